@@ -1,7 +1,12 @@
 package dev.refloat.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.refloat.api.Release;
 import dev.refloat.api.Text;
+import java.io.InputStream;
+import java.io.PrintWriter;
 import picocli.CommandLine;
 
 /** The entry point. */
@@ -11,23 +16,57 @@ import picocli.CommandLine;
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
     versionProvider = Main.Version.class,
-    subcommands = {RunCommand.class, CrdsCommand.class})
+    subcommands = {
+      RunCommand.class,
+      CrdsCommand.class,
+    })
 public final class Main {
-  private Main() {}
+  private final InputStream in;
+
+  private Main(InputStream in) {
+    this.in = in;
+  }
 
   public static void main(String[] args) {
     System.exit(
-        new CommandLine(new Main())
-            .setExpandAtFiles(false)
-            .setParameterExceptionHandler(
-                (misuse, ignored) ->
-                    fail(misuse.getMessage() + ". See --help.", CommandLine.ExitCode.USAGE))
-            .execute(args));
+        run(
+            System.in,
+            new PrintWriter(System.out, true, UTF_8),
+            new PrintWriter(System.err, true, UTF_8),
+            args));
   }
 
-  static int fail(String problem, int exitCode) {
-    System.err.println("refloat: " + Text.line(problem));
-    return exitCode;
+  /** Runs one command and returns its exit code. */
+  public static int run(InputStream in, PrintWriter out, PrintWriter err, String... args) {
+    int exitCode =
+        new CommandLine(new Main(in))
+            .registerConverter(Target.class, Target::parse)
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setParameterExceptionHandler(
+                (misuse, ignored) -> report(err, Failure.misuse(misuse.getMessage())))
+            .setExecutionExceptionHandler(
+                (thrown, command, parsed) -> report(err, asFailure(thrown)))
+            .execute(args);
+    return out.checkError() ? report(err, new Failure("could not write the output")) : exitCode;
+  }
+
+  /** What {@code -f -} reads. Commands get at it as their {@code @ParentCommand}. */
+  InputStream in() {
+    return in;
+  }
+
+  private static Failure asFailure(Exception thrown) {
+    return thrown instanceof Failure failure
+        ? failure
+        : new Failure(requireNonNullElse(thrown.getMessage(), thrown.toString()));
+  }
+
+  private static int report(PrintWriter err, Failure failure) {
+    err.println("refloat: " + Text.line(String.valueOf(failure.getMessage())));
+    err.flush();
+    return failure.exitCode();
   }
 
   static final class Version implements CommandLine.IVersionProvider {

@@ -39,7 +39,7 @@ final class RunCommand implements Callable<Integer> {
   public Integer call() throws InterruptedException {
     Optional<String> misuse = options.problem();
     if (misuse.isPresent()) {
-      return Main.fail(misuse.get(), CommandLine.ExitCode.USAGE);
+      throw new Failure(misuse.get(), Exit.MISUSE);
     }
     Logs.configure(options.logLevel, options.logFormat);
     WatchPulse pulse = new WatchPulse(Duration.ofSeconds(options.watchSeconds), Instant::now);
@@ -48,17 +48,19 @@ final class RunCommand implements Callable<Integer> {
       Config config = Config.autoConfigure(null);
       if (config.getCurrentContext() == null
           && System.getenv(Config.KUBERNETES_SERVICE_HOST_PROPERTY) == null) {
-        return fail(
+        throw new Failure(
             "found no cluster: no kubeconfig has a current context. Set KUBECONFIG, or run inside a"
                 + " pod.");
       }
       client = Clients.connect(config, "refloat/" + Release.VERSION, pulse);
+    } catch (Failure clear) {
+      throw clear;
     } catch (RuntimeException e) {
-      return fail("cannot use the kubeconfig: " + rootCause(e));
+      throw new Failure("cannot use the kubeconfig: " + Failure.rootCause(e));
     }
     Optional<String> problem = start(client, pulse);
     if (problem.isPresent()) {
-      return fail(problem.get());
+      throw new Failure(problem.get());
     }
     Thread.currentThread().join();
     return 0;
@@ -80,9 +82,9 @@ final class RunCommand implements Callable<Integer> {
       }
       refloat.start();
     } catch (IOException e) {
-      return Optional.of("cannot listen on " + address.orElseThrow() + ": " + rootCause(e));
+      return Optional.of("cannot listen on " + address.orElseThrow() + ": " + Failure.rootCause(e));
     } catch (RuntimeException e) {
-      return Optional.of("cannot start: " + rootCause(e));
+      return Optional.of("cannot start: " + Failure.rootCause(e));
     }
     Runtime.getRuntime().addShutdownHook(new Thread(refloat::close));
     String scope =
@@ -91,16 +93,5 @@ final class RunCommand implements Callable<Integer> {
             : String.join(", ", settings.namespaces());
     LOG.info("Refloat {} is watching {} of {}", Release.VERSION, scope, client.getMasterUrl());
     return Optional.empty();
-  }
-
-  private static String rootCause(Throwable failure) {
-    Throwable cause = failure.getCause();
-    return cause == null
-        ? requireNonNullElse(failure.getMessage(), failure.toString())
-        : rootCause(cause);
-  }
-
-  private static int fail(String problem) {
-    return Main.fail(problem, CommandLine.ExitCode.SOFTWARE);
   }
 }
