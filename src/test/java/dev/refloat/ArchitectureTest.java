@@ -25,6 +25,7 @@ class ArchitectureTest {
           Map.entry("api", "json"),
           Map.entry("render", "json api"),
           Map.entry("kube", "json api"),
+          Map.entry("manifest", "json api"),
           Map.entry("observe.snapshot", "json api render"),
           Map.entry("observe", "json api render kube observe.snapshot"),
           Map.entry("plan.step", "json api observe.snapshot"),
