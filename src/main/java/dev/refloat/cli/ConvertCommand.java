@@ -1,0 +1,39 @@
+package dev.refloat.cli;
+
+import dev.refloat.api.Text;
+import dev.refloat.manifest.Documents;
+import dev.refloat.move.Conversion;
+import dev.refloat.move.Form;
+import java.util.List;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+    name = "convert",
+    description = "Print manifests with their StatefulSets and Deployments as Refloat's kinds.")
+@SuppressWarnings("NullAway.Init")
+final class ConvertCommand implements Callable<Integer> {
+  @CommandLine.ParentCommand Main main;
+  @CommandLine.Spec CommandLine.Model.CommandSpec spec;
+
+  @CommandLine.Option(
+      names = {"-f", "--filename"},
+      paramLabel = "FILE",
+      defaultValue = "-",
+      description = "A file, a folder or -; may be repeated. Default: standard input.")
+  List<String> files;
+
+  @CommandLine.Option(names = "--reverse", description = "From Refloat's kinds to the native ones.")
+  boolean reverse;
+
+  @Override
+  public Integer call() {
+    Conversion.Result result =
+        Conversion.to(reverse ? Form.NATIVE : Form.MANAGED, Documents.read(files, main.in()));
+    for (String warning : result.warnings()) {
+      spec.commandLine().getErr().println("refloat: warning: " + Text.line(warning));
+    }
+    spec.commandLine().getOut().print(result.yaml());
+    return Exit.DONE;
+  }
+}
