@@ -12,12 +12,36 @@ public final class Daemon implements AutoCloseable {
   private static final String LEASH =
       "\"$@\" </dev/null & trap '' INT HUP TERM; read -r _; kill -KILL $!; wait";
 
-  private final Process shell;
+  private final Command command;
   private final Path log;
+  private volatile Process shell;
 
   public Daemon(Command command, Path log) throws IOException {
-    this.shell = command.builder(List.of("sh", "-c", LEASH, "sh"), log).start();
+    this.command = command;
     this.log = log;
+    this.shell = leashed().start();
+  }
+
+  private ProcessBuilder leashed() {
+    return command.builder(List.of("sh", "-c", LEASH, "sh"), log);
+  }
+
+  /** Kills the program and starts it again. The log goes on. */
+  public void restart() throws IOException {
+    close();
+    shell = leashed().redirectOutput(ProcessBuilder.Redirect.appendTo(log.toFile())).start();
+  }
+
+  /** Also false in the instant after the start, before the shell has forked. */
+  public boolean running() {
+    return shell.children().anyMatch(program -> program.info().command().isPresent());
+  }
+
+  /** Sends the program a signal by its name, such as STOP. One that has ended gets none. */
+  public void signal(String name) {
+    shell
+        .children()
+        .forEach(program -> Command.of("sh", "-c", "kill -" + name + " " + program.pid()).run());
   }
 
   /** Sends the program SIGTERM and waits for its end. */

@@ -31,6 +31,9 @@ public final class LocalCluster implements AutoCloseable {
   private final Deque<AutoCloseable> running = new ArrayDeque<>();
   private final int port;
   private Cluster cluster;
+  private String etcd;
+  private Daemon apiServer;
+  private Daemon controllerManager;
 
   private LocalCluster(Binaries binaries) throws IOException {
     this.binaries = binaries;
@@ -52,21 +55,23 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   /** A whole cluster with Refloat's CRDs. The gates are as for --feature-gates, or empty. */
-  public static LocalCluster start(Binaries binaries, String featureGates) throws IOException {
+  public static LocalCluster start(Binaries binaries, String featureGates, String... apiServerFlags)
+      throws IOException {
     LocalCluster local = new LocalCluster(binaries);
-    local.runApiServer(featureGates);
+    local.runApiServer(featureGates, apiServerFlags);
     // First, because the garbage collector learns of a later CRD only within 30 s.
     local.cluster.kubectl("apply", "-f", "crds").run().orThrow();
     local.cluster.kubectl("wait", "--for=condition=Established", "-f", "crds").run().orThrow();
-    local.daemon(
-        "kube-controller-manager",
-        "--kubeconfig=" + local.cluster.kubeconfig(),
-        "--leader-elect=false",
-        "--feature-gates=" + featureGates,
-        "--secure-port=0",
-        "--controllers=" + CONTROLLERS,
-        "--kube-api-qps=500",
-        "--kube-api-burst=1000");
+    local.controllerManager =
+        local.daemon(
+            "kube-controller-manager",
+            "--kubeconfig=" + local.cluster.kubeconfig(),
+            "--leader-elect=false",
+            "--feature-gates=" + featureGates,
+            "--secure-port=0",
+            "--controllers=" + CONTROLLERS,
+            "--kube-api-qps=500",
+            "--kube-api-burst=1000");
     local.running.push(new StandInNode(local.cluster));
     local.running.push(new StandInStorage(local.cluster));
     local.cluster.createNamespace("default");
@@ -80,9 +85,9 @@ public final class LocalCluster implements AutoCloseable {
     return local;
   }
 
-  private void runApiServer(String featureGates) throws IOException {
+  private void runApiServer(String featureGates, String... flags) throws IOException {
     List<Integer> ports = freePorts(3).stream().filter(free -> free != port).toList();
-    String etcd = "http://127.0.0.1:" + ports.get(0);
+    etcd = "http://127.0.0.1:" + ports.get(0);
     String peer = "http://127.0.0.1:" + ports.get(1);
     daemon(
         "etcd",
@@ -98,8 +103,8 @@ public final class LocalCluster implements AutoCloseable {
     Files.writeString(file("tokens.csv"), token + ",admin,admin,system:masters\n");
     Files.writeString(file("audit.yaml"), AuditLog.POLICY);
     writeSigningKeys();
-    Daemon server =
-        daemon(
+    Command server =
+        command(
             "kube-apiserver",
             "--etcd-servers=" + etcd,
             "--bind-address=127.0.0.1",
@@ -118,12 +123,24 @@ public final class LocalCluster implements AutoCloseable {
             "--service-account-signing-key-file=" + file("sa.key"),
             "--audit-policy-file=" + file("audit.yaml"),
             "--audit-log-path=" + file("audit.jsonl"));
+    apiServer = background("kube-apiserver", server.and(flags));
     Await.until(
-        () -> "the API server's certificate:\n" + server.log(),
+        () -> "the API server's certificate:\n" + apiServer.log(),
         () -> Files.exists(file("apiserver.key")));
     cluster = new Cluster(kubeconfig("kubeconfig", token), binaries.program("kubectl"));
     running.push(cluster);
-    Await.until(() -> "the API server:\n" + server.log(), this::serving);
+    Await.until(() -> "the API server:\n" + apiServer.log(), this::serving);
+  }
+
+  /** Kills the API server, and returns once a new one serves on the same port. */
+  public void restartApiServer() throws IOException {
+    apiServer.restart();
+    Await.until(() -> "the API server:\n" + apiServer.log(), this::serving);
+  }
+
+  /** Kills the controller manager and starts a new one, which takes a moment to act. */
+  public void restartControllerManager() throws IOException {
+    controllerManager.restart();
   }
 
   private boolean serving() {
@@ -166,9 +183,12 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   private Daemon daemon(String program, String... arguments) throws IOException {
+    return background(program, command(program, arguments));
+  }
+
+  private Command command(String program, String... arguments) {
     // Spends memory to save the processor, which is what a test run is short of.
-    return background(
-        program, Command.of(binaries.program(program)).and(arguments).with("GOGC", 400));
+    return Command.of(binaries.program(program)).and(arguments).with("GOGC", 400);
   }
 
   /** Starts a process that ends with this cluster at the latest. */
@@ -194,6 +214,10 @@ public final class LocalCluster implements AutoCloseable {
 
   public int port() {
     return port;
+  }
+
+  public String etcdUrl() {
+    return etcd;
   }
 
   public Cluster cluster() {
