@@ -9,15 +9,22 @@ import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** A minimal controller: hands each changed object, in its latest version, to one function. */
 final class StandIn<T extends HasMetadata> implements ResourceEventHandler<T>, AutoCloseable {
-  private final ScheduledExecutorService worker = Executors.newSingleThreadScheduledExecutor();
+  // With one worker, a test that starts many pods keeps those of all other tests waiting.
+  private final List<ScheduledExecutorService> workers =
+      Stream.generate(Executors::newSingleThreadScheduledExecutor).limit(8).toList();
+  private final Set<String> waiting = ConcurrentHashMap.newKeySet();
   private final SharedIndexInformer<T> informer;
   private final Function<JsonNode, Optional<Duration>> tend;
 
@@ -42,12 +49,14 @@ final class StandIn<T extends HasMetadata> implements ResourceEventHandler<T>, A
   public void onDelete(T object, boolean finalStateUnknown) {}
 
   private void visit(String key, Duration delay) {
-    if (!worker.isShutdown()) {
+    ScheduledExecutorService worker = workers.get(Math.floorMod(key.hashCode(), workers.size()));
+    if (!worker.isShutdown() && (!delay.isZero() || waiting.add(key))) {
       var unused = worker.schedule(() -> tend(key), delay.toMillis(), TimeUnit.MILLISECONDS);
     }
   }
 
   private void tend(String key) {
+    waiting.remove(key);
     try {
       Optional.ofNullable(informer.getStore().getByKey(key))
           .flatMap(object -> tend.apply(Json.tree(object)))
@@ -62,6 +71,6 @@ final class StandIn<T extends HasMetadata> implements ResourceEventHandler<T>, A
   @Override
   public void close() {
     informer.close();
-    worker.shutdownNow();
+    workers.forEach(ScheduledExecutorService::shutdownNow);
   }
 }

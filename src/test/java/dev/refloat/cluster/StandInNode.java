@@ -10,10 +10,10 @@ import dev.refloat.observe.snapshot.Pod;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -34,7 +34,7 @@ public final class StandInNode implements AutoCloseable {
   private static final Pattern SLOW = Pattern.compile("slow-([0-9]+)");
 
   // A creation timestamp has only whole seconds.
-  private final Map<String, Instant> started = new HashMap<>();
+  private final Map<String, Instant> started = new ConcurrentHashMap<>();
   private final Api api;
   private final AutoCloseable pods;
 
