@@ -136,7 +136,7 @@ spec:
               replicas:
                 description: "The number of pods. Unset, the count is left to whoever scales the child."
                 format: int32
-                maximum: 2147483647
+                maximum: 10000
                 minimum: 0
                 type: integer
               revisionHistoryLimit:

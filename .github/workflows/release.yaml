@@ -35,7 +35,7 @@ jobs:
             exit 1
           fi
           mkdir dist
-          cp target/refloat.jar dist/
+          cp target/refloat.jar deploy/kubectl-refloat deploy/kubectl_complete-refloat dist/
           cp target/bom.json dist/refloat.cdx.json
           java -jar target/refloat.jar crds >dist/refloat-crds.yaml
           sed -i "s|^  repository: \"\"|  repository: $IMAGE_REPOSITORY|" deploy/helm/refloat/values.yaml

@@ -40,6 +40,8 @@ podSecurityContext:
 
 # Empty for the whole cluster. Listed namespaces must exist, and get a Role each.
 watchNamespaces: []
+# A label selector makes this release one shard, such as refloat.dev/shard=a or !refloat.dev/shard.
+watchSelector: ""
 
 log:
   # debug, info, warn or error

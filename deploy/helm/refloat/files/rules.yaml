@@ -36,6 +36,10 @@ namespaced:
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]
     verbs: [list]
+  # In a Role, get covers its own namespace and list nothing.
+  - apiGroups: [""]
+    resources: [namespaces]
+    verbs: [get, list]
 cluster:
   - apiGroups: [""]
     resources: [nodes]

@@ -60,6 +60,9 @@ spec:
             {{- with .Values.watchNamespaces }}
             - --namespaces={{ join "," . }}
             {{- end }}
+            {{- with .Values.watchSelector }}
+            - {{ printf "--selector=%s" . | quote }}
+            {{- end }}
           env:
             - name: REFLOAT_IDENTITY
               valueFrom:

@@ -26,16 +26,18 @@ class ArchitectureTest {
           Map.entry("render", "json api"),
           Map.entry("kube", "json api"),
           Map.entry("manifest", "json api"),
+          Map.entry("inspect", "json api render kube observe observe.snapshot plan plan.step act"),
           Map.entry("observe.snapshot", "json api render"),
           Map.entry("observe", "json api render kube observe.snapshot"),
           Map.entry("plan.step", "json api observe.snapshot"),
           Map.entry("plan", "json api render observe.snapshot plan.step"),
-          Map.entry("act", "json api kube observe.snapshot plan.step"),
+          Map.entry("act", "json api render kube observe.snapshot plan.step"),
           Map.entry("report", "json api render kube observe.snapshot plan.step"),
           Map.entry("operator", "json api kube observe observe.snapshot plan plan.step act report"),
           Map.entry(
               "cli",
-              "json api render kube observe observe.snapshot plan plan.step report operator"));
+              "json api render kube observe observe.snapshot plan plan.step act inspect manifest"
+                  + " report operator"));
 
   private static final String[] PURE = {
     "..refloat.json", "..refloat.render", "..observe.snapshot", "..refloat.plan.."
@@ -98,7 +100,12 @@ class ArchitectureTest {
   }
 
   @Test
-  void nothingSleeps() {
-    noClasses().should().callMethod(Thread.class, "sleep", long.class).check(SOURCE);
+  void theOperatorNeverSleeps() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.refloat.cli")
+        .should()
+        .callMethod(Thread.class, "sleep", long.class)
+        .check(SOURCE);
   }
 }

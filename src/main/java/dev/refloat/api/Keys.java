@@ -21,6 +21,9 @@ public final class Keys {
   /** Annotation on a child: the template to return to, and whether that has happened. */
   public static final String FALLBACK = PREFIX + "fallback";
 
+  /** Label on a native StatefulSet or its namespace: "true" asks for recovery, "false" opts out. */
+  public static final String RECOVER = PREFIX + "recover";
+
   /** Label on every child. */
   public static final String MANAGED = PREFIX + "managed";
 
@@ -39,7 +42,7 @@ public final class Keys {
   /** Annotation on a child that was put back because its replacement was refused. */
   public static final String REFUSED = PREFIX + "refused";
 
-  /** Annotation on a child, changed to wake its controller. */
+  /** Annotation on a child, changed to wake its controller or to outdate a delete. */
   public static final String NUDGED = PREFIX + "nudged";
 
   /** Label on a recreate's record; its value is the child's kind. */

@@ -38,10 +38,28 @@ public record WorkloadStatus(
             "What Refloat must remember across its restarts. Not meant for other programs.")
         Tracking tracking) {
 
+  public static final WorkloadStatus NONE =
+      new WorkloadStatus(-1, 0, 0, 0, 0, null, null, null, List.of(), List.of(), Tracking.NONE);
+
   public WorkloadStatus {
     warnings = List.copyOf(requireNonNullElse(warnings, List.of()));
     conditions = List.copyOf(requireNonNullElse(conditions, List.of()));
     tracking = requireNonNullElse(tracking, Tracking.NONE);
+  }
+
+  public WorkloadStatus with(Tracking other) {
+    return new WorkloadStatus(
+        observedGeneration,
+        replicas,
+        readyReplicas,
+        availableReplicas,
+        updatedReplicas,
+        currentRevision,
+        updateRevision,
+        selector,
+        warnings,
+        conditions,
+        other);
   }
 
   public Optional<Condition> condition(State state) {

@@ -19,6 +19,15 @@ import picocli.CommandLine;
     subcommands = {
       RunCommand.class,
       CrdsCommand.class,
+      PlanCommand.class,
+      StatusCommand.class,
+      DoctorCommand.class,
+      RolloutCommand.Restart.class,
+      RolloutCommand.Retry.class,
+      RolloutCommand.Suspend.class,
+      RolloutCommand.Resume.class,
+      CompletionCommand.class,
+      CompletionCommand.ForKubectl.class,
     })
 public final class Main {
   private final InputStream in;
@@ -45,7 +54,7 @@ public final class Main {
             .setErr(err)
             .setExpandAtFiles(false)
             .setParameterExceptionHandler(
-                (misuse, ignored) -> report(err, Failure.misuse(misuse.getMessage())))
+                (misuse, ignored) -> report(err, Failure.misuse(String.valueOf(misuse.getMessage()))))
             .setExecutionExceptionHandler(
                 (thrown, command, parsed) -> report(err, asFailure(thrown)))
             .execute(args);

@@ -69,12 +69,14 @@ final class RunCommand implements Callable<Integer> {
   private Optional<String> start(KubernetesClient client, WatchPulse pulse) {
     Settings settings = options.settings(requireNonNullElse(client.getNamespace(), "default"));
     Api api = new HttpApi(client);
-    Optional<String> problem = Preflight.problem(api, settings.namespaces());
+    Optional<String> problem =
+        Preflight.problem(api, settings.namespaces())
+            .or(() -> Preflight.problemOfSelector(api, settings));
     if (problem.isPresent()) {
       return problem;
     }
     Metrics metrics = new Metrics();
-    Refloat refloat = new Refloat(client, api, settings, metrics);
+    Refloat refloat = new Refloat(client, api, settings, metrics, pulse);
     Optional<InetSocketAddress> address = options.httpAddress();
     try {
       if (address.isPresent()) {

@@ -1,5 +1,7 @@
 package dev.refloat.cli;
 
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.refloat.json.Json;
 import dev.refloat.operator.Settings;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -29,12 +31,22 @@ final class RunOptions {
   List<String> namespaces = new ArrayList<>();
 
   @Option(
+      names = "--selector",
+      paramLabel = "LABELS",
+      description =
+          "Look after only the resources and labelled sets that match, as one shard. Default: all.")
+  Optional<String> selector = Optional.empty();
+
+  @Option(
       names = "--leader-elect",
       description = "Act only while holding the lease. Needed to run more than one copy.")
   boolean leaderElect;
 
-  @Option(names = "--lease-name", paramLabel = "NAME", description = "Default: refloat.")
-  String leaseName = "refloat";
+  @Option(
+      names = "--lease-name",
+      paramLabel = "NAME",
+      description = "Default: refloat, and with --selector a digest of that after it.")
+  Optional<String> leaseName = Optional.empty();
 
   @Option(
       names = "--lease-namespace",
@@ -99,9 +111,14 @@ final class RunOptions {
   }
 
   Settings settings(String ownNamespace) {
+    Optional<String> shard = selector.map(String::strip).filter(labels -> !labels.isEmpty());
+    String ownLease =
+        "refloat" + shard.map(labels -> "-" + Json.digest(TextNode.valueOf(labels))).orElse("");
     Settings.Lease lease =
-        new Settings.Lease(leaseNamespace.orElse(ownNamespace), leaseName, identity);
-    return new Settings(watched(), workers, leaderElect ? Optional.of(lease) : Optional.empty());
+        new Settings.Lease(
+            leaseNamespace.orElse(ownNamespace), leaseName.orElse(ownLease), identity);
+    return new Settings(
+        watched(), workers, leaderElect ? Optional.of(lease) : Optional.empty(), shard);
   }
 
   Optional<InetSocketAddress> httpAddress() {

@@ -1,9 +1,11 @@
 package dev.refloat.kube;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.refloat.json.Json;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The API server. */
 public interface Api {
@@ -23,7 +25,33 @@ public interface Api {
 
   /** An empty selector selects all. */
   default List<JsonNode> list(ApiType type, String namespace, String selector) {
-    Request all = Request.get(type.in(namespace));
+    return items(Request.get(type.in(namespace)), selector);
+  }
+
+  /** The same, with no more than a page of it in memory. */
+  default Stream<JsonNode> paged(ApiType type, String namespace, String selector, int page) {
+    Request first =
+        Request.get(type.in(namespace))
+            .with("labelSelector", selector)
+            .with("limit", Integer.toString(page));
+    return Stream.iterate(
+            send(first),
+            list -> !list.isMissingNode(),
+            list -> {
+              String token = list.at("/metadata/continue").asText();
+              return token.isEmpty()
+                  ? MissingNode.getInstance()
+                  : send(first.with("continue", token));
+            })
+        .flatMap(list -> Json.items(list.path("items")).stream());
+  }
+
+  /** From the server's cache: far cheaper for it, and possibly behind. */
+  default List<JsonNode> listCached(ApiType type, String namespace, String selector) {
+    return items(Request.get(type.in(namespace)).with("resourceVersion", "0"), selector);
+  }
+
+  private List<JsonNode> items(Request all, String selector) {
     return Json.items(
         send(selector.isEmpty() ? all : all.with("labelSelector", selector)).path("items"));
   }

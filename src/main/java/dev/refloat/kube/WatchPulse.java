@@ -1,5 +1,6 @@
 package dev.refloat.kube;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import io.fabric8.kubernetes.client.http.BasicBuilder;
@@ -7,6 +8,7 @@ import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
 import io.fabric8.kubernetes.client.http.Interceptor;
 import java.net.URI;
+import java.net.URLDecoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -15,6 +17,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * Notices a dead watch. A stalled connection looks like a quiet cluster, so the server is asked to
@@ -24,6 +28,7 @@ import java.util.function.Supplier;
  */
 public final class WatchPulse implements Interceptor {
   private static final int MISSED_BEATS = 3;
+  private static final Pattern SELECTOR = Pattern.compile("labelSelector=([^&]*)");
 
   private final Duration beat;
   private final Supplier<Instant> clock;
@@ -43,8 +48,8 @@ public final class WatchPulse implements Interceptor {
           URI.create(
               uri.toString()
                   .replaceFirst("timeoutSeconds=[0-9]+", "timeoutSeconds=" + beat.toSeconds())));
-      if (!refused.remove(uri.getPath())) {
-        lastBeats.put(uri.getPath(), clock.get());
+      if (!refused.remove(name(uri))) {
+        lastBeats.put(name(uri), clock.get());
       }
     }
   }
@@ -54,9 +59,14 @@ public final class WatchPulse implements Interceptor {
       BasicBuilder builder, HttpResponse<?> response, RequestTags tags) {
     URI uri = response.request().uri();
     if (isWatch(uri) && Set.of(401, 403, 404).contains(response.code())) {
-      refused.add(uri.getPath());
+      refused.add(name(uri));
     }
     return CompletableFuture.completedFuture(false);
+  }
+
+  /** For a watch that was stopped on purpose. */
+  public void ended(String path, String selector) {
+    lastBeats.keySet().removeIf(watch -> watch.endsWith(name(path, selector)));
   }
 
   /** Names a dead watch, if there is one. */
@@ -67,6 +77,17 @@ public final class WatchPulse implements Interceptor {
         .findFirst()
         .map(
             watch -> "the watch on " + watch.getKey() + " has been dead since " + watch.getValue());
+  }
+
+  /** Two watches may share a path, and a living one must not hide a dead one. */
+  private static String name(URI watch) {
+    Matcher selector = SELECTOR.matcher(watch.getRawQuery());
+    return name(
+        watch.getPath(), selector.find() ? URLDecoder.decode(selector.group(1), UTF_8) : "");
+  }
+
+  private static String name(String path, String selector) {
+    return selector.isEmpty() ? path : path + " (" + selector + ")";
   }
 
   private static boolean isWatch(URI uri) {

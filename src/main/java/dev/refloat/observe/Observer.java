@@ -1,194 +1,139 @@
 package dev.refloat.observe;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
+import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
 import dev.refloat.observe.snapshot.Child;
-import dev.refloat.observe.snapshot.Pod;
-import dev.refloat.observe.snapshot.Quota;
 import dev.refloat.observe.snapshot.RecreateRecord;
-import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.observe.snapshot.Surroundings;
-import dev.refloat.observe.snapshot.Volume;
-import dev.refloat.render.Selector;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads one workload's objects, always afresh: no decision rests on a cache (rule 5). */
+/** Reads one workload's objects. The operator's own caches are never asked (rule 5). */
 public final class Observer {
   private final Api api;
+  private final boolean mustSeeNodes;
 
   public Observer(Api api) {
+    this(api, true);
+  }
+
+  private Observer(Api api, boolean mustSeeNodes) {
     this.api = api;
+    this.mustSeeNodes = mustSeeNodes;
+  }
+
+  /** For a user's command, which deletes no pod and so can do without the right to read nodes. */
+  public static Observer forReport(Api api) {
+    return new Observer(api, false);
   }
 
   public Optional<Workload> workload(Kind kind, String namespace, String name) {
-    return api.find(ApiType.resource(kind), namespace, name)
-        .map(resource -> Workload.of(kind, resource))
+    return living(kind, api.find(ApiType.resource(kind), namespace, name));
+  }
+
+  /** Empty also if its labels do not match. */
+  public Optional<Workload> workloadMatching(
+      Kind kind, String namespace, String name, String selector) {
+    Request request =
+        Request.get(ApiType.resource(kind).in(namespace))
+            .with("fieldSelector", "metadata.name=" + name)
+            .with("labelSelector", selector);
+    return living(kind, Json.items(api.send(request).path("items")).stream().findFirst());
+  }
+
+  private static Optional<Workload> living(Kind kind, Optional<JsonNode> resource) {
+    return resource
+        .map(found -> Workload.of(kind, found))
         .filter(workload -> !workload.meta().deleting());
   }
 
-  /** Owners are read before what they own, so that pods are never older than their set's status. */
-  public Snapshot observe(Kind kind, String namespace, String name, Optional<Workload> firstRead) {
-    Optional<RecreateRecord> record =
-        api.find(ApiType.REVISION, namespace, RecreateRecord.name(kind, name))
-            .map(RecreateRecord::of);
-    Optional<Child> child =
-        api.find(ApiType.child(kind), namespace, name).map(object -> Child.of(kind, object));
+  public Optional<RecreateRecord> record(Kind kind, String namespace, String name) {
+    return api.find(ApiType.REVISION, namespace, RecreateRecord.name(kind, name))
+        .map(RecreateRecord::of);
+  }
+
+  public Optional<Child> child(Kind kind, String namespace, String name) {
+    return api.find(ApiType.child(kind), namespace, name).map(object -> Child.of(kind, object));
+  }
+
+  /**
+   * The resource, the record and the child alone. They are read before what they own, so that pods
+   * are never older than their set's status.
+   */
+  public Snapshot owners(Kind kind, String namespace, String name, Optional<Workload> firstRead) {
+    Optional<RecreateRecord> record = record(kind, namespace, name);
+    Optional<Child> child = child(kind, namespace, name);
     // A missing owner may mean that the resource has just been deleted with --cascade=orphan. To
     // put it back would hand the child to the garbage collector.
     boolean ownerless =
         Stream.concat(child.map(Child::meta).stream(), record.map(RecreateRecord::meta).stream())
             .anyMatch(meta -> meta.controller().isEmpty());
     Optional<Workload> workload =
-        firstRead.isPresent() && ownerless ? workload(kind, namespace, name) : firstRead;
-    // Under a new selector too, to see what it would catch and what has been relabelled for it.
-    List<JsonNode> specs =
-        Stream.of(
-                child.map(Child::spec),
-                record.map(r -> r.plan().old().path("spec")),
-                record.map(r -> r.plan().replacement().path("spec")),
-                workload.map(Workload::spec))
-            .flatMap(Optional::stream)
-            .filter(spec -> selector(spec).query().isPresent())
-            .toList();
-    Set<String> queries =
-        specs.stream().map(spec -> selector(spec).toString()).collect(Collectors.toSet());
-    Set<String> claimQueries =
-        specs.stream().anyMatch(spec -> !spec.path("volumeClaimTemplates").isEmpty())
-            ? specs.stream()
-                .map(spec -> selector(spec).labelsOnly().toString())
-                .collect(Collectors.toSet())
-            : Set.of();
-
-    List<Revision> history =
-        selected(ApiType.history(kind), namespace, queries).map(Revision::of).toList();
-    List<Pod> pods =
-        selected(ApiType.POD, namespace, queries)
-            // A Deployment leaves evicted pods lying about, and counts none of them.
-            .filter(
-                pod ->
-                    kind == Kind.STATEFUL_SET
-                        || !Set.of("Failed", "Succeeded")
-                            .contains(pod.at("/status/phase").asText()))
-            .map(Pod::of)
-            .toList();
-    List<Volume> claims = selected(ApiType.CLAIM, namespace, claimQueries).map(Volume::of).toList();
-    Symptoms symptoms = new Symptoms(api, namespace);
-    Surroundings surroundings =
-        new Surroundings(
-            kind == Kind.STATEFUL_SET ? unreadyNodes(pods, child) : Set.of(),
-            child
-                .filter(
-                    set ->
-                        kind == Kind.STATEFUL_SET && set.observed() && pods.size() < set.replicas())
-                .flatMap(set -> symptoms.creationFailure(set, pods)),
-            child
-                .filter(deployment -> kind == Kind.DEPLOYMENT)
-                .map(deployment -> exclusiveClaims(symptoms, deployment))
-                .orElse(List.of()),
-            child
-                .filter(live -> live.lastApplied().replicas().isPresent())
-                .map(this::autoscalers)
-                .orElse(List.of()),
-            changesClaims(workload, child)
-                ? api.list(ApiType.QUOTA, namespace, "").stream().map(Quota::new).toList()
-                : List.of());
-    return new Snapshot(
-        kind,
-        namespace,
-        name,
-        workload,
-        child,
-        record,
-        symptoms.explain(pods),
-        history,
-        claims,
-        surroundings);
+        firstRead.filter(
+            read ->
+                !ownerless
+                    || workload(kind, namespace, name)
+                        .filter(again -> unchanged(read, again))
+                        .isPresent());
+    return Snapshot.ofOwners(kind, namespace, name, workload, child, record);
   }
 
-  private static boolean changesClaims(Optional<Workload> workload, Optional<Child> child) {
-    return workload.isPresent()
-        && child.isPresent()
-        && !workload
-            .get()
-            .spec()
-            .path("volumeClaimTemplates")
-            .equals(child.get().lastApplied().claimTemplates());
+  private static boolean unchanged(Workload read, Workload again) {
+    if (!again.meta().resourceVersion().equals(read.meta().resourceVersion())) {
+      throw new ApiException(409, "Conflict", "the resource was changed");
+    }
+    return true;
   }
 
-  private static List<String> exclusiveClaims(Symptoms symptoms, Child deployment) {
-    return deployment.spec().at("/template/spec/volumes").findValuesAsText("claimName").stream()
-        .flatMap(claim -> symptoms.claim(claim).stream())
-        .filter(
-            claim ->
-                claim
-                    .spec()
-                    .path("accessModes")
-                    .valueStream()
-                    .allMatch(mode -> mode.asText().startsWith("ReadWriteOnce")))
-        .map(claim -> claim.meta().name())
-        .toList();
+  /** With all that the owners own, as it is now. */
+  public Snapshot complete(Snapshot owners) {
+    return new Belongings(api, owners, false, mustSeeNodes).read();
   }
 
-  private List<String> autoscalers(Child child) {
-    return api.list(ApiType.AUTOSCALER, child.meta().namespace(), "").stream()
-        .filter(
-            autoscaler ->
-                autoscaler
-                        .at("/spec/scaleTargetRef/kind")
-                        .asText()
-                        .equals(child.kind().nativeKind())
-                    && autoscaler
-                        .at("/spec/scaleTargetRef/name")
-                        .asText()
-                        .equals(child.meta().name()))
-        .map(autoscaler -> Meta.of(autoscaler).name())
-        .toList();
+  /** The same from the server's cache, which may be behind, and without a live set's revisions. */
+  public Snapshot glance(Snapshot owners) {
+    return new Belongings(api, owners, true, mustSeeNodes).read();
   }
 
-  private static Selector selector(JsonNode spec) {
-    return new Selector(spec.path("selector"));
+  /** For a resource that is given, and need not be stored as it is. */
+  public Snapshot supposing(Workload workload) {
+    Kind kind = workload.kind();
+    Meta meta = workload.meta();
+    Optional<RecreateRecord> record = record(kind, meta.namespace(), meta.name());
+    return complete(
+        Snapshot.ofOwners(
+            kind,
+            meta.namespace(),
+            meta.name(),
+            Optional.of(workload),
+            child(kind, meta.namespace(), meta.name()),
+            record));
   }
 
-  private Stream<JsonNode> selected(ApiType type, String namespace, Set<String> queries) {
-    Map<String, JsonNode> byName = new TreeMap<>();
-    queries.forEach(
-        query ->
-            api.list(type, namespace, query)
-                .forEach(object -> byName.put(object.at("/metadata/name").asText(), object)));
-    return byName.values().stream();
+  /** For a native object, and the resource that it stands in for. */
+  public Snapshot unmanaged(Child object, Workload standIn) {
+    Meta meta = object.meta();
+    return complete(
+        Snapshot.ofOwners(
+            object.kind(),
+            meta.namespace(),
+            meta.name(),
+            Optional.of(standIn),
+            Optional.of(object),
+            Optional.empty()));
   }
 
-  private Set<String> unreadyNodes(List<Pod> pods, Optional<Child> child) {
-    // While pods are being replaced, one on the update revision may be stuck too.
-    String updateRevision =
-        child
-            .filter(set -> set.meta().annotation(Keys.REPLACING).isEmpty())
-            .map(Child::updateRevision)
-            .orElse("");
-    return pods.stream()
-        .filter(
-            pod -> !pod.ready() && !pod.node().isEmpty() && !pod.revision().equals(updateRevision))
-        .map(Pod::node)
-        .distinct()
-        .filter(node -> !isReady(node))
-        .collect(Collectors.toUnmodifiableSet());
-  }
-
-  private boolean isReady(String node) {
-    return api.find(ApiType.NODE, "", node)
-        .filter(found -> Pod.condition(found, "Ready").path("status").asText().equals("True"))
-        .isPresent();
+  /** Whether the object has a warning Event with that message. */
+  public boolean wasAnnounced(Meta object, String message) {
+    return new Symptoms(api, object.namespace())
+        .warnings(object.uid())
+        .anyMatch(event -> event.path("message").asText().equals(message));
   }
 }

@@ -154,7 +154,7 @@ final class Symptoms {
   }
 
   /** The newest first, by creation: an Event that merely repeats keeps its place. */
-  private Stream<JsonNode> warnings(String uid) {
+  Stream<JsonNode> warnings(String uid) {
     Request request =
         Request.get(ApiType.EVENT.in(namespace))
             .with("fieldSelector", "type=Warning,involvedObject.uid=" + uid);

@@ -1,7 +1,6 @@
 package dev.refloat.operator;
 
 import dev.refloat.api.Text;
-import dev.refloat.report.Metrics;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -18,7 +17,7 @@ final class Leadership {
 
   private Leadership() {}
 
-  static LeaderElectionConfiguration election(Settings.Lease lease, Metrics metrics) {
+  static LeaderElectionConfiguration election(Settings.Lease lease, Runnable lead) {
     return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(lease.name())
         .withLeaseNamespace(lease.namespace())
         .withIdentity(lease.identity())
@@ -29,7 +28,7 @@ final class Leadership {
         .withLeaderCallbacks(
             new LeaderCallbacks(
                 () -> {
-                  metrics.leading(true);
+                  lead.run();
                   LOG.info("{} is now the leader", lease.identity());
                 },
                 () -> LOG.info("{} is no longer the leader", lease.identity()),

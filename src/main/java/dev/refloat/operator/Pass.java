@@ -2,26 +2,21 @@ package dev.refloat.operator;
 
 import static java.util.Objects.requireNonNullElse;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.act.Actor;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Standing;
 import dev.refloat.api.Text;
-import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.observe.Observer;
 import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.plan.Memory;
+import dev.refloat.plan.Glance;
 import dev.refloat.plan.Planner;
 import dev.refloat.plan.Situation;
 import dev.refloat.plan.Warnings;
-import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
-import dev.refloat.plan.step.Step;
 import dev.refloat.report.Log;
 import dev.refloat.report.Metrics;
 import dev.refloat.report.Reporter;
@@ -31,37 +26,52 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.slf4j.event.Level;
 
 /** One pass over one workload: observe, plan, act, report. It takes one step and never waits. */
 public final class Pass {
-
-  private static final Duration AFTER_CONFLICT = Duration.ofMillis(50);
+  static final Duration AFTER_CONFLICT = Duration.ofMillis(50);
 
   private final Api api;
   private final Supplier<Instant> clock;
   private final Observer observer;
   private final Reporter reporter;
   private final Metrics metrics;
+  private final Optional<String> shard;
+  private final Postponements postponements = new Postponements();
 
   public Pass(Api api, Supplier<Instant> clock, Metrics metrics) {
+    this(api, clock, metrics, Optional.empty());
+  }
+
+  /** For the resources that match a label selector, and no others. */
+  Pass(Api api, Supplier<Instant> clock, Metrics metrics, Optional<String> shard) {
     this.metrics = metrics;
     this.api = api;
     this.clock = clock;
+    this.shard = shard;
     this.observer = new Observer(api);
     this.reporter = new Reporter(api, metrics);
   }
 
   /** Returns when to look again; empty at rest. Throws what should be retried with a back-off. */
   public Optional<Duration> run(Kind kind, String namespace, String name) {
+    Subject subject = new Subject(kind, namespace, name);
     Instant start = clock.get();
     try {
-      Optional<Workload> workload = observer.workload(kind, namespace, name);
-      if (workload.isEmpty()) {
-
-        return Optional.empty();
+      Optional<Workload> ours =
+          shard.isPresent()
+              ? observer.workloadMatching(kind, namespace, name, shard.get())
+              : observer.workload(kind, namespace, name);
+      if (ours.isPresent()) {
+        return run(subject, Optional.of(postponements.restore(subject, ours.get())));
       }
-      return run(kind, namespace, name, workload);
+      metrics.forget(kind, namespace, name);
+      postponements.drop(subject);
+      // A record has no shard: whoever finds it without a resource carries its recreate on.
+      boolean abandoned =
+          observer.record(kind, namespace, name).isPresent()
+              && observer.workload(kind, namespace, name).isEmpty();
+      return abandoned ? run(subject, Optional.empty()) : Optional.empty();
     } catch (RuntimeException e) {
       metrics.failed(kind);
       throw e;
@@ -70,86 +80,60 @@ public final class Pass {
     }
   }
 
-  /** Takes a deleted workload out of the metrics. */
-  public void forget(Kind kind, String namespace, String name) {
-    metrics.forget(kind, namespace, name);
-  }
-
-  /**
-   * Carries on a recreate whose resource is gone. While there is a resource, its passes do that.
-   */
-  public void runIfAbandoned(Kind kind, String namespace, String name) {
-    if (observer.workload(kind, namespace, name).isEmpty()) {
-      run(kind, namespace, name, Optional.empty());
-    }
-  }
-
-  private Optional<Duration> run(
-      Kind kind, String namespace, String name, Optional<Workload> workload) {
+  private Optional<Duration> run(Subject subject, Optional<Workload> workload) {
     try {
-      Snapshot snapshot = observer.observe(kind, namespace, name, workload);
-      return step(Situation.of(snapshot, clock.get()));
+      Snapshot owners =
+          observer.owners(subject.kind(), subject.namespace(), subject.name(), workload);
+      Turn turn = atAGlance(owners).orElseGet(() -> afresh(owners));
+      return report(subject, turn);
     } catch (RuntimeException e) {
       if (e instanceof ApiException failure && failure.outdated()) {
-        Log.of(kind, namespace, name)
-            .write(Level.DEBUG, "changed during a pass: " + failure.words());
+        Log.of(subject.kind(), subject.namespace(), subject.name())
+            .debug(() -> "changed during a pass: " + failure.words());
         return Optional.of(AFTER_CONFLICT);
       }
-      workload.ifPresent(failed -> reportFailure(failed, e));
+      workload.ifPresent(failed -> reportFailure(subject, failed, e));
       throw e;
     }
   }
 
-  /**
-   * Dry runs and refusals change nothing, so the planner is asked again until one step is taken.
-   */
-  private Optional<Duration> step(Situation start) {
-    Actor actor = new Actor(api, start.snapshot().kind(), start.snapshot().namespace());
-    Log log =
-        Log.of(start.snapshot().kind(), start.snapshot().namespace(), start.snapshot().name());
-    Situation situation = start;
-    while (true) {
-      Decision decision = Planner.next(situation);
-      Answer answer = actor.perform(decision.step());
-      log.write(
-          Level.DEBUG,
-          decision.step().getClass().getSimpleName()
-              + " "
-              + answer.getClass().getSimpleName()
-              + ": "
-              + decision.standing().message());
-      if (answer instanceof Answer.Accepted accepted && !(decision.step() instanceof Step.Trial)) {
-        report(situation, decision, accepted.object());
-        return decision.recheck();
-      }
-      situation = situation.with(decision.step(), answer);
+  private Optional<Turn> atAGlance(Snapshot owners) {
+    if (!Glance.worthTrying(owners)) {
+      return Optional.empty();
     }
+    Snapshot snapshot = observer.glance(owners);
+    return Turn.take(
+        api,
+        Situation.of(snapshot, clock.get()),
+        Planner::next,
+        decision -> Glance.suffices(snapshot, decision));
   }
 
-  private void report(Situation situation, Decision decision, JsonNode result) {
-    Snapshot snapshot = situation.snapshot();
-    if (snapshot.workload().isEmpty()) {
-      reporter.log(snapshot, decision.events());
-      return;
+  private Turn afresh(Snapshot owners) {
+    return Turn.take(
+            api, Situation.of(observer.complete(owners), clock.get()), Planner::next, any -> true)
+        .orElseThrow();
+  }
+
+  private Optional<Duration> report(Subject subject, Turn turn) {
+    Situation situation = turn.situation();
+    Decision decision = turn.decision();
+    if (situation.snapshot().workload().isEmpty()) {
+      reporter.log(situation.snapshot(), decision.events());
+      return decision.recheck();
     }
-    Workload workload = snapshot.workload().get();
-    boolean wroteChild =
-        decision.step() instanceof Step.CreateChild || decision.step() instanceof Step.UpdateChild;
-    Tracking tracking =
-        Memory.after(
-            situation, workload, decision, wroteChild ? Optional.of(result) : Optional.empty());
-    WorkloadStatus status =
-        Statuses.of(
-            snapshot,
-            workload,
-            decision.standing(),
-            Warnings.of(situation, workload),
-            tracking,
-            situation.now());
+    Workload workload = situation.snapshot().workload().get();
+    WorkloadStatus status = turn.status(workload, Warnings.of(situation, workload));
+    if (postponements.postpone(subject, workload, turn, status)) {
+      reporter.announce(workload, status, decision.events(), situation.now());
+      return Optional.of(Postponements.LONGEST);
+    }
     reporter.report(workload, status, decision.events(), situation.now());
+    postponements.drop(subject);
+    return decision.recheck();
   }
 
-  private void reportFailure(Workload workload, RuntimeException cause) {
+  private void reportFailure(Subject subject, Workload workload, RuntimeException cause) {
     String words = Text.clause(requireNonNullElse(cause.getMessage(), cause.toString()));
     String title = workload.kind().nativeKind() + " " + workload.meta().name();
     Standing standing =
@@ -165,6 +149,7 @@ public final class Pass {
     try {
       reporter.report(
           workload, Statuses.withOnly(workload, standing, clock.get()), List.of(), clock.get());
+      postponements.drop(subject);
     } catch (ApiException alsoFailed) {
       cause.addSuppressed(alsoFailed);
     }

@@ -29,6 +29,24 @@ public final class Preflight {
     return Optional.empty();
   }
 
+  /** The server is the judge of a selector. */
+  public static Optional<String> problemOfSelector(Api api, Settings settings) {
+    String namespace = settings.namespaces().stream().findFirst().orElse("");
+    try {
+      settings
+          .selector()
+          .ifPresent(
+              selector ->
+                  api.send(
+                      Request.get(ApiType.resource(Kind.STATEFUL_SET).in(namespace))
+                          .with("limit", "1")
+                          .with("labelSelector", selector)));
+      return Optional.empty();
+    } catch (ApiException e) {
+      return Optional.of("cannot use --selector: " + e.words());
+    }
+  }
+
   private static List<ApiType> needed() {
     List<ApiType> types = new ArrayList<>();
     for (Kind kind : Kind.values()) {

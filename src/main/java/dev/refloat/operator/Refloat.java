@@ -1,70 +1,98 @@
 package dev.refloat.operator;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.kube.Api;
+import dev.refloat.kube.WatchPulse;
 import dev.refloat.report.Metrics;
 import io.fabric8.kubernetes.api.model.HasMetadata;
+import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
-import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Executors;
 
 /** The running operator. */
 public final class Refloat implements AutoCloseable {
+  /**
+   * A first list comes in pages of this many, so that its size does not set the size of the heap.
+   */
+  static final long PAGE = 200;
 
-  /** Claims are not watched, so a hand edit of their labels is put back only this often. */
-  private static final Duration RESYNC = Duration.ofMinutes(10);
-
-  private static final Duration FIRST_RETRY = Duration.ofMillis(250);
-  private static final Duration LONGEST_RETRY = Duration.ofSeconds(10);
+  private static final Duration RECORD_RESYNC = Duration.ofMinutes(1);
 
   private final Operator operator;
   private final KubernetesClient client;
   private final Settings settings;
   private final Metrics metrics;
+  private final Workers workers = new Workers();
+  private final LabelledSets labelled;
+  private final Dispatcher dispatcher;
   private volatile boolean running;
+
+  /** For a client whose watches nobody checks. */
+  public Refloat(KubernetesClient client, Api api, Settings settings, Metrics metrics) {
+    this(client, api, settings, metrics, new WatchPulse(Duration.ZERO, Instant::now));
+  }
 
   /**
    * Prepares the operator.
    *
    * @param client for the watches; closed with the operator
    * @param api for all else
+   * @param pulse the one that checks the client's watches
    */
-  public Refloat(KubernetesClient client, Api api, Settings settings, Metrics metrics) {
+  public Refloat(
+      KubernetesClient client, Api api, Settings settings, Metrics metrics, WatchPulse pulse) {
     this.client = client;
     this.settings = settings;
     this.metrics = metrics;
+    this.labelled = new LabelledSets(client, api, settings, workers, pulse);
+    this.dispatcher =
+        new Dispatcher(
+            workers,
+            new Pass(api, Instant::now, metrics, settings.selector()),
+            new LabelPass(api, Instant::now, metrics),
+            labelled::has);
+    Sketch.register(client);
     this.operator =
         new Operator(
             service -> {
+              // A reconciler only puts its workload on the agenda, so one thread serves all.
               service
                   .withKubernetesClient(client)
                   .withCloseClientOnStop(false)
-                  .withConcurrentReconciliationThreads(settings.workers())
+                  .withExecutorService(Executors.newSingleThreadExecutor())
                   .withReconciliationTerminationTimeout(Duration.ofSeconds(2));
               settings
                   .lease()
                   .ifPresent(
                       lease ->
                           service.withLeaderElectionConfiguration(
-                              Leadership.election(lease, metrics)));
+                              Leadership.election(lease, this::lead)));
             });
-    Pass pass = new Pass(api, Instant::now, metrics);
-    operator.register(new WorkloadReconciler.OfStatefulSets(pass), this::configureWorkloads);
-    operator.register(new WorkloadReconciler.OfDeployments(pass), this::configureWorkloads);
+    operator.register(new WorkloadReconciler.OfStatefulSets(dispatcher), this::configureWorkloads);
+    operator.register(new WorkloadReconciler.OfDeployments(dispatcher), this::configureWorkloads);
     operator.register(
-        new RecordReconciler(pass), records -> configure(records).withLabelSelector(Keys.RECORD));
+        new RecordReconciler(workers),
+        records ->
+            configure(records)
+                .withLabelSelector(Keys.RECORD)
+                .withReconciliationMaxInterval(RECORD_RESYNC));
   }
 
-  private <R extends HasMetadata> void configureWorkloads(
+  private <R extends CustomResource<JsonNode, JsonNode>> void configureWorkloads(
       ControllerConfigurationOverrider<R> controller) {
     configure(controller)
+        .withItemStore(Sketch.store())
+        .withReconciliationMaxInterval(null)
         .withDefaultFilters(false)
         .withOnUpdateFilter(WorkloadReconciler::worthAPass);
+    settings.selector().ifPresent(controller::withLabelSelector);
   }
 
   private <R extends HasMetadata> ControllerConfigurationOverrider<R> configure(
@@ -73,19 +101,22 @@ public final class Refloat implements AutoCloseable {
     return (namespaces.isEmpty()
             ? controller.watchingAllNamespaces()
             : controller.settingNamespaces(namespaces))
-        .withReconciliationMaxInterval(RESYNC)
-        .withRetry(
-            new GenericRetry()
-                .withoutMaxAttempts()
-                .setInitialInterval(FIRST_RETRY)
-                .setMaxInterval(LONGEST_RETRY));
+        .withInformerListLimit(PAGE);
   }
 
   /** Returns once the watches are established. */
   public void start() {
-    metrics.leading(settings.lease().isEmpty());
     operator.start();
+    if (settings.lease().isEmpty()) {
+      lead();
+    }
     running = true;
+  }
+
+  private void lead() {
+    metrics.leading(true);
+    workers.start(settings.workers(), dispatcher::visit);
+    labelled.start();
   }
 
   /** A standby is ready too: it can take over at once. */
@@ -98,6 +129,8 @@ public final class Refloat implements AutoCloseable {
   @Override
   public void close() {
     running = false;
+    workers.close();
+    labelled.close();
     operator.stop();
     settings.lease().ifPresent(lease -> Leadership.release(client, lease));
     client.close();

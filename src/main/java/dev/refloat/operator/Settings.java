@@ -8,9 +8,15 @@ import java.util.Set;
  *
  * @param namespaces empty for all
  * @param lease present if copies elect a leader
+ * @param selector present if this installation is one shard: the labels of what it looks after
  */
-public record Settings(Set<String> namespaces, int workers, Optional<Lease> lease) {
+public record Settings(
+    Set<String> namespaces, int workers, Optional<Lease> lease, Optional<String> selector) {
   public static final int DEFAULT_WORKERS = 8;
+
+  public Settings(Set<String> namespaces, int workers, Optional<Lease> lease) {
+    this(namespaces, workers, lease, Optional.empty());
+  }
 
   /** The Lease that copies compete for, and this copy's name in it. */
   public record Lease(String namespace, String name, String identity) {}

@@ -49,12 +49,16 @@ final class Admission {
   }
 
   Optional<Decision> ofChild(Step.Trial trial) {
-    return check(trial, refusal -> false, this::specRefused);
+    JsonNode child =
+        trial instanceof Step.TryUpdate update ? update.child() : ((Step.TryCreate) trial).object();
+    return Sizes.ofChild(situation, child)
+        .or(() -> check(trial, refusal -> false, this::specRefused));
   }
 
   /** For a child that will take the place, and so the quota, of the live one. */
   Optional<Decision> ofReplacement(JsonNode replacement) {
-    return check(new Step.TryCreate(replacement), QuotaFit::childFits, this::specRefused);
+    return Sizes.ofChild(situation, replacement)
+        .or(() -> check(new Step.TryCreate(replacement), QuotaFit::childFits, this::specRefused));
   }
 
   Optional<Decision> ofDeletion(Step.Trial trial, String what) {
@@ -204,6 +208,10 @@ final class Admission {
     }
     if (words.contains("exceeded quota: ")) {
       return "Raise the quota or ask for less.";
+    }
+    if (situation.snapshot().unmanaged()) {
+      return "Correct spec.template or remove the cause. If only Kubernetes' controllers may create"
+          + " pods here, delete the stuck pod yourself.";
     }
     return "Correct spec.template or remove the cause. If only Kubernetes' controllers may create"
         + " pods here, set spec.checkPodAdmission to false.";

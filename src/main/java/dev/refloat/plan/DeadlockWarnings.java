@@ -35,7 +35,7 @@ final class DeadlockWarnings {
     return warnings;
   }
 
-  private static Optional<Warning> surge(Snapshot snapshot, Child deployment) {
+  static Optional<Warning> surge(Snapshot snapshot, Child deployment) {
     JsonNode rolling = deployment.spec().at("/strategy/rollingUpdate");
     int surge = Amounts.resolve(rolling.path("maxSurge"), deployment.replicas(), true).orElse(0);
     int unavailable =

@@ -58,16 +58,15 @@ record Departure(Situation situation, Optional<Intent> intent, RecreateRecord re
    */
   private Optional<String> outdated() {
     RecreatePlan plan = record.plan();
-    if (!comparable(Children.reborn(old.object())).equals(comparable(plan.old()))) {
-      return Optional.of("it was changed meanwhile");
-    }
     if (active().filter(i -> !i.wanted().digest().equals(plan.wanted())).isPresent()) {
       return Optional.of("the resource was changed meanwhile");
     }
     if (plan.stuckPodUid() != null && Gap.stuckPod(situation.snapshot(), plan).isEmpty()) {
       return Optional.of("the pod is no longer stuck");
     }
-    return Optional.empty();
+    return comparable(Children.reborn(old.object())).equals(comparable(plan.old()))
+        ? Optional.empty()
+        : Optional.of("it was changed meanwhile");
   }
 
   /** Leaves out what a recreate changes itself, and what the record's own owner stands for. */
@@ -83,6 +82,15 @@ record Departure(Situation situation, Optional<Intent> intent, RecreateRecord re
   }
 
   private Decision cancel(String why) {
+    // Another copy, such as the shard that had the resource until now, may be about to delete the
+    // child. That fails once the child has changed, so it must change before it is left unguarded.
+    Step fence =
+        new Step.PatchChild(
+            old.meta(), Children.annotated(Json.object(), Keys.NUDGED, record.uid()));
+    if (!old.meta().annotation(Keys.NUDGED).equals(Optional.of(record.uid()))
+        && situation.refusal(fence).isEmpty()) {
+      return take(fence);
+    }
     Dependents guarded =
         Dependents.candidates(situation.snapshot())
             .where(

@@ -53,6 +53,10 @@ final class ImmutableChange {
                     intent.wanted().withImmutablesOf(child.lastApplied())));
   }
 
+  JsonNode replacement() {
+    return replacement;
+  }
+
   Decision next() {
     return refusedBefore()
         .or(this::protectedByFinalizers)

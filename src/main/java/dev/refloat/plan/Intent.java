@@ -54,11 +54,12 @@ record Intent(
   /** Rule 2: by UID, never by name. */
   private static boolean belongs(Meta child, Workload workload) {
     String uid = workload.meta().uid();
-    return child
-        .controller()
-        .map(Meta.Owner::uid)
-        .or(() -> child.annotation(Keys.RESOURCE_UID))
-        .equals(Optional.of(uid));
+    return child.uid().equals(uid)
+        || child
+            .controller()
+            .map(Meta.Owner::uid)
+            .or(() -> child.annotation(Keys.RESOURCE_UID))
+            .equals(Optional.of(uid));
   }
 
   boolean owns(Child child) {

@@ -77,6 +77,25 @@ final class Ordinals {
     return set.meta().name() + "-" + (set.firstOrdinal() + index);
   }
 
+  /**
+   * Rule 6: with no rollingUpdate block, the controller gives the current revision to as many of
+   * the lowest ordinals as it last counted pods on it. It does not count a pod that is terminating,
+   * but never sees one terminate that has no node.
+   */
+  boolean wouldReturnUpdated(Pod pod) {
+    if (set.spec().path("updateStrategy").has("rollingUpdate")
+        || set.currentRevision().equals(set.updateRevision())) {
+      return true;
+    }
+    long counted =
+        pods.values().stream()
+            .filter(
+                other -> other.revision().equals(set.currentRevision()) && !other.meta().deleting())
+            .filter(other -> !other.equals(pod) || pod.node().isEmpty())
+            .count();
+    return !pods.headMap(counted).containsValue(pod);
+  }
+
   /** Rule 6: under OrderedReady a pod returns only while all below it are available. */
   boolean wouldReturnNow(Pod pod) {
     return set.parallel() || firstUnavailable().equals(Optional.of(pod.name()));

@@ -31,13 +31,7 @@ public final class Planner {
       return intent.suspended() ? suspended(situation) : Creation.create(situation, intent);
     }
     Child child = found.get();
-    return terminating(situation, child)
-        .or(() -> notOurs(situation, intent, child))
-        .or(
-            () ->
-                intent.suspended() && !intent.appliedTo(child)
-                    ? Optional.of(suspended(situation))
-                    : Optional.empty())
+    return outOfReach(situation, intent, child)
         .or(
             () ->
                 intent.owns(child) && !intent.suspended()
@@ -45,6 +39,17 @@ public final class Planner {
                     : Optional.empty())
         .or(() -> Change.apply(situation, intent, child))
         .orElseGet(() -> Upkeep.next(situation, intent, child));
+  }
+
+  /** What keeps any change from the child, whatever the change is. */
+  static Optional<Decision> outOfReach(Situation situation, Intent intent, Child child) {
+    return terminating(situation, child)
+        .or(() -> notOurs(situation, intent, child))
+        .or(
+            () ->
+                intent.suspended() && !intent.appliedTo(child)
+                    ? Optional.of(suspended(situation))
+                    : Optional.empty());
   }
 
   /** If it cannot be created, an edit may be the cure, and so must not wait for it. */
@@ -120,8 +125,7 @@ public final class Planner {
                 + " from the resource and the child to go on."));
   }
 
-  private static Decision unlessRefused(
-      Situation situation, Optional<Intent> intent, Decision decision) {
+  static Decision unlessRefused(Situation situation, Optional<Intent> intent, Decision decision) {
     return situation
         .refusal(decision.step())
         .map(

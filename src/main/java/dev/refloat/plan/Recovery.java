@@ -40,14 +40,31 @@ final class Recovery {
 
   /** Empty if no pod is stuck. */
   static Optional<Decision> freeStuckPod(Situation situation, Intent intent, Child set) {
-    if (set.kind() != Kind.STATEFUL_SET || !set.observed() || !set.rollsByItself()) {
-      return Optional.empty();
-    }
-    return new Recovery(situation, intent, set).decide();
+    return of(situation, intent, set).flatMap(Recovery::decide);
+  }
+
+  /** The lowest stuck pod and the cure, for one who only looks. */
+  static Optional<Standing> describe(Situation situation, Intent intent, Child set) {
+    return of(situation, intent, set)
+        .flatMap(
+            recovery ->
+                recovery.stuck().stream()
+                    .findFirst()
+                    .map(pod -> new Restraint(situation, set, recovery.ordinals, pod).cure()));
+  }
+
+  private static Optional<Recovery> of(Situation situation, Intent intent, Child set) {
+    return set.kind() == Kind.STATEFUL_SET && set.observed() && set.rollsByItself()
+        ? Optional.of(new Recovery(situation, intent, set))
+        : Optional.empty();
+  }
+
+  private List<Pod> stuck() {
+    return ordinals.fromPartition().stream().filter(this::isStuck).toList();
   }
 
   private Optional<Decision> decide() {
-    List<Pod> stuck = ordinals.fromPartition().stream().filter(this::isStuck).toList();
+    List<Pod> stuck = stuck();
     // The highest: a Parallel set's controller may be about to take that one, and no second must
     // go.
     return stuck.stream()

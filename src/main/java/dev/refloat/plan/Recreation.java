@@ -47,6 +47,7 @@ final class Recreation {
     Admission admission = new Admission(situation, intent.workload());
     return admission
         .ofReplacement(replacement)
+        .or(() -> Sizes.ofRecord(situation, child, replacement))
         .or(() -> admission.ofDeletion(new Step.TryDeleteChild(child.meta()), situation.title()));
   }
 
@@ -181,7 +182,7 @@ final class Recreation {
   }
 
   /** OrderedReady stops a rollout at any unready pod; Parallel rolls on and takes healthy pods. */
-  private static boolean resumesRollout(Situation situation, Child set, JsonNode replacement) {
+  static boolean resumesRollout(Situation situation, Child set, JsonNode replacement) {
     Ordinals ordinals = Ordinals.of(situation, set);
     boolean pending =
         changesTemplate(set, replacement)

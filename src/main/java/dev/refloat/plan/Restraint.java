@@ -39,7 +39,22 @@ record Restraint(Situation situation, Child set, Ordinals ordinals, Pod pod) {
 
   /** The rules that must hold at the very moment of the delete. */
   Optional<Standing> unsafe() {
-    return nodeMustBeReady().or(this::mustReturnNow).or(this::claimsMustOutliveIt);
+    return nodeMustBeReady()
+        .or(this::mustReturnNow)
+        .or(this::mustReturnUpdated)
+        .or(this::claimsMustOutliveIt);
+  }
+
+  /** What a person can do about the pod. */
+  Standing cure() {
+    return unsafe()
+        .orElseGet(
+            () ->
+                standing(
+                    Reason.PodStuck,
+                    "Free it with kubectl -n %1$s delete pod %2$s, or have Refloat do so from now on: kubectl -n %1$s label sts %3$s %4$s=true"
+                        .formatted(
+                            set.meta().namespace(), pod.name(), set.meta().name(), Keys.RECOVER)));
   }
 
   /** On a lost node the pod may be healthy and writing, and its delete would never finish. */
@@ -66,6 +81,16 @@ record Restraint(Situation situation, Child set, Ordinals ordinals, Pod pod) {
                             + ". It will be replaced once "
                             + lower
                             + " is available."));
+  }
+
+  private Optional<Standing> mustReturnUpdated() {
+    return when(
+        !ordinals.wouldReturnUpdated(pod),
+        Reason.PodStuck,
+        "With no spec.updateStrategy.rollingUpdate it would return on revision "
+            + set.currentRevision()
+            + " and not the wanted one, so it is left alone. Set rollingUpdate.partition to 0,"
+            + " which restarts nothing.");
   }
 
   private Optional<Standing> claimsMustOutliveIt() {
@@ -102,7 +127,9 @@ record Restraint(Situation situation, Child set, Ordinals ordinals, Pod pod) {
   private Optional<Standing> someoneMustCreateIt(Intent intent) {
     return when(
         new Replacement(situation, set).beyondController(pod.name())
-            && (!intent.workload().options().checkPodAdmission() || set.partition() > 0),
+            && (situation.snapshot().unmanaged()
+                || !intent.workload().options().checkPodAdmission()
+                || set.partition() > 0),
         Reason.RecoveryWaiting,
         "It would not be created again while a lower pod lacks a claim. Delete those pods, lowest"
             + " first.");

@@ -11,6 +11,7 @@ import dev.refloat.render.DroppedFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What deserves attention but blocks nothing. Derived anew in each pass, so it clears by itself.
@@ -39,12 +40,7 @@ public final class Warnings {
                       : ". Remove it to go on.")));
     }
     if (snapshot.record().filter(record -> record.plan().resumesRollout()).isPresent()) {
-      warnings.add(
-          Warning.Cause.RolloutResumes.saying(
-              "Under Parallel the pending rollout of "
-                  + snapshot.title()
-                  + " moves on although a pod is not available, and"
-                  + " may take healthy pods down. Raise the partition to stop it."));
+      warnings.add(rolloutResumes(snapshot));
     }
     snapshot
         .child()
@@ -52,12 +48,7 @@ public final class Warnings {
         .ifPresent(
             child -> {
               if (!intent.drift(child).any()) {
-                DroppedFields.of(child.lastApplied(), child.object()).stream()
-                    .filter(
-                        field ->
-                            !field.equals(MAX_UNAVAILABLE) || Batches.allowance(child).isEmpty())
-                    .limit(MOST_DROPPED_FIELDS)
-                    .forEach(field -> warnings.add(dropped(snapshot, child, field)));
+                dropped(snapshot, child).forEach(warnings::add);
               }
               warnings.addAll(DeadlockWarnings.of(snapshot, child));
               warnings.addAll(ClaimWarnings.of(situation, child));
@@ -66,6 +57,21 @@ public final class Warnings {
                   .ifPresent(warnings::add);
             });
     return warnings;
+  }
+
+  static Warning rolloutResumes(Snapshot snapshot) {
+    return Warning.Cause.RolloutResumes.saying(
+        "Under Parallel the pending rollout of "
+            + snapshot.title()
+            + " moves on although a pod is not available, and may take healthy pods down. Raise the"
+            + " partition to stop it.");
+  }
+
+  static Stream<Warning> dropped(Snapshot snapshot, Child child) {
+    return DroppedFields.of(child.lastApplied(), child.object()).stream()
+        .filter(field -> !field.equals(MAX_UNAVAILABLE) || Batches.allowance(child).isEmpty())
+        .limit(MOST_DROPPED_FIELDS)
+        .map(field -> dropped(snapshot, child, field));
   }
 
   private static Warning dropped(Snapshot snapshot, Child child, String field) {

@@ -27,6 +27,10 @@ public final class ClaimTemplates {
     }
   }
 
+  public static List<String> versionLabels(JsonNode template) {
+    return VERSION_KEYS.stream().filter(template.at("/metadata/labels")::has).toList();
+  }
+
   public static String name(JsonNode template) {
     return template.at("/metadata/name").asText();
   }

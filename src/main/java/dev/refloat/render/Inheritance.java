@@ -34,7 +34,12 @@ final class Inheritance {
 
   private Inheritance() {}
 
-  static JsonNode of(JsonNode child) {
+  /**
+   * The labels, annotations and spec that the appliers of any object asked for.
+   *
+   * @param anyApply whether every server-side apply counts; on a child, controllers use it too
+   */
+  static ObjectNode asked(JsonNode child, boolean anyApply) {
     JsonNode noted =
         Json.withoutNulls(
             Json.parseIfValid(child.at("/metadata/annotations").path(LAST_APPLIED).asText()));
@@ -44,7 +49,8 @@ final class Inheritance {
       // kubectl's note is exact, whereas its entry includes all that the server defaulted.
       // kubectl rollout undo updates under the name that server-side apply has.
       boolean undo = manager.equals("kubectl") && !entry.path("operation").asText().equals("Apply");
-      if (APPLIERS.matcher(manager).matches()
+      if ((APPLIERS.matcher(manager).matches()
+              || (anyApply && entry.path("operation").asText().equals("Apply")))
           && !undo
           && !(noted.isObject() && manager.equals("kubectl-client-side-apply"))) {
         JsonNode owned = extract(child, entry.path("fieldsV1"));
@@ -59,6 +65,11 @@ final class Inheritance {
     }
     ObjectNode inherited = Json.copy(asked).retain("metadata", "spec");
     inherited.withObjectProperty("metadata").retain("labels", "annotations");
+    return inherited;
+  }
+
+  static JsonNode of(JsonNode child) {
+    ObjectNode inherited = asked(child, false);
     inherited.withObject("/metadata/annotations").put(LAST_APPLIED, "").remove(PRUNE_GUARDS);
     inherited.withObject("/metadata/labels").remove(PRUNE_GUARDS);
     inherited.withObject("/spec/template/metadata/annotations").remove(RESTARTED_AT);

@@ -2,6 +2,7 @@ package dev.refloat.report;
 
 import dev.refloat.api.Kind;
 import dev.refloat.api.Text;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
@@ -17,6 +18,12 @@ public record Log(String kind, String namespace, String name) {
 
   public void write(Level level, String text) {
     at(level).log(line(text));
+  }
+
+  public void debug(Supplier<String> text) {
+    if (LOG.isDebugEnabled()) {
+      write(Level.DEBUG, text.get());
+    }
   }
 
   public void write(String text, Throwable bug) {

@@ -4,23 +4,18 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
+import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.step.Notice;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Meter;
-import io.micrometer.core.instrument.Tags;
 import io.micrometer.core.instrument.Timer;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 
 /**
@@ -35,7 +30,7 @@ public final class Metrics {
 
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-  private final Map<Tags, Series> workloads = new ConcurrentHashMap<>();
+  private final WorkloadSeries workloads = new WorkloadSeries(registry.getPrometheusRegistry());
   private final AtomicBoolean leading = new AtomicBoolean();
 
   public Metrics() {
@@ -66,24 +61,24 @@ public final class Metrics {
   }
 
   public void forget(Kind kind, String namespace, String name) {
-    Series gone = workloads.remove(tags(kind, namespace, name));
-    if (gone != null) {
-      gone.meters.forEach(registry::remove);
-    }
+    workloads.forget(kind.managedKind(), namespace, name);
+  }
+
+  public void forgetNative(Kind kind, String namespace, String name) {
+    workloads.forget(kind.nativeKind(), namespace, name);
   }
 
   void reported(Workload workload, WorkloadStatus status, List<Notice> actions) {
-    Series series =
-        workloads.computeIfAbsent(
-            tags(workload.kind(), workload.meta().namespace(), workload.meta().name()),
-            Series::new);
-    series.state.set(state(status));
-    if (state(status) == State.Stalled && state(workload.status()) != State.Stalled) {
-      series.holds.increment();
-    }
-    for (Notice action : actions) {
-      Optional.ofNullable(series.byAction.get(action.reason())).ifPresent(Counter::increment);
-    }
+    workloads.add(
+        workload.kind().managedKind(),
+        workload.meta(),
+        Optional.of(state(status)),
+        state(status) == State.Stalled && state(workload.status()) != State.Stalled,
+        actions);
+  }
+
+  void reportedNative(Child set, List<Notice> actions) {
+    workloads.add(set.kind().nativeKind(), set.meta(), Optional.empty(), false, actions);
   }
 
   private static State state(WorkloadStatus status) {
@@ -111,45 +106,5 @@ public final class Metrics {
         .description("Passes that failed and will be retried")
         .tag("kind", kind.managedKind())
         .register(registry);
-  }
-
-  private static Tags tags(Kind kind, String namespace, String name) {
-    return Tags.of("kind", kind.managedKind(), "namespace", namespace, "name", name);
-  }
-
-  private final class Series {
-    final AtomicReference<State> state = new AtomicReference<>(State.Reconciling);
-    final List<Meter> meters = new ArrayList<>();
-    final Counter holds;
-    final Map<String, Counter> byAction;
-
-    Series(Tags tags) {
-      for (State each : State.values()) {
-        meters.add(
-            Gauge.builder("refloat.workload.state", () -> state.get() == each ? 1 : 0)
-                .description("1 for the state that the workload is in")
-                .tags(tags.and("state", each.name()))
-                .register(registry));
-      }
-      Counter rollbacks = counter("rollbacks", "Times that a change was undone", tags);
-      holds = counter("holds", "Times that the workload became Stalled", tags);
-      byAction =
-          Map.of(
-              Notice.Action.StuckPodDeleted.name(),
-              counter("recoveries", "Stuck pods that were freed", tags),
-              Notice.Action.ChildRecreated.name(),
-              counter("recreates", "Times that the child was recreated", tags),
-              Notice.Action.ChildRestored.name(),
-              rollbacks,
-              Notice.Action.TemplateRestored.name(),
-              rollbacks);
-    }
-
-    private Counter counter(String name, String description, Tags tags) {
-      Counter counter =
-          Counter.builder("refloat." + name).description(description).tags(tags).register(registry);
-      meters.add(counter);
-      return counter;
-    }
   }
 }

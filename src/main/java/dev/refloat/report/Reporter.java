@@ -12,6 +12,7 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
+import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.step.Notice;
 import java.time.Instant;
@@ -42,21 +43,34 @@ public final class Reporter {
         write(workload, status);
       }
     } finally {
-      metrics.reported(workload, status, actions);
-      actions.forEach(action -> announce(workload, action, now));
+      announce(workload, status, actions, now);
     }
     news(workload.status(), status).forEach(notice -> announce(workload, notice, now));
   }
 
-  /** For the steps of a recreate whose resource is gone. */
-  public void log(Snapshot snapshot, List<Notice> actions) {
-    actions.forEach(action -> log(snapshot.kind(), snapshot.namespace(), snapshot.name(), action));
+  /** The Events of a step alone, for when its status can wait. */
+  public void announce(
+      Workload workload, WorkloadStatus status, List<Notice> actions, Instant now) {
+    metrics.reported(workload, status, actions);
+    actions.forEach(action -> announce(workload, action, now));
   }
 
-  private static void log(Kind kind, String namespace, String name, Notice notice) {
-    Log.of(kind, namespace, name)
-        .write(
-            notice.warning() ? Level.WARN : Level.INFO, notice.reason() + ": " + notice.message());
+  /** A native set gets Events and nothing else. */
+  public void reportNative(Child set, List<Notice> notices, Instant now) {
+    metrics.reportedNative(set, notices);
+    notices.forEach(
+        notice -> announce("apps/v1", set.kind().nativeKind(), set.meta(), notice, now));
+  }
+
+  /** For the steps of a recreate whose resource is gone. */
+  public void log(Snapshot snapshot, List<Notice> actions) {
+    Log log = Log.of(snapshot.kind(), snapshot.namespace(), snapshot.name());
+    actions.forEach(action -> log(log, action));
+  }
+
+  private static void log(Log log, Notice notice) {
+    log.write(
+        notice.warning() ? Level.WARN : Level.INFO, notice.reason() + ": " + notice.message());
   }
 
   private void write(Workload workload, WorkloadStatus status) {
@@ -95,8 +109,12 @@ public final class Reporter {
   }
 
   private void announce(Workload workload, Notice notice, Instant now) {
-    Meta meta = workload.meta();
-    log(workload.kind(), meta.namespace(), meta.name(), notice);
+    announce(Kind.API_VERSION, workload.kind().managedKind(), workload.meta(), notice, now);
+  }
+
+  private void announce(String apiVersion, String kind, Meta meta, Notice notice, Instant now) {
+    Log log = new Log(kind, meta.namespace(), meta.name());
+    log(log, notice);
     String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
     ObjectNode event =
         Json.object()
@@ -119,16 +137,15 @@ public final class Reporter {
     event.putObject("source").put("component", "refloat");
     event
         .putObject("involvedObject")
-        .put("apiVersion", Kind.API_VERSION)
-        .put("kind", workload.kind().managedKind())
+        .put("apiVersion", apiVersion)
+        .put("kind", kind)
         .put("namespace", meta.namespace())
         .put("name", meta.name())
         .put("uid", meta.uid());
     try {
       api.send(Request.create(ApiType.EVENT.in(meta.namespace()), event));
     } catch (ApiException e) {
-      Log.of(workload.kind(), meta.namespace(), meta.name())
-          .write(Level.WARN, "could not write an Event: " + e.words());
+      log.write(Level.WARN, "could not write an Event: " + e.words());
     }
   }
 }

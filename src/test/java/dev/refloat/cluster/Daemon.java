@@ -54,6 +54,10 @@ public final class Daemon implements AutoCloseable {
         () -> programs.stream().allMatch(program -> program.info().command().isEmpty()));
   }
 
+  public ProcessHandle program() {
+    return shell.children().findFirst().orElseThrow();
+  }
+
   public String log() {
     try {
       return Files.readString(log);

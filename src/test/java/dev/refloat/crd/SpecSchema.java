@@ -46,6 +46,7 @@ final class SpecSchema {
     // server-side apply.
     field("replicas", "The number of pods. Unset, the count is left to whoever scales the child.")
         .put("minimum", 0)
+        .put("maximum", 10_000)
         .remove("nullable");
     own(
         "priorityClassName",

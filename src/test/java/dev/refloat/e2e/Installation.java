@@ -45,7 +45,7 @@ final class Installation implements AutoCloseable {
             .formatted(NAMESPACE));
   }
 
-  private static String property(String name) {
+  static String property(String name) {
     return requireNonNull(System.getProperty("e2e." + name), "set -De2e." + name);
   }
 

@@ -6,6 +6,7 @@ import dev.refloat.fixture.App;
 import dev.refloat.fixture.Helm;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
+import dev.refloat.fixture.Twins;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -23,6 +24,12 @@ class NamespacedE2E {
       App ignored = other.apply(Spec.deployment("web"));
 
       refloat.assertFiveCasesPass(watched);
+
+      Twins.assertOnlyTheLabelledOneRecovers(
+          watched,
+          Helm.V3,
+          Installation.property("app1"),
+          app -> refloat.containers.data(watched, app));
 
       assertThat(ignored.status().observedGeneration()).isEqualTo(-1);
       assertThat(

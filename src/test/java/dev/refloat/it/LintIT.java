@@ -14,7 +14,7 @@ class LintIT {
   void theScriptsPassShellcheck() throws IOException {
     try (Stream<Path> scripts = Files.list(Path.of(".ci"))) {
       Tools.program(SHELLCHECK, "shellcheck")
-          .and("demo")
+          .and("demo", "benchmark", "deploy/kubectl-refloat", "deploy/kubectl_complete-refloat")
           .and(scripts.map(Path::toString).toArray(String[]::new))
           .run()
           .orThrow();

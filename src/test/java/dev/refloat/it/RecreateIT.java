@@ -9,10 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.fixture.App;
+import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Policy;
 import dev.refloat.kube.ApiType;
@@ -269,7 +269,7 @@ class RecreateIT extends ClusterTest {
     assertNoLeftovers(db);
 
     forbidden.set(false);
-    stage.kubectl("annotate", "statefulset/db", Keys.REFUSED + "-").run().orThrow();
+    Cli.run(stage, "retry", "msts/db").orThrow();
     assertThat(policy(db.awaitReady())).isEqualTo("Parallel");
     assertThat(db.identities(PRECIOUS)).isEqualTo(before);
   }

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 
 /**
  * All that was read for one name.
@@ -31,6 +32,47 @@ public record Snapshot(
     List<Revision> history,
     List<Volume> claims,
     Surroundings surroundings) {
+
+  /** With nothing read yet of what they own. */
+  public static Snapshot ofOwners(
+      Kind kind,
+      String namespace,
+      String name,
+      Optional<Workload> workload,
+      Optional<Child> child,
+      Optional<RecreateRecord> record) {
+    return new Snapshot(
+        kind,
+        namespace,
+        name,
+        workload,
+        child,
+        record,
+        List.of(),
+        List.of(),
+        List.of(),
+        new Surroundings(Set.of(), Optional.empty(), List.of(), List.of(), List.of()));
+  }
+
+  public Snapshot with(Workload other) {
+    return new Snapshot(
+        kind,
+        namespace,
+        name,
+        Optional.of(other),
+        child,
+        record,
+        pods,
+        history,
+        claims,
+        surroundings);
+  }
+
+  /** Whether there is no resource, and the native object stands in for one. */
+  public boolean unmanaged() {
+    return workload.isPresent()
+        && child.filter(live -> live.uid().equals(workload.get().meta().uid())).isPresent();
+  }
 
   /** The child as messages name it. */
   public String title() {

@@ -1,0 +1,88 @@
+package dev.refloat.cli;
+
+import dev.refloat.inspect.Doctor;
+import dev.refloat.json.Json;
+import dev.refloat.kube.Api;
+import dev.refloat.observe.Observer;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.plan.Checkup;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+    name = "doctor",
+    description =
+        "Find native workloads that are stuck or will fail their next upgrade. Only reads, and"
+            + " needs no operator.",
+    footer = "%nExits with 3 if it finds something.")
+final class DoctorCommand implements Callable<Integer> {
+  @CommandLine.Option(
+      names = {"-A", "--all-namespaces"},
+      description = "Look in every namespace.")
+  boolean everywhere;
+
+  @CommandLine.Mixin Selection selection = new Selection();
+  @CommandLine.Mixin ClusterOptions cluster = new ClusterOptions();
+  @CommandLine.Mixin Output output = new Output();
+
+  @SuppressWarnings("NullAway.Init")
+  @CommandLine.ParentCommand
+  Main main;
+
+  @SuppressWarnings("NullAway.Init")
+  @CommandLine.Spec
+  CommandLine.Model.CommandSpec spec;
+
+  @Override
+  public Integer call() {
+    if (everywhere && !selection.isEmpty()) {
+      throw Failure.misuse("-A goes with neither TYPE/NAME nor -f");
+    }
+    try (Connection connection = cluster.connect()) {
+      Doctor doctor = new Doctor(connection.api());
+      List<Child> patients =
+          selection.isEmpty()
+              ? doctor.patients(everywhere ? "" : connection.namespace())
+              : selection.resolve(main.in(), cluster, connection.namespace()).stream()
+                  .map(at -> named(connection.api(), at))
+                  .toList();
+      List<Checkup.Finding> findings =
+          patients.stream().flatMap(patient -> doctor.examine(patient).stream()).toList();
+      print(patients.size(), findings, doctor.unchecked());
+      return findings.isEmpty() ? Exit.DONE : Exit.NEEDS_A_PERSON;
+    }
+  }
+
+  private static Child named(Api api, Selection.Chosen at) {
+    return new Observer(api)
+        .child(at.kind(), at.namespace(), at.name())
+        .orElseThrow(
+            () ->
+                new Failure(
+                    "namespace %s has no %s %s"
+                        .formatted(at.namespace(), at.kind().nativeKind(), at.name())));
+  }
+
+  private void print(int examined, List<Checkup.Finding> findings, List<String> unchecked) {
+    PrintWriter out = spec.commandLine().getOut();
+    if (output.json()) {
+      out.println(
+          Json.tree(Map.of("examined", examined, "items", findings, "unchecked", unchecked))
+              .toPrettyString());
+      return;
+    }
+    Colours colours = Colours.detect();
+    for (Checkup.Finding finding : findings) {
+      out.println(
+          colours.bold(finding.kind() + " " + finding.namespace() + "/" + finding.name())
+              + ": "
+              + colours.bad(finding.problem().name()));
+      out.println("  " + finding.message());
+    }
+    unchecked.forEach(out::println);
+    out.println(findings.size() + " finding(s) in " + examined + " native workload(s).");
+  }
+}

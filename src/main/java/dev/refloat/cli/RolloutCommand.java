@@ -1,0 +1,161 @@
+package dev.refloat.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.act.Switches;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Workload;
+import dev.refloat.inspect.Resources;
+import dev.refloat.json.Json;
+import dev.refloat.kube.Api;
+import dev.refloat.observe.Observer;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.render.Fallback;
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+
+/** What {@code kubectl rollout} cannot do for a custom kind. */
+abstract class RolloutCommand implements Callable<Integer> {
+  @CommandLine.Mixin Selection selection = new Selection();
+  @CommandLine.Mixin ClusterOptions cluster = new ClusterOptions();
+  @CommandLine.Mixin Output output = new Output();
+
+  @SuppressWarnings("NullAway.Init")
+  @CommandLine.ParentCommand
+  Main main;
+
+  @SuppressWarnings("NullAway.Init")
+  @CommandLine.Spec
+  CommandLine.Model.CommandSpec spec;
+
+  /** Throws if the workload is not fit for the command. Asked of all before any is changed. */
+  void check(Workload workload, Optional<Child> child) {}
+
+  /** Returns what came of it, to follow the workload's name. */
+  abstract String apply(Switches switches, Optional<Child> child);
+
+  @Override
+  public final Integer call() {
+    PrintWriter out = spec.commandLine().getOut();
+    try (Connection connection = cluster.connect()) {
+      Api api = connection.api();
+      Map<Workload, Optional<Child>> workloads = new LinkedHashMap<>();
+      for (Selection.Chosen at : selection.resolve(main.in(), cluster, connection.namespace())) {
+        Workload workload = Resources.named(api, at.kind(), at.namespace(), at.name());
+        workloads.put(
+            workload,
+            new Observer(api)
+                .child(at.kind(), at.namespace(), at.name())
+                .filter(
+                    child ->
+                        child
+                            .meta()
+                            .annotation(Keys.RESOURCE_UID)
+                            .equals(Optional.of(workload.meta().uid()))));
+      }
+      workloads.forEach(this::check);
+      List<JsonNode> results = new ArrayList<>();
+      workloads.forEach(
+          (workload, child) -> {
+            String result = apply(new Switches(api, workload), child);
+            results.add(
+                Json.object()
+                    .put("kind", workload.kind().managedKind())
+                    .put("namespace", workload.meta().namespace())
+                    .put("name", workload.meta().name())
+                    .put("result", result));
+            if (!output.json()) {
+              out.println(title(workload) + " " + result);
+            }
+          });
+      if (output.json()) {
+        out.println(Json.object().set("items", Json.array(results)).toPrettyString());
+      }
+    }
+    return Exit.DONE;
+  }
+
+  private static String title(Workload workload) {
+    return new Target(workload.kind(), workload.meta().name()).toString();
+  }
+
+  private static boolean rolledBack(Optional<Child> child) {
+    return child.flatMap(live -> Fallback.notedOn(live.meta())).map(Fallback::cause).isPresent();
+  }
+
+  private static boolean braked(Optional<Child> child) {
+    return child.filter(live -> live.meta().flagged(Keys.SUSPEND)).isPresent();
+  }
+
+  @CommandLine.Command(name = "restart", description = "Replace the pods, as a rollout does.")
+  static final class Restart extends RolloutCommand {
+    @Override
+    void check(Workload workload, Optional<Child> child) {
+      if (rolledBack(child)) {
+        throw new Failure(
+            title(workload)
+                + " was rolled back, and a restart would try the failed template again. Correct it,"
+                + " or use retry.");
+      }
+      if (workload.meta().flagged(Keys.SUSPEND) || braked(child)) {
+        throw new Failure(title(workload) + " is suspended. Resume it first.");
+      }
+      if (workload.spec().path("paused").asBoolean()) {
+        throw new Failure(title(workload) + " is paused. Set spec.paused to false first.");
+      }
+    }
+
+    @Override
+    String apply(Switches switches, Optional<Child> child) {
+      switches.restart(Instant.now());
+      return switches.workload().spec().at("/updateStrategy/type").asText().equals("OnDelete")
+          ? "marked for a restart; under OnDelete you delete the pods yourself"
+          : "restarted";
+    }
+  }
+
+  @CommandLine.Command(
+      name = "retry",
+      description = "Try a template that was rolled back, or a recreate that was refused, again.")
+  static final class Retry extends RolloutCommand {
+    @Override
+    String apply(Switches switches, Optional<Child> child) {
+      Optional<Child> refused =
+          child.filter(live -> live.meta().annotation(Keys.REFUSED).isPresent());
+      refused.ifPresent(live -> switches.removeFromChild(live, Keys.REFUSED));
+      if (rolledBack(child)) {
+        switches.retryTemplate(Instant.now());
+      }
+      return refused.isPresent() || rolledBack(child) ? "retried" : "has nothing to retry";
+    }
+  }
+
+  @CommandLine.Command(name = "suspend", description = "Stop Refloat from changing a workload.")
+  static final class Suspend extends RolloutCommand {
+    @Override
+    String apply(Switches switches, Optional<Child> child) {
+      switches.annotateResource(Keys.SUSPEND, "true");
+      return "suspended";
+    }
+  }
+
+  @CommandLine.Command(
+      name = "resume",
+      description = "Release the brake, on the resource and on its child.")
+  static final class Resume extends RolloutCommand {
+    @Override
+    String apply(Switches switches, Optional<Child> child) {
+      if (braked(child)) {
+        switches.removeFromChild(child.orElseThrow(), Keys.SUSPEND);
+      }
+      switches.annotateResource(Keys.SUSPEND, null);
+      return "resumed";
+    }
+  }
+}

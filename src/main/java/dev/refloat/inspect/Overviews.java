@@ -1,0 +1,153 @@
+package dev.refloat.inspect;
+
+import dev.refloat.api.Meta;
+import dev.refloat.api.Reason;
+import dev.refloat.api.Standing;
+import dev.refloat.api.State;
+import dev.refloat.api.Warning;
+import dev.refloat.api.Workload;
+import dev.refloat.api.WorkloadStatus;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Claim;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Revision;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.observe.snapshot.Volume;
+import dev.refloat.plan.Situation;
+import dev.refloat.plan.Unmanaged;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Arranges a snapshot as an overview. */
+final class Overviews {
+  private Overviews() {}
+
+  /** The operator's word counts, but only if it is about the latest generation. */
+  static Overview ofManaged(Snapshot snapshot, Instant now) {
+    Workload workload = snapshot.workload().orElseThrow();
+    WorkloadStatus.Condition verdict =
+        workload.status().conditions().stream()
+            .filter(condition -> "True".equals(condition.status()))
+            .filter(condition -> condition.observedGeneration() == workload.meta().generation())
+            .findFirst()
+            .orElse(
+                new WorkloadStatus.Condition(
+                    State.Reconciling.name(),
+                    "True",
+                    Reason.Applying.name(),
+                    "Waiting for Refloat to take up the new spec. If this lasts, see whether the"
+                        + " operator runs and watches this namespace.",
+                    0,
+                    ""));
+    return of(
+        snapshot,
+        snapshot.kind().managedKind(),
+        State.valueOf(verdict.type()),
+        verdict.reason(),
+        verdict.message(),
+        now);
+  }
+
+  static Overview ofNative(Snapshot snapshot, Instant now) {
+    Standing standing = Unmanaged.standing(Situation.of(snapshot, now));
+    // Nothing is lost yet if the operator is about to free the pod, and only it would know.
+    State state = standing.state() == State.Stalled ? State.Reconciling : standing.state();
+    return of(
+        snapshot,
+        snapshot.kind().nativeKind(),
+        state,
+        standing.reason().name(),
+        standing.message(),
+        now);
+  }
+
+  private static Overview of(
+      Snapshot snapshot, String kind, State state, String reason, String message, Instant now) {
+    Workload workload = snapshot.workload().orElseThrow();
+    Optional<Child> child = snapshot.child();
+    // In the gap of a recreate only the record owns them.
+    Predicate<Meta> ours =
+        meta ->
+            child.filter(live -> meta.controlledBy(live.uid())).isPresent()
+                || snapshot.record().filter(record -> meta.ownedBy(record.uid())).isPresent();
+    List<Revision> history =
+        snapshot.history().stream()
+            .filter(revision -> ours.test(revision.meta()))
+            .sorted(Comparator.comparingLong(Revision::number).reversed())
+            .toList();
+    List<Claim> claims = child.map(snapshot::claimsOf).orElse(List.of());
+    List<Overview.RevisionLine> revisions = new ArrayList<>();
+    Set<String> mounted = new HashSet<>();
+    int updated = 0;
+    for (Revision revision : history) {
+      List<Pod> pods =
+          snapshot.pods().stream()
+              .filter(
+                  pod ->
+                      pod.meta().controlledBy(revision.meta().uid())
+                          || (ours.test(pod.meta())
+                              && pod.revision().equals(revision.meta().name())))
+              .sorted(
+                  Comparator.comparing((Pod pod) -> pod.name().length()).thenComparing(Pod::name))
+              .toList();
+      boolean wanted = revision.equals(history.get(0));
+      if (wanted) {
+        Duration minReady = child.map(Child::minReady).orElse(Duration.ZERO);
+        updated = (int) pods.stream().filter(pod -> pod.available(minReady, now)).count();
+      }
+      pods.forEach(pod -> mounted.addAll(pod.claims()));
+      if (wanted || !pods.isEmpty()) {
+        revisions.add(
+            new Overview.RevisionLine(
+                revision.meta().name(),
+                wanted,
+                revision.template().at("/spec/containers").findValuesAsText("image"),
+                pods.stream().map(pod -> line(snapshot, pod)).toList()));
+      }
+    }
+    return new Overview(
+        kind,
+        snapshot.namespace(),
+        snapshot.name(),
+        state,
+        reason,
+        message,
+        child
+            .map(Child::replicas)
+            .orElse(workload.spec().path("replicas").asInt(workload.status().replicas())),
+        updated,
+        workload.status().warnings().stream().map(Warning::message).toList(),
+        revisions,
+        claims.stream()
+            .filter(claim -> !mounted.contains(claim.meta().name()))
+            .map(claim -> line(claim.volume()))
+            .toList());
+  }
+
+  private static Overview.PodLine line(Snapshot snapshot, Pod pod) {
+    boolean ready = pod.ready() && !pod.meta().deleting();
+    return new Overview.PodLine(
+        pod.name(),
+        ready,
+        ready ? "Ready" : pod.meta().deleting() ? "Terminating" : pod.trouble(),
+        snapshot.claims().stream()
+            .filter(claim -> pod.claims().contains(claim.meta().name()))
+            .map(Overviews::line)
+            .toList());
+  }
+
+  private static Overview.ClaimLine line(Volume claim) {
+    return new Overview.ClaimLine(
+        claim.meta().name(),
+        claim.meta().deleting() ? "Terminating" : claim.object().at("/status/phase").asText(),
+        claim.object().at("/status/capacity/storage").asText(),
+        claim.spec().at("/resources/requests/storage").asText());
+  }
+}

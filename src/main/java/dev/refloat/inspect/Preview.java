@@ -1,0 +1,114 @@
+package dev.refloat.inspect;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.act.Actor;
+import dev.refloat.act.Switches;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
+import dev.refloat.api.Workload;
+import dev.refloat.json.Json;
+import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiException;
+import dev.refloat.kube.ApiType;
+import dev.refloat.observe.Observer;
+import dev.refloat.plan.Forecast;
+import dev.refloat.plan.Foresight;
+import dev.refloat.plan.Situation;
+import dev.refloat.plan.step.Step;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Says what applying a resource would do, by the operator's own planner and dry runs. */
+public final class Preview {
+  private static final int TRIES = 5;
+  private static final Pattern MISSING =
+      Pattern.compile(
+          "no (PriorityClass) with name (\\S+) was found|(serviceaccount|RuntimeClass) \"([^\"]+)\""
+              + " not found");
+
+  private final Api api;
+  private final List<JsonNode> alongside;
+
+  /** The other objects are those that will be applied together with the resource. */
+  public Preview(Api api, List<JsonNode> alongside) {
+    this.api = new DryRuns(api);
+    this.alongside = alongside;
+  }
+
+  public Forecast of(Kind kind, String namespace, JsonNode manifest) {
+    for (int tries = 1; ; tries++) {
+      try {
+        return once(kind, namespace, manifest);
+      } catch (ApiException e) {
+        // A status that was written meanwhile is enough to outdate a dry run.
+        if (e.code() != 409 || tries == TRIES) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private Forecast once(Kind kind, String namespace, JsonNode manifest) {
+    String name = Meta.of(manifest).name();
+    Optional<JsonNode> live = api.find(ApiType.resource(kind), namespace, name);
+    JsonNode stored;
+    try {
+      stored = Switches.tryResource(api, kind, namespace, live, manifest);
+    } catch (ApiException e) {
+      if (e.code() == 404 && e.words().startsWith("namespaces ")) {
+        return comesAlong("Namespace", namespace)
+            ? Forecast.nothing(Forecast.Outcome.created, "")
+                .warning(
+                    "Nothing was checked, since namespace " + namespace + " does not exist yet.")
+            : Forecast.nothing(Forecast.Outcome.refused, e.words());
+      }
+      if (e.code() == 404) {
+        throw new IllegalStateException(Resources.NOT_INSTALLED, e);
+      }
+      if (!e.refused()) {
+        throw e;
+      }
+      return Forecast.nothing(Forecast.Outcome.refused, e.words());
+    }
+    Forecast forecast = foresee(kind, stored);
+    Matcher missing = MISSING.matcher(forecast.why());
+    if (missing.find()) {
+      int group = missing.group(1) == null ? 3 : 1;
+      if (comesAlong(missing.group(group), missing.group(group + 1))) {
+        ObjectNode unchecked = Json.copy(stored);
+        unchecked.withObjectProperty("spec").put("checkPodAdmission", false);
+        return foresee(kind, unchecked)
+            .warning(
+                "Its pods were not checked, since they need %s %s from these files."
+                    .formatted(missing.group(group), missing.group(group + 1)));
+      }
+    }
+    return forecast;
+  }
+
+  private Forecast foresee(Kind kind, JsonNode resource) {
+    Workload workload = Workload.of(kind, resource);
+    Situation situation = Situation.of(Observer.forReport(api).supposing(workload), Instant.now());
+    Actor actor = new Actor(api, kind, workload.meta().namespace());
+    while (true) {
+      Foresight foresight = new Foresight(situation);
+      Optional<Step.Trial> question = foresight.question();
+      if (question.isEmpty()) {
+        return foresight.forecast();
+      }
+      situation = situation.with(question.get(), actor.perform(question.get()));
+    }
+  }
+
+  private boolean comesAlong(String kind, String name) {
+    return alongside.stream()
+        .anyMatch(
+            other ->
+                other.path("kind").asText().equalsIgnoreCase(kind)
+                    && other.at("/metadata/name").asText().equals(name));
+  }
+}

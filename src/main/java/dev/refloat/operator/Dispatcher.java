@@ -1,0 +1,87 @@
+package dev.refloat.operator;
+
+import dev.refloat.api.Kind;
+import dev.refloat.kube.ApiException;
+import dev.refloat.report.Log;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.slf4j.event.Level;
+
+/** Turns what the watches see into visits, and each visit into a pass and the visit after it. */
+final class Dispatcher {
+  private static final Duration FIRST_RETRY = Duration.ofMillis(250);
+  private static final Duration LONGEST_RETRY = Duration.ofSeconds(10);
+
+  private final Workers workers;
+  private final Pass pass;
+  private final LabelPass labelPass;
+  private final Predicate<Subject> labelled;
+  private final Map<Kind, Function<Subject, Optional<Sketch>>> caches = new ConcurrentHashMap<>();
+  private final Map<Subject, Sketch> lastSeen = new ConcurrentHashMap<>();
+  private final Map<Subject, Duration> backOffs = new ConcurrentHashMap<>();
+
+  Dispatcher(Workers workers, Pass pass, LabelPass labelPass, Predicate<Subject> labelled) {
+    this.workers = workers;
+    this.pass = pass;
+    this.labelPass = labelPass;
+    this.labelled = labelled;
+  }
+
+  void knows(Kind kind, Function<Subject, Optional<Sketch>> cache) {
+    caches.put(kind, cache);
+  }
+
+  void changed(Subject subject, Sketch resource, Optional<Sketch> child) {
+    Optional<Sketch> before = Optional.ofNullable(lastSeen.put(subject, resource));
+    workers.add(subject, Triage.afterEvent(before, resource, child));
+  }
+
+  /** Its last pass takes it out of the metrics, and carries on a recreate. */
+  void gone(Subject subject) {
+    if (workers.started()) {
+      workers.add(subject, Visit.now(Lane.BULK));
+    }
+  }
+
+  Optional<Visit> visit(Subject subject) {
+    try {
+      Optional<Duration> recheck = pass.run(subject.kind(), subject.namespace(), subject.name());
+      Optional<Sketch> resource =
+          Optional.ofNullable(caches.get(subject.kind())).flatMap(cache -> cache.apply(subject));
+      if (resource.isEmpty()) {
+        lastSeen.remove(subject);
+      }
+      if (resource.isEmpty() && recheck.isEmpty() && labelled.test(subject)) {
+        recheck = labelPass.run(subject);
+      } else {
+        labelPass.forget(subject);
+      }
+      backOffs.remove(subject);
+      return Triage.afterPass(recheck, resource.map(Sketch::reason));
+    } catch (RuntimeException | StackOverflowError e) {
+      log(subject, e);
+      Duration delay =
+          backOffs.merge(
+              subject,
+              FIRST_RETRY,
+              (last, first) -> Collections.min(List.of(last.multipliedBy(2), LONGEST_RETRY)));
+      return Optional.of(new Visit(Lane.USUAL, delay));
+    }
+  }
+
+  /** The server's trouble in one line, Refloat's own with its stack. */
+  private static void log(Subject subject, Throwable failure) {
+    Log log = Log.of(subject.kind(), subject.namespace(), subject.name());
+    if (failure instanceof ApiException server) {
+      log.write(Level.WARN, server.words());
+    } else {
+      log.write("the pass failed", failure);
+    }
+  }
+}

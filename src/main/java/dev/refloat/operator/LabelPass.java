@@ -1,0 +1,126 @@
+package dev.refloat.operator;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
+import dev.refloat.api.Reason;
+import dev.refloat.api.Standing;
+import dev.refloat.api.Workload;
+import dev.refloat.api.WorkloadStatus;
+import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiException;
+import dev.refloat.kube.ApiType;
+import dev.refloat.observe.Observer;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.plan.Situation;
+import dev.refloat.plan.Unmanaged;
+import dev.refloat.plan.step.Notice;
+import dev.refloat.report.Metrics;
+import dev.refloat.report.Reporter;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+
+/**
+ * One pass over a native set that asks for recovery by label. It writes Events and deletes stuck
+ * pods, and never writes to the set. So what a status would hold is kept here, and a restart only
+ * starts its clocks again.
+ */
+final class LabelPass {
+  private static final Set<Reason> ROUTINE =
+      Set.of(Reason.RolledOut, Reason.RollingOut, Reason.Applying, Reason.Recovering);
+
+  private record Remembered(String uid, WorkloadStatus status, String announced) {}
+
+  private final Api api;
+  private final Supplier<Instant> clock;
+  private final Observer observer;
+  private final Reporter reporter;
+  private final Metrics metrics;
+  private final Map<Subject, Remembered> memory = new ConcurrentHashMap<>();
+
+  LabelPass(Api api, Supplier<Instant> clock, Metrics metrics) {
+    this.api = api;
+    this.clock = clock;
+    this.observer = new Observer(api);
+    this.reporter = new Reporter(api, metrics);
+    this.metrics = metrics;
+  }
+
+  /** Returns when to look again; empty at rest. */
+  Optional<Duration> run(Subject subject) {
+    Optional<Child> set =
+        observer
+            .child(subject.kind(), subject.namespace(), subject.name())
+            .filter(
+                live -> !live.meta().deleting() && live.count("readyReplicas") < live.replicas())
+            .filter(this::asksForRecovery)
+            // A resource of its name rules, also if it is another shard's.
+            .filter(
+                live ->
+                    observer
+                        .workload(subject.kind(), subject.namespace(), subject.name())
+                        .isEmpty());
+    if (set.isEmpty()) {
+      memory.remove(subject);
+      return Optional.empty();
+    }
+    try {
+      return step(subject, set.get());
+    } catch (ApiException e) {
+      if (e.outdated()) {
+        return Optional.of(Pass.AFTER_CONFLICT);
+      }
+      throw e;
+    }
+  }
+
+  void forget(Subject subject) {
+    memory.remove(subject);
+    metrics.forgetNative(subject.kind(), subject.namespace(), subject.name());
+  }
+
+  private boolean asksForRecovery(Child set) {
+    String own = set.meta().labels().getOrDefault(Keys.RECOVER, "");
+    return own.equals("true")
+        || (!own.equals("false")
+            && api.find(ApiType.NAMESPACE, "", set.meta().namespace())
+                .filter(namespace -> "true".equals(Meta.of(namespace).labels().get(Keys.RECOVER)))
+                .isPresent());
+  }
+
+  private Optional<Duration> step(Subject subject, Child set) {
+    Optional<Remembered> last =
+        Optional.ofNullable(memory.get(subject)).filter(known -> known.uid().equals(set.uid()));
+    Workload workload =
+        Unmanaged.workload(set, last.map(Remembered::status).orElse(WorkloadStatus.NONE));
+    Turn turn =
+        Turn.take(
+                api,
+                Situation.of(observer.unmanaged(set, workload), clock.get()),
+                Unmanaged::next,
+                decision -> true)
+            .orElseThrow();
+    Standing standing = turn.decision().standing();
+    boolean news =
+        !ROUTINE.contains(standing.reason())
+            && last.map(known -> !known.announced().equals(standing.message()))
+                .orElseGet(() -> !observer.wasAnnounced(set.meta(), standing.message()));
+    String announced =
+        ROUTINE.contains(standing.reason())
+            ? last.map(Remembered::announced).orElse("")
+            : standing.message();
+    memory.put(subject, new Remembered(set.uid(), turn.status(workload, List.of()), announced));
+    List<Notice> notices = new ArrayList<>(turn.decision().events());
+    if (news) {
+      notices.add(new Notice(standing.reason().name(), standing.message(), true));
+    }
+    reporter.reportNative(set, notices, turn.situation().now());
+    return turn.decision().recheck();
+  }
+}

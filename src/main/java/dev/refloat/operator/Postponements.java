@@ -1,0 +1,63 @@
+package dev.refloat.operator;
+
+import dev.refloat.api.Reason;
+import dev.refloat.api.Tracking;
+import dev.refloat.api.Workload;
+import dev.refloat.api.WorkloadStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Merges two writes of status into one. Just after an edit has reached the child there is nothing
+ * to say but that its controller has yet to see it, which takes a moment; the status stays that of
+ * the earlier generation until then. What it would have remembered waits here.
+ */
+final class Postponements {
+  static final Duration LONGEST = Duration.ofSeconds(1);
+
+  private record Postponed(String uid, Tracking tracking, Instant until) {}
+
+  private final Map<Subject, Postponed> postponed = new ConcurrentHashMap<>();
+
+  /** The resource with what its status would remember by now. */
+  Workload restore(Subject subject, Workload stored) {
+    return of(subject, stored)
+        .map(
+            waiting ->
+                new Workload(
+                    stored.kind(),
+                    stored.meta(),
+                    stored.spec(),
+                    stored.status().with(waiting.tracking())))
+        .orElse(stored);
+  }
+
+  /** Whether the status can wait. If not, call {@link #drop} once it is written. */
+  boolean postpone(Subject subject, Workload workload, Turn turn, WorkloadStatus status) {
+    Instant now = turn.situation().now();
+    Optional<Instant> until =
+        of(subject, workload)
+            .map(Postponed::until)
+            .or(() -> turn.wroteChild() ? Optional.of(now.plus(LONGEST)) : Optional.empty())
+            .filter(now::isBefore)
+            .filter(any -> turn.decision().standing().reason() == Reason.Applying)
+            .filter(any -> workload.status().observedGeneration() < workload.meta().generation())
+            .filter(any -> turn.situation().snapshot().record().isEmpty());
+    until.ifPresent(
+        end ->
+            postponed.put(subject, new Postponed(workload.meta().uid(), status.tracking(), end)));
+    return until.isPresent();
+  }
+
+  void drop(Subject subject) {
+    postponed.remove(subject);
+  }
+
+  private Optional<Postponed> of(Subject subject, Workload workload) {
+    return Optional.ofNullable(postponed.get(subject))
+        .filter(waiting -> waiting.uid().equals(workload.meta().uid()));
+  }
+}

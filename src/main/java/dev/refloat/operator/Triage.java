@@ -1,0 +1,70 @@
+package dev.refloat.operator;
+
+import dev.refloat.api.Reason;
+import dev.refloat.api.State;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** How soon a workload needs a pass, by what the watches last showed of it. */
+final class Triage {
+  /** Claims are not watched, so a hand edit of their labels is put back only this often. */
+  private static final Duration RESYNC = Duration.ofMinutes(10);
+
+  private static final Duration SECOND = Duration.ofSeconds(1);
+  private static final Set<String> CALM =
+      Set.of("", Reason.RolledOut.name(), Reason.Applying.name(), Reason.RollingOut.name());
+  private static final Set<String> STALLED =
+      Stream.of(Reason.values())
+          .filter(reason -> reason.state() == State.Stalled)
+          .map(Reason::name)
+          .collect(Collectors.toUnmodifiableSet());
+
+  private Triage() {}
+
+  /**
+   * After a watch told of a change to the resource or its child.
+   *
+   * @param before the resource at the last such call; empty at first sight
+   */
+  static Visit afterEvent(Optional<Sketch> before, Sketch resource, Optional<Sketch> child) {
+    boolean ready = resource.observed() && resource.reason().equals(Reason.RolledOut.name());
+    if (!CALM.contains(resource.reason())) {
+      return Visit.now(Lane.URGENT);
+    }
+    if (before.isEmpty()) {
+      boolean routine =
+          resource.reason().isEmpty() || (ready && child.filter(Sketch::complete).isPresent());
+      return Visit.now(routine ? Lane.BULK : Lane.USUAL);
+    }
+    if (ready || child.isEmpty() || before.get().inputs() != resource.inputs()) {
+      return Visit.now(Lane.USUAL);
+    }
+    if (!child.get().observed()) {
+      // Its controller is about to write the status, which is another event.
+      return new Visit(Lane.PROGRESS, SECOND);
+    }
+    boolean news =
+        child.get().complete()
+            || !resource.observed()
+            || resource.reason().equals(Reason.Applying.name());
+    return Visit.now(news ? Lane.USUAL : Lane.PROGRESS);
+  }
+
+  /** After a pass. With no resource, it was about an abandoned recreate or a labelled set. */
+  static Optional<Visit> afterPass(Optional<Duration> recheck, Optional<String> reason) {
+    if (recheck.isEmpty()) {
+      return reason.map(any -> new Visit(Lane.RESYNC, RESYNC));
+    }
+    Lane lane;
+    if (recheck.get().compareTo(SECOND) < 0) {
+      lane = reason.filter(CALM::contains).isPresent() ? Lane.USUAL : Lane.URGENT;
+    } else {
+      // A hold must notice within 15 s that its cause is gone, however busy the fleet is.
+      lane = reason.filter(STALLED::contains).isPresent() ? Lane.USUAL : Lane.PROGRESS;
+    }
+    return Optional.of(new Visit(lane, recheck.get()));
+  }
+}

@@ -1,0 +1,95 @@
+package dev.refloat.operator;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+
+/** The threads that work off the agenda. The SDK's own queue has one lane, and no order of need. */
+final class Workers implements AutoCloseable {
+  private static final Duration LAST_PASSES = Duration.ofSeconds(2);
+
+  private final long epoch = System.nanoTime();
+  private final Agenda agenda = new Agenda();
+  private final ExecutorService threads = Executors.newCachedThreadPool();
+  private boolean started;
+  private boolean closed;
+
+  /** Each pass gives the next visit to its subject, if any, and must not throw. */
+  synchronized void start(int count, Function<Subject, Optional<Visit>> pass) {
+    for (int thread = 0; thread < count && !closed; thread++) {
+      threads.execute(() -> work(pass));
+    }
+    started = true;
+  }
+
+  synchronized boolean started() {
+    return started;
+  }
+
+  synchronized void add(Subject subject, Visit visit) {
+    long before = agenda.nextAt();
+    agenda.add(subject, visit.lane(), now() + visit.delay().toNanos());
+    if (agenda.nextAt() < before) {
+      notifyAll();
+    }
+  }
+
+  private void work(Function<Subject, Optional<Visit>> pass) {
+    try {
+      for (Optional<Subject> next = take(); next.isPresent(); next = take()) {
+        Subject subject = next.get();
+        try {
+          pass.apply(subject).ifPresent(visit -> add(subject, visit));
+        } finally {
+          done(subject);
+        }
+      }
+    } catch (InterruptedException stopped) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private synchronized Optional<Subject> take() throws InterruptedException {
+    while (!closed) {
+      Optional<Subject> next = agenda.take(now());
+      if (next.isPresent()) {
+        return next;
+      }
+      wait(Math.max(1, TimeUnit.NANOSECONDS.toMillis(agenda.nextAt() - now())));
+    }
+    return Optional.empty();
+  }
+
+  private synchronized void done(Subject subject) {
+    long before = agenda.nextAt();
+    agenda.done(subject);
+    if (agenda.nextAt() < before) {
+      notifyAll();
+    }
+  }
+
+  private long now() {
+    return System.nanoTime() - epoch;
+  }
+
+  /** Returns once no pass is running. */
+  @Override
+  public void close() {
+    synchronized (this) {
+      closed = true;
+      notifyAll();
+    }
+    threads.shutdown();
+    try {
+      if (!threads.awaitTermination(LAST_PASSES.toMillis(), TimeUnit.MILLISECONDS)) {
+        threads.shutdownNow();
+        threads.awaitTermination(LAST_PASSES.toMillis(), TimeUnit.MILLISECONDS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

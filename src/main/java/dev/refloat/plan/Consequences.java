@@ -1,0 +1,200 @@
+package dev.refloat.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
+import dev.refloat.api.Text;
+import dev.refloat.api.Warning;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Claim;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.plan.Forecast.ClaimEffect;
+import dev.refloat.plan.Forecast.Effect;
+import dev.refloat.render.ClaimSpecs;
+import dev.refloat.render.ClaimTemplates;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What it means for pods and claims when the live child, if any, becomes the coming one. */
+record Consequences(Situation situation, Optional<Child> live, Child coming) {
+
+  Forecast as(Forecast.Outcome outcome, String why) {
+    List<ClaimEffect> claims = new ArrayList<>(ofScaling());
+    claims.addAll(ofTemplates());
+    claims.sort(Comparator.comparing(ClaimEffect::claim));
+    return forecast(outcome, why, restarts(), claims, warnings());
+  }
+
+  /** During a hold only the count follows. */
+  Forecast ofScalingAlone(String why) {
+    return forecast(Forecast.Outcome.held, why, List.of(), ofScaling(), List.of());
+  }
+
+  private Forecast forecast(
+      Forecast.Outcome outcome,
+      String why,
+      List<String> restarts,
+      List<ClaimEffect> claims,
+      List<String> warnings) {
+    return new Forecast(
+        outcome,
+        why,
+        live.map(Child::replicas).orElse(0),
+        coming.replicas(),
+        restarts,
+        removed(),
+        List.copyOf(claims),
+        warnings);
+  }
+
+  private List<Pod> pods() {
+    return live.map(situation.snapshot()::podsOf).orElse(List.of()).stream()
+        .filter(pod -> !pod.meta().deleting())
+        .toList();
+  }
+
+  private boolean isSet() {
+    return coming.kind() == Kind.STATEFUL_SET;
+  }
+
+  private List<String> restarts() {
+    if (!isSet()) {
+      boolean rolls = !coming.spec().path("paused").asBoolean() && coming.replicas() > 0;
+      return pods().stream().filter(pod -> rolls && !onTemplate(pod)).map(Pod::name).toList();
+    }
+    Replacement replacement = new Replacement(situation, coming);
+    return new Ordinals(situation, coming, pods())
+        .fromPartition().stream()
+            .filter(pod -> coming.rollsByItself())
+            .filter(pod -> !onTemplate(pod) || replacement.isOutdated(pod))
+            .map(Pod::name)
+            .toList();
+  }
+
+  private boolean onTemplate(Pod pod) {
+    JsonNode template = comparable(coming.spec().path("template"));
+    return situation.snapshot().history().stream()
+        .filter(
+            revision ->
+                isSet()
+                    ? revision.meta().name().equals(pod.revision())
+                    : pod.meta().controlledBy(revision.meta().uid()))
+        .anyMatch(revision -> comparable(revision.template()).equals(template));
+  }
+
+  private static JsonNode comparable(JsonNode template) {
+    ObjectNode plain = Json.copy(Json.withoutNulls(template));
+    plain.withObjectProperty("metadata").removeIf(value -> value.isObject() && value.isEmpty());
+    return plain;
+  }
+
+  private List<String> removed() {
+    Collection<Pod> kept = new Ordinals(situation, coming, pods()).wanted();
+    return pods().stream().filter(pod -> isSet() && !kept.contains(pod)).map(Pod::name).toList();
+  }
+
+  private List<String> wantedPods() {
+    return IntStream.range(0, isSet() ? coming.replicas() : 0)
+        .mapToObj(index -> situation.snapshot().name() + "-" + (coming.firstOrdinal() + index))
+        .toList();
+  }
+
+  private List<Claim> claims() {
+    return live.map(situation.snapshot()::claimsOf).orElse(List.of());
+  }
+
+  private boolean goes(Claim claim) {
+    return coming
+            .spec()
+            .at("/persistentVolumeClaimRetentionPolicy/whenScaled")
+            .asText()
+            .equals("Delete")
+        && templateOf(claim).isPresent()
+        && removed().contains(claim.pod());
+  }
+
+  private List<ClaimEffect> ofScaling() {
+    Stream<ClaimEffect> created =
+        ClaimTemplates.names(coming.spec()).stream()
+            .flatMap(template -> wantedPods().stream().map(pod -> template + "-" + pod))
+            .filter(name -> !situation.snapshot().hasClaim(name))
+            .map(name -> new ClaimEffect(name, Effect.created, ""));
+    Stream<ClaimEffect> deleted =
+        claims().stream()
+            .filter(this::goes)
+            .map(claim -> effect(claim, Effect.deleted, "by whenScaled: Delete"));
+    return Stream.concat(created, deleted).toList();
+  }
+
+  private List<ClaimEffect> ofTemplates() {
+    Map<Meta, JsonNode> upgrades = Growth.patches(claims(), coming, Growth.notedOn(coming));
+    List<ClaimEffect> effects = new ArrayList<>();
+    for (Claim claim : claims()) {
+      Optional<JsonNode> template = templateOf(claim);
+      if (template.isEmpty()) {
+        effects.add(effect(claim, Effect.unused, "its data stays, but no pod mounts it"));
+      } else if (!goes(claim)) {
+        effects.addAll(
+            of(claim, template.get(), upgrades.getOrDefault(claim.meta(), Json.object())));
+      }
+    }
+    return effects;
+  }
+
+  private List<ClaimEffect> of(Claim claim, JsonNode template, JsonNode upgrade) {
+    List<ClaimEffect> effects = new ArrayList<>();
+    List<String> differences =
+        new ArrayList<>(ClaimSpecs.differences(claim.volume().spec(), template.path("spec")));
+    if (upgrade.has("resources")) {
+      differences.remove("size");
+      effects.add(
+          effect(claim, Effect.grown, "to " + upgrade.at("/resources/requests/storage").asText()));
+    }
+    String attributes = "volumeAttributesClassName";
+    if (upgrade.has(attributes)) {
+      differences.remove(attributes);
+      effects.add(effect(claim, Effect.reclassed, "to " + upgrade.path(attributes).asText()));
+    }
+    if (!differences.isEmpty()) {
+      effects.add(
+          effect(claim, Effect.differs, "from its template in " + String.join(", ", differences)));
+    }
+    boolean selected =
+        claim.meta().labels().entrySet().containsAll(coming.selector().matchLabels().entrySet());
+    if (!selected
+        || ClaimTemplates.named(coming.lastApplied().claimTemplates(), claim.templateName())
+            .flatMap(
+                wanted -> ClaimTemplates.patch(claim.meta(), wanted, template, coming.selector()))
+            .isPresent()) {
+      effects.add(effect(claim, Effect.labelled, ""));
+    }
+    return effects;
+  }
+
+  private Optional<JsonNode> templateOf(Claim claim) {
+    return ClaimTemplates.named(coming.spec().path("volumeClaimTemplates"), claim.templateName());
+  }
+
+  private static ClaimEffect effect(Claim claim, Effect effect, String detail) {
+    return new ClaimEffect(claim.meta().name(), effect, Text.line(detail));
+  }
+
+  private List<String> warnings() {
+    Stream<Warning> deadlocks = DeadlockWarnings.of(situation.snapshot(), coming).stream();
+    Stream<Warning> dropped = Warnings.dropped(situation.snapshot(), coming);
+    Stream<String> resumes =
+        live
+            .filter(set -> Recreation.resumesRollout(situation, set, coming.object()))
+            .map(set -> Warnings.rolloutResumes(situation.snapshot()).message())
+            .stream();
+    return Stream.concat(Stream.concat(deadlocks, dropped).map(Warning::message), resumes).toList();
+  }
+}

@@ -1,0 +1,143 @@
+package dev.refloat.plan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.step.Answer;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.Children;
+import dev.refloat.render.Immutables;
+import java.util.List;
+import java.util.Optional;
+
+/** Asks the planner about an edit that has not been made, and reads the outcome off its answer. */
+public final class Foresight {
+  private final Situation situation;
+  private final Snapshot snapshot;
+  private final Intent intent;
+
+  /** The snapshot holds the resource as it would be. */
+  public Foresight(Situation situation) {
+    this.situation = situation;
+    this.snapshot = situation.snapshot();
+    this.intent = Intent.of(snapshot.workload().orElseThrow(), snapshot);
+  }
+
+  /** The next dry run whose answer {@link #forecast} needs. */
+  public Optional<Step.Trial> question() {
+    if (snapshot.record().isPresent()) {
+      return Optional.empty();
+    }
+    Optional<Decision> decision = decision();
+    if (decision.map(Decision::step).orElse(Step.NONE) instanceof Step.Trial trial) {
+      return Optional.of(trial);
+    }
+    return snapshot
+        .child()
+        .filter(child -> decision.filter(change -> !change.stalls()).isPresent())
+        .filter(child -> !immutables(child).isEmpty())
+        .map(this::defaulting)
+        .filter(trial -> !situation.answers().containsKey(trial));
+  }
+
+  public Forecast forecast() {
+    if (snapshot.record().isPresent()) {
+      return Forecast.nothing(
+          Forecast.Outcome.unknown,
+          snapshot.title() + " is being recreated. Ask again when that has finished.");
+    }
+    Optional<Decision> decision = decision();
+    if (snapshot.child().isEmpty()) {
+      Decision creation = decision.orElseThrow();
+      return creation.step() instanceof Step.CreateChild create
+          ? new Consequences(situation, Optional.empty(), child(create.child()))
+              .as(Forecast.Outcome.created, "")
+          : Forecast.nothing(Forecast.Outcome.held, why(creation));
+    }
+    Child live = snapshot.child().get();
+    if (decision.isEmpty()) {
+      Forecast same = consequences(live, live.object()).as(Forecast.Outcome.unchanged, "");
+      return intent.rolledBack().isPresent()
+          ? same.warning(
+              "This template was rolled back, and would not be tried again without a retry.")
+          : same;
+    }
+    if (decision.get().stalls() || live.meta().deleting()) {
+      JsonNode following =
+          decision.get().step() instanceof Step.UpdateChild count ? count.child() : live.object();
+      return consequences(live, following).ofScalingAlone(why(decision.get()));
+    }
+    List<String> fields = immutables(live);
+    if (!fields.isEmpty()) {
+      return consequences(live, replacement(live))
+          .as(Forecast.Outcome.recreated, "to change its " + String.join(", ", fields));
+    }
+    Step.Trial update = new Update(situation, intent, live, intent.wanted()).trial();
+    return answer(update)
+        .map(
+            updated ->
+                consequences(live, updated)
+                    .as(
+                        intent.owns(live) ? Forecast.Outcome.updated : Forecast.Outcome.adopted,
+                        ""))
+        .orElseGet(() -> Forecast.nothing(Forecast.Outcome.unknown, why(decision.get())));
+  }
+
+  private Optional<Decision> decision() {
+    return snapshot
+        .child()
+        .map(
+            child ->
+                Planner.outOfReach(situation, intent, child)
+                    .or(() -> Change.apply(situation, intent, child)))
+        .orElseGet(() -> Optional.of(Planner.next(situation)));
+  }
+
+  private List<String> immutables(Child live) {
+    return Immutables.changes(live.lastApplied(), intent.wanted(), live.spec());
+  }
+
+  private ObjectNode asked(Child live) {
+    return new ImmutableChange(situation, intent, live, immutables(live)).replacement().deepCopy();
+  }
+
+  /** Under a name that is free, since only then does the server show the template with defaults. */
+  private Step.Trial defaulting(Child live) {
+    ObjectNode twin = Children.ownedBy(asked(live), Optional.empty());
+    twin.withObjectProperty("metadata").put("generateName", "refloat-plan-").remove("name");
+    return new Step.TryCreate(twin);
+  }
+
+  private JsonNode replacement(Child live) {
+    ObjectNode replacement = asked(live);
+    answer(defaulting(live))
+        .ifPresent(
+            twin ->
+                replacement.withObjectProperty("spec").set("template", twin.at("/spec/template")));
+    // So that the live child's pods and claims count as its own, as they will.
+    replacement.withObjectProperty("metadata").put("uid", live.uid());
+    return replacement;
+  }
+
+  private Optional<JsonNode> answer(Step.Trial trial) {
+    return situation.answers().get(trial) instanceof Answer.Accepted accepted
+        ? Optional.of(accepted.object())
+        : Optional.empty();
+  }
+
+  private Consequences consequences(Child live, JsonNode coming) {
+    return new Consequences(situation, Optional.of(live), child(coming));
+  }
+
+  private Child child(JsonNode object) {
+    return Child.of(snapshot.kind(), object);
+  }
+
+  private static String why(Decision decision) {
+    return decision.standing().reason()
+        + ": "
+        + decision.standing().message().replace(" Nothing was changed.", "");
+  }
+}

@@ -1,0 +1,66 @@
+package dev.refloat.plan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Options;
+import dev.refloat.api.Standing;
+import dev.refloat.api.Tracking;
+import dev.refloat.api.Workload;
+import dev.refloat.api.WorkloadStatus;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Revision;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.step.Decision;
+import java.util.Optional;
+
+/**
+ * Plans for a native workload that has no resource. The object stands in for one, so that the same
+ * rules decide; the only step that may come of it is the delete of a stuck pod.
+ */
+public final class Unmanaged {
+  private Unmanaged() {}
+
+  /** The resource that a native object stands in for. */
+  public static Workload workload(Child object, WorkloadStatus remembered) {
+    ObjectNode spec = Json.copy(object.spec());
+    if (object.kind() == Kind.STATEFUL_SET) {
+      spec.putObject("recovery").put("strategy", Options.RecoveryStrategy.ReplacePod.name());
+    }
+    return new Workload(object.kind(), object.meta(), spec, remembered);
+  }
+
+  /** For a snapshot whose workload came from {@link #workload}. */
+  public static Decision next(Situation situation) {
+    Snapshot snapshot = situation.snapshot();
+    Child child = snapshot.child().orElseThrow();
+    Intent intent = Intent.of(snapshot.workload().orElseThrow(), snapshot);
+    Decision decision =
+        Recovery.freeStuckPod(situation, intent, child)
+            .orElseGet(() -> Progress.of(situation, child));
+    return Pace.of(situation, Planner.unlessRefused(situation, Optional.empty(), decision));
+  }
+
+  /** Where it stands for one who only looks, and so makes no dry run and frees nothing. */
+  public static Standing standing(Situation situation) {
+    Snapshot snapshot = situation.snapshot();
+    Child child = snapshot.child().orElseThrow();
+    Intent intent = Intent.of(snapshot.workload().orElseThrow(), snapshot);
+    return Recovery.describe(situation, intent, child)
+        .orElseGet(() -> Progress.of(situation, child).standing());
+  }
+
+  /** For one who has not seen the rollout start, and must go by the age of its revision. */
+  public static Snapshot rememberingRevision(Snapshot snapshot) {
+    Child child = snapshot.child().orElseThrow();
+    Tracking.Rollout rollout =
+        snapshot.historyOf(child).stream()
+            .map(Revision::meta)
+            .filter(revision -> revision.name().equals(child.updateRevision()))
+            .findFirst()
+            .map(revision -> new Tracking.Rollout(revision.name(), revision.created().toString()))
+            .orElse(null);
+    return snapshot.with(
+        workload(child, WorkloadStatus.NONE.with(new Tracking(null, rollout, null, null, null))));
+  }
+}

@@ -1,0 +1,68 @@
+package dev.refloat.operator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.api.Kind;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class AgendaTest {
+  private static final long SECOND = 1_000_000_000;
+
+  private final Agenda agenda = new Agenda();
+
+  private static Subject named(String name) {
+    return new Subject(Kind.STATEFUL_SET, "test", name);
+  }
+
+  private List<String> takeAll(long now) {
+    return Stream.generate(() -> agenda.take(now))
+        .takeWhile(Optional::isPresent)
+        .map(next -> next.get().name())
+        .toList();
+  }
+
+  @Test
+  void anUrgentWorkloadDoesNotWaitForACrowdNorStarveIt() {
+    IntStream.range(0, 1000).forEach(index -> agenda.add(named("new" + index), Lane.BULK, 0));
+    agenda.add(named("stuck"), Lane.URGENT, 1);
+    agenda.add(named("stuck too"), Lane.URGENT, 1);
+
+    assertThat(takeAll(1)).startsWith("stuck", "new0", "stuck too", "new1", "new2").hasSize(1002);
+  }
+
+  @Test
+  void aWorkloadWaitsOnceAtItsEarliestTimeAndInItsMostPressingLane() {
+    agenda.add(named("other"), Lane.BULK, 0);
+    agenda.add(named("db"), Lane.RESYNC, 1);
+    agenda.add(named("db"), Lane.URGENT, 5);
+    agenda.add(named("db"), Lane.PROGRESS, 9);
+
+    assertThat(takeAll(1)).containsExactly("db", "other");
+    agenda.done(named("db"));
+    assertThat(agenda.nextAt()).isEqualTo(Long.MAX_VALUE);
+  }
+
+  @Test
+  void anEventDuringAPassIsKeptUntilThatHasEnded() {
+    agenda.add(named("db"), Lane.USUAL, 0);
+    assertThat(takeAll(0)).containsExactly("db");
+
+    agenda.add(named("db"), Lane.USUAL, 0);
+    assertThat(takeAll(0)).isEmpty();
+
+    agenda.done(named("db"));
+    assertThat(takeAll(0)).containsExactly("db");
+  }
+
+  @Test
+  void looksAtProgressAreTenASecondHoweverManyAreDue() {
+    IntStream.range(0, 1000).forEach(index -> agenda.add(named("db" + index), Lane.PROGRESS, 0));
+
+    assertThat(IntStream.range(0, 1000).map(milli -> takeAll(milli * SECOND / 1000).size()).sum())
+        .isEqualTo(10);
+  }
+}
