@@ -60,6 +60,11 @@ final class Inheritance {
     ObjectNode inherited = Json.copy(asked).retain("metadata", "spec");
     inherited.withObjectProperty("metadata").retain("labels", "annotations");
     inherited.withObject("/metadata/annotations").put(LAST_APPLIED, "").remove(PRUNE_GUARDS);
+    // Whoever wrote them: with these Helm would take the child for its own again.
+    inherited
+        .withObject("/metadata/annotations")
+        .put("meta.helm.sh/release-name", "")
+        .put("meta.helm.sh/release-namespace", "");
     inherited.withObject("/metadata/labels").remove(PRUNE_GUARDS);
     inherited.withObject("/spec/template/metadata/annotations").remove(RESTARTED_AT);
     return withoutEmptyObjects(inherited);
