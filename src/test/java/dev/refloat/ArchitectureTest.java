@@ -26,6 +26,8 @@ class ArchitectureTest {
           Map.entry("render", "json api"),
           Map.entry("kube", "json api"),
           Map.entry("manifest", "json api"),
+          Map.entry("move", "json api render manifest observe.snapshot"),
+          Map.entry("move.live", "json api kube observe.snapshot move"),
           Map.entry("observe.snapshot", "json api render"),
           Map.entry("observe", "json api render kube observe.snapshot"),
           Map.entry("plan.step", "json api observe.snapshot"),
@@ -35,10 +37,11 @@ class ArchitectureTest {
           Map.entry("operator", "json api kube observe observe.snapshot plan plan.step act report"),
           Map.entry(
               "cli",
-              "json api render kube observe observe.snapshot plan plan.step report operator"));
+              "json api render kube observe observe.snapshot plan plan.step report operator"
+                  + " manifest move move.live"));
 
   private static final String[] PURE = {
-    "..refloat.json", "..refloat.render", "..observe.snapshot", "..refloat.plan.."
+    "..refloat.json", "..refloat.render", "..observe.snapshot", "..refloat.plan..", "..refloat.move"
   };
 
   @Test
@@ -86,7 +89,8 @@ class ArchitectureTest {
   void onlyActAndReportWrite() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("dev.refloat.act", "dev.refloat.report", "dev.refloat.kube")
+        .resideOutsideOfPackages(
+            "dev.refloat.act", "dev.refloat.report", "dev.refloat.kube", "dev.refloat.move.live")
         .should()
         .callMethodWhere(
             DescribedPredicate.describe(
@@ -99,6 +103,11 @@ class ArchitectureTest {
 
   @Test
   void nothingSleeps() {
-    noClasses().should().callMethod(Thread.class, "sleep", long.class).check(SOURCE);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.refloat.cli")
+        .should()
+        .callMethod(Thread.class, "sleep", long.class)
+        .check(SOURCE);
   }
 }

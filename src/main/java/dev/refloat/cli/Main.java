@@ -19,6 +19,9 @@ import picocli.CommandLine;
     subcommands = {
       RunCommand.class,
       CrdsCommand.class,
+      ConvertCommand.class,
+      AdoptCommand.class,
+      ReleaseCommand.class,
     })
 public final class Main {
   private final InputStream in;
@@ -45,7 +48,8 @@ public final class Main {
             .setErr(err)
             .setExpandAtFiles(false)
             .setParameterExceptionHandler(
-                (misuse, ignored) -> report(err, Failure.misuse(misuse.getMessage())))
+                (misuse, ignored) ->
+                    report(err, Failure.misuse(String.valueOf(misuse.getMessage()))))
             .setExecutionExceptionHandler(
                 (thrown, command, parsed) -> report(err, asFailure(thrown)))
             .execute(args);

@@ -1,0 +1,33 @@
+package dev.refloat.cli;
+
+import dev.refloat.move.Adopting;
+import dev.refloat.move.Route;
+import dev.refloat.move.Scene.Subject;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+    name = "adopt",
+    description = "Move live workloads in, and keep Helm, Argo CD and Flux from deleting them.")
+@SuppressWarnings("NullAway.Init")
+final class AdoptCommand implements Callable<Integer> {
+  @CommandLine.ParentCommand Main main;
+  @CommandLine.Spec CommandLine.Model.CommandSpec spec;
+  @CommandLine.Mixin MoveOptions options = new MoveOptions();
+
+  @Override
+  public Integer call() {
+    if (options.targets.isEmpty() == options.files.isEmpty()) {
+      throw Failure.misuse("give either TYPE/NAME or -f");
+    }
+    try (Connection connection = options.cluster.connect()) {
+      Map<Subject, Route> routes = new LinkedHashMap<>();
+      for (Subject subject : options.named(connection.namespace(), main.in()).keySet()) {
+        routes.put(subject, new Adopting());
+      }
+      return options.move(connection, routes, spec.commandLine());
+    }
+  }
+}

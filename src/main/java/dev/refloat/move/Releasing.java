@@ -1,0 +1,207 @@
+package dev.refloat.move;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
+import dev.refloat.api.WorkloadStatus.Condition;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.render.Children;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The way out, to a given native manifest or just as the child is:
+ *
+ * <ol>
+ *   <li>If the manifest's immutable fields mean something else, ask the operator for them.
+ *   <li>In one write, take the child's owner away, suspend it so that the operator does not put
+ *       that back, and guard it. From here on nothing that befalls the resource reaches the child.
+ *   <li>Delete the resource.
+ *   <li>If the immutable fields are only written otherwise, have the child recreated.
+ *   <li>Remove Refloat's marks. They go last, since a second run finds its work by them.
+ * </ol>
+ */
+public final class Releasing implements Route {
+  private final Optional<JsonNode> manifest;
+
+  public Releasing(Optional<JsonNode> manifest) {
+    this.manifest = manifest;
+  }
+
+  @Override
+  public List<Move> remaining(Scene scene) {
+    if (scene.recreating()) {
+      return List.of(new Move.Wait("wait for the operator to finish recreating " + scene.title()));
+    }
+    Child child = scene.movableChild();
+    if (scene.resourceOwns(child) && child.meta().annotation(Keys.REPLACING).isPresent()) {
+      return List.of(
+          new Move.Wait("wait for the operator to replace the pods of " + scene.title()));
+    }
+    List<Move> moves = new ArrayList<>();
+    Optional<Destination> destination = manifest.map(m -> Destination.of(scene.kind(), m));
+    destination.ifPresent(wanted -> moves.addAll(changeOfMeaning(scene, child, wanted)));
+    Optional<Move> recreate = destination.flatMap(wanted -> changeOfSpelling(scene, child, wanted));
+    if (recreate.isPresent() && rolling(child)) {
+      moves.add(new Move.Wait("wait for the rollout of " + scene.title() + " to end"));
+    }
+    detach(scene, child).ifPresent(moves::add);
+    // Once: a tool may well apply it again, and that one will find nothing to adopt.
+    scene
+        .resource()
+        .map(Meta::of)
+        .filter(resource -> !resource.deleting() && !scene.did(Move.DeleteResource.class))
+        .ifPresent(r -> moves.add(new Move.DeleteResource("delete " + scene.resourceTitle(), r)));
+    recreate.ifPresent(moves::add);
+    if (marked(child.meta())) {
+      moves.add(unmark(scene, child));
+    }
+    return moves;
+  }
+
+  @Override
+  public List<String> advice(Scene start) {
+    List<String> advice = new ArrayList<>();
+    if (start.resource().isPresent()) {
+      advice.add(
+          Tool.applying(start.resource().get())
+              .map(
+                  tool ->
+                      tool == Tool.HELM
+                          ? "Now upgrade the release without the post-renderer."
+                          : "Now have " + tool.title + " apply the native manifest.")
+              .orElse("From now on apply the native manifest; convert --reverse makes it."));
+    }
+    for (String autoscaler : start.autoscalersOf(Form.MANAGED)) {
+      advice.add(
+          "HorizontalPodAutoscaler %s scales nothing until it points at the %s."
+              .formatted(autoscaler, start.kind().nativeKind()));
+    }
+    return advice;
+  }
+
+  private static List<Move> changeOfMeaning(Scene scene, Child child, Destination wanted) {
+    List<String> fields = wanted.differencesFrom(child.spec());
+    if (fields.isEmpty()) {
+      return List.of();
+    }
+    String differs = scene.title() + " differs from the manifest in " + String.join(", ", fields);
+    if (!scene.resourceOwns(child)) {
+      throw new Refusal(differs + ", and has no resource to change that. Adopt it first.");
+    }
+    JsonNode resource = scene.resource().orElseThrow();
+    Move wait = new Move.Wait("wait for the operator to change " + String.join(", ", fields));
+    List<String> unasked = wanted.differencesFrom(Json.withoutNulls(resource.path("spec")));
+    if (!unasked.isEmpty()) {
+      String says = "give %s the manifest's %s";
+      return List.of(
+          new Move.ChangeResource(
+              says.formatted(scene.resourceTitle(), String.join(", ", unasked)),
+              resource,
+              wanted.askedOf(resource, unasked)),
+          wait);
+    }
+    Optional<String> held = scene.stall().map(Condition::message);
+    if (held.isPresent()) {
+      throw new Refusal(differs + ", and that change is held: " + held.get());
+    }
+    return List.of(wait);
+  }
+
+  private static Optional<Move> changeOfSpelling(Scene scene, Child child, Destination wanted) {
+    List<String> fields = wanted.spellingsUnlike(child.spec());
+    if (fields.isEmpty()) {
+      return Optional.empty();
+    }
+    String differs = scene.title() + " differs from the manifest in " + String.join(", ", fields);
+    if (!marked(child.meta())) {
+      throw new Refusal(differs + ", and is not Refloat's to recreate. Adopt it first.");
+    }
+    if (!child.meta().finalizers().isEmpty()) {
+      throw new Refusal(
+          differs + ", and its finalizers " + child.meta().finalizers() + " forbid a recreate.");
+    }
+    if (child.observed() && rolling(child) && child.partition() > 0) {
+      throw new Refusal(
+          differs + ", and a partition holds its rollout half-way. Finish or revert that first.");
+    }
+    // Rule 4: never recreate twice for one change.
+    if (scene.did(Move.Recreate.class)) {
+      throw new Refusal(
+          differs
+              + " even after a recreate: the cluster refused or rewrote the replacement. Remove"
+              + " the cause, or release it without -f.");
+    }
+    return Optional.of(wanted.recreate(scene, child, fields));
+  }
+
+  /** A new set forgets the revision in force, and would bring a lost pod back on the next. */
+  private static boolean rolling(Child child) {
+    return !child.observed()
+        || (child.rollsByItself() && !child.currentRevision().equals(child.updateRevision()));
+  }
+
+  private static Optional<Move> detach(Scene scene, Child child) {
+    Meta meta = child.meta();
+    if (!marked(meta)) {
+      return Optional.empty();
+    }
+    ObjectNode metadata = Json.object();
+    ObjectNode annotations = Tool.missingGuards(meta);
+    if (!meta.flagged(Keys.SUSPEND)) {
+      annotations.put(Keys.SUSPEND, "true");
+    }
+    // Helm takes an object back only if it names the release.
+    for (String key : List.of(Tool.HELM_RELEASE, Tool.HELM_NAMESPACE)) {
+      scene
+          .resource()
+          .flatMap(resource -> Meta.of(resource).annotation(key))
+          .filter(value -> !meta.annotation(key).equals(Optional.of(value)))
+          .ifPresent(
+              value -> {
+                annotations.put(key, value);
+                metadata.withObjectProperty("labels").put("app.kubernetes.io/managed-by", "Helm");
+              });
+    }
+    JsonNode owners =
+        Children.ownedBy(child.object(), Optional.empty()).at("/metadata/ownerReferences");
+    if (owners.size() < meta.owners().size()) {
+      metadata.set("ownerReferences", Json.array(Json.items(owners)));
+    }
+    if (!annotations.isEmpty()) {
+      metadata.set("annotations", annotations);
+    }
+    String says = "detach " + scene.title() + ", and guard it from Helm, Argo CD and Flux";
+    return metadata.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Move.PatchChild(says, meta, metadata));
+  }
+
+  private static Move unmark(Scene scene, Child child) {
+    ObjectNode metadata = Json.object();
+    metadata.putObject("labels").putNull(Keys.MANAGED).putNull(Keys.ADOPT);
+    child.meta().annotations().keySet().stream()
+        .filter(key -> key.startsWith(Keys.PREFIX))
+        .forEach(metadata.withObjectProperty("annotations")::putNull);
+    // Else every server-side apply that changes a field would conflict with Refloat.
+    metadata.set(
+        "managedFields",
+        Json.array(
+            Json.items(child.object().at("/metadata/managedFields")).stream()
+                .filter(entry -> !entry.path("manager").asText().equals(Keys.FIELD_MANAGER))
+                .toList()));
+    return new Move.PatchChild(
+        "remove Refloat's marks from " + scene.title(), child.meta(), metadata);
+  }
+
+  private static boolean marked(Meta child) {
+    return child.controller().isPresent()
+        || Stream.of(Keys.MANAGED, Keys.ADOPT, Keys.RESOURCE_UID)
+            .anyMatch(
+                key -> child.labels().containsKey(key) || child.annotations().containsKey(key));
+  }
+}

@@ -1,0 +1,123 @@
+package dev.refloat.move.live;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.refloat.api.Text;
+import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiException;
+import dev.refloat.move.Move;
+import dev.refloat.move.Refusal;
+import dev.refloat.move.Route;
+import dev.refloat.move.Scene;
+import dev.refloat.move.Scene.Subject;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/** Takes one workload along a route: look, make the first move that remains, look again. */
+public final class Mover {
+  // No route is this long, so something undoes the writes.
+  private static final int MOST_WRITES = 12;
+
+  public enum Result {
+    DONE,
+    FAILED,
+    TIMED_OUT
+  }
+
+  /**
+   * How it went.
+   *
+   * @param steps the writes that were made; in a dry run, all that would be done
+   * @param problem empty if it is done
+   */
+  public record Outcome(
+      Subject subject, Result result, List<String> steps, List<String> advice, String problem) {}
+
+  private final Api api;
+  private final Subject subject;
+  private final Route route;
+  private final Writes writes;
+  private final List<Move> done = new ArrayList<>();
+
+  public Mover(Api api, Subject subject, Route route) {
+    this.api = api;
+    this.subject = subject;
+    this.route = route;
+    this.writes = new Writes(api, subject);
+  }
+
+  public Outcome dryRun() {
+    try {
+      Scene scene = Scenes.of(api, subject, done);
+      List<Move> moves = route.remaining(scene);
+      rehearse(moves);
+      return new Outcome(subject, Result.DONE, says(moves), route.advice(scene), "");
+    } catch (Refusal | ApiException e) {
+      return failed(e);
+    }
+  }
+
+  /** Each call of {@code pause} lets a moment pass, and tells whether there is time left. */
+  public Outcome run(BooleanSupplier pause) {
+    try {
+      try {
+        return walk(pause);
+      } catch (Refusal refusal) {
+        if (!done.isEmpty() && done.get(done.size() - 1) instanceof Move.ChangeResource change) {
+          writes.undo(change);
+          done.remove(change);
+        }
+        throw refusal;
+      }
+    } catch (Refusal | ApiException e) {
+      return failed(e);
+    }
+  }
+
+  private Outcome walk(BooleanSupplier pause) {
+    Scene start = Scenes.of(api, subject, done);
+    for (List<Move> moves = route.remaining(start);
+        !moves.isEmpty();
+        moves = route.remaining(Scenes.of(api, subject, done))) {
+      Move next = moves.get(0);
+      if (done.size() >= MOST_WRITES) {
+        throw new Refusal("cannot " + next.says() + ": something in the cluster undoes that");
+      }
+      if (!(next instanceof Move.Wait) && make(moves)) {
+        done.add(next);
+      } else if (!pause.getAsBoolean()) {
+        String problem =
+            "timed out; still to do: "
+                + Text.clause(next.says())
+                + ". See that the operator runs, and run this command again.";
+        return new Outcome(subject, Result.TIMED_OUT, says(done), List.of(), problem);
+      }
+    }
+    return new Outcome(subject, Result.DONE, says(done), route.advice(start), "");
+  }
+
+  private boolean make(List<Move> moves) {
+    rehearse(moves);
+    return writes.make(moves.get(0));
+  }
+
+  /** What follows a change of the resource is planned for a child that does not exist yet. */
+  private void rehearse(List<Move> moves) {
+    for (Move move : moves) {
+      writes.rehearse(move);
+      if (move instanceof Move.ChangeResource) {
+        return;
+      }
+    }
+  }
+
+  private Outcome failed(RuntimeException e) {
+    String problem = requireNonNullElse(e.getMessage(), e.toString());
+    return new Outcome(subject, Result.FAILED, says(done), List.of(), problem);
+  }
+
+  private static List<String> says(List<Move> moves) {
+    return moves.stream().map(Move::says).toList();
+  }
+}

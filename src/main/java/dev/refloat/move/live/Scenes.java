@@ -1,0 +1,74 @@
+package dev.refloat.move.live;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
+import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiException;
+import dev.refloat.kube.ApiType;
+import dev.refloat.move.Move;
+import dev.refloat.move.Scene;
+import dev.refloat.move.Scene.Subject;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.RecreateRecord;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Reads what a route decides on, always afresh. */
+public final class Scenes {
+  private Scenes() {}
+
+  /** All that has a resource, a record or Refloat's label; with an empty namespace, anywhere. */
+  public static List<Subject> managed(Api api, String namespace) {
+    Set<Subject> subjects = new LinkedHashSet<>();
+    for (Kind kind : Kind.values()) {
+      resources(api, kind, namespace).forEach(found -> subjects.add(subject(kind, found)));
+      for (JsonNode found : api.list(ApiType.REVISION, namespace, Keys.RECORD + "=" + kind)) {
+        subjects.add(subject(kind, RecreateRecord.of(found).plan().old()));
+      }
+      for (JsonNode found : api.list(ApiType.child(kind), namespace, Keys.MANAGED + "=true")) {
+        subjects.add(subject(kind, found));
+      }
+    }
+    return List.copyOf(subjects);
+  }
+
+  static Scene of(Api api, Subject subject, List<Move> done) {
+    String namespace = subject.namespace();
+    Kind kind = subject.kind();
+    Optional<JsonNode> resource = api.find(ApiType.resource(kind), namespace, subject.name());
+    String record = RecreateRecord.name(kind, subject.name());
+    // Before and after: a child that was read during a recreate is not the one that stays.
+    boolean recreating = api.find(ApiType.REVISION, namespace, record).isPresent();
+    Optional<Child> child =
+        api.find(ApiType.child(kind), namespace, subject.name())
+            .map(found -> Child.of(kind, found));
+    return new Scene(
+        subject,
+        resource,
+        recreating || api.find(ApiType.REVISION, namespace, record).isPresent(),
+        child,
+        api.list(ApiType.AUTOSCALER, namespace, ""),
+        List.copyOf(done));
+  }
+
+  private static List<JsonNode> resources(Api api, Kind kind, String namespace) {
+    try {
+      return api.list(ApiType.resource(kind), namespace, "");
+    } catch (ApiException e) {
+      // The CRD is gone already, and its children may not be.
+      if (e.code() == 404) {
+        return List.of();
+      }
+      throw e;
+    }
+  }
+
+  private static Subject subject(Kind kind, JsonNode object) {
+    Meta meta = Meta.of(object);
+    return new Subject(kind, meta.namespace(), meta.name());
+  }
+}

@@ -1,0 +1,42 @@
+package dev.refloat.move;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Kind;
+import dev.refloat.cluster.Await;
+import dev.refloat.fixture.Stage;
+import dev.refloat.kube.Api;
+import dev.refloat.move.live.Mover;
+import java.time.Duration;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A move of the StatefulSet db that ends right after one of its writes. */
+final class Killed {
+  private Killed() {}
+
+  static void after(int writes, Stage stage, Route route) {
+    AtomicInteger writesLeft = new AtomicInteger(writes);
+    AtomicInteger pausesLeft = new AtomicInteger(600);
+    Api dying =
+        request -> {
+          JsonNode answer = stage.cluster().api().send(request);
+          boolean write = !request.method().equals("GET") && !request.query().containsKey("dryRun");
+          if (write && writesLeft.decrementAndGet() == 0) {
+            throw new CancellationException();
+          }
+          return answer;
+        };
+    Mover mover =
+        new Mover(dying, new Scene.Subject(Kind.STATEFUL_SET, stage.namespace(), "db"), route);
+    assertThatThrownBy(
+            () ->
+                mover.run(
+                    () -> {
+                      Await.sleep(Duration.ofMillis(200));
+                      return pausesLeft.decrementAndGet() > 0;
+                    }))
+        .isInstanceOf(CancellationException.class);
+  }
+}
