@@ -15,6 +15,7 @@ class LintIT {
     try (Stream<Path> scripts = Files.list(Path.of(".ci"))) {
       Tools.program(SHELLCHECK, "shellcheck")
           .and("demo")
+          .and("deploy/helm/post-renderer/refloat-post-renderer")
           .and(scripts.map(Path::toString).toArray(String[]::new))
           .run()
           .orThrow();

@@ -1,0 +1,26 @@
+# Somebody else's chart, with its workloads as Refloat's kinds. Replace the names.
+# Adopt the live workloads first, or Helm deletes them: docs/helm.md.
+apiVersion: helm.toolkit.fluxcd.io/v2
+kind: HelmRelease
+metadata:
+  name: db
+  namespace: shop
+spec:
+  interval: 10m
+  chartRef: {kind: OCIRepository, name: db}
+  postRenderers:
+    - kustomize:
+        patches:
+          - target: {group: apps, version: v1, kind: StatefulSet, annotationSelector: "!helm.sh/hook"}
+            patch: |
+              - {op: replace, path: /apiVersion, value: refloat.dev/v1alpha1}
+              - {op: replace, path: /kind, value: ManagedStatefulSet}
+          - target: {group: apps, version: v1, kind: Deployment, annotationSelector: "!helm.sh/hook"}
+            patch: |
+              - {op: replace, path: /apiVersion, value: refloat.dev/v1alpha1}
+              - {op: replace, path: /kind, value: ManagedDeployment}
+          # One for each autoscaler whose workload sets replicas.
+          - target: {kind: HorizontalPodAutoscaler, name: web}
+            patch: |
+              - {op: add, path: /spec/scaleTargetRef/apiVersion, value: refloat.dev/v1alpha1}
+              - {op: add, path: /spec/scaleTargetRef/kind, value: ManagedDeployment}

@@ -1,0 +1,68 @@
+package dev.refloat.gitops;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.cluster.Yaml;
+import dev.refloat.fixture.Cli;
+import dev.refloat.fixture.Helm;
+import dev.refloat.fixture.Spec;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The patches for Flux and Argo CD make of a chart what convert makes of it. */
+class ConvertingPatchIT {
+  private static final String AUTOSCALER =
+      """
+      ---
+      apiVersion: autoscaling/v2
+      kind: HorizontalPodAutoscaler
+      metadata: {name: web}
+      spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 5}
+      """;
+
+  @TempDir Path folder;
+
+  private static String chart() {
+    return Helm.V4.command("template", "db", "src/test/resources/charts/store").run().orThrow()
+        + "---\n"
+        + Spec.deployment("web").asNative().object()
+        + "\n";
+  }
+
+  private void assertBuildsAsConvertDoes(Kustomize program, String manifests, String settings)
+      throws IOException {
+    Files.writeString(folder.resolve("all.yaml"), manifests);
+    Files.writeString(folder.resolve("kustomization.yaml"), "resources: [all.yaml]\n" + settings);
+
+    List<JsonNode> built = program.build(folder);
+
+    assertThat(built)
+        .containsExactlyInAnyOrderElementsOf(
+            Yaml.parseAll(Cli.offline(manifests, "convert").orThrow()))
+        .map(object -> object.path("kind").asText())
+        .contains("ManagedStatefulSet", "ManagedDeployment", "Deployment");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theComponent(Kustomize program) throws IOException {
+    assertBuildsAsConvertDoes(
+        program, chart(), Kustomize.using("deploy/kustomize/convert", folder));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void theHelmReleasesPatches(Kustomize program) throws IOException {
+    JsonNode patches =
+        Yaml.read(Path.of("deploy/flux/converted-release.yaml"))
+            .at("/spec/postRenderers/0/kustomize/patches");
+
+    assertBuildsAsConvertDoes(program, chart() + AUTOSCALER, "patches: " + patches + "\n");
+  }
+}

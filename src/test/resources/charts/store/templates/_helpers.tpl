@@ -1,0 +1,3 @@
+{{- define "store.labels" -}}
+{app: {{ .Release.Name }}, helm.sh/chart: store-{{ .Chart.Version }}, app.kubernetes.io/managed-by: Helm}
+{{- end }}
