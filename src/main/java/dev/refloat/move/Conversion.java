@@ -22,7 +22,7 @@ public final class Conversion {
       List.of(
           "uid", "resourceVersion", "generation", "creationTimestamp", "managedFields", "selfLink");
 
-  /** The warnings name the fields that the other form cannot hold. */
+  /** The warnings name what could not be converted. */
   public record Result(String yaml, List<String> warnings) {}
 
   private record Named(Kind kind, String name) {}
@@ -55,6 +55,12 @@ public final class Conversion {
 
   private JsonNode convert(Document document) {
     JsonNode object = document.object();
+    if (from.nearlyFits(object)) {
+      warn(
+          document,
+          "left as it is: \"%s\" of %s is misspelt or no longer served"
+              .formatted(object.path("kind").asText(), object.path("apiVersion").asText()));
+    }
     return from.kindOf(object)
         .map(kind -> workload(document, kind))
         .or(() -> autoscaler(object))
@@ -69,11 +75,10 @@ public final class Conversion {
       List<String> lost = Options.fields(kind).stream().filter(spec::hasNonNull).toList();
       spec.remove(Options.fields(kind));
       if (!lost.isEmpty()) {
-        warnings.add(
-            "%s:%d: left out spec.%s of %s, which a %s does not have"
+        warn(
+            document,
+            "left out spec.%s of %s, which a %s does not have"
                 .formatted(
-                    document.source(),
-                    document.line(),
                     String.join(", spec.", lost),
                     workload.at("/metadata/name").asText(),
                     kind.nativeKind()));
@@ -82,8 +87,12 @@ public final class Conversion {
     return workload;
   }
 
+  private void warn(Document document, String words) {
+    warnings.add(document.source() + ":" + document.line() + ": " + words);
+  }
+
   /** An export's status and identity are those of another object, and the server refuses them. */
-  static ObjectNode withoutServersPart(JsonNode exported) {
+  private static ObjectNode withoutServersPart(JsonNode exported) {
     ObjectNode object = Json.copy(exported);
     if (!object.path("status").isEmpty()) {
       object.remove("status");

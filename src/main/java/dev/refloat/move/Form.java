@@ -24,6 +24,16 @@ public enum Form {
         : Optional.empty();
   }
 
+  /** Whether it looks meant for a workload of this form, and is none. */
+  boolean nearlyFits(JsonNode object) {
+    String groups = this == NATIVE ? "(apps|extensions)" : Kind.GROUP;
+    String kind = object.path("kind").asText().replaceAll("\\W", "");
+    return kindOf(object).isEmpty()
+        && !isHook(object)
+        && object.path("apiVersion").asText().matches("(?i)" + groups + "/.*")
+        && Stream.of(Kind.values()).map(this::nameOf).anyMatch(kind::equalsIgnoreCase);
+  }
+
   /** Helm creates, awaits and deletes these by rules of its own. */
   static boolean isHook(JsonNode object) {
     return object.at("/metadata/annotations").has("helm.sh/hook");

@@ -53,6 +53,10 @@ class AdoptIT extends ClusterTest {
   void anExportCanBeConvertedAndApplied() {
     App set = stage.running(DB.asNative().metadata("labels: {refloat.dev/adopt: 'true'}"));
     String export = stage.kubectl("get", "sts", "-o", "yaml").run().orThrow();
+    String renamedOnly =
+        export.replace("apps/v1", Kind.API_VERSION).replace("StatefulSet", "ManagedStatefulSet");
+    assertThat(stage.kubectl("apply", "-f", "-").reading(renamedOnly).run().output())
+        .contains("unknown field \"status.");
 
     apply(Cli.offline(export, "convert").orThrow(), "--server-side=true");
 

@@ -148,6 +148,17 @@ class ConvertTest {
                 + " spec.progressDeadlineSeconds of db, which a StatefulSet does not have");
   }
 
+  @ParameterizedTest
+  @CsvSource({"apps/v1, statefulset", "apps/v1beta2, StatefulSet", "extensions/v1beta1, Deployment"})
+  void aNearMissIsLeftWithAWarning(String apiVersion, String kind) {
+    String manifest = "apiVersion: %s\nkind: %s\n".formatted(apiVersion, kind);
+
+    Cli converted = Cli.offline(manifest, "convert");
+
+    assertThat(converted.orThrow()).isEqualTo(manifest);
+    assertThat(converted.err()).contains("standard input:1: left as it is", kind, apiVersion);
+  }
+
   @Test
   void malformedInputPrintsNothing() {
     Cli failed = Cli.offline(WEB.formatted("", "") + "a: [\n", "convert");

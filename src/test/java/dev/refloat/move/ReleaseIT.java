@@ -108,6 +108,23 @@ class ReleaseIT extends ClusterTest {
   }
 
   @Test
+  void aNewSelectorBringsItsTemplateAlong() {
+    App web = stage.running(Spec.deployment("web"));
+    Spec narrowed =
+        Spec.deployment("web")
+            .spec("selector: {matchLabels: {tier: a}}")
+            .spec("template: {metadata: {labels: {tier: a}}}");
+
+    releaseTo(narrowed).orThrow();
+    applyNatively(narrowed);
+
+    stage.watching(narrowed.asNative()).awaitReady();
+    assertThat(stage.find(ApiType.resource(narrowed.kind()), "web")).isEmpty();
+    assertThat(web.all(ApiType.REPLICA_SET)).allMatch(set -> Meta.of(set).controlledBy(web.childUid()));
+    assertThat(web.fewestReady()).isEqualTo(3);
+  }
+
+  @Test
   void aHeldChangeIsTakenBack() {
     Spec fixed = DB.claim("spec: {storageClassName: fixed}");
     App db = stage.running(fixed);
