@@ -27,6 +27,8 @@ class ArchitectureTest {
           Map.entry("kube", "json api"),
           Map.entry("manifest", "json api"),
           Map.entry("inspect", "json api render kube observe observe.snapshot plan plan.step act"),
+          Map.entry("move", "json api render manifest observe.snapshot"),
+          Map.entry("move.live", "json api kube observe.snapshot move"),
           Map.entry("observe.snapshot", "json api render"),
           Map.entry("observe", "json api render kube observe.snapshot"),
           Map.entry("plan.step", "json api observe.snapshot"),
@@ -36,11 +38,10 @@ class ArchitectureTest {
           Map.entry("operator", "json api kube observe observe.snapshot plan plan.step act report"),
           Map.entry(
               "cli",
-              "json api render kube observe observe.snapshot plan plan.step act inspect manifest"
-                  + " report operator"));
+"json api render kube observe observe.snapshot plan plan.step act inspect manifest move move.live report operator"));
 
   private static final String[] PURE = {
-    "..refloat.json", "..refloat.render", "..observe.snapshot", "..refloat.plan.."
+    "..refloat.json", "..refloat.render", "..observe.snapshot", "..refloat.plan..", "..refloat.move"
   };
 
   @Test
@@ -88,7 +89,8 @@ class ArchitectureTest {
   void onlyActAndReportWrite() {
     noClasses()
         .that()
-        .resideOutsideOfPackages("dev.refloat.act", "dev.refloat.report", "dev.refloat.kube")
+        .resideOutsideOfPackages(
+            "dev.refloat.act", "dev.refloat.report", "dev.refloat.kube", "dev.refloat.move.live")
         .should()
         .callMethodWhere(
             DescribedPredicate.describe(

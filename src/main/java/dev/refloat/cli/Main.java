@@ -28,6 +28,9 @@ import picocli.CommandLine;
       RolloutCommand.Resume.class,
       CompletionCommand.class,
       CompletionCommand.ForKubectl.class,
+      ConvertCommand.class,
+      AdoptCommand.class,
+      ReleaseCommand.class,
     })
 public final class Main {
   private final InputStream in;
@@ -54,7 +57,8 @@ public final class Main {
             .setErr(err)
             .setExpandAtFiles(false)
             .setParameterExceptionHandler(
-                (misuse, ignored) -> report(err, Failure.misuse(String.valueOf(misuse.getMessage()))))
+                (misuse, ignored) ->
+                    report(err, Failure.misuse(String.valueOf(misuse.getMessage()))))
             .setExecutionExceptionHandler(
                 (thrown, command, parsed) -> report(err, asFailure(thrown)))
             .execute(args);

@@ -71,6 +71,11 @@ final class Inheritance {
   static JsonNode of(JsonNode child) {
     ObjectNode inherited = asked(child, false);
     inherited.withObject("/metadata/annotations").put(LAST_APPLIED, "").remove(PRUNE_GUARDS);
+    // Whoever wrote them: with these Helm would take the child for its own again.
+    inherited
+        .withObject("/metadata/annotations")
+        .put("meta.helm.sh/release-name", "")
+        .put("meta.helm.sh/release-namespace", "");
     inherited.withObject("/metadata/labels").remove(PRUNE_GUARDS);
     inherited.withObject("/spec/template/metadata/annotations").remove(RESTARTED_AT);
     return withoutEmptyObjects(inherited);
