@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.client.extended.leaderelection.LeaderCallbacks;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfiguration;
 import io.javaoperatorsdk.operator.api.config.LeaderElectionConfigurationBuilder;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,7 +19,8 @@ final class Leadership {
 
   private Leadership() {}
 
-  static LeaderElectionConfiguration election(Settings.Lease lease, Metrics metrics) {
+  static LeaderElectionConfiguration election(
+      Settings.Lease lease, Metrics metrics, BooleanSupplier shuttingDown) {
     return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(lease.name())
         .withLeaseNamespace(lease.namespace())
         .withIdentity(lease.identity())
@@ -32,9 +34,23 @@ final class Leadership {
                   metrics.leading(true);
                   LOG.info("{} is now the leader", lease.identity());
                 },
-                () -> LOG.info("{} is no longer the leader", lease.identity()),
+                () -> stopLeading(lease, shuttingDown.getAsBoolean()),
                 leader -> {}))
         .build();
+  }
+
+  /**
+   * The SDK only logs the loss, and goes on reconciling beside the new leader. An orderly exit
+   * would let passes run on, and wait for a lock that this thread may hold. Rule 8 makes a halt
+   * safe.
+   */
+  private static void stopLeading(Settings.Lease lease, boolean shuttingDown) {
+    if (shuttingDown) {
+      LOG.info("{} is no longer the leader", lease.identity());
+    } else {
+      LOG.error("{} has lost the lease, and exits", lease.identity());
+      Runtime.getRuntime().halt(1);
+    }
   }
 
   /** The SDK lets the lease run out instead. Call once no pass is running. */

@@ -27,6 +27,7 @@ public final class Refloat implements AutoCloseable {
   private final Settings settings;
   private final Metrics metrics;
   private volatile boolean running;
+  private volatile boolean closed;
 
   /**
    * Prepares the operator.
@@ -51,7 +52,7 @@ public final class Refloat implements AutoCloseable {
                   .ifPresent(
                       lease ->
                           service.withLeaderElectionConfiguration(
-                              Leadership.election(lease, metrics)));
+                              Leadership.election(lease, metrics, () -> closed)));
             });
     Pass pass = new Pass(api, Instant::now, metrics);
     operator.register(new WorkloadReconciler.OfStatefulSets(pass), this::configureWorkloads);
@@ -97,6 +98,7 @@ public final class Refloat implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     running = false;
     operator.stop();
     settings.lease().ifPresent(lease -> Leadership.release(client, lease));

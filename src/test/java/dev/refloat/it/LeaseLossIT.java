@@ -1,0 +1,66 @@
+package dev.refloat.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.cluster.Await;
+import dev.refloat.cluster.Command;
+import dev.refloat.cluster.Daemon;
+import dev.refloat.cluster.Yaml;
+import dev.refloat.fixture.ChartRole;
+import dev.refloat.fixture.ClusterTest;
+import dev.refloat.fixture.SharedCluster;
+import dev.refloat.kube.ApiType;
+import java.io.IOException;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** A leader that has lost its lease must not go on acting beside the new one. */
+class LeaseLossIT extends ClusterTest {
+  private static final ApiType LEASE = new ApiType("coordination.k8s.io/v1", "leases");
+  private static final String TAKEN = "spec: {holderIdentity: other, leaseDurationSeconds: 3600}";
+
+  @Test
+  void aLeaderWhoseLeaseIsTakenExitsWithOne() {
+    Command jar = electing();
+    CompletableFuture<Command.Result> end = CompletableFuture.supplyAsync(jar::run);
+    // Renewed once, so the leader knows that it is one.
+    Await.until(
+        "the lease to be renewed",
+        () ->
+            stage
+                .find(LEASE, "refloat")
+                .filter(it -> !it.at("/spec/renewTime").equals(it.at("/spec/acquireTime")))
+                .isPresent());
+
+    stage.patch(LEASE, "refloat", TAKEN);
+
+    assertThat(end.join().output()).contains("first has lost the lease");
+    assertThat(end.join().exitCode()).isEqualTo(1);
+  }
+
+  @Test
+  void aLeaderThatLostItsLeaseWhileFrozenExitsWhenItWakes() throws IOException {
+    Daemon leader = closing(SharedCluster.get().background(stage.namespace(), electing()));
+    Await.until(leader::log, () -> leader.log().contains("is now the leader"));
+
+    leader.signal("STOP");
+    stage.patch(LEASE, "refloat", TAKEN);
+    leader.signal("CONT");
+
+    Await.until(leader::log, () -> !leader.running());
+    assertThat(leader.log()).contains("first has lost the lease");
+  }
+
+  private Command electing() {
+    Command jar = jar();
+    ChartRole.grant(
+        stage,
+        "Role",
+        "lease",
+        Yaml.parse(
+                "rules: [{apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get,"
+                    + " create, update, patch]}]")
+            .path("rules"));
+    return jar.and("--leader-elect", "--identity=first", "--lease-namespace=" + stage.namespace());
+  }
+}
