@@ -14,7 +14,7 @@ class LintIT {
   void theScriptsPassShellcheck() throws IOException {
     try (Stream<Path> scripts = Files.list(Path.of(".ci"))) {
       Tools.program(SHELLCHECK, "shellcheck")
-          .and("demo")
+          .and("demo", "soak")
           .and(scripts.map(Path::toString).toArray(String[]::new))
           .run()
           .orThrow();

@@ -1,0 +1,32 @@
+package dev.refloat.soak;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.fixture.Tools;
+import dev.refloat.soak.Tally.Section;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+/** The short soak: each kind of edit and each kind of fault at least once. */
+class SoakIT {
+  static final long SEED = 1;
+  static final int EDITS = 60;
+
+  @Test
+  void noFaultCostsAPodOrAClaim() throws IOException {
+    Path logs = Path.of("target", "soak-short");
+
+    Soak.Outcome outcome = Soak.run(Tools.cluster(), SEED, EDITS, Fault.values().length, logs);
+
+    Tally tally = outcome.tally();
+    System.out.print(tally);
+    assertThat(outcome.violations()).as("violations; see " + logs).isEmpty();
+    assertThat(tally.of(Section.EDITS)).hasSize(Edit.values().length);
+    assertThat(tally.of(Section.FAULTS)).hasSize(Fault.values().length);
+    assertThat(tally.of(Section.WORK).get("recreates")).isPositive();
+    assertThat(tally.of(Section.CHECKS))
+        .containsKeys("CLAIM_KEPT", "CAUSE", "BUDGET", "TRUE_READY")
+        .containsEntry("ENDING", Script.WORKLOADS);
+  }
+}

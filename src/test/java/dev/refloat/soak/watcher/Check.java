@@ -1,0 +1,19 @@
+package dev.refloat.soak.watcher;
+
+/** What the watcher holds the operator to. */
+public enum Check {
+  /** At each write of a claim: it keeps its UID and gets no deletion timestamp. */
+  CLAIM_KEPT,
+  /** At each end of a healthy pod: a spec asks for it. */
+  CAUSE,
+  /** At each end of a healthy pod in a rollout: no more are down than maxUnavailable allows. */
+  BUDGET,
+  /** At each delete of a pod by Refloat: it was not healthy, for such a pod must be evicted. */
+  EVICTION,
+  /** At each write while a resource says Ready: its pods are there. */
+  TRUE_READY,
+  /** At the end: Ready, or Stalled for a cause that is there. */
+  ENDING,
+  /** The watcher has seen every write. */
+  SIGHT
+}
