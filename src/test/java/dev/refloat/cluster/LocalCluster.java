@@ -135,7 +135,15 @@ public final class LocalCluster implements AutoCloseable {
   /** Kills the API server, and returns once a new one serves on the same port. */
   public void restartApiServer() throws IOException {
     apiServer.restart();
-    Await.until(() -> "the API server:\n" + apiServer.log(), this::serving);
+    // It takes longer than at first, since all its clients come back at once.
+    if (!Await.within(Await.PATIENCE.multipliedBy(3), this::serving)) {
+      throw new IllegalStateException("the API server did not come back:\n" + apiServer.log());
+    }
+  }
+
+  /** No controller acts until {@link #restartControllerManager}. */
+  public void stopControllerManager() {
+    controllerManager.close();
   }
 
   /** Kills the controller manager and starts a new one, which takes a moment to act. */

@@ -12,7 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 
 /** The user. Edits of one workload must come from one thread at a time. */
 final class Editor {
-  private static final Duration WAIT_FOR_RECREATE = Duration.ofSeconds(8);
+  private static final Duration WAIT_FOR_RECREATE = Duration.ofSeconds(30);
 
   private final Cluster cluster;
   private final Watcher watcher;
@@ -23,6 +23,16 @@ final class Editor {
     this.watcher = watcher;
   }
 
+  /** One each: to list by label the server decodes a whole namespace, which would slow the run. */
+  private static String namespace(Spec spec) {
+    return Soak.NAMESPACE + "-" + spec.name();
+  }
+
+  void create(Spec spec) {
+    cluster.createNamespace(namespace(spec));
+    apply(spec);
+  }
+
   void protect(Spec spec) {
     cluster.apply(
         """
@@ -31,7 +41,7 @@ final class Editor {
         metadata: {name: %1$s, namespace: %2$s}
         spec: {maxUnavailable: 1, selector: {matchLabels: {app: %1$s}}}
         """
-            .formatted(spec.name(), Soak.NAMESPACE));
+            .formatted(spec.name(), namespace(spec)));
   }
 
   void play(Script.Step step) {
@@ -39,13 +49,17 @@ final class Editor {
     int children = watcher.childrenCreated(name);
     apply(step.spec());
     if (step.edit() == Edit.QUICK_RECREATE) {
-      // None comes if the change is held or the operator is down; the next edit then overtakes it.
-      Await.within(WAIT_FOR_RECREATE, () -> watcher.childrenCreated(name) > children);
+      // A recreate may wait for good, as behind a broken pod; the next edit then overtakes it.
+      Await.within(
+          WAIT_FOR_RECREATE,
+          () ->
+              watcher.childrenCreated(name) > children
+                  || watcher.declinesRecreate(name, generations.get(name)));
     }
   }
 
   void apply(Spec spec) {
-    JsonNode object = spec.metadata("namespace: " + Soak.NAMESPACE).object();
+    JsonNode object = spec.metadata("namespace: " + namespace(spec)).object();
     Patience.until(
         "the API server to take an edit of " + spec.name(),
         () -> {

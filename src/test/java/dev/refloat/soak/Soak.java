@@ -22,10 +22,11 @@ import java.util.Map;
  * </ol>
  */
 final class Soak {
+  /** The operator's, and the start of each workload's. */
   static final String NAMESPACE = "soak";
 
   // Edits that come faster than the operator works overtake each other, and test nothing.
-  private static final int MOST_UNANSWERED = 12;
+  private static final int MOST_UNDER_WAY = 16;
   private static final Duration BETWEEN_EDITS = Duration.ofMillis(250);
 
   record Outcome(Tally tally, List<Watcher.Violation> violations) {}
@@ -57,7 +58,7 @@ final class Soak {
     try (Feed unused = new Feed(local.etcdUrl(), NAMESPACE, watcher);
         Installation installation = new Installation(local, tampering, watcher, logs, tally)) {
       for (int i = 0; i < script.fleet().size(); i++) {
-        editor.apply(script.fleet().get(i));
+        editor.create(script.fleet().get(i));
         if (i % 5 == 0) {
           editor.protect(script.fleet().get(i));
         }
@@ -98,7 +99,7 @@ final class Soak {
         }
         Patience.until(
             "the operator to answer edits",
-            () -> watcher.backlog() + editing.busy() < MOST_UNANSWERED);
+            () -> watcher.backlog() + editing.busy() < MOST_UNDER_WAY);
         Script.Step step = steps.get(i);
         editing.add(step.spec().name(), () -> edit(editor, step));
         Await.sleep(BETWEEN_EDITS);

@@ -13,8 +13,8 @@ import java.net.URI;
 import java.util.Base64;
 
 /**
- * Hands a watcher each write in a namespace. It reads etcd, because watches on the API server have
- * no order between kinds, and skip writes when it restarts.
+ * Hands a watcher each write in the namespaces that have a prefix. It reads etcd, because watches
+ * on the API server have no order between kinds, and skip writes when it restarts.
  */
 public final class Feed implements AutoCloseable {
   /** Without it the API server stores protocol buffers. */
@@ -22,13 +22,13 @@ public final class Feed implements AutoCloseable {
 
   private static final ObjectMapper JSON = new ObjectMapper();
 
-  private final String namespace;
+  private final String prefix;
   private final Watcher watcher;
   private final HttpURLConnection connection;
   private volatile boolean closed;
 
-  public Feed(String etcdUrl, String namespace, Watcher watcher) throws IOException {
-    this.namespace = namespace;
+  public Feed(String etcdUrl, String prefix, Watcher watcher) throws IOException {
+    this.prefix = prefix;
     this.watcher = watcher;
     connection =
         (HttpURLConnection)
@@ -73,7 +73,7 @@ public final class Feed implements AutoCloseable {
   private void deliver(JsonNode event) throws IOException {
     String[] key = decode(event.at("/kv/key")).split("/", -1);
     String plural = key[Math.max(0, key.length - 3)];
-    if (!key[key.length - 2].equals(namespace) || plural.equals("events")) {
+    if (!key[key.length - 2].startsWith(prefix) || plural.equals("events")) {
       return;
     }
     if (event.path("type").asText().equals("DELETE")) {

@@ -14,8 +14,8 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 
 /**
- * Follows a namespace write by write and makes each {@link Check} that is due. An object belongs to
- * the workload that its label app names, or else its own name up to the first dot.
+ * Follows a fleet write by write and makes each {@link Check} that is due. An object belongs to the
+ * workload that its label app names, or else its own name up to the first dot.
  */
 public final class Watcher {
   public record Violation(Check check, String workload, String words) {
@@ -170,11 +170,20 @@ public final class Watcher {
     return reasons;
   }
 
-  /** How many resources have an edit that the operator has not answered. */
+  /** How many workloads have an edit that the operator has not answered, or are mid-recreate. */
   public synchronized long backlog() {
     return workloads.values().stream()
-        .filter(it -> !it.inPlay.isEmpty() && it.observedGeneration() < it.latest().generation())
+        .filter(it -> !it.inPlay.isEmpty())
+        .filter(it -> it.hasRecord || it.observedGeneration() < it.latest().generation())
         .count();
+  }
+
+  /** Whether the operator has answered that generation with anything but a recreate. */
+  public synchronized boolean declinesRecreate(String name, long generation) {
+    Workload workload = workloads.get(name);
+    return workload.observedGeneration() >= generation
+        && !workload.hasRecord
+        && !Set.of("Recreating", "Retrying").contains(workload.reason());
   }
 
   public synchronized int childrenCreated(String workload) {
