@@ -26,6 +26,10 @@ public final class Daemon implements AutoCloseable {
     return command.builder(List.of("sh", "-c", LEASH, "sh"), log);
   }
 
+  Command command() {
+    return command;
+  }
+
   /** Kills the program and starts it again. The log goes on. */
   public void restart() throws IOException {
     close();

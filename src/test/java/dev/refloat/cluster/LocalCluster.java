@@ -141,6 +141,21 @@ public final class LocalCluster implements AutoCloseable {
     }
   }
 
+  /** Runs the garbage collector as a process of its own, which reaches the server as told. */
+  public Daemon detachGarbageCollector(Path kubeconfig) throws IOException {
+    controllerManager.close();
+    Command command = controllerManager.command();
+    List<String> words = new ArrayList<>(command.words());
+    words.removeIf(word -> word.startsWith("--controllers="));
+    Command bare = new Command(words, command.environment(), command.input(), command.limit());
+    controllerManager =
+        background(
+            "controllers",
+            bare.and("--controllers=" + CONTROLLERS.replace("garbagecollector,", "")));
+    return background(
+        "collector", bare.and("--controllers=garbagecollector", "--kubeconfig=" + kubeconfig));
+  }
+
   /** No controller acts until {@link #restartControllerManager}. */
   public void stopControllerManager() {
     controllerManager.close();

@@ -46,14 +46,14 @@ final class Editor {
 
   void play(Script.Step step) {
     String name = step.spec().name();
-    int children = watcher.childrenCreated(name);
+    int children = watcher.childrenCreated().get(name);
     apply(step.spec());
     if (step.edit() == Edit.QUICK_RECREATE) {
       // A recreate may wait for good, as behind a broken pod; the next edit then overtakes it.
       Await.within(
           WAIT_FOR_RECREATE,
           () ->
-              watcher.childrenCreated(name) > children
+              watcher.childrenCreated().get(name) > children
                   || watcher.declinesRecreate(name, generations.get(name)));
     }
   }

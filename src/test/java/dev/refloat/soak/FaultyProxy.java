@@ -2,6 +2,7 @@ package dev.refloat.soak;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.refloat.cluster.Await;
 import dev.refloat.cluster.LocalCluster;
 import dev.refloat.json.Json;
 import java.io.BufferedInputStream;
@@ -12,20 +13,26 @@ import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.CertificateFactory;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
 
-/** Stands between one copy of the operator and the local API server. It speaks plain HTTP. */
+/**
+ * Stands between one client and the local API server. It speaks plain HTTP, and signs the requests.
+ */
 final class FaultyProxy implements AutoCloseable {
   private static final InetAddress LOOPBACK = InetAddress.getLoopbackAddress();
 
@@ -34,14 +41,21 @@ final class FaultyProxy implements AutoCloseable {
   private final Set<Link> links = ConcurrentHashMap.newKeySet();
   private final int serverPort;
   private final SSLSocketFactory tls;
-  private final Tampering tampering;
+  private final String token;
+  private final Function<Message, Optional<Fault>> tampering;
   private final Consumer<String> podDeleted;
+  private volatile boolean podWatchHeld;
 
   /** The consumer gets the UID of each pod that a request through this proxy has deleted. */
-  FaultyProxy(LocalCluster local, Tampering tampering, Consumer<String> podDeleted)
+  FaultyProxy(
+      LocalCluster local,
+      String token,
+      Function<Message, Optional<Fault>> tampering,
+      Consumer<String> podDeleted)
       throws IOException {
     this.serverPort = local.port();
     this.tls = trusting(local);
+    this.token = token;
     this.tampering = tampering;
     this.podDeleted = podDeleted;
     threads.execute(this::accept);
@@ -63,8 +77,23 @@ final class FaultyProxy implements AutoCloseable {
     }
   }
 
-  int port() {
-    return entrance.getLocalPort();
+  Path writeKubeconfig(Path file) throws IOException {
+    return Files.writeString(
+        file,
+        """
+        apiVersion: v1
+        kind: Config
+        current-context: proxy
+        contexts: [{name: proxy, context: {cluster: proxy, user: proxy, namespace: default}}]
+        clusters: [{name: proxy, cluster: {server: "http://127.0.0.1:%d"}}]
+        users: [{name: proxy, user: {}}]
+        """
+            .formatted(entrance.getLocalPort()));
+  }
+
+  /** What is held back arrives later, complete and in order. */
+  void holdPodWatch(boolean held) {
+    podWatchHeld = held;
   }
 
   /** Returns whether there was any. */
@@ -112,6 +141,7 @@ final class FaultyProxy implements AutoCloseable {
     private final Socket client;
     private final Socket wire = new Socket();
     private volatile boolean watch;
+    private volatile boolean onPods;
     private volatile boolean stalled;
     private volatile boolean loseReply;
     private volatile String podToDelete = "";
@@ -128,10 +158,11 @@ final class FaultyProxy implements AutoCloseable {
         Socket server = tls.createSocket(wire, LOOPBACK.getHostAddress(), serverPort, true);
         threads.execute(() -> forwardReplies(server));
         InputStream in = new BufferedInputStream(client.getInputStream());
-        while (!watch) {
-          forward(Message.read(in), server);
+        boolean webSocket = false;
+        while (!webSocket) {
+          Message request = Message.read(in);
+          webSocket = forward(request, server) && request.has("upgrade");
         }
-        // From here on it is a WebSocket.
         byte[] buffer = new byte[1024];
         for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
           if (!stalled) {
@@ -145,19 +176,22 @@ final class FaultyProxy implements AutoCloseable {
       }
     }
 
-    private void forward(Message request, Socket server) throws IOException {
-      Fault fault = tampering.choose(request).orElse(null);
+    /** Returns whether the request reached the server. */
+    private boolean forward(Message request, Socket server) throws IOException {
+      Fault fault = tampering.apply(request).orElse(null);
       if (fault == null || fault == Fault.REPLIES_LOST) {
         loseReply = fault != null;
         watch = request.opensWatch();
+        onPods = request.firstLine().contains("/pods?");
         podToDelete =
             request.deletesPod()
                 ? Json.parse(request.body()).at("/preconditions/uid").asText()
                 : "";
-        request.writeTo(server.getOutputStream());
-      } else {
-        failure(fault).writeTo(client.getOutputStream());
+        request.with("Authorization: Bearer " + token).writeTo(server.getOutputStream());
+        return true;
       }
+      failure(fault).writeTo(client.getOutputStream());
+      return false;
     }
 
     private void forwardReplies(Socket server) {
@@ -168,6 +202,9 @@ final class FaultyProxy implements AutoCloseable {
           if (!podToDelete.isEmpty()
               && new String(buffer, 0, count, ISO_8859_1).startsWith("HTTP/1.1 2")) {
             podDeleted.accept(podToDelete);
+          }
+          while (podWatchHeld && watch && onPods) {
+            Await.sleep(Duration.ofMillis(50));
           }
           if (loseReply) {
             break;

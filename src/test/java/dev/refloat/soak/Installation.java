@@ -11,7 +11,6 @@ import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.soak.watcher.Watcher;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -35,12 +34,9 @@ final class Installation implements AutoCloseable {
     this.cluster = local.cluster();
     String token = account();
     for (String identity : List.of("refloat-a", "refloat-b")) {
-      FaultyProxy proxy = new FaultyProxy(local, tampering, watcher::operatorDeleted);
-      Path kubeconfig = local.kubeconfig(identity, token);
-      Files.writeString(
-          kubeconfig,
-          Files.readString(kubeconfig)
-              .replace("https://127.0.0.1:" + local.port(), "http://127.0.0.1:" + proxy.port()));
+      FaultyProxy proxy =
+          new FaultyProxy(local, token, tampering::choose, watcher::operatorDeleted);
+      Path kubeconfig = proxy.writeKubeconfig(local.file(identity));
       pods.add(new OperatorPod(identity, kubeconfig, proxy, logs, tally));
     }
   }

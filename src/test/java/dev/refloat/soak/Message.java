@@ -6,6 +6,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -46,6 +47,14 @@ record Message(String head, String body) {
   void writeTo(OutputStream out) throws IOException {
     out.write((head + body).getBytes(ISO_8859_1));
     out.flush();
+  }
+
+  Message with(String header) {
+    return new Message(head.replaceFirst("\r\n", "\r\n" + header + "\r\n"), body);
+  }
+
+  boolean has(String header) {
+    return head.toLowerCase(Locale.ROOT).contains("\r\n" + header + ":");
   }
 
   String firstLine() {

@@ -6,7 +6,8 @@ import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicReference;
 
 /** Brings about one fault, and returns when it has had its effect. */
-record Saboteur(LocalCluster local, Installation installation, Tampering tampering) {
+record Saboteur(
+    LocalCluster local, Installation installation, Collector collector, Tampering tampering) {
 
   void cause(Fault fault) {
     try {
@@ -15,7 +16,11 @@ record Saboteur(LocalCluster local, Installation installation, Tampering tamperi
         case LEADER_FROZEN -> freezeLeaderPastItsLease();
         case WATCHES_STALLED -> stallLeadersWatches();
         case API_SERVER_RESTARTED -> local.restartApiServer();
-        case CONTROLLER_MANAGER_RESTARTED -> local.restartControllerManager();
+        case CONTROLLER_MANAGER_RESTARTED -> {
+          local.restartControllerManager();
+          collector.restart();
+        }
+        case COLLECTOR_LAGGED -> collector.lag();
         case WATCHES_DROPPED ->
             Patience.until("a watch to drop", () -> leader().proxy().dropWatches());
         case REPLIES_409, REPLIES_429, REPLIES_500, REPLIES_LOST -> tampering.arm(fault);

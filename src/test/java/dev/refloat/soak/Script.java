@@ -22,6 +22,7 @@ import java.util.stream.Stream;
  */
 record Script(List<Spec> fleet, List<Step> steps, List<Spec> closing, List<Fault> faults) {
   static final int WORKLOADS = 50;
+  static final String SET_PREFIX = "db";
   private static final int RECREATES_IN_A_ROW = 4;
 
   record Step(Edit edit, Spec spec) {}
@@ -57,7 +58,7 @@ record Script(List<Spec> fleet, List<Step> steps, List<Spec> closing, List<Fault
           .spec("strategy: {rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}");
     }
     Spec set =
-        Edit.selecting(Spec.statefulSet("db" + index), "tier: a")
+        Edit.selecting(Spec.statefulSet(SET_PREFIX + index), "tier: a")
             .spec("{allowClaimRemoval: [logs, cache], recovery: {stuckAfterSeconds: 3}}")
             .size("2Gi")
             .claim("spec: {storageClassName: %s}".formatted(index % 9 == 4 ? "fixed" : "standard"));

@@ -56,6 +56,7 @@ final class Soak {
   private Outcome on(LocalCluster local, Path logs) throws IOException {
     Editor editor = new Editor(local.cluster(), watcher);
     try (Feed unused = new Feed(local.etcdUrl(), NAMESPACE, watcher);
+        Collector collector = new Collector(local, watcher);
         Installation installation = new Installation(local, tampering, watcher, logs, tally)) {
       for (int i = 0; i < script.fleet().size(); i++) {
         editor.create(script.fleet().get(i));
@@ -66,7 +67,7 @@ final class Soak {
       Patience.until("the fleet to start", () -> atRest(editor));
       journal.say("The fleet is Ready.");
 
-      play(editor, new Saboteur(local, installation, tampering));
+      play(editor, new Saboteur(local, installation, collector, tampering));
 
       script.closing().forEach(editor::apply);
       journal.say("Waiting for the fleet to come to rest.");

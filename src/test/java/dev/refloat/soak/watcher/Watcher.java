@@ -186,8 +186,10 @@ public final class Watcher {
         && !Set.of("Recreating", "Retrying").contains(workload.reason());
   }
 
-  public synchronized int childrenCreated(String workload) {
-    return workloads.getOrDefault(workload, new Workload(workload)).childrenCreated;
+  public synchronized Map<String, Integer> childrenCreated() {
+    Map<String, Integer> counts = new TreeMap<>();
+    workloads.forEach((name, workload) -> counts.put(name, workload.childrenCreated));
+    return counts;
   }
 
   public synchronized int recreates() {
