@@ -33,6 +33,7 @@ public final class Refloat implements AutoCloseable {
   private final LabelledSets labelled;
   private final Dispatcher dispatcher;
   private volatile boolean running;
+  private volatile boolean closed;
 
   /** For a client whose watches nobody checks. */
   public Refloat(KubernetesClient client, Api api, Settings settings, Metrics metrics) {
@@ -73,7 +74,7 @@ public final class Refloat implements AutoCloseable {
                   .ifPresent(
                       lease ->
                           service.withLeaderElectionConfiguration(
-                              Leadership.election(lease, this::lead)));
+Leadership.election(lease, this::lead, () -> closed)));
             });
     operator.register(new WorkloadReconciler.OfStatefulSets(dispatcher), this::configureWorkloads);
     operator.register(new WorkloadReconciler.OfDeployments(dispatcher), this::configureWorkloads);
@@ -128,6 +129,7 @@ public final class Refloat implements AutoCloseable {
 
   @Override
   public void close() {
+    closed = true;
     running = false;
     workers.close();
     labelled.close();

@@ -135,7 +135,30 @@ public final class LocalCluster implements AutoCloseable {
   /** Kills the API server, and returns once a new one serves on the same port. */
   public void restartApiServer() throws IOException {
     apiServer.restart();
-    Await.until(() -> "the API server:\n" + apiServer.log(), this::serving);
+    // It takes longer than at first, since all its clients come back at once.
+    if (!Await.within(Await.PATIENCE.multipliedBy(3), this::serving)) {
+      throw new IllegalStateException("the API server did not come back:\n" + apiServer.log());
+    }
+  }
+
+  /** Runs the garbage collector as a process of its own, which reaches the server as told. */
+  public Daemon detachGarbageCollector(Path kubeconfig) throws IOException {
+    controllerManager.close();
+    Command command = controllerManager.command();
+    List<String> words = new ArrayList<>(command.words());
+    words.removeIf(word -> word.startsWith("--controllers="));
+    Command bare = new Command(words, command.environment(), command.input(), command.limit());
+    controllerManager =
+        background(
+            "controllers",
+            bare.and("--controllers=" + CONTROLLERS.replace("garbagecollector,", "")));
+    return background(
+        "collector", bare.and("--controllers=garbagecollector", "--kubeconfig=" + kubeconfig));
+  }
+
+  /** No controller acts until {@link #restartControllerManager}. */
+  public void stopControllerManager() {
+    controllerManager.close();
   }
 
   /** Kills the controller manager and starts a new one, which takes a moment to act. */
