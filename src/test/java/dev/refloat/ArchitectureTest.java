@@ -38,7 +38,8 @@ class ArchitectureTest {
           Map.entry("operator", "json api kube observe observe.snapshot plan plan.step act report"),
           Map.entry(
               "cli",
-"json api render kube observe observe.snapshot plan plan.step act inspect manifest move move.live report operator"));
+              "json api render kube observe observe.snapshot plan plan.step act inspect manifest"
+                  + " move move.live report operator"));
 
   private static final String[] PURE = {
     "..refloat.json", "..refloat.render", "..observe.snapshot", "..refloat.plan..", "..refloat.move"

@@ -18,7 +18,8 @@ final class Leadership {
 
   private Leadership() {}
 
-static LeaderElectionConfiguration election(Settings.Lease lease, Runnable lead, BooleanSupplier shuttingDown) {
+  static LeaderElectionConfiguration election(
+      Settings.Lease lease, Runnable lead, BooleanSupplier shuttingDown) {
     return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(lease.name())
         .withLeaseNamespace(lease.namespace())
         .withIdentity(lease.identity())

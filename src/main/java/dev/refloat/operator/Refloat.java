@@ -74,7 +74,7 @@ public final class Refloat implements AutoCloseable {
                   .ifPresent(
                       lease ->
                           service.withLeaderElectionConfiguration(
-Leadership.election(lease, this::lead, () -> closed)));
+                              Leadership.election(lease, this::lead, () -> closed)));
             });
     operator.register(new WorkloadReconciler.OfStatefulSets(dispatcher), this::configureWorkloads);
     operator.register(new WorkloadReconciler.OfDeployments(dispatcher), this::configureWorkloads);

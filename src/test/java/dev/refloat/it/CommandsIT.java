@@ -166,8 +166,8 @@ class CommandsIT extends ClusterTest {
         .contains("/web  Ready (RolledOut)", "└─ pod web-")
         .doesNotContain("\033");
     assertThat(kubectl.and("__complete", "refloat", "status", "--wa").run().orThrow())
-        .startsWith("--watch\n");
-    assertThat(kubectl.and("__complete", "refloat", "do").run().orThrow()).startsWith("doctor\n");
+        .contains("\n--watch\n:0");
+    assertThat(kubectl.and("__complete", "refloat", "do").run().orThrow()).contains("\ndoctor\n:0");
     Command.of("bash", "-n")
         .reading(Cli.offline("", "completion", "bash").orThrow())
         .run()

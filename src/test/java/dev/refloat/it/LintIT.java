@@ -14,8 +14,13 @@ class LintIT {
   void theScriptsPassShellcheck() throws IOException {
     try (Stream<Path> scripts = Files.list(Path.of(".ci"))) {
       Tools.program(SHELLCHECK, "shellcheck")
-.and("demo", "benchmark", "soak", "deploy/kubectl-refloat", "deploy/kubectl_complete-refloat")
-.and("deploy/helm/post-renderer/refloat-post-renderer")
+          .and(
+              "demo",
+              "benchmark",
+              "soak",
+              "deploy/kubectl-refloat",
+              "deploy/kubectl_complete-refloat")
+          .and("deploy/helm/post-renderer/refloat-post-renderer")
           .and(scripts.map(Path::toString).toArray(String[]::new))
           .run()
           .orThrow();
