@@ -91,7 +91,7 @@ public final class Conversion {
     warnings.add(document.source() + ":" + document.line() + ": " + words);
   }
 
-  /** An export's status and identity are those of another object, and the server refuses them. */
+  /** An export's status and identity are another object's; server-side apply fails on its UID. */
   private static ObjectNode withoutServersPart(JsonNode exported) {
     ObjectNode object = Json.copy(exported);
     if (!object.path("status").isEmpty()) {

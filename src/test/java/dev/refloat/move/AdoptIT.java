@@ -1,6 +1,7 @@
 package dev.refloat.move;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
@@ -55,8 +56,8 @@ class AdoptIT extends ClusterTest {
     String export = stage.kubectl("get", "sts", "-o", "yaml").run().orThrow();
     String renamedOnly =
         export.replace("apps/v1", Kind.API_VERSION).replace("StatefulSet", "ManagedStatefulSet");
-    assertThat(stage.kubectl("apply", "-f", "-").reading(renamedOnly).run().output())
-        .contains("unknown field \"status.");
+    assertThatThrownBy(() -> apply(renamedOnly, "--server-side=true"))
+        .hasMessageContaining("uid mismatch");
 
     apply(Cli.offline(export, "convert").orThrow(), "--server-side=true");
 

@@ -149,7 +149,11 @@ class ConvertTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"apps/v1, statefulset", "apps/v1beta2, StatefulSet", "extensions/v1beta1, Deployment"})
+  @CsvSource({
+    "apps/v1, statefulset",
+    "apps/v1beta2, StatefulSet",
+    "extensions/v1beta1, Deployment"
+  })
   void aNearMissIsLeftWithAWarning(String apiVersion, String kind) {
     String manifest = "apiVersion: %s\nkind: %s\n".formatted(apiVersion, kind);
 

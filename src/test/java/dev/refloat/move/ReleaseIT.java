@@ -120,7 +120,8 @@ class ReleaseIT extends ClusterTest {
 
     stage.watching(narrowed.asNative()).awaitReady();
     assertThat(stage.find(ApiType.resource(narrowed.kind()), "web")).isEmpty();
-    assertThat(web.all(ApiType.REPLICA_SET)).allMatch(set -> Meta.of(set).controlledBy(web.childUid()));
+    assertThat(web.all(ApiType.REPLICA_SET))
+        .allMatch(set -> Meta.of(set).controlledBy(web.childUid()));
     assertThat(web.fewestReady()).isEqualTo(3);
   }
 
