@@ -23,9 +23,12 @@ import java.util.stream.Stream;
 
 /** A local cluster whose audit log has every request, and the account of what a task cost it. */
 final class Rig implements AutoCloseable {
-  private static final String POLICY =
-      "{apiVersion: audit.k8s.io/v1, kind: Policy, omitStages: [RequestReceived], rules: [{level:"
-          + " Metadata}]}";
+  private static final String POLICY = """
+      apiVersion: audit.k8s.io/v1
+      kind: Policy
+      omitStages: [RequestReceived]
+      rules: [{level: Metadata}]
+      """;
 
   final LocalCluster local;
   final Cluster cluster;
