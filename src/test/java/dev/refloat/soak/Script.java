@@ -47,7 +47,7 @@ record Script(List<Spec> fleet, List<Step> steps, List<Spec> closing, List<Fault
         fleet,
         List.copyOf(steps.subList(0, edits)),
         closing(fleet, steps.subList(0, edits)),
-        Stream.generate(deck(List.of(Fault.values()), commonFaults(), random))
+        Stream.generate(deck(List.of(Fault.values()), commonFaults(), new Random(~seed)))
             .limit(faults)
             .toList());
   }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 /** The short soak: each kind of edit and each kind of fault at least once. */
 @Isolated("it keeps two cores busy, and would starve the tests beside it")
 class SoakIT {
-  static final long SEED = 18;
+  static final long SEED = 4;
   static final int EDITS = 60;
 
   @Test
