@@ -318,6 +318,8 @@
             <jvmFlags>
               <!-- The heap follows the memory limit, and leaves room for classes and threads. -->
               <jvmFlag>-XX:MaxRAMPercentage=50</jvmFlag>
+              <!-- From its default of 8 MiB the heap would grow by one full collection after another. -->
+              <jvmFlag>-XX:InitialRAMPercentage=18</jvmFlag>
               <jvmFlag>-XX:+UseSerialGC</jvmFlag>
               <jvmFlag>-XX:TieredStopAtLevel=1</jvmFlag>
               <jvmFlag>-XX:+ExitOnOutOfMemoryError</jvmFlag>

@@ -9,6 +9,7 @@ import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
+import io.javaoperatorsdk.operator.api.config.Cloner;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
 import java.time.Duration;
 import java.time.Instant;
@@ -66,7 +67,7 @@ public final class Refloat implements AutoCloseable {
               // A reconciler only puts its workload on the agenda, so one thread serves all.
               service
                   .withKubernetesClient(client)
-                  .withCloseClientOnStop(false)
+                  .withCloseClientOnStop(false).withResourceCloner(new Uncopied())
                   .withExecutorService(Executors.newSingleThreadExecutor())
                   .withReconciliationTerminationTimeout(Duration.ofSeconds(2));
               settings
@@ -137,4 +138,10 @@ public final class Refloat implements AutoCloseable {
     settings.lease().ifPresent(lease -> Leadership.release(client, lease));
     client.close();
   }
+
+/** No reconciler changes what it is given, and a copy would lose its {@link Sketch}. */
+private static final class Uncopied implements Cloner {
+@Override
+public <R extends HasMetadata> R clone(R object) { return object; }
+}
 }

@@ -54,7 +54,7 @@ record Sketch(long inputs, boolean observed, String reason, boolean complete, bo
     return new BasicItemStore<>(Cache::metaNamespaceKeyFunc) {
       @Override
       public T put(String key, T object) {
-        Sketch sketch = of(object);
+        Sketch sketch = draw(object);
         ObjectMeta full = object.getMetadata();
         ObjectMeta kept = new ObjectMeta();
         kept.setNamespace(full.getNamespace());
@@ -69,11 +69,13 @@ record Sketch(long inputs, boolean observed, String reason, boolean complete, bo
     };
   }
 
-  static Sketch of(CustomResource<JsonNode, JsonNode> object) {
-    JsonNode status = requireNonNullElse(object.getStatus(), MissingNode.getInstance());
-    if (status instanceof POJONode kept && kept.getPojo() instanceof Sketch sketch) {
-      return sketch;
-    }
+  /** Of an object in such a store; a copy of it will not do. */
+static Sketch of(CustomResource<JsonNode, JsonNode> stored) {
+return (Sketch) ((POJONode) stored.getStatus()).getPojo();
+}
+
+private static Sketch draw(CustomResource<JsonNode, JsonNode> object) {
+JsonNode status = requireNonNullElse(object.getStatus(), MissingNode.getInstance());
     ObjectMeta meta = object.getMetadata();
     int replicas =
         requireNonNullElse(object.getSpec(), MissingNode.getInstance()).path("replicas").asInt();

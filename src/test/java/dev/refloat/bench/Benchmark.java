@@ -118,17 +118,18 @@ public final class Benchmark {
         figures.add(ADDED, (refloat.peakMebibytes() - idle) * 1024 / SETS);
         Await.sleep(Duration.ofSeconds(2));
         long mark = rig.mark();
-        Await.sleep(Duration.ofSeconds(10));
-        figures.add("writes in 10 s at rest", writesSince(rig, mark));
+        Await.sleep(Duration.ofSeconds(5));
+        figures.add("writes in 5 s at rest", writesSince(rig, mark));
       }
       long mark = rig.mark();
       try (Image again = new Image(rig.local)) {
         while (again.passes() < SETS) {
           Await.sleep(Duration.ofSeconds(1));
         }
-        figures.add(
-            "writes after a restart, once each set has had its pass", writesSince(rig, mark));
+                figures.add("writes after a restart, once each set has had its pass", writesSince(rig, mark));
       }
+Fleet floor = new Fleet(rig.cluster, "floor", true, SETS, 0);
+figures.add("RATIO create, the required writes alone", floor.apply(Spec.GOOD, resource -> Floor.serve(rig.cluster.api(), resource)) / baseline);
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.refloat.bench;
 
+import java.util.function.Consumer;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
@@ -68,6 +70,10 @@ final class Fleet {
 
   /** Creates them, or rolls them to a new image. Returns the seconds until all are Ready. */
   double apply(String image) throws Exception {
+return apply(image, applied -> {});
+}
+
+double apply(String image, Consumer<JsonNode> then) throws Exception {
     generation++;
     ready.clear();
     List<JsonNode> manifests =
@@ -77,7 +83,7 @@ final class Fleet {
       follower.setDaemon(true);
       follower.start();
       long start = System.nanoTime();
-      inParallel(size, index -> cluster.apply(manifests.get(index)));
+      inParallel(size, index -> then.accept(cluster.apply(manifests.get(index))));
       follower.join(PATIENCE.toMillis());
       if (ready.size() < size) {
         throw new AssertionError("only " + ready.size() + " of " + size + " sets became Ready");

@@ -47,7 +47,7 @@ final class Rig implements AutoCloseable {
   }
 
   /**
-   * The operator's requests since the mark, by what they are. The lease and watches are left out.
+   * The operator's requests since the mark, by what they are. Leader election and watches are left out.
    */
   Map<String, Long> requestsSince(long mark) throws IOException {
     try (InputStream log = Files.newInputStream(local.audit().file())) {
@@ -57,7 +57,7 @@ final class Rig implements AutoCloseable {
           .filter(line -> line.contains("\"userAgent\":\"refloat/"))
           .map(Json::parseIfValid)
           .filter(event -> event.has("verb") && !event.path("verb").asText().equals("watch"))
-          .filter(event -> !event.at("/objectRef/resource").asText().equals("leases"))
+          .filter(event -> !event.at("/objectRef/resource").asText().matches("leases|selfsubjectrulesreviews"))
           .collect(Collectors.groupingBy(Rig::describe, TreeMap::new, Collectors.counting()));
     }
   }
