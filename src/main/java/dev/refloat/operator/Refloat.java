@@ -67,7 +67,8 @@ public final class Refloat implements AutoCloseable {
               // A reconciler only puts its workload on the agenda, so one thread serves all.
               service
                   .withKubernetesClient(client)
-                  .withCloseClientOnStop(false).withResourceCloner(new Uncopied())
+                  .withCloseClientOnStop(false)
+                  .withResourceCloner(new Uncopied())
                   .withExecutorService(Executors.newSingleThreadExecutor())
                   .withReconciliationTerminationTimeout(Duration.ofSeconds(2));
               settings
@@ -139,9 +140,11 @@ public final class Refloat implements AutoCloseable {
     client.close();
   }
 
-/** No reconciler changes what it is given, and a copy would lose its {@link Sketch}. */
-private static final class Uncopied implements Cloner {
-@Override
-public <R extends HasMetadata> R clone(R object) { return object; }
-}
+  /** No reconciler changes what it is given, and a copy would lose its {@link Sketch}. */
+  private static final class Uncopied implements Cloner {
+    @Override
+    public <R extends HasMetadata> R clone(R object) {
+      return object;
+    }
+  }
 }

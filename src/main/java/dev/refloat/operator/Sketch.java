@@ -70,12 +70,12 @@ record Sketch(long inputs, boolean observed, String reason, boolean complete, bo
   }
 
   /** Of an object in such a store; a copy of it will not do. */
-static Sketch of(CustomResource<JsonNode, JsonNode> stored) {
-return (Sketch) ((POJONode) stored.getStatus()).getPojo();
-}
+  static Sketch of(CustomResource<JsonNode, JsonNode> stored) {
+    return (Sketch) ((POJONode) stored.getStatus()).getPojo();
+  }
 
-private static Sketch draw(CustomResource<JsonNode, JsonNode> object) {
-JsonNode status = requireNonNullElse(object.getStatus(), MissingNode.getInstance());
+  private static Sketch draw(CustomResource<JsonNode, JsonNode> object) {
+    JsonNode status = requireNonNullElse(object.getStatus(), MissingNode.getInstance());
     ObjectMeta meta = object.getMetadata();
     int replicas =
         requireNonNullElse(object.getSpec(), MissingNode.getInstance()).path("replicas").asInt();

@@ -126,10 +126,13 @@ public final class Benchmark {
         while (again.passes() < SETS) {
           Await.sleep(Duration.ofSeconds(1));
         }
-                figures.add("writes after a restart, once each set has had its pass", writesSince(rig, mark));
+        figures.add(
+            "writes after a restart, once each set has had its pass", writesSince(rig, mark));
       }
-Fleet floor = new Fleet(rig.cluster, "floor", true, SETS, 0);
-figures.add("RATIO create, the required writes alone", floor.apply(Spec.GOOD, resource -> Floor.serve(rig.cluster.api(), resource)) / baseline);
+      Fleet floor = new Fleet(rig.cluster, "floor", true, SETS, 0);
+      figures.add(
+          "RATIO create, the required writes alone",
+          floor.apply(Spec.GOOD, resource -> Floor.serve(rig.cluster.api(), resource)) / baseline);
     }
   }
 

@@ -1,7 +1,5 @@
 package dev.refloat.bench;
 
-import java.util.function.Consumer;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
@@ -25,6 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -70,10 +69,10 @@ final class Fleet {
 
   /** Creates them, or rolls them to a new image. Returns the seconds until all are Ready. */
   double apply(String image) throws Exception {
-return apply(image, applied -> {});
-}
+    return apply(image, applied -> {});
+  }
 
-double apply(String image, Consumer<JsonNode> then) throws Exception {
+  double apply(String image, Consumer<JsonNode> then) throws Exception {
     generation++;
     ready.clear();
     List<JsonNode> manifests =

@@ -1,24 +1,24 @@
 package dev.refloat.bench;
 
-import dev.refloat.kube.Api;
-import dev.refloat.kube.ApiType;
-import dev.refloat.render.Children;
-import java.time.Instant;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
-import java.util.List;
 import dev.refloat.api.Meta;
-import dev.refloat.report.Metrics;
-import dev.refloat.plan.step.Notice;
-import java.util.Optional;
 import dev.refloat.api.Options;
-import dev.refloat.render.Probes;
 import dev.refloat.api.Reason;
-import dev.refloat.render.Renderer;
-import dev.refloat.report.Reporter;
-import dev.refloat.kube.Request;
-import dev.refloat.report.Statuses;
 import dev.refloat.api.Workload;
+import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
+import dev.refloat.plan.step.Notice;
+import dev.refloat.render.Children;
+import dev.refloat.render.Probes;
+import dev.refloat.render.Renderer;
+import dev.refloat.report.Metrics;
+import dev.refloat.report.Reporter;
+import dev.refloat.report.Statuses;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * The writes and dry runs that the contract asks for when a set is created, sent by the benchmark's
@@ -29,7 +29,7 @@ final class Floor {
 
   private static final Metrics METRICS = new Metrics();
 
-private Floor() {}
+  private Floor() {}
 
   /** What follows the apply of one resource. */
   static void serve(Api api, JsonNode resource) {
@@ -41,7 +41,11 @@ private Floor() {}
             Optional.of(Children.referenceTo(KIND, meta.name(), meta.uid())));
     Request create = Request.create(ApiType.child(KIND).in(meta.namespace()), child);
     api.send(create.dryRun());
-    api.send(Request.create(ApiType.POD.in(meta.namespace()), Probes.pod(KIND, child, meta.name() + "-0", meta.uid())).dryRun());
+    api.send(
+        Request.create(
+                ApiType.POD.in(meta.namespace()),
+                Probes.pod(KIND, child, meta.name() + "-0", meta.uid()))
+            .dryRun());
     api.send(create);
     new Reporter(api, METRICS)
         .report(

@@ -23,7 +23,8 @@ import java.util.stream.Stream;
 
 /** A local cluster whose audit log has every request, and the account of what a task cost it. */
 final class Rig implements AutoCloseable {
-  private static final String POLICY = """
+  private static final String POLICY =
+      """
       apiVersion: audit.k8s.io/v1
       kind: Policy
       omitStages: [RequestReceived]
@@ -47,7 +48,8 @@ final class Rig implements AutoCloseable {
   }
 
   /**
-   * The operator's requests since the mark, by what they are. Leader election and watches are left out.
+   * The operator's requests since the mark, by what they are. Leader election and watches are left
+   * out.
    */
   Map<String, Long> requestsSince(long mark) throws IOException {
     try (InputStream log = Files.newInputStream(local.audit().file())) {
@@ -57,7 +59,12 @@ final class Rig implements AutoCloseable {
           .filter(line -> line.contains("\"userAgent\":\"refloat/"))
           .map(Json::parseIfValid)
           .filter(event -> event.has("verb") && !event.path("verb").asText().equals("watch"))
-          .filter(event -> !event.at("/objectRef/resource").asText().matches("leases|selfsubjectrulesreviews"))
+          .filter(
+              event ->
+                  !event
+                      .at("/objectRef/resource")
+                      .asText()
+                      .matches("leases|selfsubjectrulesreviews"))
           .collect(Collectors.groupingBy(Rig::describe, TreeMap::new, Collectors.counting()));
     }
   }
