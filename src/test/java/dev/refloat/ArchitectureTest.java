@@ -26,7 +26,8 @@ class ArchitectureTest {
           Map.entry("render", "json api"),
           Map.entry("kube", "json api"),
           Map.entry("manifest", "json api"),
-          Map.entry("inspect", "json api render kube observe observe.snapshot plan plan.step act"),
+          Map.entry(
+              "inspect", "json api render kube observe observe.snapshot plan plan.step act move"),
           Map.entry("move", "json api render manifest observe.snapshot"),
           Map.entry("move.live", "json api kube observe.snapshot move"),
           Map.entry("observe.snapshot", "json api render"),

@@ -21,7 +21,7 @@ import picocli.CommandLine;
 @CommandLine.Command(
     name = "plan",
     description = "Say what applying the resources in files would do. Writes nothing.",
-    footer = "%nExits with 3 if a change would be held or refused.")
+    footer = "%nExits with 3 if a change needs a person.")
 final class PlanCommand implements Callable<Integer> {
   @CommandLine.Option(
       names = {"-f", "--filename"},

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.act.Actor;
 import dev.refloat.act.Switches;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
@@ -11,6 +12,7 @@ import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
+import dev.refloat.move.Adopting;
 import dev.refloat.observe.Observer;
 import dev.refloat.plan.Forecast;
 import dev.refloat.plan.Foresight;
@@ -73,6 +75,13 @@ public final class Preview {
         throw e;
       }
       return Forecast.nothing(Forecast.Outcome.refused, e.words());
+    }
+    Optional<String> danger =
+        api.find(ApiType.child(kind), namespace, name)
+            .filter(child -> !Meta.of(child).labels().containsKey(Keys.MANAGED))
+            .flatMap(Adopting::danger);
+    if (danger.isPresent()) {
+      return Forecast.nothing(Forecast.Outcome.unguarded, danger.get());
     }
     Forecast forecast = foresee(kind, stored);
     Matcher missing = MISSING.matcher(forecast.why());

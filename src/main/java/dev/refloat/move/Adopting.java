@@ -3,12 +3,14 @@ package dev.refloat.move;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.WorkloadStatus.Condition;
 import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -16,6 +18,23 @@ import java.util.Optional;
  * resource must come from that tool, or the two would fight. Else it is made of the live spec.
  */
 public final class Adopting implements Route {
+  /** What would befall the native object if its manifest were converted as things stand. */
+  public static Optional<String> danger(JsonNode object) {
+    Meta meta = Meta.of(object);
+    return Tool.applying(object)
+        .filter(tool -> !Tool.missingGuards(meta).isEmpty())
+        .map(
+            tool ->
+                "%s may delete %s %s and its pods once it has left the manifests. First run: kubectl refloat adopt -n %s %s/%s"
+                    .formatted(
+                        tool.title,
+                        object.path("kind").asText(),
+                        meta.name(),
+                        meta.namespace(),
+                        object.path("kind").asText().toLowerCase(Locale.ROOT),
+                        meta.name()));
+  }
+
   @Override
   public List<Move> remaining(Scene scene) {
     if (scene.recreating()) {

@@ -97,6 +97,13 @@ public final class Releasing implements Route {
     Move wait = new Move.Wait("wait for the operator to change " + String.join(", ", fields));
     List<String> unasked = wanted.differencesFrom(Json.withoutNulls(resource.path("spec")));
     if (!unasked.isEmpty()) {
+      // Rule 4: each change there and back would be two recreates.
+      if (scene.did(Move.ChangeResource.class)) {
+        throw new Refusal(
+            differs
+                + ", and something has put the resource back. Pause the tool that applies it, and"
+                + " run this command again.");
+      }
       String says = "give %s the manifest's %s";
       return List.of(
           new Move.ChangeResource(

@@ -1,6 +1,5 @@
 package dev.refloat.operator;
 
-import dev.refloat.api.Kind;
 import dev.refloat.kube.ApiException;
 import dev.refloat.report.Log;
 import java.time.Duration;
@@ -9,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import org.slf4j.event.Level;
 
@@ -22,7 +20,6 @@ final class Dispatcher {
   private final Pass pass;
   private final LabelPass labelPass;
   private final Predicate<Subject> labelled;
-  private final Map<Kind, Function<Subject, Optional<Sketch>>> caches = new ConcurrentHashMap<>();
   private final Map<Subject, Sketch> lastSeen = new ConcurrentHashMap<>();
   private final Map<Subject, Duration> backOffs = new ConcurrentHashMap<>();
 
@@ -31,10 +28,6 @@ final class Dispatcher {
     this.pass = pass;
     this.labelPass = labelPass;
     this.labelled = labelled;
-  }
-
-  void knows(Kind kind, Function<Subject, Optional<Sketch>> cache) {
-    caches.put(kind, cache);
   }
 
   void changed(Subject subject, Sketch resource, Optional<Sketch> child) {
@@ -51,19 +44,17 @@ final class Dispatcher {
 
   Optional<Visit> visit(Subject subject) {
     try {
-      Optional<Duration> recheck = pass.run(subject.kind(), subject.namespace(), subject.name());
-      Optional<Sketch> resource =
-          Optional.ofNullable(caches.get(subject.kind())).flatMap(cache -> cache.apply(subject));
-      if (resource.isEmpty()) {
+      Optional<Visit> next = pass.visit(subject);
+      if (next.isEmpty()) {
         lastSeen.remove(subject);
       }
-      if (resource.isEmpty() && recheck.isEmpty() && labelled.test(subject)) {
-        recheck = labelPass.run(subject);
+      if (next.isEmpty() && labelled.test(subject)) {
+        next = labelPass.run(subject);
       } else {
         labelPass.forget(subject);
       }
       backOffs.remove(subject);
-      return Triage.afterPass(recheck, resource.map(Sketch::reason));
+      return next;
     } catch (RuntimeException | StackOverflowError e) {
       log(subject, e);
       Duration delay =

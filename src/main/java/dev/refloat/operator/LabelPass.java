@@ -16,7 +16,6 @@ import dev.refloat.plan.Unmanaged;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.report.Metrics;
 import dev.refloat.report.Reporter;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,12 +52,15 @@ final class LabelPass {
   }
 
   /** Returns when to look again; empty at rest. */
-  Optional<Duration> run(Subject subject) {
+  Optional<Visit> run(Subject subject) {
     Optional<Child> set =
         observer
             .child(subject.kind(), subject.namespace(), subject.name())
             .filter(
-                live -> !live.meta().deleting() && live.count("readyReplicas") < live.replicas())
+                live ->
+                    !live.meta().deleting()
+                        && live.count("readyReplicas")
+                            < Math.max(live.replicas(), live.count("replicas")))
             .filter(this::asksForRecovery)
             // A resource of its name rules, also if it is another shard's.
             .filter(
@@ -94,7 +96,7 @@ final class LabelPass {
                 .isPresent());
   }
 
-  private Optional<Duration> step(Subject subject, Child set) {
+  private Optional<Visit> step(Subject subject, Child set) {
     Optional<Remembered> last =
         Optional.ofNullable(memory.get(subject)).filter(known -> known.uid().equals(set.uid()));
     Workload workload =
@@ -121,6 +123,8 @@ final class LabelPass {
       notices.add(new Notice(standing.reason().name(), standing.message(), true));
     }
     reporter.reportNative(set, notices, turn.situation().now());
-    return turn.decision().recheck();
+    return turn.decision()
+        .recheck()
+        .map(delay -> Triage.afterPass(Optional.of(delay), standing.reason()));
   }
 }

@@ -15,7 +15,6 @@ import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
@@ -131,7 +130,15 @@ final class LabelledSets implements AutoCloseable {
   }
 
   private void stop(Scope scope) {
-    Optional.ofNullable(watches.remove(scope)).ifPresent(SharedIndexInformer::close);
+    SharedIndexInformer<Sketch.StatefulSet> watch = watches.remove(scope);
+    if (watch != null) {
+      // Their last pass takes them out of the metrics.
+      watch
+          .getStore()
+          .list()
+          .forEach(set -> workers.add(Subject.of(Kind.STATEFUL_SET, set), Visit.now(Lane.BULK)));
+      watch.close();
+    }
     pulse.ended(ApiType.child(Kind.STATEFUL_SET).in(scope.namespace()), selector(scope));
   }
 

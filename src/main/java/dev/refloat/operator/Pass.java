@@ -29,7 +29,7 @@ import java.util.function.Supplier;
 
 /** One pass over one workload: observe, plan, act, report. It takes one step and never waits. */
 public final class Pass {
-  static final Duration AFTER_CONFLICT = Duration.ofMillis(50);
+  static final Visit AFTER_CONFLICT = new Visit(Lane.URGENT, Duration.ofMillis(50));
 
   private final Api api;
   private final Supplier<Instant> clock;
@@ -55,7 +55,16 @@ public final class Pass {
 
   /** Returns when to look again; empty at rest. Throws what should be retried with a back-off. */
   public Optional<Duration> run(Kind kind, String namespace, String name) {
-    Subject subject = new Subject(kind, namespace, name);
+    return visit(new Subject(kind, namespace, name))
+        .filter(next -> next.lane() != Lane.RESYNC)
+        .map(Visit::delay);
+  }
+
+  /** Returns the next visit; empty if there is neither a resource of this shard nor a record. */
+  Optional<Visit> visit(Subject subject) {
+    Kind kind = subject.kind();
+    String namespace = subject.namespace();
+    String name = subject.name();
     Instant start = clock.get();
     try {
       Optional<Workload> ours =
@@ -63,7 +72,7 @@ public final class Pass {
               ? observer.workloadMatching(kind, namespace, name, shard.get())
               : observer.workload(kind, namespace, name);
       if (ours.isPresent()) {
-        return run(subject, Optional.of(postponements.restore(subject, ours.get())));
+        return Optional.of(run(subject, Optional.of(postponements.restore(subject, ours.get()))));
       }
       metrics.forget(kind, namespace, name);
       postponements.drop(subject);
@@ -71,7 +80,7 @@ public final class Pass {
       boolean abandoned =
           observer.record(kind, namespace, name).isPresent()
               && observer.workload(kind, namespace, name).isEmpty();
-      return abandoned ? run(subject, Optional.empty()) : Optional.empty();
+      return abandoned ? Optional.of(run(subject, Optional.empty())) : Optional.empty();
     } catch (RuntimeException e) {
       metrics.failed(kind);
       throw e;
@@ -80,17 +89,17 @@ public final class Pass {
     }
   }
 
-  private Optional<Duration> run(Subject subject, Optional<Workload> workload) {
+  private Visit run(Subject subject, Optional<Workload> workload) {
     try {
       Snapshot owners =
           observer.owners(subject.kind(), subject.namespace(), subject.name(), workload);
       Turn turn = atAGlance(owners).orElseGet(() -> afresh(owners));
-      return report(subject, turn);
+      return Triage.afterPass(report(subject, turn), turn.decision().standing().reason());
     } catch (RuntimeException e) {
       if (e instanceof ApiException failure && failure.outdated()) {
         Log.of(subject.kind(), subject.namespace(), subject.name())
             .debug(() -> "changed during a pass: " + failure.words());
-        return Optional.of(AFTER_CONFLICT);
+        return AFTER_CONFLICT;
       }
       workload.ifPresent(failed -> reportFailure(subject, failed, e));
       throw e;

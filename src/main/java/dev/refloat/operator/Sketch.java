@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * @param observed whether its status speaks of its latest spec
  * @param reason that of a resource's conditions; empty if it has none yet
  * @param complete whether a native object counts all its pods as updated and available
- * @param shortOfPods whether a native object counts fewer Ready pods than it wants
+ * @param shortOfPods whether a native object counts fewer Ready pods than it wants or has
  */
 record Sketch(long inputs, boolean observed, String reason, boolean complete, boolean shortOfPods) {
 
@@ -92,6 +92,6 @@ record Sketch(long inputs, boolean observed, String reason, boolean complete, bo
         status.at("/conditions/0/reason").asText().intern(),
         Stream.of("replicas", "updatedReplicas", "availableReplicas")
             .allMatch(count -> status.path(count).asInt() == replicas),
-        status.path("readyReplicas").asInt() < replicas);
+        status.path("readyReplicas").asInt() < Math.max(replicas, status.path("replicas").asInt()));
   }
 }

@@ -5,8 +5,6 @@ import dev.refloat.api.State;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** How soon a workload needs a pass, by what the watches last showed of it. */
 final class Triage {
@@ -16,11 +14,6 @@ final class Triage {
   private static final Duration SECOND = Duration.ofSeconds(1);
   private static final Set<String> CALM =
       Set.of("", Reason.RolledOut.name(), Reason.Applying.name(), Reason.RollingOut.name());
-  private static final Set<String> STALLED =
-      Stream.of(Reason.values())
-          .filter(reason -> reason.state() == State.Stalled)
-          .map(Reason::name)
-          .collect(Collectors.toUnmodifiableSet());
 
   private Triage() {}
 
@@ -53,18 +46,20 @@ final class Triage {
     return Visit.now(news ? Lane.USUAL : Lane.PROGRESS);
   }
 
-  /** After a pass. With no resource, it was about an abandoned recreate or a labelled set. */
-  static Optional<Visit> afterPass(Optional<Duration> recheck, Optional<String> reason) {
-    if (recheck.isEmpty()) {
-      return reason.map(any -> new Visit(Lane.RESYNC, RESYNC));
+  /** After a pass, by what it found and when it asks to look again; never, at rest. */
+  static Visit afterPass(Optional<Duration> recheck, Reason reason) {
+    return recheck
+        .map(delay -> new Visit(lane(delay, reason), delay))
+        .orElse(new Visit(Lane.RESYNC, RESYNC));
+  }
+
+  private static Lane lane(Duration delay, Reason reason) {
+    if (reason == Reason.Recreating || reason == Reason.Recovering) {
+      return Lane.URGENT;
     }
-    Lane lane;
-    if (recheck.get().compareTo(SECOND) < 0) {
-      lane = reason.filter(CALM::contains).isPresent() ? Lane.USUAL : Lane.URGENT;
-    } else {
-      // A hold must notice within 15 s that its cause is gone, however busy the fleet is.
-      lane = reason.filter(STALLED::contains).isPresent() ? Lane.USUAL : Lane.PROGRESS;
-    }
-    return Optional.of(new Visit(lane, recheck.get()));
+    // A hold must notice within 15 s that its cause is gone, however busy the fleet is.
+    return delay.compareTo(SECOND) < 0 || reason.state() == State.Stalled
+        ? Lane.USUAL
+        : Lane.PROGRESS;
   }
 }

@@ -57,13 +57,6 @@ abstract class WorkloadReconciler<
 
   @Override
   public List<EventSource<?, R>> prepareEventSources(EventSourceContext<R> context) {
-    dispatcher.knows(
-        kind,
-        subject ->
-            context
-                .getPrimaryCache()
-                .get(new ResourceID(subject.name(), subject.namespace()))
-                .map(Sketch::of));
     // By name and label: under Orphan a child has no owner reference to follow.
     InformerEventSourceConfiguration<C> children =
         InformerEventSourceConfiguration.from(childType, context.getPrimaryResourceClass())

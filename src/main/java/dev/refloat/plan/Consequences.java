@@ -10,6 +10,8 @@ import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Revision;
+import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.Forecast.ClaimEffect;
 import dev.refloat.plan.Forecast.Effect;
 import dev.refloat.render.ClaimSpecs;
@@ -20,6 +22,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -56,9 +59,26 @@ record Consequences(Situation situation, Optional<Child> live, Child coming) {
   }
 
   private List<Pod> pods() {
-    return live.map(situation.snapshot()::podsOf).orElse(List.of()).stream()
-        .filter(pod -> !pod.meta().deleting())
-        .toList();
+    return owned().stream().filter(pod -> !pod.meta().deleting()).toList();
+  }
+
+  /** A new child takes over what its predecessor left. */
+  private List<Pod> owned() {
+    Snapshot snapshot = situation.snapshot();
+    Predicate<Meta> left = meta -> meta.controller().isEmpty();
+    return live.map(snapshot::podsOf)
+        .orElseGet(
+            () ->
+                snapshot.pods().stream()
+                    .filter(
+                        pod ->
+                            isSet()
+                                ? left.test(pod.meta()) && snapshot.ordinal(pod.name()).isPresent()
+                                : snapshot.history().stream()
+                                    .map(Revision::meta)
+                                    .filter(left)
+                                    .anyMatch(set -> pod.meta().controlledBy(set.uid())))
+                    .toList());
   }
 
   private boolean isSet() {
@@ -108,7 +128,7 @@ record Consequences(Situation situation, Optional<Child> live, Child coming) {
   }
 
   private List<Claim> claims() {
-    return live.map(situation.snapshot()::claimsOf).orElse(List.of());
+    return situation.snapshot().claimsOf(live.orElse(coming));
   }
 
   private boolean goes(Claim claim) {
@@ -118,7 +138,8 @@ record Consequences(Situation situation, Optional<Child> live, Child coming) {
             .asText()
             .equals("Delete")
         && templateOf(claim).isPresent()
-        && removed().contains(claim.pod());
+        && !wantedPods().contains(claim.pod())
+        && owned().stream().anyMatch(pod -> pod.name().equals(claim.pod()));
   }
 
   private List<ClaimEffect> ofScaling() {

@@ -31,6 +31,7 @@ public record Forecast(
     recreated,
     held,
     refused,
+    unguarded,
     unknown
   }
 
@@ -60,6 +61,7 @@ public record Forecast(
   }
 
   public boolean needsAPerson() {
-    return Set.of(Outcome.held, Outcome.refused, Outcome.unknown).contains(outcome);
+    return Set.of(Outcome.held, Outcome.refused, Outcome.unguarded, Outcome.unknown)
+        .contains(outcome);
   }
 }

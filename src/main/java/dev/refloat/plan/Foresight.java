@@ -52,7 +52,10 @@ public final class Foresight {
     if (snapshot.child().isEmpty()) {
       Decision creation = decision.orElseThrow();
       return creation.step() instanceof Step.CreateChild create
-          ? new Consequences(situation, Optional.empty(), child(create.child()))
+          ? new Consequences(
+                  situation,
+                  Optional.empty(),
+                  child(answer(new Step.TryCreate(create.child())).orElse(create.child())))
               .as(Forecast.Outcome.created, "")
           : Forecast.nothing(Forecast.Outcome.held, why(creation));
     }

@@ -3,6 +3,7 @@ package dev.refloat.plan;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.api.State;
+import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
@@ -17,7 +18,7 @@ import java.util.Set;
  * from that cache costs the server far less, and may be behind.
  *
  * <p>So nothing that depends on those lists for its safety may follow from a glance (rule 5): no
- * delete, eviction, recreate, rollback or hold.
+ * delete, eviction, recreate, rollback or hold, and no word that new pods are Ready.
  */
 public final class Glance {
   private static final Set<String> CALM =
@@ -40,20 +41,23 @@ public final class Glance {
             .status()
             .condition(State.Ready)
             .map(WorkloadStatus.Condition::reason);
-    return owners
-        .child()
-        .map(
-            child ->
-                reason.map(CALM::contains).orElse(true)
-                    && child.meta().annotation(Keys.REPLACING).isEmpty()
-                    && Math.max(child.replicas(), child.count("replicas")) <= MOST_PODS)
-        .orElse(reason.isEmpty());
+    if (owners.child().isEmpty()) {
+      // Any other new child takes its count and template from the pods and revisions that it finds.
+      return reason.isEmpty() && owners.workload().get().spec().path("replicas").asInt(-1) == 0;
+    }
+    Child child = owners.child().get();
+    boolean ending =
+        reason.filter(Reason.RolledOut.name()::equals).isEmpty()
+            && Deadline.countsAllAvailable(child);
+    return reason.map(CALM::contains).orElse(true)
+        && !ending
+        && child.meta().annotation(Keys.REPLACING).isEmpty()
+        && Math.max(child.replicas(), child.count("replicas")) <= MOST_PODS;
   }
 
   public static boolean suffices(Snapshot glance, Decision decision) {
     Step step = decision.step();
     if (glance.child().isEmpty()) {
-      // What a predecessor left decides the new child's count and template.
       boolean nothingLeft = glance.pods().isEmpty() && glance.history().isEmpty();
       return nothingLeft && (step instanceof Step.Trial || step instanceof Step.CreateChild);
     }
@@ -66,8 +70,20 @@ public final class Glance {
               || step instanceof Step.UpdateChild;
       case RollingOut -> step instanceof Step.None;
       case RolledOut ->
-          step instanceof Step.None && child.count("updatedReplicas") == child.replicas();
+          step instanceof Step.None
+              && (child.replicas() == 0 || isReady(glance.workload().orElseThrow()));
       default -> false;
     };
+  }
+
+  private static boolean isReady(Workload workload) {
+    return workload
+        .status()
+        .condition(State.Ready)
+        .filter(
+            ready ->
+                ready.status().equals("True")
+                    && ready.observedGeneration() == workload.meta().generation())
+        .isPresent();
   }
 }

@@ -80,7 +80,7 @@ final class Ordinals {
   /**
    * Rule 6: with no rollingUpdate block, the controller gives the current revision to as many of
    * the lowest ordinals as it last counted pods on it. It does not count a pod that is terminating,
-   * but never sees one terminate that has no node.
+   * but not every pod spends time in that state.
    */
   boolean wouldReturnUpdated(Pod pod) {
     if (set.spec().path("updateStrategy").has("rollingUpdate")
@@ -91,7 +91,7 @@ final class Ordinals {
         pods.values().stream()
             .filter(
                 other -> other.revision().equals(set.currentRevision()) && !other.meta().deleting())
-            .filter(other -> !other.equals(pod) || pod.node().isEmpty())
+            .filter(other -> !other.equals(pod) || pod.goesAtOnce())
             .count();
     return !pods.headMap(counted).containsValue(pod);
   }

@@ -32,6 +32,13 @@ final class Pace {
                 condition ->
                     Duration.between(
                         Instant.parse(condition.lastTransitionTime()), situation.now()))
+            .or(
+                () ->
+                    situation
+                        .snapshot()
+                        .record()
+                        .filter(any -> situation.snapshot().workload().isEmpty())
+                        .map(record -> Duration.between(record.meta().created(), situation.now())))
             .orElse(Duration.ZERO);
     Duration slowest = decision.stalls() ? SLOWEST_WHILE_STALLED : SLOWEST_WHILE_MOVING;
     Duration eased = Collections.min(List.of(waited.dividedBy(10), slowest));

@@ -90,7 +90,9 @@ public final class Planner {
                         + owner.name()
                         + ". Nothing was changed. Give this resource another name.")
             .orElse(
-                "is not managed by Refloat. Nothing was changed. To adopt it: kubectl -n "
+                "is not managed by Refloat. Nothing was changed. If Helm, Argo CD or Flux applies"
+                    + " it, use the command adopt, which also keeps them from deleting it."
+                    + " Otherwise: kubectl -n "
                     + child.meta().namespace()
                     + " annotate "
                     + child.kind().nativeKind().toLowerCase(Locale.ROOT)

@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 final class Inheritance {
   static final String RESTARTED_AT = "kubectl.kubernetes.io/restartedAt";
 
-  private static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
+  static final String LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration";
 
   private static final Pattern APPLIERS =
       Pattern.compile(

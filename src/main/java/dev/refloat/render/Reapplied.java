@@ -16,17 +16,21 @@ public final class Reapplied {
     ObjectNode applied = Json.copy(Merge.of(live, last, wanted));
     // A resource has no defaults, so anything else in its spec was put there on purpose. Its lists
     // have no keys, and are replaced whole.
-    applied.set("spec", spec(live.path("spec"), last.path("spec"), wanted.path("spec")));
+    boolean clientSide = live.at("/metadata/annotations").has(Inheritance.LAST_APPLIED);
+    applied.set(
+        "spec", spec(live.path("spec"), last.path("spec"), wanted.path("spec"), clientSide));
     applied.withObjectProperty("metadata").remove("managedFields");
     return applied;
   }
 
-  private static ObjectNode spec(JsonNode live, JsonNode last, JsonNode wanted) {
+  /** A client-side apply drops a whole object; a server-side one leaves what others put into it. */
+  private static ObjectNode spec(
+      JsonNode live, JsonNode last, JsonNode wanted, boolean clientSide) {
     ObjectNode merged = Json.copy(live);
     last.forEachEntry(
         (field, before) -> {
-          ObjectNode others = spec(live.path(field), before, Json.object());
-          if (before.isObject() && !others.isEmpty()) {
+          ObjectNode others = spec(live.path(field), before, Json.object(), clientSide);
+          if (before.isObject() && !others.isEmpty() && !clientSide) {
             merged.set(field, others);
           } else {
             merged.remove(field);
@@ -35,7 +39,10 @@ public final class Reapplied {
     wanted.forEachEntry(
         (field, value) ->
             merged.set(
-                field, value.isObject() ? spec(merged.path(field), Json.object(), value) : value));
+                field,
+                value.isObject()
+                    ? spec(live.path(field), last.path(field), value, clientSide)
+                    : value));
     return merged;
   }
 }

@@ -155,6 +155,7 @@ class CommandsIT extends ClusterTest {
             kubectl
                 .with("PATH", Path.of("deploy").toAbsolutePath() + ":" + System.getenv("PATH"))
                 .with("REFLOAT_JAR", "target/refloat.jar")
+                .with("KUBERNETES_MASTER", "https://127.0.0.1:1")
                 .with("KUBECONFIG", stage.cluster().kubeconfig());
     Command kubectl = installed.apply(Command.of(Tools.cluster().program("kubectl")));
 

@@ -128,4 +128,16 @@ class LabelIT extends ClusterTest {
     giveItTime();
     assertThat(db.images()).containsExactly(UNPULLABLE);
   }
+
+  @Test
+  void aFixThatAlsoScalesDownArrives() {
+    App db = stage.running(labelled("db", true));
+    actAs("db-0", CRASHING);
+    operator.close();
+    db.awaitBroken("db-0").edit(spec -> spec.image(NEXT).replicas(2));
+
+    operator.start();
+
+    assertThat(db.awaitReady().images()).containsExactly(NEXT, NEXT);
+  }
 }

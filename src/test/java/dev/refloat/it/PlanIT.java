@@ -20,6 +20,7 @@ import dev.refloat.fixture.Row;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
+import dev.refloat.render.Reapplied;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -216,5 +217,54 @@ class PlanIT extends ClusterTest {
     assertThat(stage.list(ApiType.resource(Kind.STATEFUL_SET), "")).isEmpty();
     assertThat(stage.list(ApiType.child(Kind.STATEFUL_SET), "")).hasSize(1);
     assertThat(stage.list(ApiType.POD, "")).hasSize(1);
+  }
+
+  @Test
+  void aConversionThatWouldHaveHelmDeleteTheSetNeedsAPerson() {
+    stage.running(
+        statefulSet("db")
+            .replicas(1)
+            .asNative()
+            .metadata("annotations: {refloat.dev/adopt: 'true', meta.helm.sh/release-name: db}"));
+
+    Cli before = plan(statefulSet("db").replicas(1));
+    Cli.run(stage, "adopt", "sts/db").orThrow();
+
+    assertThat(before.exitCode()).isEqualTo(3);
+    assertThat(before.out()).contains("unguarded", "Helm may delete StatefulSet db");
+    assertThat(plan(statefulSet("db").replicas(1)).orThrow())
+        .contains("adopted", "restarted: none");
+  }
+
+  @Test
+  void whatAPredecessorLeftIsCounted() {
+    App old = stage.running(statefulSet("db").replicas(2).asNative());
+    old.delete("Orphan");
+    old.await("to be gone", () -> old.findChild().isEmpty());
+    Spec smaller = statefulSet("db").replicas(1).deletingClaims();
+
+    assertThat(plan(smaller).orThrow())
+        .contains("pods removed: db-1", "claim data-db-1: deleted")
+        .doesNotContain("restarted");
+    assertThat(plan(smaller.image(NEXT)).orThrow()).contains("pods restarted: db-0");
+  }
+
+  @Test
+  void aClientSideApplyThatDropsARestartsMarkIsARestart() {
+    Spec annotated =
+        deployment("web").replicas(1).spec("template: {metadata: {annotations: {a: b}}}");
+    stage.kubectl("apply", "-f", "-").reading(Json.write(annotated.object())).run().orThrow();
+    App web = stage.watching(annotated).awaitReady();
+    Cli.run(stage, "restart", "mdeploy/web").orThrow();
+    web.awaitReady();
+    Spec bare = deployment("web").replicas(1);
+
+    assertThat(forecast(annotated).path("outcome").asText()).isEqualTo("unchanged");
+    assertThat(forecast(bare).path("restarts")).hasSize(1);
+    JsonNode foreseen =
+        Reapplied.of(
+            stage.find(ApiType.resource(Kind.DEPLOYMENT), "web").orElseThrow(), bare.object());
+    stage.kubectl("apply", "-f", "-").reading(Json.write(bare.object())).run().orThrow();
+    assertThat(web.resource().path("spec")).isEqualTo(foreseen.path("spec"));
   }
 }

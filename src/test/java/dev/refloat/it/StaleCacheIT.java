@@ -50,4 +50,17 @@ class StaleCacheIT extends ClusterTest {
     actAs("db-1", GOOD);
     assertThat(db.awaitReady().images()).containsOnly(GOOD);
   }
+
+  @Test
+  void aNewChildMakesRoomForPodsThatTheCacheHasNotSeen() {
+    operator.freezeServerCache();
+    App old = stage.running(statefulSet("db").asNative());
+    old.delete("Orphan");
+    old.await("to be gone", () -> old.findChild().isEmpty());
+
+    App db = stage.apply(statefulSet("db").spec("replicas: null")).awaitReady();
+
+    assertThat(db.status().replicas()).isEqualTo(3);
+    assertThat(db.replacedPods()).isEmpty();
+  }
 }

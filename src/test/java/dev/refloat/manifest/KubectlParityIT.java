@@ -3,9 +3,11 @@ package dev.refloat.manifest;
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.cluster.Binaries;
 import dev.refloat.fixture.KubectlReading;
 import java.io.IOException;
 import java.io.InputStream;
@@ -91,6 +93,9 @@ class KubectlParityIT {
   @ParameterizedTest(name = "{0}")
   @MethodSource("files")
   void meansTheSame(String name, byte[] content, @TempDir Path folder) throws IOException {
+    assumeTrue(
+        !name.equals("flow style") || !Binaries.KUBERNETES.startsWith("1.29."),
+        "that kubectl takes all that starts with a brace for JSON");
     Path file = Files.write(folder.resolve("file.yaml"), content);
 
     List<Document> read = Documents.read(List.of(file.toString()), InputStream.nullInputStream());

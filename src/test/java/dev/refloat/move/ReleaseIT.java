@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.fixture.App;
@@ -11,8 +12,10 @@ import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+import dev.refloat.move.live.Mover;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,6 +126,29 @@ class ReleaseIT extends ClusterTest {
     assertThat(web.all(ApiType.REPLICA_SET))
         .allMatch(set -> Meta.of(set).controlledBy(web.childUid()));
     assertThat(web.fewestReady()).isEqualTo(3);
+  }
+
+  @Test
+  void aChangeThatAToolPutsBackIsNotMadeAgain() {
+    App db = stage.running(DB);
+    operator.close();
+    AtomicInteger syncs = new AtomicInteger();
+    Mover mover =
+        new Mover(
+            stage.cluster().api(),
+            new Scene.Subject(Kind.STATEFUL_SET, stage.namespace(), "db"),
+            new Releasing(Optional.of(DB.spec("serviceName: other").asNative().object())));
+
+    Mover.Outcome outcome =
+        mover.run(
+            () -> {
+              db.edit(spec -> spec);
+              return syncs.incrementAndGet() < 5;
+            });
+
+    assertThat(outcome.problem()).contains("put the resource back");
+    assertThat(syncs).hasValue(1);
+    assertThat(db.resource().at("/spec/serviceName").asText()).isEqualTo("db");
   }
 
   @Test

@@ -90,7 +90,8 @@ public final class Mover {
         String problem =
             "timed out; still to do: "
                 + Text.clause(next.says())
-                + ". See that the operator runs, and run this command again.";
+                + ". The steps so far stand. See that the operator runs, and run this command"
+                + " again.";
         return new Outcome(subject, Result.TIMED_OUT, says(done), List.of(), problem);
       }
     }

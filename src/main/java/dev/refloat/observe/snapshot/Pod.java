@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
  *
  * @param since when it became Ready, or ceased or failed to be
  * @param node empty while it is not scheduled
+ * @param goesAtOnce whether a delete removes it with no time spent terminating
  */
 public record Pod(
     Meta meta,
@@ -26,7 +27,8 @@ public record Pod(
     Footprint footprint,
     String subdomain,
     Map<String, String> claimOfVolume,
-    boolean started) {
+    boolean started,
+    boolean goesAtOnce) {
 
   public static Pod of(JsonNode pod) {
     Meta meta = Meta.of(pod);
@@ -40,7 +42,9 @@ public record Pod(
         Footprint.of(pod),
         pod.at("/spec/subdomain").asText(),
         claimOfVolume(pod),
-        pod.path("status").findValues("startedAt").stream().anyMatch(JsonNode::isTextual));
+        pod.path("status").findValues("startedAt").stream().anyMatch(JsonNode::isTextual),
+        !pod.path("spec").has("nodeName")
+            || pod.at("/spec/terminationGracePeriodSeconds").asInt(-1) == 0);
   }
 
   /** A condition of a pod or a node; missing if it has none of that type. */
@@ -72,7 +76,16 @@ public record Pod(
 
   public Pod with(Fault found) {
     return new Pod(
-        meta, node, ready, since, Optional.of(found), footprint, subdomain, claimOfVolume, started);
+        meta,
+        node,
+        ready,
+        since,
+        Optional.of(found),
+        footprint,
+        subdomain,
+        claimOfVolume,
+        started,
+        goesAtOnce);
   }
 
   public String name() {
