@@ -9,7 +9,6 @@ import dev.refloat.plan.Checkup;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.Callable;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -18,23 +17,13 @@ import picocli.CommandLine;
         "Find native workloads that are stuck or will fail their next upgrade. Only reads, and"
             + " needs no operator.",
     footer = "%nExits with 3 if it finds something.")
-final class DoctorCommand implements Callable<Integer> {
+final class DoctorCommand extends ClusterCommand {
   @CommandLine.Option(
       names = {"-A", "--all-namespaces"},
       description = "Look in every namespace.")
   boolean everywhere;
 
   @CommandLine.Mixin Selection selection = new Selection();
-  @CommandLine.Mixin ClusterOptions cluster = new ClusterOptions();
-  @CommandLine.Mixin Output output = new Output();
-
-  @SuppressWarnings("NullAway.Init")
-  @CommandLine.ParentCommand
-  Main main;
-
-  @SuppressWarnings("NullAway.Init")
-  @CommandLine.Spec
-  CommandLine.Model.CommandSpec spec;
 
   @Override
   public Integer call() {

@@ -14,7 +14,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine;
 
@@ -22,24 +21,13 @@ import picocli.CommandLine;
     name = "plan",
     description = "Say what applying the resources in files would do. Writes nothing.",
     footer = "%nExits with 3 if a change needs a person.")
-final class PlanCommand implements Callable<Integer> {
+final class PlanCommand extends ClusterCommand {
   @CommandLine.Option(
       names = {"-f", "--filename"},
       required = true,
       paramLabel = "FILE",
       description = "A file, a folder or - (standard input).")
   List<String> files = new ArrayList<>();
-
-  @CommandLine.Mixin ClusterOptions cluster = new ClusterOptions();
-  @CommandLine.Mixin Output output = new Output();
-
-  @SuppressWarnings("NullAway.Init")
-  @CommandLine.ParentCommand
-  Main main;
-
-  @SuppressWarnings("NullAway.Init")
-  @CommandLine.Spec
-  CommandLine.Model.CommandSpec spec;
 
   @Override
   public Integer call() {

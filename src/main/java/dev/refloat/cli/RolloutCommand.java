@@ -17,22 +17,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine;
 
 /** What {@code kubectl rollout} cannot do for a custom kind. */
-abstract class RolloutCommand implements Callable<Integer> {
+abstract class RolloutCommand extends ClusterCommand {
   @CommandLine.Mixin Selection selection = new Selection();
-  @CommandLine.Mixin ClusterOptions cluster = new ClusterOptions();
-  @CommandLine.Mixin Output output = new Output();
-
-  @SuppressWarnings("NullAway.Init")
-  @CommandLine.ParentCommand
-  Main main;
-
-  @SuppressWarnings("NullAway.Init")
-  @CommandLine.Spec
-  CommandLine.Model.CommandSpec spec;
 
   /** Throws if the workload is not fit for the command. Asked of all before any is changed. */
   void check(Workload workload, Optional<Child> child) {}

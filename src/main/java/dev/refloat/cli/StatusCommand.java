@@ -15,7 +15,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -24,7 +23,7 @@ import picocli.CommandLine;
     footer =
         "%nWith --watch it exits with 0 once all are Ready, 3 if one is Stalled, and 4 at the"
             + " timeout.")
-final class StatusCommand implements Callable<Integer> {
+final class StatusCommand extends ClusterCommand {
   private static final Duration POLL = Duration.ofSeconds(1);
   private static final String CLEAR_SCREEN = "\033[H\033[2J";
 
@@ -46,16 +45,6 @@ final class StatusCommand implements Callable<Integer> {
   boolean everywhere;
 
   @CommandLine.Mixin Selection selection = new Selection();
-  @CommandLine.Mixin ClusterOptions cluster = new ClusterOptions();
-  @CommandLine.Mixin Output output = new Output();
-
-  @SuppressWarnings("NullAway.Init")
-  @CommandLine.ParentCommand
-  Main main;
-
-  @SuppressWarnings("NullAway.Init")
-  @CommandLine.Spec
-  CommandLine.Model.CommandSpec spec;
 
   @Override
   public Integer call() throws InterruptedException {

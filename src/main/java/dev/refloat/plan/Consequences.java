@@ -14,6 +14,8 @@ import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.Forecast.ClaimEffect;
 import dev.refloat.plan.Forecast.Effect;
+import dev.refloat.plan.step.Answer;
+import dev.refloat.plan.step.Step;
 import dev.refloat.render.ClaimSpecs;
 import dev.refloat.render.ClaimTemplates;
 import java.util.ArrayList;
@@ -180,7 +182,7 @@ record Consequences(Situation situation, Optional<Child> live, Child coming) {
           effect(claim, Effect.grown, "to " + upgrade.at("/resources/requests/storage").asText()));
     }
     String attributes = "volumeAttributesClassName";
-    if (upgrade.has(attributes)) {
+    if (upgrade.has(attributes) && !dropped(claim, upgrade, attributes)) {
       differences.remove(attributes);
       effects.add(effect(claim, Effect.reclassed, "to " + upgrade.path(attributes).asText()));
     }
@@ -198,6 +200,13 @@ record Consequences(Situation situation, Optional<Child> live, Child coming) {
       effects.add(effect(claim, Effect.labelled, ""));
     }
     return effects;
+  }
+
+  /** A server may keep a field in the set and drop it from each claim. */
+  private boolean dropped(Claim claim, JsonNode upgrade, String field) {
+    Step trial = new Step.Try(new Step.UpgradeClaims(Map.of(claim.meta(), upgrade)));
+    return situation.answers().get(trial) instanceof Answer.Accepted tried
+        && !tried.object().path("spec").has(field);
   }
 
   private Optional<JsonNode> templateOf(Claim claim) {

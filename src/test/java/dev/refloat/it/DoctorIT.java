@@ -61,7 +61,7 @@ class DoctorIT extends ClusterTest {
             "stuck Stuck");
     assertThat(found.get("stuck Stuck")).contains("cannot pull image", "delete pod stuck-0");
 
-    stage.kubectl("delete", "pod", "stuck-0").run().orThrow();
+    stage.kubectl("delete", "pod", "stuck-0", "--wait=false").run().orThrow();
     stuck.awaitReady();
     assertThat(Cli.run(stage, "doctor", "sts/stuck").orThrow())
         .isEqualTo("0 finding(s) in 1 native workload(s).\n");
