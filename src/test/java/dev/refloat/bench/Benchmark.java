@@ -21,7 +21,7 @@ public final class Benchmark {
   private static final int ROUNDS = Integer.getInteger("rounds", 3);
   private static final int SETS = 1000;
   private static final List<String> MEASURES =
-      List.of("recover", "create", "roll", "crowd", "urgent", "large", "wide");
+      List.of("recover", "create", "roll", "crowd", "urgent", "wide", "large");
   private static final List<String> STRATEGIES = List.of("ReplacePod", "RecreateSet");
   private static final String PEAK = "create, peak MiB";
   private static final String ADDED = "create, added KiB a set";
@@ -69,11 +69,11 @@ public final class Benchmark {
     if (chosen.contains("urgent")) {
       urgent();
     }
-    for (int round = 0; round < ROUNDS && chosen.contains("large"); round++) {
-      large();
-    }
     if (chosen.contains("wide")) {
       wide();
+    }
+    for (int round = 0; round < ROUNDS && chosen.contains("large"); round++) {
+      large();
     }
   }
 
