@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
+import dev.refloat.api.Reason;
 import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
@@ -26,6 +27,8 @@ record Departure(Situation situation, Optional<Intent> intent, RecreateRecord re
   /** Far longer than the garbage collector needs to learn of an owner reference. */
   private static final Duration COLLECTOR_CATCH_UP = Duration.ofSeconds(10);
 
+  private static final Duration LONGEST_ORPHANING = Duration.ofMinutes(1);
+
   Decision next() {
     if (old.meta().deleting()) {
       List<String> others =
@@ -34,7 +37,7 @@ record Departure(Situation situation, Optional<Intent> intent, RecreateRecord re
           .orElseGet(
               () ->
                   others.isEmpty()
-                      ? Recreation.pause(situation, record)
+                      ? awaitOrphaning()
                       : Recreation.awaiting(
                           situation, record, "the finalizers " + others + " of the old one"));
     }
@@ -51,6 +54,23 @@ record Departure(Situation situation, Optional<Intent> intent, RecreateRecord re
                     .announcing(
                         Notice.Action.ChildOrphaned,
                         "Deleted " + situation.title() + " and left its pods running."));
+  }
+
+  /**
+   * A collector that missed the replacement of a pod tries to orphan the earlier pod of that name
+   * for ever. To remove its finalizer is not for Refloat (rule 1).
+   */
+  private Decision awaitOrphaning() {
+    if (situation.now().isBefore(old.meta().deletion().orElseThrow().plus(LONGEST_ORPHANING))) {
+      return Recreation.pause(situation, record);
+    }
+    return Decision.await(
+        Reason.ChildProtected.saying(
+            "The recreate of "
+                + situation.title()
+                + " has waited over a minute for Kubernetes' garbage collector to let the old one"
+                + " go. Its pods run on, but none is replaced. See to kube-controller-manager: if"
+                + " it logs \"failed to orphan dependents\", restart it."));
   }
 
   /**

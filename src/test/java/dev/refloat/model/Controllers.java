@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 
 /** Models of the StatefulSet controller, the kubelet and a garbage collector that lags. */
 final class Controllers {
+  boolean collectorWedged;
   private final Store store;
 
   /** "dependent owner" by UID, for the references that the collector has heard of. */
@@ -73,6 +74,9 @@ final class Controllers {
 
   /** Orphaning frees only the dependents that it has heard of; the others are left to dangle. */
   void collect() {
+    if (collectorWedged) {
+      return;
+    }
     for (ObjectNode owner : store.all()) {
       Meta leaving = Meta.of(owner);
       if (leaving.finalizers().contains("orphan")) {

@@ -37,6 +37,34 @@ class RecoveryClockTest {
   }
 
   @Test
+  void aCollectorThatNeverOrphansIsNamedAfterAMinuteAndItsFinalizerStays() {
+    world.settle();
+    world.edit(spec -> spec.policy("Parallel"));
+    world.controllers.collectorWedged = true;
+    for (int round = 0;
+        round < 100 && !Meta.of(world.store.get(Store.SET, "db").orElseThrow()).deleting();
+        round++) {
+      world.round();
+      world.elapse(Duration.ofSeconds(1));
+    }
+
+    world.elapse(Duration.ofSeconds(50));
+    rounds(2);
+    assertThat(world.workload().status().condition(State.Ready).orElseThrow().reason())
+        .isEqualTo("Recreating");
+    world.elapse(Duration.ofSeconds(10));
+    rounds(2);
+    assertThat(world.workload().status().condition(State.Stalled).orElseThrow().message())
+        .contains("garbage collector", "restart it");
+    assertThat(Meta.of(world.store.get(Store.SET, "db").orElseThrow()).finalizers())
+        .containsExactly("orphan");
+
+    world.controllers.collectorWedged = false;
+    assertThat(world.settle()).isTrue();
+    assertThat(deletedPods()).isEmpty();
+  }
+
+  @Test
   void slowPodsOfAParallelSetGoOneAtATime() {
     world.edit(spec -> spec.policy("Parallel").image(Spec.NEVER_READY));
     rounds(5);

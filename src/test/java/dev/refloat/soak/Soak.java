@@ -71,7 +71,13 @@ final class Soak {
 
       script.closing().forEach(editor::apply);
       journal.say("Waiting for the fleet to come to rest.");
-      Patience.suffices(() -> atRest(editor));
+      Patience.suffices(() -> atRest(editor) || blamesCollector(editor));
+      if (blamesCollector(editor)) {
+        // As the status asks of a person. The recreate must then finish like any other.
+        collector.restart();
+        tally.count(Section.WORK, "restarts of the collector that a status asked for", "done");
+        Patience.suffices(() -> atRest(editor));
+      }
       tally.add(Section.ENDINGS, watcher.conclude(editor.generations()));
     }
     tally.add(Section.REQUESTS_STRUCK, tampering.struck());
@@ -81,6 +87,11 @@ final class Soak {
     tally.add(Section.CHECKS, watcher.checks());
     journal.say("Done.");
     return new Outcome(tally, watcher.violations());
+  }
+
+  private boolean blamesCollector(Editor editor) {
+    return watcher.unfinished(editor.generations()).values().stream()
+        .anyMatch(problem -> problem.contains("failed to orphan dependents"));
   }
 
   private boolean atRest(Editor editor) {
