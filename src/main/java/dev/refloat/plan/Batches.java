@@ -1,11 +1,9 @@
 package dev.refloat.plan;
 
 import dev.refloat.api.Reason;
-import dev.refloat.api.Text;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.plan.step.Decision;
-import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
 import dev.refloat.render.Amounts;
 import java.util.Optional;
@@ -63,33 +61,15 @@ final class Batches {
 
   private static Decision evict(
       Situation situation, Intent intent, Child set, Pod pod, int allowed) {
-    Step evict = new Step.Evict(pod.meta());
     String rolling = situation.title() + " is rolling with up to " + allowed + " pods down";
     return new Admission(situation, intent.workload())
         .ofPod(set.object(), Optional.of(pod))
-        .or(
-            () ->
-                situation
-                    .refusal(evict)
-                    .map(
-                        refusal ->
-                            Decision.await(
-                                Reason.RollingOut.saying(
-                                    rolling
-                                        + ", but pod "
-                                        + pod.name()
-                                        + " could not be evicted: "
-                                        + Text.clause(refusal.words())
-                                        + "."))))
         .orElseGet(
             () ->
-                Decision.take(evict, Reason.RollingOut.saying(rolling + "."))
-                    .announcing(
-                        Notice.Action.PodEvicted,
-                        "Evicted pod "
-                            + pod.name()
-                            + " of "
-                            + situation.title()
-                            + " to update it."));
+                new Eviction(pod, Reason.RollingOut, rolling, "update it")
+                    .next(
+                        situation,
+                        words ->
+                            ", but pod " + pod.name() + " could not be evicted: " + words + "."));
   }
 }

@@ -188,7 +188,6 @@ final class Replacement {
           Reason.ReplacingPods.saying(subject + ", once all pods count as available."));
     }
     Admission admission = new Admission(situation, intent.workload());
-    Step evict = new Step.Evict(pod.meta());
     return Restraint.claimThatWouldGo(situation.snapshot(), set, pod)
         .map(
             claim ->
@@ -200,28 +199,14 @@ final class Replacement {
                             + " would go with it. Save the data, then delete the pod.")))
         .or(() -> admission.ofPod(set.object(), Optional.of(pod)))
         .or(() -> admission.ofMissingClaims(set, pod.name()))
-        .or(
-            () ->
-                situation
-                    .refusal(evict)
-                    .map(
-                        refusal ->
-                            Decision.await(
-                                Reason.ReplacingPods.saying(
-                                    subject
-                                        + ", but could not be evicted: "
-                                        + Text.clause(refusal.words())
-                                        + ". Allow one disruption."))))
         .orElseGet(
             () ->
-                Decision.take(evict, Reason.ReplacingPods.saying(subject + "."))
-                    .announcing(
-                        Notice.Action.PodEvicted,
-                        "Evicted pod "
-                            + pod.name()
-                            + " of "
-                            + situation.title()
-                            + " to give it its new claims or Service."));
+                new Eviction(
+                        pod, Reason.ReplacingPods, subject, "give it its new claims or Service")
+                    .next(
+                        situation,
+                        words ->
+                            ", but could not be evicted: " + words + ". Allow one disruption."));
   }
 
   private Decision blocked() {
