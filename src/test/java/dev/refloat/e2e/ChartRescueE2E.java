@@ -32,7 +32,7 @@ class ChartRescueE2E {
   @EnumSource
   void noPodRestartsAndEveryFileStays(Helm helm, @TempDir Path folder) {
     String namespace = "rescue-" + helm.name().toLowerCase(Locale.ROOT);
-    try (Stage stage = new Stage(refloat.cluster, namespace)) {
+    try (Stage stage = refloat.stage(namespace)) {
       new ChartRescue(stage, helm, folder, System.getProperty("e2e.app1"))
           .play(set -> refloat.containers.data(stage, set));
     }

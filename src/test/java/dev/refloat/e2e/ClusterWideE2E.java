@@ -54,7 +54,7 @@ class ClusterWideE2E {
   @BeforeEach
   void setUp() {
     refloat.installOrUpgrade("log.format=text");
-    stage = new Stage(refloat.cluster, "wide-" + namespaces.incrementAndGet());
+    stage = refloat.stage("wide-" + namespaces.incrementAndGet());
   }
 
   @AfterEach

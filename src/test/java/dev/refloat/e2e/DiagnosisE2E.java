@@ -79,7 +79,7 @@ class DiagnosisE2E {
   @Test
   void eachCauseReachesTheStatus(@TempDir Path folder) {
     try (Installation refloat = new Installation(Helm.V4, folder);
-        Stage stage = new Stage(refloat.cluster, "diagnosis")) {
+        Stage stage = refloat.stage("diagnosis")) {
       refloat.installOrUpgrade("replicaCount=1");
       for (Cause cause : CAUSES) {
         App app =

@@ -34,6 +34,7 @@ final class Installation implements AutoCloseable {
       new Cluster(Path.of(property("kubeconfig")), Tools.cluster().program("kubectl"));
   final Containers containers = new RealContainers(property("app1"), property("app2"));
 
+  private final SchedulerNudge nudge = new SchedulerNudge(cluster.api());
   private final Helm helm;
   private final Path chart;
 
@@ -47,6 +48,11 @@ final class Installation implements AutoCloseable {
 
   static String property(String name) {
     return requireNonNull(System.getProperty("e2e." + name), "set -De2e." + name);
+  }
+
+  Stage stage(String namespace) {
+    nudge.cover(namespace);
+    return new Stage(cluster, namespace);
   }
 
   Command helm(String... arguments) {
@@ -127,6 +133,7 @@ final class Installation implements AutoCloseable {
 
   @Override
   public void close() {
+    nudge.close();
     uninstall();
     cluster.close();
   }

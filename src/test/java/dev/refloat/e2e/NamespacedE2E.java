@@ -18,8 +18,8 @@ class NamespacedE2E {
   @Test
   void theFiveCasesPassAndOtherNamespacesAreOutOfReach(@TempDir Path folder) throws Exception {
     try (Installation refloat = new Installation(Helm.V3, folder);
-        Stage watched = new Stage(refloat.cluster, "watched");
-        Stage other = new Stage(refloat.cluster, "not-watched")) {
+        Stage watched = refloat.stage("watched");
+        Stage other = refloat.stage("not-watched")) {
       refloat.installOrUpgrade("watchNamespaces={watched}");
       App ignored = other.apply(Spec.deployment("web"));
 
