@@ -132,7 +132,7 @@ public final class Benchmark {
       Fleet floor = new Fleet(rig.cluster, "floor", true, SETS, 0);
       figures.add(
           "RATIO create, the required writes alone",
-          floor.apply(Spec.GOOD, resource -> Floor.serve(rig.cluster.api(), resource)) / baseline);
+          new Floor(rig.cluster).create(floor) / baseline);
     }
   }
 
@@ -146,17 +146,28 @@ public final class Benchmark {
 
   private void roll() throws Exception {
     int sets = 200;
-    try (Rig rig = new Rig();
-        Image unused = new Image(rig.local)) {
+    try (Rig rig = new Rig()) {
       Fleet plain = new Fleet(rig.cluster, "native", false, sets, 3);
       Fleet ours = new Fleet(rig.cluster, "ours", true, sets, 3);
-      plain.apply(Spec.GOOD);
-      ours.apply(Spec.GOOD);
+      try (Image unused = new Image(rig.local)) {
+        plain.apply(Spec.GOOD);
+        ours.apply(Spec.GOOD);
+        for (int round = 0; round < ROUNDS; round++) {
+          String image = "app:v" + round;
+          double baseline = rig.profile(figures, "roll natively", sets, () -> plain.apply(image));
+          figures.add(
+              "RATIO roll", rig.profile(figures, "roll", sets, () -> ours.apply(image)) / baseline);
+        }
+      }
+      Floor floor = new Floor(rig.cluster);
       for (int round = 0; round < ROUNDS; round++) {
-        String image = "app:v" + round;
-        double baseline = rig.profile(figures, "roll natively", sets, () -> plain.apply(image));
+        String image = "app:w" + round;
+        double baseline = plain.apply(image);
         figures.add(
-            "RATIO roll", rig.profile(figures, "roll", sets, () -> ours.apply(image)) / baseline);
+            "RATIO roll, the required writes alone",
+            rig.profile(
+                    figures, "roll, the required writes alone", sets, () -> floor.roll(ours, image))
+                / baseline);
       }
     }
   }

@@ -6,23 +6,17 @@ import dev.refloat.api.Reason;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.fixture.Spec;
-import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import io.fabric8.kubernetes.client.Config;
-import io.fabric8.kubernetes.client.internal.SSLUtils;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.time.Duration;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -31,7 +25,7 @@ import java.util.stream.Stream;
 /** Many sets, ours or native, which are written by eight clients and followed by a watch. */
 final class Fleet {
   private static final int PER_NAMESPACE = 1000;
-  private static final int CLIENTS = 8;
+  static final int CLIENTS = 8;
   private static final Duration PATIENCE = Duration.ofMinutes(20);
 
   private final Cluster cluster;
@@ -77,14 +71,11 @@ final class Fleet {
     ready.clear();
     List<JsonNode> manifests =
         IntStream.range(0, size).mapToObj(index -> manifest(index, image)).toList();
-    try (Stream<String> events = watch()) {
-      Thread follower = new Thread(() -> follow(events, generation));
-      follower.setDaemon(true);
-      follower.start();
+    CountDownLatch unready = new CountDownLatch(size);
+    try (Watch unused = new Watch(cluster, type(), set -> follow(set, unready))) {
       long start = System.nanoTime();
       inParallel(size, index -> then.accept(cluster.apply(manifests.get(index))));
-      follower.join(PATIENCE.toMillis());
-      if (ready.size() < size) {
+      if (!unready.await(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
         throw new AssertionError("only " + ready.size() + " of " + size + " sets became Ready");
       }
       return (System.nanoTime() - start) / 1e9;
@@ -130,48 +121,25 @@ final class Fleet {
     return (managed ? plain : plain.asNative()).object();
   }
 
-  /** Not an informer, whose own cost would be added to both sides of a ratio. */
-  private Stream<String> watch() throws Exception {
-    Config config = cluster.client().getConfiguration();
-    String now =
-        cluster
-            .api()
-            .send(Request.get(type().in("")).with("limit", "1").with("resourceVersion", "0"))
-            .at("/metadata/resourceVersion")
-            .asText();
-    URI uri =
-        URI.create(
-            config.getMasterUrl().replaceAll("/$", "")
-                + type().in("")
-                + "?watch=true&timeoutSeconds=1800&resourceVersion="
-                + now);
-    return HttpClient.newBuilder()
-        .version(HttpClient.Version.HTTP_1_1)
-        .sslContext(SSLUtils.sslContext(config))
-        .build()
-        .send(
-            HttpRequest.newBuilder(uri)
-                .header("Authorization", "Bearer " + config.getAutoOAuthToken())
-                .build(),
-            HttpResponse.BodyHandlers.ofLines())
-        .body();
+  private void follow(JsonNode set, CountDownLatch unready) {
+    boolean rolledOut =
+        managed
+            ? set.at("/status/conditions/0/reason").asText().equals(Reason.RolledOut.name())
+            : countsAllUpdated(set);
+    String namespace = set.at("/metadata/namespace").asText();
+    if (rolledOut
+        && set.at("/status/observedGeneration").asInt() == generation
+        && namespace.startsWith(prefix + "-")
+        && ready.add(namespace + "/" + set.at("/metadata/name").asText())) {
+      unready.countDown();
+    }
   }
 
-  private void follow(Stream<String> events, int wanted) {
-    for (Iterator<String> lines = events.iterator(); ready.size() < size && lines.hasNext(); ) {
-      JsonNode set = Json.parse(lines.next()).path("object");
-      JsonNode status = set.path("status");
-      boolean rolledOut =
-          managed
-              ? status.at("/conditions/0/reason").asText().equals(Reason.RolledOut.name())
-              : Stream.of("replicas", "updatedReplicas", "availableReplicas")
-                  .allMatch(count -> status.path(count).asInt() == replicas);
-      String namespace = set.at("/metadata/namespace").asText();
-      if (rolledOut
-          && status.path("observedGeneration").asInt() == wanted
-          && namespace.startsWith(prefix + "-")) {
-        ready.add(namespace + "/" + set.at("/metadata/name").asText());
-      }
-    }
+  static boolean countsAllUpdated(JsonNode nativeSet) {
+    return Stream.of("replicas", "updatedReplicas", "availableReplicas")
+        .allMatch(
+            count ->
+                nativeSet.path("status").path(count).asInt()
+                    == nativeSet.at("/spec/replicas").asInt());
   }
 }

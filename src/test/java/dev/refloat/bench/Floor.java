@@ -1,12 +1,14 @@
 package dev.refloat.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Options;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Workload;
-import dev.refloat.kube.Api;
+import dev.refloat.cluster.Cluster;
+import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.plan.step.Notice;
@@ -18,40 +20,112 @@ import dev.refloat.report.Reporter;
 import dev.refloat.report.Statuses;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
 
 /**
- * The writes and dry runs that the contract asks for when a set is created, sent by the benchmark's
- * own clients with no operator, read or watch. No operator could be faster.
+ * The writes and dry runs that the contract asks for, sent by the benchmark's own clients with no
+ * operator and no read. No operator could be faster.
  */
 final class Floor {
   private static final Kind KIND = Kind.STATEFUL_SET;
+  private static final ApiType CHILD = ApiType.child(KIND);
 
-  private static final Metrics METRICS = new Metrics();
+  private final Cluster cluster;
+  private final Reporter reporter;
 
-  private Floor() {}
+  Floor(Cluster cluster) {
+    this.cluster = cluster;
+    this.reporter = new Reporter(cluster.api(), new Metrics());
+  }
 
-  /** What follows the apply of one resource. */
-  static void serve(Api api, JsonNode resource) {
-    Workload workload = Workload.of(KIND, resource);
+  /** Returns the seconds until a new fleet without pods is Ready. */
+  double create(Fleet fleet) throws Exception {
+    return fleet.apply(
+        Spec.GOOD,
+        resource -> {
+          Workload workload = Workload.of(KIND, resource);
+          Meta meta = workload.meta();
+          JsonNode child =
+              Children.ownedBy(
+                  Children.fresh(meta, Renderer.render(workload, Options.DeletionPolicy.Delete), 0),
+                  Optional.of(Children.referenceTo(KIND, meta.name(), meta.uid())));
+          tryAndSend(meta, Request.create(CHILD.in(meta.namespace()), child));
+          report(workload, Reason.RolledOut, List.of(Notice.Action.Created.saying("Created.")));
+        });
+  }
+
+  /** Returns the seconds until a fleet in one namespace, whose children exist, is Ready again. */
+  double roll(Fleet fleet, String image) throws Exception {
+    Map<String, JsonNode> children =
+        cluster.api().list(CHILD, fleet.namespaces().get(0), "").stream()
+            .collect(Collectors.toMap(child -> Meta.of(child).name(), child -> child));
+    Map<String, CompletableFuture<Void>> rolled = new ConcurrentHashMap<>();
+    children
+        .values()
+        .forEach(child -> rolled.put(nextGeneration(child), new CompletableFuture<>()));
+    ExecutorService clients = Executors.newFixedThreadPool(Fleet.CLIENTS);
+    try (Watch unused =
+        new Watch(
+            cluster,
+            CHILD,
+            child -> {
+              if (Fleet.countsAllUpdated(child)) {
+                Optional.ofNullable(
+                        rolled.get(
+                            Meta.of(child).uid()
+                                + " "
+                                + child.at("/status/observedGeneration").asLong()))
+                    .ifPresent(end -> end.complete(null));
+              }
+            })) {
+      return fleet.apply(
+          image,
+          resource -> {
+            Workload workload = Workload.of(KIND, resource);
+            JsonNode child = children.get(workload.meta().name());
+            update(workload, child);
+            var unusedEnd =
+                rolled
+                    .get(nextGeneration(child))
+                    .thenRunAsync(() -> report(workload, Reason.RolledOut, List.of()), clients);
+          });
+    } finally {
+      clients.shutdown();
+    }
+  }
+
+  private static String nextGeneration(JsonNode child) {
+    return Meta.of(child).uid() + " " + (Meta.of(child).generation() + 1);
+  }
+
+  private void update(Workload workload, JsonNode child) {
     Meta meta = workload.meta();
-    JsonNode child =
-        Children.ownedBy(
-            Children.fresh(meta, Renderer.render(workload, Options.DeletionPolicy.Delete), 0),
-            Optional.of(Children.referenceTo(KIND, meta.name(), meta.uid())));
-    Request create = Request.create(ApiType.child(KIND).in(meta.namespace()), child);
-    api.send(create.dryRun());
-    api.send(
-        Request.create(
-                ApiType.POD.in(meta.namespace()),
-                Probes.pod(KIND, child, meta.name() + "-0", meta.uid()))
-            .dryRun());
-    api.send(create);
-    new Reporter(api, METRICS)
-        .report(
-            workload,
-            Statuses.withOnly(workload, Reason.RolledOut.saying("As if it were."), Instant.now()),
-            List.of(Notice.Action.Created.saying("Created.")),
-            Instant.now());
+    ObjectNode updated =
+        Children.updated(child, Renderer.render(workload, Options.DeletionPolicy.Delete), false);
+    updated.withObjectProperty("metadata").remove("resourceVersion");
+    tryAndSend(meta, Request.update(CHILD.at(meta.namespace(), meta.name()), updated));
+    report(workload, Reason.RollingOut, List.of(Notice.Action.Updated.saying("Updated.")));
+  }
+
+  private void tryAndSend(Meta resource, Request write) {
+    // A name that no pod has, since the server would refuse one that is taken.
+    JsonNode pod = Probes.pod(KIND, write.body(), resource.name() + "-probe", resource.uid());
+    cluster.api().send(write.dryRun());
+    cluster.api().send(Request.create(ApiType.POD.in(resource.namespace()), pod).dryRun());
+    cluster.api().send(write);
+  }
+
+  private void report(Workload workload, Reason reason, List<Notice> events) {
+    reporter.report(
+        workload,
+        Statuses.withOnly(workload, reason.saying("As if it were."), Instant.now()),
+        events,
+        Instant.now());
   }
 }
