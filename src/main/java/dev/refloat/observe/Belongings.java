@@ -9,6 +9,7 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Depth;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Quota;
 import dev.refloat.observe.snapshot.RecreateRecord;
@@ -23,10 +24,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Reads what a workload's selectors match, and what explains its state. */
-record Belongings(Api api, Snapshot owners, boolean glance, boolean mustSeeNodes) {
+record Belongings(Api api, Snapshot owners, Depth depth, boolean mustSeeNodes) {
 
   private static final int PAGE = 250;
 
@@ -54,14 +56,14 @@ record Belongings(Api api, Snapshot owners, boolean glance, boolean mustSeeNodes
             : Set.of();
 
     List<Revision> history =
-        glance && kind == Kind.STATEFUL_SET && child.isPresent()
+        cached() && kind == Kind.STATEFUL_SET && child.isPresent()
             ? List.of()
             : selected(ApiType.history(kind), queries)
                 .map(Revision::of)
                 .sorted(Comparator.comparing(revision -> revision.meta().name()))
                 .toList();
     List<Pod> pods =
-        selected(ApiType.POD, queries)
+        pods(queries)
             // A Deployment leaves evicted pods lying about, and counts none of them.
             .filter(
                 pod ->
@@ -86,7 +88,7 @@ record Belongings(Api api, Snapshot owners, boolean glance, boolean mustSeeNodes
         owners.workload(),
         child,
         record,
-        symptoms.explain(pods),
+        asksEvents() ? symptoms.explain(pods) : pods,
         history,
         claims,
         surroundings);
@@ -97,7 +99,7 @@ record Belongings(Api api, Snapshot owners, boolean glance, boolean mustSeeNodes
     Optional<Child> deployment = owners.child().filter(child -> child.kind() == Kind.DEPLOYMENT);
     return new Surroundings(
         owners.kind() == Kind.STATEFUL_SET ? unreadyNodes(pods) : Set.of(),
-        set.filter(live -> live.observed() && pods.size() < live.replicas())
+        set.filter(live -> asksEvents() && live.observed() && pods.size() < live.replicas())
             .flatMap(live -> symptoms.creationFailure(live, pods)),
         deployment.map(live -> exclusiveClaims(symptoms, live)).orElse(List.of()),
         owners
@@ -153,19 +155,41 @@ record Belongings(Api api, Snapshot owners, boolean glance, boolean mustSeeNodes
     return new Selector(spec.path("selector"));
   }
 
+  private Stream<JsonNode> pods(Set<String> queries) {
+    return depth == Depth.ROLL_CALL
+        ? byName(owners.child().orElseThrow())
+        : selected(ApiType.POD, queries);
+  }
+
+  /** With one more than the set wants, which an undone scale-up may have left. */
+  private Stream<JsonNode> byName(Child set) {
+    return LongStream.rangeClosed(0, set.replicas())
+        .mapToObj(index -> owners.name() + "-" + (set.firstOrdinal() + index))
+        .flatMap(name -> api.find(ApiType.POD, owners.namespace(), name).stream())
+        .filter(pod -> set.selector().matches(Meta.of(pod).labels()));
+  }
+
+  private boolean cached() {
+    return depth != Depth.AFRESH;
+  }
+
+  private boolean asksEvents() {
+    return depth == Depth.GLANCE || depth == Depth.AFRESH;
+  }
+
   private Stream<JsonNode> selected(ApiType type, Set<String> queries) {
     Set<String> seen = new HashSet<>();
     return queries.stream()
         .flatMap(
             query ->
-                glance
+                cached()
                     ? list(type, query).stream()
                     : api.paged(type, owners.namespace(), query, PAGE))
         .filter(object -> seen.add(object.at("/metadata/name").asText()));
   }
 
   private List<JsonNode> list(ApiType type, String selector) {
-    return glance
+    return cached()
         ? api.listCached(type, owners.namespace(), selector)
         : api.list(type, owners.namespace(), selector);
   }

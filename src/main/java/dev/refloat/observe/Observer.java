@@ -10,6 +10,7 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Depth;
 import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.observe.snapshot.Snapshot;
 import java.util.Optional;
@@ -94,12 +95,11 @@ public final class Observer {
 
   /** With all that the owners own, as it is now. */
   public Snapshot complete(Snapshot owners) {
-    return new Belongings(api, owners, false, mustSeeNodes).read();
+    return read(owners, Depth.AFRESH);
   }
 
-  /** The same from the server's cache, which may be behind, and without a live set's revisions. */
-  public Snapshot glance(Snapshot owners) {
-    return new Belongings(api, owners, true, mustSeeNodes).read();
+  public Snapshot read(Snapshot owners, Depth depth) {
+    return new Belongings(api, owners, depth, mustSeeNodes).read();
   }
 
   /** For a resource that is given, and need not be stored as it is. */

@@ -11,6 +11,7 @@ import dev.refloat.api.WorkloadStatus;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.observe.Observer;
+import dev.refloat.observe.snapshot.Depth;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.Glance;
 import dev.refloat.plan.Planner;
@@ -107,15 +108,19 @@ public final class Pass {
   }
 
   private Optional<Turn> atAGlance(Snapshot owners) {
-    if (!Glance.worthTrying(owners)) {
-      return Optional.empty();
+    for (Depth depth : Glance.worthTrying(owners)) {
+      Snapshot seen = observer.read(owners, depth);
+      Optional<Turn> turn =
+          Turn.take(
+              api,
+              Situation.of(seen, clock.get()),
+              Planner::next,
+              decision -> Glance.suffices(depth, seen, decision));
+      if (turn.isPresent()) {
+        return turn;
+      }
     }
-    Snapshot snapshot = observer.glance(owners);
-    return Turn.take(
-        api,
-        Situation.of(snapshot, clock.get()),
-        Planner::next,
-        decision -> Glance.suffices(snapshot, decision));
+    return Optional.empty();
   }
 
   private Turn afresh(Snapshot owners) {
@@ -139,7 +144,8 @@ public final class Pass {
     }
     reporter.report(workload, status, decision.events(), situation.now());
     postponements.drop(subject);
-    return decision.recheck();
+    // Until the child's controller has seen the new template, there is nothing more to say.
+    return turn.startsRollout() ? Optional.of(Postponements.LONGEST) : decision.recheck();
   }
 
   private void reportFailure(Subject subject, Workload workload, RuntimeException cause) {

@@ -14,6 +14,9 @@ import java.util.concurrent.ConcurrentHashMap;
  * Merges two writes of status into one. Just after an edit has reached the child there is nothing
  * to say but that its controller has yet to see it, which takes a moment; the status stays that of
  * the earlier generation until then. What it would have remembered waits here.
+ *
+ * <p>The start of a rollout is written at once: in a busy fleet it may be the only report before
+ * the end.
  */
 final class Postponements {
   static final Duration LONGEST = Duration.ofSeconds(1);
@@ -41,7 +44,11 @@ final class Postponements {
     Optional<Instant> until =
         of(subject, workload)
             .map(Postponed::until)
-            .or(() -> turn.wroteChild() ? Optional.of(now.plus(LONGEST)) : Optional.empty())
+            .or(
+                () ->
+                    turn.wroteChild() && !turn.startsRollout()
+                        ? Optional.of(now.plus(LONGEST))
+                        : Optional.empty())
             .filter(now::isBefore)
             .filter(any -> turn.decision().standing().reason() == Reason.Applying)
             .filter(any -> workload.status().observedGeneration() < workload.meta().generation())

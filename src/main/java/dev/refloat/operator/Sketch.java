@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * @param observed whether its status speaks of its latest spec
  * @param reason that of a resource's conditions; empty if it has none yet
  * @param complete whether a native object counts all its pods as updated and available
- * @param shortOfPods whether a native object counts fewer Ready pods than it wants or has
+ * @param shortOfPods whether it counts fewer Ready pods than it wants or has
  */
 record Sketch(long inputs, boolean observed, String reason, boolean complete, boolean shortOfPods) {
 

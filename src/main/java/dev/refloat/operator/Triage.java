@@ -39,10 +39,11 @@ final class Triage {
       // Its controller is about to write the status, which is another event.
       return new Visit(Lane.PROGRESS, SECOND);
     }
+    // An edit of a workload that lacked pods may be their cure, which must not wait for its turn.
     boolean news =
         child.get().complete()
             || !resource.observed()
-            || resource.reason().equals(Reason.Applying.name());
+            || (resource.reason().equals(Reason.Applying.name()) && resource.shortOfPods());
     return Visit.now(news ? Lane.USUAL : Lane.PROGRESS);
   }
 

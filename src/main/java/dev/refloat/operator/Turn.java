@@ -61,6 +61,20 @@ record Turn(Situation situation, Decision decision, JsonNode result) {
         || decision.step() instanceof Step.UpdateChild;
   }
 
+  /** Whether it gave a new template to a child that has pods, all of them available. */
+  boolean startsRollout() {
+    return decision.step() instanceof Step.UpdateChild
+        && situation.snapshot().record().isEmpty()
+        && situation
+            .snapshot()
+            .child()
+            .filter(
+                child ->
+                    child.replicas() > 0 && child.count("availableReplicas") == child.replicas())
+            .filter(child -> !child.spec().path("template").equals(result.at("/spec/template")))
+            .isPresent();
+  }
+
   WorkloadStatus status(Workload workload, List<Warning> warnings) {
     Tracking tracking =
         Memory.after(

@@ -1,0 +1,168 @@
+package dev.refloat.it;
+
+import static dev.refloat.fixture.Spec.CRASHING;
+import static dev.refloat.fixture.Spec.NEVER_READY;
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.statefulSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Reason;
+import dev.refloat.fixture.App;
+import dev.refloat.fixture.ClusterTest;
+import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.operator.Pass;
+import dev.refloat.report.Metrics;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/**
+ * What a rollout's passes leave unread, and that they miss nothing for it. Passes go one by one.
+ */
+class RolloutCostIT extends ClusterTest {
+  private final List<String> listedFromEtcd = new ArrayList<>();
+  private final Map<String, JsonNode> frozen = new HashMap<>();
+  private final Pass pass = new Pass(this::send, Instant::now, new Metrics());
+  private App db;
+
+  @BeforeEach
+  void runASetThenStopTheOperator() {
+    db = stage.running(statefulSet("db").replicas(2));
+    operator.close();
+  }
+
+  @Test
+  void aRolloutIsReportedAtOnceAndEndsWithNoListFromEtcd() {
+    db.setImage(NEXT);
+    pass();
+    assertThat(db.reason()).isEqualTo(Reason.Applying.name());
+
+    awaitChildWith(2);
+    pass();
+
+    assertThat(db.isReady()).isTrue();
+    assertThat(db.images()).containsExactly(NEXT, NEXT);
+    assertThat(listedFromEtcd).isEmpty();
+  }
+
+  @Test
+  void eventsAreAskedOnlyOnceTheRolloutStandsStill() {
+    db.setImage(NEVER_READY);
+    pass();
+    db.await(
+        "to count the new pod",
+        () ->
+            child().observed()
+                && child().count("updatedReplicas") == 1
+                && child().count("readyReplicas") == 1);
+
+    pass();
+    assertThat(db.reason()).isEqualTo(Reason.RollingOut.name());
+    assertThat(listedFromEtcd).isEmpty();
+
+    db.await(
+        "to have Events asked for",
+        () -> {
+          pass();
+          return listedFromEtcd.contains("events");
+        });
+  }
+
+  @Test
+  void aPodThatNeitherTheCacheNorTheControllerKnowsToHaveFailedKeepsTheSetFromReady() {
+    editAndFreeze();
+    actAs("db-1", CRASHING);
+    db.awaitBroken("db-1");
+
+    pass();
+
+    assertThat(db.reason()).isEqualTo(Reason.PodNotReady.name());
+  }
+
+  @Test
+  void soDoesAPodThatAnUndoneScaleUpHasLeft() {
+    editAndFreeze();
+    db.patchChild("spec: {replicas: 3}");
+    db.await("to have a third pod", () -> db.pod("db-2").filter(Pod::ready).isPresent());
+
+    pass();
+
+    assertThat(db.awaitReason(Reason.RollingOut)).contains("has yet to remove pod db-2");
+  }
+
+  @Test
+  void aClaimThatTheCacheLacksGetsItsLabelsAllTheSame() {
+    db.edit(spec -> spec.claim("metadata: {labels: {version: '2'}}"));
+    pass();
+    awaitChildWith(2);
+    db.await(
+        "to label its claims",
+        () -> {
+          pass();
+          return stage.list(ApiType.CLAIM, "version=2").size() == 2;
+        });
+    db.edit(spec -> spec.replicas(3));
+    freeze(ApiType.CLAIM);
+    pass();
+    awaitChildWith(3);
+
+    pass();
+
+    assertThat(stage.list(ApiType.CLAIM, "version=2")).hasSize(3);
+  }
+
+  /** After an edit that needs no new pods, the child and the cached pods stay as they are now. */
+  private void editAndFreeze() {
+    db.edit(spec -> spec.spec("revisionHistoryLimit: 3"));
+    pass();
+    awaitChildWith(2);
+    freeze(ApiType.POD);
+    frozen.put(ApiType.child(Kind.STATEFUL_SET).at(stage.namespace(), "db"), db.child());
+  }
+
+  private void freeze(ApiType type) {
+    Request all = Request.get(type.in(stage.namespace()));
+    frozen.put(all.path() + " cached", stage.cluster().api().send(all));
+  }
+
+  private void awaitChildWith(int pods) {
+    db.await(
+        "to be rolled out natively",
+        () -> {
+          Child set = child();
+          return set.observed()
+              && set.currentRevision().equals(set.updateRevision())
+              && set.count("availableReplicas") == pods;
+        });
+  }
+
+  private Child child() {
+    return Child.of(Kind.STATEFUL_SET, db.child());
+  }
+
+  private void pass() {
+    pass.run(Kind.STATEFUL_SET, stage.namespace(), "db");
+  }
+
+  private JsonNode send(Request request) {
+    boolean cached = request.query().containsKey("resourceVersion");
+    JsonNode old = frozen.get(request.path() + (cached ? " cached" : ""));
+    if (old != null && request.method().equals("GET")) {
+      return old;
+    }
+    JsonNode answer = stage.cluster().api().send(request);
+    if (answer.has("items") && !cached) {
+      listedFromEtcd.add(request.path().replaceAll(".*/", ""));
+    }
+    return answer;
+  }
+}

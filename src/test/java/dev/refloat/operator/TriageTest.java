@@ -1,0 +1,66 @@
+package dev.refloat.operator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.api.Reason;
+import java.time.Duration;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class TriageTest {
+  private static final Sketch WHOLE = new Sketch(0, true, "", true, false);
+  private static final Sketch ROLLING = new Sketch(0, true, "", false, true);
+  private static final Sketch UNOBSERVED = new Sketch(0, false, "", true, false);
+
+  private static Sketch resource(Reason reason, boolean shortOfPods) {
+    return new Sketch(1, true, reason.name(), !shortOfPods, shortOfPods);
+  }
+
+  private static Visit whenChildBecomes(Sketch child, Sketch resource) {
+    return Triage.afterEvent(Optional.of(resource), resource, Optional.of(child));
+  }
+
+  @Test
+  void theStepsOfARolloutWaitForTheirTurnButItsEndDoesNot() {
+    Sketch started = resource(Reason.Applying, false);
+    Sketch underWay = resource(Reason.RollingOut, true);
+
+    assertThat(whenChildBecomes(UNOBSERVED, started))
+        .isEqualTo(new Visit(Lane.PROGRESS, Duration.ofSeconds(1)));
+    assertThat(whenChildBecomes(ROLLING, started)).isEqualTo(Visit.now(Lane.PROGRESS));
+    assertThat(whenChildBecomes(ROLLING, underWay)).isEqualTo(Visit.now(Lane.PROGRESS));
+    assertThat(whenChildBecomes(WHOLE, underWay)).isEqualTo(Visit.now(Lane.USUAL));
+  }
+
+  @Test
+  void troubleAndItsCureNeverWaitBehindOtherRollouts() {
+    assertThat(whenChildBecomes(ROLLING, resource(Reason.RolledOut, false)))
+        .isEqualTo(Visit.now(Lane.USUAL));
+    assertThat(whenChildBecomes(ROLLING, resource(Reason.PodNotReady, true)))
+        .isEqualTo(Visit.now(Lane.URGENT));
+    assertThat(whenChildBecomes(ROLLING, resource(Reason.Applying, true)))
+        .isEqualTo(Visit.now(Lane.USUAL));
+  }
+
+  @Test
+  void anEditDoesNotWaitForTheRolloutsTurn() {
+    Sketch edited = new Sketch(2, true, Reason.RollingOut.name(), false, true);
+
+    assertThat(
+            Triage.afterEvent(
+                Optional.of(resource(Reason.RollingOut, true)), edited, Optional.of(ROLLING)))
+        .isEqualTo(Visit.now(Lane.USUAL));
+  }
+
+  @Test
+  void afterAStartWhatNeedsWorkComesBeforeWhatIsReady() {
+    Sketch ready = resource(Reason.RolledOut, false);
+
+    assertThat(Triage.afterEvent(Optional.empty(), ready, Optional.of(WHOLE)).lane())
+        .isEqualTo(Lane.BULK);
+    assertThat(Triage.afterEvent(Optional.empty(), ready, Optional.of(ROLLING)).lane())
+        .isEqualTo(Lane.USUAL);
+    assertThat(Triage.afterEvent(Optional.empty(), ready, Optional.empty()).lane())
+        .isEqualTo(Lane.USUAL);
+  }
+}
