@@ -23,6 +23,13 @@ public interface Api {
     }
   }
 
+  /** Empty also if its labels do not match. As cheap as a get, and needs the right to list. */
+  default Optional<JsonNode> findMatching(
+      ApiType type, String namespace, String name, String selector) {
+    Request one = Request.get(type.in(namespace)).with("fieldSelector", "metadata.name=" + name);
+    return items(one, selector).stream().findFirst();
+  }
+
   /** An empty selector selects all. */
   default List<JsonNode> list(ApiType type, String namespace, String selector) {
     return items(Request.get(type.in(namespace)), selector);

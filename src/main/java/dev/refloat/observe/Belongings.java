@@ -163,10 +163,11 @@ record Belongings(Api api, Snapshot owners, Depth depth, boolean mustSeeNodes) {
 
   /** With one more than the set wants, which an undone scale-up may have left. */
   private Stream<JsonNode> byName(Child set) {
+    String selector = set.selector().toString();
     return LongStream.rangeClosed(0, set.replicas())
         .mapToObj(index -> owners.name() + "-" + (set.firstOrdinal() + index))
-        .flatMap(name -> api.find(ApiType.POD, owners.namespace(), name).stream())
-        .filter(pod -> set.selector().matches(Meta.of(pod).labels()));
+        .flatMap(
+            name -> api.findMatching(ApiType.POD, owners.namespace(), name, selector).stream());
   }
 
   private boolean cached() {

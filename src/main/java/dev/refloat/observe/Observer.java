@@ -4,11 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
-import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
-import dev.refloat.kube.Request;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Depth;
 import dev.refloat.observe.snapshot.RecreateRecord;
@@ -42,11 +40,7 @@ public final class Observer {
   /** Empty also if its labels do not match. */
   public Optional<Workload> workloadMatching(
       Kind kind, String namespace, String name, String selector) {
-    Request request =
-        Request.get(ApiType.resource(kind).in(namespace))
-            .with("fieldSelector", "metadata.name=" + name)
-            .with("labelSelector", selector);
-    return living(kind, Json.items(api.send(request).path("items")).stream().findFirst());
+    return living(kind, api.findMatching(ApiType.resource(kind), namespace, name, selector));
   }
 
   private static Optional<Workload> living(Kind kind, Optional<JsonNode> resource) {

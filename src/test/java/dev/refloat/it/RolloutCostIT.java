@@ -160,7 +160,8 @@ class RolloutCostIT extends ClusterTest {
       return old;
     }
     JsonNode answer = stage.cluster().api().send(request);
-    if (answer.has("items") && !cached) {
+    boolean byName = request.query().getOrDefault("fieldSelector", "").startsWith("metadata.name=");
+    if (answer.has("items") && !cached && !byName) {
       listedFromEtcd.add(request.path().replaceAll(".*/", ""));
     }
     return answer;

@@ -38,7 +38,9 @@ final class Store implements Api {
       return !path.matches(".*/namespaces/[^/]+/[^/]+")
           ? existing(path)
           : Json.object()
-              .set("items", Json.array(under(path).stream().filter(Store::selected).toList()));
+              .set(
+                  "items",
+                  Json.array(under(path).stream().filter(o -> selects(request, o)).toList()));
     }
     if (path.endsWith("/events")) {
       return request.body();
@@ -74,8 +76,10 @@ final class Store implements Api {
     };
   }
 
-  private static boolean selected(JsonNode object) {
-    return object.at("/metadata/labels/app").asText().equals("db");
+  private static boolean selects(Request list, JsonNode object) {
+    String name = "metadata.name=" + Meta.of(object).name();
+    return list.query().getOrDefault("fieldSelector", name).equals(name)
+        && object.at("/metadata/labels/app").asText().equals("db");
   }
 
   private static ObjectNode patched(ObjectNode object, Request request) {
