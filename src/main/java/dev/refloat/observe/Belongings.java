@@ -157,17 +157,25 @@ record Belongings(Api api, Snapshot owners, Depth depth, boolean mustSeeNodes) {
 
   private Stream<JsonNode> pods(Set<String> queries) {
     return depth == Depth.ROLL_CALL
-        ? byName(owners.child().orElseThrow())
+        ? rollCall(owners.child().orElseThrow())
         : selected(ApiType.POD, queries);
   }
 
-  /** With one more than the set wants, which an undone scale-up may have left. */
-  private Stream<JsonNode> byName(Child set) {
+  /**
+   * The wanted pods afresh, and the next one, which a scale-up may just have made. Leftovers under
+   * other names come from the cache.
+   */
+  private Stream<JsonNode> rollCall(Child set) {
     String selector = set.selector().toString();
-    return LongStream.rangeClosed(0, set.replicas())
-        .mapToObj(index -> owners.name() + "-" + (set.firstOrdinal() + index))
-        .flatMap(
-            name -> api.findMatching(ApiType.POD, owners.namespace(), name, selector).stream());
+    List<String> names =
+        LongStream.rangeClosed(0, set.replicas())
+            .mapToObj(index -> owners.name() + "-" + (set.firstOrdinal() + index))
+            .toList();
+    return Stream.concat(
+        names.stream()
+            .flatMap(
+                name -> api.findMatching(ApiType.POD, owners.namespace(), name, selector).stream()),
+        list(ApiType.POD, selector).stream().filter(pod -> !names.contains(Meta.of(pod).name())));
   }
 
   private boolean cached() {

@@ -7,6 +7,7 @@ import dev.refloat.api.Warning;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.kube.Api;
+import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.Memory;
 import dev.refloat.plan.Situation;
@@ -61,10 +62,11 @@ record Turn(Situation situation, Decision decision, JsonNode result) {
         || decision.step() instanceof Step.UpdateChild;
   }
 
-  /** Whether it gave a new template to a child that has pods, all of them available. */
+  /** Whether it gave a new template to a child whose pods are all available and will now roll. */
   boolean startsRollout() {
     return decision.step() instanceof Step.UpdateChild
         && situation.snapshot().record().isEmpty()
+        && Child.of(situation.snapshot().kind(), result).spreadsTemplate()
         && situation
             .snapshot()
             .child()

@@ -106,13 +106,7 @@ record Deadline(Situation situation, Intent intent, Child child) {
   }
 
   private boolean runs() {
-    if (intent.suspended() || child.replicas() == 0) {
-      return false;
-    }
-    if (child.kind() == Kind.DEPLOYMENT) {
-      return !child.spec().path("paused").asBoolean();
-    }
-    return child.rollsByItself() && child.partition() < child.replicas();
+    return !intent.suspended() && child.spreadsTemplate();
   }
 
   private int arrived(Collection<Pod> pods) {

@@ -63,7 +63,9 @@ public final class Glance {
     List<Depth> depths = new ArrayList<>();
     boolean whole = Deadline.countsAllAvailable(child);
     if (!whole || says(workload, Reason.RolledOut)) {
-      depths.add(isReady(workload) || standsStill(workload, child) ? Depth.GLANCE : Depth.SKIM);
+      boolean needsEvents =
+          isReady(workload) || standsStill(workload, child) || mayBeCured(workload, child);
+      depths.add(needsEvents ? Depth.GLANCE : Depth.SKIM);
     }
     if (whole
         && !isReady(workload)
@@ -109,6 +111,14 @@ public final class Glance {
         && last.replicas() == child.count("replicas")
         && last.readyReplicas() == child.count("readyReplicas")
         && last.updatedReplicas() == child.count("updatedReplicas");
+  }
+
+  /** An edit of a workload that lacked pods may free one that only Events show to be broken. */
+  private static boolean mayBeCured(Workload workload, Child child) {
+    WorkloadStatus last = workload.status();
+    return (says(workload, Reason.Applying)
+            || last.observedGeneration() < workload.meta().generation())
+        && last.readyReplicas() < Math.max(last.replicas(), child.replicas());
   }
 
   /** A new claim that the cache lacks would go without its labels until the next resync. */

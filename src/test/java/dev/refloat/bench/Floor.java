@@ -29,8 +29,8 @@ import java.util.concurrent.Executors;
 import java.util.stream.Collectors;
 
 /**
- * The writes and dry runs that the contract asks for, sent by the benchmark's own clients with no
- * operator and no read. No operator could be faster.
+ * The writes and dry runs that Refloat's guarantees take, sent by the benchmark's own clients with
+ * no operator and no read.
  */
 final class Floor {
   private static final Kind KIND = Kind.STATEFUL_SET;
@@ -93,7 +93,9 @@ final class Floor {
             var unusedEnd =
                 rolled
                     .get(nextGeneration(child))
-                    .thenRunAsync(() -> report(workload, Reason.RolledOut, List.of()), clients);
+                    // Not thenRunAsync, which would keep a failure to itself.
+                    .thenRun(
+                        () -> clients.execute(() -> report(workload, Reason.RolledOut, List.of())));
           });
     } finally {
       clients.shutdown();

@@ -48,17 +48,23 @@ final class Watch implements AutoCloseable {
                     .build(),
                 HttpResponse.BodyHandlers.ofLines())
             .body();
-    Thread reader = new Thread(() -> follow(follower));
+    Thread waiting = Thread.currentThread();
+    Thread reader = new Thread(() -> follow(follower, waiting));
     reader.setDaemon(true);
     reader.start();
   }
 
-  private void follow(Consumer<JsonNode> follower) {
+  private void follow(Consumer<JsonNode> follower, Thread waiting) {
     try {
       events.forEach(line -> follower.accept(Json.parse(line).path("object")));
     } catch (UncheckedIOException e) {
       if (!closed) {
         throw e;
+      }
+    } finally {
+      if (!closed) {
+        System.err.println("benchmark: a watch ended early");
+        waiting.interrupt();
       }
     }
   }

@@ -3,7 +3,6 @@ package dev.refloat.e2e;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
-import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.observe.snapshot.Pod;
@@ -55,8 +54,8 @@ final class SchedulerNudge implements AutoCloseable {
                   api.send(
                       Request.mergePatch(ApiType.CLAIM.at(namespace, claim), patch)
                           .with("fieldManager", "e2e")));
-    } catch (ApiException e) {
-      System.err.println("Could not nudge the scheduler in " + namespace + ": " + e.words());
+    } catch (RuntimeException e) {
+      System.err.println("Could not nudge the scheduler in " + namespace + ": " + e);
     }
   }
 

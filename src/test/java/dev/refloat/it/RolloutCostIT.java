@@ -9,7 +9,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
+import dev.refloat.cluster.Cluster;
+import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.App;
+import dev.refloat.fixture.ChartRole;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
@@ -32,12 +35,14 @@ class RolloutCostIT extends ClusterTest {
   private final List<String> listedFromEtcd = new ArrayList<>();
   private final Map<String, JsonNode> frozen = new HashMap<>();
   private final Pass pass = new Pass(this::send, Instant::now, new Metrics());
+  private Cluster asOperator;
   private App db;
 
   @BeforeEach
   void runASetThenStopTheOperator() {
     db = stage.running(statefulSet("db").replicas(2));
     operator.close();
+    asOperator = closing(new Cluster(ChartRole.kubeconfig(stage), ""));
   }
 
   @Test
@@ -56,16 +61,7 @@ class RolloutCostIT extends ClusterTest {
 
   @Test
   void eventsAreAskedOnlyOnceTheRolloutStandsStill() {
-    db.setImage(NEVER_READY);
-    pass();
-    db.await(
-        "to count the new pod",
-        () ->
-            child().observed()
-                && child().count("updatedReplicas") == 1
-                && child().count("readyReplicas") == 1);
-
-    pass();
+    rollOutAPodThatStaysUnready();
     assertThat(db.reason()).isEqualTo(Reason.RollingOut.name());
     assertThat(listedFromEtcd).isEmpty();
 
@@ -75,6 +71,32 @@ class RolloutCostIT extends ClusterTest {
           pass();
           return listedFromEtcd.contains("events");
         });
+  }
+
+  @Test
+  void anEditThatMayCureAPodHasEventsAskedAtOnce() {
+    rollOutAPodThatStaysUnready();
+    db.setImage(NEXT);
+    pass();
+    db.await("to be seen by its controller", () -> child().observed());
+    listedFromEtcd.clear();
+
+    pass();
+
+    assertThat(listedFromEtcd).contains("events");
+  }
+
+  @Test
+  void aTemplateThatRollsNoPodGetsOneReportOnly() {
+    db.edit(spec -> spec.image(NEXT).spec("updateStrategy: {type: OnDelete}"));
+    pass();
+    assertThat(child().spec().findValuesAsText("image")).containsExactly(NEXT);
+    assertThat(db.status().observedGeneration()).isEqualTo(1);
+
+    db.await("to be seen by its controller", () -> child().observed());
+    pass();
+
+    assertThat(db.isReady()).isTrue();
   }
 
   @Test
@@ -97,6 +119,26 @@ class RolloutCostIT extends ClusterTest {
     pass();
 
     assertThat(db.awaitReason(Reason.RollingOut)).contains("has yet to remove pod db-2");
+  }
+
+  @Test
+  void andOneBelowTheFirstOrdinal() {
+    actAs("db-0", "linger");
+    db.edit(spec -> spec.spec("ordinals: {start: 1}"));
+    pass();
+    db.await(
+        "to have moved on",
+        () -> db.pod("db-0").orElseThrow().meta().deleting() && child().observed());
+    // As from a controller that counted before the new pod came, and has lagged since.
+    JsonNode counts = Yaml.parse("status: {replicas: 2, updatedReplicas: 2, availableReplicas: 2}");
+    frozen.put(childPath(), Yaml.merge(db.child(), counts));
+    db.await(
+        "to be in the server's cache",
+        () -> asOperator.api().listCached(ApiType.POD, stage.namespace(), "").size() == 3);
+
+    pass();
+
+    assertThat(db.awaitReason(Reason.RollingOut)).contains("has yet to remove pod db-0");
   }
 
   @Test
@@ -126,7 +168,23 @@ class RolloutCostIT extends ClusterTest {
     pass();
     awaitChildWith(2);
     freeze(ApiType.POD);
-    frozen.put(ApiType.child(Kind.STATEFUL_SET).at(stage.namespace(), "db"), db.child());
+    frozen.put(childPath(), db.child());
+  }
+
+  private String childPath() {
+    return ApiType.child(Kind.STATEFUL_SET).at(stage.namespace(), "db");
+  }
+
+  private void rollOutAPodThatStaysUnready() {
+    db.setImage(NEVER_READY);
+    pass();
+    db.await(
+        "to count the new pod",
+        () ->
+            child().observed()
+                && child().count("updatedReplicas") == 1
+                && child().count("readyReplicas") == 1);
+    pass();
   }
 
   private void freeze(ApiType type) {
@@ -159,7 +217,7 @@ class RolloutCostIT extends ClusterTest {
     if (old != null && request.method().equals("GET")) {
       return old;
     }
-    JsonNode answer = stage.cluster().api().send(request);
+    JsonNode answer = asOperator.api().send(request);
     boolean byName = request.query().getOrDefault("fieldSelector", "").startsWith("metadata.name=");
     if (answer.has("items") && !cached && !byName) {
       listedFromEtcd.add(request.path().replaceAll(".*/", ""));

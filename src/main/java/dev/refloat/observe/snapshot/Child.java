@@ -64,6 +64,14 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
     return spec().at("/updateStrategy/type").asText().equals("RollingUpdate");
   }
 
+  /** Whether its controller would bring a new template to any pod. */
+  public boolean spreadsTemplate() {
+    return replicas() > 0
+        && (kind == Kind.DEPLOYMENT
+            ? !spec().path("paused").asBoolean()
+            : rollsByItself() && partition() < replicas());
+  }
+
   public int partition() {
     return spec().at("/updateStrategy/rollingUpdate/partition").asInt();
   }

@@ -8,7 +8,7 @@ public enum Depth {
    * Lists from the server's cache, which may be behind, and without a live StatefulSet's revisions.
    */
   GLANCE,
-  /** A {@link #SKIM} of a StatefulSet whose pods are read afresh, each by its name. */
+  /** A {@link #SKIM} of a StatefulSet whose wanted pods are read afresh, each by its name. */
   ROLL_CALL,
   /** All as it is now. Such a list may have the server decode the whole namespace. */
   AFRESH
