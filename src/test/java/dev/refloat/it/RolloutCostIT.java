@@ -129,6 +129,8 @@ class RolloutCostIT extends ClusterTest {
     db.await(
         "to have moved on",
         () -> db.pod("db-0").orElseThrow().meta().deleting() && child().observed());
+    pass();
+    db.awaitReason(Reason.RollingOut);
     // As from a controller that counted before the new pod came, and has lagged since.
     JsonNode counts = Yaml.parse("status: {replicas: 2, updatedReplicas: 2, availableReplicas: 2}");
     frozen.put(childPath(), Yaml.merge(db.child(), counts));
