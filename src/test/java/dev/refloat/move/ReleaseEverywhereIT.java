@@ -1,0 +1,43 @@
+package dev.refloat.move;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
+import dev.refloat.fixture.App;
+import dev.refloat.fixture.Cli;
+import dev.refloat.fixture.ClusterTest;
+import dev.refloat.fixture.Operator;
+import dev.refloat.fixture.Spec;
+import dev.refloat.fixture.Stage;
+import dev.refloat.kube.ApiType;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class ReleaseEverywhereIT extends ClusterTest {
+  /** Changes nothing, but gets a cluster in which no other test has workloads. */
+  @Override
+  protected String featureGates() {
+    return "AllAlpha=false";
+  }
+
+  @Test
+  void setsOfOneNameInTwoNamespacesBothGoWithTheirPodsAndClaims() {
+    Stage elsewhere = closing(new Stage(stage.cluster(), "elsewhere"));
+    closing(new Operator(elsewhere)).start();
+    Spec db = Spec.statefulSet("db").replicas(2).deletingClaims();
+    List<App> sets = List.of(stage.running(db), elsewhere.running(db));
+
+    Cli.run(stage, "release", "--all", "-A").orThrow();
+    giveItTime();
+
+    assertThat(stage.cluster().api().list(ApiType.resource(Kind.STATEFUL_SET), "", "")).isEmpty();
+    assertThat(sets)
+        .allSatisfy(
+            set -> {
+              assertThat(Meta.of(set.child()).owners()).isEmpty();
+              assertThat(set.replacedPods()).isEmpty();
+              assertThat(set.all(ApiType.CLAIM)).hasSize(2).noneMatch(c -> Meta.of(c).deleting());
+            });
+  }
+}
