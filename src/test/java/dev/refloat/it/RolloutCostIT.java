@@ -40,7 +40,8 @@ class RolloutCostIT extends ClusterTest {
 
   @BeforeEach
   void runASetThenStopTheOperator() {
-    db = stage.running(statefulSet("db").replicas(2));
+    // A pod that is made to linger must not become overdue.
+    db = stage.running(statefulSet("db").replicas(2).pod("terminationGracePeriodSeconds: 600"));
     operator.close();
     asOperator = closing(new Cluster(ChartRole.kubeconfig(stage), ""));
   }
