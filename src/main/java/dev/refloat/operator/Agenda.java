@@ -1,9 +1,9 @@
 package dev.refloat.operator;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,10 +17,16 @@ import java.util.stream.Stream;
  * time. Not safe for threads; times are those of {@link System#nanoTime}, from any start.
  */
 final class Agenda {
+  /**
+   * For so long after an urgent pass, bulk passes go one at a time. A recovery is dozens of
+   * requests in a row, Kubernetes' own among them, and each would wait behind all the workers'.
+   */
+  private static final Duration RIGHT_OF_WAY = Duration.ofSeconds(1);
+
   private record Entry(Subject subject, Lane lane, long due, long order) {}
 
   private final Map<Subject, Entry> entries = new HashMap<>();
-  private final Set<Subject> running = new HashSet<>();
+  private final Map<Subject, Lane> running = new HashMap<>();
   private final List<TreeSet<Entry>> queues =
       Stream.of(Lane.values())
           .map(
@@ -29,6 +35,7 @@ final class Agenda {
                       Comparator.comparingLong(Entry::due).thenComparingLong(Entry::order)))
           .toList();
   private final long[] opensAt = new long[queues.size()];
+  private long bulkYieldsUntil;
   private long added;
   private int turn;
 
@@ -47,7 +54,7 @@ final class Agenda {
                 Math.min(due, old.due()),
                 old.order());
     entries.put(subject, entry);
-    if (!running.contains(subject)) {
+    if (!running.containsKey(subject)) {
       queue(entry).add(entry);
     }
   }
@@ -60,7 +67,10 @@ final class Agenda {
         Entry entry = queues.get(lane).first();
         queue(entry).remove(entry);
         entries.remove(entry.subject());
-        running.add(entry.subject());
+        running.put(entry.subject(), entry.lane());
+        if (entry.lane() == Lane.URGENT) {
+          bulkYieldsUntil = now + RIGHT_OF_WAY.toNanos();
+        }
         opensAt[lane] = now + entry.lane().gapNanos();
         turn = lane + 1;
         return Optional.of(entry.subject());
@@ -80,9 +90,14 @@ final class Agenda {
   }
 
   private long nextAt(int lane) {
-    return queues.get(lane).isEmpty()
-        ? Long.MAX_VALUE
-        : Math.max(opensAt[lane], queues.get(lane).first().due());
+    if (queues.get(lane).isEmpty()) {
+      return Long.MAX_VALUE;
+    }
+    Entry first = queues.get(lane).first();
+    long due = Math.max(opensAt[lane], first.due());
+    return first.lane() == Lane.BULK && running.containsValue(Lane.BULK)
+        ? Math.max(due, bulkYieldsUntil)
+        : due;
   }
 
   private Set<Entry> queue(Entry entry) {

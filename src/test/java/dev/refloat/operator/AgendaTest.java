@@ -31,7 +31,19 @@ class AgendaTest {
     agenda.add(named("stuck"), Lane.URGENT, 1);
     agenda.add(named("stuck too"), Lane.URGENT, 1);
 
-    assertThat(takeAll(1)).startsWith("stuck", "new0", "stuck too", "new1", "new2").hasSize(1002);
+    assertThat(takeAll(1)).containsExactly("stuck", "new0", "stuck too");
+    agenda.done(named("new0"));
+    assertThat(takeAll(2)).containsExactly("new1");
+  }
+
+  @Test
+  void aCrowdHasAllWorkersAgainASecondAfterUrgentWork() {
+    agenda.add(named("stuck"), Lane.URGENT, 0);
+    IntStream.range(0, 1000).forEach(index -> agenda.add(named("new" + index), Lane.BULK, 0));
+    takeAll(0);
+
+    assertThat(agenda.nextAt()).isEqualTo(SECOND);
+    assertThat(takeAll(SECOND)).hasSize(999);
   }
 
   @Test
