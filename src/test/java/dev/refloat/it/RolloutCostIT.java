@@ -167,7 +167,7 @@ class RolloutCostIT extends ClusterTest {
 
   /** After an edit that needs no new pods, the child and the cached pods stay as they are now. */
   private void editAndFreeze() {
-    db.edit(spec -> spec.spec("revisionHistoryLimit: 3"));
+    db.edit(spec -> spec.partition(1));
     pass();
     awaitChildWith(2);
     freeze(ApiType.POD);
