@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Daemon;
-import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.ChartRole;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.SharedCluster;
@@ -53,14 +52,7 @@ class LeaseLossIT extends ClusterTest {
 
   private Command electing() {
     Command jar = jar();
-    ChartRole.grant(
-        stage,
-        "Role",
-        "lease",
-        Yaml.parse(
-                "rules: [{apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get,"
-                    + " create, update, patch]}]")
-            .path("rules"));
+    ChartRole.grantLease(stage);
     return jar.and("--leader-elect", "--identity=first", "--lease-namespace=" + stage.namespace());
   }
 }

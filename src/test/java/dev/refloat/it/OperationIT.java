@@ -48,14 +48,7 @@ class OperationIT extends ClusterTest {
             .with("REFLOAT_LEADER_ELECT", true)
             .with("REFLOAT_LEASE_NAMESPACE", stage.namespace())
             .with("REFLOAT_LOG_FORMAT", "json");
-    ChartRole.grant(
-        stage,
-        "Role",
-        "lease",
-        Yaml.parse(
-                "rules: [{apiGroups: [coordination.k8s.io], resources: [leases], verbs: [get,"
-                    + " create, update, patch]}]")
-            .path("rules"));
+    ChartRole.grantLease(stage);
     Copy first = start("first", jar.and("--identity=first"));
     App web = stage.running(deployment("web").replicas(1));
     Copy second = start("second", jar.and("--identity=second"));
