@@ -2,13 +2,19 @@ package dev.refloat;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import dev.refloat.kube.Request;
 import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -19,6 +25,21 @@ class ArchitectureTest {
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.refloat");
 
+  /** The planner and what builds on it. Each may use only those before it. */
+  private static final List<String> PLANNER =
+      List.of(
+          "plan.step",
+          "plan.input",
+          "plan.admission",
+          "plan.rollout",
+          "plan.storage",
+          "plan.disruption",
+          "plan.recreate",
+          "plan.apply",
+          "plan.status",
+          "plan",
+          "preview");
+
   private static final Map<String, String> MAY_USE =
       Map.ofEntries(
           Map.entry("json", "json"),
@@ -27,39 +48,72 @@ class ArchitectureTest {
           Map.entry("kube", "json api"),
           Map.entry("manifest", "json api"),
           Map.entry(
-              "inspect", "json api render kube observe observe.snapshot plan plan.step act move"),
+              "inspect",
+              "json api render kube observe observe.snapshot plan plan.step plan.input preview act"
+                  + " move"),
           Map.entry("move", "json api render manifest observe.snapshot"),
           Map.entry("move.live", "json api kube observe.snapshot move"),
           Map.entry("observe.snapshot", "json api render"),
           Map.entry("observe", "json api render kube observe.snapshot"),
-          Map.entry("plan.step", "json api observe.snapshot"),
-          Map.entry("plan", "json api render observe.snapshot plan.step"),
           Map.entry("act", "json api render kube observe.snapshot plan.step"),
           Map.entry("report", "json api render kube observe.snapshot plan.step"),
-          Map.entry("operator", "json api kube observe observe.snapshot plan plan.step act report"),
+          Map.entry(
+              "operator",
+              "json api kube observe observe.snapshot plan plan.step plan.input plan.rollout"
+                  + " plan.status act report"),
           Map.entry(
               "cli",
-              "json api render kube observe observe.snapshot plan plan.step act inspect manifest"
-                  + " move move.live report operator"));
+              "json api render kube observe observe.snapshot plan plan.step preview act inspect"
+                  + " manifest move move.live report operator"));
 
   private static final String[] PURE = {
-    "..refloat.json", "..refloat.render", "..observe.snapshot", "..refloat.plan..", "..refloat.move"
+    "..refloat.json",
+    "..refloat.render",
+    "..observe.snapshot",
+    "..refloat.plan..",
+    "..refloat.preview",
+    "..refloat.move"
   };
 
   @Test
   void packagesUseOnlyWhatTheyMay() {
+    Map<String, String> mayUse = new HashMap<>(MAY_USE);
+    String below = "json api render observe.snapshot";
+    for (String layer : PLANNER) {
+      mayUse.put(layer, below);
+      below += " " + layer;
+    }
     var architecture =
         layeredArchitecture()
             .consideringOnlyDependenciesInLayers()
             .ensureAllClassesAreContainedInArchitecture();
-    for (String layer : MAY_USE.keySet()) {
+    for (String layer : mayUse.keySet()) {
       architecture = architecture.layer(layer).definedBy("dev.refloat." + layer);
     }
-    for (Map.Entry<String, String> layer : MAY_USE.entrySet()) {
+    for (Map.Entry<String, String> layer : mayUse.entrySet()) {
       architecture =
           architecture.whereLayer(layer.getKey()).mayOnlyAccessLayers(layer.getValue().split(" "));
     }
     architecture.check(SOURCE);
+  }
+
+  @Test
+  void thePlannersFilesFormNoCycle() {
+    SliceAssignment byFile =
+        new SliceAssignment() {
+          @Override
+          public SliceIdentifier getIdentifierOf(JavaClass type) {
+            return PLANNER.contains(type.getPackageName().replace("dev.refloat.", ""))
+                ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
+                : SliceIdentifier.ignore();
+          }
+
+          @Override
+          public String getDescription() {
+            return "the planner's files";
+          }
+        };
+    slices().assignedFrom(byFile).should().beFreeOfCycles().check(SOURCE);
   }
 
   @Test

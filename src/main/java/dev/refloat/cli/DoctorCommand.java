@@ -5,7 +5,7 @@ import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.observe.Observer;
 import dev.refloat.observe.snapshot.Child;
-import dev.refloat.plan.Checkup;
+import dev.refloat.preview.DoctorFindings;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +38,7 @@ final class DoctorCommand extends ClusterCommand {
               : selection.resolve(main.in(), cluster, connection.namespace()).stream()
                   .map(at -> named(connection.api(), at))
                   .toList();
-      List<Checkup.Finding> findings =
+      List<DoctorFindings.Finding> findings =
           patients.stream().flatMap(patient -> doctor.examine(patient).stream()).toList();
       print(patients.size(), findings, doctor.unchecked());
       return findings.isEmpty() ? Exit.DONE : Exit.NEEDS_A_PERSON;
@@ -55,7 +55,7 @@ final class DoctorCommand extends ClusterCommand {
                         .formatted(at.namespace(), at.kind().nativeKind(), at.name())));
   }
 
-  private void print(int examined, List<Checkup.Finding> findings, List<String> unchecked) {
+  private void print(int examined, List<DoctorFindings.Finding> findings, List<String> unchecked) {
     PrintWriter out = spec.commandLine().getOut();
     if (output.json()) {
       out.println(
@@ -64,7 +64,7 @@ final class DoctorCommand extends ClusterCommand {
       return;
     }
     Colours colours = Colours.detect();
-    for (Checkup.Finding finding : findings) {
+    for (DoctorFindings.Finding finding : findings) {
       out.println(
           colours.bold(finding.kind() + " " + finding.namespace() + "/" + finding.name())
               + ": "

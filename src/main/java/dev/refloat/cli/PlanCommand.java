@@ -7,7 +7,7 @@ import dev.refloat.inspect.Preview;
 import dev.refloat.json.Json;
 import dev.refloat.manifest.Document;
 import dev.refloat.manifest.Documents;
-import dev.refloat.plan.Forecast;
+import dev.refloat.preview.ChangePreview;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -32,7 +32,7 @@ final class PlanCommand extends ClusterCommand {
   @Override
   public Integer call() {
     List<Document> documents = Documents.flatten(Documents.read(files, main.in()));
-    Map<Selection.Chosen, Forecast> forecasts = new LinkedHashMap<>();
+    Map<Selection.Chosen, ChangePreview> changes = new LinkedHashMap<>();
     try (Connection connection = cluster.connect()) {
       Preview preview =
           new Preview(
@@ -41,7 +41,7 @@ final class PlanCommand extends ClusterCommand {
         for (Kind kind : Kind.values()) {
           if (Selection.isOurs(document, kind)) {
             Selection.Chosen at = Selection.place(document, kind, cluster, connection.namespace());
-            forecasts.put(at, preview.of(kind, at.namespace(), document.object()));
+            changes.put(at, preview.of(kind, at.namespace(), document.object()));
           }
         }
       }
@@ -53,13 +53,12 @@ final class PlanCommand extends ClusterCommand {
               .set(
                   "items",
                   Json.array(
-                      forecasts.entrySet().stream()
+                      changes.entrySet().stream()
                           .map(entry -> json(entry.getKey(), entry.getValue()))
                           .toList()))
               .toPrettyString());
     } else {
-      forecasts.forEach(
-          (at, forecast) -> lines(at, forecast, Colours.detect()).forEach(out::println));
+      changes.forEach((at, change) -> lines(at, change, Colours.detect()).forEach(out::println));
     }
     long skipped =
         documents.stream()
@@ -67,7 +66,7 @@ final class PlanCommand extends ClusterCommand {
                 document ->
                     Stream.of(Kind.values()).anyMatch(kind -> Selection.isNative(document, kind)))
             .count();
-    if (skipped > 0 || forecasts.isEmpty()) {
+    if (skipped > 0 || changes.isEmpty()) {
       spec.commandLine()
           .getErr()
           .println(
@@ -77,48 +76,49 @@ final class PlanCommand extends ClusterCommand {
                       + " convert."
                   : "The files hold no resource of Refloat's.");
     }
-    return forecasts.values().stream().anyMatch(Forecast::needsAPerson)
+    return changes.values().stream().anyMatch(ChangePreview::needsAPerson)
         ? Exit.NEEDS_A_PERSON
         : Exit.DONE;
   }
 
-  private static JsonNode json(Selection.Chosen at, Forecast forecast) {
+  private static JsonNode json(Selection.Chosen at, ChangePreview change) {
     return Json.object()
         .put("kind", at.kind().managedKind())
         .put("namespace", at.namespace())
         .put("name", at.name())
-        .setAll(Json.tree(forecast));
+        .setAll(Json.tree(change));
   }
 
-  private static List<String> lines(Selection.Chosen at, Forecast forecast, Colours colours) {
+  private static List<String> lines(Selection.Chosen at, ChangePreview change, Colours colours) {
     List<String> lines = new ArrayList<>();
-    String outcome = forecast.outcome().name();
+    String outcome = change.outcome().name();
     lines.add(
         colours.bold(at.kind().managedKind() + " " + at.namespace() + "/" + at.name())
             + ": "
-            + (forecast.needsAPerson() ? colours.bad(outcome) : colours.good(outcome)));
-    if (!forecast.why().isEmpty()) {
-      lines.add("  " + Text.line(forecast.why()));
+            + (change.needsAPerson() ? colours.bad(outcome) : colours.good(outcome)));
+    if (!change.why().isEmpty()) {
+      lines.add("  " + Text.line(change.why()));
     }
-    if (forecast.replicasBefore() != forecast.replicasAfter()) {
-      lines.add("  replicas: " + forecast.replicasBefore() + " -> " + forecast.replicasAfter());
+    if (change.replicasBefore() != change.replicasAfter()) {
+      lines.add("  replicas: " + change.replicasBefore() + " -> " + change.replicasAfter());
     }
-    if (!forecast.restarts().isEmpty()) {
-      lines.add("  pods restarted: " + colours.pending(String.join(", ", forecast.restarts())));
+    if (!change.restarts().isEmpty()) {
+      lines.add("  pods restarted: " + colours.pending(String.join(", ", change.restarts())));
     } else if (Set.of("adopted", "updated", "recreated").contains(outcome)) {
       lines.add("  pods restarted: none");
     }
-    if (!forecast.removes().isEmpty()) {
-      lines.add("  pods removed: " + colours.pending(String.join(", ", forecast.removes())));
+    if (!change.removes().isEmpty()) {
+      lines.add("  pods removed: " + colours.pending(String.join(", ", change.removes())));
     }
-    for (Forecast.ClaimEffect claim : forecast.claims()) {
+    for (ChangePreview.ClaimEffect claim : change.claims()) {
       String text = "claim " + claim.claim() + ": " + claim.effect() + " " + claim.detail();
       lines.add(
-          "  " + (claim.effect() == Forecast.Effect.deleted ? colours.bad(text) : Text.line(text)));
+          "  "
+              + (claim.effect() == ChangePreview.Effect.deleted
+                  ? colours.bad(text)
+                  : Text.line(text)));
     }
-    forecast
-        .warnings()
-        .forEach(warning -> lines.add("  " + colours.pending("warning: " + warning)));
+    change.warnings().forEach(warning -> lines.add("  " + colours.pending("warning: " + warning)));
     return lines;
   }
 }

@@ -10,9 +10,9 @@ import dev.refloat.kube.ApiType;
 import dev.refloat.observe.Observer;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.plan.Checkup;
-import dev.refloat.plan.Situation;
 import dev.refloat.plan.Unmanaged;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.preview.DoctorFindings;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -51,12 +51,12 @@ public final class Doctor {
         && api.find(ApiType.resource(child.kind()), meta.namespace(), meta.name()).isPresent();
   }
 
-  public List<Checkup.Finding> examine(Child patient) {
+  public List<DoctorFindings.Finding> examine(Child patient) {
     Snapshot snapshot =
         Observer.forReport(api)
             .unmanaged(patient, Unmanaged.workload(patient, WorkloadStatus.NONE));
-    return Checkup.of(
-        Situation.of(Unmanaged.rememberingRevision(snapshot), Instant.now()),
+    return DoctorFindings.of(
+        PlanInput.of(Unmanaged.rememberingRevision(snapshot), Instant.now()),
         name -> priorityClasses.computeIfAbsent(name, this::priorityClassMayExist));
   }
 

@@ -12,9 +12,9 @@ import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.observe.snapshot.Volume;
-import dev.refloat.plan.Situation;
+import dev.refloat.observe.snapshot.TemplatedClaim;
 import dev.refloat.plan.Unmanaged;
+import dev.refloat.plan.input.PlanInput;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -56,7 +56,7 @@ final class Overviews {
   }
 
   static Overview ofNative(Snapshot snapshot, Instant now) {
-    Standing standing = Unmanaged.standing(Situation.of(snapshot, now));
+    Standing standing = Unmanaged.standing(PlanInput.of(snapshot, now));
     // Nothing is lost yet if the operator is about to free the pod, and only it would know.
     State state = standing.state() == State.Stalled ? State.Reconciling : standing.state();
     return of(
@@ -82,7 +82,7 @@ final class Overviews {
             .filter(revision -> ours.test(revision.meta()))
             .sorted(Comparator.comparingLong(Revision::number).reversed())
             .toList();
-    List<Claim> claims = child.map(snapshot::claimsOf).orElse(List.of());
+    List<TemplatedClaim> claims = child.map(snapshot::claimsOf).orElse(List.of());
     List<Overview.RevisionLine> revisions = new ArrayList<>();
     Set<String> mounted = new HashSet<>();
     int updated = 0;
@@ -127,7 +127,7 @@ final class Overviews {
         revisions,
         claims.stream()
             .filter(claim -> !mounted.contains(claim.meta().name()))
-            .map(claim -> line(claim.volume()))
+            .map(claim -> line(claim.live()))
             .toList());
   }
 
@@ -143,7 +143,7 @@ final class Overviews {
             .toList());
   }
 
-  private static Overview.ClaimLine line(Volume claim) {
+  private static Overview.ClaimLine line(Claim claim) {
     return new Overview.ClaimLine(
         claim.meta().name(),
         claim.meta().deleting() ? "Terminating" : claim.object().at("/status/phase").asText(),

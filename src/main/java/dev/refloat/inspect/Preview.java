@@ -14,10 +14,10 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.move.Adopting;
 import dev.refloat.observe.Observer;
-import dev.refloat.plan.Forecast;
-import dev.refloat.plan.Foresight;
-import dev.refloat.plan.Situation;
+import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Step;
+import dev.refloat.preview.ChangePreview;
+import dev.refloat.preview.ChangePreviewer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -41,7 +41,7 @@ public final class Preview {
     this.alongside = alongside;
   }
 
-  public Forecast of(Kind kind, String namespace, JsonNode manifest) {
+  public ChangePreview of(Kind kind, String namespace, JsonNode manifest) {
     for (int tries = 1; ; tries++) {
       try {
         return once(kind, namespace, manifest);
@@ -54,7 +54,7 @@ public final class Preview {
     }
   }
 
-  private Forecast once(Kind kind, String namespace, JsonNode manifest) {
+  private ChangePreview once(Kind kind, String namespace, JsonNode manifest) {
     String name = Meta.of(manifest).name();
     Optional<JsonNode> live = api.find(ApiType.resource(kind), namespace, name);
     JsonNode stored;
@@ -63,10 +63,10 @@ public final class Preview {
     } catch (ApiException e) {
       if (e.code() == 404 && e.words().startsWith("namespaces ")) {
         return comesAlong("Namespace", namespace)
-            ? Forecast.nothing(Forecast.Outcome.created, "")
+            ? ChangePreview.nothing(ChangePreview.Outcome.created, "")
                 .warning(
                     "Nothing was checked, since namespace " + namespace + " does not exist yet.")
-            : Forecast.nothing(Forecast.Outcome.refused, e.words());
+            : ChangePreview.nothing(ChangePreview.Outcome.refused, e.words());
       }
       if (e.code() == 404) {
         throw new IllegalStateException(Resources.NOT_INSTALLED, e);
@@ -74,17 +74,17 @@ public final class Preview {
       if (!e.refused()) {
         throw e;
       }
-      return Forecast.nothing(Forecast.Outcome.refused, e.words());
+      return ChangePreview.nothing(ChangePreview.Outcome.refused, e.words());
     }
     Optional<String> danger =
         api.find(ApiType.child(kind), namespace, name)
             .filter(child -> !Meta.of(child).labels().containsKey(Keys.MANAGED))
             .flatMap(Adopting::danger);
     if (danger.isPresent()) {
-      return Forecast.nothing(Forecast.Outcome.unguarded, danger.get());
+      return ChangePreview.nothing(ChangePreview.Outcome.unguarded, danger.get());
     }
-    Forecast forecast = foresee(kind, stored);
-    Matcher missing = MISSING.matcher(forecast.why());
+    ChangePreview preview = foresee(kind, stored);
+    Matcher missing = MISSING.matcher(preview.why());
     if (missing.find()) {
       int group = missing.group(1) == null ? 3 : 1;
       if (comesAlong(missing.group(group), missing.group(group + 1))) {
@@ -96,20 +96,20 @@ public final class Preview {
                     .formatted(missing.group(group), missing.group(group + 1)));
       }
     }
-    return forecast;
+    return preview;
   }
 
-  private Forecast foresee(Kind kind, JsonNode resource) {
+  private ChangePreview foresee(Kind kind, JsonNode resource) {
     Workload workload = Workload.of(kind, resource);
-    Situation situation = Situation.of(Observer.forReport(api).supposing(workload), Instant.now());
+    PlanInput input = PlanInput.of(Observer.forReport(api).supposing(workload), Instant.now());
     Actor actor = new Actor(api, kind, workload.meta().namespace());
     while (true) {
-      Foresight foresight = new Foresight(situation);
-      Optional<Step.Trial> question = foresight.question();
+      ChangePreviewer previewer = new ChangePreviewer(input);
+      Optional<Step.Trial> question = previewer.question();
       if (question.isEmpty()) {
-        return foresight.forecast();
+        return previewer.preview();
       }
-      situation = situation.with(question.get(), actor.perform(question.get()));
+      input = input.with(question.get(), actor.perform(question.get()));
     }
   }
 

@@ -8,7 +8,7 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.observe.snapshot.Child;
-import dev.refloat.observe.snapshot.Depth;
+import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.observe.snapshot.Snapshot;
 import java.util.Optional;
@@ -89,11 +89,11 @@ public final class Observer {
 
   /** With all that the owners own, as it is now. */
   public Snapshot complete(Snapshot owners) {
-    return read(owners, Depth.AFRESH);
+    return read(owners, Freshness.FRESH);
   }
 
-  public Snapshot read(Snapshot owners, Depth depth) {
-    return new Belongings(api, owners, depth, mustSeeNodes).read();
+  public Snapshot read(Snapshot owners, Freshness freshness) {
+    return new OwnedObjects(api, owners, freshness, mustSeeNodes).read();
   }
 
   /** For a resource that is given, and need not be stored as it is. */

@@ -10,9 +10,9 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.Fault;
 import dev.refloat.observe.snapshot.Pod;
-import dev.refloat.observe.snapshot.Volume;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -88,8 +88,8 @@ final class Symptoms {
         .map(event -> message(event).replaceFirst("^.*? failed error: ", ""));
   }
 
-  Optional<Volume> claim(String name) {
-    return api.find(ApiType.CLAIM, namespace, name).map(Volume::of);
+  Optional<Claim> claim(String name) {
+    return api.find(ApiType.CLAIM, namespace, name).map(Claim::of);
   }
 
   private Optional<Fault> ofClaims(Pod pod) {

@@ -20,7 +20,7 @@ final class Dispatcher {
   private final Pass pass;
   private final LabelPass labelPass;
   private final Predicate<Subject> labelled;
-  private final Map<Subject, Sketch> lastSeen = new ConcurrentHashMap<>();
+  private final Map<Subject, WatchEntry> lastSeen = new ConcurrentHashMap<>();
   private final Map<Subject, Duration> backOffs = new ConcurrentHashMap<>();
 
   Dispatcher(Workers workers, Pass pass, LabelPass labelPass, Predicate<Subject> labelled) {
@@ -30,8 +30,8 @@ final class Dispatcher {
     this.labelled = labelled;
   }
 
-  void changed(Subject subject, Sketch resource, Optional<Sketch> child) {
-    Optional<Sketch> before = Optional.ofNullable(lastSeen.put(subject, resource));
+  void changed(Subject subject, WatchEntry resource, Optional<WatchEntry> child) {
+    Optional<WatchEntry> before = Optional.ofNullable(lastSeen.put(subject, resource));
     workers.add(subject, Triage.afterEvent(before, resource, child));
   }
 

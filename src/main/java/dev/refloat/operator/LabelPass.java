@@ -11,8 +11,8 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.observe.Observer;
 import dev.refloat.observe.snapshot.Child;
-import dev.refloat.plan.Situation;
 import dev.refloat.plan.Unmanaged;
+import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.report.Metrics;
 import dev.refloat.report.Reporter;
@@ -101,14 +101,14 @@ final class LabelPass {
         Optional.ofNullable(memory.get(subject)).filter(known -> known.uid().equals(set.uid()));
     Workload workload =
         Unmanaged.workload(set, last.map(Remembered::status).orElse(WorkloadStatus.NONE));
-    Turn turn =
-        Turn.take(
+    PassResult result =
+        PassResult.take(
                 api,
-                Situation.of(observer.unmanaged(set, workload), clock.get()),
+                PlanInput.of(observer.unmanaged(set, workload), clock.get()),
                 Unmanaged::next,
                 decision -> true)
             .orElseThrow();
-    Standing standing = turn.decision().standing();
+    Standing standing = result.decision().standing();
     boolean news =
         !ROUTINE.contains(standing.reason())
             && last.map(known -> !known.announced().equals(standing.message()))
@@ -117,13 +117,14 @@ final class LabelPass {
         ROUTINE.contains(standing.reason())
             ? last.map(Remembered::announced).orElse("")
             : standing.message();
-    memory.put(subject, new Remembered(set.uid(), turn.status(workload, List.of()), announced));
-    List<Notice> notices = new ArrayList<>(turn.decision().events());
+    memory.put(subject, new Remembered(set.uid(), result.status(workload, List.of()), announced));
+    List<Notice> notices = new ArrayList<>(result.decision().events());
     if (news) {
       notices.add(new Notice(standing.reason().name(), standing.message(), true));
     }
-    reporter.reportNative(set, notices, turn.situation().now());
-    return turn.decision()
+    reporter.reportNative(set, notices, result.input().now());
+    return result
+        .decision()
         .recheck()
         .map(delay -> Triage.afterPass(Optional.of(delay), standing.reason()));
   }

@@ -44,7 +44,7 @@ final class LabelledSets implements AutoCloseable {
   private final Settings settings;
   private final Workers workers;
   private final WatchPulse pulse;
-  private final Map<Scope, SharedIndexInformer<Sketch.StatefulSet>> watches =
+  private final Map<Scope, SharedIndexInformer<WatchEntry.StatefulSet>> watches =
       new ConcurrentHashMap<>();
   private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
   private String lastProblem = "";
@@ -110,12 +110,12 @@ final class LabelledSets implements AutoCloseable {
     if (watches.containsKey(scope)) {
       return;
     }
-    var sets = client.resources(Sketch.StatefulSet.class);
-    Informable<Sketch.StatefulSet> selected =
+    var sets = client.resources(WatchEntry.StatefulSet.class);
+    Informable<WatchEntry.StatefulSet> selected =
         (scope.namespace().isEmpty() ? sets.inAnyNamespace() : sets.inNamespace(scope.namespace()))
             .withLabelSelector(selector(scope));
-    SharedIndexInformer<Sketch.StatefulSet> watch =
-        selected.withLimit(Refloat.PAGE).runnableInformer(0).itemStore(Sketch.store());
+    SharedIndexInformer<WatchEntry.StatefulSet> watch =
+        selected.withLimit(Refloat.PAGE).runnableInformer(0).itemStore(WatchEntry.store());
     watches.put(scope, watch.addEventHandler(new Handler()));
     try {
       watch.run();
@@ -130,7 +130,7 @@ final class LabelledSets implements AutoCloseable {
   }
 
   private void stop(Scope scope) {
-    SharedIndexInformer<Sketch.StatefulSet> watch = watches.remove(scope);
+    SharedIndexInformer<WatchEntry.StatefulSet> watch = watches.remove(scope);
     if (watch != null) {
       // Their last pass takes them out of the metrics.
       watch
@@ -148,26 +148,26 @@ final class LabelledSets implements AutoCloseable {
     List.copyOf(watches.keySet()).forEach(this::stop);
   }
 
-  private final class Handler implements ResourceEventHandler<Sketch.StatefulSet> {
+  private final class Handler implements ResourceEventHandler<WatchEntry.StatefulSet> {
     @Override
-    public void onAdd(Sketch.StatefulSet set) {
+    public void onAdd(WatchEntry.StatefulSet set) {
       visit(set, Lane.BULK);
     }
 
     @Override
-    public void onUpdate(Sketch.StatefulSet before, Sketch.StatefulSet after) {
-      Sketch last = Sketch.of(before);
-      boolean edited = !last.observed() || last.inputs() != Sketch.of(after).inputs();
+    public void onUpdate(WatchEntry.StatefulSet before, WatchEntry.StatefulSet after) {
+      WatchEntry last = WatchEntry.of(before);
+      boolean edited = !last.observed() || last.inputs() != WatchEntry.of(after).inputs();
       visit(after, edited ? Lane.URGENT : Lane.PROGRESS);
     }
 
     @Override
-    public void onDelete(Sketch.StatefulSet set, boolean finalStateUnknown) {
+    public void onDelete(WatchEntry.StatefulSet set, boolean finalStateUnknown) {
       workers.add(Subject.of(Kind.STATEFUL_SET, set), Visit.now(Lane.BULK));
     }
 
-    private void visit(Sketch.StatefulSet set, Lane lane) {
-      if (Sketch.of(set).shortOfPods()) {
+    private void visit(WatchEntry.StatefulSet set, Lane lane) {
+      if (WatchEntry.of(set).shortOfPods()) {
         workers.add(Subject.of(Kind.STATEFUL_SET, set), Visit.now(lane));
       }
     }

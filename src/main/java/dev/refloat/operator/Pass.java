@@ -11,12 +11,12 @@ import dev.refloat.api.WorkloadStatus;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.observe.Observer;
-import dev.refloat.observe.snapshot.Depth;
+import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.plan.Glance;
 import dev.refloat.plan.Planner;
-import dev.refloat.plan.Situation;
-import dev.refloat.plan.Warnings;
+import dev.refloat.plan.ReadStrategy;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.status.Warnings;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.report.Log;
 import dev.refloat.report.Metrics;
@@ -94,8 +94,8 @@ public final class Pass {
     try {
       Snapshot owners =
           observer.owners(subject.kind(), subject.namespace(), subject.name(), workload);
-      Turn turn = atAGlance(owners).orElseGet(() -> afresh(owners));
-      return Triage.afterPass(report(subject, turn), turn.decision().standing().reason());
+      PassResult result = fromCache(owners).orElseGet(() -> afresh(owners));
+      return Triage.afterPass(report(subject, result), result.decision().standing().reason());
     } catch (RuntimeException e) {
       if (e instanceof ApiException failure && failure.outdated()) {
         Log.of(subject.kind(), subject.namespace(), subject.name())
@@ -107,45 +107,45 @@ public final class Pass {
     }
   }
 
-  private Optional<Turn> atAGlance(Snapshot owners) {
-    for (Depth depth : Glance.worthTrying(owners)) {
-      Snapshot seen = observer.read(owners, depth);
-      Optional<Turn> turn =
-          Turn.take(
+  private Optional<PassResult> fromCache(Snapshot owners) {
+    for (Freshness freshness : ReadStrategy.worthTrying(owners)) {
+      Snapshot seen = observer.read(owners, freshness);
+      Optional<PassResult> result =
+          PassResult.take(
               api,
-              Situation.of(seen, clock.get()),
+              PlanInput.of(seen, clock.get()),
               Planner::next,
-              decision -> Glance.suffices(depth, seen, decision));
-      if (turn.isPresent()) {
-        return turn;
+              decision -> ReadStrategy.suffices(freshness, seen, decision));
+      if (result.isPresent()) {
+        return result;
       }
     }
     return Optional.empty();
   }
 
-  private Turn afresh(Snapshot owners) {
-    return Turn.take(
-            api, Situation.of(observer.complete(owners), clock.get()), Planner::next, any -> true)
+  private PassResult afresh(Snapshot owners) {
+    return PassResult.take(
+            api, PlanInput.of(observer.complete(owners), clock.get()), Planner::next, any -> true)
         .orElseThrow();
   }
 
-  private Optional<Duration> report(Subject subject, Turn turn) {
-    Situation situation = turn.situation();
-    Decision decision = turn.decision();
-    if (situation.snapshot().workload().isEmpty()) {
-      reporter.log(situation.snapshot(), decision.events());
+  private Optional<Duration> report(Subject subject, PassResult result) {
+    PlanInput input = result.input();
+    Decision decision = result.decision();
+    if (input.snapshot().workload().isEmpty()) {
+      reporter.log(input.snapshot(), decision.events());
       return decision.recheck();
     }
-    Workload workload = situation.snapshot().workload().get();
-    WorkloadStatus status = turn.status(workload, Warnings.of(situation, workload));
-    if (postponements.postpone(subject, workload, turn, status)) {
-      reporter.announce(workload, status, decision.events(), situation.now());
+    Workload workload = input.snapshot().workload().get();
+    WorkloadStatus status = result.status(workload, Warnings.of(input, workload));
+    if (postponements.postpone(subject, workload, result, status)) {
+      reporter.announce(workload, status, decision.events(), input.now());
       return Optional.of(Postponements.LONGEST);
     }
-    reporter.report(workload, status, decision.events(), situation.now());
+    reporter.report(workload, status, decision.events(), input.now());
     postponements.drop(subject);
     // Until the child's controller has seen the new template, there is nothing more to say.
-    return turn.startsRollout() ? Optional.of(Postponements.LONGEST) : decision.recheck();
+    return result.startsRollout() ? Optional.of(Postponements.LONGEST) : decision.recheck();
   }
 
   private void reportFailure(Subject subject, Workload workload, RuntimeException cause) {

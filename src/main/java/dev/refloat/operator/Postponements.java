@@ -39,20 +39,20 @@ final class Postponements {
   }
 
   /** Whether the status can wait. If not, call {@link #drop} once it is written. */
-  boolean postpone(Subject subject, Workload workload, Turn turn, WorkloadStatus status) {
-    Instant now = turn.situation().now();
+  boolean postpone(Subject subject, Workload workload, PassResult result, WorkloadStatus status) {
+    Instant now = result.input().now();
     Optional<Instant> until =
         of(subject, workload)
             .map(Postponed::until)
             .or(
                 () ->
-                    turn.wroteChild() && !turn.startsRollout()
+                    result.wroteChild() && !result.startsRollout()
                         ? Optional.of(now.plus(LONGEST))
                         : Optional.empty())
             .filter(now::isBefore)
-            .filter(any -> turn.decision().standing().reason() == Reason.Applying)
+            .filter(any -> result.decision().standing().reason() == Reason.Applying)
             .filter(any -> workload.status().observedGeneration() < workload.meta().generation())
-            .filter(any -> turn.situation().snapshot().record().isEmpty());
+            .filter(any -> result.input().snapshot().record().isEmpty());
     until.ifPresent(
         end ->
             postponed.put(subject, new Postponed(workload.meta().uid(), status.tracking(), end)));

@@ -60,7 +60,7 @@ public final class Refloat implements AutoCloseable {
             new Pass(api, Instant::now, metrics, settings.selector()),
             new LabelPass(api, Instant::now, metrics),
             labelled::has);
-    Sketch.register(client);
+    WatchEntry.register(client);
     this.operator =
         new Operator(
             service -> {
@@ -91,7 +91,7 @@ public final class Refloat implements AutoCloseable {
   private <R extends CustomResource<JsonNode, JsonNode>> void configureWorkloads(
       ControllerConfigurationOverrider<R> controller) {
     configure(controller)
-        .withItemStore(Sketch.store())
+        .withItemStore(WatchEntry.store())
         .withReconciliationMaxInterval(null)
         .withDefaultFilters(false)
         .withOnUpdateFilter(WorkloadReconciler::worthAPass);
@@ -140,7 +140,7 @@ public final class Refloat implements AutoCloseable {
     client.close();
   }
 
-  /** No reconciler changes what it is given, and a copy would lose its {@link Sketch}. */
+  /** No reconciler changes what it is given, and a copy would lose its {@link WatchEntry}. */
   private static final class Uncopied implements Cloner {
     @Override
     public <R extends HasMetadata> R clone(R object) {

@@ -22,14 +22,15 @@ final class Triage {
    *
    * @param before the resource at the last such call; empty at first sight
    */
-  static Visit afterEvent(Optional<Sketch> before, Sketch resource, Optional<Sketch> child) {
+  static Visit afterEvent(
+      Optional<WatchEntry> before, WatchEntry resource, Optional<WatchEntry> child) {
     boolean ready = resource.observed() && resource.reason().equals(Reason.RolledOut.name());
     if (!CALM.contains(resource.reason())) {
       return Visit.now(Lane.URGENT);
     }
     if (before.isEmpty()) {
       boolean routine =
-          resource.reason().isEmpty() || (ready && child.filter(Sketch::complete).isPresent());
+          resource.reason().isEmpty() || (ready && child.filter(WatchEntry::complete).isPresent());
       return Visit.now(routine ? Lane.BULK : Lane.USUAL);
     }
     if (ready || child.isEmpty() || before.get().inputs() != resource.inputs()) {

@@ -27,16 +27,16 @@ abstract class WorkloadReconciler<
 
   // The SDK reads the resource type off the class.
   static final class OfStatefulSets
-      extends WorkloadReconciler<ManagedStatefulSet, Sketch.StatefulSet> {
+      extends WorkloadReconciler<ManagedStatefulSet, WatchEntry.StatefulSet> {
     OfStatefulSets(Dispatcher dispatcher) {
-      super(Kind.STATEFUL_SET, Sketch.StatefulSet.class, dispatcher);
+      super(Kind.STATEFUL_SET, WatchEntry.StatefulSet.class, dispatcher);
     }
   }
 
   static final class OfDeployments
-      extends WorkloadReconciler<ManagedDeployment, Sketch.Deployment> {
+      extends WorkloadReconciler<ManagedDeployment, WatchEntry.Deployment> {
     OfDeployments(Dispatcher dispatcher) {
-      super(Kind.DEPLOYMENT, Sketch.Deployment.class, dispatcher);
+      super(Kind.DEPLOYMENT, WatchEntry.Deployment.class, dispatcher);
     }
   }
 
@@ -50,8 +50,8 @@ abstract class WorkloadReconciler<
   public UpdateControl<R> reconcile(R resource, Context<R> context) {
     dispatcher.changed(
         Subject.of(kind, resource),
-        Sketch.of(resource),
-        context.getSecondaryResource(childType).map(Sketch::of));
+        WatchEntry.of(resource),
+        context.getSecondaryResource(childType).map(WatchEntry::of));
     return UpdateControl.noUpdate();
   }
 
@@ -62,7 +62,7 @@ abstract class WorkloadReconciler<
         InformerEventSourceConfiguration.from(childType, context.getPrimaryResourceClass())
             .withNamespacesInheritedFromController()
             .withLabelSelector(Keys.MANAGED + "=true")
-            .withItemStore(Sketch.store())
+            .withItemStore(WatchEntry.store())
             .withInformerListLimit(Refloat.PAGE)
             .withPrimaryToSecondaryMapper((R resource) -> Set.of(ResourceID.fromResource(resource)))
             .withSecondaryToPrimaryMapper(child -> Set.of(ResourceID.fromResource(child)))
@@ -75,6 +75,6 @@ abstract class WorkloadReconciler<
   /** Everything but a change of status, which is Refloat's own doing. */
   static boolean worthAPass(
       CustomResource<JsonNode, JsonNode> after, CustomResource<JsonNode, JsonNode> before) {
-    return Sketch.of(after).inputs() != Sketch.of(before).inputs();
+    return WatchEntry.of(after).inputs() != WatchEntry.of(before).inputs();
   }
 }

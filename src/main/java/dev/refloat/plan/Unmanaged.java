@@ -11,6 +11,11 @@ import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.disruption.Recovery;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.recreate.RecoveryByRecreate;
+import dev.refloat.plan.status.Progress;
 import dev.refloat.plan.step.Decision;
 import java.util.Optional;
 
@@ -31,23 +36,23 @@ public final class Unmanaged {
   }
 
   /** For a snapshot whose workload came from {@link #workload}. */
-  public static Decision next(Situation situation) {
-    Snapshot snapshot = situation.snapshot();
+  public static Decision next(PlanInput input) {
+    Snapshot snapshot = input.snapshot();
     Child child = snapshot.child().orElseThrow();
-    Intent intent = Intent.of(snapshot.workload().orElseThrow(), snapshot);
+    DesiredState desired = DesiredState.of(snapshot.workload().orElseThrow(), snapshot);
     Decision decision =
-        Recovery.freeStuckPod(situation, intent, child)
-            .orElseGet(() -> Progress.of(situation, child));
-    return Pace.of(situation, Planner.unlessRefused(situation, Optional.empty(), decision));
+        Recovery.freeStuckPod(input, desired, child, RecoveryByRecreate::free)
+            .orElseGet(() -> Progress.of(input, child));
+    return RequeueDelay.of(input, Planner.unlessRefused(input, Optional.empty(), decision));
   }
 
   /** Where it stands for one who only looks, and so makes no dry run and frees nothing. */
-  public static Standing standing(Situation situation) {
-    Snapshot snapshot = situation.snapshot();
+  public static Standing standing(PlanInput input) {
+    Snapshot snapshot = input.snapshot();
     Child child = snapshot.child().orElseThrow();
-    Intent intent = Intent.of(snapshot.workload().orElseThrow(), snapshot);
-    return Recovery.describe(situation, intent, child)
-        .orElseGet(() -> Progress.of(situation, child).standing());
+    DesiredState desired = DesiredState.of(snapshot.workload().orElseThrow(), snapshot);
+    return Recovery.describe(input, desired, child)
+        .orElseGet(() -> Progress.of(input, child).standing());
   }
 
   /** For one who has not seen the rollout start, and must go by the age of its revision. */

@@ -1,5 +1,6 @@
 /**
- * Decides the next step from a snapshot and the time. Pure; may use api, render and snapshot types.
+ * Decides the next step from a snapshot and the time: a table of contents over its subpackages.
+ * Pure; may use all of them.
  */
 @NullMarked
 package dev.refloat.plan;

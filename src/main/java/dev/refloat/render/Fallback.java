@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
+import dev.refloat.api.Workload;
 import dev.refloat.json.Json;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -41,5 +42,15 @@ public record Fallback(
 
   public ObjectNode noteOn(JsonNode child) {
     return Children.annotated(child, Keys.FALLBACK, Json.write(Json.tree(this)));
+  }
+
+  /** The note of a rollback that is in force for this manifest. */
+  public static Optional<Fallback> inForce(Meta child, Workload workload, Manifest rendered) {
+    return notedOn(child)
+        .filter(
+            note ->
+                note.cause() != null
+                    && note.isFor(rendered)
+                    && workload.options().retry().equals(note.retry()));
   }
 }

@@ -13,7 +13,7 @@ import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.render.Children;
-import dev.refloat.render.Probes;
+import dev.refloat.render.DryRunObjects;
 import dev.refloat.render.Renderer;
 import dev.refloat.report.Metrics;
 import dev.refloat.report.Reporter;
@@ -117,7 +117,8 @@ final class Floor {
 
   private void tryAndSend(Meta resource, Request write) {
     // A name that no pod has, since the server would refuse one that is taken.
-    JsonNode pod = Probes.pod(KIND, write.body(), resource.name() + "-probe", resource.uid());
+    JsonNode pod =
+        DryRunObjects.pod(KIND, write.body(), resource.name() + "-probe", resource.uid());
     cluster.api().send(write.dryRun());
     cluster.api().send(Request.create(ApiType.POD.in(resource.namespace()), pod).dryRun());
     cluster.api().send(write);

@@ -5,8 +5,8 @@ import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
+import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.Pod;
-import dev.refloat.observe.snapshot.Volume;
 import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -46,8 +46,8 @@ final class SchedulerNudge implements AutoCloseable {
           .filter(
               claim ->
                   api.find(ApiType.CLAIM, namespace, claim)
-                      .map(Volume::of)
-                      .filter(Volume::bound)
+                      .map(Claim::of)
+                      .filter(Claim::bound)
                       .isPresent())
           .forEach(
               claim ->

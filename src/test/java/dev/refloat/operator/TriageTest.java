@@ -8,22 +8,22 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class TriageTest {
-  private static final Sketch WHOLE = new Sketch(0, true, "", true, false);
-  private static final Sketch ROLLING = new Sketch(0, true, "", false, true);
-  private static final Sketch UNOBSERVED = new Sketch(0, false, "", true, false);
+  private static final WatchEntry WHOLE = new WatchEntry(0, true, "", true, false);
+  private static final WatchEntry ROLLING = new WatchEntry(0, true, "", false, true);
+  private static final WatchEntry UNOBSERVED = new WatchEntry(0, false, "", true, false);
 
-  private static Sketch resource(Reason reason, boolean shortOfPods) {
-    return new Sketch(1, true, reason.name(), !shortOfPods, shortOfPods);
+  private static WatchEntry resource(Reason reason, boolean shortOfPods) {
+    return new WatchEntry(1, true, reason.name(), !shortOfPods, shortOfPods);
   }
 
-  private static Visit whenChildBecomes(Sketch child, Sketch resource) {
+  private static Visit whenChildBecomes(WatchEntry child, WatchEntry resource) {
     return Triage.afterEvent(Optional.of(resource), resource, Optional.of(child));
   }
 
   @Test
   void theStepsOfARolloutWaitForTheirTurnButItsEndDoesNot() {
-    Sketch started = resource(Reason.Applying, false);
-    Sketch underWay = resource(Reason.RollingOut, true);
+    WatchEntry started = resource(Reason.Applying, false);
+    WatchEntry underWay = resource(Reason.RollingOut, true);
 
     assertThat(whenChildBecomes(UNOBSERVED, started))
         .isEqualTo(new Visit(Lane.PROGRESS, Duration.ofSeconds(1)));
@@ -44,7 +44,7 @@ class TriageTest {
 
   @Test
   void anEditDoesNotWaitForTheRolloutsTurn() {
-    Sketch edited = new Sketch(2, true, Reason.RollingOut.name(), false, true);
+    WatchEntry edited = new WatchEntry(2, true, Reason.RollingOut.name(), false, true);
 
     assertThat(
             Triage.afterEvent(
@@ -54,7 +54,7 @@ class TriageTest {
 
   @Test
   void afterAStartWhatNeedsWorkComesBeforeWhatIsReady() {
-    Sketch ready = resource(Reason.RolledOut, false);
+    WatchEntry ready = resource(Reason.RolledOut, false);
 
     assertThat(Triage.afterEvent(Optional.empty(), ready, Optional.of(WHOLE)).lane())
         .isEqualTo(Lane.BULK);

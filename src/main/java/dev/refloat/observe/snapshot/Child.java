@@ -9,6 +9,7 @@ import dev.refloat.render.Manifest;
 import dev.refloat.render.Selector;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The native StatefulSet or Deployment under a resource's name, whoever owns it. */
 public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied) {
@@ -82,5 +83,13 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
 
   public Duration minReady() {
     return Duration.ofSeconds(spec().path("minReadySeconds").asInt());
+  }
+
+  /** By its own status alone. */
+  public boolean countsAllAvailable() {
+    return observed()
+        && replicas() > 0
+        && Stream.of("replicas", "updatedReplicas", "availableReplicas")
+            .allMatch(field -> count(field) == replicas());
   }
 }

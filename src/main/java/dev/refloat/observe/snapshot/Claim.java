@@ -2,15 +2,19 @@ package dev.refloat.observe.snapshot;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
-import dev.refloat.render.ClaimTemplates;
+import dev.refloat.json.Json;
 
-/** One of a child's claims, with the template and the pod that it was made for. */
-public record Claim(Volume volume, JsonNode template, String pod) {
-  public Meta meta() {
-    return volume.meta();
+/** A PersistentVolumeClaim, whoever's it is. */
+public record Claim(Meta meta, JsonNode object) {
+  public static Claim of(JsonNode claim) {
+    return new Claim(Meta.of(claim), Json.copy(claim).retain("spec", "status"));
   }
 
-  public String templateName() {
-    return ClaimTemplates.name(template);
+  public JsonNode spec() {
+    return object.path("spec");
+  }
+
+  public boolean bound() {
+    return object.at("/status/phase").asText().equals("Bound");
   }
 }

@@ -96,6 +96,10 @@ public record Pod(
     return meta.labels().getOrDefault("controller-revision-hash", "");
   }
 
+  public boolean failing() {
+    return !ready && !meta.deleting() && fault.isPresent();
+  }
+
   public boolean visiblyBroken() {
     return fault.filter(Fault::current).isPresent();
   }

@@ -30,7 +30,7 @@ public record Snapshot(
     Optional<RecreateRecord> record,
     List<Pod> pods,
     List<Revision> history,
-    List<Volume> claims,
+    List<Claim> claims,
     Surroundings surroundings) {
 
   /** With nothing read yet of what they own. */
@@ -107,13 +107,13 @@ public record Snapshot(
   }
 
   /** The child's claims: by exact name, selector labels and no foreign controller (rule 2). */
-  public List<Claim> claimsOf(Child owner) {
-    List<Claim> ours = new ArrayList<>();
+  public List<TemplatedClaim> claimsOf(Child owner) {
+    List<TemplatedClaim> ours = new ArrayList<>();
     Map<String, String> selected = owner.selector().matchLabels();
     for (JsonNode template : Json.items(owner.spec().path("volumeClaimTemplates"))) {
       String prefix = ClaimTemplates.name(template) + "-";
-      for (Volume volume : claims) {
-        Meta claim = volume.meta();
+      for (Claim live : claims) {
+        Meta claim = live.meta();
         String pod = claim.name().startsWith(prefix) ? claim.name().substring(prefix.length()) : "";
         boolean foreign =
             claim
@@ -126,10 +126,24 @@ public record Snapshot(
         if (ordinal(pod).isPresent()
             && claim.labels().entrySet().containsAll(selected.entrySet())
             && !foreign) {
-          ours.add(new Claim(volume, template, pod));
+          ours.add(new TemplatedClaim(live, template, pod));
         }
       }
     }
     return ours;
+  }
+
+  /** A pod that is not available, and why. */
+  public String unavailable(String podName) {
+    Optional<Pod> found = pods.stream().filter(pod -> pod.name().equals(podName)).findFirst();
+    String state =
+        found
+            .map(
+                pod ->
+                    pod.meta().deleting()
+                        ? "is terminating"
+                        : pod.ready() ? "is not available yet" : pod.trouble())
+            .orElse("does not exist yet");
+    return "pod " + podName + ", which " + state;
   }
 }

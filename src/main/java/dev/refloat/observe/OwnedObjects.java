@@ -1,0 +1,235 @@
+package dev.refloat.observe;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
+import dev.refloat.api.Workload;
+import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiException;
+import dev.refloat.kube.ApiType;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Claim;
+import dev.refloat.observe.snapshot.Freshness;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Quota;
+import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.observe.snapshot.Revision;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.observe.snapshot.Surroundings;
+import dev.refloat.render.Selector;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Reads what a workload's selectors match, and what explains its state. */
+record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustSeeNodes) {
+
+  private static final int PAGE = 250;
+
+  Snapshot read() {
+    Kind kind = owners.kind();
+    Optional<Child> child = owners.child();
+    Optional<RecreateRecord> record = owners.record();
+    // Under a new selector too, to see what it would catch and what has been relabelled for it.
+    List<JsonNode> specs =
+        Stream.of(
+                child.map(Child::spec),
+                record.map(r -> r.plan().old().path("spec")),
+                record.map(r -> r.plan().replacement().path("spec")),
+                owners.workload().map(Workload::spec))
+            .flatMap(Optional::stream)
+            .filter(spec -> selector(spec).query().isPresent())
+            .toList();
+    Set<String> queries =
+        specs.stream().map(spec -> selector(spec).toString()).collect(Collectors.toSet());
+    Set<String> claimQueries =
+        specs.stream().anyMatch(spec -> !spec.path("volumeClaimTemplates").isEmpty())
+            ? specs.stream()
+                .map(spec -> selector(spec).labelsOnly().toString())
+                .collect(Collectors.toSet())
+            : Set.of();
+
+    List<Revision> history =
+        cached() && kind == Kind.STATEFUL_SET && child.isPresent()
+            ? List.of()
+            : selected(ApiType.history(kind), queries)
+                .map(Revision::of)
+                .sorted(Comparator.comparing(revision -> revision.meta().name()))
+                .toList();
+    List<Pod> pods =
+        pods(queries)
+            // A Deployment leaves evicted pods lying about, and counts none of them.
+            .filter(
+                pod ->
+                    kind == Kind.STATEFUL_SET
+                        || !Set.of("Failed", "Succeeded")
+                            .contains(pod.at("/status/phase").asText()))
+            .map(Pod::of)
+            .sorted(Comparator.comparing(Pod::name))
+            .toList();
+    List<Claim> claims =
+        selected(ApiType.CLAIM, claimQueries)
+            .map(Claim::of)
+            .sorted(Comparator.comparing(claim -> claim.meta().name()))
+            .toList();
+
+    Symptoms symptoms = new Symptoms(api, owners.namespace());
+    Surroundings surroundings = surroundings(symptoms, pods);
+    return new Snapshot(
+        kind,
+        owners.namespace(),
+        owners.name(),
+        owners.workload(),
+        child,
+        record,
+        asksEvents() ? symptoms.explain(pods) : pods,
+        history,
+        claims,
+        surroundings);
+  }
+
+  private Surroundings surroundings(Symptoms symptoms, List<Pod> pods) {
+    Optional<Child> set = owners.child().filter(child -> child.kind() == Kind.STATEFUL_SET);
+    Optional<Child> deployment = owners.child().filter(child -> child.kind() == Kind.DEPLOYMENT);
+    return new Surroundings(
+        owners.kind() == Kind.STATEFUL_SET ? unreadyNodes(pods) : Set.of(),
+        set.filter(live -> asksEvents() && live.observed() && pods.size() < live.replicas())
+            .flatMap(live -> symptoms.creationFailure(live, pods)),
+        deployment.map(live -> exclusiveClaims(symptoms, live)).orElse(List.of()),
+        owners
+            .child()
+            .filter(live -> live.lastApplied().replicas().isPresent() && !owners.unmanaged())
+            .map(this::autoscalers)
+            .orElse(List.of()),
+        changesClaims() ? list(ApiType.QUOTA, "").stream().map(Quota::new).toList() : List.of());
+  }
+
+  private boolean changesClaims() {
+    return owners.workload().isPresent()
+        && owners.child().isPresent()
+        && !owners
+            .workload()
+            .get()
+            .spec()
+            .path("volumeClaimTemplates")
+            .equals(owners.child().get().lastApplied().claimTemplates());
+  }
+
+  private static List<String> exclusiveClaims(Symptoms symptoms, Child deployment) {
+    return deployment.spec().at("/template/spec/volumes").findValuesAsText("claimName").stream()
+        .flatMap(claim -> symptoms.claim(claim).stream())
+        .filter(
+            claim ->
+                claim
+                    .spec()
+                    .path("accessModes")
+                    .valueStream()
+                    .allMatch(mode -> mode.asText().startsWith("ReadWriteOnce")))
+        .map(claim -> claim.meta().name())
+        .toList();
+  }
+
+  private List<String> autoscalers(Child child) {
+    return list(ApiType.AUTOSCALER, "").stream()
+        .filter(
+            autoscaler ->
+                autoscaler
+                        .at("/spec/scaleTargetRef/kind")
+                        .asText()
+                        .equals(child.kind().nativeKind())
+                    && autoscaler
+                        .at("/spec/scaleTargetRef/name")
+                        .asText()
+                        .equals(child.meta().name()))
+        .map(autoscaler -> Meta.of(autoscaler).name())
+        .toList();
+  }
+
+  private static Selector selector(JsonNode spec) {
+    return new Selector(spec.path("selector"));
+  }
+
+  private Stream<JsonNode> pods(Set<String> queries) {
+    return freshness == Freshness.BY_NAME
+        ? byName(owners.child().orElseThrow())
+        : selected(ApiType.POD, queries);
+  }
+
+  /**
+   * The wanted pods afresh, and the next one, which a scale-up may just have made. Leftovers under
+   * other names come from the cache.
+   */
+  private Stream<JsonNode> byName(Child set) {
+    String selector = set.selector().toString();
+    List<String> names =
+        LongStream.rangeClosed(0, set.replicas())
+            .mapToObj(index -> owners.name() + "-" + (set.firstOrdinal() + index))
+            .toList();
+    return Stream.concat(
+        names.stream()
+            .flatMap(
+                name -> api.findMatching(ApiType.POD, owners.namespace(), name, selector).stream()),
+        list(ApiType.POD, selector).stream().filter(pod -> !names.contains(Meta.of(pod).name())));
+  }
+
+  private boolean cached() {
+    return freshness != Freshness.FRESH;
+  }
+
+  private boolean asksEvents() {
+    return freshness == Freshness.CACHED || freshness == Freshness.FRESH;
+  }
+
+  private Stream<JsonNode> selected(ApiType type, Set<String> queries) {
+    Set<String> seen = new HashSet<>();
+    return queries.stream()
+        .flatMap(
+            query ->
+                cached()
+                    ? list(type, query).stream()
+                    : api.paged(type, owners.namespace(), query, PAGE))
+        .filter(object -> seen.add(object.at("/metadata/name").asText()));
+  }
+
+  private List<JsonNode> list(ApiType type, String selector) {
+    return cached()
+        ? api.listCached(type, owners.namespace(), selector)
+        : api.list(type, owners.namespace(), selector);
+  }
+
+  private Set<String> unreadyNodes(List<Pod> pods) {
+    // While pods are being replaced, one on the update revision may be stuck too.
+    String updateRevision =
+        owners
+            .child()
+            .filter(set -> set.meta().annotation(Keys.REPLACING).isEmpty())
+            .map(Child::updateRevision)
+            .orElse("");
+    return pods.stream()
+        .filter(
+            pod -> !pod.ready() && !pod.node().isEmpty() && !pod.revision().equals(updateRevision))
+        .map(Pod::node)
+        .distinct()
+        .filter(node -> !isReady(node))
+        .collect(Collectors.toUnmodifiableSet());
+  }
+
+  private boolean isReady(String node) {
+    try {
+      return api.find(ApiType.NODE, "", node)
+          .filter(found -> Pod.condition(found, "Ready").path("status").asText().equals("True"))
+          .isPresent();
+    } catch (ApiException e) {
+      if (mustSeeNodes || e.code() != 403) {
+        throw e;
+      }
+      return true;
+    }
+  }
+}

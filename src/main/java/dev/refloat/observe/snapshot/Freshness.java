@@ -1,0 +1,18 @@
+package dev.refloat.observe.snapshot;
+
+/** How closely a pass looks at what a child owns. The cheapest for the server comes first. */
+public enum Freshness {
+  /** A {@link #CACHED} that does not ask Events why a pod is missing or not Ready. */
+  CACHED_NO_EVENTS,
+  /**
+   * Lists from the server's cache, which may be behind, and without a live StatefulSet's revisions.
+   */
+  CACHED,
+  /**
+   * A {@link #CACHED_NO_EVENTS} of a StatefulSet whose wanted pods are read afresh, each by its
+   * name.
+   */
+  BY_NAME,
+  /** All as it is now. Such a list may have the server decode the whole namespace. */
+  FRESH
+}

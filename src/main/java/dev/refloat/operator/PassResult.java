@@ -1,0 +1,87 @@
+package dev.refloat.operator;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.act.Actor;
+import dev.refloat.api.Tracking;
+import dev.refloat.api.Warning;
+import dev.refloat.api.Workload;
+import dev.refloat.api.WorkloadStatus;
+import dev.refloat.kube.Api;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.rollout.TrackingUpdate;
+import dev.refloat.plan.step.Answer;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Step;
+import dev.refloat.report.Log;
+import dev.refloat.report.Statuses;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The one step that a pass took, and what the server made of it. */
+record PassResult(PlanInput input, Decision decision, JsonNode returned) {
+
+  /**
+   * Dry runs and refusals change nothing, so the planner is asked again until one step is taken.
+   * Empty, with nothing written, if it comes to a decision that is not allowed.
+   */
+  static Optional<PassResult> take(
+      Api api,
+      PlanInput start,
+      Function<PlanInput, Decision> planner,
+      Predicate<Decision> allowed) {
+    Snapshot snapshot = start.snapshot();
+    Actor actor = new Actor(api, snapshot.kind(), snapshot.namespace());
+    Log log = Log.of(snapshot.kind(), snapshot.namespace(), snapshot.name());
+    PlanInput input = start;
+    while (true) {
+      Decision decision = planner.apply(input);
+      if (!allowed.test(decision)) {
+        return Optional.empty();
+      }
+      Answer answer = actor.perform(decision.step());
+      log.debug(
+          () ->
+              decision.step().getClass().getSimpleName()
+                  + " "
+                  + answer.getClass().getSimpleName()
+                  + ": "
+                  + decision.standing().message());
+      if (answer instanceof Answer.Accepted accepted && !(decision.step() instanceof Step.Trial)) {
+        return Optional.of(new PassResult(input, decision, accepted.object()));
+      }
+      input = input.with(decision.step(), answer);
+    }
+  }
+
+  boolean wroteChild() {
+    return decision.step() instanceof Step.CreateChild
+        || decision.step() instanceof Step.UpdateChild;
+  }
+
+  /** Whether it gave a new template to a child whose pods are all available and will now roll. */
+  boolean startsRollout() {
+    return decision.step() instanceof Step.UpdateChild
+        && input.snapshot().record().isEmpty()
+        && Child.of(input.snapshot().kind(), returned).spreadsTemplate()
+        && input
+            .snapshot()
+            .child()
+            .filter(
+                child ->
+                    child.replicas() > 0 && child.count("availableReplicas") == child.replicas())
+            .filter(child -> !child.spec().path("template").equals(returned.at("/spec/template")))
+            .isPresent();
+  }
+
+  WorkloadStatus status(Workload workload, List<Warning> warnings) {
+    Tracking tracking =
+        TrackingUpdate.after(
+            input, workload, decision, wroteChild() ? Optional.of(returned) : Optional.empty());
+    return Statuses.of(
+        input.snapshot(), workload, decision.standing(), warnings, tracking, input.now());
+  }
+}

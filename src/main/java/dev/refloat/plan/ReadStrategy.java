@@ -1,0 +1,153 @@
+package dev.refloat.plan;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Reason;
+import dev.refloat.api.State;
+import dev.refloat.api.Workload;
+import dev.refloat.api.WorkloadStatus;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Freshness;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.ClaimTemplates;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * When less than a full reading is enough. The resource, the record and the child are read afresh
+ * at every {@link Freshness}; lists from the server's cache cost it far less, and may be behind.
+ *
+ * <p>So nothing that depends on those lists for its safety may follow from them (rule 5): no
+ * delete, eviction, recreate, rollback or hold, and no word that new pods are Ready.
+ */
+public final class ReadStrategy {
+  private static final Set<String> CALM =
+      Set.of(Reason.RolledOut.name(), Reason.Applying.name(), Reason.RollingOut.name());
+
+  /** A list from the cache comes in one piece, however long it is. */
+  private static final int MOST_PODS = 250;
+
+  /** Each is a request of its own. */
+  private static final int MOST_CALLED_BY_NAME = 10;
+
+  private ReadStrategy() {}
+
+  /**
+   * What to try, in this order, before reading all afresh.
+   *
+   * @param owners has only the resource, the record and the child so far
+   */
+  public static List<Freshness> worthTrying(Snapshot owners) {
+    if (owners.workload().isEmpty() || owners.record().isPresent()) {
+      return List.of();
+    }
+    Workload workload = owners.workload().get();
+    Optional<String> reason = reason(workload);
+    if (owners.child().isEmpty()) {
+      // Any other new child takes its count and template from the pods and revisions that it finds.
+      return reason.isEmpty() && workload.spec().path("replicas").asInt(-1) == 0
+          ? List.of(Freshness.CACHED_NO_EVENTS)
+          : List.of();
+    }
+    Child child = owners.child().get();
+    if (!reason.map(CALM::contains).orElse(true)
+        || child.meta().annotation(Keys.REPLACING).isPresent()
+        || Math.max(child.replicas(), child.count("replicas")) > MOST_PODS) {
+      return List.of();
+    }
+    List<Freshness> levels = new ArrayList<>();
+    boolean whole = child.countsAllAvailable();
+    if (!whole || says(workload, Reason.RolledOut)) {
+      boolean needsEvents =
+          isReady(workload) || standsStill(workload, child) || mayBeCured(workload, child);
+      levels.add(needsEvents ? Freshness.CACHED : Freshness.CACHED_NO_EVENTS);
+    }
+    if (whole
+        && !isReady(workload)
+        && child.kind() == Kind.STATEFUL_SET
+        && child.replicas() <= MOST_CALLED_BY_NAME) {
+      levels.add(Freshness.BY_NAME);
+    }
+    return levels;
+  }
+
+  public static boolean suffices(Freshness freshness, Snapshot seen, Decision decision) {
+    Step step = decision.step();
+    if (seen.child().isEmpty()) {
+      boolean nothingLeft = seen.pods().isEmpty() && seen.history().isEmpty();
+      return nothingLeft && (step instanceof Step.Trial || step instanceof Step.CreateChild);
+    }
+    Child child = seen.child().get();
+    Reason reason = decision.standing().reason();
+    if (freshness == Freshness.BY_NAME) {
+      return reason == Reason.RolledOut && step instanceof Step.None && hasAllClaims(seen, child);
+    }
+    return switch (reason) {
+      case Applying ->
+          step instanceof Step.None
+              || step instanceof Step.TryUpdate
+              || step instanceof Step.TryCreate
+              || step instanceof Step.UpdateChild;
+      case RollingOut -> step instanceof Step.None;
+      case RolledOut ->
+          step instanceof Step.None
+              && (child.replicas() == 0 || isReady(seen.workload().orElseThrow()));
+      default -> false;
+    };
+  }
+
+  /**
+   * Whether a rollout's counts are those of the last report. While they move, a pod that is missing
+   * or not Ready needs no explanation, and the server has no cache of Events.
+   */
+  private static boolean standsStill(Workload workload, Child child) {
+    WorkloadStatus last = workload.status();
+    return says(workload, Reason.RollingOut)
+        && last.replicas() == child.count("replicas")
+        && last.readyReplicas() == child.count("readyReplicas")
+        && last.updatedReplicas() == child.count("updatedReplicas");
+  }
+
+  /** An edit of a workload that lacked pods may free one that only Events show to be broken. */
+  private static boolean mayBeCured(Workload workload, Child child) {
+    WorkloadStatus last = workload.status();
+    return (says(workload, Reason.Applying)
+            || last.observedGeneration() < workload.meta().generation())
+        && last.readyReplicas() < Math.max(last.replicas(), child.replicas());
+  }
+
+  /** A new claim that the cache lacks would go without its labels until the next resync. */
+  private static boolean hasAllClaims(Snapshot seen, Child set) {
+    List<String> templates =
+        Json.items(set.spec().path("volumeClaimTemplates")).stream()
+            .map(ClaimTemplates::name)
+            .toList();
+    return seen.podsOf(set).stream()
+        .allMatch(
+            pod -> templates.stream().allMatch(name -> seen.hasClaim(name + "-" + pod.name())));
+  }
+
+  private static Optional<String> reason(Workload workload) {
+    return workload.status().condition(State.Ready).map(WorkloadStatus.Condition::reason);
+  }
+
+  private static boolean says(Workload workload, Reason reason) {
+    return reason(workload).equals(Optional.of(reason.name()));
+  }
+
+  private static boolean isReady(Workload workload) {
+    return workload
+        .status()
+        .condition(State.Ready)
+        .filter(
+            ready ->
+                ready.status().equals("True")
+                    && ready.observedGeneration() == workload.meta().generation())
+        .isPresent();
+  }
+}

@@ -1,0 +1,61 @@
+package dev.refloat.plan.admission;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Reason;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.render.Children;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Refloat keeps copies of a spec, for which the server has only so much room. Its own refusal would
+ * name an annotation that the user never wrote, or look like a passing fault of etcd.
+ */
+public final class SizeLimits {
+  private static final int KIB = 1024;
+  private static final int ANNOTATIONS = 256 * KIB;
+
+  /** A record is stored in base64, and etcd takes 1.5 MiB unless told otherwise. */
+  private static final int RECORD = 1100 * KIB;
+
+  private SizeLimits() {}
+
+  static Optional<Decision> ofChild(PlanInput input, JsonNode child) {
+    long size =
+        Json.strings(child.at("/metadata/annotations")).entrySet().stream()
+            .mapToLong(entry -> bytes(entry.getKey()) + bytes(entry.getValue()))
+            .sum();
+    return tooLarge(
+        input,
+        "its annotations, with the copies of its spec that Refloat keeps there,",
+        size,
+        ANNOTATIONS);
+  }
+
+  public static Optional<Decision> ofRecord(PlanInput input, Child old, JsonNode replacement) {
+    long size =
+        Stream.of(Children.reborn(old.object()), replacement, old.spec().path("template"))
+            .mapToLong(part -> bytes(Json.write(part)))
+            .sum();
+    return tooLarge(input, "the record of its recreate", size, RECORD);
+  }
+
+  private static long bytes(String text) {
+    return text.getBytes(UTF_8).length;
+  }
+
+  private static Optional<Decision> tooLarge(PlanInput input, String what, long size, int room) {
+    return size <= room
+        ? Optional.empty()
+        : Optional.of(
+            Decision.await(
+                Reason.SpecRefused.saying(
+                    "%s is too large: %s would take %d KiB, and there is room for %d. Nothing was changed. Keep the resource under 100 KiB, for example by moving scripts and settings into a ConfigMap."
+                        .formatted(input.title(), what, (size + KIB - 1) / KIB, room / KIB))));
+  }
+}

@@ -1,0 +1,34 @@
+package dev.refloat.plan.apply;
+
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.plan.admission.Admission;
+import dev.refloat.plan.admission.Hold;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.render.Immutables;
+import java.util.List;
+import java.util.Optional;
+
+/** Brings an existing child to what the resource asks: by an update, by a recreate, or not yet. */
+public final class Change {
+  private Change() {}
+
+  /** Empty if the child is as asked (rule 9). */
+  public static Optional<Decision> apply(PlanInput input, DesiredState desired, Child child) {
+    if (desired.appliedTo(child) && desired.workload().options().unknownFields().isEmpty()) {
+      return Optional.empty();
+    }
+    List<String> immutable =
+        Immutables.changes(child.lastApplied(), desired.wanted(), child.spec());
+    Decision decision =
+        new Admission(input, desired.workload())
+            .ofOptions()
+            .orElseGet(
+                () ->
+                    immutable.isEmpty()
+                        ? new Update(input, desired, child, desired.wanted()).next()
+                        : new ImmutableChange(input, desired, child, immutable).next());
+    return Optional.of(decision.stalls() ? Hold.of(input, desired, child, decision) : decision);
+  }
+}

@@ -1,0 +1,95 @@
+package dev.refloat.plan.apply;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Kind;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Revision;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.admission.Admission;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Notice;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.Children;
+import dev.refloat.render.Manifest;
+import java.util.Comparator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Creates a child where there is none. */
+public final class Creation {
+  private Creation() {}
+
+  public static Decision create(PlanInput input, DesiredState desired) {
+    Manifest wanted = desired.wanted();
+    int replicas = wanted.replicas().orElseGet(() -> roomForOrphans(input.snapshot(), wanted));
+    JsonNode child =
+        Children.ownedBy(
+            succeedingOrphans(
+                input.snapshot(), Children.fresh(desired.workload().meta(), wanted, replicas)),
+            desired.owner());
+    Admission admission = new Admission(input, desired.workload());
+    Step.Trial trial = new Step.TryCreate(child);
+    return admission
+        .ofOptions()
+        .or(() -> admission.ofChild(trial))
+        .or(() -> admission.ofPod(admission.admitted(trial), orphans(input.snapshot()).findFirst()))
+        .or(() -> admission.ofClaims(child, wanted.claimTemplates()))
+        .orElseGet(
+            () ->
+                Decision.take(new Step.CreateChild(child), input.applying())
+                    .announcing(Notice.Action.Created, "Created " + input.title() + "."));
+  }
+
+  /**
+   * The new child will take over the ownerless pods that it selects, and must not scale them away.
+   */
+  private static int roomForOrphans(Snapshot snapshot, Manifest wanted) {
+    if (snapshot.kind() == Kind.STATEFUL_SET) {
+      int first = wanted.spec().at("/ordinals/start").asInt();
+      int last =
+          orphans(snapshot)
+              .flatMapToInt(pod -> snapshot.ordinal(pod.name()).stream())
+              .max()
+              .orElse(first);
+      return Math.max(1, last - first + 1);
+    }
+    int inReplicaSets =
+        snapshot.history().stream()
+            .filter(set -> set.meta().controller().isEmpty())
+            .mapToInt(Revision::replicas)
+            .sum();
+    return Math.max(1, Math.max(inReplicaSets, (int) orphans(snapshot).count()));
+  }
+
+  /**
+   * Revisions copy their child's annotations, so the newest one that was left tells what was asked
+   * for then.
+   */
+  private static JsonNode succeedingOrphans(Snapshot snapshot, JsonNode fresh) {
+    return snapshot.history().stream()
+        .filter(
+            revision ->
+                revision.meta().controller().isEmpty()
+                    && revision
+                        .meta()
+                        .name()
+                        .matches(Pattern.quote(snapshot.name()) + "-[a-z0-9]+"))
+        .max(Comparator.comparingLong(Revision::number))
+        .<JsonNode>map(
+            revision ->
+                Children.succeeding(
+                    fresh,
+                    revision.template(),
+                    Manifest.lastApplied(snapshot.kind(), revision.object())))
+        .orElse(fresh);
+  }
+
+  private static Stream<Pod> orphans(Snapshot snapshot) {
+    return snapshot.pods().stream()
+        .filter(pod -> pod.meta().controller().isEmpty() && !pod.meta().deleting())
+        .filter(
+            pod -> snapshot.kind() == Kind.DEPLOYMENT || snapshot.ordinal(pod.name()).isPresent());
+  }
+}

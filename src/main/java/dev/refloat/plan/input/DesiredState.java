@@ -1,0 +1,110 @@
+package dev.refloat.plan.input;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
+import dev.refloat.api.Options;
+import dev.refloat.api.Workload;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.render.Children;
+import dev.refloat.render.Drift;
+import dev.refloat.render.Fallback;
+import dev.refloat.render.Manifest;
+import dev.refloat.render.Renderer;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What a resource asks for, given the child that there is. After a rollback, with the good
+ * template.
+ */
+public record DesiredState(
+    Workload workload,
+    Options.DeletionPolicy policy,
+    Manifest wanted,
+    boolean suspended,
+    Optional<Fallback> rolledBack) {
+
+  public static DesiredState of(Workload workload, Snapshot snapshot) {
+    Optional<Meta> child =
+        snapshot
+            .child()
+            .map(Child::meta)
+            .or(() -> snapshot.record().map(record -> Meta.of(record.plan().old())));
+    boolean adopted =
+        child.filter(meta -> meta.flagged(Keys.ADOPTED) || !belongs(meta, workload)).isPresent();
+    Options.DeletionPolicy policy =
+        workload
+            .options()
+            .deletionPolicy()
+            .orElse(adopted ? Options.DeletionPolicy.Orphan : Options.DeletionPolicy.Delete);
+    boolean suspended =
+        workload.meta().flagged(Keys.SUSPEND)
+            || snapshot.child().filter(c -> c.meta().flagged(Keys.SUSPEND)).isPresent();
+    Manifest rendered = Renderer.render(workload, policy);
+    Optional<Fallback> rolledBack =
+        child.flatMap(meta -> Fallback.inForce(meta, workload, rendered));
+    Manifest wanted =
+        rolledBack.map(note -> rendered.with("template", note.template())).orElse(rendered);
+    return new DesiredState(workload, policy, wanted, suspended, rolledBack);
+  }
+
+  /** Rule 2: by UID, never by name. */
+  private static boolean belongs(Meta child, Workload workload) {
+    String uid = workload.meta().uid();
+    return child.uid().equals(uid)
+        || child
+            .controller()
+            .map(Meta.Owner::uid)
+            .or(() -> child.annotation(Keys.RESOURCE_UID))
+            .equals(Optional.of(uid));
+  }
+
+  public boolean owns(Child child) {
+    return belongs(child.meta(), workload);
+  }
+
+  /** One that is offered for it, that an earlier resource left, or that came back from a backup. */
+  public boolean mayAdopt(Child child) {
+    Meta meta = child.meta();
+    return meta.controller().isEmpty()
+        && (meta.flagged(Keys.ADOPT)
+            || Stream.of(Keys.ADOPT, Keys.MANAGED)
+                .anyMatch(label -> "true".equals(meta.labels().get(label))));
+  }
+
+  /** The owner reference that the child and a record should have. */
+  public Optional<JsonNode> owner() {
+    return policy == Options.DeletionPolicy.Delete
+        ? Optional.of(
+            Children.referenceTo(workload.kind(), workload.meta().name(), workload.meta().uid()))
+        : Optional.empty();
+  }
+
+  public boolean ownershipHolds(Meta object) {
+    return object.controlledBy(workload.meta().uid()) == owner().isPresent();
+  }
+
+  public Drift drift(Child child) {
+    return Drift.of(child.kind(), child.object(), workload.status().tracking().baseline());
+  }
+
+  /** Whether the child is just as this generation asks. */
+  public boolean appliedTo(Child child) {
+    return owns(child)
+        && wanted.equals(child.lastApplied())
+        && ownershipHolds(child.meta())
+        && !drift(child).any()
+        && (rolledBack.isPresent()
+            || Fallback.notedOn(child.meta()).filter(note -> note.cause() != null).isEmpty());
+  }
+
+  /**
+   * Whether the live template may differ from the last manifest's for another reason than
+   * admission.
+   */
+  public boolean rewritesTemplate(Child child) {
+    return drift(child).template() || child.meta().annotation(Keys.APPLIED).isEmpty();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.refloat.plan.input;
+
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** A StatefulSet's own pods by ordinal, as its controller sees them. */
+public final class Ordinals {
+  private final Child set;
+  private final Instant now;
+  private final NavigableMap<Long, Pod> pods = new TreeMap<>();
+
+  public Ordinals(PlanInput input, Child set, List<Pod> owned) {
+    this.set = set;
+    this.now = input.now();
+    for (Pod pod : owned) {
+      input
+          .snapshot()
+          .ordinal(pod.name())
+          .ifPresent(ordinal -> pods.put((long) ordinal - set.firstOrdinal(), pod));
+    }
+  }
+
+  public static Ordinals of(PlanInput input, Child set) {
+    return new Ordinals(input, set, input.snapshot().podsOf(set));
+  }
+
+  /** The pods that the set wants and has, lowest first. */
+  public Collection<Pod> wanted() {
+    return pods.subMap(0L, (long) set.replicas()).values();
+  }
+
+  /** Those of them that a rollout is meant to reach. */
+  public Collection<Pod> fromPartition() {
+    return pods.subMap((long) Math.min(set.partition(), set.replicas()), (long) set.replicas())
+        .values();
+  }
+
+  /** A pod that a scale-down has yet to remove. */
+  public Optional<Pod> surplus() {
+    return Stream.concat(
+            pods.headMap(0L).values().stream(),
+            pods.tailMap((long) set.replicas()).values().stream())
+        .findFirst();
+  }
+
+  public boolean complete() {
+    return wanted().size() == set.replicas();
+  }
+
+  /** The name of the lowest pod that is not available. A missing pod counts (rule 6). */
+  public Optional<String> firstUnavailable() {
+    for (long index = 0; index < set.replicas(); index++) {
+      Pod pod = pods.get(index);
+      if (pod == null || !pod.available(set.minReady(), now)) {
+        return Optional.of(name(index));
+      }
+    }
+    return Optional.empty();
+  }
+
+  public Optional<String> firstMissing() {
+    return IntStream.range(0, set.replicas())
+        .filter(index -> !pods.containsKey((long) index))
+        .mapToObj(this::name)
+        .findFirst();
+  }
+
+  private String name(long index) {
+    return set.meta().name() + "-" + (set.firstOrdinal() + index);
+  }
+
+  /**
+   * Rule 6: with no rollingUpdate block, the controller gives the current revision to as many of
+   * the lowest ordinals as it last counted pods on it. It does not count a pod that is terminating,
+   * but not every pod spends time in that state.
+   */
+  public boolean wouldReturnUpdated(Pod pod) {
+    if (set.spec().path("updateStrategy").has("rollingUpdate")
+        || set.currentRevision().equals(set.updateRevision())) {
+      return true;
+    }
+    long counted =
+        pods.values().stream()
+            .filter(
+                other -> other.revision().equals(set.currentRevision()) && !other.meta().deleting())
+            .filter(other -> !other.equals(pod) || pod.goesAtOnce())
+            .count();
+    return !pods.headMap(counted).containsValue(pod);
+  }
+
+  /** Rule 6: under OrderedReady a pod returns only while all below it are available. */
+  public boolean wouldReturnNow(Pod pod) {
+    return set.parallel() || firstUnavailable().equals(Optional.of(pod.name()));
+  }
+}

@@ -1,0 +1,199 @@
+package dev.refloat.plan.recreate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
+import dev.refloat.api.Reason;
+import dev.refloat.api.Text;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.RecreatePlan;
+import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.disruption.Recovery;
+import dev.refloat.plan.disruption.Restraint;
+import dev.refloat.plan.input.Ordinals;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Answer;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Dependents;
+import dev.refloat.plan.step.Notice;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.Children;
+import dev.refloat.render.Manifest;
+import dev.refloat.render.Selector;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * A recreate while there is no child: remove a stuck pod, relabel for a new selector, create the
+ * replacement.
+ */
+public record CreateReplacement(PlanInput input, RecreateRecord record) {
+  static final String REPLACEMENT = "replacement";
+  static final String OLD = "old";
+
+  public Decision next() {
+    // A record from a backup has a new UID, so it owns nothing; what it says may be long outdated.
+    if (guarded().isEmpty()) {
+      return RecreateDecisions.take(input, record, new Step.DropRecord(record.meta()))
+          .announcing(
+              Notice.Action.RecreateCancelled,
+              "Discarded a record of " + input.title() + " that guards nothing.");
+    }
+    return record
+        .meta()
+        .annotation(Keys.REFUSED)
+        .map(
+            words ->
+                relabel(record.plan().replacement(), record.plan().old())
+                    .orElseGet(() -> restoreOld(words, false)))
+        .or(this::removeStuckPod)
+        .or(() -> relabel(record.plan().old(), record.plan().replacement()).map(this::orGiveUp))
+        .orElseGet(this::createReplacement);
+  }
+
+  /** The pod that a recovery is for, unless it has gone or come round. */
+  static Optional<Pod> stuckPod(Snapshot snapshot, RecreatePlan plan) {
+    return snapshot.pods().stream()
+        .filter(
+            pod ->
+                pod.meta().uid().equals(plan.stuckPodUid())
+                    && !pod.ready()
+                    && !pod.meta().deleting())
+        .findFirst();
+  }
+
+  /** Else the new set would take the pod over, and be as stuck as the old one. */
+  private Optional<Decision> removeStuckPod() {
+    Snapshot snapshot = input.snapshot();
+    Child coming = Child.of(snapshot.kind(), record.plan().replacement());
+    List<Pod> guarded =
+        snapshot.pods().stream().filter(pod -> pod.meta().ownedBy(record.uid())).toList();
+    Ordinals ordinals = new Ordinals(input, coming, guarded);
+    return stuckPod(snapshot, record.plan())
+        .filter(pod -> new Restraint(input, coming, ordinals, pod).unsafe().isEmpty())
+        .map(pod -> Recovery.deletePod(input, pod, ""))
+        .filter(decision -> input.refusal(decision.step()).isEmpty());
+  }
+
+  /** Here, where no controller would let go of a pod whose label changes. */
+  private Optional<Decision> relabel(JsonNode from, JsonNode to) {
+    Step.Relabel dependents = SelectorChange.relabel(guarded(), to);
+    if (!dependents.dependents().isEmpty()) {
+      return Optional.of(
+          RecreateDecisions.take(input, record, dependents)
+              .announcing(
+                  Notice.Action.Relabelled,
+                  "Relabelled what " + input.title() + " owns, for its selector."));
+    }
+    Map<String, String> labels = new Selector(to.at("/spec/selector")).matchLabels();
+    ObjectNode owner = Json.copy(from);
+    owner.withObjectProperty("metadata").put("uid", record.plan().oldUid());
+    Map<Meta, JsonNode> claims = new LinkedHashMap<>();
+    input.snapshot().claimsOf(Child.of(record.kind(), owner)).stream()
+        .filter(claim -> !claim.meta().labels().entrySet().containsAll(labels.entrySet()))
+        .forEach(claim -> claims.put(claim.meta(), Json.object().set("labels", Json.tree(labels))));
+    return claims.isEmpty()
+        ? Optional.empty()
+        : Optional.of(RecreateDecisions.take(input, record, new Step.LabelClaims(claims)));
+  }
+
+  private Dependents guarded() {
+    return Dependents.candidates(input.snapshot())
+        .where(dependent -> dependent.ownedBy(record.uid()));
+  }
+
+  private Decision orGiveUp(Decision decision) {
+    return input
+        .refusal(decision.step())
+        .map(refusal -> giveUp(Text.clause(refusal.words())))
+        .orElse(decision);
+  }
+
+  /** Labels must go back before the old child can, and that takes passes that remember why. */
+  private Decision giveUp(String words) {
+    ObjectNode metadata = Json.object();
+    metadata.putObject("annotations").put(Keys.REFUSED, Text.line(words));
+    return RecreateDecisions.take(input, record, new Step.PatchRecord(record.meta(), metadata));
+  }
+
+  private Decision createReplacement() {
+    JsonNode replacement = staged(record.plan().replacement(), REPLACEMENT);
+    Step create = new Step.CreateChild(replacement);
+    Optional<Answer.Refused> refusal = input.refusal(create);
+    if (refusal.isEmpty()) {
+      return RecreateDecisions.take(input, record, create)
+          .announcing(Notice.Action.ChildRecreated, "Created " + input.title() + " again.");
+    }
+    String words = Text.clause(refusal.get().words());
+    if (refusal.get().byQuota()) {
+      // The quota takes a moment to notice that the old child is gone, and would refuse that one
+      // too.
+      return RecreateDecisions.awaiting(input, record, "room in a quota: " + words);
+    }
+    if (relabel(record.plan().replacement(), record.plan().old()).isPresent()) {
+      return giveUp(words);
+    }
+    Step.Trial again = new Step.TryCreate(replacement);
+    return input.answers().containsKey(again)
+        ? restoreOld(words, input.refusal(again).isPresent())
+        : Decision.ask(again);
+  }
+
+  /**
+   * A cause that dry runs show holds the change by itself. Any other must be noted, or it would
+   * recur.
+   */
+  private Decision restoreOld(String words, boolean dryRunShowsIt) {
+    JsonNode old = staged(record.plan().old(), OLD);
+    Step restore =
+        new Step.CreateChild(
+            dryRunShowsIt
+                ? old
+                : Children.annotated(
+                    old, Keys.REFUSED, record.plan().wanted() + " " + Text.line(words)));
+    String refused = "The replacement of " + input.title() + " was refused: " + words + ".";
+    return input.refusal(restore).isPresent()
+        ? Decision.await(
+            Reason.ReplacementRefused.saying(
+                refused
+                    + " So was the old one. Its pods run on, but none is replaced. Remove the"
+                    + " cause; Refloat keeps trying."))
+        : Decision.take(
+                restore,
+                Reason.ReplacementRefused.saying(
+                    refused + " The old one was put back. Remove the cause."))
+            .announcing(
+                Notice.Action.ChildRestored, "Created " + input.title() + " again as it was.");
+  }
+
+  /** The server's words, if the note on a restored child is about this manifest. */
+  public static Optional<String> refusalOf(String note, Manifest wanted) {
+    String prefix = wanted.digest() + " ";
+    return note.startsWith(prefix)
+        ? Optional.of(note.substring(prefix.length()))
+        : Optional.empty();
+  }
+
+  private JsonNode staged(JsonNode child, String which) {
+    RecreatePlan plan = record.plan();
+    // The record's owner is the resource's latest word, and is gone after a delete that orphans.
+    Optional<JsonNode> owner =
+        record.meta().ownedBy(plan.resourceUid())
+            ? Optional.of(
+                Children.referenceTo(
+                    input.snapshot().kind(), record.childName(), plan.resourceUid()))
+            : Optional.empty();
+    JsonNode owned = Children.ownedBy(child, owner);
+    JsonNode inForce = plan.templateInForce();
+    boolean rolls = child.at("/spec/updateStrategy/type").asText().equals("RollingUpdate");
+    return inForce != null && rolls
+        ? Children.annotated(Children.interim(owned, inForce), Keys.INTERIM, which)
+        : owned;
+  }
+}

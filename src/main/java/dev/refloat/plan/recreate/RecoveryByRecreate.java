@@ -1,0 +1,63 @@
+package dev.refloat.plan.recreate;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.plan.disruption.Recovery;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.OutdatedPods;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.render.Children;
+import java.util.Optional;
+
+/** Frees a stuck pod by recreating its set, or by a plain delete where that would be a risk. */
+public final class RecoveryByRecreate {
+  private RecoveryByRecreate() {}
+
+  public static Decision free(PlanInput input, DesiredState desired, Child set, Pod pod) {
+    Optional<String> risk = risk(input, set);
+    if (risk.isEmpty()) {
+      ObjectNode same = Children.reborn(set.object());
+      Optional<Decision> obstacle = Recreate.obstacle(input, desired, set, same);
+      Decision decision =
+          obstacle.orElseGet(
+              () ->
+                  Recreate.begin(
+                      input,
+                      desired,
+                      set,
+                      same,
+                      "free pod " + pod.name() + ", which " + pod.trouble(),
+                      Optional.of(pod)));
+      if (!decision.stalls() && input.refusal(decision.step()).isEmpty()) {
+        return decision;
+      }
+    }
+    return Recovery.deletePod(
+        input,
+        pod,
+        " The set was not recreated, because " + risk.orElse("the server would refuse that") + ".");
+  }
+
+  private static Optional<String> risk(PlanInput input, Child set) {
+    if (set.parallel()) {
+      return Optional.of("it is Parallel");
+    }
+    if (Children.deletesClaims(set.object()) || Settling.ownsClaims(input.snapshot(), set)) {
+      return Optional.of("it owns its claims");
+    }
+    if (set.partition() > 0 && !set.currentRevision().equals(set.updateRevision())) {
+      return Optional.of("its partition holds a rollout half-way");
+    }
+    OutdatedPods outdated = new OutdatedPods(input, set);
+    if (!outdated.outdated().isEmpty() || outdated.blocksController()) {
+      return Optional.of("its pods are being replaced");
+    }
+    if (!set.meta().finalizers().isEmpty()) {
+      return Optional.of("it has finalizers");
+    }
+    return Settling.beforeRecord(input, set)
+        .map(obstacle -> "it cannot be until " + obstacle.until());
+  }
+}

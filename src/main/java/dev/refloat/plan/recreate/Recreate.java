@@ -1,0 +1,178 @@
+package dev.refloat.plan.recreate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Standing;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.RecreatePlan;
+import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.plan.admission.Admission;
+import dev.refloat.plan.admission.SizeLimits;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.Ordinals;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Notice;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.Children;
+import dev.refloat.render.Immutables;
+import dev.refloat.render.Replacing;
+import java.util.Optional;
+
+/**
+ * Replaces a child and keeps its pods and claims. One procedure serves recovery and immutable
+ * changes:
+ *
+ * <ol>
+ *   <li>Dry-run the replacement, and wait for the child to settle.
+ *   <li>Write the record, which holds all that the later steps need.
+ *   <li>Protect the claims ({@link DeleteOldChild}).
+ *   <li>Make the record a second owner of all that the child owns.
+ *   <li>Orphan-delete the child, do the work of the gap, create the replacement ({@link
+ *       CreateReplacement}).
+ *   <li>Once the replacement owns everything, drop the second owner, then the record ({@link
+ *       ReleasePods}).
+ * </ol>
+ *
+ * <p>No phase is stored. Each pass reads it off the cluster, so it does not matter after which
+ * write the operator stopped (rule 8). A pod always has a living owner, so the collector never
+ * takes it.
+ */
+public final class Recreate {
+
+  private Recreate() {}
+
+  public static Optional<Decision> obstacle(
+      PlanInput input, DesiredState desired, Child child, JsonNode replacement) {
+    Admission admission = new Admission(input, desired.workload());
+    return admission
+        .ofReplacement(replacement)
+        .or(() -> SizeLimits.ofRecord(input, child, replacement))
+        .or(() -> admission.ofDeletion(new Step.TryDeleteChild(child.meta()), input.title()));
+  }
+
+  public static Decision begin(
+      PlanInput input,
+      DesiredState desired,
+      Child child,
+      ObjectNode replacement,
+      String why,
+      Optional<Pod> stuck) {
+    RecreatePlan plan =
+        new RecreatePlan(
+            desired.workload().meta().uid(),
+            desired.wanted().digest(),
+            why,
+            child.uid(),
+            Children.reborn(child.object()),
+            Children.withoutAnnotation(replacement, Keys.REFUSED),
+            stuck.isPresent() ? null : templateInForce(input, child, replacement).orElse(null),
+            stuck.map(pod -> pod.meta().uid()).orElse(null),
+            resumesRollout(input, child, replacement));
+    Standing standing = RecreateDecisions.standing(input, plan);
+    return Decision.take(
+            new Step.CreateRecord(RecreateRecord.object(child.kind(), plan, desired.owner())),
+            standing)
+        .announcing(Notice.Action.RecreateStarted, standing.message());
+  }
+
+  /**
+   * Empty if there is no recreate, or if it waits for nothing that should hold up edits and
+   * recovery.
+   */
+  public static Optional<Decision> resume(PlanInput input, Optional<DesiredState> desired) {
+    return input
+        .snapshot()
+        .record()
+        .filter(record -> !record.meta().deleting())
+        .flatMap(
+            record ->
+                ownerOfRecord(input, desired, record).or(() -> phase(input, desired, record)));
+  }
+
+  /**
+   * Deleting the resource must end as its policy says at that moment, and the record's owner
+   * decides that.
+   */
+  private static Optional<Decision> ownerOfRecord(
+      PlanInput input, Optional<DesiredState> desired, RecreateRecord record) {
+    Optional<DesiredState> author =
+        desired.filter(i -> i.workload().meta().uid().equals(record.plan().resourceUid()));
+    if (author.isEmpty()) {
+      boolean doomed = record.meta().ownedBy(record.plan().resourceUid());
+      return doomed
+          ? Optional.of(RecreateDecisions.awaiting(input, record, "the garbage collector"))
+          : Optional.empty();
+    }
+    if (author.get().ownershipHolds(record.meta())) {
+      return Optional.empty();
+    }
+    ObjectNode metadata = Json.object();
+    metadata.set("ownerReferences", Json.array(author.get().owner().stream().toList()));
+    return Optional.of(
+        RecreateDecisions.take(input, record, new Step.PatchRecord(record.meta(), metadata)));
+  }
+
+  private static Optional<Decision> phase(
+      PlanInput input, Optional<DesiredState> desired, RecreateRecord record) {
+    Optional<Child> child = input.snapshot().child();
+    if (child.isEmpty()) {
+      return Optional.of(new CreateReplacement(input, record).next());
+    }
+    if (!child.get().uid().equals(record.plan().oldUid())) {
+      return new ReleasePods(input, record, child.get()).next();
+    }
+    Decision decision = new DeleteOldChild(input, desired, record, child.get()).next();
+    // A recovery that may not recreate can still replace the pod, which then cancels this record.
+    boolean yields =
+        record.plan().stuckPodUid() != null
+            && desired.isPresent()
+            && input.refusal(decision.step()).isPresent();
+    return yields ? Optional.empty() : Optional.of(decision);
+  }
+
+  /** Also with no partition, as one may follow; but then not if a missing pod would start on it. */
+  private static Optional<ObjectNode> templateInForce(
+      PlanInput input, Child set, JsonNode replacement) {
+    Child coming = Child.of(set.kind(), replacement);
+    boolean matters =
+        coming.partition() > 0
+            || (Ordinals.of(input, set).complete() && coming.replicas() <= set.replicas());
+    boolean rolling =
+        !set.currentRevision().equals(set.updateRevision()) || changesTemplate(set, replacement);
+    return input.snapshot().historyOf(set).stream()
+        .filter(
+            revision ->
+                matters
+                    && rolling
+                    && coming.rollsByItself()
+                    && revision.meta().name().equals(set.currentRevision()))
+        .findFirst()
+        .map(revision -> Json.copy(revision.template()))
+        .filter(
+            template ->
+                coming.selector().matches(Json.strings(template.at("/metadata/labels")))
+                    && !Replacing.between(set.spec(), coming.spec()).changesClaims());
+  }
+
+  /** OrderedReady stops a rollout at any unready pod; Parallel rolls on and takes healthy pods. */
+  public static boolean resumesRollout(PlanInput input, Child set, JsonNode replacement) {
+    Ordinals ordinals = Ordinals.of(input, set);
+    boolean pending =
+        changesTemplate(set, replacement)
+            || ordinals.fromPartition().stream()
+                .anyMatch(pod -> !pod.revision().equals(set.updateRevision()));
+    return set.rollsByItself()
+        && !set.parallel()
+        && Immutables.policy(replacement.path("spec")).equals("Parallel")
+        && pending
+        && ordinals.firstUnavailable().isPresent();
+  }
+
+  private static boolean changesTemplate(Child set, JsonNode replacement) {
+    return !replacement.at("/spec/template").equals(set.spec().path("template"));
+  }
+}

@@ -1,0 +1,43 @@
+package dev.refloat.plan.recreate;
+
+import dev.refloat.api.Reason;
+import dev.refloat.api.Standing;
+import dev.refloat.observe.snapshot.RecreatePlan;
+import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Step;
+import java.time.Duration;
+
+/** The decisions of a recreate under way. All its phases show the same standing. */
+public final class RecreateDecisions {
+  private static final Duration BRIEFLY = Duration.ofMillis(200);
+
+  private RecreateDecisions() {}
+
+  static Decision take(PlanInput input, RecreateRecord record, Step step) {
+    return Decision.take(step, standing(input, record.plan()));
+  }
+
+  /** For what a controller does within moments; the status stays the same. */
+  public static Decision pause(PlanInput input, RecreateRecord record) {
+    return Decision.await(standing(input, record.plan())).recheckAfter(BRIEFLY);
+  }
+
+  public static Decision awaiting(PlanInput input, RecreateRecord record, String what) {
+    Standing standing = standing(input, record.plan());
+    return Decision.await(
+            standing.reason().saying(standing.message() + " Waiting for " + what + "."))
+        .recheckAfter(BRIEFLY);
+  }
+
+  static Standing standing(PlanInput input, RecreatePlan plan) {
+    Reason reason = plan.stuckPodUid() == null ? Reason.Recreating : Reason.Recovering;
+    return reason.saying(
+        "Recreating "
+            + input.title()
+            + " to "
+            + plan.why()
+            + ". Healthy pods and all claims stay.");
+  }
+}

@@ -1,0 +1,169 @@
+package dev.refloat.plan.recreate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Reason;
+import dev.refloat.api.Standing;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Revision;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.admission.Admission;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Dependents;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.Selector;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A new selector must go on matching all that the child owns, and catch nothing else. */
+public record SelectorChange(PlanInput input, Child child, JsonNode replacement) {
+
+  public Optional<Decision> obstacle(Admission admission) {
+    Selector selector = new Selector(replacement.at("/spec/selector"));
+    if (selector.toString().equals(child.selector().toString())) {
+      return Optional.empty();
+    }
+    Dependents owned =
+        Dependents.candidates(input.snapshot())
+            .where(dependent -> dependent.controlledBy(child.uid()));
+    Step.Relabel relabel = relabel(owned, replacement);
+    return catchesOthers(selector)
+        .or(
+            () ->
+                child.kind() == Kind.DEPLOYMENT
+                    ? rewritesLabel(relabel).or(() -> hidesOldPods(selector))
+                    : keepsOldTemplate(selector))
+        .or(
+            () ->
+                relabel.dependents().isEmpty()
+                    ? Optional.empty()
+                    : admission.of(
+                        relabel,
+                        words ->
+                            held(
+                                "needs new labels on what it owns, which would be refused: "
+                                    + words,
+                                "Allow that write.")));
+  }
+
+  /**
+   * The step after which the target's selector matches the dependents; they take its template's
+   * values.
+   */
+  static Step.Relabel relabel(Dependents dependents, JsonNode target) {
+    Selector selector = new Selector(target.at("/spec/selector"));
+    ObjectNode labels = Json.object();
+    selector
+        .keys()
+        .forEach(
+            key ->
+                labels.put(key, target.at("/spec/template/metadata/labels").path(key).textValue()));
+    return new Step.Relabel(
+        dependents.where(dependent -> !selector.matches(dependent.labels())), labels);
+  }
+
+  private Optional<Decision> catchesOthers(Selector selector) {
+    Snapshot snapshot = input.snapshot();
+    List<Pod> ours = snapshot.podsOf(child);
+    return Stream.concat(
+            snapshot.pods().stream().filter(pod -> !ours.contains(pod)).map(Pod::meta),
+            snapshot.history().stream()
+                .map(Revision::meta)
+                .filter(
+                    revision ->
+                        !revision.controlledBy(child.uid())
+                            && !revision.labels().containsKey(Keys.RECORD)))
+        .filter(
+            other ->
+                !other.deleting()
+                    && selector.matches(other.labels())
+                    && !child.selector().matches(other.labels()))
+        .findFirst()
+        .map(
+            other ->
+                Decision.await(
+                    held(
+                        "would also select " + other.name() + ", which is not its own",
+                        "Narrow spec.selector.")));
+  }
+
+  /** A ReplicaSet's pods cannot be relabelled: it would let go of them. */
+  private Optional<Decision> rewritesLabel(Step.Relabel relabel) {
+    Map<String, String> wanted = Json.strings(Json.withoutNulls(relabel.labels()));
+    Set<String> selected = child.selector().keys();
+    return Json.keys(relabel.labels()).stream()
+        .filter(
+            key ->
+                selected.contains(key)
+                    && relabel.dependents().history().stream()
+                        .anyMatch(
+                            set ->
+                                set.labels().containsKey(key)
+                                    && !set.labels().get(key).equals(wanted.get(key))))
+        .findFirst()
+        .map(
+            key ->
+                Decision.await(
+                    held(
+                        "would change the value of the label "
+                            + key
+                            + ", which its running pods cannot follow",
+                        "Select by a label with a new key instead, and then drop the old one.")));
+  }
+
+  /** Under Recreate the controller waits only for the old pods that its selector matches. */
+  private Optional<Decision> hidesOldPods(Selector selector) {
+    return input.snapshot().podsOf(child).stream()
+        .filter(
+            pod ->
+                replacement.at("/spec/strategy/type").asText().equals("Recreate")
+                    && !selector.matches(pod.meta().labels()))
+        .findFirst()
+        .map(
+            pod ->
+                Decision.await(
+                    held(
+                        "would not wait for pod "
+                            + pod.name()
+                            + " to end before it starts new ones, as Recreate asks",
+                        "Add the label to the template first, and to the selector once that is"
+                            + " rolled out.")));
+  }
+
+  /** A pod below the partition would return from its old template, and then belong to nobody. */
+  private Optional<Decision> keepsOldTemplate(Selector selector) {
+    boolean stranded =
+        Child.of(child.kind(), replacement).partition() > 0
+            && input.snapshot().historyOf(child).stream()
+                .filter(revision -> revision.meta().name().equals(child.currentRevision()))
+                .anyMatch(
+                    revision ->
+                        !selector.matches(
+                            Json.strings(revision.template().at("/metadata/labels"))));
+    return stranded
+        ? Optional.of(
+            Decision.await(
+                held(
+                    "would not select the pods that its partition keeps on the old template",
+                    "Set the partition to 0, or revert.")))
+        : Optional.empty();
+  }
+
+  private Standing held(String cause, String advice) {
+    return Reason.ImmutableChange.saying(
+        "With the new selector, "
+            + input.title()
+            + " "
+            + cause
+            + ". Nothing was changed. "
+            + advice);
+  }
+}

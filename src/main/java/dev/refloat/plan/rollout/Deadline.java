@@ -1,0 +1,125 @@
+package dev.refloat.plan.rollout;
+
+import dev.refloat.api.Kind;
+import dev.refloat.api.Tracking;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Revision;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.Ordinals;
+import dev.refloat.plan.input.PlanInput;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rollout's clock. It belongs to one template, and starts anew only when more pods are available
+ * on it than ever before, so that readiness which flaps cannot hold it off.
+ */
+record Deadline(PlanInput input, DesiredState desired, Child child) {
+
+  /** The clock as it stands after this pass. */
+  Tracking.@Nullable Clock clock() {
+    Tracking.Clock last = desired.workload().status().tracking().clock();
+    if (!child.observed()) {
+      return last;
+    }
+    // The template too: a Deployment that recreates its pods has no new ReplicaSet at first.
+    String rollout =
+        Json.digest(
+            Json.object()
+                .put("revision", revision())
+                .set("template", child.lastApplied().template()));
+    if (last == null || !rollout.equals(last.rollout())) {
+      last = new Tracking.Clock(rollout, Integer.MIN_VALUE, child.replicas(), null, null, false);
+    }
+    if (last.finished() || provesTemplate()) {
+      return new Tracking.Clock(rollout, 0, 0, null, null, true);
+    }
+    int progress = progress();
+    // Scaling moves the count without being progress, and may put the old best out of reach.
+    int best = last.replicas() == child.replicas() ? last.best() : progress;
+    String since = last.since() == null || progress > best ? input.now().toString() : last.since();
+    Integer parkedAt = parkedAt(last.parkedAt());
+    return new Tracking.Clock(
+        rollout,
+        Math.max(progress, best),
+        child.replicas(),
+        parkedAt,
+        parkedAt == null && runs() ? since : null,
+        false);
+  }
+
+  /**
+   * A canary that has come up stays parked, whatever befalls it later, until the partition is
+   * lowered.
+   */
+  private @Nullable Integer parkedAt(@Nullable Integer before) {
+    int canaries = child.replicas() - child.partition();
+    boolean arrived =
+        child.partition() > 0
+            && canaries > 0
+            && arrived(Ordinals.of(input, child).fromPartition()) == canaries;
+    return arrived || (before != null && child.partition() >= before)
+        ? Integer.valueOf(child.partition())
+        : null;
+  }
+
+  boolean missed() {
+    Tracking.Clock clock = clock();
+    String since = clock == null ? null : clock.since();
+    return child.observed()
+        && since != null
+        && !input
+            .now()
+            .isBefore(Instant.parse(since).plus(desired.workload().options().progressDeadline()));
+  }
+
+  /**
+   * Whether every pod is available on the child's template, which shows that template to be good.
+   */
+  boolean provesTemplate() {
+    return child.kind() == Kind.STATEFUL_SET
+        ? child.observed() && child.replicas() > 0 && progress() == child.replicas()
+        : child.countsAllAvailable();
+  }
+
+  private int progress() {
+    if (child.kind() == Kind.STATEFUL_SET) {
+      return arrived(Ordinals.of(input, child).wanted());
+    }
+    int available =
+        newestReplicaSet()
+            .map(set -> set.object().at("/status/availableReplicas").asInt())
+            .orElse(0);
+    return available - (child.count("replicas") - child.count("updatedReplicas"));
+  }
+
+  private boolean runs() {
+    return !desired.suspended() && child.spreadsTemplate();
+  }
+
+  private int arrived(Collection<Pod> pods) {
+    return (int)
+        pods.stream()
+            .filter(
+                pod ->
+                    pod.revision().equals(child.updateRevision())
+                        && pod.available(child.minReady(), input.now()))
+            .count();
+  }
+
+  private String revision() {
+    return child.kind() == Kind.STATEFUL_SET
+        ? child.updateRevision()
+        : newestReplicaSet().map(set -> set.meta().name()).orElse("");
+  }
+
+  private Optional<Revision> newestReplicaSet() {
+    return input.snapshot().historyOf(child).stream()
+        .max(Comparator.comparingLong(Revision::number));
+  }
+}

@@ -1,0 +1,207 @@
+package dev.refloat.plan.rollout;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Reason;
+import dev.refloat.api.Standing;
+import dev.refloat.api.State;
+import dev.refloat.api.Text;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.plan.admission.Admission;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Notice;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.Children;
+import dev.refloat.render.ClaimTemplates;
+import dev.refloat.render.Fallback;
+import dev.refloat.render.Manifest;
+import java.util.HashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Returns a child that missed its deadline to the last template that was fully available.
+ *
+ * <ol>
+ *   <li>The write that brings a new template also notes the good one on the child ({@link
+ *       Fallback}).
+ *   <li>Once the new one is fully available the note goes, so nothing fires outside a rollout.
+ *   <li>The write that rolls back adds the cause to the note. From then on the good template stands
+ *       in for the resource's, until that or {@code recovery.retry} changes. The spec is never
+ *       edited.
+ * </ol>
+ */
+public final class Rollback {
+  private static final Set<Reason> ABOUT_A_POD =
+      Set.of(
+          Reason.PodNotReady,
+          Reason.PodTerminating,
+          Reason.PodStuck,
+          Reason.NodeNotReady,
+          Reason.RecoveryWaiting,
+          Reason.RecoveryBackOff);
+
+  private Rollback() {}
+
+  /** The updated child, with the note that the template of the manifest needs. */
+  public static ObjectNode noting(
+      JsonNode updated, DesiredState desired, Child before, Manifest manifest) {
+    Optional<Fallback> note = Fallback.notedOn(before.meta());
+    Manifest last = before.lastApplied();
+    boolean sameAttempt =
+        manifest.template().equals(last.template())
+            && note.filter(tried -> tried.cause() != null).isEmpty();
+    if (desired.rolledBack().isPresent() || sameAttempt) {
+      return Json.copy(updated);
+    }
+    boolean availableNow = before.countsAllAvailable() && !desired.rewritesTemplate(before);
+    Optional<JsonNode> good =
+        availableNow || provenGood(desired, last)
+            ? Optional.of(last.template())
+            : note.filter(tried -> tried.cause() != null || tried.isFor(last))
+                .map(Fallback::template);
+    return good.filter(
+            template ->
+                desired.workload().options().autoRollback()
+                    && !template.equals(manifest.template()))
+        .map(
+            template ->
+                new Fallback(template, Json.digest(manifest.template()), null, null)
+                    .noteOn(updated))
+        .orElseGet(() -> Children.withoutAnnotation(updated, Keys.FALLBACK));
+  }
+
+  /** What becomes of a decision to wait, given the deadline. */
+  public static Decision instead(
+      PlanInput input, DesiredState desired, Child child, Decision waiting) {
+    Deadline deadline = new Deadline(input, desired, child);
+    if (desired.rolledBack().isPresent()
+        || desired.suspended()
+        || input.snapshot().record().isPresent()) {
+      return waiting;
+    }
+    if (child.meta().annotation(Keys.FALLBACK).isPresent() && deadline.provesTemplate()) {
+      ObjectNode patch = Json.object();
+      patch.withObject("/metadata/annotations").putNull(Keys.FALLBACK);
+      return Decision.take(new Step.PatchChild(child.meta(), patch), input.applying());
+    }
+    if (!deadline.missed() || waiting.standing().state() == State.Ready) {
+      return waiting;
+    }
+    String cause =
+        input.title()
+            + " made no progress for "
+            + desired.workload().options().progressDeadline().toSeconds()
+            + " s. "
+            + waiting.standing().message();
+    if (!desired.workload().options().autoRollback()) {
+      return waiting.stalls() ? waiting : missed(cause);
+    }
+    return Fallback.notedOn(child.meta())
+        .filter(
+            note -> note.isFor(child.lastApplied()) && !provenGood(desired, child.lastApplied()))
+        .map(
+            note ->
+                rollBack(
+                    input,
+                    desired,
+                    child,
+                    new Fallback(
+                        note.template(),
+                        note.attempt(),
+                        Text.line(cause),
+                        desired.workload().options().retry())))
+        .orElseGet(
+            () ->
+                missed(
+                    cause
+                        + " There is no earlier template that is known to be good, so nothing was"
+                        + " rolled back."));
+  }
+
+  /** Whatever else is going on, a resource that was rolled back says so and why. */
+  public static Decision showing(Optional<DesiredState> desired, Decision decision) {
+    return desired
+        .flatMap(DesiredState::rolledBack)
+        .filter(note -> !decision.stalls() || ABOUT_A_POD.contains(decision.standing().reason()))
+        .map(
+            note ->
+                new Decision(
+                    decision.step(),
+                    standing(note, decision.standing()),
+                    decision.events(),
+                    decision.recheck()))
+        .orElse(decision);
+  }
+
+  private static Decision rollBack(
+      PlanInput input, DesiredState desired, Child child, Fallback note) {
+    JsonNode restored =
+        note.noteOn(
+            Children.updated(
+                child.object(), desired.wanted().with("template", note.template()), false));
+    Admission admission = new Admission(input, desired.workload());
+    Step.Trial trial = new Step.TryUpdate(restored);
+    return misfit(child, note.template())
+        .map(words -> Decision.await(Reason.SpecRefused.saying(words)))
+        .or(() -> admission.ofChild(trial))
+        .or(() -> admission.ofPodOf(child, admission.admitted(trial)))
+        .map(
+            obstacle ->
+                obstacle.stalls()
+                    ? missed(
+                        note.cause()
+                            + " The last good template no longer fits, so nothing was rolled back: "
+                            + obstacle.standing().message())
+                    : obstacle)
+        .orElseGet(
+            () ->
+                Decision.take(new Step.UpdateChild(restored, false), standing(note))
+                    .announcing(
+                        Notice.Action.TemplateRestored,
+                        "Returned " + input.title() + " to its last good template."));
+  }
+
+  /** Not every server would notice, and with no pod check none would. */
+  private static Optional<String> misfit(Child child, JsonNode template) {
+    if (!child.selector().matches(Json.strings(template.at("/metadata/labels")))) {
+      return Optional.of("its labels do not match the selector.");
+    }
+    Set<String> volumes = new HashSet<>(ClaimTemplates.names(child.spec()));
+    template.at("/spec/volumes").forEach(volume -> volumes.add(volume.path("name").asText()));
+    return Stream.of("volumeMounts", "volumeDevices")
+        .flatMap(list -> template.findValues(list).stream())
+        .flatMap(uses -> Json.items(uses).stream())
+        .map(use -> use.path("name").asText())
+        .filter(name -> !volumes.contains(name))
+        .findFirst()
+        .map(name -> "it mounts " + name + ", which is no claim template any more.");
+  }
+
+  private static boolean provenGood(DesiredState desired, Manifest manifest) {
+    return Json.digest(manifest.template())
+        .equals(desired.workload().status().tracking().goodTemplate());
+  }
+
+  private static Decision missed(String message) {
+    return Decision.await(Reason.ProgressDeadlineExceeded.saying(message));
+  }
+
+  private static Standing standing(Fallback note, Standing now) {
+    return ABOUT_A_POD.contains(now.reason())
+        ? Reason.RolledBack.saying(standing(note).message() + " Now: " + now.message())
+        : standing(note);
+  }
+
+  private static Standing standing(Fallback note) {
+    return Reason.RolledBack.saying(
+        note.cause()
+            + " It was returned to its last good template. Change spec.template, or"
+            + " spec.recovery.retry to try this one again.");
+  }
+}

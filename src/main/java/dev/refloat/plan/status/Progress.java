@@ -1,0 +1,163 @@
+package dev.refloat.plan.status;
+
+import dev.refloat.api.Kind;
+import dev.refloat.api.Reason;
+import dev.refloat.api.Standing;
+import dev.refloat.api.Text;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.plan.input.Ordinals;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.recreate.RecreateDecisions;
+import dev.refloat.plan.step.Answer;
+import dev.refloat.plan.step.Decision;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Says how far a child is that needs nothing from Refloat. The only place that says Ready. */
+public final class Progress {
+
+  private Progress() {}
+
+  public static Decision of(PlanInput input, Child child) {
+    Optional<RecreateRecord> record = input.snapshot().record();
+    if (record.isPresent()) {
+      return handingOver(input, record.get());
+    }
+    if (!child.observed()) {
+      return Decision.await(input.applying());
+    }
+    return (child.kind() == Kind.STATEFUL_SET
+            ? ofStatefulSet(input, child)
+            : ofDeployment(input, child))
+        .map(Decision::await)
+        .orElseGet(
+            () ->
+                Decision.rest(
+                    Reason.RolledOut.saying(input.title() + " is rolled out and available.")));
+  }
+
+  private static Decision handingOver(PlanInput input, RecreateRecord record) {
+    Optional<String> refusal =
+        input.answers().values().stream()
+            .flatMap(
+                answer ->
+                    answer instanceof Answer.Refused refused
+                        ? Stream.of(refused.words())
+                        : Stream.empty())
+            .findFirst();
+    if (refusal.isPresent()) {
+      return Decision.await(
+          Reason.WriteRefused.saying(
+              "The recreate of "
+                  + input.title()
+                  + " cannot finish: "
+                  + Text.clause(refusal.get())
+                  + ". Allow that write; Refloat keeps trying."));
+    }
+    List<Pod> leaving =
+        input.snapshot().pods().stream()
+            .filter(pod -> pod.meta().deleting() && pod.meta().ownedBy(record.uid()))
+            .toList();
+    return new Diagnosis(input)
+        .overdueTermination(leaving)
+        .map(Decision::await)
+        .or(
+            () ->
+                leaving.stream()
+                    .findFirst()
+                    .map(
+                        pod ->
+                            RecreateDecisions.awaiting(
+                                input, record, "pod " + pod.name() + " to terminate")))
+        .orElseGet(() -> RecreateDecisions.pause(input, record));
+  }
+
+  /**
+   * Judged by the pods themselves: a set's status lags, and under OnDelete never looks finished.
+   */
+  private static Optional<Standing> ofStatefulSet(PlanInput input, Child set) {
+    Ordinals ordinals = Ordinals.of(input, set);
+    Diagnosis diagnosis = new Diagnosis(input);
+    Optional<Standing> overdue = diagnosis.overdueTermination(input.snapshot().podsOf(set));
+    if (overdue.isPresent()) {
+      return overdue;
+    }
+    Optional<String> unavailable = ordinals.firstUnavailable();
+    if (unavailable.isPresent()) {
+      return Optional.of(
+          ordinals.wanted().stream()
+              .filter(pod -> pod.failing() && ordinals.wouldReturnNow(pod))
+              .findFirst()
+              .map(pod -> diagnosis.of(pod, whyLeftAlone(set, ordinals, pod)))
+              .or(() -> diagnosis.refusedCreation(set))
+              .orElseGet(
+                  () ->
+                      rollingOut(
+                          input, "waits for " + input.snapshot().unavailable(unavailable.get()))));
+    }
+    return ordinals
+        .surplus()
+        .map(pod -> rollingOut(input, "has yet to remove pod " + pod.name()))
+        .or(
+            () ->
+                ordinals.fromPartition().stream()
+                    .filter(
+                        pod -> set.rollsByItself() && !pod.revision().equals(set.updateRevision()))
+                    .findFirst()
+                    .map(pod -> rollingOut(input, "has yet to replace pod " + pod.name())))
+        .or(
+            () ->
+                set.count("availableReplicas") == set.replicas()
+                        && set.count("replicas") == set.replicas()
+                    ? Optional.empty()
+                    : Optional.of(rollingOut(input, "has yet to count all its pods as available")));
+  }
+
+  private static String whyLeftAlone(Child set, Ordinals ordinals, Pod pod) {
+    if (pod.revision().equals(set.updateRevision())) {
+      return " It is on the wanted revision, so replacing it would not help." + Diagnosis.ADVICE;
+    }
+    if (!set.rollsByItself()) {
+      return " The strategy is OnDelete: delete the pod to update it.";
+    }
+    return ordinals.fromPartition().contains(pod)
+        ? " It will be replaced if it stays unready."
+        : " It is below the partition: lower that to update it.";
+  }
+
+  private static Optional<Standing> ofDeployment(PlanInput input, Child deployment) {
+    int replicas = deployment.replicas();
+    boolean updated =
+        deployment.count("updatedReplicas") == replicas && deployment.count("replicas") == replicas;
+    List<Pod> pods = input.snapshot().podsOf(deployment);
+    long serving = pods.stream().filter(pod -> pod.ready() && !pod.meta().deleting()).count();
+    if (updated && deployment.count("availableReplicas") == replicas && serving >= replicas) {
+      return Optional.empty();
+    }
+    if (!updated && deployment.spec().path("paused").asBoolean()) {
+      return Optional.of(
+          Reason.Paused.saying(
+              input.title() + " is paused. Set spec.paused to false to roll it out."));
+    }
+    Diagnosis diagnosis = new Diagnosis(input);
+    return pods.stream()
+        .filter(Pod::failing)
+        .max(Comparator.comparing((Pod pod) -> pod.meta().created()))
+        .map(pod -> diagnosis.of(pod, Diagnosis.ADVICE))
+        .or(() -> diagnosis.refusedCreation(deployment))
+        .or(() -> diagnosis.overdueTermination(pods))
+        .or(
+            () ->
+                Optional.of(
+                    rollingOut(
+                        input, "waits for " + replicas + " updated pod(s) to be available")));
+  }
+
+  private static Standing rollingOut(PlanInput input, String what) {
+    return Reason.RollingOut.saying(input.title() + " " + what + ".");
+  }
+}

@@ -1,0 +1,108 @@
+package dev.refloat.plan.status;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Warning;
+import dev.refloat.api.Workload;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.disruption.Batches;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.OutdatedPods;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.render.DroppedFields;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What deserves attention but blocks nothing. Derived anew in each pass, so it clears by itself.
+ */
+public final class Warnings {
+  private static final int MOST_DROPPED_FIELDS = 10;
+
+  private static final String MAX_UNAVAILABLE = "spec" + Batches.FIELD.replace('/', '.');
+
+  private Warnings() {}
+
+  public static List<Warning> of(PlanInput input, Workload workload) {
+    Snapshot snapshot = input.snapshot();
+    DesiredState desired = DesiredState.of(workload, snapshot);
+    List<Warning> warnings = new ArrayList<>();
+    if (desired.suspended()) {
+      warnings.add(
+          Warning.Cause.Suspended.saying(
+              "Refloat changes nothing of "
+                  + snapshot.title()
+                  + ", not even its owner, while the resource or the child has the annotation "
+                  + Keys.SUSPEND
+                  + (snapshot.kind() == Kind.DEPLOYMENT && !workload.meta().flagged(Keys.SUSPEND)
+                      ? ". kubectl rollout undo would remove it from the child: annotate the"
+                          + " resource first."
+                      : ". Remove it to go on.")));
+    }
+    if (snapshot.record().filter(record -> record.plan().resumesRollout()).isPresent()) {
+      warnings.add(rolloutResumes(snapshot));
+    }
+    snapshot
+        .child()
+        .filter(desired::owns)
+        .ifPresent(
+            child -> {
+              if (!desired.drift(child).any()) {
+                dropped(snapshot, child).forEach(warnings::add);
+              }
+              warnings.addAll(DeadlockWarnings.of(snapshot, child));
+              warnings.addAll(ClaimWarnings.of(input, child));
+              podsOutdated(input, child)
+                  .filter(warning -> child.kind() == Kind.STATEFUL_SET)
+                  .ifPresent(warnings::add);
+            });
+    return warnings;
+  }
+
+  public static Warning rolloutResumes(Snapshot snapshot) {
+    return Warning.Cause.RolloutResumes.saying(
+        "Under Parallel the pending rollout of "
+            + snapshot.title()
+            + " moves on although a pod is not available, and may take healthy pods down. Raise the"
+            + " partition to stop it.");
+  }
+
+  public static Stream<Warning> dropped(Snapshot snapshot, Child child) {
+    return DroppedFields.of(child.lastApplied(), child.object()).stream()
+        .filter(field -> !field.equals(MAX_UNAVAILABLE) || Batches.allowance(child).isEmpty())
+        .limit(MOST_DROPPED_FIELDS)
+        .map(field -> dropped(snapshot, child, field));
+  }
+
+  private static Warning dropped(Snapshot snapshot, Child child, String field) {
+    String cure =
+        child.parallel()
+            ? "Give it a number or a percentage."
+            : "OrderedReady brings pods back only one by one; set podManagementPolicy to Parallel,"
+                + " and Refloat honours the field.";
+    String advice =
+        field.equals(MAX_UNAVAILABLE)
+            ? ", so pods roll one at a time. " + cure
+            : ", so it has no effect. Turn on its feature gate, or remove the field.";
+    return Warning.Cause.FieldDropped.saying(
+        "The server dropped " + field + " from " + snapshot.title() + advice);
+  }
+
+  private static Optional<Warning> podsOutdated(PlanInput input, Child set) {
+    List<String> pods = new OutdatedPods(input, set).leftAlone().stream().map(Pod::name).toList();
+    return pods.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Warning.Cause.PodsOutdated.saying(
+                "The pods "
+                    + pods
+                    + " of "
+                    + input.title()
+                    + " keep their old Service or claims, and are not going to be replaced. Delete"
+                    + " them when it suits."));
+  }
+}

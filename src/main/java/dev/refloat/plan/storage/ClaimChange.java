@@ -1,0 +1,250 @@
+package dev.refloat.plan.storage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Meta;
+import dev.refloat.api.Reason;
+import dev.refloat.api.Standing;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.admission.Admission;
+import dev.refloat.plan.admission.ClaimQuota;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.Ordinals;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Answer;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.ClaimSpecs;
+import dev.refloat.render.ClaimTemplates;
+import dev.refloat.render.Replacing;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What a change of claim templates needs before its recreate: consent, healthy pods, storage that
+ * can grow.
+ */
+public final class ClaimChange {
+  private final PlanInput input;
+  private final DesiredState desired;
+  private final Child set;
+  private final Child coming;
+  private final Replacing change;
+  private final Replacing unfinished;
+
+  public ClaimChange(PlanInput input, DesiredState desired, Child set, JsonNode replacement) {
+    this.input = input;
+    this.desired = desired;
+    this.set = set;
+    this.coming = Child.of(set.kind(), replacement);
+    this.change = Replacing.between(set.spec(), coming.spec());
+    this.unfinished = Replacing.notedOn(set.meta());
+  }
+
+  /** The replacement, with a note of what its pods and claims have yet to catch up with. */
+  public ObjectNode noteOn(JsonNode replacement) {
+    return ClaimGrowth.noteOn(unfinished.then(change).noteOn(replacement), growing());
+  }
+
+  /**
+   * Pods would return without their data. Undoing an addition that never finished needs no consent.
+   */
+  public Optional<Decision> lackOfConsent() {
+    List<String> unconsented =
+        change.beyondUndoing(unfinished).removed().stream()
+            .filter(name -> !desired.workload().options().allowClaimRemoval().contains(name))
+            .toList();
+    List<String> leftBehind =
+        Stream.concat(
+                input.snapshot().claimsOf(set).stream()
+                    .filter(claim -> unconsented.contains(claim.templateName()))
+                    .map(claim -> claim.meta().name()),
+                input.snapshot().podsOf(set).stream()
+                    .flatMap(
+                        pod ->
+                            unconsented.stream()
+                                .map(name -> name + "-" + pod.name())
+                                .filter(pod.claims()::contains)))
+            .distinct()
+            .sorted()
+            .toList();
+    return hold(
+        !leftBehind.isEmpty(),
+        Reason.ClaimRemovalNotAllowed,
+        "would leave the claims "
+            + leftBehind
+            + " behind, and its pods would return without that data",
+        "List " + String.join(", ", unconsented) + " in spec.allowClaimRemoval, or revert.");
+  }
+
+  public Optional<Decision> obstacle(Admission admission) {
+    JsonNode templates = desired.wanted().claimTemplates();
+    return hold(
+            change.changesClaims() && coming.partition() > 0 && coming.replicas() > 0,
+            Reason.ImmutableChange,
+            "cannot get other claim templates while its partition keeps pods on the old ones",
+            "Set the partition to 0, or revert.")
+        .or(() -> change.added().isEmpty() ? Optional.empty() : cannotReplacePods(admission))
+        .or(
+            () ->
+                templates.equals(set.lastApplied().claimTemplates())
+                    ? Optional.empty()
+                    : admission.ofClaims(coming.object(), templates))
+        .or(
+            () ->
+                patches().entrySet().stream()
+                    .flatMap(
+                        claim ->
+                            refusedUpgrade(admission, claim.getKey(), claim.getValue()).stream())
+                    .findFirst())
+        .or(this::exceedsQuota);
+  }
+
+  private Optional<Decision> exceedsQuota() {
+    ClaimQuota quota = new ClaimQuota();
+    Snapshot snapshot = input.snapshot();
+    Map<Meta, JsonNode> patches = patches();
+    snapshot.claims().stream()
+        .filter(claim -> patches.containsKey(claim.meta()))
+        .forEach(
+            claim ->
+                quota.addGrowth(claim.spec(), patches.getOrDefault(claim.meta(), Json.object())));
+    for (String name : change.added()) {
+      JsonNode spec =
+          ClaimTemplates.named(coming.spec().path("volumeClaimTemplates"), name)
+              .orElseThrow()
+              .path("spec");
+      snapshot.podsOf(set).stream()
+          .filter(pod -> !snapshot.hasClaim(name + "-" + pod.name()))
+          .forEach(pod -> quota.addClaim(spec));
+    }
+    return quota
+        .shortfall(snapshot.surroundings().quotas())
+        .flatMap(
+            words ->
+                hold(true, Reason.ClaimRefused, "needs " + words, "Raise the quota, or revert."));
+  }
+
+  /**
+   * Before the recreate, so that no crash can leave a larger template over claims that never grow.
+   */
+  public Optional<Decision> upgrade() {
+    Map<Meta, JsonNode> patches = patches();
+    // A server that drops the field would take the same patch for ever.
+    patches
+        .entrySet()
+        .removeIf(
+            claim ->
+                input.answers().get(new Step.Try(new Step.UpgradeClaims(Map.ofEntries(claim))))
+                        instanceof Answer.Accepted tried
+                    && ClaimSpecs.upgrade(tried.object().path("spec"), claim.getValue())
+                        .equals(claim.getValue()));
+    return ClaimGrowth.patch(
+        input,
+        patches,
+        Reason.Recreating.saying(
+            "Changing the claims of " + input.title() + " before its recreate."));
+  }
+
+  /**
+   * The controller does nothing at all for a set while a pod lacks a claim, so that must not last.
+   */
+  private Optional<Decision> cannotReplacePods(Admission admission) {
+    String cause =
+        "gets the claim template "
+            + String.join(", ", change.added())
+            + ", for which each pod must be replaced, but ";
+    Ordinals ordinals = Ordinals.of(input, set);
+    Optional<Decision> onDelete =
+        hold(
+            !coming.rollsByItself() && !ordinals.wanted().isEmpty(),
+            Reason.ImmutableChange,
+            cause + "its strategy is OnDelete",
+            "Use RollingUpdate, or revert.");
+    if (onDelete.isPresent() || change.beyondUndoing(unfinished).added().isEmpty()) {
+      return onDelete;
+    }
+    return ordinals
+        .firstUnavailable()
+        .flatMap(
+            pod ->
+                hold(
+                    true,
+                    Reason.ImmutableChange,
+                    cause + "it waits for " + input.snapshot().unavailable(pod),
+                    "Get all pods available first."))
+        .or(
+            () ->
+                ordinals.wanted().stream()
+                    .findFirst()
+                    .flatMap(
+                        pod ->
+                            admission.of(
+                                new Step.Evict(pod.meta()),
+                                words ->
+                                    standing(
+                                        Reason.ImmutableChange,
+                                        cause
+                                            + "pod "
+                                            + pod.name()
+                                            + " could not be evicted: "
+                                            + words,
+                                        "Allow one disruption."))));
+  }
+
+  private Optional<Decision> refusedUpgrade(Admission admission, Meta claim, JsonNode patch) {
+    return admission.of(
+        new Step.UpgradeClaims(Map.of(claim, patch)),
+        words ->
+            standing(
+                Reason.ClaimRefused,
+                "needs claim " + claim.name() + " changed, which would be refused: " + words,
+                "Revert the claim template, or remove the cause."));
+  }
+
+  /** The templates whose claims are to follow: raised now, or earlier and not lowered since. */
+  private List<String> growing() {
+    List<String> lowered = raised(coming, set);
+    return Stream.concat(
+            raised(set, coming).stream(),
+            ClaimGrowth.notedOn(set).stream().filter(name -> !lowered.contains(name)))
+        .filter(ClaimTemplates.names(coming.spec())::contains)
+        .distinct()
+        .toList();
+  }
+
+  /**
+   * Only for what is raised now: a claim that an earlier change left behind must not hold this one.
+   */
+  private Map<Meta, JsonNode> patches() {
+    return ClaimGrowth.patches(input.snapshot().claimsOf(set), coming, raised(set, coming));
+  }
+
+  private static List<String> raised(Child before, Child after) {
+    return Json.items(after.spec().path("volumeClaimTemplates")).stream()
+        .filter(
+            template ->
+                ClaimTemplates.named(
+                        before.spec().path("volumeClaimTemplates"), ClaimTemplates.name(template))
+                    .filter(
+                        old ->
+                            !ClaimSpecs.upgrade(old.path("spec"), template.path("spec")).isEmpty())
+                    .isPresent())
+        .map(ClaimTemplates::name)
+        .toList();
+  }
+
+  private Optional<Decision> hold(boolean applies, Reason reason, String cause, String advice) {
+    return applies
+        ? Optional.of(Decision.await(standing(reason, cause, advice)))
+        : Optional.empty();
+  }
+
+  private Standing standing(Reason reason, String cause, String advice) {
+    return reason.saying(input.title() + " " + cause + ". Nothing was changed. " + advice);
+  }
+}

@@ -1,0 +1,83 @@
+package dev.refloat.plan.storage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
+import dev.refloat.api.Standing;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.observe.snapshot.TemplatedClaim;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Notice;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.Children;
+import dev.refloat.render.ClaimSpecs;
+import dev.refloat.render.ClaimTemplates;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Grows claims, and changes their attributes class. That cannot be undone, so it is done only for
+ * templates that a resource raised; the child keeps their names, for claims that are bound later.
+ */
+public final class ClaimGrowth {
+  private ClaimGrowth() {}
+
+  public static List<String> notedOn(Child set) {
+    return set.meta()
+        .annotation(Keys.GROWN)
+        .map(names -> List.of(names.split(",", -1)))
+        .orElse(List.of());
+  }
+
+  static ObjectNode noteOn(JsonNode set, List<String> templates) {
+    return templates.isEmpty()
+        ? Children.withoutAnnotation(set, Keys.GROWN)
+        : Children.annotated(set, Keys.GROWN, String.join(",", templates));
+  }
+
+  /** The server changes a claim only while it is bound. */
+  public static Map<Meta, JsonNode> patches(
+      List<TemplatedClaim> claims, Child set, List<String> templates) {
+    Map<Meta, JsonNode> patches = new LinkedHashMap<>();
+    for (TemplatedClaim claim : claims) {
+      ClaimTemplates.named(set.spec().path("volumeClaimTemplates"), claim.templateName())
+          .filter(
+              template ->
+                  templates.contains(claim.templateName())
+                      && claim.live().bound()
+                      && !claim.meta().deleting())
+          .map(template -> ClaimSpecs.upgrade(claim.live().spec(), template.path("spec")))
+          .filter(patch -> !patch.isEmpty())
+          .ifPresent(patch -> patches.put(claim.meta(), patch));
+    }
+    return patches;
+  }
+
+  /**
+   * Only for size: a server may keep an attributes class in the set and drop it from each claim.
+   */
+  public static Map<Meta, JsonNode> outstanding(Snapshot snapshot, Child set) {
+    Map<Meta, JsonNode> patches = patches(snapshot.claimsOf(set), set, notedOn(set));
+    patches.values().removeIf(patch -> !patch.has("resources"));
+    return patches;
+  }
+
+  static Optional<Decision> patch(PlanInput input, Map<Meta, JsonNode> patches, Standing standing) {
+    return patches.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            Decision.take(new Step.UpgradeClaims(patches), standing)
+                .announcing(
+                    Notice.Action.ClaimsUpgraded,
+                    "Gave the claims "
+                        + patches.keySet().stream().map(Meta::name).toList()
+                        + " of "
+                        + input.title()
+                        + " their template's size and attributes class."));
+  }
+}

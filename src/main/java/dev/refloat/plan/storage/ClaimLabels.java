@@ -1,0 +1,50 @@
+package dev.refloat.plan.storage;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Meta;
+import dev.refloat.api.Standing;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.observe.snapshot.TemplatedClaim;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Notice;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.ClaimTemplates;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** Keeps the labels and annotations of claims as their templates ask. */
+public final class ClaimLabels {
+  private ClaimLabels() {}
+
+  static Optional<Decision> label(PlanInput input, Child child, Standing standing) {
+    return Optional.of(labelling(input.snapshot(), child))
+        .filter(labelling -> !labelling.metadataPatches().isEmpty())
+        .map(
+            labelling ->
+                Decision.take(labelling, standing)
+                    .announcing(
+                        Notice.Action.ClaimsLabelled,
+                        "Gave "
+                            + labelling.metadataPatches().size()
+                            + " claim(s) of "
+                            + input.title()
+                            + " their template's labels and annotations."));
+  }
+
+  public static Step.LabelClaims labelling(Snapshot snapshot, Child child) {
+    Map<Meta, JsonNode> patches = new LinkedHashMap<>();
+    for (TemplatedClaim claim : snapshot.claimsOf(child)) {
+      ClaimTemplates.named(
+              child.lastApplied().claimTemplates(), ClaimTemplates.name(claim.template()))
+          .filter(wanted -> !claim.meta().deleting())
+          .flatMap(
+              wanted ->
+                  ClaimTemplates.patch(claim.meta(), wanted, claim.template(), child.selector()))
+          .ifPresent(patch -> patches.put(claim.meta(), patch));
+    }
+    return new Step.LabelClaims(patches);
+  }
+}

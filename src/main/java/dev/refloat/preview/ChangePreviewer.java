@@ -1,0 +1,154 @@
+package dev.refloat.preview;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.Planner;
+import dev.refloat.plan.apply.Change;
+import dev.refloat.plan.apply.ImmutableChange;
+import dev.refloat.plan.apply.OutOfReach;
+import dev.refloat.plan.apply.Update;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Answer;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.Children;
+import dev.refloat.render.Immutables;
+import java.util.List;
+import java.util.Optional;
+
+/** Asks the planner about an edit that has not been made, and reads the outcome off its answer. */
+public final class ChangePreviewer {
+  private final PlanInput input;
+  private final Snapshot snapshot;
+  private final DesiredState desired;
+
+  /** The snapshot holds the resource as it would be. */
+  public ChangePreviewer(PlanInput input) {
+    this.input = input;
+    this.snapshot = input.snapshot();
+    this.desired = DesiredState.of(snapshot.workload().orElseThrow(), snapshot);
+  }
+
+  /** The next dry run whose answer {@link #preview} needs. */
+  public Optional<Step.Trial> question() {
+    if (snapshot.record().isPresent()) {
+      return Optional.empty();
+    }
+    Optional<Decision> decision = decision();
+    if (decision.map(Decision::step).orElse(Step.NONE) instanceof Step.Trial trial) {
+      return Optional.of(trial);
+    }
+    return snapshot
+        .child()
+        .filter(child -> decision.filter(change -> !change.stalls()).isPresent())
+        .filter(child -> !immutables(child).isEmpty())
+        .map(this::defaulting)
+        .filter(trial -> !input.answers().containsKey(trial));
+  }
+
+  public ChangePreview preview() {
+    if (snapshot.record().isPresent()) {
+      return ChangePreview.nothing(
+          ChangePreview.Outcome.unknown,
+          snapshot.title() + " is being recreated. Ask again when that has finished.");
+    }
+    Optional<Decision> decision = decision();
+    if (snapshot.child().isEmpty()) {
+      Decision creation = decision.orElseThrow();
+      return creation.step() instanceof Step.CreateChild create
+          ? new PodAndClaimEffects(
+                  input,
+                  Optional.empty(),
+                  child(answer(new Step.TryCreate(create.child())).orElse(create.child())))
+              .as(ChangePreview.Outcome.created, "")
+          : ChangePreview.nothing(ChangePreview.Outcome.held, why(creation));
+    }
+    Child live = snapshot.child().get();
+    if (decision.isEmpty()) {
+      ChangePreview same = effects(live, live.object()).as(ChangePreview.Outcome.unchanged, "");
+      return desired.rolledBack().isPresent()
+          ? same.warning(
+              "This template was rolled back, and would not be tried again without a retry.")
+          : same;
+    }
+    if (decision.get().stalls() || live.meta().deleting()) {
+      JsonNode following =
+          decision.get().step() instanceof Step.UpdateChild count ? count.child() : live.object();
+      return effects(live, following).ofScalingAlone(why(decision.get()));
+    }
+    List<String> fields = immutables(live);
+    if (!fields.isEmpty()) {
+      return effects(live, replacement(live))
+          .as(ChangePreview.Outcome.recreated, "to change its " + String.join(", ", fields));
+    }
+    Step.Trial update = new Update(input, desired, live, desired.wanted()).trial();
+    return answer(update)
+        .map(
+            updated ->
+                effects(live, updated)
+                    .as(
+                        desired.owns(live)
+                            ? ChangePreview.Outcome.updated
+                            : ChangePreview.Outcome.adopted,
+                        ""))
+        .orElseGet(() -> ChangePreview.nothing(ChangePreview.Outcome.unknown, why(decision.get())));
+  }
+
+  private Optional<Decision> decision() {
+    return snapshot
+        .child()
+        .map(
+            child ->
+                OutOfReach.of(input, desired, child).or(() -> Change.apply(input, desired, child)))
+        .orElseGet(() -> Optional.of(Planner.next(input)));
+  }
+
+  private List<String> immutables(Child live) {
+    return Immutables.changes(live.lastApplied(), desired.wanted(), live.spec());
+  }
+
+  private ObjectNode asked(Child live) {
+    return new ImmutableChange(input, desired, live, immutables(live)).replacement().deepCopy();
+  }
+
+  /** Under a name that is free, since only then does the server show the template with defaults. */
+  private Step.Trial defaulting(Child live) {
+    ObjectNode twin = Children.ownedBy(asked(live), Optional.empty());
+    twin.withObjectProperty("metadata").put("generateName", "refloat-plan-").remove("name");
+    return new Step.TryCreate(twin);
+  }
+
+  private JsonNode replacement(Child live) {
+    ObjectNode replacement = asked(live);
+    answer(defaulting(live))
+        .ifPresent(
+            twin ->
+                replacement.withObjectProperty("spec").set("template", twin.at("/spec/template")));
+    // So that the live child's pods and claims count as its own, as they will.
+    replacement.withObjectProperty("metadata").put("uid", live.uid());
+    return replacement;
+  }
+
+  private Optional<JsonNode> answer(Step.Trial trial) {
+    return input.answers().get(trial) instanceof Answer.Accepted accepted
+        ? Optional.of(accepted.object())
+        : Optional.empty();
+  }
+
+  private PodAndClaimEffects effects(Child live, JsonNode coming) {
+    return new PodAndClaimEffects(input, Optional.of(live), child(coming));
+  }
+
+  private Child child(JsonNode object) {
+    return Child.of(snapshot.kind(), object);
+  }
+
+  private static String why(Decision decision) {
+    return decision.standing().reason()
+        + ": "
+        + decision.standing().message().replace(" Nothing was changed.", "");
+  }
+}

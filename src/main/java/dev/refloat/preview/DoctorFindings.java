@@ -1,0 +1,127 @@
+package dev.refloat.preview;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Reason;
+import dev.refloat.api.Standing;
+import dev.refloat.api.Text;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.Unmanaged;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.status.DeadlockWarnings;
+import dev.refloat.render.ClaimTemplates;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** What is wrong with a native workload, or will be at its next upgrade, and the cure. */
+public final class DoctorFindings {
+  private static final Set<Reason> STUCK =
+      Set.of(Reason.PodStuck, Reason.NodeNotReady, Reason.RecoveryWaiting, Reason.PodTerminating);
+
+  private DoctorFindings() {}
+
+  /** The kinds of finding, spelt as users see them. */
+  public enum Problem {
+    Stuck,
+    Failing,
+    VersionInClaimTemplate,
+    MissingPriorityClass,
+    SurgeMayDeadlock
+  }
+
+  /** The message names the object, the cause and the cure. */
+  public record Finding(
+      String kind, String namespace, String name, Problem problem, String message) {}
+
+  /** For an input as {@link Unmanaged#standing} takes it. */
+  public static List<Finding> of(PlanInput input, Predicate<String> priorityClassExists) {
+    Snapshot snapshot = input.snapshot();
+    Child child = snapshot.child().orElseThrow();
+    List<Finding> findings = new ArrayList<>();
+    BiConsumer<Problem, String> found =
+        (problem, message) ->
+            findings.add(
+                new Finding(
+                    child.kind().nativeKind(),
+                    snapshot.namespace(),
+                    snapshot.name(),
+                    problem,
+                    Text.line(message)));
+
+    Standing standing = Unmanaged.standing(input);
+    if (STUCK.contains(standing.reason())) {
+      found.accept(Problem.Stuck, standing.message());
+    } else if (missedDeadline(child)) {
+      found.accept(
+          Problem.Stuck,
+          snapshot.title()
+              + " has missed its progress deadline. "
+              + standing.message()
+              + " To go back: kubectl -n %s rollout undo deployment/%s"
+                  .formatted(snapshot.namespace(), snapshot.name()));
+    } else if (standing.reason() == Reason.PodNotReady && blocked(snapshot, child)) {
+      found.accept(Problem.Failing, standing.message() + afterTheFix(child));
+    }
+    versionLabels(snapshot, child)
+        .forEach(text -> found.accept(Problem.VersionInClaimTemplate, text));
+    Optional.of(child.spec().at("/template/spec/priorityClassName").asText())
+        .filter(name -> !name.isEmpty() && !priorityClassExists.test(name))
+        .ifPresent(
+            name ->
+                found.accept(
+                    Problem.MissingPriorityClass,
+                    "%s names the PriorityClass %s, which does not exist, so no pod that it loses comes back. Create the class or correct spec.template.spec.priorityClassName."
+                        .formatted(snapshot.title(), name)));
+    DeadlockWarnings.surge(snapshot, child)
+        .ifPresent(warning -> found.accept(Problem.SurgeMayDeadlock, warning.message()));
+    return findings;
+  }
+
+  /** A pod that is merely starting fails its probe too. */
+  private static boolean blocked(Snapshot snapshot, Child child) {
+    List<Pod> pods = snapshot.podsOf(child);
+    return pods.stream().anyMatch(Pod::visiblyBroken)
+        || snapshot.surroundings().creationFailure().isPresent()
+        || child.condition("ReplicaFailure").isPresent();
+  }
+
+  private static boolean missedDeadline(Child child) {
+    return child.observed()
+        && child
+            .condition("Progressing")
+            .filter(
+                condition -> condition.path("reason").asText().equals("ProgressDeadlineExceeded"))
+            .isPresent();
+  }
+
+  private static String afterTheFix(Child child) {
+    return child.kind() == Kind.STATEFUL_SET && child.rollsByItself()
+        ? " A corrected template may not reach the pod until it is deleted; Refloat does that for a"
+            + " set with the label "
+            + Keys.RECOVER
+            + "=true."
+        : "";
+  }
+
+  private static Stream<String> versionLabels(Snapshot snapshot, Child set) {
+    return Json.items(set.spec().path("volumeClaimTemplates")).stream()
+        .filter(template -> !ClaimTemplates.versionLabels(template).isEmpty())
+        .map(
+            template ->
+                "Claim template %s of %s has a version in its labels (%s), so an upgrade that changes it is refused. Keep those labels fixed, or run kubectl refloat adopt -n %s sts/%s and upgrade through the post-renderer."
+                    .formatted(
+                        ClaimTemplates.name(template),
+                        snapshot.title(),
+                        String.join(", ", ClaimTemplates.versionLabels(template)),
+                        snapshot.namespace(),
+                        snapshot.name()));
+  }
+}

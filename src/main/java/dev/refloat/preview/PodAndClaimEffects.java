@@ -1,0 +1,238 @@
+package dev.refloat.preview;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
+import dev.refloat.api.Text;
+import dev.refloat.api.Warning;
+import dev.refloat.json.Json;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Revision;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.observe.snapshot.TemplatedClaim;
+import dev.refloat.plan.input.Ordinals;
+import dev.refloat.plan.input.OutdatedPods;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.recreate.Recreate;
+import dev.refloat.plan.status.DeadlockWarnings;
+import dev.refloat.plan.status.Warnings;
+import dev.refloat.plan.step.Answer;
+import dev.refloat.plan.step.Step;
+import dev.refloat.plan.storage.ClaimGrowth;
+import dev.refloat.preview.ChangePreview.ClaimEffect;
+import dev.refloat.preview.ChangePreview.Effect;
+import dev.refloat.render.ClaimSpecs;
+import dev.refloat.render.ClaimTemplates;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** What it means for pods and claims when the live child, if any, becomes the coming one. */
+record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
+
+  ChangePreview as(ChangePreview.Outcome outcome, String why) {
+    List<ClaimEffect> claims = new ArrayList<>(ofScaling());
+    claims.addAll(ofTemplates());
+    claims.sort(Comparator.comparing(ClaimEffect::claim));
+    return preview(outcome, why, restarts(), claims, warnings());
+  }
+
+  /** During a hold only the count follows. */
+  ChangePreview ofScalingAlone(String why) {
+    return preview(ChangePreview.Outcome.held, why, List.of(), ofScaling(), List.of());
+  }
+
+  private ChangePreview preview(
+      ChangePreview.Outcome outcome,
+      String why,
+      List<String> restarts,
+      List<ClaimEffect> claims,
+      List<String> warnings) {
+    return new ChangePreview(
+        outcome,
+        why,
+        live.map(Child::replicas).orElse(0),
+        coming.replicas(),
+        restarts,
+        removed(),
+        List.copyOf(claims),
+        warnings);
+  }
+
+  private List<Pod> pods() {
+    return owned().stream().filter(pod -> !pod.meta().deleting()).toList();
+  }
+
+  /** A new child takes over what its predecessor left. */
+  private List<Pod> owned() {
+    Snapshot snapshot = input.snapshot();
+    Predicate<Meta> left = meta -> meta.controller().isEmpty();
+    return live.map(snapshot::podsOf)
+        .orElseGet(
+            () ->
+                snapshot.pods().stream()
+                    .filter(
+                        pod ->
+                            isSet()
+                                ? left.test(pod.meta()) && snapshot.ordinal(pod.name()).isPresent()
+                                : snapshot.history().stream()
+                                    .map(Revision::meta)
+                                    .filter(left)
+                                    .anyMatch(set -> pod.meta().controlledBy(set.uid())))
+                    .toList());
+  }
+
+  private boolean isSet() {
+    return coming.kind() == Kind.STATEFUL_SET;
+  }
+
+  private List<String> restarts() {
+    if (!isSet()) {
+      boolean rolls = !coming.spec().path("paused").asBoolean() && coming.replicas() > 0;
+      return pods().stream().filter(pod -> rolls && !onTemplate(pod)).map(Pod::name).toList();
+    }
+    OutdatedPods outdated = new OutdatedPods(input, coming);
+    return new Ordinals(input, coming, pods())
+        .fromPartition().stream()
+            .filter(pod -> coming.rollsByItself())
+            .filter(pod -> !onTemplate(pod) || outdated.isOutdated(pod))
+            .map(Pod::name)
+            .toList();
+  }
+
+  private boolean onTemplate(Pod pod) {
+    JsonNode template = comparable(coming.spec().path("template"));
+    return input.snapshot().history().stream()
+        .filter(
+            revision ->
+                isSet()
+                    ? revision.meta().name().equals(pod.revision())
+                    : pod.meta().controlledBy(revision.meta().uid()))
+        .anyMatch(revision -> comparable(revision.template()).equals(template));
+  }
+
+  private static JsonNode comparable(JsonNode template) {
+    ObjectNode plain = Json.copy(Json.withoutNulls(template));
+    plain.withObjectProperty("metadata").removeIf(value -> value.isObject() && value.isEmpty());
+    return plain;
+  }
+
+  private List<String> removed() {
+    Collection<Pod> kept = new Ordinals(input, coming, pods()).wanted();
+    return pods().stream().filter(pod -> isSet() && !kept.contains(pod)).map(Pod::name).toList();
+  }
+
+  private List<String> wantedPods() {
+    return IntStream.range(0, isSet() ? coming.replicas() : 0)
+        .mapToObj(index -> input.snapshot().name() + "-" + (coming.firstOrdinal() + index))
+        .toList();
+  }
+
+  private List<TemplatedClaim> claims() {
+    return input.snapshot().claimsOf(live.orElse(coming));
+  }
+
+  private boolean goes(TemplatedClaim claim) {
+    return coming
+            .spec()
+            .at("/persistentVolumeClaimRetentionPolicy/whenScaled")
+            .asText()
+            .equals("Delete")
+        && templateOf(claim).isPresent()
+        && !wantedPods().contains(claim.pod())
+        && owned().stream().anyMatch(pod -> pod.name().equals(claim.pod()));
+  }
+
+  private List<ClaimEffect> ofScaling() {
+    Stream<ClaimEffect> created =
+        ClaimTemplates.names(coming.spec()).stream()
+            .flatMap(template -> wantedPods().stream().map(pod -> template + "-" + pod))
+            .filter(name -> !input.snapshot().hasClaim(name))
+            .map(name -> new ClaimEffect(name, Effect.created, ""));
+    Stream<ClaimEffect> deleted =
+        claims().stream()
+            .filter(this::goes)
+            .map(claim -> effect(claim, Effect.deleted, "by whenScaled: Delete"));
+    return Stream.concat(created, deleted).toList();
+  }
+
+  private List<ClaimEffect> ofTemplates() {
+    Map<Meta, JsonNode> upgrades =
+        ClaimGrowth.patches(claims(), coming, ClaimGrowth.notedOn(coming));
+    List<ClaimEffect> effects = new ArrayList<>();
+    for (TemplatedClaim claim : claims()) {
+      Optional<JsonNode> template = templateOf(claim);
+      if (template.isEmpty()) {
+        effects.add(effect(claim, Effect.unused, "its data stays, but no pod mounts it"));
+      } else if (!goes(claim)) {
+        effects.addAll(
+            of(claim, template.get(), upgrades.getOrDefault(claim.meta(), Json.object())));
+      }
+    }
+    return effects;
+  }
+
+  private List<ClaimEffect> of(TemplatedClaim claim, JsonNode template, JsonNode upgrade) {
+    List<ClaimEffect> effects = new ArrayList<>();
+    List<String> differences =
+        new ArrayList<>(ClaimSpecs.differences(claim.live().spec(), template.path("spec")));
+    if (upgrade.has("resources")) {
+      differences.remove("size");
+      effects.add(
+          effect(claim, Effect.grown, "to " + upgrade.at("/resources/requests/storage").asText()));
+    }
+    String attributes = "volumeAttributesClassName";
+    if (upgrade.has(attributes) && !dropped(claim, upgrade, attributes)) {
+      differences.remove(attributes);
+      effects.add(effect(claim, Effect.reclassed, "to " + upgrade.path(attributes).asText()));
+    }
+    if (!differences.isEmpty()) {
+      effects.add(
+          effect(claim, Effect.differs, "from its template in " + String.join(", ", differences)));
+    }
+    boolean selected =
+        claim.meta().labels().entrySet().containsAll(coming.selector().matchLabels().entrySet());
+    if (!selected
+        || ClaimTemplates.named(coming.lastApplied().claimTemplates(), claim.templateName())
+            .flatMap(
+                wanted -> ClaimTemplates.patch(claim.meta(), wanted, template, coming.selector()))
+            .isPresent()) {
+      effects.add(effect(claim, Effect.labelled, ""));
+    }
+    return effects;
+  }
+
+  /** A server may keep a field in the set and drop it from each claim. */
+  private boolean dropped(TemplatedClaim claim, JsonNode upgrade, String field) {
+    Step trial = new Step.Try(new Step.UpgradeClaims(Map.of(claim.meta(), upgrade)));
+    return input.answers().get(trial) instanceof Answer.Accepted tried
+        && !tried.object().path("spec").has(field);
+  }
+
+  private Optional<JsonNode> templateOf(TemplatedClaim claim) {
+    return ClaimTemplates.named(coming.spec().path("volumeClaimTemplates"), claim.templateName());
+  }
+
+  private static ClaimEffect effect(TemplatedClaim claim, Effect effect, String detail) {
+    return new ClaimEffect(claim.meta().name(), effect, Text.line(detail));
+  }
+
+  private List<String> warnings() {
+    Stream<Warning> deadlocks = DeadlockWarnings.of(input.snapshot(), coming).stream();
+    Stream<Warning> dropped = Warnings.dropped(input.snapshot(), coming);
+    Stream<String> resumes =
+        live
+            .filter(set -> Recreate.resumesRollout(input, set, coming.object()))
+            .map(set -> Warnings.rolloutResumes(input.snapshot()).message())
+            .stream();
+    return Stream.concat(Stream.concat(deadlocks, dropped).map(Warning::message), resumes).toList();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.refloat.plan.admission;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.cluster.Yaml;
+import dev.refloat.observe.snapshot.Footprint;
+import dev.refloat.observe.snapshot.Quota;
+import dev.refloat.plan.step.Answer;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+
+class QuotaFitTest {
+  private static final String FULL =
+      "pods \"db-0\" is forbidden: exceeded quota: q, requested: pods=1, used: pods=2, limited:"
+          + " pods=2";
+
+  private static Answer.Refused refusedBy(String spec, int used) {
+    return new Answer.Refused(
+        FULL,
+        List.of(
+            new Quota(
+                Yaml.parse(
+                    "{metadata: {name: q}, spec: %s, status: {hard: {pods: 2}, used: {pods: %d}}}"
+                        .formatted(spec, used)))));
+  }
+
+  private static Footprint pod(String priorityClass) {
+    return Footprint.of(Yaml.parse("spec: {priorityClassName: '%s'}".formatted(priorityClass)));
+  }
+
+  @Test
+  void aPodFitsOnlyInPlaceOfAnother() {
+    assertThat(QuotaFit.podFits(refusedBy("{}", 2), pod(""), Optional.of(pod("")))).isTrue();
+    assertThat(QuotaFit.podFits(refusedBy("{}", 2), pod(""), Optional.empty())).isFalse();
+  }
+
+  @Test
+  void aLoweredQuotaTakesNoReplacement() {
+    assertThat(QuotaFit.podFits(refusedBy("{}", 3), pod(""), Optional.of(pod("")))).isFalse();
+    assertThat(QuotaFit.childFits(refusedBy("{}", 3))).isFalse();
+  }
+
+  @Test
+  void anOldPodOutsideTheScopeFreesNothing() {
+    Answer.Refused refusal =
+        refusedBy(
+            "{scopeSelector: {matchExpressions: [{scopeName: PriorityClass, operator: In, values:"
+                + " [high]}]}}",
+            2);
+
+    assertThat(QuotaFit.podFits(refusal, pod("high"), Optional.of(pod("low")))).isFalse();
+    assertThat(QuotaFit.podFits(refusal, pod("high"), Optional.of(pod("high")))).isTrue();
+  }
+}
