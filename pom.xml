@@ -26,7 +26,7 @@
     <kubernetes.version>1.34.3</kubernetes.version>
     <!-- A folder of real manifests to test against, where there is one. -->
     <corpus>${project.basedir}/../shared/corpus</corpus>
-    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Djava.util.logging.config.file=src/test/resources/logging.properties</test.jvm>
+    <test.jvm>-XX:+UseSerialGC -Xms768m -Xmn512m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages -Djava.util.logging.config.file=src/test/resources/logging.properties</test.jvm>
     <errorprone.flags>-Xplugin:ErrorProne</errorprone.flags>
   </properties>
 
@@ -282,7 +282,9 @@
         <version>3.5.6</version>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <argLine>${test.jvm}</argLine>
+          <!-- Here the optimizing compiler costs more than it saves. And on two cores the common pool
+               is switched off, so that the HTTP client would start a thread for every request. -->
+          <argLine>${test.jvm} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=192m -Djava.util.concurrent.ForkJoinPool.common.parallelism=8</argLine>
           <systemPropertyVariables>
             <kubernetes.version>${kubernetes.version}</kubernetes.version>
             <corpus>${corpus}</corpus>
@@ -290,8 +292,9 @@
             <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
             <junit.jupiter.execution.parallel.mode.default>concurrent</junit.jupiter.execution.parallel.mode.default>
             <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
-            <junit.jupiter.execution.parallel.config.fixed.parallelism>5</junit.jupiter.execution.parallel.config.fixed.parallelism>
+            <junit.jupiter.execution.parallel.config.fixed.parallelism>8</junit.jupiter.execution.parallel.config.fixed.parallelism>
             <junit.jupiter.execution.parallel.config.executor-service>worker_thread_pool</junit.jupiter.execution.parallel.config.executor-service>
+            <junit.jupiter.testclass.order.default>dev.refloat.fixture.LongestFirst</junit.jupiter.testclass.order.default>
           </systemPropertyVariables>
         </configuration>
         <executions>

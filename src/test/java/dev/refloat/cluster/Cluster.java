@@ -47,6 +47,7 @@ public final class Cluster implements AutoCloseable {
   public Command kubectl(String... arguments) {
     return Command.of(kubectl, "--cache-dir", kubeconfig.resolveSibling("kubectl-cache").toString())
         .and(arguments)
+        .withLazyGoCollector()
         .with("KUBECONFIG", kubeconfig);
   }
 
@@ -57,7 +58,14 @@ public final class Cluster implements AutoCloseable {
 
   public static Command jar(String... arguments) {
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
-    return Command.of(java, "-XX:TieredStopAtLevel=1", "-jar", "target/refloat.jar").and(arguments);
+    return Command.of(
+            java,
+            "-XX:TieredStopAtLevel=1",
+            "-XX:+UseSerialGC",
+            "-XX:-UsePerfData",
+            "-jar",
+            "target/refloat.jar")
+        .and(arguments);
   }
 
   /** Server-side apply, as Helm 4 and Flux do it. */

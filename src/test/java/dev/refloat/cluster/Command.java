@@ -46,6 +46,11 @@ public record Command(
     return new Command(words, extended, input, limit);
   }
 
+  /** For a Go program: spends memory to save the processor, which a test run is short of. */
+  public Command withLazyGoCollector() {
+    return with("GOGC", 800).with("GOMEMLIMIT", "3GiB");
+  }
+
   public Command reading(String text) {
     return new Command(words, environment, text, limit);
   }

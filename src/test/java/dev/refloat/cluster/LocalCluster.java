@@ -2,6 +2,7 @@ package dev.refloat.cluster;
 
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -30,6 +31,7 @@ public final class LocalCluster implements AutoCloseable {
   private final Path folder;
   private final Deque<AutoCloseable> running = new ArrayDeque<>();
   private final int port;
+  private final AuditLog audit;
   private Cluster cluster;
   private String etcd;
   private Daemon apiServer;
@@ -38,6 +40,7 @@ public final class LocalCluster implements AutoCloseable {
   private LocalCluster(Binaries binaries) throws IOException {
     this.binaries = binaries;
     this.folder = Files.createTempDirectory("refloat-cluster");
+    this.audit = new AuditLog(file("audit.jsonl"));
     this.port = freePorts(1).get(0);
     Process janitor =
         new ProcessBuilder(
@@ -122,7 +125,9 @@ public final class LocalCluster implements AutoCloseable {
             "--service-account-key-file=" + file("sa.pub"),
             "--service-account-signing-key-file=" + file("sa.key"),
             "--audit-policy-file=" + file("audit.yaml"),
-            "--audit-log-path=" + file("audit.jsonl"));
+            "--audit-log-path=" + file("audit.jsonl"),
+            // By default it starts a new file at 100 MB.
+            "--audit-log-maxsize=10000");
     apiServer = background("kube-apiserver", server.and(flags));
     Await.until(
         () -> "the API server's certificate:\n" + apiServer.log(),
@@ -169,10 +174,19 @@ public final class LocalCluster implements AutoCloseable {
   private boolean serving() {
     try {
       return cluster.api().find(new ApiType("v1", "namespaces"), "", "default").isPresent()
-          && cluster.kubectl("get", "--raw", "/readyz").run().succeeded();
+          && ready();
     } catch (ApiException notYet) {
       return false;
     }
+  }
+
+  private boolean ready() {
+    try {
+      cluster.api().send(Request.get("/readyz"));
+    } catch (IllegalArgumentException notJson) {
+      // Success is a plain "ok"; a failure is an ApiException.
+    }
+    return true;
   }
 
   /** Writes a kubeconfig for this cluster with the given credentials. */
@@ -192,7 +206,7 @@ public final class LocalCluster implements AutoCloseable {
 
   private void writeSigningKeys() throws IOException {
     try {
-      KeyPair pair = KeyPairGenerator.getInstance("RSA").generateKeyPair();
+      KeyPair pair = KeyPairGenerator.getInstance("EC").generateKeyPair();
       Files.writeString(file("sa.key"), pem("PRIVATE KEY", pair.getPrivate().getEncoded()));
       Files.writeString(file("sa.pub"), pem("PUBLIC KEY", pair.getPublic().getEncoded()));
     } catch (GeneralSecurityException e) {
@@ -252,7 +266,7 @@ public final class LocalCluster implements AutoCloseable {
   }
 
   public AuditLog audit() {
-    return new AuditLog(file("audit.jsonl"));
+    return audit;
   }
 
   @Override

@@ -7,10 +7,8 @@ import dev.refloat.soak.Tally.Section;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.parallel.Isolated;
 
 /** The short soak: each kind of edit and each kind of fault at least once. */
-@Isolated("it keeps two cores busy, and would starve the tests beside it")
 class SoakIT {
   static final long SEED = 4;
   static final int EDITS = 60;
