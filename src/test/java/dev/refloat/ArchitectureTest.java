@@ -117,6 +117,25 @@ class ArchitectureTest {
   }
 
   @Test
+  void thePlannerSeesTypedValuesOnly() {
+    DescribedPredicate<JavaClass> json =
+        JavaClass.Predicates.resideInAnyPackage("com.fasterxml..", "dev.refloat.json");
+    noClasses()
+        .that()
+        .resideInAnyPackage("..refloat.plan..", "..refloat.preview")
+        .should()
+        .dependOnClassesThat(json)
+        .orShould()
+        .callCodeUnitWhere(
+            DescribedPredicate.describe(
+                "takes or gives JSON",
+                call ->
+                    json.test(call.getTarget().getRawReturnType())
+                        || call.getTarget().getRawParameterTypes().stream().anyMatch(json)))
+        .check(SOURCE);
+  }
+
+  @Test
   void onlyTheOperatorUsesTheSdk() {
     noClasses()
         .that()

@@ -20,9 +20,11 @@ public record Tracking(
         @Nullable Attempt recovery,
     @JsonPropertyDescription("The clock of the rollout's deadline.") @Nullable Clock clock,
     @JsonPropertyDescription("Digest of the last template that was fully available.")
-        @Nullable String goodTemplate) {
+        @Nullable String goodTemplate,
+    @JsonPropertyDescription("What was first said of the fault that status names.")
+        @Nullable Detail fault) {
 
-  public static final Tracking NONE = new Tracking(null, null, null, null, null);
+  public static final Tracking NONE = new Tracking(null, null, null, null, null, null);
 
   /** Digests of the child's values at the fields that the resource sets. */
   @JsonIgnoreProperties(ignoreUnknown = true)
@@ -56,4 +58,10 @@ public record Tracking(
       @JsonPropertyDescription("The pod's name.") String pod,
       @JsonPropertyDescription("How often it was tried.") int count,
       @JsonPropertyDescription("When it was last tried.") String at) {}
+
+  /** The cluster's words for a pod's fault, which vary from try to try. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Detail(
+      @JsonPropertyDescription("The pod's name and its fault.") String of,
+      @JsonPropertyDescription("The first words that were seen.") String words) {}
 }

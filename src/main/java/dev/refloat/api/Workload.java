@@ -2,6 +2,7 @@ package dev.refloat.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.Json;
+import java.util.OptionalInt;
 
 /** A resource of either kind as it was read. Its spec holds no nulls: a null means unset. */
 public record Workload(Kind kind, Meta meta, JsonNode spec, WorkloadStatus status) {
@@ -16,5 +17,11 @@ public record Workload(Kind kind, Meta meta, JsonNode spec, WorkloadStatus statu
 
   public Options options() {
     return Options.of(kind, spec);
+  }
+
+  public OptionalInt replicas() {
+    return spec.has("replicas")
+        ? OptionalInt.of(spec.path("replicas").asInt())
+        : OptionalInt.empty();
   }
 }

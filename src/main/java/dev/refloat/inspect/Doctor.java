@@ -53,8 +53,7 @@ public final class Doctor {
 
   public List<DoctorFindings.Finding> examine(Child patient) {
     Snapshot snapshot =
-        Observer.forReport(api)
-            .unmanaged(patient, Unmanaged.workload(patient, WorkloadStatus.NONE));
+        Observer.forReport(api).unmanaged(patient, patient.standIn(WorkloadStatus.NONE));
     return DoctorFindings.of(
         PlanInput.of(Unmanaged.rememberingRevision(snapshot), Instant.now()),
         name -> priorityClasses.computeIfAbsent(name, this::priorityClassMayExist));

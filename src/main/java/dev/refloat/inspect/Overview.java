@@ -48,7 +48,7 @@ public record Overview(
     }
     return observer
         .child(kind, namespace, name)
-        .map(child -> observer.unmanaged(child, Unmanaged.workload(child, WorkloadStatus.NONE)))
+        .map(child -> observer.unmanaged(child, child.standIn(WorkloadStatus.NONE)))
         .map(
             snapshot -> Overviews.ofNative(Unmanaged.rememberingRevision(snapshot), Instant.now()));
   }

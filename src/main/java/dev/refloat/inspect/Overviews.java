@@ -108,7 +108,7 @@ final class Overviews {
             new Overview.RevisionLine(
                 revision.meta().name(),
                 wanted,
-                revision.template().at("/spec/containers").findValuesAsText("image"),
+                revision.template().images(),
                 pods.stream().map(pod -> line(snapshot, pod)).toList()));
       }
     }
@@ -146,8 +146,8 @@ final class Overviews {
   private static Overview.ClaimLine line(Claim claim) {
     return new Overview.ClaimLine(
         claim.meta().name(),
-        claim.meta().deleting() ? "Terminating" : claim.object().at("/status/phase").asText(),
-        claim.object().at("/status/capacity/storage").asText(),
-        claim.spec().at("/resources/requests/storage").asText());
+        claim.meta().deleting() ? "Terminating" : claim.phase(),
+        claim.capacity(),
+        claim.spec().size());
   }
 }

@@ -15,22 +15,17 @@ import dev.refloat.kube.ApiType;
 import dev.refloat.move.Adopting;
 import dev.refloat.observe.Observer;
 import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Step;
 import dev.refloat.preview.ChangePreview;
 import dev.refloat.preview.ChangePreviewer;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Says what applying a resource would do, by the operator's own planner and dry runs. */
 public final class Preview {
   private static final int TRIES = 5;
-  private static final Pattern MISSING =
-      Pattern.compile(
-          "no (PriorityClass) with name (\\S+) was found|(serviceaccount|RuntimeClass) \"([^\"]+)\""
-              + " not found");
 
   private final Api api;
   private final List<JsonNode> alongside;
@@ -83,23 +78,22 @@ public final class Preview {
     if (danger.isPresent()) {
       return ChangePreview.nothing(ChangePreview.Outcome.unguarded, danger.get());
     }
-    ChangePreview preview = foresee(kind, stored);
-    Matcher missing = MISSING.matcher(preview.why());
-    if (missing.find()) {
-      int group = missing.group(1) == null ? 3 : 1;
-      if (comesAlong(missing.group(group), missing.group(group + 1))) {
-        ObjectNode unchecked = Json.copy(stored);
-        unchecked.withObjectProperty("spec").put("checkPodAdmission", false);
-        return foresee(kind, unchecked)
-            .warning(
-                "Its pods were not checked, since they need %s %s from these files."
-                    .formatted(missing.group(group), missing.group(group + 1)));
-      }
+    ChangePreviewer answered = ask(kind, stored);
+    Optional<Answer.MissingObject> missing =
+        answered.missing().filter(object -> comesAlong(object.kind(), object.name()));
+    if (missing.isEmpty()) {
+      return answered.preview();
     }
-    return preview;
+    ObjectNode unchecked = Json.copy(stored);
+    unchecked.withObjectProperty("spec").put("checkPodAdmission", false);
+    return ask(kind, unchecked)
+        .preview()
+        .warning(
+            "Its pods were not checked, since they need %s %s from these files."
+                .formatted(missing.get().kind(), missing.get().name()));
   }
 
-  private ChangePreview foresee(Kind kind, JsonNode resource) {
+  private ChangePreviewer ask(Kind kind, JsonNode resource) {
     Workload workload = Workload.of(kind, resource);
     PlanInput input = PlanInput.of(Observer.forReport(api).supposing(workload), Instant.now());
     Actor actor = new Actor(api, kind, workload.meta().namespace());
@@ -107,7 +101,7 @@ public final class Preview {
       ChangePreviewer previewer = new ChangePreviewer(input);
       Optional<Step.Trial> question = previewer.question();
       if (question.isEmpty()) {
-        return previewer.preview();
+        return previewer;
       }
       input = input.with(question.get(), actor.perform(question.get()));
     }

@@ -9,7 +9,7 @@ import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.RecreatePlan;
 import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.render.Children;
-import dev.refloat.render.ClaimTemplates;
+import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.Immutables;
 import dev.refloat.render.Manifest;
 import java.util.List;
@@ -45,8 +45,9 @@ record Destination(Manifest manifest) {
     ObjectNode spec = changed.withObjectProperty("spec");
     // Neither is valid without the labels or the mounts that go with it.
     if (fields.contains("selector")
-        || !ClaimTemplates.names(spec).equals(ClaimTemplates.names(manifest.spec()))) {
-      Json.assign(spec, "template", manifest.template());
+        || !ClaimTemplate.names(ClaimTemplate.allOf(spec))
+            .equals(ClaimTemplate.names(manifest.claimTemplates()))) {
+      Json.assign(spec, "template", manifest.template().node());
     }
     fields.forEach(field -> Json.assign(spec, field, manifest.spec().path(field)));
     return changed;

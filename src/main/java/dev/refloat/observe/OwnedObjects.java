@@ -17,6 +17,7 @@ import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.observe.snapshot.Surroundings;
+import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.Selector;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -113,24 +114,14 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
   private boolean changesClaims() {
     return owners.workload().isPresent()
         && owners.child().isPresent()
-        && !owners
-            .workload()
-            .get()
-            .spec()
-            .path("volumeClaimTemplates")
+        && !ClaimTemplate.allOf(owners.workload().get().spec())
             .equals(owners.child().get().lastApplied().claimTemplates());
   }
 
   private static List<String> exclusiveClaims(Symptoms symptoms, Child deployment) {
-    return deployment.spec().at("/template/spec/volumes").findValuesAsText("claimName").stream()
+    return deployment.template().claimNames().stream()
         .flatMap(claim -> symptoms.claim(claim).stream())
-        .filter(
-            claim ->
-                claim
-                    .spec()
-                    .path("accessModes")
-                    .valueStream()
-                    .allMatch(mode -> mode.asText().startsWith("ReadWriteOnce")))
+        .filter(claim -> claim.spec().exclusive())
         .map(claim -> claim.meta().name())
         .toList();
   }

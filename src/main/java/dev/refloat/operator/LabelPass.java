@@ -99,8 +99,7 @@ final class LabelPass {
   private Optional<Visit> step(Subject subject, Child set) {
     Optional<Remembered> last =
         Optional.ofNullable(memory.get(subject)).filter(known -> known.uid().equals(set.uid()));
-    Workload workload =
-        Unmanaged.workload(set, last.map(Remembered::status).orElse(WorkloadStatus.NONE));
+    Workload workload = set.standIn(last.map(Remembered::status).orElse(WorkloadStatus.NONE));
     PassResult result =
         PassResult.take(
                 api,

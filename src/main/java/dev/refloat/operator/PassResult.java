@@ -1,6 +1,5 @@
 package dev.refloat.operator;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.act.Actor;
 import dev.refloat.api.Tracking;
 import dev.refloat.api.Warning;
@@ -22,7 +21,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** The one step that a pass took, and what the server made of it. */
-record PassResult(PlanInput input, Decision decision, JsonNode returned) {
+record PassResult(PlanInput input, Decision decision, Optional<Child> returned) {
 
   /**
    * Dry runs and refusals change nothing, so the planner is asked again until one step is taken.
@@ -51,7 +50,7 @@ record PassResult(PlanInput input, Decision decision, JsonNode returned) {
                   + ": "
                   + decision.standing().message());
       if (answer instanceof Answer.Accepted accepted && !(decision.step() instanceof Step.Trial)) {
-        return Optional.of(new PassResult(input, decision, accepted.object()));
+        return Optional.of(new PassResult(input, decision, accepted.child()));
       }
       input = input.with(decision.step(), answer);
     }
@@ -66,21 +65,20 @@ record PassResult(PlanInput input, Decision decision, JsonNode returned) {
   boolean startsRollout() {
     return decision.step() instanceof Step.UpdateChild
         && input.snapshot().record().isEmpty()
-        && Child.of(input.snapshot().kind(), returned).spreadsTemplate()
+        && returned.filter(Child::spreadsTemplate).isPresent()
         && input
             .snapshot()
             .child()
             .filter(
                 child ->
                     child.replicas() > 0 && child.count("availableReplicas") == child.replicas())
-            .filter(child -> !child.spec().path("template").equals(returned.at("/spec/template")))
+            .filter(child -> !child.template().equals(returned.orElseThrow().template()))
             .isPresent();
   }
 
   WorkloadStatus status(Workload workload, List<Warning> warnings) {
     Tracking tracking =
-        TrackingUpdate.after(
-            input, workload, decision, wroteChild() ? Optional.of(returned) : Optional.empty());
+        TrackingUpdate.after(input, workload, decision, returned.filter(child -> wroteChild()));
     return Statuses.of(
         input.snapshot(), workload, decision.standing(), warnings, tracking, input.now());
   }

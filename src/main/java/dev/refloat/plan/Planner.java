@@ -1,7 +1,6 @@
 package dev.refloat.plan;
 
 import dev.refloat.api.Reason;
-import dev.refloat.api.Text;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.admission.Hold;
@@ -69,7 +68,7 @@ public final class Planner {
                         "A write for "
                             + input.title()
                             + " was refused: "
-                            + Text.clause(refusal.words())
+                            + refusal.words()
                             + ". Allow it; Refloat keeps trying.")))
         .map(
             held ->

@@ -6,13 +6,11 @@ import dev.refloat.api.Reason;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.ClaimTemplates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +48,7 @@ public final class ReadStrategy {
     Optional<String> reason = reason(workload);
     if (owners.child().isEmpty()) {
       // Any other new child takes its count and template from the pods and revisions that it finds.
-      return reason.isEmpty() && workload.spec().path("replicas").asInt(-1) == 0
+      return reason.isEmpty() && workload.replicas().orElse(-1) == 0
           ? List.of(Freshness.CACHED_NO_EVENTS)
           : List.of();
     }
@@ -91,7 +89,9 @@ public final class ReadStrategy {
       case Applying ->
           step instanceof Step.None
               || step instanceof Step.TryUpdate
-              || step instanceof Step.TryCreate
+              || step instanceof Step.TryCreateChild
+              || step instanceof Step.TryCreatePod
+              || step instanceof Step.TryCreateClaim
               || step instanceof Step.UpdateChild;
       case RollingOut -> step instanceof Step.None;
       case RolledOut ->
@@ -123,10 +123,7 @@ public final class ReadStrategy {
 
   /** A new claim that the cache lacks would go without its labels until the next resync. */
   private static boolean hasAllClaims(Snapshot seen, Child set) {
-    List<String> templates =
-        Json.items(set.spec().path("volumeClaimTemplates")).stream()
-            .map(ClaimTemplates::name)
-            .toList();
+    List<String> templates = set.claimTemplateNames();
     return seen.podsOf(set).stream()
         .allMatch(
             pod -> templates.stream().allMatch(name -> seen.hasClaim(name + "-" + pod.name())));

@@ -1,13 +1,8 @@
 package dev.refloat.plan;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Kind;
-import dev.refloat.api.Options;
 import dev.refloat.api.Standing;
 import dev.refloat.api.Tracking;
-import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
@@ -26,16 +21,7 @@ import java.util.Optional;
 public final class Unmanaged {
   private Unmanaged() {}
 
-  /** The resource that a native object stands in for. */
-  public static Workload workload(Child object, WorkloadStatus remembered) {
-    ObjectNode spec = Json.copy(object.spec());
-    if (object.kind() == Kind.STATEFUL_SET) {
-      spec.putObject("recovery").put("strategy", Options.RecoveryStrategy.ReplacePod.name());
-    }
-    return new Workload(object.kind(), object.meta(), spec, remembered);
-  }
-
-  /** For a snapshot whose workload came from {@link #workload}. */
+  /** For a snapshot whose workload came from {@link Child#standIn}. */
   public static Decision next(PlanInput input) {
     Snapshot snapshot = input.snapshot();
     Child child = snapshot.child().orElseThrow();
@@ -66,6 +52,7 @@ public final class Unmanaged {
             .map(revision -> new Tracking.Rollout(revision.name(), revision.created().toString()))
             .orElse(null);
     return snapshot.with(
-        workload(child, WorkloadStatus.NONE.with(new Tracking(null, rollout, null, null, null))));
+        child.standIn(
+            WorkloadStatus.NONE.with(new Tracking(null, rollout, null, null, null, null))));
   }
 }

@@ -1,7 +1,5 @@
 package dev.refloat.preview;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.Planner;
@@ -14,8 +12,6 @@ import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Children;
-import dev.refloat.render.Immutables;
 import java.util.List;
 import java.util.Optional;
 
@@ -62,21 +58,21 @@ public final class ChangePreviewer {
           ? new PodAndClaimEffects(
                   input,
                   Optional.empty(),
-                  child(answer(new Step.TryCreate(create.child())).orElse(create.child())))
+                  answer(new Step.TryCreateChild(create.child())).orElse(create.child()))
               .as(ChangePreview.Outcome.created, "")
           : ChangePreview.nothing(ChangePreview.Outcome.held, why(creation));
     }
     Child live = snapshot.child().get();
     if (decision.isEmpty()) {
-      ChangePreview same = effects(live, live.object()).as(ChangePreview.Outcome.unchanged, "");
+      ChangePreview same = effects(live, live).as(ChangePreview.Outcome.unchanged, "");
       return desired.rolledBack().isPresent()
           ? same.warning(
               "This template was rolled back, and would not be tried again without a retry.")
           : same;
     }
     if (decision.get().stalls() || live.meta().deleting()) {
-      JsonNode following =
-          decision.get().step() instanceof Step.UpdateChild count ? count.child() : live.object();
+      Child following =
+          decision.get().step() instanceof Step.UpdateChild count ? count.child() : live;
       return effects(live, following).ofScalingAlone(why(decision.get()));
     }
     List<String> fields = immutables(live);
@@ -97,6 +93,13 @@ public final class ChangePreviewer {
         .orElseGet(() -> ChangePreview.nothing(ChangePreview.Outcome.unknown, why(decision.get())));
   }
 
+  /** What the server missed when it refused a pod of this edit. */
+  public Optional<Answer.MissingObject> missing() {
+    return input.answers().keySet().stream()
+        .flatMap(step -> input.refusal(step).flatMap(Answer.Refused::missing).stream())
+        .findFirst();
+  }
+
   private Optional<Decision> decision() {
     return snapshot
         .child()
@@ -107,43 +110,36 @@ public final class ChangePreviewer {
   }
 
   private List<String> immutables(Child live) {
-    return Immutables.changes(live.lastApplied(), desired.wanted(), live.spec());
+    return live.immutableChanges(desired.wanted());
   }
 
-  private ObjectNode asked(Child live) {
-    return new ImmutableChange(input, desired, live, immutables(live)).replacement().deepCopy();
+  private Child asked(Child live) {
+    return new ImmutableChange(input, desired, live, immutables(live)).replacement();
   }
 
   /** Under a name that is free, since only then does the server show the template with defaults. */
   private Step.Trial defaulting(Child live) {
-    ObjectNode twin = Children.ownedBy(asked(live), Optional.empty());
-    twin.withObjectProperty("metadata").put("generateName", "refloat-plan-").remove("name");
-    return new Step.TryCreate(twin);
+    return new Step.TryCreateChild(
+        asked(live).ownedBy(Optional.empty()).withGeneratedName("refloat-plan-"));
   }
 
-  private JsonNode replacement(Child live) {
-    ObjectNode replacement = asked(live);
-    answer(defaulting(live))
-        .ifPresent(
-            twin ->
-                replacement.withObjectProperty("spec").set("template", twin.at("/spec/template")));
-    // So that the live child's pods and claims count as its own, as they will.
-    replacement.withObjectProperty("metadata").put("uid", live.uid());
-    return replacement;
+  private Child replacement(Child live) {
+    Child asked = asked(live);
+    // With the UID, the live child's pods and claims count as its own, as they will.
+    return answer(defaulting(live))
+        .map(twin -> asked.withTemplate(twin.template()))
+        .orElse(asked)
+        .withUid(live.uid());
   }
 
-  private Optional<JsonNode> answer(Step.Trial trial) {
+  private Optional<Child> answer(Step.Trial trial) {
     return input.answers().get(trial) instanceof Answer.Accepted accepted
-        ? Optional.of(accepted.object())
+        ? accepted.child()
         : Optional.empty();
   }
 
-  private PodAndClaimEffects effects(Child live, JsonNode coming) {
-    return new PodAndClaimEffects(input, Optional.of(live), child(coming));
-  }
-
-  private Child child(JsonNode object) {
-    return Child.of(snapshot.kind(), object);
+  private PodAndClaimEffects effects(Child live, Child coming) {
+    return new PodAndClaimEffects(input, Optional.of(live), coming);
   }
 
   private static String why(Decision decision) {

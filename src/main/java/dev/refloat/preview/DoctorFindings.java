@@ -5,14 +5,12 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Standing;
 import dev.refloat.api.Text;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.Unmanaged;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.status.DeadlockWarnings;
-import dev.refloat.render.ClaimTemplates;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -59,7 +57,7 @@ public final class DoctorFindings {
     Standing standing = Unmanaged.standing(input);
     if (STUCK.contains(standing.reason())) {
       found.accept(Problem.Stuck, standing.message());
-    } else if (missedDeadline(child)) {
+    } else if (child.missedDeadline()) {
       found.accept(
           Problem.Stuck,
           snapshot.title()
@@ -72,7 +70,7 @@ public final class DoctorFindings {
     }
     versionLabels(snapshot, child)
         .forEach(text -> found.accept(Problem.VersionInClaimTemplate, text));
-    Optional.of(child.spec().at("/template/spec/priorityClassName").asText())
+    Optional.of(child.template().priorityClassName())
         .filter(name -> !name.isEmpty() && !priorityClassExists.test(name))
         .ifPresent(
             name ->
@@ -90,16 +88,7 @@ public final class DoctorFindings {
     List<Pod> pods = snapshot.podsOf(child);
     return pods.stream().anyMatch(Pod::visiblyBroken)
         || snapshot.surroundings().creationFailure().isPresent()
-        || child.condition("ReplicaFailure").isPresent();
-  }
-
-  private static boolean missedDeadline(Child child) {
-    return child.observed()
-        && child
-            .condition("Progressing")
-            .filter(
-                condition -> condition.path("reason").asText().equals("ProgressDeadlineExceeded"))
-            .isPresent();
+        || child.replicaFailure().isPresent();
   }
 
   private static String afterTheFix(Child child) {
@@ -112,15 +101,15 @@ public final class DoctorFindings {
   }
 
   private static Stream<String> versionLabels(Snapshot snapshot, Child set) {
-    return Json.items(set.spec().path("volumeClaimTemplates")).stream()
-        .filter(template -> !ClaimTemplates.versionLabels(template).isEmpty())
+    return set.claimTemplates().stream()
+        .filter(template -> !template.versionLabels().isEmpty())
         .map(
             template ->
                 "Claim template %s of %s has a version in its labels (%s), so an upgrade that changes it is refused. Keep those labels fixed, or run kubectl refloat adopt -n %s sts/%s and upgrade through the post-renderer."
                     .formatted(
-                        ClaimTemplates.name(template),
+                        template.name(),
                         snapshot.title(),
-                        String.join(", ", ClaimTemplates.versionLabels(template)),
+                        String.join(", ", template.versionLabels()),
                         snapshot.namespace(),
                         snapshot.name()));
   }

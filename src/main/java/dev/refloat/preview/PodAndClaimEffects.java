@@ -1,12 +1,9 @@
 package dev.refloat.preview;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Text;
 import dev.refloat.api.Warning;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Revision;
@@ -23,8 +20,9 @@ import dev.refloat.plan.step.Step;
 import dev.refloat.plan.storage.ClaimGrowth;
 import dev.refloat.preview.ChangePreview.ClaimEffect;
 import dev.refloat.preview.ChangePreview.Effect;
-import dev.refloat.render.ClaimSpecs;
-import dev.refloat.render.ClaimTemplates;
+import dev.refloat.render.ClaimSpec;
+import dev.refloat.render.ClaimTemplate;
+import dev.refloat.render.ClaimUpgrade;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -96,7 +94,7 @@ record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
 
   private List<String> restarts() {
     if (!isSet()) {
-      boolean rolls = !coming.spec().path("paused").asBoolean() && coming.replicas() > 0;
+      boolean rolls = !coming.paused() && coming.replicas() > 0;
       return pods().stream().filter(pod -> rolls && !onTemplate(pod)).map(Pod::name).toList();
     }
     OutdatedPods outdated = new OutdatedPods(input, coming);
@@ -109,20 +107,14 @@ record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
   }
 
   private boolean onTemplate(Pod pod) {
-    JsonNode template = comparable(coming.spec().path("template"));
+
     return input.snapshot().history().stream()
         .filter(
             revision ->
                 isSet()
                     ? revision.meta().name().equals(pod.revision())
                     : pod.meta().controlledBy(revision.meta().uid()))
-        .anyMatch(revision -> comparable(revision.template()).equals(template));
-  }
-
-  private static JsonNode comparable(JsonNode template) {
-    ObjectNode plain = Json.copy(Json.withoutNulls(template));
-    plain.withObjectProperty("metadata").removeIf(value -> value.isObject() && value.isEmpty());
-    return plain;
+        .anyMatch(revision -> revision.template().sameAs(coming.template()));
   }
 
   private List<String> removed() {
@@ -141,11 +133,7 @@ record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
   }
 
   private boolean goes(TemplatedClaim claim) {
-    return coming
-            .spec()
-            .at("/persistentVolumeClaimRetentionPolicy/whenScaled")
-            .asText()
-            .equals("Delete")
+    return coming.deletesScaledClaims()
         && templateOf(claim).isPresent()
         && !wantedPods().contains(claim.pod())
         && owned().stream().anyMatch(pod -> pod.name().equals(claim.pod()));
@@ -153,7 +141,7 @@ record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
 
   private List<ClaimEffect> ofScaling() {
     Stream<ClaimEffect> created =
-        ClaimTemplates.names(coming.spec()).stream()
+        coming.claimTemplateNames().stream()
             .flatMap(template -> wantedPods().stream().map(pod -> template + "-" + pod))
             .filter(name -> !input.snapshot().hasClaim(name))
             .map(name -> new ClaimEffect(name, Effect.created, ""));
@@ -165,34 +153,32 @@ record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
   }
 
   private List<ClaimEffect> ofTemplates() {
-    Map<Meta, JsonNode> upgrades =
+    Map<Meta, ClaimUpgrade> upgrades =
         ClaimGrowth.patches(claims(), coming, ClaimGrowth.notedOn(coming));
     List<ClaimEffect> effects = new ArrayList<>();
     for (TemplatedClaim claim : claims()) {
-      Optional<JsonNode> template = templateOf(claim);
+      Optional<ClaimTemplate> template = templateOf(claim);
       if (template.isEmpty()) {
         effects.add(effect(claim, Effect.unused, "its data stays, but no pod mounts it"));
       } else if (!goes(claim)) {
         effects.addAll(
-            of(claim, template.get(), upgrades.getOrDefault(claim.meta(), Json.object())));
+            of(claim, template.get(), upgrades.getOrDefault(claim.meta(), ClaimUpgrade.NONE)));
       }
     }
     return effects;
   }
 
-  private List<ClaimEffect> of(TemplatedClaim claim, JsonNode template, JsonNode upgrade) {
+  private List<ClaimEffect> of(TemplatedClaim claim, ClaimTemplate template, ClaimUpgrade upgrade) {
     List<ClaimEffect> effects = new ArrayList<>();
     List<String> differences =
-        new ArrayList<>(ClaimSpecs.differences(claim.live().spec(), template.path("spec")));
-    if (upgrade.has("resources")) {
+        new ArrayList<>(claim.live().spec().differencesFrom(template.spec()));
+    if (upgrade.size().isPresent()) {
       differences.remove("size");
-      effects.add(
-          effect(claim, Effect.grown, "to " + upgrade.at("/resources/requests/storage").asText()));
+      effects.add(effect(claim, Effect.grown, "to " + upgrade.size().get()));
     }
-    String attributes = "volumeAttributesClassName";
-    if (upgrade.has(attributes) && !dropped(claim, upgrade, attributes)) {
-      differences.remove(attributes);
-      effects.add(effect(claim, Effect.reclassed, "to " + upgrade.path(attributes).asText()));
+    if (upgrade.attributesClass().isPresent() && !dropsAttributesClass(claim, upgrade)) {
+      differences.remove(ClaimSpec.ATTRIBUTES);
+      effects.add(effect(claim, Effect.reclassed, "to " + upgrade.attributesClass().get()));
     }
     if (!differences.isEmpty()) {
       effects.add(
@@ -201,9 +187,8 @@ record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
     boolean selected =
         claim.meta().labels().entrySet().containsAll(coming.selector().matchLabels().entrySet());
     if (!selected
-        || ClaimTemplates.named(coming.lastApplied().claimTemplates(), claim.templateName())
-            .flatMap(
-                wanted -> ClaimTemplates.patch(claim.meta(), wanted, template, coming.selector()))
+        || ClaimTemplate.named(coming.lastApplied().claimTemplates(), claim.templateName())
+            .flatMap(wanted -> wanted.changeOf(claim.meta(), template, coming.selector()))
             .isPresent()) {
       effects.add(effect(claim, Effect.labelled, ""));
     }
@@ -211,14 +196,14 @@ record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
   }
 
   /** A server may keep a field in the set and drop it from each claim. */
-  private boolean dropped(TemplatedClaim claim, JsonNode upgrade, String field) {
+  private boolean dropsAttributesClass(TemplatedClaim claim, ClaimUpgrade upgrade) {
     Step trial = new Step.Try(new Step.UpgradeClaims(Map.of(claim.meta(), upgrade)));
     return input.answers().get(trial) instanceof Answer.Accepted tried
-        && !tried.object().path("spec").has(field);
+        && tried.claim().orElseThrow().spec().attributesClass().isEmpty();
   }
 
-  private Optional<JsonNode> templateOf(TemplatedClaim claim) {
-    return ClaimTemplates.named(coming.spec().path("volumeClaimTemplates"), claim.templateName());
+  private Optional<ClaimTemplate> templateOf(TemplatedClaim claim) {
+    return ClaimTemplate.named(coming.claimTemplates(), claim.templateName());
   }
 
   private static ClaimEffect effect(TemplatedClaim claim, Effect effect, String detail) {
@@ -230,7 +215,7 @@ record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
     Stream<Warning> dropped = Warnings.dropped(input.snapshot(), coming);
     Stream<String> resumes =
         live
-            .filter(set -> Recreate.resumesRollout(input, set, coming.object()))
+            .filter(set -> Recreate.resumesRollout(input, set, coming))
             .map(set -> Warnings.rolloutResumes(input.snapshot()).message())
             .stream();
     return Stream.concat(Stream.concat(deadlocks, dropped).map(Warning::message), resumes).toList();

@@ -27,7 +27,7 @@ public final class Children {
         .put("namespace", resource.namespace())
         .put("name", resource.name());
     child.withObjectProperty("spec").put("replicas", replicas);
-    child.at("/spec/volumeClaimTemplates").forEach(ClaimTemplates::removeVersionLabels);
+    child.at("/spec/volumeClaimTemplates").forEach(ClaimTemplate::removeVersionLabels);
     return noting(child, wanted);
   }
 
@@ -40,7 +40,9 @@ public final class Children {
     ObjectNode child = Json.copy(Merge.of(live, last.settings(), wanted.settings()));
     ObjectNode spec = child.withObjectProperty("spec");
     if (restoreTemplate || !wanted.template().equals(last.template())) {
-      spec.set("template", Merge.of(spec.path("template"), last.template(), wanted.template()));
+      spec.set(
+          "template",
+          Merge.of(spec.path("template"), last.template().node(), wanted.template().node()));
     }
     if (wanted.replicas().isEmpty()) {
       Json.assign(spec, "replicas", live.at("/spec/replicas"));
@@ -73,7 +75,7 @@ public final class Children {
     fields.forEach(
         field -> Json.assign(changed.withObjectProperty("spec"), field, wanted.spec().path(field)));
     if (fields.contains("volumeClaimTemplates")) {
-      changed.at("/spec/volumeClaimTemplates").forEach(ClaimTemplates::removeVersionLabels);
+      changed.at("/spec/volumeClaimTemplates").forEach(ClaimTemplate::removeVersionLabels);
     }
     return changed;
   }
@@ -83,9 +85,10 @@ public final class Children {
    * which that one left are on its revision.
    */
   public static ObjectNode succeeding(JsonNode fresh, JsonNode oldTemplate, Manifest oldManifest) {
+    JsonNode asked = oldManifest.template().node();
     ObjectNode child = Json.copy(fresh);
     JsonNode wanted = fresh.at("/spec/template");
-    if (oldManifest.template().isMissingNode()) {
+    if (asked.isMissingNode()) {
       // With no word of what was asked for then, only the marks of a restart are surely others'.
       oldTemplate
           .at("/metadata/annotations")
@@ -100,37 +103,23 @@ public final class Children {
     }
     child
         .withObjectProperty("spec")
-        .set(
-            "template",
-            wanted.equals(oldManifest.template())
-                ? oldTemplate
-                : Merge.of(oldTemplate, oldManifest.template(), wanted));
+        .set("template", wanted.equals(asked) ? oldTemplate : Merge.of(oldTemplate, asked, wanted));
     return child;
   }
 
   /**
    * With the resource as its controller, or with no resource among its owners. Other owners stay.
    */
-  public static ObjectNode ownedBy(JsonNode child, Optional<JsonNode> resource) {
+  public static ObjectNode ownedBy(JsonNode child, Optional<ResourceOwner> resource) {
     List<JsonNode> owners = new ArrayList<>(Json.items(child.at("/metadata/ownerReferences")));
     owners.removeIf(owner -> owner.path("apiVersion").asText().startsWith(Kind.GROUP + "/"));
-    resource.ifPresent(owners::add);
+    resource.map(ResourceOwner::reference).ifPresent(owners::add);
     ObjectNode owned = Json.copy(child);
     Json.assign(
         owned.withObjectProperty("metadata"),
         "ownerReferences",
         owners.isEmpty() ? MissingNode.getInstance() : Json.array(owners));
     return owned;
-  }
-
-  public static JsonNode referenceTo(Kind kind, String name, String uid) {
-    return Json.object()
-        .put("apiVersion", Kind.API_VERSION)
-        .put("kind", kind.managedKind())
-        .put("name", name)
-        .put("uid", uid)
-        .put("controller", true)
-        .put("blockOwnerDeletion", true);
   }
 
   public static ObjectNode annotated(JsonNode child, String key, String value) {

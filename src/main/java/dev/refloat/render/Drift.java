@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Tracking;
 import dev.refloat.json.Json;
 import java.util.ArrayList;
@@ -21,11 +20,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record Drift(boolean template, boolean settings) {
 
-  public static Tracking.Baseline baseline(Kind kind, JsonNode child) {
-    Manifest last = Manifest.lastApplied(kind, child);
+  public static Tracking.Baseline baseline(Manifest last, JsonNode child) {
     return new Tracking.Baseline(
         Json.digest(TextNode.valueOf(child.at("/metadata/uid").asText() + last.digest())),
-        Json.digest(project("", child.at("/spec/template"), last.template())),
+        Json.digest(project("", child.at("/spec/template"), last.template().node())),
         Json.digest(project("", child, last.settings())));
   }
 
@@ -33,8 +31,8 @@ public record Drift(boolean template, boolean settings) {
    * With no baseline, as after a restore, the template counts as edited only if someone else has
    * written to it. Else what admission did to it could be undone, which restarts pods.
    */
-  public static Drift of(Kind kind, JsonNode child, Tracking.@Nullable Baseline known) {
-    Tracking.Baseline now = baseline(kind, child);
+  public static Drift of(Manifest last, JsonNode child, Tracking.@Nullable Baseline known) {
+    Tracking.Baseline now = baseline(last, child);
     if (known == null || !now.write().equals(known.write())) {
       return new Drift(othersWroteTemplate(child), false);
     }

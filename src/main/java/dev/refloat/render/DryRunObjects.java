@@ -39,17 +39,16 @@ public final class DryRunObjects {
           .put("apps.kubernetes.io/pod-index", name.substring(name.lastIndexOf('-') + 1));
       spec.put("hostname", name).put("subdomain", child.at("/spec/serviceName").asText());
       spec.set(
-          "volumes", volumes(spec.path("volumes"), child.at("/spec/volumeClaimTemplates"), name));
+          "volumes", volumes(spec.path("volumes"), ClaimTemplate.allOf(child.path("spec")), name));
     }
     return pod.setAll(Map.of("metadata", meta, "spec", spec));
   }
 
-  public static ObjectNode claim(JsonNode child, JsonNode template, String podName) {
+  public static ObjectNode claim(JsonNode child, ClaimTemplate template, String podName) {
     ObjectNode claim = Json.object().put("apiVersion", "v1").put("kind", "PersistentVolumeClaim");
-    ObjectNode meta =
-        named(template.path("metadata"), child, ClaimTemplates.name(template) + "-" + podName);
+    ObjectNode meta = named(template.node().path("metadata"), child, template.claimOf(podName));
     meta.withObjectProperty("labels").setAll(Json.copy(child.at("/spec/selector/matchLabels")));
-    return claim.setAll(Map.of("metadata", meta, "spec", Json.copy(template.path("spec"))));
+    return claim.setAll(Map.of("metadata", meta, "spec", Json.copy(template.spec().node())));
   }
 
   private static ObjectNode named(JsonNode metadata, JsonNode child, String name) {
@@ -59,11 +58,12 @@ public final class DryRunObjects {
     return meta.put("namespace", child.at("/metadata/namespace").asText()).put("name", name);
   }
 
-  private static ArrayNode volumes(JsonNode own, JsonNode claimTemplates, String podName) {
+  private static ArrayNode volumes(
+      JsonNode own, List<ClaimTemplate> claimTemplates, String podName) {
     // The template's own come first, so that an index in the server's answer is the user's.
     List<JsonNode> volumes = new ArrayList<>(Json.items(own));
-    for (JsonNode template : Json.items(claimTemplates)) {
-      String name = ClaimTemplates.name(template);
+    for (ClaimTemplate template : claimTemplates) {
+      String name = template.name();
       volumes.removeIf(volume -> volume.path("name").asText().equals(name));
       ObjectNode volume = Json.object().put("name", name);
       volume.putObject("persistentVolumeClaim").put("claimName", name + "-" + podName);

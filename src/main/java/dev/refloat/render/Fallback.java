@@ -1,7 +1,5 @@
 package dev.refloat.render;
 
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
@@ -19,17 +17,15 @@ import org.jspecify.annotations.Nullable;
  * @param cause why it was given up; null while it is still being tried
  * @param retry the value of {@code recovery.retry} at that time
  */
-@JsonInclude(JsonInclude.Include.NON_NULL)
-@JsonIgnoreProperties(ignoreUnknown = true)
 public record Fallback(
-    JsonNode template, String attempt, @Nullable String cause, @Nullable String retry) {
+    PodTemplate template, String attempt, @Nullable String cause, @Nullable String retry) {
 
   public static Optional<Fallback> notedOn(Meta child) {
     JsonNode note = Json.parseIfValid(child.annotation(Keys.FALLBACK).orElse(""));
     return note.path("template").isObject()
         ? Optional.of(
             new Fallback(
-                note.path("template"),
+                new PodTemplate(note.path("template")),
                 note.path("attempt").asText(),
                 note.path("cause").textValue(),
                 note.path("retry").textValue()))
@@ -37,11 +33,14 @@ public record Fallback(
   }
 
   public boolean isFor(Manifest manifest) {
-    return attempt.equals(Json.digest(manifest.template()));
+    return attempt.equals(manifest.template().digest());
   }
 
-  public ObjectNode noteOn(JsonNode child) {
-    return Children.annotated(child, Keys.FALLBACK, Json.write(Json.tree(this)));
+  /** The value of the annotation. */
+  public String note() {
+    ObjectNode note = Json.object().put("attempt", attempt).put("cause", cause).put("retry", retry);
+    note.removeNulls();
+    return Json.write(note.set("template", template.node()));
   }
 
   /** The note of a rollback that is in force for this manifest. */

@@ -39,15 +39,15 @@ public final class Immutables {
     return switch (field) {
       case POLICY -> TextNode.valueOf(policy(spec));
       case "selector" -> TextNode.valueOf(new Selector(spec.path(field)).toString());
-      case "volumeClaimTemplates" -> claims(spec.path(field));
+      case "volumeClaimTemplates" -> claims(spec);
       default -> TextNode.valueOf(spec.path(field).asText());
     };
   }
 
-  private static JsonNode claims(JsonNode templates) {
+  private static JsonNode claims(JsonNode spec) {
     ObjectNode byName = Json.object();
-    for (JsonNode template : Json.items(templates)) {
-      byName.set(ClaimTemplates.name(template), ClaimSpecs.canonical(template.path("spec")));
+    for (ClaimTemplate template : ClaimTemplate.allOf(spec)) {
+      byName.set(template.name(), template.spec().canonical());
     }
     return byName;
   }

@@ -6,6 +6,7 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.json.Json;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 
 /**
@@ -29,12 +30,29 @@ public record Manifest(Kind kind, JsonNode content) {
     return content.path("spec");
   }
 
-  public JsonNode template() {
-    return spec().path("template");
+  public PodTemplate template() {
+    return new PodTemplate(spec().path("template"));
   }
 
-  public JsonNode claimTemplates() {
-    return spec().path("volumeClaimTemplates");
+  public List<ClaimTemplate> claimTemplates() {
+    return ClaimTemplate.allOf(spec());
+  }
+
+  public UpdateStrategy strategy() {
+    return UpdateStrategy.of(spec());
+  }
+
+  public int firstOrdinal() {
+    return spec().at("/ordinals/start").asInt();
+  }
+
+  /** All that decides which pods and claims a scale-down takes. */
+  public List<String> scaleDownTerms() {
+    JsonNode retention = spec().path("persistentVolumeClaimRetentionPolicy");
+    return List.of(
+        retention.path("whenScaled").asText("Retain"),
+        retention.path("whenDeleted").asText("Retain"),
+        Integer.toString(firstOrdinal()));
   }
 
   public OptionalInt replicas() {
@@ -54,6 +72,14 @@ public record Manifest(Kind kind, JsonNode content) {
     return new Manifest(kind, changed);
   }
 
+  public Manifest with(PodTemplate template) {
+    return with("template", template.node());
+  }
+
+  public Manifest withReplicasOf(Manifest other) {
+    return with("replicas", other.spec().path("replicas"));
+  }
+
   public Manifest withImmutablesOf(Manifest other) {
     Manifest result = this;
     for (String field : Immutables.fields(kind)) {
@@ -63,8 +89,8 @@ public record Manifest(Kind kind, JsonNode content) {
   }
 
   /** The annotations that say whose the child is and who may prune it. */
-  public ObjectNode ownershipMarks() {
-    return Json.copy(content.at("/metadata/annotations")).retain(OWNERSHIP_KEYS);
+  public Map<String, String> ownershipMarks() {
+    return Json.strings(Json.copy(content.at("/metadata/annotations")).retain(OWNERSHIP_KEYS));
   }
 
   /** All that can be updated in place, less the pod template. */

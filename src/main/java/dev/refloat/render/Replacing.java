@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -39,8 +39,8 @@ public record Replacing(List<String> added, List<String> removed, boolean servic
   }
 
   public static Replacing between(JsonNode specBefore, JsonNode specAfter) {
-    List<String> before = ClaimTemplates.names(specBefore);
-    List<String> after = ClaimTemplates.names(specAfter);
+    List<String> before = ClaimTemplate.names(ClaimTemplate.allOf(specBefore));
+    List<String> after = ClaimTemplate.names(ClaimTemplate.allOf(specAfter));
     return new Replacing(
         without(after, before),
         without(before, after),
@@ -65,10 +65,9 @@ public record Replacing(List<String> added, List<String> removed, boolean servic
     return !added.isEmpty() || !removed.isEmpty();
   }
 
-  public ObjectNode noteOn(JsonNode child) {
-    return equals(NOTHING)
-        ? Json.copy(child)
-        : Children.annotated(child, Keys.REPLACING, Json.write(Json.tree(this)));
+  /** The value of the annotation; empty if there is nothing to note. */
+  public Optional<String> note() {
+    return equals(NOTHING) ? Optional.empty() : Optional.of(Json.write(Json.tree(this)));
   }
 
   private static List<String> without(List<String> all, List<String> some) {

@@ -15,6 +15,7 @@ import dev.refloat.plan.step.Notice;
 import dev.refloat.render.Children;
 import dev.refloat.render.DryRunObjects;
 import dev.refloat.render.Renderer;
+import dev.refloat.render.ResourceOwner;
 import dev.refloat.report.Metrics;
 import dev.refloat.report.Reporter;
 import dev.refloat.report.Statuses;
@@ -54,7 +55,7 @@ final class Floor {
           JsonNode child =
               Children.ownedBy(
                   Children.fresh(meta, Renderer.render(workload, Options.DeletionPolicy.Delete), 0),
-                  Optional.of(Children.referenceTo(KIND, meta.name(), meta.uid())));
+                  Optional.of(new ResourceOwner(KIND, meta.name(), meta.uid())));
           tryAndSend(meta, Request.create(CHILD.in(meta.namespace()), child));
           report(workload, Reason.RolledOut, List.of(Notice.Action.Created.saying("Created.")));
         });

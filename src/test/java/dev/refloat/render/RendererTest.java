@@ -25,7 +25,7 @@ class RendererTest {
             .pod("fieldOfTheFuture: {a: 1}")
             .spec("{priorityClassName: '', recovery: {strategy: None}}");
 
-    assertThat(render(spec).template()).isEqualTo(spec.object().at("/spec/template"));
+    assertThat(render(spec).template().node()).isEqualTo(spec.object().at("/spec/template"));
     assertThat(Json.keys(render(spec).spec()))
         .containsExactlyInAnyOrder(
             "replicas",

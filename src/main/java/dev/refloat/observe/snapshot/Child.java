@@ -1,20 +1,48 @@
 package dev.refloat.observe.snapshot;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.api.Options;
+import dev.refloat.api.Text;
+import dev.refloat.api.Tracking;
+import dev.refloat.api.Workload;
+import dev.refloat.api.WorkloadStatus;
 import dev.refloat.json.Json;
+import dev.refloat.render.Amount;
+import dev.refloat.render.Children;
+import dev.refloat.render.ClaimTemplate;
+import dev.refloat.render.Drift;
+import dev.refloat.render.DroppedFields;
+import dev.refloat.render.DryRunObjects;
 import dev.refloat.render.Immutables;
 import dev.refloat.render.Manifest;
+import dev.refloat.render.PodTemplate;
+import dev.refloat.render.Replacing;
 import dev.refloat.render.Selector;
+import dev.refloat.render.UpdateStrategy;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The native StatefulSet or Deployment under a resource's name, whoever owns it. */
-public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied) {
+public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
+    implements ChildCopies<Child> {
   public static Child of(Kind kind, JsonNode object) {
     return new Child(kind, Meta.of(object), object, Manifest.lastApplied(kind, object));
+  }
+
+  /** As it must be sent to create it for the first time. */
+  public static Child fresh(Meta resource, Manifest wanted, int replicas) {
+    return of(wanted.kind(), Children.fresh(resource, wanted, replicas));
+  }
+
+  @Override
+  public Child copy(JsonNode changed) {
+    return of(kind, changed);
   }
 
   public String uid() {
@@ -29,6 +57,22 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
     return new Selector(spec().path("selector"));
   }
 
+  public PodTemplate template() {
+    return new PodTemplate(spec().path("template"));
+  }
+
+  public List<ClaimTemplate> claimTemplates() {
+    return ClaimTemplate.allOf(spec());
+  }
+
+  public List<String> claimTemplateNames() {
+    return ClaimTemplate.names(claimTemplates());
+  }
+
+  public String serviceName() {
+    return spec().path("serviceName").asText();
+  }
+
   public int replicas() {
     return spec().path("replicas").asInt();
   }
@@ -38,51 +82,89 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
     return object.path("status").path(field).asInt();
   }
 
-  public Optional<JsonNode> condition(String type) {
-    return Json.items(object.at("/status/conditions")).stream()
-        .filter(condition -> condition.path("type").asText().equals(type))
-        .findFirst();
+  /** Why a Deployment's ReplicaSet cannot create a pod. */
+  public Optional<String> replicaFailure() {
+    JsonNode condition = Pod.condition(object, "ReplicaFailure");
+    return Optional.of(Text.clause(condition.path("message").asText()))
+        .filter(words -> condition.path("status").asText().equals("True"));
+  }
+
+  /** By a Deployment's own condition. */
+  public boolean missedDeadline() {
+    return observed()
+        && Pod.condition(object, "Progressing")
+            .path("reason")
+            .asText()
+            .equals("ProgressDeadlineExceeded");
   }
 
   /** Whether its controller has seen the latest spec, so that the status speaks of it. */
   public boolean observed() {
-    return object.at("/status/observedGeneration").asLong() >= meta.generation();
+    return object.path("status").path("observedGeneration").asLong() >= meta.generation();
   }
 
   public String currentRevision() {
-    return object.at("/status/currentRevision").asText();
+    return object.path("status").path("currentRevision").asText();
   }
 
   public String updateRevision() {
-    return object.at("/status/updateRevision").asText();
+    return object.path("status").path("updateRevision").asText();
   }
 
   public boolean parallel() {
     return Immutables.policy(spec()).equals("Parallel");
   }
 
+  /** The one that a StatefulSet's controller follows now. */
+  public UpdateStrategy strategy() {
+    return UpdateStrategy.of(spec());
+  }
+
   public boolean rollsByItself() {
-    return spec().at("/updateStrategy/type").asText().equals("RollingUpdate");
+    return strategy().rolling();
+  }
+
+  public int partition() {
+    return strategy().partition();
   }
 
   /** Whether its controller would bring a new template to any pod. */
   public boolean spreadsTemplate() {
     return replicas() > 0
-        && (kind == Kind.DEPLOYMENT
-            ? !spec().path("paused").asBoolean()
-            : rollsByItself() && partition() < replicas());
+        && (kind == Kind.DEPLOYMENT ? !paused() : rollsByItself() && partition() < replicas());
   }
 
-  public int partition() {
-    return spec().at("/updateStrategy/rollingUpdate/partition").asInt();
+  /** Of a Deployment. */
+  public boolean paused() {
+    return spec().path("paused").asBoolean();
+  }
+
+  /** Whether a Deployment ends all old pods before it starts a new one. */
+  public boolean recreatesPods() {
+    return spec().at("/strategy/type").asText().equals("Recreate");
+  }
+
+  /** A Deployment's {@code maxSurge} or {@code maxUnavailable}. */
+  public Amount rollingLimit(String field) {
+    return Amount.of(spec().at("/strategy/rollingUpdate").path(field));
   }
 
   public int firstOrdinal() {
-    return spec().at("/ordinals/start").asInt();
+    return spec().path("ordinals").path("start").asInt();
   }
 
   public Duration minReady() {
     return Duration.ofSeconds(spec().path("minReadySeconds").asInt());
+  }
+
+  /** Whether its claims go when it is deleted. */
+  public boolean deletesClaims() {
+    return Children.deletesClaims(object);
+  }
+
+  /** Whether a pod's claims go when it is scaled away. */
+  public boolean deletesScaledClaims() {
+    return spec().at("/persistentVolumeClaimRetentionPolicy/whenScaled").asText().equals("Delete");
   }
 
   /** By its own status alone. */
@@ -91,5 +173,45 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
         && replicas() > 0
         && Stream.of("replicas", "updatedReplicas", "availableReplicas")
             .allMatch(field -> count(field) == replicas());
+  }
+
+  /** The immutable fields that the manifest changes. */
+  public List<String> immutableChanges(Manifest wanted) {
+    return Immutables.changes(lastApplied, wanted, spec());
+  }
+
+  /** What its pods would lack if the other took its place. */
+  public Replacing changesTo(Child other) {
+    return Replacing.between(spec(), other.spec());
+  }
+
+  public Drift drift(Tracking.@Nullable Baseline known) {
+    return Drift.of(lastApplied, object, known);
+  }
+
+  public Tracking.Baseline baseline() {
+    return Drift.baseline(lastApplied, object);
+  }
+
+  public List<String> droppedFields() {
+    return DroppedFields.of(lastApplied, object);
+  }
+
+  /** The name of the first pod of a StatefulSet, or one that a Deployment's pod could have. */
+  public String firstPodName() {
+    return DryRunObjects.firstPodName(kind, object);
+  }
+
+  public Footprint podFootprint() {
+    return Footprint.of(template().node());
+  }
+
+  /** The resource that it stands in for where it has none. */
+  public Workload standIn(WorkloadStatus remembered) {
+    ObjectNode spec = Json.copy(spec());
+    if (kind == Kind.STATEFUL_SET) {
+      spec.putObject("recovery").put("strategy", Options.RecoveryStrategy.ReplacePod.name());
+    }
+    return new Workload(kind, meta, spec, remembered);
   }
 }

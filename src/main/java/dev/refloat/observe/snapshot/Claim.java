@@ -3,6 +3,9 @@ package dev.refloat.observe.snapshot;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
+import dev.refloat.json.Quantities;
+import dev.refloat.render.ClaimSpec;
+import java.math.BigDecimal;
 
 /** A PersistentVolumeClaim, whoever's it is. */
 public record Claim(Meta meta, JsonNode object) {
@@ -10,11 +13,30 @@ public record Claim(Meta meta, JsonNode object) {
     return new Claim(Meta.of(claim), Json.copy(claim).retain("spec", "status"));
   }
 
-  public JsonNode spec() {
-    return object.path("spec");
+  public ClaimSpec spec() {
+    return new ClaimSpec(object.path("spec"));
+  }
+
+  public String phase() {
+    return object.at("/status/phase").asText();
+  }
+
+  /** Empty until it is bound. */
+  public String capacity() {
+    return object.at("/status/capacity/storage").asText();
+  }
+
+  /** Whether it is bound and has less capacity than it asks for. */
+  public boolean growing() {
+    return !capacity().isEmpty()
+        && spec().bytes().compareTo(Quantities.parse(capacity()).orElse(BigDecimal.ZERO)) > 0;
+  }
+
+  public boolean awaitsFileSystemResize() {
+    return Pod.condition(object, "FileSystemResizePending").path("status").asText().equals("True");
   }
 
   public boolean bound() {
-    return object.at("/status/phase").asText().equals("Bound");
+    return phase().equals("Bound");
   }
 }

@@ -3,6 +3,11 @@ package dev.refloat.observe.snapshot;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
+import dev.refloat.render.Children;
+import dev.refloat.render.Manifest;
+import dev.refloat.render.PodTemplate;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,4 +31,25 @@ public record RecreatePlan(
     ObjectNode replacement,
     @Nullable ObjectNode templateInForce,
     @Nullable String stuckPodUid,
-    boolean resumesRollout) {}
+    boolean resumesRollout) {
+  public static RecreatePlan of(
+      String resourceUid,
+      Manifest wanted,
+      String why,
+      Child old,
+      Child replacement,
+      Optional<PodTemplate> templateInForce,
+      Optional<Pod> stuck,
+      boolean resumesRollout) {
+    return new RecreatePlan(
+        resourceUid,
+        wanted.digest(),
+        why,
+        old.uid(),
+        Children.reborn(old.object()),
+        Json.copy(replacement.object()),
+        templateInForce.map(template -> Json.copy(template.node())).orElse(null),
+        stuck.map(pod -> pod.meta().uid()).orElse(null),
+        resumesRollout);
+  }
+}

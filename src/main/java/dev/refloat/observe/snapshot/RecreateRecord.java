@@ -10,6 +10,8 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
 import dev.refloat.render.Children;
+import dev.refloat.render.PodTemplate;
+import dev.refloat.render.ResourceOwner;
 import dev.refloat.render.Selector;
 import java.util.Base64;
 import java.util.Optional;
@@ -39,7 +41,7 @@ public record RecreateRecord(Meta meta, RecreatePlan plan) {
     return new RecreateRecord(meta, Json.read(Json.parse(plan), RecreatePlan.class));
   }
 
-  public static ObjectNode object(Kind kind, RecreatePlan plan, Optional<JsonNode> owner) {
+  public static ObjectNode object(Kind kind, RecreatePlan plan, Optional<ResourceOwner> owner) {
     Meta child = Meta.of(plan.old());
     ObjectNode revision =
         Json.object()
@@ -74,5 +76,17 @@ public record RecreateRecord(Meta meta, RecreatePlan plan) {
 
   public String childName() {
     return plan.old().at("/metadata/name").asText();
+  }
+
+  public Child old() {
+    return Child.of(kind(), plan.old());
+  }
+
+  public Child replacement() {
+    return Child.of(kind(), plan.replacement());
+  }
+
+  public Optional<PodTemplate> templateInForce() {
+    return Optional.ofNullable(plan.templateInForce()).map(PodTemplate::new);
   }
 }

@@ -2,8 +2,11 @@ package dev.refloat.observe.snapshot;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
+import dev.refloat.render.Manifest;
+import dev.refloat.render.PodTemplate;
 
 /** A ControllerRevision or a ReplicaSet. */
 public record Revision(Meta meta, JsonNode object) {
@@ -12,13 +15,23 @@ public record Revision(Meta meta, JsonNode object) {
   }
 
   /** The pod template of its child at that time. */
-  public JsonNode template() {
+  public PodTemplate template() {
     if (object.has("data")) {
-      return Json.copy(object.at("/data/spec/template")).without("$patch");
+      return new PodTemplate(Json.copy(object.at("/data/spec/template")).without("$patch"));
     }
     ObjectNode template = Json.copy(object.at("/spec/template"));
     template.withObject("/metadata/labels").remove("pod-template-hash");
-    return template;
+    return new PodTemplate(template);
+  }
+
+  /** What was asked of its child at that time, since it copies the child's annotations. */
+  public Manifest lastApplied(Kind kind) {
+    return Manifest.lastApplied(kind, object);
+  }
+
+  /** Of a ReplicaSet. */
+  public int availableReplicas() {
+    return object.at("/status/availableReplicas").asInt();
   }
 
   /** How many pods a ReplicaSet wants. */

@@ -1,17 +1,16 @@
 package dev.refloat.observe.snapshot;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
-import dev.refloat.json.Json;
-import dev.refloat.render.ClaimTemplates;
+import dev.refloat.render.ClaimTemplate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * All that was read for one name.
@@ -32,6 +31,8 @@ public record Snapshot(
     List<Revision> history,
     List<Claim> claims,
     Surroundings surroundings) {
+
+  private static final Pattern ORDINAL = Pattern.compile("0|[1-9][0-9]{0,8}");
 
   /** With nothing read yet of what they own. */
   public static Snapshot ofOwners(
@@ -101,7 +102,7 @@ public record Snapshot(
   /** The ordinal in a pod name of this set; empty for any other name. */
   public OptionalInt ordinal(String podName) {
     String rest = podName.startsWith(name + "-") ? podName.substring(name.length() + 1) : "";
-    return rest.matches("0|[1-9][0-9]{0,8}")
+    return ORDINAL.matcher(rest).matches()
         ? OptionalInt.of(Integer.parseInt(rest))
         : OptionalInt.empty();
   }
@@ -110,8 +111,8 @@ public record Snapshot(
   public List<TemplatedClaim> claimsOf(Child owner) {
     List<TemplatedClaim> ours = new ArrayList<>();
     Map<String, String> selected = owner.selector().matchLabels();
-    for (JsonNode template : Json.items(owner.spec().path("volumeClaimTemplates"))) {
-      String prefix = ClaimTemplates.name(template) + "-";
+    for (ClaimTemplate template : owner.claimTemplates()) {
+      String prefix = template.name() + "-";
       for (Claim live : claims) {
         Meta claim = live.meta();
         String pod = claim.name().startsWith(prefix) ? claim.name().substring(prefix.length()) : "";

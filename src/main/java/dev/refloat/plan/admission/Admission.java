@@ -1,29 +1,23 @@
 package dev.refloat.plan.admission;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Standing;
-import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
-import dev.refloat.observe.snapshot.Footprint;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.ClaimTemplates;
-import dev.refloat.render.DryRunObjects;
+import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.Replacing;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 
 /**
  * Rule 3: asks the server by dry run before acting.
@@ -32,8 +26,6 @@ import java.util.regex.Pattern;
  * server's refusal as a stalled decision. It returns nothing if the way is clear.
  */
 public final class Admission {
-  // The server gives a pod's token volume a new name each time, which would change the message.
-  private static final Pattern TOKEN_VOLUME = Pattern.compile("kube-api-access-[a-z0-9]{5}");
 
   private final PlanInput input;
   private final Workload workload;
@@ -50,37 +42,44 @@ public final class Admission {
   }
 
   public Optional<Decision> ofChild(Step.Trial trial) {
-    JsonNode child =
-        trial instanceof Step.TryUpdate update ? update.child() : ((Step.TryCreate) trial).object();
+    Child child =
+        trial instanceof Step.TryUpdate update
+            ? update.child()
+            : ((Step.TryCreateChild) trial).child();
     return SizeLimits.ofChild(input, child)
-        .or(() -> check(trial, refusal -> false, this::specRefused));
+        .or(() -> check(trial, refusal -> false, refusal -> specRefused(refusal.words())));
   }
 
   /** For a child that will take the place, and so the quota, of the live one. */
-  public Optional<Decision> ofReplacement(JsonNode replacement) {
+  public Optional<Decision> ofReplacement(Child replacement) {
     return SizeLimits.ofChild(input, replacement)
-        .or(() -> check(new Step.TryCreate(replacement), QuotaFit::childFits, this::specRefused));
+        .or(
+            () ->
+                check(
+                    new Step.TryCreateChild(replacement),
+                    QuotaFit::childFits,
+                    refusal -> specRefused(refusal.words())));
   }
 
   public Optional<Decision> ofDeletion(Step.Trial trial, String what) {
     return check(
         trial,
         refusal -> false,
-        words ->
+        refusal ->
             Reason.WriteRefused.saying(
                 what
                     + " must be deleted, which would be refused: "
-                    + words
+                    + refusal.words()
                     + ". Nothing was changed. Allow Refloat to delete it."));
   }
 
   /** For any other step. */
   public Optional<Decision> of(Step step, Function<String, Standing> hold) {
-    return check(new Step.Try(step), refusal -> false, hold);
+    return check(new Step.Try(step), refusal -> false, refusal -> hold.apply(refusal.words()));
   }
 
   /** For a pod of the changed child, in place of the first one that a rollout would take. */
-  public Optional<Decision> ofPodOf(Child live, JsonNode changed) {
+  public Optional<Decision> ofPodOf(Child live, Child changed) {
     Snapshot snapshot = input.snapshot();
     return ofPod(
         changed,
@@ -89,84 +88,69 @@ public final class Admission {
   }
 
   /** The child as the server would store it; call once its trial has passed. */
-  public JsonNode admitted(Step.Trial trial) {
+  public Child admitted(Step.Trial trial) {
     if (input.answers().get(trial) instanceof Answer.Accepted accepted) {
-      return accepted.object();
+      return accepted.child().orElseThrow();
     }
     throw new IllegalStateException("the dry run has not passed");
   }
 
   /** For a pod made from the child's template, which would take the place of {@code old}. */
-  public Optional<Decision> ofPod(JsonNode child, Optional<Pod> old) {
+  public Optional<Decision> ofPod(Child child, Optional<Pod> old) {
     if (!workload.options().checkPodAdmission()) {
       return Optional.empty();
     }
     Kind kind = workload.kind();
     String name =
-        old.filter(pod -> kind == Kind.STATEFUL_SET)
-            .map(Pod::name)
-            .orElse(DryRunObjects.firstPodName(kind, child));
-    JsonNode pod =
-        DryRunObjects.pod(
-            kind,
-            child,
-            name,
-            input.snapshot().child().map(Child::uid).orElse(workload.meta().uid()));
+        old.filter(pod -> kind == Kind.STATEFUL_SET).map(Pod::name).orElse(child.firstPodName());
+    String owner = input.snapshot().child().map(Child::uid).orElse(workload.meta().uid());
     return check(
-        new Step.TryCreate(pod),
+        new Step.TryCreatePod(child, name, owner),
         refusal ->
-            (refusal.byQuota() && hasNoPods(child))
-                || QuotaFit.podFits(refusal, Footprint.of(pod), old.map(Pod::footprint)),
-        words ->
+            (refusal.byQuota() && child.replicas() == 0)
+                || QuotaFit.podFits(refusal, child.podFootprint(), old.map(Pod::footprint)),
+        refusal ->
             Reason.PodRefused.saying(
                 "Pods of "
                     + input.title()
                     + " would be refused: "
-                    + words
+                    + refusal.words()
                     + ". Nothing was changed. "
-                    + podAdvice(words)));
+                    + podAdvice(refusal)));
   }
 
   /** For the first pod's claims. One that exists already needs no quota. */
-  public Optional<Decision> ofClaims(JsonNode child, JsonNode templates) {
-    return ofClaims(
-        child,
-        templates,
-        DryRunObjects.firstPodName(workload.kind(), child),
-        "Nothing was changed");
+  public Optional<Decision> ofClaims(Child child, List<ClaimTemplate> templates) {
+    return ofClaims(child, templates, child.firstPodName(), "Nothing was changed");
   }
 
   /** For the claims that a pod will need when it returns. */
   public Optional<Decision> ofMissingClaims(Child set, String pod) {
     List<String> added = Replacing.notedOn(set.meta()).added();
     return ofClaims(
-        set.object(),
-        Json.array(
-            Json.items(set.spec().path("volumeClaimTemplates")).stream()
-                .filter(template -> added.contains(ClaimTemplates.name(template)))
-                .toList()),
+        set,
+        set.claimTemplates().stream().filter(template -> added.contains(template.name())).toList(),
         pod,
         "Pod " + pod + " is left as it is");
   }
 
   private Optional<Decision> ofClaims(
-      JsonNode child, JsonNode templates, String pod, String outcome) {
-    for (JsonNode template : Json.items(templates)) {
-      JsonNode claim = DryRunObjects.claim(child, template, pod);
-      String name = claim.at("/metadata/name").asText();
+      Child child, List<ClaimTemplate> templates, String pod, String outcome) {
+    for (ClaimTemplate template : templates) {
+      String name = template.claimOf(pod);
       boolean exists = input.snapshot().hasClaim(name);
       Optional<Decision> obstacle =
           check(
-              new Step.TryCreate(claim),
-              refusal -> refusal.byQuota() && (exists || hasNoPods(child)),
-              words ->
+              new Step.TryCreateClaim(child, template, pod),
+              refusal -> refusal.byQuota() && (exists || child.replicas() == 0),
+              refusal ->
                   Reason.ClaimRefused.saying(
                       "Claim "
                           + name
                           + " of "
                           + input.title()
                           + " would be refused: "
-                          + words
+                          + refusal.words()
                           + ". "
                           + outcome
                           + ". Correct spec.volumeClaimTemplates or remove the cause."));
@@ -178,21 +162,13 @@ public final class Admission {
   }
 
   private Optional<Decision> check(
-      Step.Trial trial, Predicate<Answer.Refused> harmless, Function<String, Standing> hold) {
+      Step.Trial trial,
+      Predicate<Answer.Refused> harmless,
+      Function<Answer.Refused, Standing> hold) {
     if (!input.answers().containsKey(trial)) {
       return Optional.of(Decision.ask(trial));
     }
-    return input
-        .refusal(trial)
-        .filter(harmless.negate())
-        .map(
-            refusal ->
-                TOKEN_VOLUME.matcher(Text.clause(refusal.words())).replaceAll("kube-api-access"))
-        .map(words -> Decision.await(hold.apply(words)));
-  }
-
-  private static boolean hasNoPods(JsonNode child) {
-    return child.at("/spec/replicas").asInt() == 0;
+    return input.refusal(trial).filter(harmless.negate()).map(hold).map(Decision::await);
   }
 
   private Standing specRefused(String words) {
@@ -203,14 +179,14 @@ public final class Admission {
             + ". Nothing was changed. Correct the resource or remove the cause.");
   }
 
-  private String podAdvice(String words) {
-    if (words.contains("no PriorityClass with name")) {
+  private String podAdvice(Answer.Refused refusal) {
+    if (refusal.missing().filter(missing -> missing.kind().equals("PriorityClass")).isPresent()) {
       boolean ours = !workload.options().priorityClassName().isEmpty();
       return "Create the class or correct "
           + (ours ? "spec" : "spec.template.spec")
           + ".priorityClassName.";
     }
-    if (words.contains("exceeded quota: ")) {
+    if (refusal.byQuota()) {
       return "Raise the quota or ask for less.";
     }
     if (input.snapshot().unmanaged()) {

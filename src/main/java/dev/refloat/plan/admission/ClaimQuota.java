@@ -1,8 +1,8 @@
 package dev.refloat.plan.admission;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.json.Quantities;
 import dev.refloat.observe.snapshot.Quota;
+import dev.refloat.render.ClaimSpec;
+import dev.refloat.render.ClaimUpgrade;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;
@@ -11,18 +11,20 @@ import java.util.Optional;
 
 /** Adds up what a change asks of storage quotas. A dry run sees only one claim at a time. */
 public final class ClaimQuota {
-  private static final String SIZE = "/resources/requests/storage";
 
   private final Map<String, BigDecimal> demand = new HashMap<>();
 
-  public void addClaim(JsonNode spec) {
+  public void addClaim(ClaimSpec spec) {
     add("persistentvolumeclaims", spec, BigDecimal.ONE);
     demand.merge("count/persistentvolumeclaims", BigDecimal.ONE, BigDecimal::add);
-    add("requests.storage", spec, size(spec));
+    add("requests.storage", spec, spec.bytes());
   }
 
-  public void addGrowth(JsonNode spec, JsonNode wanted) {
-    add("requests.storage", spec, size(wanted).subtract(size(spec)).max(BigDecimal.ZERO));
+  public void addGrowth(ClaimSpec spec, ClaimUpgrade upgrade) {
+    add(
+        "requests.storage",
+        spec,
+        upgrade.asSpec().bytes().subtract(spec.bytes()).max(BigDecimal.ZERO));
   }
 
   /** Names a quota that cannot take it all. */
@@ -53,15 +55,11 @@ public final class ClaimQuota {
     return demand.getOrDefault(resource, BigDecimal.ZERO);
   }
 
-  private void add(String resource, JsonNode spec, BigDecimal amount) {
+  private void add(String resource, ClaimSpec spec, BigDecimal amount) {
     demand.merge(resource, amount, BigDecimal::add);
     demand.merge(
-        spec.path("storageClassName").asText() + ".storageclass.storage.k8s.io/" + resource,
+        spec.storageClassName() + ".storageclass.storage.k8s.io/" + resource,
         amount,
         BigDecimal::add);
-  }
-
-  private static BigDecimal size(JsonNode spec) {
-    return Quantities.parse(spec.at(SIZE).asText()).orElse(BigDecimal.ZERO);
   }
 }

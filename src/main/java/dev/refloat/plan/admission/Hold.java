@@ -1,15 +1,12 @@
 package dev.refloat.plan.admission;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Children;
 import dev.refloat.render.Manifest;
-import java.util.List;
 
 /** What still reaches the child while a change is held: its replica count. */
 public final class Hold {
@@ -39,8 +36,7 @@ public final class Hold {
       return held;
     }
     Step step =
-        new Step.UpdateChild(
-            Children.updated(child.object(), following, false), desired.drift(child).template());
+        new Step.UpdateChild(child.updated(following, false), desired.drift(child).template());
     return input.refusal(step).isPresent()
         ? held
         : Decision.take(step, held.standing())
@@ -53,16 +49,8 @@ public final class Hold {
     Manifest last = child.lastApplied();
     boolean down = wanted.replicas().orElse(child.replicas()) < child.replicas();
     // Under the old policy or ordinals, a scale-down would take claims or pods that the edit keeps.
-    return down && !scaleDownTerms(wanted).equals(scaleDownTerms(last))
+    return down && !wanted.scaleDownTerms().equals(last.scaleDownTerms())
         ? last
-        : last.with("replicas", wanted.spec().path("replicas"));
-  }
-
-  private static List<String> scaleDownTerms(Manifest manifest) {
-    JsonNode retention = manifest.spec().path("persistentVolumeClaimRetentionPolicy");
-    return List.of(
-        retention.path("whenScaled").asText("Retain"),
-        retention.path("whenDeleted").asText("Retain"),
-        manifest.spec().at("/ordinals/start").asText("0"));
+        : last.withReplicasOf(wanted);
   }
 }

@@ -1,6 +1,5 @@
 package dev.refloat.plan.admission;
 
-import dev.refloat.json.Quantities;
 import dev.refloat.observe.snapshot.Footprint;
 import dev.refloat.observe.snapshot.Quota;
 import dev.refloat.plan.step.Answer;
@@ -9,24 +8,20 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Whether what a full quota refuses now would fit once the object that it replaces is gone. */
 final class QuotaFit {
-  private static final Pattern EXCEEDED =
-      Pattern.compile("exceeded quota: (\\S+), requested: (\\S+), used: ");
 
   private QuotaFit() {}
 
   static boolean childFits(Answer.Refused refusal) {
-    Matcher exceeded = EXCEEDED.matcher(refusal.words());
-    if (!exceeded.find()) {
+    if (refusal.quota().isEmpty()) {
       return false;
     }
+    Answer.ExceededQuota exceeded = refusal.quota().get();
     // The old child frees just what the new one takes, which is no help if the quota was lowered.
-    Set<String> counted = requested(exceeded).keySet();
-    return refusal.quotas().stream()
+    Set<String> counted = exceeded.requested().keySet();
+    return exceeded.all().stream()
         .allMatch(
             quota ->
                 quota.hard().entrySet().stream()
@@ -38,16 +33,15 @@ final class QuotaFit {
 
   /** The server names only the first quota that is exceeded, so all of them are checked. */
   static boolean podFits(Answer.Refused refusal, Footprint pod, Optional<Footprint> old) {
-    Matcher exceeded = EXCEEDED.matcher(refusal.words());
-    if (!exceeded.find() || old.isEmpty()) {
+    if (refusal.quota().isEmpty() || old.isEmpty()) {
       return false;
     }
-    // The server's figures include what admission added, such as default requests and sidecars.
+    Answer.ExceededQuota exceeded = refusal.quota().get();
     Map<String, BigDecimal> usage = new HashMap<>(pod.usage());
-    usage.putAll(requested(exceeded));
+    usage.putAll(exceeded.requested());
     Footprint admitted = new Footprint(usage, pod.priorityClass(), pod.hasDeadline());
-    return refusal.quotas().stream()
-        .filter(quota -> quota.name().equals(exceeded.group(1)) || quota.counts(admitted))
+    return exceeded.all().stream()
+        .filter(quota -> quota.name().equals(exceeded.name()) || quota.counts(admitted))
         .allMatch(quota -> fits(quota, admitted, old.filter(quota::counts)));
   }
 
@@ -61,15 +55,5 @@ final class QuotaFit {
       }
     }
     return true;
-  }
-
-  private static Map<String, BigDecimal> requested(Matcher exceeded) {
-    Map<String, BigDecimal> amounts = new HashMap<>();
-    for (String entry : exceeded.group(2).split(",", -1)) {
-      int equals = entry.indexOf('=');
-      Quantities.parse(entry.substring(equals + 1))
-          .ifPresent(amount -> amounts.put(entry.substring(0, Math.max(equals, 0)), amount));
-    }
-    return amounts;
   }
 }

@@ -2,15 +2,11 @@ package dev.refloat.plan.admission;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Reason;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
-import dev.refloat.render.Children;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * Refloat keeps copies of a spec, for which the server has only so much room. Its own refusal would
@@ -25,9 +21,9 @@ public final class SizeLimits {
 
   private SizeLimits() {}
 
-  static Optional<Decision> ofChild(PlanInput input, JsonNode child) {
+  static Optional<Decision> ofChild(PlanInput input, Child child) {
     long size =
-        Json.strings(child.at("/metadata/annotations")).entrySet().stream()
+        child.meta().annotations().entrySet().stream()
             .mapToLong(entry -> bytes(entry.getKey()) + bytes(entry.getValue()))
             .sum();
     return tooLarge(
@@ -37,11 +33,8 @@ public final class SizeLimits {
         ANNOTATIONS);
   }
 
-  public static Optional<Decision> ofRecord(PlanInput input, Child old, JsonNode replacement) {
-    long size =
-        Stream.of(Children.reborn(old.object()), replacement, old.spec().path("template"))
-            .mapToLong(part -> bytes(Json.write(part)))
-            .sum();
+  public static Optional<Decision> ofRecord(PlanInput input, Child old, Child replacement) {
+    long size = old.reborn().bytes() + replacement.bytes() + old.template().bytes();
     return tooLarge(input, "the record of its recreate", size, RECORD);
   }
 

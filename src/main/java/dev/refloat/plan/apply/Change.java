@@ -6,7 +6,6 @@ import dev.refloat.plan.admission.Hold;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
-import dev.refloat.render.Immutables;
 import java.util.List;
 import java.util.Optional;
 
@@ -19,8 +18,7 @@ public final class Change {
     if (desired.appliedTo(child) && desired.workload().options().unknownFields().isEmpty()) {
       return Optional.empty();
     }
-    List<String> immutable =
-        Immutables.changes(child.lastApplied(), desired.wanted(), child.spec());
+    List<String> immutable = child.immutableChanges(desired.wanted());
     Decision decision =
         new Admission(input, desired.workload())
             .ofOptions()

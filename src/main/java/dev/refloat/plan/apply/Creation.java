@@ -1,7 +1,7 @@
 package dev.refloat.plan.apply;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
+import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
@@ -11,7 +11,6 @@ import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Children;
 import dev.refloat.render.Manifest;
 import java.util.Comparator;
 import java.util.regex.Pattern;
@@ -24,13 +23,12 @@ public final class Creation {
   public static Decision create(PlanInput input, DesiredState desired) {
     Manifest wanted = desired.wanted();
     int replicas = wanted.replicas().orElseGet(() -> roomForOrphans(input.snapshot(), wanted));
-    JsonNode child =
-        Children.ownedBy(
-            succeedingOrphans(
-                input.snapshot(), Children.fresh(desired.workload().meta(), wanted, replicas)),
-            desired.owner());
+    Child child =
+        succeedingOrphans(
+                input.snapshot(), Child.fresh(desired.workload().meta(), wanted, replicas))
+            .ownedBy(desired.owner());
     Admission admission = new Admission(input, desired.workload());
-    Step.Trial trial = new Step.TryCreate(child);
+    Step.Trial trial = new Step.TryCreateChild(child);
     return admission
         .ofOptions()
         .or(() -> admission.ofChild(trial))
@@ -47,7 +45,7 @@ public final class Creation {
    */
   private static int roomForOrphans(Snapshot snapshot, Manifest wanted) {
     if (snapshot.kind() == Kind.STATEFUL_SET) {
-      int first = wanted.spec().at("/ordinals/start").asInt();
+      int first = wanted.firstOrdinal();
       int last =
           orphans(snapshot)
               .flatMapToInt(pod -> snapshot.ordinal(pod.name()).stream())
@@ -67,7 +65,7 @@ public final class Creation {
    * Revisions copy their child's annotations, so the newest one that was left tells what was asked
    * for then.
    */
-  private static JsonNode succeedingOrphans(Snapshot snapshot, JsonNode fresh) {
+  private static Child succeedingOrphans(Snapshot snapshot, Child fresh) {
     return snapshot.history().stream()
         .filter(
             revision ->
@@ -77,12 +75,9 @@ public final class Creation {
                         .name()
                         .matches(Pattern.quote(snapshot.name()) + "-[a-z0-9]+"))
         .max(Comparator.comparingLong(Revision::number))
-        .<JsonNode>map(
+        .map(
             revision ->
-                Children.succeeding(
-                    fresh,
-                    revision.template(),
-                    Manifest.lastApplied(snapshot.kind(), revision.object())))
+                fresh.succeeding(revision.template(), revision.lastApplied(snapshot.kind())))
         .orElse(fresh);
   }
 

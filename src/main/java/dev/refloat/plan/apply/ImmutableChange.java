@@ -1,7 +1,5 @@
 package dev.refloat.plan.apply;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.observe.snapshot.Child;
@@ -17,8 +15,6 @@ import dev.refloat.plan.recreate.Settling;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
 import dev.refloat.plan.storage.ClaimChange;
-import dev.refloat.render.Children;
-import dev.refloat.render.Replacing;
 import java.util.List;
 import java.util.Optional;
 
@@ -31,7 +27,7 @@ public final class ImmutableChange {
   private final DesiredState desired;
   private final Child child;
   private final Admission admission;
-  private final ObjectNode replacement;
+  private final Child replacement;
   private final ClaimChange claims;
   private final String why;
 
@@ -44,16 +40,13 @@ public final class ImmutableChange {
     this.child = child;
     this.admission = new Admission(input, desired.workload());
     this.why = "change its " + String.join(", ", fields);
-    JsonNode changed =
-        Children.withFields(
-            Children.reborn(Update.merged(desired, child, desired.wanted())),
-            desired.wanted(),
-            fields);
+    Child changed =
+        Update.merged(desired, child, desired.wanted())
+            .reborn()
+            .withFields(desired.wanted(), fields);
     this.claims = new ClaimChange(input, desired, child, changed);
     this.replacement = claims.noteOn(changed);
-    boolean entangled =
-        fields.contains("selector")
-            || Replacing.between(child.spec(), changed.path("spec")).changesClaims();
+    boolean entangled = fields.contains("selector") || child.changesTo(changed).changesClaims();
     this.rest =
         entangled
             ? Optional.empty()
@@ -62,7 +55,7 @@ public final class ImmutableChange {
                     input, desired, child, desired.wanted().withImmutablesOf(child.lastApplied())));
   }
 
-  public JsonNode replacement() {
+  public Child replacement() {
     return replacement;
   }
 
@@ -124,14 +117,11 @@ public final class ImmutableChange {
     if (update.isPresent() && !input.answers().containsKey(update.get())) {
       return Optional.of(Decision.ask(update.get()));
     }
-    ObjectNode admitted = replacement.deepCopy();
-    update
-        .filter(trial -> input.refusal(trial).isEmpty())
-        .ifPresent(
-            trial ->
-                admitted
-                    .withObjectProperty("spec")
-                    .set("template", admission.admitted(trial).at("/spec/template")));
+    Child admitted =
+        update
+            .filter(trial -> input.refusal(trial).isEmpty())
+            .map(trial -> replacement.withTemplate(admission.admitted(trial).template()))
+            .orElse(replacement);
     return admission.ofPodOf(child, admitted);
   }
 

@@ -1,16 +1,12 @@
 package dev.refloat.plan.apply;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Reason;
-import dev.refloat.api.Text;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Children;
 import java.util.Optional;
 
 /**
@@ -30,16 +26,7 @@ public final class Ownership {
   }
 
   private static Decision release(PlanInput input, DesiredState desired, Child child) {
-    ObjectNode patch = Json.object();
-    ObjectNode metadata = patch.putObject("metadata");
-    metadata.set(
-        "ownerReferences",
-        Json.array(
-            Json.items(
-                Children.ownedBy(child.object(), Optional.empty())
-                    .at("/metadata/ownerReferences"))));
-    metadata.set("annotations", desired.wanted().ownershipMarks());
-    Step step = new Step.PatchChild(child.meta(), patch);
+    Step step = new Step.Disown(child, desired.wanted().ownershipMarks());
     return input
         .refusal(step)
         .map(
@@ -48,7 +35,7 @@ public final class Ownership {
                     Reason.WriteRefused.saying(
                         input.title()
                             + " is still owned by this resource and would be deleted with it: "
-                            + Text.clause(refusal.words())
+                            + refusal.words()
                             + ". Allow that write; Refloat keeps trying.")))
         .orElseGet(
             () ->

@@ -1,7 +1,5 @@
 package dev.refloat.plan.apply;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.admission.Admission;
@@ -11,8 +9,9 @@ import dev.refloat.plan.rollout.Rollback;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Children;
+import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.Manifest;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -26,7 +25,7 @@ public record Update(PlanInput input, DesiredState desired, Child child, Manifes
     boolean newPods =
         desired.rewritesTemplate(child)
             || !manifest.template().equals(child.lastApplied().template());
-    JsonNode claims = manifest.claimTemplates();
+    List<ClaimTemplate> claims = manifest.claimTemplates();
     return admission
         .ofChild(trial())
         .or(
@@ -44,11 +43,9 @@ public record Update(PlanInput input, DesiredState desired, Child child, Manifes
     return new Step.TryUpdate(updated());
   }
 
-  private JsonNode updated() {
-    JsonNode merged = merged(desired, child, manifest);
-    return manifest.equals(desired.wanted())
-        ? Children.withoutAnnotation(merged, Keys.REFUSED)
-        : merged;
+  private Child updated() {
+    Child merged = merged(desired, child, manifest);
+    return manifest.equals(desired.wanted()) ? merged.withoutAnnotation(Keys.REFUSED) : merged;
   }
 
   private Decision write() {
@@ -66,17 +63,18 @@ public record Update(PlanInput input, DesiredState desired, Child child, Manifes
   /**
    * The live child with the mutable fields of the manifest, and the owner that the policy asks for.
    */
-  static ObjectNode merged(DesiredState desired, Child child, Manifest manifest) {
-    ObjectNode updated =
-        Children.ownedBy(
-            Children.updated(child.object(), manifest, desired.rewritesTemplate(child)),
-            desired.owner());
-    updated = Rollback.noting(updated, desired, child, manifest);
-    if (desired.owns(child)) {
-      return updated;
-    }
-    updated.withObject("/metadata/labels").remove(Keys.ADOPT);
-    return Children.annotated(
-        Children.withoutAnnotation(updated, Keys.ADOPT), Keys.ADOPTED, "true");
+  static Child merged(DesiredState desired, Child child, Manifest manifest) {
+    Child updated =
+        Rollback.noting(
+            child.updated(manifest, desired.rewritesTemplate(child)).ownedBy(desired.owner()),
+            desired,
+            child,
+            manifest);
+    return desired.owns(child)
+        ? updated
+        : updated
+            .withoutLabel(Keys.ADOPT)
+            .withoutAnnotation(Keys.ADOPT)
+            .annotated(Keys.ADOPTED, "true");
   }
 }

@@ -10,7 +10,6 @@ import dev.refloat.plan.input.OutdatedPods;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Amounts;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.Predicate;
@@ -28,8 +27,8 @@ public final class Batches {
 
   /** How many pods may be down, if it falls to Refloat to use that. */
   public static OptionalInt allowance(Child set) {
-    return set.parallel() && set.rollsByItself() && set.spec().at(FIELD).isMissingNode()
-        ? Amounts.resolve(set.lastApplied().spec().at(FIELD), set.replicas(), false)
+    return set.parallel() && set.rollsByItself() && !set.strategy().maxUnavailable().isSet()
+        ? set.lastApplied().strategy().maxUnavailable().resolve(set.replicas(), false)
         : OptionalInt.empty();
   }
 
@@ -68,7 +67,7 @@ public final class Batches {
       PlanInput input, DesiredState desired, Child set, Pod pod, int allowed) {
     String rolling = input.title() + " is rolling with up to " + allowed + " pods down";
     return new Admission(input, desired.workload())
-        .ofPod(set.object(), Optional.of(pod))
+        .ofPod(set, Optional.of(pod))
         .orElseGet(
             () ->
                 new Eviction(pod, Reason.RollingOut, rolling, "update it")

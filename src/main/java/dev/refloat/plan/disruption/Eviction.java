@@ -1,7 +1,6 @@
 package dev.refloat.plan.disruption;
 
 import dev.refloat.api.Reason;
-import dev.refloat.api.Text;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
@@ -21,10 +20,7 @@ record Eviction(Pod pod, Reason reason, String subject, String purpose) {
     Step evict = new Step.Evict(pod.meta());
     return input
         .refusal(evict)
-        .map(
-            refusal ->
-                Decision.await(
-                    reason.saying(subject + refused.apply(Text.clause(refusal.words())))))
+        .map(refusal -> Decision.await(reason.saying(subject + refused.apply(refusal.words()))))
         .orElseGet(
             () ->
                 Decision.take(evict, reason.saying(subject + "."))

@@ -99,7 +99,7 @@ public final class Recovery {
   private Decision free(Pod pod, RecreateSet recreate) {
     Admission admission = new Admission(input, desired.workload());
     return admission
-        .ofPod(set.object(), Optional.of(pod))
+        .ofPod(set, Optional.of(pod))
         .or(() -> admission.ofMissingClaims(set, pod.name()))
         .or(
             () ->

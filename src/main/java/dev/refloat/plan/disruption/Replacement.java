@@ -1,13 +1,9 @@
 package dev.refloat.plan.disruption;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
-import dev.refloat.api.Text;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.plan.admission.Admission;
@@ -18,8 +14,6 @@ import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.ClaimTemplates;
-import dev.refloat.render.DryRunObjects;
 import dev.refloat.render.Replacing;
 import java.util.List;
 import java.util.Optional;
@@ -136,7 +130,7 @@ public final class Replacement {
                             + ", but its claim "
                             + claim
                             + " would go with it. Save the data, then delete the pod.")))
-        .or(() -> admission.ofPod(set.object(), Optional.of(pod)))
+        .or(() -> admission.ofPod(set, Optional.of(pod)))
         .or(() -> admission.ofMissingClaims(set, pod.name()))
         .orElseGet(
             () ->
@@ -166,16 +160,14 @@ public final class Replacement {
   }
 
   private Decision create(String name) {
-    List<JsonNode> claims =
-        Json.items(set.spec().path("volumeClaimTemplates")).stream()
-            // A quota would count a claim that exists once more.
-            .filter(
-                template -> !input.snapshot().hasClaim(ClaimTemplates.name(template) + "-" + name))
-            .<JsonNode>map(template -> DryRunObjects.claim(set.object(), template, name))
-            .toList();
-    ObjectNode pod = DryRunObjects.pod(Kind.STATEFUL_SET, set.object(), name, set.uid());
-    pod.withObject("/metadata/labels").put("controller-revision-hash", set.updateRevision());
-    Step create = new Step.CreatePod(claims, pod);
+    // A quota would count a claim that exists once more.
+    Step create =
+        new Step.CreatePod(
+            set,
+            name,
+            set.claimTemplates().stream()
+                .filter(template -> !input.snapshot().hasClaim(template.claimOf(name)))
+                .toList());
     String subject =
         "Pod " + name + " of " + input.title() + " was lost while lower pods still lack a claim";
     return input
@@ -186,7 +178,7 @@ public final class Replacement {
                     Reason.PodRefused.saying(
                         subject
                             + ", and Refloat could not create it: "
-                            + Text.clause(refusal.words())
+                            + refusal.words()
                             + ". Remove the cause, or revert the addition.")))
         .orElseGet(
             () ->
@@ -196,12 +188,7 @@ public final class Replacement {
   }
 
   private Decision note(Replacing remaining) {
-    ObjectNode patch = Json.object();
-    patch
-        .withObject("/metadata/annotations")
-        .put(
-            Keys.REPLACING,
-            remaining.equals(Replacing.NOTHING) ? null : Json.write(Json.tree(remaining)));
-    return Decision.take(new Step.PatchChild(set.meta(), patch), input.applying());
+    return Decision.take(
+        new Step.AnnotateChild(set.meta(), Keys.REPLACING, remaining.note()), input.applying());
   }
 }

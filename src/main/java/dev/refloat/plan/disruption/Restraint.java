@@ -15,7 +15,6 @@ import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.OutdatedPods;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.rollout.TrackingUpdate;
-import dev.refloat.render.ClaimTemplates;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -113,7 +112,7 @@ public record Restraint(PlanInput input, Child set, Ordinals ordinals, Pod pod) 
   /** Rule 1: a claim that is being deleted, or that the pod owns, lives only as long as the pod. */
   static Optional<String> claimThatWouldGo(Snapshot snapshot, Child set, Pod pod) {
     List<String> templated =
-        ClaimTemplates.names(set.spec()).stream().map(name -> name + "-" + pod.name()).toList();
+        set.claimTemplateNames().stream().map(name -> name + "-" + pod.name()).toList();
     return snapshot.claims().stream()
         .map(Claim::meta)
         .filter(

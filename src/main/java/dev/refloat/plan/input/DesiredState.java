@@ -1,17 +1,16 @@
 package dev.refloat.plan.input;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Options;
 import dev.refloat.api.Workload;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.render.Children;
 import dev.refloat.render.Drift;
 import dev.refloat.render.Fallback;
 import dev.refloat.render.Manifest;
 import dev.refloat.render.Renderer;
+import dev.refloat.render.ResourceOwner;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -31,7 +30,7 @@ public record DesiredState(
         snapshot
             .child()
             .map(Child::meta)
-            .or(() -> snapshot.record().map(record -> Meta.of(record.plan().old())));
+            .or(() -> snapshot.record().map(record -> record.old().meta()));
     boolean adopted =
         child.filter(meta -> meta.flagged(Keys.ADOPTED) || !belongs(meta, workload)).isPresent();
     Options.DeletionPolicy policy =
@@ -45,8 +44,7 @@ public record DesiredState(
     Manifest rendered = Renderer.render(workload, policy);
     Optional<Fallback> rolledBack =
         child.flatMap(meta -> Fallback.inForce(meta, workload, rendered));
-    Manifest wanted =
-        rolledBack.map(note -> rendered.with("template", note.template())).orElse(rendered);
+    Manifest wanted = rolledBack.map(note -> rendered.with(note.template())).orElse(rendered);
     return new DesiredState(workload, policy, wanted, suspended, rolledBack);
   }
 
@@ -75,10 +73,10 @@ public record DesiredState(
   }
 
   /** The owner reference that the child and a record should have. */
-  public Optional<JsonNode> owner() {
+  public Optional<ResourceOwner> owner() {
     return policy == Options.DeletionPolicy.Delete
         ? Optional.of(
-            Children.referenceTo(workload.kind(), workload.meta().name(), workload.meta().uid()))
+            new ResourceOwner(workload.kind(), workload.meta().name(), workload.meta().uid()))
         : Optional.empty();
   }
 
@@ -87,7 +85,7 @@ public record DesiredState(
   }
 
   public Drift drift(Child child) {
-    return Drift.of(child.kind(), child.object(), workload.status().tracking().baseline());
+    return child.drift(workload.status().tracking().baseline());
   }
 
   /** Whether the child is just as this generation asks. */

@@ -83,8 +83,7 @@ public final class Ordinals {
    * but not every pod spends time in that state.
    */
   public boolean wouldReturnUpdated(Pod pod) {
-    if (set.spec().path("updateStrategy").has("rollingUpdate")
-        || set.currentRevision().equals(set.updateRevision())) {
+    if (set.strategy().hasPartition() || set.currentRevision().equals(set.updateRevision())) {
       return true;
     }
     long counted =

@@ -2,7 +2,6 @@ package dev.refloat.plan.input;
 
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
-import dev.refloat.render.ClaimTemplates;
 import dev.refloat.render.Replacing;
 import java.util.Collection;
 import java.util.List;
@@ -66,7 +65,7 @@ public final class OutdatedPods {
   }
 
   public boolean lacksClaim(Pod pod) {
-    return !ClaimTemplates.names(set.spec()).stream().allMatch(pod::hasClaimOf);
+    return !set.claimTemplateNames().stream().allMatch(pod::hasClaimOf);
   }
 
   public boolean lacksAddedClaim(Pod pod) {
@@ -79,10 +78,10 @@ public final class OutdatedPods {
   }
 
   public boolean hasOldService(Pod pod) {
-    return !pod.subdomain().equals(set.spec().path("serviceName").asText());
+    return !pod.subdomain().equals(set.serviceName());
   }
 
   private boolean namedByTemplate(String claim) {
-    return set.spec().at("/template/spec/volumes").findValuesAsText("claimName").contains(claim);
+    return set.template().claimNames().contains(claim);
   }
 }

@@ -1,12 +1,9 @@
 package dev.refloat.plan.recreate;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Text;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.RecreatePlan;
@@ -21,9 +18,9 @@ import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Dependents;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Children;
 import dev.refloat.render.Manifest;
-import dev.refloat.render.Selector;
+import dev.refloat.render.MetadataChange;
+import dev.refloat.render.ResourceOwner;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,10 +47,10 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
         .annotation(Keys.REFUSED)
         .map(
             words ->
-                relabel(record.plan().replacement(), record.plan().old())
+                relabel(record.replacement(), record.old())
                     .orElseGet(() -> restoreOld(words, false)))
         .or(this::removeStuckPod)
-        .or(() -> relabel(record.plan().old(), record.plan().replacement()).map(this::orGiveUp))
+        .or(() -> relabel(record.old(), record.replacement()).map(this::orGiveUp))
         .orElseGet(this::createReplacement);
   }
 
@@ -71,7 +68,7 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
   /** Else the new set would take the pod over, and be as stuck as the old one. */
   private Optional<Decision> removeStuckPod() {
     Snapshot snapshot = input.snapshot();
-    Child coming = Child.of(snapshot.kind(), record.plan().replacement());
+    Child coming = record.replacement();
     List<Pod> guarded =
         snapshot.pods().stream().filter(pod -> pod.meta().ownedBy(record.uid())).toList();
     Ordinals ordinals = new Ordinals(input, coming, guarded);
@@ -82,7 +79,7 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
   }
 
   /** Here, where no controller would let go of a pod whose label changes. */
-  private Optional<Decision> relabel(JsonNode from, JsonNode to) {
+  private Optional<Decision> relabel(Child from, Child to) {
     Step.Relabel dependents = SelectorChange.relabel(guarded(), to);
     if (!dependents.dependents().isEmpty()) {
       return Optional.of(
@@ -91,13 +88,11 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
                   Notice.Action.Relabelled,
                   "Relabelled what " + input.title() + " owns, for its selector."));
     }
-    Map<String, String> labels = new Selector(to.at("/spec/selector")).matchLabels();
-    ObjectNode owner = Json.copy(from);
-    owner.withObjectProperty("metadata").put("uid", record.plan().oldUid());
-    Map<Meta, JsonNode> claims = new LinkedHashMap<>();
-    input.snapshot().claimsOf(Child.of(record.kind(), owner)).stream()
+    Map<String, String> labels = to.selector().matchLabels();
+    Map<Meta, MetadataChange> claims = new LinkedHashMap<>();
+    input.snapshot().claimsOf(from.withUid(record.plan().oldUid())).stream()
         .filter(claim -> !claim.meta().labels().entrySet().containsAll(labels.entrySet()))
-        .forEach(claim -> claims.put(claim.meta(), Json.object().set("labels", Json.tree(labels))));
+        .forEach(claim -> claims.put(claim.meta(), MetadataChange.ofLabels(labels)));
     return claims.isEmpty()
         ? Optional.empty()
         : Optional.of(RecreateDecisions.take(input, record, new Step.LabelClaims(claims)));
@@ -109,37 +104,33 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
   }
 
   private Decision orGiveUp(Decision decision) {
-    return input
-        .refusal(decision.step())
-        .map(refusal -> giveUp(Text.clause(refusal.words())))
-        .orElse(decision);
+    return input.refusal(decision.step()).map(refusal -> giveUp(refusal.words())).orElse(decision);
   }
 
   /** Labels must go back before the old child can, and that takes passes that remember why. */
   private Decision giveUp(String words) {
-    ObjectNode metadata = Json.object();
-    metadata.putObject("annotations").put(Keys.REFUSED, Text.line(words));
-    return RecreateDecisions.take(input, record, new Step.PatchRecord(record.meta(), metadata));
+    return RecreateDecisions.take(
+        input, record, new Step.AnnotateRecord(record.meta(), Keys.REFUSED, Text.line(words)));
   }
 
   private Decision createReplacement() {
-    JsonNode replacement = staged(record.plan().replacement(), REPLACEMENT);
+    Child replacement = staged(record.replacement(), REPLACEMENT);
     Step create = new Step.CreateChild(replacement);
     Optional<Answer.Refused> refusal = input.refusal(create);
     if (refusal.isEmpty()) {
       return RecreateDecisions.take(input, record, create)
           .announcing(Notice.Action.ChildRecreated, "Created " + input.title() + " again.");
     }
-    String words = Text.clause(refusal.get().words());
+    String words = refusal.get().words();
     if (refusal.get().byQuota()) {
       // The quota takes a moment to notice that the old child is gone, and would refuse that one
       // too.
       return RecreateDecisions.awaiting(input, record, "room in a quota: " + words);
     }
-    if (relabel(record.plan().replacement(), record.plan().old()).isPresent()) {
+    if (relabel(record.replacement(), record.old()).isPresent()) {
       return giveUp(words);
     }
-    Step.Trial again = new Step.TryCreate(replacement);
+    Step.Trial again = new Step.TryCreateChild(replacement);
     return input.answers().containsKey(again)
         ? restoreOld(words, input.refusal(again).isPresent())
         : Decision.ask(again);
@@ -150,13 +141,12 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
    * recur.
    */
   private Decision restoreOld(String words, boolean dryRunShowsIt) {
-    JsonNode old = staged(record.plan().old(), OLD);
+    Child old = staged(record.old(), OLD);
     Step restore =
         new Step.CreateChild(
             dryRunShowsIt
                 ? old
-                : Children.annotated(
-                    old, Keys.REFUSED, record.plan().wanted() + " " + Text.line(words)));
+                : old.annotated(Keys.REFUSED, record.plan().wanted() + " " + Text.line(words)));
     String refused = "The replacement of " + input.title() + " was refused: " + words + ".";
     return input.refusal(restore).isPresent()
         ? Decision.await(
@@ -180,20 +170,19 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
         : Optional.empty();
   }
 
-  private JsonNode staged(JsonNode child, String which) {
+  private Child staged(Child child, String which) {
     RecreatePlan plan = record.plan();
     // The record's owner is the resource's latest word, and is gone after a delete that orphans.
-    Optional<JsonNode> owner =
+    Optional<ResourceOwner> owner =
         record.meta().ownedBy(plan.resourceUid())
             ? Optional.of(
-                Children.referenceTo(
-                    input.snapshot().kind(), record.childName(), plan.resourceUid()))
+                new ResourceOwner(input.snapshot().kind(), record.childName(), plan.resourceUid()))
             : Optional.empty();
-    JsonNode owned = Children.ownedBy(child, owner);
-    JsonNode inForce = plan.templateInForce();
-    boolean rolls = child.at("/spec/updateStrategy/type").asText().equals("RollingUpdate");
-    return inForce != null && rolls
-        ? Children.annotated(Children.interim(owned, inForce), Keys.INTERIM, which)
-        : owned;
+    Child owned = child.ownedBy(owner);
+    return record
+        .templateInForce()
+        .filter(inForce -> child.rollsByItself())
+        .map(inForce -> owned.interim(inForce).annotated(Keys.INTERIM, which))
+        .orElse(owned);
   }
 }

@@ -1,11 +1,8 @@
 package dev.refloat.plan.recreate;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.RecreatePlan;
 import dev.refloat.observe.snapshot.RecreateRecord;
@@ -17,7 +14,7 @@ import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Dependents;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Children;
+import dev.refloat.render.MetadataChange;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -89,17 +86,15 @@ record DeleteOldChild(
         && CreateReplacement.stuckPod(input.snapshot(), plan).isEmpty()) {
       return Optional.of("the pod is no longer stuck");
     }
-    return comparable(Children.reborn(old.object())).equals(comparable(plan.old()))
+    return comparable(old.reborn()).equals(comparable(record.old()))
         ? Optional.empty()
         : Optional.of("it was changed meanwhile");
   }
 
   /** Leaves out what a recreate changes itself, and what the record's own owner stands for. */
-  private JsonNode comparable(JsonNode child) {
-    JsonNode unowned = Children.ownedBy(child, Optional.empty());
-    return Children.deletesClaims(record.plan().old())
-        ? Children.withWhenDeleted(unowned, "Retain")
-        : unowned;
+  private Child comparable(Child child) {
+    Child unowned = child.ownedBy(Optional.empty());
+    return record.old().deletesClaims() ? unowned.retainingClaims() : unowned;
   }
 
   private Optional<DesiredState> active() {
@@ -109,9 +104,7 @@ record DeleteOldChild(
   private Decision cancel(String why) {
     // Another copy, such as the shard that had the resource until now, may be about to delete the
     // child. That fails once the child has changed, so it must change before it is left unguarded.
-    Step fence =
-        new Step.PatchChild(
-            old.meta(), Children.annotated(Json.object(), Keys.NUDGED, record.uid()));
+    Step fence = new Step.AnnotateChild(old.meta(), Keys.NUDGED, Optional.of(record.uid()));
     if (!old.meta().annotation(Keys.NUDGED).equals(Optional.of(record.uid()))
         && input.refusal(fence).isEmpty()) {
       return take(fence);
@@ -124,9 +117,7 @@ record DeleteOldChild(
       return take(new Step.Release(record.meta(), guarded));
     }
     // With an active resource, its next update or recreate brings the policy that it wants.
-    if (active().isEmpty()
-        && Children.deletesClaims(record.plan().old())
-        && !Children.deletesClaims(old.object())) {
+    if (active().isEmpty() && record.old().deletesClaims() && !old.deletesClaims()) {
       return take(whenDeleted("Delete"));
     }
     return take(new Step.DropRecord(record.meta()))
@@ -136,7 +127,7 @@ record DeleteOldChild(
   }
 
   private Optional<Decision> retainClaims() {
-    return Children.deletesClaims(old.object())
+    return old.deletesClaims()
         ? Optional.of(
             take(whenDeleted("Retain"))
                 .announcing(
@@ -146,7 +137,7 @@ record DeleteOldChild(
   }
 
   private Step whenDeleted(String policy) {
-    return new Step.PatchChild(old.meta(), Children.withWhenDeleted(Json.object(), policy));
+    return new Step.SetWhenDeleted(old.meta(), policy);
   }
 
   /**
@@ -154,20 +145,18 @@ record DeleteOldChild(
    * gap.
    */
   private Optional<Decision> shieldClaimsFromArgo() {
-    Map<Meta, JsonNode> patches = new LinkedHashMap<>();
+    Map<Meta, MetadataChange> patches = new LinkedHashMap<>();
     for (TemplatedClaim claim : input.snapshot().claimsOf(old)) {
       Meta meta = claim.meta();
       String options = meta.annotation(Keys.ARGO_SYNC_OPTIONS).orElse("");
       boolean tracked =
           meta.labels().containsKey(Keys.INSTANCE) || meta.labels().containsKey(Keys.ARGO_INSTANCE);
       if (tracked && !options.contains("Prune=false")) {
-        ObjectNode patch = Json.object();
-        patch
-            .putObject("annotations")
-            .put(
+        patches.put(
+            meta,
+            MetadataChange.ofAnnotation(
                 Keys.ARGO_SYNC_OPTIONS,
-                options.isBlank() ? "Prune=false" : "Prune=false," + options);
-        patches.put(meta, patch);
+                Optional.of(options.isBlank() ? "Prune=false" : "Prune=false," + options)));
       }
     }
     return patches.isEmpty()
@@ -193,16 +182,14 @@ record DeleteOldChild(
    */
   private Optional<Decision> outwaitCollector() {
     boolean mayOwnUnlistedClaims =
-        Children.deletesClaims(record.plan().old())
-            && Ordinals.of(input, old).firstUnavailable().isPresent();
+        record.old().deletesClaims() && Ordinals.of(input, old).firstUnavailable().isPresent();
     if (!mayOwnUnlistedClaims && !Settling.ownsClaims(input.snapshot(), old)) {
       return Optional.empty();
     }
     Optional<Instant> since = record.meta().annotation(Keys.RETAINED_AT).map(Instant::parse);
     if (since.isEmpty()) {
-      ObjectNode metadata = Json.object();
-      metadata.putObject("annotations").put(Keys.RETAINED_AT, input.now().toString());
-      return Optional.of(take(new Step.PatchRecord(record.meta(), metadata)));
+      return Optional.of(
+          take(new Step.AnnotateRecord(record.meta(), Keys.RETAINED_AT, input.now().toString())));
     }
     return input.now().isBefore(since.get().plus(COLLECTOR_CATCH_UP))
         ? Optional.of(

@@ -1,6 +1,5 @@
 package dev.refloat.plan.recreate;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.plan.disruption.Recovery;
@@ -8,7 +7,6 @@ import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.OutdatedPods;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
-import dev.refloat.render.Children;
 import java.util.Optional;
 
 /** Frees a stuck pod by recreating its set, or by a plain delete where that would be a risk. */
@@ -18,7 +16,7 @@ public final class RecoveryByRecreate {
   public static Decision free(PlanInput input, DesiredState desired, Child set, Pod pod) {
     Optional<String> risk = risk(input, set);
     if (risk.isEmpty()) {
-      ObjectNode same = Children.reborn(set.object());
+      Child same = set.reborn();
       Optional<Decision> obstacle = Recreate.obstacle(input, desired, set, same);
       Decision decision =
           obstacle.orElseGet(
@@ -44,7 +42,7 @@ public final class RecoveryByRecreate {
     if (set.parallel()) {
       return Optional.of("it is Parallel");
     }
-    if (Children.deletesClaims(set.object()) || Settling.ownsClaims(input.snapshot(), set)) {
+    if (set.deletesClaims() || Settling.ownsClaims(input.snapshot(), set)) {
       return Optional.of("it owns its claims");
     }
     if (set.partition() > 0 && !set.currentRevision().equals(set.updateRevision())) {

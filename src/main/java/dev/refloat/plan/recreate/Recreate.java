@@ -1,14 +1,12 @@
 package dev.refloat.plan.recreate;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Standing;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.RecreatePlan;
 import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.plan.admission.Admission;
 import dev.refloat.plan.admission.SizeLimits;
 import dev.refloat.plan.input.DesiredState;
@@ -17,9 +15,7 @@ import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Children;
-import dev.refloat.render.Immutables;
-import dev.refloat.render.Replacing;
+import dev.refloat.render.PodTemplate;
 import java.util.Optional;
 
 /**
@@ -46,7 +42,7 @@ public final class Recreate {
   private Recreate() {}
 
   public static Optional<Decision> obstacle(
-      PlanInput input, DesiredState desired, Child child, JsonNode replacement) {
+      PlanInput input, DesiredState desired, Child child, Child replacement) {
     Admission admission = new Admission(input, desired.workload());
     return admission
         .ofReplacement(replacement)
@@ -58,24 +54,21 @@ public final class Recreate {
       PlanInput input,
       DesiredState desired,
       Child child,
-      ObjectNode replacement,
+      Child replacement,
       String why,
       Optional<Pod> stuck) {
     RecreatePlan plan =
-        new RecreatePlan(
+        RecreatePlan.of(
             desired.workload().meta().uid(),
-            desired.wanted().digest(),
+            desired.wanted(),
             why,
-            child.uid(),
-            Children.reborn(child.object()),
-            Children.withoutAnnotation(replacement, Keys.REFUSED),
-            stuck.isPresent() ? null : templateInForce(input, child, replacement).orElse(null),
-            stuck.map(pod -> pod.meta().uid()).orElse(null),
+            child,
+            replacement.withoutAnnotation(Keys.REFUSED),
+            stuck.isPresent() ? Optional.empty() : templateInForce(input, child, replacement),
+            stuck,
             resumesRollout(input, child, replacement));
     Standing standing = RecreateDecisions.standing(input, plan);
-    return Decision.take(
-            new Step.CreateRecord(RecreateRecord.object(child.kind(), plan, desired.owner())),
-            standing)
+    return Decision.take(new Step.CreateRecord(plan, desired.owner()), standing)
         .announcing(Notice.Action.RecreateStarted, standing.message());
   }
 
@@ -110,10 +103,9 @@ public final class Recreate {
     if (author.get().ownershipHolds(record.meta())) {
       return Optional.empty();
     }
-    ObjectNode metadata = Json.object();
-    metadata.set("ownerReferences", Json.array(author.get().owner().stream().toList()));
     return Optional.of(
-        RecreateDecisions.take(input, record, new Step.PatchRecord(record.meta(), metadata)));
+        RecreateDecisions.take(
+            input, record, new Step.OwnRecord(record.meta(), author.get().owner())));
   }
 
   private static Optional<Decision> phase(
@@ -135,14 +127,12 @@ public final class Recreate {
   }
 
   /** Also with no partition, as one may follow; but then not if a missing pod would start on it. */
-  private static Optional<ObjectNode> templateInForce(
-      PlanInput input, Child set, JsonNode replacement) {
-    Child coming = Child.of(set.kind(), replacement);
+  private static Optional<PodTemplate> templateInForce(PlanInput input, Child set, Child coming) {
     boolean matters =
         coming.partition() > 0
             || (Ordinals.of(input, set).complete() && coming.replicas() <= set.replicas());
     boolean rolling =
-        !set.currentRevision().equals(set.updateRevision()) || changesTemplate(set, replacement);
+        !set.currentRevision().equals(set.updateRevision()) || changesTemplate(set, coming);
     return input.snapshot().historyOf(set).stream()
         .filter(
             revision ->
@@ -151,15 +141,15 @@ public final class Recreate {
                     && coming.rollsByItself()
                     && revision.meta().name().equals(set.currentRevision()))
         .findFirst()
-        .map(revision -> Json.copy(revision.template()))
+        .map(Revision::template)
         .filter(
             template ->
-                coming.selector().matches(Json.strings(template.at("/metadata/labels")))
-                    && !Replacing.between(set.spec(), coming.spec()).changesClaims());
+                coming.selector().matches(template.labels())
+                    && !set.changesTo(coming).changesClaims());
   }
 
   /** OrderedReady stops a rollout at any unready pod; Parallel rolls on and takes healthy pods. */
-  public static boolean resumesRollout(PlanInput input, Child set, JsonNode replacement) {
+  public static boolean resumesRollout(PlanInput input, Child set, Child replacement) {
     Ordinals ordinals = Ordinals.of(input, set);
     boolean pending =
         changesTemplate(set, replacement)
@@ -167,12 +157,12 @@ public final class Recreate {
                 .anyMatch(pod -> !pod.revision().equals(set.updateRevision()));
     return set.rollsByItself()
         && !set.parallel()
-        && Immutables.policy(replacement.path("spec")).equals("Parallel")
+        && replacement.parallel()
         && pending
         && ordinals.firstUnavailable().isPresent();
   }
 
-  private static boolean changesTemplate(Child set, JsonNode replacement) {
-    return !replacement.at("/spec/template").equals(set.spec().path("template"));
+  private static boolean changesTemplate(Child set, Child replacement) {
+    return !replacement.template().equals(set.template());
   }
 }

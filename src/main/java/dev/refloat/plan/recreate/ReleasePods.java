@@ -1,9 +1,7 @@
 package dev.refloat.plan.recreate;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.plan.input.Ordinals;
@@ -12,7 +10,6 @@ import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Dependents;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Children;
 import java.util.Optional;
 
 /** A recreate once the new child is there. Edits and recovery go ahead while this only waits. */
@@ -49,16 +46,14 @@ record ReleasePods(PlanInput input, RecreateRecord record, Child child) {
     if (!child.observed()) {
       return RecreateDecisions.pause(input, record);
     }
-    JsonNode target =
-        which.equals(CreateReplacement.OLD) ? record.plan().old() : record.plan().replacement();
-    Step step = new Step.UpdateChild(Children.pastInterim(child.object(), target), false);
+    Child target = which.equals(CreateReplacement.OLD) ? record.old() : record.replacement();
+    Step step = new Step.UpdateChild(child.pastInterim(target), false);
     // If that is refused, the set stays on the revision in force and the change is held like any
     // other.
     return take(
         input.refusal(step).isEmpty()
             ? step
-            : new Step.UpdateChild(
-                Children.withoutAnnotation(child.object(), Keys.INTERIM), false));
+            : new Step.UpdateChild(child.withoutAnnotation(Keys.INTERIM), false));
   }
 
   /**
@@ -74,9 +69,7 @@ record ReleasePods(PlanInput input, RecreateRecord record, Child child) {
                 .equals(Optional.of(record.plan().resourceUid()))
             && !Ordinals.of(input, child).complete()
             && !child.meta().annotation(Keys.NUDGED).equals(Optional.of(record.uid()));
-    Step nudge =
-        new Step.PatchChild(
-            child.meta(), Children.annotated(Json.object(), Keys.NUDGED, record.uid()));
+    Step nudge = new Step.AnnotateChild(child.meta(), Keys.NUDGED, Optional.of(record.uid()));
     return due && input.refusal(nudge).isEmpty() ? Optional.of(take(nudge)) : Optional.empty();
   }
 

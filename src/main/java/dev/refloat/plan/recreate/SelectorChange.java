@@ -1,12 +1,9 @@
 package dev.refloat.plan.recreate;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Standing;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Revision;
@@ -16,18 +13,20 @@ import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Dependents;
 import dev.refloat.plan.step.Step;
+import dev.refloat.render.MetadataChange;
 import dev.refloat.render.Selector;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /** A new selector must go on matching all that the child owns, and catch nothing else. */
-public record SelectorChange(PlanInput input, Child child, JsonNode replacement) {
+public record SelectorChange(PlanInput input, Child child, Child replacement) {
 
   public Optional<Decision> obstacle(Admission admission) {
-    Selector selector = new Selector(replacement.at("/spec/selector"));
+    Selector selector = replacement.selector();
     if (selector.toString().equals(child.selector().toString())) {
       return Optional.empty();
     }
@@ -58,16 +57,14 @@ public record SelectorChange(PlanInput input, Child child, JsonNode replacement)
    * The step after which the target's selector matches the dependents; they take its template's
    * values.
    */
-  static Step.Relabel relabel(Dependents dependents, JsonNode target) {
-    Selector selector = new Selector(target.at("/spec/selector"));
-    ObjectNode labels = Json.object();
-    selector
-        .keys()
-        .forEach(
-            key ->
-                labels.put(key, target.at("/spec/template/metadata/labels").path(key).textValue()));
+  static Step.Relabel relabel(Dependents dependents, Child target) {
+    Selector selector = target.selector();
+    Map<String, String> values = target.template().labels();
+    Map<String, Optional<String>> labels = new TreeMap<>();
+    selector.keys().forEach(key -> labels.put(key, Optional.ofNullable(values.get(key))));
     return new Step.Relabel(
-        dependents.where(dependent -> !selector.matches(dependent.labels())), labels);
+        dependents.where(dependent -> !selector.matches(dependent.labels())),
+        new MetadataChange(labels, Map.of()));
   }
 
   private Optional<Decision> catchesOthers(Selector selector) {
@@ -97,9 +94,9 @@ public record SelectorChange(PlanInput input, Child child, JsonNode replacement)
 
   /** A ReplicaSet's pods cannot be relabelled: it would let go of them. */
   private Optional<Decision> rewritesLabel(Step.Relabel relabel) {
-    Map<String, String> wanted = Json.strings(Json.withoutNulls(relabel.labels()));
+    Map<String, String> wanted = replacement.template().labels();
     Set<String> selected = child.selector().keys();
-    return Json.keys(relabel.labels()).stream()
+    return relabel.change().labels().keySet().stream()
         .filter(
             key ->
                 selected.contains(key)
@@ -122,10 +119,7 @@ public record SelectorChange(PlanInput input, Child child, JsonNode replacement)
   /** Under Recreate the controller waits only for the old pods that its selector matches. */
   private Optional<Decision> hidesOldPods(Selector selector) {
     return input.snapshot().podsOf(child).stream()
-        .filter(
-            pod ->
-                replacement.at("/spec/strategy/type").asText().equals("Recreate")
-                    && !selector.matches(pod.meta().labels()))
+        .filter(pod -> replacement.recreatesPods() && !selector.matches(pod.meta().labels()))
         .findFirst()
         .map(
             pod ->
@@ -141,13 +135,10 @@ public record SelectorChange(PlanInput input, Child child, JsonNode replacement)
   /** A pod below the partition would return from its old template, and then belong to nobody. */
   private Optional<Decision> keepsOldTemplate(Selector selector) {
     boolean stranded =
-        Child.of(child.kind(), replacement).partition() > 0
+        replacement.partition() > 0
             && input.snapshot().historyOf(child).stream()
                 .filter(revision -> revision.meta().name().equals(child.currentRevision()))
-                .anyMatch(
-                    revision ->
-                        !selector.matches(
-                            Json.strings(revision.template().at("/metadata/labels"))));
+                .anyMatch(revision -> !selector.matches(revision.template().labels()));
     return stranded
         ? Optional.of(
             Decision.await(

@@ -2,7 +2,6 @@ package dev.refloat.plan.rollout;
 
 import dev.refloat.api.Kind;
 import dev.refloat.api.Tracking;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Revision;
@@ -28,11 +27,7 @@ record Deadline(PlanInput input, DesiredState desired, Child child) {
       return last;
     }
     // The template too: a Deployment that recreates its pods has no new ReplicaSet at first.
-    String rollout =
-        Json.digest(
-            Json.object()
-                .put("revision", revision())
-                .set("template", child.lastApplied().template()));
+    String rollout = child.lastApplied().template().digestAt(revision());
     if (last == null || !rollout.equals(last.rollout())) {
       last = new Tracking.Clock(rollout, Integer.MIN_VALUE, child.replicas(), null, null, false);
     }
@@ -91,10 +86,7 @@ record Deadline(PlanInput input, DesiredState desired, Child child) {
     if (child.kind() == Kind.STATEFUL_SET) {
       return arrived(Ordinals.of(input, child).wanted());
     }
-    int available =
-        newestReplicaSet()
-            .map(set -> set.object().at("/status/availableReplicas").asInt())
-            .orElse(0);
+    int available = newestReplicaSet().map(Revision::availableReplicas).orElse(0);
     return available - (child.count("replicas") - child.count("updatedReplicas"));
   }
 

@@ -1,13 +1,10 @@
 package dev.refloat.plan.rollout;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Standing;
 import dev.refloat.api.State;
 import dev.refloat.api.Text;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.admission.Admission;
 import dev.refloat.plan.input.DesiredState;
@@ -15,14 +12,11 @@ import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Children;
-import dev.refloat.render.ClaimTemplates;
 import dev.refloat.render.Fallback;
 import dev.refloat.render.Manifest;
-import java.util.HashSet;
+import dev.refloat.render.PodTemplate;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Returns a child that missed its deadline to the last template that was fully available.
@@ -49,31 +43,30 @@ public final class Rollback {
   private Rollback() {}
 
   /** The updated child, with the note that the template of the manifest needs. */
-  public static ObjectNode noting(
-      JsonNode updated, DesiredState desired, Child before, Manifest manifest) {
+  public static Child noting(Child updated, DesiredState desired, Child before, Manifest manifest) {
     Optional<Fallback> note = Fallback.notedOn(before.meta());
     Manifest last = before.lastApplied();
     boolean sameAttempt =
         manifest.template().equals(last.template())
             && note.filter(tried -> tried.cause() != null).isEmpty();
     if (desired.rolledBack().isPresent() || sameAttempt) {
-      return Json.copy(updated);
+      return updated;
     }
     boolean availableNow = before.countsAllAvailable() && !desired.rewritesTemplate(before);
-    Optional<JsonNode> good =
+    Optional<PodTemplate> good =
         availableNow || provenGood(desired, last)
             ? Optional.of(last.template())
             : note.filter(tried -> tried.cause() != null || tried.isFor(last))
                 .map(Fallback::template);
-    return good.filter(
-            template ->
-                desired.workload().options().autoRollback()
-                    && !template.equals(manifest.template()))
-        .map(
-            template ->
-                new Fallback(template, Json.digest(manifest.template()), null, null)
-                    .noteOn(updated))
-        .orElseGet(() -> Children.withoutAnnotation(updated, Keys.FALLBACK));
+    return updated.annotated(
+        Keys.FALLBACK,
+        good.filter(
+                template ->
+                    desired.workload().options().autoRollback()
+                        && !template.equals(manifest.template()))
+            .map(
+                template ->
+                    new Fallback(template, manifest.template().digest(), null, null).note()));
   }
 
   /** What becomes of a decision to wait, given the deadline. */
@@ -86,9 +79,8 @@ public final class Rollback {
       return waiting;
     }
     if (child.meta().annotation(Keys.FALLBACK).isPresent() && deadline.provesTemplate()) {
-      ObjectNode patch = Json.object();
-      patch.withObject("/metadata/annotations").putNull(Keys.FALLBACK);
-      return Decision.take(new Step.PatchChild(child.meta(), patch), input.applying());
+      return Decision.take(
+          new Step.AnnotateChild(child.meta(), Keys.FALLBACK, Optional.empty()), input.applying());
     }
     if (!deadline.missed() || waiting.standing().state() == State.Ready) {
       return waiting;
@@ -141,10 +133,10 @@ public final class Rollback {
 
   private static Decision rollBack(
       PlanInput input, DesiredState desired, Child child, Fallback note) {
-    JsonNode restored =
-        note.noteOn(
-            Children.updated(
-                child.object(), desired.wanted().with("template", note.template()), false));
+    Child restored =
+        child
+            .updated(desired.wanted().with(note.template()), false)
+            .annotated(Keys.FALLBACK, note.note());
     Admission admission = new Admission(input, desired.workload());
     Step.Trial trial = new Step.TryUpdate(restored);
     return misfit(child, note.template())
@@ -168,23 +160,20 @@ public final class Rollback {
   }
 
   /** Not every server would notice, and with no pod check none would. */
-  private static Optional<String> misfit(Child child, JsonNode template) {
-    if (!child.selector().matches(Json.strings(template.at("/metadata/labels")))) {
+  private static Optional<String> misfit(Child child, PodTemplate template) {
+    if (!child.selector().matches(template.labels())) {
       return Optional.of("its labels do not match the selector.");
     }
-    Set<String> volumes = new HashSet<>(ClaimTemplates.names(child.spec()));
-    template.at("/spec/volumes").forEach(volume -> volumes.add(volume.path("name").asText()));
-    return Stream.of("volumeMounts", "volumeDevices")
-        .flatMap(list -> template.findValues(list).stream())
-        .flatMap(uses -> Json.items(uses).stream())
-        .map(use -> use.path("name").asText())
-        .filter(name -> !volumes.contains(name))
+    return template.mountsWithoutVolume().stream()
+        .filter(name -> !child.claimTemplateNames().contains(name))
         .findFirst()
         .map(name -> "it mounts " + name + ", which is no claim template any more.");
   }
 
   private static boolean provenGood(DesiredState desired, Manifest manifest) {
-    return Json.digest(manifest.template())
+    return manifest
+        .template()
+        .digest()
         .equals(desired.workload().status().tracking().goodTemplate());
   }
 

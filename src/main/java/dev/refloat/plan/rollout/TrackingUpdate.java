@@ -1,17 +1,15 @@
 package dev.refloat.plan.rollout;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.State;
 import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.FailingPod;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Drift;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
@@ -31,7 +29,7 @@ public final class TrackingUpdate {
    * @param written the child as the server returned it, if the step created or updated it
    */
   public static Tracking after(
-      PlanInput input, Workload workload, Decision decision, Optional<JsonNode> written) {
+      PlanInput input, Workload workload, Decision decision, Optional<Child> written) {
     Tracking before = workload.status().tracking();
     DesiredState desired = DesiredState.of(workload, input.snapshot());
     Optional<Child> child = input.snapshot().child().filter(desired::owns);
@@ -53,8 +51,9 @@ public final class TrackingUpdate {
         deadline.map(Deadline::clock).orElse(before.clock()),
         deadline
             .filter(live -> live.provesTemplate() && !desired.drift(live.child()).template())
-            .map(live -> Json.digest(live.child().lastApplied().template()))
-            .orElse(before.goodTemplate()));
+            .map(live -> live.child().lastApplied().template().digest())
+            .orElse(before.goodTemplate()),
+        child.flatMap(live -> FailingPod.of(input, live)).flatMap(FailingPod::detail).orElse(null));
   }
 
   /** When the template last changed. If that is not known, now: the clock errs towards patience. */
@@ -77,17 +76,17 @@ public final class TrackingUpdate {
   }
 
   private static Tracking.@Nullable Baseline baseline(
-      Workload workload, Optional<Child> child, Step step, Optional<JsonNode> written) {
+      Workload workload, Optional<Child> child, Step step, Optional<Child> written) {
     Tracking.Baseline known = workload.status().tracking().baseline();
     if (written.isPresent()) {
-      Tracking.Baseline fresh = Drift.baseline(workload.kind(), written.get());
+      Tracking.Baseline fresh = written.get().baseline();
       return step instanceof Step.UpdateChild update && update.keepsEditedTemplate()
           ? new Tracking.Baseline(fresh.write(), EDITED, fresh.settings())
           : fresh;
     }
     return child
-        .filter(live -> !Drift.of(workload.kind(), live.object(), known).any())
-        .map(live -> Drift.baseline(workload.kind(), live.object()))
+        .filter(live -> !live.drift(known).any())
+        .map(Child::baseline)
         .filter(live -> known == null || !live.write().equals(known.write()))
         .orElse(known);
   }

@@ -1,18 +1,13 @@
 package dev.refloat.plan.status;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.api.Text;
 import dev.refloat.api.Warning;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
-import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.TemplatedClaim;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Step;
 import dev.refloat.plan.storage.ClaimGrowth;
 import dev.refloat.plan.storage.ClaimLabels;
-import dev.refloat.render.ClaimSpecs;
-import dev.refloat.render.ClaimTemplates;
+import dev.refloat.render.ClaimTemplate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +25,7 @@ final class ClaimWarnings {
     List<TemplatedClaim> claims = input.snapshot().claimsOf(set);
     List<Warning> warnings = new ArrayList<>();
     claims.stream()
-        .filter(claim -> ClaimSpecs.growing(claim.live().object()))
+        .filter(claim -> claim.live().growing())
         .limit(MOST_GROWING)
         .forEach(claim -> warnings.add(growing(claim)));
     Stream.of(
@@ -44,43 +39,41 @@ final class ClaimWarnings {
                         "A claim of "
                             + input.title()
                             + " could not be made to match its template: "
-                            + Text.clause(refusal.words())
+                            + refusal.words()
                             + ". Allow that write.")));
-    for (JsonNode template : Json.items(set.spec().path("volumeClaimTemplates"))) {
+    for (ClaimTemplate template : set.claimTemplates()) {
       differing(input, template, claims).ifPresent(warnings::add);
-      ClaimTemplates.named(set.lastApplied().claimTemplates(), ClaimTemplates.name(template))
-          .filter(wanted -> !storageClass(wanted).equals(storageClass(template)))
+      ClaimTemplate.named(set.lastApplied().claimTemplates(), template.name())
+          .filter(wanted -> !wanted.classAnnotation().equals(template.classAnnotation()))
           .ifPresent(
               wanted ->
                   warnings.add(
                       Warning.Cause.ClaimNotUpdated.saying(
                           "The annotation "
-                              + ClaimTemplates.CLASS_ANNOTATION
+                              + ClaimTemplate.CLASS_ANNOTATION
                               + " of claim template "
-                              + ClaimTemplates.name(template)
+                              + template.name()
                               + " of "
                               + input.title()
                               + " cannot change; its claims keep \""
-                              + storageClass(template)
+                              + template.classAnnotation()
                               + "\". Revert it, or use storageClassName.")));
     }
     return warnings;
   }
 
   private static Warning growing(TemplatedClaim claim) {
-    JsonNode object = claim.live().object();
+
     String sizes =
         "Claim "
             + claim.meta().name()
             + " has "
-            + object.at("/status/capacity/storage").asText()
+            + claim.live().capacity()
             + " of the "
-            + object.at("/spec/resources/requests/storage").asText()
+            + claim.live().spec().size()
             + " that it asks for";
-    boolean offline =
-        Pod.condition(object, "FileSystemResizePending").path("status").asText().equals("True");
     return Warning.Cause.ClaimGrowing.saying(
-        offline
+        claim.live().awaitsFileSystemResize()
             ? sizes
                 + ", and waits for its file system to grow. If that lasts, restart pod "
                 + claim.pod()
@@ -89,13 +82,13 @@ final class ClaimWarnings {
   }
 
   private static Optional<Warning> differing(
-      PlanInput input, JsonNode template, List<TemplatedClaim> claims) {
+      PlanInput input, ClaimTemplate template, List<TemplatedClaim> claims) {
     Set<String> fields = new TreeSet<>();
     List<String> names = new ArrayList<>();
     for (TemplatedClaim claim : claims) {
       List<String> differences =
           claim.template().equals(template)
-              ? ClaimSpecs.differences(claim.live().spec(), template.path("spec"))
+              ? claim.live().spec().differencesFrom(template.spec())
               : List.of();
       if (!differences.isEmpty()) {
         fields.addAll(differences);
@@ -114,9 +107,5 @@ final class ClaimWarnings {
                     + String.join(", ", fields)
                     + ". Only new claims follow it. Move the data yourself, or make the template"
                     + " match."));
-  }
-
-  private static String storageClass(JsonNode template) {
-    return template.at("/metadata/annotations").path(ClaimTemplates.CLASS_ANNOTATION).asText();
   }
 }

@@ -1,15 +1,12 @@
 package dev.refloat.plan.status;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Warning;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.render.Amounts;
-import dev.refloat.render.Selector;
+import dev.refloat.render.Amount;
+import dev.refloat.render.PodTemplate;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Warns of rollouts that are likely to go nowhere. The user's strategy is never changed. */
@@ -36,11 +33,11 @@ public final class DeadlockWarnings {
   }
 
   public static Optional<Warning> surge(Snapshot snapshot, Child deployment) {
-    JsonNode rolling = deployment.spec().at("/strategy/rollingUpdate");
-    int surge = Amounts.resolve(rolling.path("maxSurge"), deployment.replicas(), true).orElse(0);
-    int unavailable =
-        Amounts.resolve(rolling.path("maxUnavailable"), deployment.replicas(), false).orElse(1);
-    List<String> exclusions = exclusions(snapshot, deployment.spec().path("template"));
+    Amount maxSurge = deployment.rollingLimit("maxSurge");
+    Amount maxUnavailable = deployment.rollingLimit("maxUnavailable");
+    int surge = maxSurge.resolve(deployment.replicas(), true).orElse(0);
+    int unavailable = maxUnavailable.resolve(deployment.replicas(), false).orElse(1);
+    List<String> exclusions = exclusions(snapshot, deployment.template());
     if (deployment.replicas() == 0 || unavailable > 0 || surge == 0 || exclusions.isEmpty()) {
       return Optional.empty();
     }
@@ -49,11 +46,11 @@ public final class DeadlockWarnings {
             "With "
                 + deployment.replicas()
                 + " replica(s), maxUnavailable "
-                + rolling.path("maxUnavailable").asText()
+                + maxUnavailable.text()
                 + " of "
                 + snapshot.title()
                 + " comes to 0 and maxSurge "
-                + rolling.path("maxSurge").asText()
+                + maxSurge.text()
                 + " to "
                 + surge
                 + ", so a new pod must run beside all old ones, despite "
@@ -62,31 +59,16 @@ public final class DeadlockWarnings {
                 + " Recreate."));
   }
 
-  private static List<String> exclusions(Snapshot snapshot, JsonNode template) {
+  private static List<String> exclusions(Snapshot snapshot, PodTemplate template) {
     List<String> exclusions = new ArrayList<>();
     snapshot
         .surroundings()
         .exclusiveClaims()
         .forEach(claim -> exclusions.add("the ReadWriteOnce claim " + claim));
-    boolean hostNetwork = template.at("/spec/hostNetwork").asBoolean();
-    template.at("/spec/containers").findValues(hostNetwork ? "containerPort" : "hostPort").stream()
-        .findFirst()
-        .ifPresent(port -> exclusions.add("the host port " + port.asText()));
-    Map<String, String> labels = Json.strings(template.at("/metadata/labels"));
-    Json.items(
-            template.at(
-                "/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution"))
-        .stream()
-        .filter(
-            term ->
-                term.has("labelSelector")
-                    && new Selector(term.path("labelSelector")).matches(labels))
-        // That key is the known cure: it keeps only the pods of one revision apart.
-        .filter(term -> !term.path("matchLabelKeys").toString().contains("pod-template-hash"))
-        .findFirst()
-        .ifPresent(
-            term ->
-                exclusions.add("a required anti-affinity on " + term.path("topologyKey").asText()));
+    template.hostPort().ifPresent(port -> exclusions.add("the host port " + port));
+    template
+        .antiAffinityKey()
+        .ifPresent(key -> exclusions.add("a required anti-affinity on " + key));
     return exclusions;
   }
 }

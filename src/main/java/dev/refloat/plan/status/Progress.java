@@ -3,16 +3,15 @@ package dev.refloat.plan.status;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Standing;
-import dev.refloat.api.Text;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.plan.input.FailingPod;
 import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.recreate.RecreateDecisions;
 import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -55,7 +54,7 @@ public final class Progress {
               "The recreate of "
                   + input.title()
                   + " cannot finish: "
-                  + Text.clause(refusal.get())
+                  + refusal.get()
                   + ". Allow that write; Refloat keeps trying."));
     }
     List<Pod> leaving =
@@ -89,10 +88,8 @@ public final class Progress {
     Optional<String> unavailable = ordinals.firstUnavailable();
     if (unavailable.isPresent()) {
       return Optional.of(
-          ordinals.wanted().stream()
-              .filter(pod -> pod.failing() && ordinals.wouldReturnNow(pod))
-              .findFirst()
-              .map(pod -> diagnosis.of(pod, whyLeftAlone(set, ordinals, pod)))
+          FailingPod.of(input, set)
+              .map(failing -> diagnosis.of(failing, whyLeftAlone(set, ordinals, failing.pod())))
               .or(() -> diagnosis.refusedCreation(set))
               .orElseGet(
                   () ->
@@ -138,16 +135,14 @@ public final class Progress {
     if (updated && deployment.count("availableReplicas") == replicas && serving >= replicas) {
       return Optional.empty();
     }
-    if (!updated && deployment.spec().path("paused").asBoolean()) {
+    if (!updated && deployment.paused()) {
       return Optional.of(
           Reason.Paused.saying(
               input.title() + " is paused. Set spec.paused to false to roll it out."));
     }
     Diagnosis diagnosis = new Diagnosis(input);
-    return pods.stream()
-        .filter(Pod::failing)
-        .max(Comparator.comparing((Pod pod) -> pod.meta().created()))
-        .map(pod -> diagnosis.of(pod, Diagnosis.ADVICE))
+    return FailingPod.of(input, deployment)
+        .map(failing -> diagnosis.of(failing, Diagnosis.ADVICE))
         .or(() -> diagnosis.refusedCreation(deployment))
         .or(() -> diagnosis.overdueTermination(pods))
         .or(

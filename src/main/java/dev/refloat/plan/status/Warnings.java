@@ -11,7 +11,6 @@ import dev.refloat.plan.disruption.Batches;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.OutdatedPods;
 import dev.refloat.plan.input.PlanInput;
-import dev.refloat.render.DroppedFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -72,7 +71,7 @@ public final class Warnings {
   }
 
   public static Stream<Warning> dropped(Snapshot snapshot, Child child) {
-    return DroppedFields.of(child.lastApplied(), child.object()).stream()
+    return child.droppedFields().stream()
         .filter(field -> !field.equals(MAX_UNAVAILABLE) || Batches.allowance(child).isEmpty())
         .limit(MOST_DROPPED_FIELDS)
         .map(field -> dropped(snapshot, child, field));

@@ -1,18 +1,43 @@
 package dev.refloat.plan.step;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.Quota;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /** What the server said to a step. */
 public sealed interface Answer {
-  /** Yes. The object is as the server made it, or as it was sent if the server returned none. */
-  record Accepted(JsonNode object) implements Answer {}
+  /** Yes. The child or the claim is as the server made it, or as it was sent if none came back. */
+  record Accepted(Optional<Child> child, Optional<Claim> claim) implements Answer {}
 
-  /** No. If a quota was the cause, the namespace's quotas come along. */
-  record Refused(String words, List<Quota> quotas) implements Answer {
+  /**
+   * No.
+   *
+   * @param words the server's, fit to stand in a sentence and the same from try to try
+   * @param byBudget whether a disruption budget refused an eviction
+   */
+  record Refused(
+      String words,
+      Optional<ExceededQuota> quota,
+      Optional<MissingObject> missing,
+      boolean byBudget)
+      implements Answer {
     public boolean byQuota() {
-      return words.contains("exceeded quota: ");
+      return quota.isPresent();
     }
   }
+
+  /**
+   * The first quota that was exceeded.
+   *
+   * @param requested includes what admission added, such as default requests and sidecars
+   * @param all the namespace's quotas
+   */
+  record ExceededQuota(String name, Map<String, BigDecimal> requested, List<Quota> all) {}
+
+  /** What a pod names, and the cluster lacks. */
+  record MissingObject(String kind, String name) {}
 }

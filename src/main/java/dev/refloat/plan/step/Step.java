@@ -1,9 +1,15 @@
 package dev.refloat.plan.step;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.RecreatePlan;
+import dev.refloat.render.ClaimTemplate;
+import dev.refloat.render.ClaimUpgrade;
+import dev.refloat.render.MetadataChange;
+import dev.refloat.render.ResourceOwner;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** The one thing that a pass does. There is no step that deletes a claim or owns one (rule 1). */
 public sealed interface Step {
@@ -15,11 +21,17 @@ public sealed interface Step {
   /** A dry run. It changes nothing; the planner is asked again with the answer. */
   sealed interface Trial extends Step {}
 
-  /** Would the server take this new child, pod or claim, its name aside? */
-  record TryCreate(JsonNode object) implements Trial {}
+  /** Would the server take this new child, its name aside? */
+  record TryCreateChild(Child child) implements Trial {}
+
+  /** Would the server take a pod of that name from this child's template? */
+  record TryCreatePod(Child child, String name, String ownerUid) implements Trial {}
+
+  /** Would the server take the claim that this template gives that pod? */
+  record TryCreateClaim(Child set, ClaimTemplate template, String pod) implements Trial {}
 
   /** Would the server take this child in place of the live one? */
-  record TryUpdate(JsonNode child) implements Trial {}
+  record TryUpdate(Child child) implements Trial {}
 
   /** Would the server let the pod go? */
   record TryDeletePod(Meta pod) implements Trial {}
@@ -31,17 +43,26 @@ public sealed interface Step {
   record Try(Step step) implements Trial {}
 
   /** Creates the child, and fails if there is one. */
-  record CreateChild(JsonNode child) implements Step {}
+  record CreateChild(Child child) implements Step {}
 
   /**
    * Replaces the child, and fails if it changed since it was read.
    *
    * @param keepsEditedTemplate whether a hand edit of the template is still to be put back later
    */
-  record UpdateChild(JsonNode child, boolean keepsEditedTemplate) implements Step {}
+  record UpdateChild(Child child, boolean keepsEditedTemplate) implements Step {}
 
-  /** A merge patch of the child that is no part of its manifest. */
-  record PatchChild(Meta child, JsonNode patch) implements Step {}
+  /** Sets or removes an annotation that is no part of the child's manifest. */
+  record AnnotateChild(Meta child, String key, Optional<String> value) implements Step {}
+
+  /** Sets whether a set's claims go when it is deleted. */
+  record SetWhenDeleted(Meta set, String policy) implements Step {}
+
+  /**
+   * Takes the resource from among the child's owners, and sets the annotations that stand in for
+   * that.
+   */
+  record Disown(Child child, Map<String, String> annotations) implements Step {}
 
   /** Deletes the child and leaves all that it owns. */
   record OrphanChild(Meta child) implements Step {}
@@ -50,25 +71,28 @@ public sealed interface Step {
   record DeletePod(Meta pod) implements Step {}
 
   /** Changes labels and annotations of claims. */
-  record LabelClaims(Map<Meta, JsonNode> metadataPatches) implements Step {}
+  record LabelClaims(Map<Meta, MetadataChange> changes) implements Step {}
 
   /** Raises the size or changes the attributes class of claims. */
-  record UpgradeClaims(Map<Meta, JsonNode> specPatches) implements Step {}
+  record UpgradeClaims(Map<Meta, ClaimUpgrade> upgrades) implements Step {}
 
   /** Takes a Ready pod down, unless a disruption budget objects (rule 7). */
   record Evict(Meta pod) implements Step {}
 
-  /** Creates a pod, and those of its claims that do not exist. */
-  record CreatePod(List<JsonNode> claims, JsonNode pod) implements Step {}
+  /** Creates a set's pod on its update revision, and first the claims of these templates. */
+  record CreatePod(Child set, String name, List<ClaimTemplate> claims) implements Step {}
 
-  /** Sets labels, or removes those that are null, so that a new selector matches. */
-  record Relabel(Dependents dependents, JsonNode labels) implements Step {}
+  /** Changes labels so that a new selector matches. */
+  record Relabel(Dependents dependents, MetadataChange change) implements Step {}
 
   /** Creates the record of a recreate. */
-  record CreateRecord(JsonNode record) implements Step {}
+  record CreateRecord(RecreatePlan plan, Optional<ResourceOwner> owner) implements Step {}
 
-  /** A merge patch of the record's metadata. */
-  record PatchRecord(Meta record, JsonNode metadata) implements Step {}
+  /** Sets an annotation of the record. */
+  record AnnotateRecord(Meta record, String key, String value) implements Step {}
+
+  /** Makes the resource the record's only owner, or leaves it none. */
+  record OwnRecord(Meta record, Optional<ResourceOwner> owner) implements Step {}
 
   /** Deletes the record and leaves whatever it may still own. */
   record DropRecord(Meta record) implements Step {}

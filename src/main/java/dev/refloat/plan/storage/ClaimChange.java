@@ -1,11 +1,9 @@
 package dev.refloat.plan.storage;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Standing;
-import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.admission.Admission;
@@ -16,8 +14,9 @@ import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.ClaimSpecs;
-import dev.refloat.render.ClaimTemplates;
+import dev.refloat.render.ClaimSpec;
+import dev.refloat.render.ClaimTemplate;
+import dev.refloat.render.ClaimUpgrade;
 import dev.refloat.render.Replacing;
 import java.util.List;
 import java.util.Map;
@@ -36,18 +35,24 @@ public final class ClaimChange {
   private final Replacing change;
   private final Replacing unfinished;
 
-  public ClaimChange(PlanInput input, DesiredState desired, Child set, JsonNode replacement) {
+  public ClaimChange(PlanInput input, DesiredState desired, Child set, Child coming) {
     this.input = input;
     this.desired = desired;
     this.set = set;
-    this.coming = Child.of(set.kind(), replacement);
-    this.change = Replacing.between(set.spec(), coming.spec());
+    this.coming = coming;
+    this.change = set.changesTo(coming);
     this.unfinished = Replacing.notedOn(set.meta());
   }
 
   /** The replacement, with a note of what its pods and claims have yet to catch up with. */
-  public ObjectNode noteOn(JsonNode replacement) {
-    return ClaimGrowth.noteOn(unfinished.then(change).noteOn(replacement), growing());
+  public Child noteOn(Child replacement) {
+    return ClaimGrowth.noteOn(
+        unfinished
+            .then(change)
+            .note()
+            .map(note -> replacement.annotated(Keys.REPLACING, note))
+            .orElse(replacement),
+        growing());
   }
 
   /**
@@ -82,7 +87,7 @@ public final class ClaimChange {
   }
 
   public Optional<Decision> obstacle(Admission admission) {
-    JsonNode templates = desired.wanted().claimTemplates();
+    List<ClaimTemplate> templates = desired.wanted().claimTemplates();
     return hold(
             change.changesClaims() && coming.partition() > 0 && coming.replicas() > 0,
             Reason.ImmutableChange,
@@ -93,7 +98,7 @@ public final class ClaimChange {
             () ->
                 templates.equals(set.lastApplied().claimTemplates())
                     ? Optional.empty()
-                    : admission.ofClaims(coming.object(), templates))
+                    : admission.ofClaims(coming, templates))
         .or(
             () ->
                 patches().entrySet().stream()
@@ -107,17 +112,15 @@ public final class ClaimChange {
   private Optional<Decision> exceedsQuota() {
     ClaimQuota quota = new ClaimQuota();
     Snapshot snapshot = input.snapshot();
-    Map<Meta, JsonNode> patches = patches();
+    Map<Meta, ClaimUpgrade> patches = patches();
     snapshot.claims().stream()
         .filter(claim -> patches.containsKey(claim.meta()))
         .forEach(
             claim ->
-                quota.addGrowth(claim.spec(), patches.getOrDefault(claim.meta(), Json.object())));
+                quota.addGrowth(
+                    claim.spec(), patches.getOrDefault(claim.meta(), ClaimUpgrade.NONE)));
     for (String name : change.added()) {
-      JsonNode spec =
-          ClaimTemplates.named(coming.spec().path("volumeClaimTemplates"), name)
-              .orElseThrow()
-              .path("spec");
+      ClaimSpec spec = ClaimTemplate.named(coming.claimTemplates(), name).orElseThrow().spec();
       snapshot.podsOf(set).stream()
           .filter(pod -> !snapshot.hasClaim(name + "-" + pod.name()))
           .forEach(pod -> quota.addClaim(spec));
@@ -133,7 +136,7 @@ public final class ClaimChange {
    * Before the recreate, so that no crash can leave a larger template over claims that never grow.
    */
   public Optional<Decision> upgrade() {
-    Map<Meta, JsonNode> patches = patches();
+    Map<Meta, ClaimUpgrade> patches = patches();
     // A server that drops the field would take the same patch for ever.
     patches
         .entrySet()
@@ -141,7 +144,11 @@ public final class ClaimChange {
             claim ->
                 input.answers().get(new Step.Try(new Step.UpgradeClaims(Map.ofEntries(claim))))
                         instanceof Answer.Accepted tried
-                    && ClaimSpecs.upgrade(tried.object().path("spec"), claim.getValue())
+                    && tried
+                        .claim()
+                        .orElseThrow()
+                        .spec()
+                        .upgradeTo(claim.getValue().asSpec())
                         .equals(claim.getValue()));
     return ClaimGrowth.patch(
         input,
@@ -196,7 +203,7 @@ public final class ClaimChange {
                                         "Allow one disruption."))));
   }
 
-  private Optional<Decision> refusedUpgrade(Admission admission, Meta claim, JsonNode patch) {
+  private Optional<Decision> refusedUpgrade(Admission admission, Meta claim, ClaimUpgrade patch) {
     return admission.of(
         new Step.UpgradeClaims(Map.of(claim, patch)),
         words ->
@@ -212,7 +219,7 @@ public final class ClaimChange {
     return Stream.concat(
             raised(set, coming).stream(),
             ClaimGrowth.notedOn(set).stream().filter(name -> !lowered.contains(name)))
-        .filter(ClaimTemplates.names(coming.spec())::contains)
+        .filter(coming.claimTemplateNames()::contains)
         .distinct()
         .toList();
   }
@@ -220,21 +227,18 @@ public final class ClaimChange {
   /**
    * Only for what is raised now: a claim that an earlier change left behind must not hold this one.
    */
-  private Map<Meta, JsonNode> patches() {
+  private Map<Meta, ClaimUpgrade> patches() {
     return ClaimGrowth.patches(input.snapshot().claimsOf(set), coming, raised(set, coming));
   }
 
   private static List<String> raised(Child before, Child after) {
-    return Json.items(after.spec().path("volumeClaimTemplates")).stream()
+    return after.claimTemplates().stream()
         .filter(
             template ->
-                ClaimTemplates.named(
-                        before.spec().path("volumeClaimTemplates"), ClaimTemplates.name(template))
-                    .filter(
-                        old ->
-                            !ClaimSpecs.upgrade(old.path("spec"), template.path("spec")).isEmpty())
+                ClaimTemplate.named(before.claimTemplates(), template.name())
+                    .filter(old -> !old.spec().upgradeTo(template.spec()).equals(ClaimUpgrade.NONE))
                     .isPresent())
-        .map(ClaimTemplates::name)
+        .map(ClaimTemplate::name)
         .toList();
   }
 

@@ -1,7 +1,5 @@
 package dev.refloat.plan.storage;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Standing;
@@ -12,9 +10,8 @@ import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.Children;
-import dev.refloat.render.ClaimSpecs;
-import dev.refloat.render.ClaimTemplates;
+import dev.refloat.render.ClaimTemplate;
+import dev.refloat.render.ClaimUpgrade;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,25 +31,25 @@ public final class ClaimGrowth {
         .orElse(List.of());
   }
 
-  static ObjectNode noteOn(JsonNode set, List<String> templates) {
+  static Child noteOn(Child set, List<String> templates) {
     return templates.isEmpty()
-        ? Children.withoutAnnotation(set, Keys.GROWN)
-        : Children.annotated(set, Keys.GROWN, String.join(",", templates));
+        ? set.withoutAnnotation(Keys.GROWN)
+        : set.annotated(Keys.GROWN, String.join(",", templates));
   }
 
   /** The server changes a claim only while it is bound. */
-  public static Map<Meta, JsonNode> patches(
+  public static Map<Meta, ClaimUpgrade> patches(
       List<TemplatedClaim> claims, Child set, List<String> templates) {
-    Map<Meta, JsonNode> patches = new LinkedHashMap<>();
+    Map<Meta, ClaimUpgrade> patches = new LinkedHashMap<>();
     for (TemplatedClaim claim : claims) {
-      ClaimTemplates.named(set.spec().path("volumeClaimTemplates"), claim.templateName())
+      ClaimTemplate.named(set.claimTemplates(), claim.templateName())
           .filter(
               template ->
                   templates.contains(claim.templateName())
                       && claim.live().bound()
                       && !claim.meta().deleting())
-          .map(template -> ClaimSpecs.upgrade(claim.live().spec(), template.path("spec")))
-          .filter(patch -> !patch.isEmpty())
+          .map(template -> claim.live().spec().upgradeTo(template.spec()))
+          .filter(patch -> !patch.equals(ClaimUpgrade.NONE))
           .ifPresent(patch -> patches.put(claim.meta(), patch));
     }
     return patches;
@@ -61,13 +58,14 @@ public final class ClaimGrowth {
   /**
    * Only for size: a server may keep an attributes class in the set and drop it from each claim.
    */
-  public static Map<Meta, JsonNode> outstanding(Snapshot snapshot, Child set) {
-    Map<Meta, JsonNode> patches = patches(snapshot.claimsOf(set), set, notedOn(set));
-    patches.values().removeIf(patch -> !patch.has("resources"));
+  public static Map<Meta, ClaimUpgrade> outstanding(Snapshot snapshot, Child set) {
+    Map<Meta, ClaimUpgrade> patches = patches(snapshot.claimsOf(set), set, notedOn(set));
+    patches.values().removeIf(patch -> patch.size().isEmpty());
     return patches;
   }
 
-  static Optional<Decision> patch(PlanInput input, Map<Meta, JsonNode> patches, Standing standing) {
+  static Optional<Decision> patch(
+      PlanInput input, Map<Meta, ClaimUpgrade> patches, Standing standing) {
     return patches.isEmpty()
         ? Optional.empty()
         : Optional.of(

@@ -1,6 +1,5 @@
 package dev.refloat.plan.storage;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Standing;
 import dev.refloat.observe.snapshot.Child;
@@ -10,7 +9,8 @@ import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.ClaimTemplates;
+import dev.refloat.render.ClaimTemplate;
+import dev.refloat.render.MetadataChange;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -21,28 +21,25 @@ public final class ClaimLabels {
 
   static Optional<Decision> label(PlanInput input, Child child, Standing standing) {
     return Optional.of(labelling(input.snapshot(), child))
-        .filter(labelling -> !labelling.metadataPatches().isEmpty())
+        .filter(labelling -> !labelling.changes().isEmpty())
         .map(
             labelling ->
                 Decision.take(labelling, standing)
                     .announcing(
                         Notice.Action.ClaimsLabelled,
                         "Gave "
-                            + labelling.metadataPatches().size()
+                            + labelling.changes().size()
                             + " claim(s) of "
                             + input.title()
                             + " their template's labels and annotations."));
   }
 
   public static Step.LabelClaims labelling(Snapshot snapshot, Child child) {
-    Map<Meta, JsonNode> patches = new LinkedHashMap<>();
+    Map<Meta, MetadataChange> patches = new LinkedHashMap<>();
     for (TemplatedClaim claim : snapshot.claimsOf(child)) {
-      ClaimTemplates.named(
-              child.lastApplied().claimTemplates(), ClaimTemplates.name(claim.template()))
+      ClaimTemplate.named(child.lastApplied().claimTemplates(), claim.templateName())
           .filter(wanted -> !claim.meta().deleting())
-          .flatMap(
-              wanted ->
-                  ClaimTemplates.patch(claim.meta(), wanted, claim.template(), child.selector()))
+          .flatMap(wanted -> wanted.changeOf(claim.meta(), claim.template(), child.selector()))
           .ifPresent(patch -> patches.put(claim.meta(), patch));
     }
     return new Step.LabelClaims(patches);

@@ -4,7 +4,6 @@ import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
-import dev.refloat.render.ClaimSpecs;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +44,7 @@ public final class ClaimUpkeep {
     return snapshot.claimsOf(set).stream()
         .anyMatch(
             claim ->
-                ClaimSpecs.growing(claim.live().object())
+                claim.live().growing()
                     || (!claim.live().bound()
                         && ClaimGrowth.notedOn(set).contains(claim.templateName())));
   }

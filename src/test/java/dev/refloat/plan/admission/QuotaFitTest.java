@@ -2,7 +2,9 @@ package dev.refloat.plan.admission;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.act.Refusals;
 import dev.refloat.cluster.Yaml;
+import dev.refloat.kube.ApiException;
 import dev.refloat.observe.snapshot.Footprint;
 import dev.refloat.observe.snapshot.Quota;
 import dev.refloat.plan.step.Answer;
@@ -16,13 +18,14 @@ class QuotaFitTest {
           + " pods=2";
 
   private static Answer.Refused refusedBy(String spec, int used) {
-    return new Answer.Refused(
-        FULL,
-        List.of(
-            new Quota(
-                Yaml.parse(
-                    "{metadata: {name: q}, spec: %s, status: {hard: {pods: 2}, used: {pods: %d}}}"
-                        .formatted(spec, used)))));
+    return Refusals.of(
+        new ApiException(403, "Forbidden", FULL),
+        () ->
+            List.of(
+                new Quota(
+                    Yaml.parse(
+                        "{metadata: {name: q}, spec: %s, status: {hard: {pods: 2}, used: {pods: %d}}}"
+                            .formatted(spec, used)))));
   }
 
   private static Footprint pod(String priorityClass) {

@@ -8,39 +8,56 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
-/** Compares the spec of a claim with that of a template. */
-public final class ClaimSpecs {
-  private static final String SIZE = "/resources/requests/storage";
-  private static final String ATTRIBUTES = "volumeAttributesClassName";
+/** The spec of a claim or of its template. */
+public record ClaimSpec(JsonNode node) {
+  public static final String ATTRIBUTES = "volumeAttributesClassName";
 
-  private ClaimSpecs() {}
+  /** The request, as it is written. */
+  public String size() {
+    return node.at("/resources/requests/storage").asText();
+  }
+
+  public BigDecimal bytes() {
+    return Quantities.parse(size()).orElse(BigDecimal.ZERO);
+  }
+
+  public String storageClassName() {
+    return node.path("storageClassName").asText();
+  }
+
+  public String attributesClass() {
+    return node.path(ATTRIBUTES).asText();
+  }
+
+  /** Whether only one node can mount it. */
+  public boolean exclusive() {
+    return node.path("accessModes")
+        .valueStream()
+        .allMatch(mode -> mode.asText().startsWith("ReadWriteOnce"));
+  }
 
   /**
-   * The merge patch of all that can change in a claim's spec: a larger size, and the attributes
-   * class. Empty if there is nothing to change, as in a claim that is large enough already.
+   * {@link ClaimUpgrade#NONE} if there is nothing to change, as in a claim that is large enough.
    */
-  public static ObjectNode upgrade(JsonNode spec, JsonNode wanted) {
-    ObjectNode patch = Json.object();
-    if (compare(wanted.at(SIZE), spec.at(SIZE)) > 0) {
-      patch.withObject("/resources/requests").set("storage", wanted.at(SIZE));
-    }
-    String attributes = wanted.path(ATTRIBUTES).asText();
-    if (!attributes.isEmpty() && !attributes.equals(spec.path(ATTRIBUTES).asText())) {
-      patch.put(ATTRIBUTES, attributes);
-    }
-    return patch;
+  public ClaimUpgrade upgradeTo(ClaimSpec wanted) {
+    return new ClaimUpgrade(
+        Optional.of(wanted.size()).filter(size -> wanted.bytes().compareTo(bytes()) > 0),
+        Optional.of(wanted.attributesClass())
+            .filter(name -> !name.isEmpty() && !name.equals(attributesClass())));
   }
 
   /** The fields in which a claim is not what the template would make today. */
-  public static List<String> differences(JsonNode spec, JsonNode wanted) {
+  public List<String> differencesFrom(ClaimSpec wanted) {
     List<String> fields = new ArrayList<>();
-    if (compare(wanted.at(SIZE), spec.at(SIZE)) != 0) {
+    if (wanted.bytes().compareTo(bytes()) != 0) {
       fields.add("size");
     }
-    JsonNode have = canonical(spec);
+    JsonNode have = canonical();
     // What a template leaves open, such as its class, the cluster fills in on the claim.
-    canonical(wanted)
+    wanted
+        .canonical()
         .forEachEntry(
             (field, value) -> {
               boolean set =
@@ -52,15 +69,9 @@ public final class ClaimSpecs {
     return fields;
   }
 
-  /** Whether a bound claim has less capacity than it asks for. */
-  public static boolean growing(JsonNode claim) {
-    return claim.at("/status/capacity").has("storage")
-        && compare(claim.path("spec").at(SIZE), claim.at("/status/capacity/storage")) > 0;
-  }
-
   /** The same tree for specs that mean the same (rule 4). */
-  static ObjectNode canonical(JsonNode claimSpec) {
-    ObjectNode spec = Json.copy(claimSpec);
+  ObjectNode canonical() {
+    ObjectNode spec = Json.copy(node);
     spec.put("volumeMode", spec.path("volumeMode").asText("Filesystem"));
     spec.set(
         "accessModes",
@@ -76,11 +87,5 @@ public final class ClaimSpecs {
       Quantities.of(amounts).forEach((name, amount) -> amounts.put(name, amount.toString()));
     }
     return spec;
-  }
-
-  private static int compare(JsonNode one, JsonNode other) {
-    return Quantities.parse(one.asText())
-        .orElse(BigDecimal.ZERO)
-        .compareTo(Quantities.parse(other.asText()).orElse(BigDecimal.ZERO));
   }
 }

@@ -1,0 +1,206 @@
+package dev.refloat.act;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.plan.step.Dependents;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.Children;
+import dev.refloat.render.DryRunObjects;
+import dev.refloat.render.MetadataChange;
+import dev.refloat.render.ResourceOwner;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+
+/** The requests behind each step. Every write is bound to the version that was read (rule 5). */
+record StepRequests(Kind kind, String namespace) {
+  private static final String ORPHAN = "Orphan";
+  private static final String BACKGROUND = "Background";
+
+  List<Request> of(Step step) {
+    if (step instanceof Step.None) {
+      return List.of();
+    } else if (step instanceof Step.Try trial) {
+      return of(trial.step()).stream().map(Request::dryRun).toList();
+    } else if (step instanceof Step.LabelClaims label) {
+      return label.changes().entrySet().stream()
+          .map(claim -> patchMetadata(ApiType.CLAIM, claim.getKey(), claim.getValue().patch()))
+          .toList();
+    } else if (step instanceof Step.UpgradeClaims upgrade) {
+      return upgrade.upgrades().entrySet().stream()
+          .map(
+              claim ->
+                  patch(
+                      ApiType.CLAIM,
+                      claim.getKey(),
+                      Json.object().set("spec", claim.getValue().asSpec().node())))
+          .toList();
+    } else if (step instanceof Step.CreatePod create) {
+      return createPod(create);
+    } else if (step instanceof Step.Relabel relabel) {
+      return forEach(
+          relabel.dependents(),
+          (type, dependent) -> patchMetadata(type, dependent, relabel.change().patch()));
+    } else if (step instanceof Step.Guard guard) {
+      return forEach(
+          guard.dependents(), (type, dependent) -> addOwner(type, dependent, guard.record()));
+    } else if (step instanceof Step.Release release) {
+      return forEach(
+          release.dependents(), (type, dependent) -> dropOwner(type, dependent, release.record()));
+    }
+    return List.of(step instanceof Step.Trial trial ? dryRun(trial) : write(step));
+  }
+
+  private Request dryRun(Step.Trial trial) {
+    if (trial instanceof Step.TryCreateChild create) {
+      return create(child(), create.child().object()).dryRun();
+    } else if (trial instanceof Step.TryCreatePod create) {
+      return create(
+              ApiType.POD,
+              DryRunObjects.pod(kind, create.child().object(), create.name(), create.ownerUid()))
+          .dryRun();
+    } else if (trial instanceof Step.TryCreateClaim create) {
+      return create(
+              ApiType.CLAIM,
+              DryRunObjects.claim(create.set().object(), create.template(), create.pod()))
+          .dryRun();
+    } else if (trial instanceof Step.TryUpdate update) {
+      return updateChild(update.child()).dryRun();
+    } else if (trial instanceof Step.TryDeletePod delete) {
+      return Request.delete(ApiType.POD, delete.pod(), BACKGROUND, true);
+    } else if (trial instanceof Step.TryDeleteChild delete) {
+      return Request.delete(child(), delete.child(), ORPHAN, true);
+    }
+    throw new AssertionError(trial);
+  }
+
+  private Request write(Step step) {
+    if (step instanceof Step.CreateChild create) {
+      return create(child(), create.child().object());
+    } else if (step instanceof Step.UpdateChild update) {
+      return updateChild(update.child());
+    } else if (step instanceof Step.AnnotateChild note) {
+      return patchMetadata(
+          child(), note.child(), MetadataChange.ofAnnotation(note.key(), note.value()).patch());
+    } else if (step instanceof Step.SetWhenDeleted retention) {
+      return patch(
+          child(), retention.set(), Children.withWhenDeleted(Json.object(), retention.policy()));
+    } else if (step instanceof Step.Disown disown) {
+      return disown(disown);
+    } else if (step instanceof Step.OrphanChild orphan) {
+      return Request.delete(child(), orphan.child(), ORPHAN, false);
+    } else if (step instanceof Step.DeletePod delete) {
+      return Request.delete(ApiType.POD, delete.pod(), BACKGROUND, false);
+    } else if (step instanceof Step.Evict evict) {
+      return Request.evict(evict.pod());
+    } else if (step instanceof Step.CreateRecord create) {
+      return create(ApiType.REVISION, RecreateRecord.object(kind, create.plan(), create.owner()));
+    } else if (step instanceof Step.AnnotateRecord note) {
+      return patchMetadata(
+          ApiType.REVISION,
+          note.record(),
+          MetadataChange.ofAnnotation(note.key(), Optional.of(note.value())).patch());
+    } else if (step instanceof Step.OwnRecord own) {
+      return patchMetadata(
+          ApiType.REVISION,
+          own.record(),
+          Json.object()
+              .set(
+                  "ownerReferences",
+                  Json.array(own.owner().map(ResourceOwner::reference).stream().toList())));
+    } else if (step instanceof Step.DropRecord drop) {
+      return Request.delete(ApiType.REVISION, drop.record(), ORPHAN, false);
+    }
+    throw new AssertionError(step);
+  }
+
+  private List<Request> createPod(Step.CreatePod step) {
+    Child set = step.set();
+    ObjectNode pod = DryRunObjects.pod(kind, set.object(), step.name(), set.uid());
+    pod.withObject("/metadata/labels").put("controller-revision-hash", set.updateRevision());
+    return Stream.concat(
+            step.claims().stream()
+                .map(
+                    template ->
+                        create(
+                            ApiType.CLAIM,
+                            DryRunObjects.claim(set.object(), template, step.name()))),
+            Stream.of(create(ApiType.POD, pod)))
+        .toList();
+  }
+
+  private Request disown(Step.Disown step) {
+    ObjectNode metadata = Json.object();
+    metadata.set(
+        "ownerReferences",
+        Json.array(
+            Json.items(
+                step.child().ownedBy(Optional.empty()).object().at("/metadata/ownerReferences"))));
+    metadata.set("annotations", Json.tree(step.annotations()));
+    return patchMetadata(child(), step.child().meta(), metadata);
+  }
+
+  private ApiType child() {
+    return ApiType.child(kind);
+  }
+
+  private Request create(ApiType type, JsonNode object) {
+    return Request.create(type.in(namespace), object);
+  }
+
+  private Request updateChild(Child child) {
+    return Request.update(child().at(namespace, child.meta().name()), child.object());
+  }
+
+  private List<Request> forEach(Dependents dependents, BiFunction<ApiType, Meta, Request> request) {
+    return Stream.concat(
+            dependents.history().stream()
+                .map(revision -> request.apply(ApiType.history(kind), revision)),
+            dependents.pods().stream().map(pod -> request.apply(ApiType.POD, pod)))
+        .toList();
+  }
+
+  private Request addOwner(ApiType type, Meta dependent, Meta record) {
+    ObjectNode owner =
+        Json.object()
+            .put("apiVersion", "apps/v1")
+            .put("kind", "ControllerRevision")
+            .put("name", record.name())
+            .put("uid", record.uid());
+    return patchOwner(type, dependent, owner);
+  }
+
+  private Request dropOwner(ApiType type, Meta dependent, Meta record) {
+    return patchOwner(
+        type, dependent, Json.object().put("$patch", "delete").put("uid", record.uid()));
+  }
+
+  private Request patchOwner(ApiType type, Meta dependent, JsonNode owner) {
+    ObjectNode patch = Json.object();
+    patch.putObject("metadata").putArray("ownerReferences").add(owner);
+    return Request.strategicPatch(
+        type.at(namespace, dependent.name()), ifUnchanged(dependent, patch));
+  }
+
+  private Request patchMetadata(ApiType type, Meta object, JsonNode metadata) {
+    return patch(type, object, Json.object().set("metadata", metadata));
+  }
+
+  private Request patch(ApiType type, Meta object, JsonNode patch) {
+    return Request.mergePatch(type.at(namespace, object.name()), ifUnchanged(object, patch));
+  }
+
+  private static JsonNode ifUnchanged(Meta object, JsonNode patch) {
+    ObjectNode conditional = Json.copy(patch);
+    conditional.withObjectProperty("metadata").put("resourceVersion", object.resourceVersion());
+    return conditional;
+  }
+}

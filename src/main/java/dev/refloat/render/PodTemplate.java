@@ -1,0 +1,98 @@
+package dev.refloat.render;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The template of a child's pods. Two are equal only if they are so to the letter. */
+public record PodTemplate(JsonNode node) {
+  public String digest() {
+    return Json.digest(node);
+  }
+
+  /** Of this template as one revision of it. Stored in status. */
+  public String digestAt(String revision) {
+    return Json.digest(Json.object().put("revision", revision).set("template", node));
+  }
+
+  /** As JSON. */
+  public long bytes() {
+    return Json.write(node).getBytes(UTF_8).length;
+  }
+
+  public Map<String, String> labels() {
+    return Json.strings(node.at("/metadata/labels"));
+  }
+
+  public List<String> images() {
+    return node.at("/spec/containers").findValuesAsText("image");
+  }
+
+  public String priorityClassName() {
+    return node.at("/spec/priorityClassName").asText();
+  }
+
+  /** The claims that it names itself, which all its pods share. */
+  public List<String> claimNames() {
+    return node.at("/spec/volumes").findValuesAsText("claimName");
+  }
+
+  /** What its containers mount and its own volumes do not provide. */
+  public List<String> mountsWithoutVolume() {
+    List<String> volumes =
+        Json.items(node.at("/spec/volumes")).stream()
+            .map(volume -> volume.path("name").asText())
+            .toList();
+    return Stream.of("volumeMounts", "volumeDevices")
+        .flatMap(list -> node.findValues(list).stream())
+        .flatMap(uses -> Json.items(uses).stream())
+        .map(use -> use.path("name").asText())
+        .filter(name -> !volumes.contains(name))
+        .toList();
+  }
+
+  public Optional<String> hostPort() {
+    boolean hostNetwork = node.at("/spec/hostNetwork").asBoolean();
+    return node
+        .at("/spec/containers")
+        .findValues(hostNetwork ? "containerPort" : "hostPort")
+        .stream()
+        .findFirst()
+        .map(JsonNode::asText);
+  }
+
+  /** The topology key by which pods of different revisions must keep apart, if any. */
+  public Optional<String> antiAffinityKey() {
+    return Json.items(
+            node.at(
+                "/spec/affinity/podAntiAffinity/requiredDuringSchedulingIgnoredDuringExecution"))
+        .stream()
+        .filter(
+            term ->
+                term.has("labelSelector")
+                    && new Selector(term.path("labelSelector")).matches(labels()))
+        // That key is the known cure: it keeps only the pods of one revision apart.
+        .filter(term -> !term.path("matchLabelKeys").toString().contains("pod-template-hash"))
+        .findFirst()
+        .map(term -> term.path("topologyKey").asText());
+  }
+
+  /**
+   * Whether both give the same pods. A revision keeps nulls and empty maps that its child drops.
+   */
+  public boolean sameAs(PodTemplate other) {
+    return comparable().equals(other.comparable());
+  }
+
+  private JsonNode comparable() {
+    ObjectNode plain = Json.copy(Json.withoutNulls(node));
+    plain.withObjectProperty("metadata").removeIf(value -> value.isObject() && value.isEmpty());
+    return plain;
+  }
+}

@@ -1,0 +1,22 @@
+package dev.refloat.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+
+/**
+ * A StatefulSet's {@code updateStrategy}.
+ *
+ * @param rolling whether the type is RollingUpdate
+ * @param hasPartition false with no {@code rollingUpdate} block
+ */
+public record UpdateStrategy(
+    boolean rolling, boolean hasPartition, int partition, Amount maxUnavailable) {
+  public static UpdateStrategy of(JsonNode setSpec) {
+    JsonNode strategy = setSpec.path("updateStrategy");
+    JsonNode rolling = strategy.path("rollingUpdate");
+    return new UpdateStrategy(
+        strategy.path("type").asText().equals("RollingUpdate"),
+        strategy.has("rollingUpdate"),
+        rolling.path("partition").asInt(),
+        Amount.of(rolling.path("maxUnavailable")));
+  }
+}
