@@ -99,6 +99,11 @@ spec:
                 minimum: -2147483648
                 nullable: true
                 type: integer
+              rollout:
+                description: "Has no effect on a Deployment, whose controller keeps its own limits."
+                nullable: true
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               selector:
                 description: Selects the pods. A change relabels what the child owns and recreates it.
                 properties:
@@ -5348,6 +5353,37 @@ spec:
                 maximum: 2147483647
                 minimum: -2147483648
                 type: integer
+              rollout:
+                description: The gate. Absent while it is open and no rule objects.
+                properties:
+                  blockedBy:
+                    description: "The rule that keeps the next pod from going, if any."
+                    properties:
+                      message:
+                        description: "Why, and what to do."
+                        type: string
+                      pod:
+                        description: The pod that it holds; absent for a Deployment.
+                        type: string
+                      rule:
+                        description: The rule's name.
+                        type: string
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  gate:
+                    description: "Open: Kubernetes replaces the pods. Closed: only Refloat does."
+                    type: string
+                  paused:
+                    description: Whether the resource is paused.
+                    type: boolean
+                  promoted:
+                    description: Whether promote --full has lifted rules for this rollout.
+                    type: boolean
+                  revision:
+                    description: The revision that a StatefulSet's rollout leads to.
+                    type: string
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               selector:
                 description: "The pods' label selector, for autoscalers."
                 type: string
@@ -5397,6 +5433,17 @@ spec:
                         type: string
                       since:
                         description: When the most progress was seen; absent while the clock stands.
+                        type: string
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  fault:
+                    description: What was first said of the fault that status names.
+                    properties:
+                      of:
+                        description: The pod's name and its fault.
+                        type: string
+                      words:
+                        description: The first words that were seen.
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true

@@ -33,6 +33,8 @@ class ArchitectureTest {
           "plan.admission",
           "plan.rollout",
           "plan.storage",
+          "plan.disruption.candidate",
+          "plan.disruption.rule",
           "plan.disruption",
           "plan.recreate",
           "plan.apply",

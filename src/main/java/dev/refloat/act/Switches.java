@@ -54,6 +54,10 @@ public record Switches(Api api, Workload workload) {
     patch(ApiType.resource(workload.kind()), workload.meta(), annotation(key, value));
   }
 
+  public void annotateChild(Child child, String key, String value) {
+    patch(ApiType.child(child.kind()), child.meta(), annotation(key, value));
+  }
+
   public void removeFromChild(Child child, String annotation) {
     patch(ApiType.child(child.kind()), child.meta(), annotation(annotation, null));
   }

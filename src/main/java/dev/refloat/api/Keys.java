@@ -9,6 +9,18 @@ public final class Keys {
   /** Annotation on a resource or its child: the emergency brake. */
   public static final String SUSPEND = PREFIX + "suspend";
 
+  /** Annotation on a resource: no pod goes for a change. */
+  public static final String PAUSED = PREFIX + "paused";
+
+  /**
+   * Annotation on a child whose strategy is Refloat's for now, so that its controller replaces no
+   * pod.
+   */
+  public static final String GATE = PREFIX + "gate";
+
+  /** Annotation on a child: the rollout that is to go on past the rules that can be lifted. */
+  public static final String PROMOTED = PREFIX + "promoted";
+
   /** Annotation or label on a native object: a resource of its name may take it over. */
   public static final String ADOPT = PREFIX + "adopt";
 

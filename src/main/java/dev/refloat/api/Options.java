@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The fields that Refloat adds to the native spec, with their defaults filled in. */
 public record Options(
@@ -18,6 +19,7 @@ public record Options(
     boolean autoRollback,
     String retry,
     List<String> allowClaimRemoval,
+    boolean gated,
     List<String> unknownFields) {
 
   public static final int DEFAULT_STUCK_AFTER_SECONDS = 120;
@@ -45,9 +47,11 @@ public record Options(
             "checkPodAdmission",
             "deletionPolicy",
             "recovery",
+            "rollout",
             "allowClaimRemoval",
             "progressDeadlineSeconds")
-        : List.of("priorityClassName", "checkPodAdmission", "deletionPolicy", "recovery");
+        : List.of(
+            "priorityClassName", "checkPodAdmission", "deletionPolicy", "recovery", "rollout");
   }
 
   static Options of(Kind kind, JsonNode spec) {
@@ -67,9 +71,14 @@ public record Options(
         recovery.path("autoRollback").asBoolean(),
         recovery.path("retry").asText(),
         Json.items(spec.path("allowClaimRemoval")).stream().map(JsonNode::asText).toList(),
-        Json.keys(spec.path("recovery")).stream()
-            .filter(field -> !known.contains(field))
-            .map(field -> "spec.recovery." + field)
+        spec.has("rollout"),
+        Stream.concat(unknown(spec, "recovery", known), unknown(spec, "rollout", Set.of()))
             .toList());
+  }
+
+  private static Stream<String> unknown(JsonNode spec, String parent, Set<String> known) {
+    return Json.keys(spec.path(parent)).stream()
+        .filter(field -> !known.contains(field))
+        .map(field -> "spec." + parent + "." + field);
   }
 }

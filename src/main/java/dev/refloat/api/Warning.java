@@ -19,6 +19,8 @@ public record Warning(
     SurgeMayDeadlock,
     AutoscalerConflict,
     RolloutResumes,
+    BudgetNeverAllows,
+    BudgetsUnreadable,
     Suspended;
 
     public Warning saying(String message) {

@@ -24,4 +24,14 @@ public record Workload(Kind kind, Meta meta, JsonNode spec, WorkloadStatus statu
         ? OptionalInt.of(spec.path("replicas").asInt())
         : OptionalInt.empty();
   }
+
+  /** By a status of its latest generation. */
+  public boolean isReady() {
+    return status
+        .condition(State.Ready)
+        .filter(
+            ready ->
+                ready.status().equals("True") && ready.observedGeneration() == meta.generation())
+        .isPresent();
+  }
 }

@@ -29,6 +29,8 @@ public record WorkloadStatus(
         @Nullable String updateRevision,
     @JsonPropertyDescription("The pods' label selector, for autoscalers.")
         @Nullable String selector,
+    @JsonPropertyDescription("The gate. Absent while it is open and no rule objects.")
+        @Nullable RolloutStatus rollout,
     @JsonPropertyDescription("What deserves attention but blocks nothing.")
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         List<Warning> warnings,
@@ -39,7 +41,8 @@ public record WorkloadStatus(
         Tracking tracking) {
 
   public static final WorkloadStatus NONE =
-      new WorkloadStatus(-1, 0, 0, 0, 0, null, null, null, List.of(), List.of(), Tracking.NONE);
+      new WorkloadStatus(
+          -1, 0, 0, 0, 0, null, null, null, null, List.of(), List.of(), Tracking.NONE);
 
   public WorkloadStatus {
     warnings = List.copyOf(requireNonNullElse(warnings, List.of()));
@@ -57,6 +60,7 @@ public record WorkloadStatus(
         currentRevision,
         updateRevision,
         selector,
+        rollout,
         warnings,
         conditions,
         other);

@@ -24,6 +24,8 @@ import picocli.CommandLine;
       DoctorCommand.class,
       RolloutCommand.Restart.class,
       RolloutCommand.Retry.class,
+      PauseCommand.class,
+      PromoteCommand.class,
       RolloutCommand.Suspend.class,
       RolloutCommand.Resume.class,
       CompletionCommand.class,

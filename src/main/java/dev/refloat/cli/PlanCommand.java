@@ -86,7 +86,7 @@ final class PlanCommand extends ClusterCommand {
         .put("kind", at.kind().managedKind())
         .put("namespace", at.namespace())
         .put("name", at.name())
-        .setAll(Json.tree(change));
+        .setAll(Json.copy(Json.withoutNulls(Json.tree(change))));
   }
 
   private static List<String> lines(Selection.Chosen at, ChangePreview change, Colours colours) {
@@ -106,6 +106,9 @@ final class PlanCommand extends ClusterCommand {
       lines.add("  pods restarted: " + colours.pending(String.join(", ", change.restarts())));
     } else if (Set.of("adopted", "updated", "recreated").contains(outcome)) {
       lines.add("  pods restarted: none");
+    }
+    if (change.blockedBy() != null) {
+      lines.add("  " + colours.pending(Text.line(change.blockedBy().sentence())));
     }
     if (!change.removes().isEmpty()) {
       lines.add("  pods removed: " + colours.pending(String.join(", ", change.removes())));

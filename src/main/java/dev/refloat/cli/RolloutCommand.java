@@ -70,7 +70,7 @@ abstract class RolloutCommand extends ClusterCommand {
     return Exit.DONE;
   }
 
-  private static String title(Workload workload) {
+  static String title(Workload workload) {
     return new Target(workload.kind(), workload.meta().name()).toString();
   }
 
@@ -78,7 +78,7 @@ abstract class RolloutCommand extends ClusterCommand {
     return child.flatMap(live -> Fallback.notedOn(live.meta())).map(Fallback::cause).isPresent();
   }
 
-  private static boolean braked(Optional<Child> child) {
+  static boolean braked(Optional<Child> child) {
     return child.filter(live -> live.meta().flagged(Keys.SUSPEND)).isPresent();
   }
 
@@ -95,6 +95,9 @@ abstract class RolloutCommand extends ClusterCommand {
       if (workload.meta().flagged(Keys.SUSPEND) || braked(child)) {
         throw new Failure(title(workload) + " is suspended. Resume it first.");
       }
+      if (workload.meta().flagged(Keys.PAUSED)) {
+        throw new Failure(title(workload) + " is paused. Resume it first.");
+      }
       if (workload.spec().path("paused").asBoolean()) {
         throw new Failure(title(workload) + " is paused. Set spec.paused to false first.");
       }
@@ -104,6 +107,7 @@ abstract class RolloutCommand extends ClusterCommand {
     String apply(Switches switches, Optional<Child> child) {
       switches.restart(Instant.now());
       return switches.workload().spec().at("/updateStrategy/type").asText().equals("OnDelete")
+              && !switches.workload().options().gated()
           ? "marked for a restart; under OnDelete you delete the pods yourself"
           : "restarted";
     }
@@ -136,7 +140,7 @@ abstract class RolloutCommand extends ClusterCommand {
 
   @CommandLine.Command(
       name = "resume",
-      description = "Release the brake, on the resource and on its child.")
+      description = "Lift a pause, and release the brake on the resource and on its child.")
   static final class Resume extends RolloutCommand {
     @Override
     String apply(Switches switches, Optional<Child> child) {
@@ -144,6 +148,9 @@ abstract class RolloutCommand extends ClusterCommand {
         switches.removeFromChild(child.orElseThrow(), Keys.SUSPEND);
       }
       switches.annotateResource(Keys.SUSPEND, null);
+      if (switches.workload().meta().annotation(Keys.PAUSED).isPresent()) {
+        switches.annotateResource(Keys.PAUSED, null);
+      }
       return "resumed";
     }
   }

@@ -1,10 +1,12 @@
 package dev.refloat.cli;
 
+import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
 import dev.refloat.api.Text;
 import dev.refloat.inspect.Overview;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Draws an overview. */
@@ -28,6 +30,7 @@ record Tree(Overview workload, Colours colours) {
     if (workload.state() != State.Ready) {
       lines.add(Text.line(workload.message()));
     }
+    Optional.ofNullable(workload.rollout()).map(Tree::gate).ifPresent(lines::add);
     workload.warnings().forEach(warning -> lines.add(colours.pending("Warning: " + warning)));
     draw(
         Stream.concat(
@@ -37,6 +40,16 @@ record Tree(Overview workload, Colours colours) {
         "",
         lines);
     return lines;
+  }
+
+  private static String gate(RolloutStatus rollout) {
+    RolloutStatus.Blocker blocker = rollout.blockedBy();
+    return Text.line(
+        "Gate: "
+            + rollout.gate()
+            + (rollout.paused() ? ", paused" : "")
+            + (rollout.promoted() ? ", promoted" : "")
+            + (blocker == null ? "" : ", blocked by " + blocker.rule()));
   }
 
   private String bar() {

@@ -1,6 +1,8 @@
 package dev.refloat.inspect;
 
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.refloat.api.Kind;
+import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
@@ -10,6 +12,7 @@ import dev.refloat.plan.Unmanaged;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A workload at one moment: where it stands, and its revisions, pods and claims.
@@ -27,7 +30,8 @@ public record Overview(
     int updated,
     List<String> warnings,
     List<RevisionLine> revisions,
-    List<ClaimLine> unusedClaims) {
+    List<ClaimLine> unusedClaims,
+    @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RolloutStatus rollout) {
 
   /** A ControllerRevision or ReplicaSet that has pods or is the wanted one. */
   public record RevisionLine(

@@ -128,7 +128,8 @@ final class Overviews {
         claims.stream()
             .filter(claim -> !mounted.contains(claim.meta().name()))
             .map(claim -> line(claim.live()))
-            .toList());
+            .toList(),
+        workload.status().rollout());
   }
 
   private static Overview.PodLine line(Snapshot snapshot, Pod pod) {

@@ -16,6 +16,7 @@ public record ApiType(String apiVersion, String plural) {
   public static final ApiType QUOTA = new ApiType("v1", "resourcequotas");
   public static final ApiType AUTOSCALER =
       new ApiType("autoscaling/v2", "horizontalpodautoscalers");
+  public static final ApiType BUDGET = new ApiType("policy/v1", "poddisruptionbudgets");
   public static final ApiType REVISION = new ApiType("apps/v1", "controllerrevisions");
   public static final ApiType REPLICA_SET = new ApiType("apps/v1", "replicasets");
 

@@ -94,7 +94,7 @@ public final class Adopting implements Route {
   }
 
   private static JsonNode resource(Scene scene, Child child) {
-    ObjectNode resource = Json.copy(child.object()).retain("metadata", "spec");
+    ObjectNode resource = Json.copy(child.opened().object()).retain("metadata", "spec");
     Form.MANAGED.stamp(resource, scene.kind());
     ObjectNode metadata =
         resource.withObjectProperty("metadata").retain("namespace", "name", "labels");

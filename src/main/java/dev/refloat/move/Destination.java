@@ -54,7 +54,7 @@ record Destination(Manifest manifest) {
   }
 
   Move recreate(Scene scene, Child child, List<String> fields) {
-    ObjectNode old = Children.reborn(child.object());
+    ObjectNode old = Children.reborn(child.opened().object());
     ObjectNode replacement = Children.ownedBy(old, Optional.empty());
     fields.forEach(
         field ->

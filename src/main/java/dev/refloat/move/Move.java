@@ -3,6 +3,7 @@ package dev.refloat.move;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Meta;
+import dev.refloat.observe.snapshot.Child;
 
 /** One step of moving in or out. A write fails if its object has changed since it was read. */
 public sealed interface Move {
@@ -10,6 +11,9 @@ public sealed interface Move {
   String says();
 
   record PatchChild(String says, Meta child, ObjectNode metadata) implements Move {}
+
+  /** Gives a closed child the strategy that its resource asked for. */
+  record OpenChild(String says, Child child) implements Move {}
 
   record CreateResource(String says, JsonNode resource) implements Move {}
 

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
+import dev.refloat.api.RolloutStatus;
+import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus.Condition;
 import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
@@ -20,6 +22,7 @@ import java.util.stream.Stream;
  *   <li>If the manifest's immutable fields mean something else, ask the operator for them.
  *   <li>In one write, take the child's owner away, suspend it so that the operator does not put
  *       that back, and guard it. From here on nothing that befalls the resource reaches the child.
+ *   <li>If the child is closed, give it its own strategy back.
  *   <li>Delete the resource.
  *   <li>If the immutable fields are only written otherwise, have the child recreated.
  *   <li>Remove Refloat's marks. They go last, since a second run finds its work by them.
@@ -50,6 +53,9 @@ public final class Releasing implements Route {
       moves.add(new Move.Wait("wait for the rollout of " + scene.title() + " to end"));
     }
     detach(scene, child).ifPresent(moves::add);
+    if (child.closed()) {
+      moves.add(open(scene, child));
+    }
     // Once: a tool may well apply it again, and that one will find nothing to adopt.
     scene
         .resource()
@@ -76,12 +82,36 @@ public final class Releasing implements Route {
                           : "Now have " + tool.title + " apply the native manifest.")
               .orElse("From now on apply the native manifest; convert --reverse makes it."));
     }
+    if (start.child().filter(child -> child.closed() && rolling(child)).isPresent()) {
+      advice.add(
+          "Kubernetes now goes on with the rollout of "
+              + start.title()
+              + ", and heeds no rule of Refloat's.");
+    }
     for (String autoscaler : start.autoscalersOf(Form.MANAGED)) {
       advice.add(
           "HorizontalPodAutoscaler %s scales nothing until it points at the %s."
               .formatted(autoscaler, start.kind().nativeKind()));
     }
     return advice;
+  }
+
+  /** Kubernetes then finishes a pending rollout and asks no rule, which must not cost a volume. */
+  private static Move open(Scene scene, Child child) {
+    Optional<RolloutStatus.Blocker> blocker =
+        scene
+            .resource()
+            .map(resource -> Workload.of(scene.kind(), resource).status().rollout())
+            .map(RolloutStatus::blockedBy)
+            .filter(found -> found.rule().equals("ClaimSurvives"));
+    if (blocker.isPresent()) {
+      throw new Refusal(
+          "Kubernetes would go on with the rollout of "
+              + scene.title()
+              + " at once. "
+              + blocker.get().sentence());
+    }
+    return new Move.OpenChild("give " + scene.title() + " its own strategy back", child);
   }
 
   private static List<Move> changeOfMeaning(Scene scene, Child child, Destination wanted) {
@@ -132,7 +162,7 @@ public final class Releasing implements Route {
       throw new Refusal(
           differs + ", and its finalizers " + child.meta().finalizers() + " forbid a recreate.");
     }
-    if (child.observed() && rolling(child) && child.partition() > 0) {
+    if (child.observed() && rolling(child) && child.opened().strategy().partition() > 0) {
       throw new Refusal(
           differs + ", and a partition holds its rollout half-way. Finish or revert that first.");
     }
@@ -149,7 +179,8 @@ public final class Releasing implements Route {
   /** A new set forgets the revision in force, and would bring a lost pod back on the next. */
   private static boolean rolling(Child child) {
     return !child.observed()
-        || (child.rollsByItself() && !child.currentRevision().equals(child.updateRevision()));
+        || (child.opened().strategy().rolling()
+            && !child.currentRevision().equals(child.updateRevision()));
   }
 
   private static Optional<Move> detach(Scene scene, Child child) {

@@ -6,7 +6,6 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
 import dev.refloat.kube.Api;
-import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
@@ -22,16 +21,16 @@ import dev.refloat.render.Selector;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Reads what a workload's selectors match, and what explains its state. */
 record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustSeeNodes) {
-
-  private static final int PAGE = 250;
 
   Snapshot read() {
     Kind kind = owners.kind();
@@ -66,22 +65,15 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
     List<Pod> pods =
         pods(queries)
             // A Deployment leaves evicted pods lying about, and counts none of them.
-            .filter(
-                pod ->
-                    kind == Kind.STATEFUL_SET
-                        || !Set.of("Failed", "Succeeded")
-                            .contains(pod.at("/status/phase").asText()))
+            .filter(pod -> kind == Kind.STATEFUL_SET || !Pod.finished(pod))
             .map(Pod::of)
             .sorted(Comparator.comparing(Pod::name))
             .toList();
-    List<Claim> claims =
-        selected(ApiType.CLAIM, claimQueries)
-            .map(Claim::of)
-            .sorted(Comparator.comparing(claim -> claim.meta().name()))
-            .toList();
+    List<Pod> mayGo = mayGo(pods);
+    List<Claim> claims = claims(claimQueries, mayGo);
 
     Symptoms symptoms = new Symptoms(api, owners.namespace());
-    Surroundings surroundings = surroundings(symptoms, pods);
+    Surroundings surroundings = surroundings(symptoms, pods, mayGo);
     return new Snapshot(
         kind,
         owners.namespace(),
@@ -95,11 +87,61 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
         surroundings);
   }
 
-  private Surroundings surroundings(Symptoms symptoms, List<Pod> pods) {
+  /** The pods of a StatefulSet that a change, made or pending, may take. None at rest. */
+  private List<Pod> mayGo(List<Pod> pods) {
+    if (owners.kind() != Kind.STATEFUL_SET || pods.isEmpty()) {
+      return List.of();
+    }
+    // While pods are being replaced, one on the update revision may have to go too.
+    Optional<Child> steady =
+        owners
+            .child()
+            .filter(
+                set ->
+                    set.observed()
+                        && set.meta().annotation(Keys.REPLACING).isEmpty()
+                        && !owners.editPending());
+    return pods.stream()
+        .filter(
+            pod ->
+                owners.ordinal(pod.name()).isPresent()
+                    && steady.filter(set -> stays(set, pod)).isEmpty())
+        .toList();
+  }
+
+  private boolean stays(Child set, Pod pod) {
+    long index = (long) owners.ordinal(pod.name()).orElseThrow() - set.firstOrdinal();
+    return pod.revision().equals(set.updateRevision())
+        && (pod.ready() || (index >= 0 && index < set.replicas() && !pod.fails()));
+  }
+
+  /**
+   * By the selector's labels; and by name those that a pod which may go mounts, whatever their
+   * labels.
+   */
+  private List<Claim> claims(Set<String> queries, List<Pod> mayGo) {
+    Map<String, Claim> claims = new TreeMap<>();
+    selected(ApiType.CLAIM, queries)
+        .map(Claim::of)
+        .forEach(claim -> claims.put(claim.meta().name(), claim));
+    mayGo.stream()
+        .flatMap(pod -> pod.claims().stream())
+        .distinct()
+        .filter(name -> freshness == Freshness.BY_NAME || !claims.containsKey(name))
+        .toList()
+        .forEach(
+            name ->
+                api.find(ApiType.CLAIM, owners.namespace(), name)
+                    .ifPresent(claim -> claims.put(name, Claim.of(claim))));
+    return List.copyOf(claims.values());
+  }
+
+  private Surroundings surroundings(Symptoms symptoms, List<Pod> pods, List<Pod> mayGo) {
     Optional<Child> set = owners.child().filter(child -> child.kind() == Kind.STATEFUL_SET);
     Optional<Child> deployment = owners.child().filter(child -> child.kind() == Kind.DEPLOYMENT);
     return new Surroundings(
-        owners.kind() == Kind.STATEFUL_SET ? unreadyNodes(pods) : Set.of(),
+        new Nodes(api, mustSeeNodes)
+            .notReadyUnder(mayGo.stream().filter(pod -> !pod.ready() || decidesAfresh()).toList()),
         set.filter(live -> asksEvents() && live.observed() && pods.size() < live.replicas())
             .flatMap(live -> symptoms.creationFailure(live, pods)),
         deployment.map(live -> exclusiveClaims(symptoms, live)).orElse(List.of()),
@@ -108,7 +150,19 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
             .filter(live -> live.lastApplied().replicas().isPresent() && !owners.unmanaged())
             .map(this::autoscalers)
             .orElse(List.of()),
-        changesClaims() ? list(ApiType.QUOTA, "").stream().map(Quota::new).toList() : List.of());
+        changesClaims() ? list(ApiType.QUOTA, "").stream().map(Quota::new).toList() : List.of(),
+        owners.kind() == Kind.STATEFUL_SET && !owners.unmanaged() && !pods.isEmpty()
+            ? new Budgets(
+                    new Lists(
+                        api, owners.namespace(), !decidesAfresh() || (cached() && mayGo.isEmpty())),
+                    owners,
+                    pods)
+                .read(!mayGo.isEmpty())
+            : Optional.of(List.of()));
+  }
+
+  private boolean decidesAfresh() {
+    return freshness.atLeast(Freshness.BY_NAME);
   }
 
   private boolean changesClaims() {
@@ -180,11 +234,7 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
   private Stream<JsonNode> selected(ApiType type, Set<String> queries) {
     Set<String> seen = new HashSet<>();
     return queries.stream()
-        .flatMap(
-            query ->
-                cached()
-                    ? list(type, query).stream()
-                    : api.paged(type, owners.namespace(), query, PAGE))
+        .flatMap(query -> new Lists(api, owners.namespace(), cached()).of(type, query))
         .filter(object -> seen.add(object.at("/metadata/name").asText()));
   }
 
@@ -192,35 +242,5 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
     return cached()
         ? api.listCached(type, owners.namespace(), selector)
         : api.list(type, owners.namespace(), selector);
-  }
-
-  private Set<String> unreadyNodes(List<Pod> pods) {
-    // While pods are being replaced, one on the update revision may be stuck too.
-    String updateRevision =
-        owners
-            .child()
-            .filter(set -> set.meta().annotation(Keys.REPLACING).isEmpty())
-            .map(Child::updateRevision)
-            .orElse("");
-    return pods.stream()
-        .filter(
-            pod -> !pod.ready() && !pod.node().isEmpty() && !pod.revision().equals(updateRevision))
-        .map(Pod::node)
-        .distinct()
-        .filter(node -> !isReady(node))
-        .collect(Collectors.toUnmodifiableSet());
-  }
-
-  private boolean isReady(String node) {
-    try {
-      return api.find(ApiType.NODE, "", node)
-          .filter(found -> Pod.condition(found, "Ready").path("status").asText().equals("True"))
-          .isPresent();
-    } catch (ApiException e) {
-      if (mustSeeNodes || e.code() != 403) {
-        throw e;
-      }
-      return true;
-    }
   }
 }

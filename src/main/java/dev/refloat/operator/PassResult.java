@@ -10,6 +10,7 @@ import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.rollout.TrackingUpdate;
+import dev.refloat.plan.status.RolloutReport;
 import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
@@ -80,6 +81,12 @@ record PassResult(PlanInput input, Decision decision, Optional<Child> returned) 
     Tracking tracking =
         TrackingUpdate.after(input, workload, decision, returned.filter(child -> wroteChild()));
     return Statuses.of(
-        input.snapshot(), workload, decision.standing(), warnings, tracking, input.now());
+        input.snapshot(),
+        workload,
+        decision.standing(),
+        RolloutReport.of(input, workload, decision),
+        warnings,
+        tracking,
+        input.now());
   }
 }

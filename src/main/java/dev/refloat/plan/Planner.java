@@ -8,7 +8,7 @@ import dev.refloat.plan.apply.Change;
 import dev.refloat.plan.apply.Creation;
 import dev.refloat.plan.apply.OutOfReach;
 import dev.refloat.plan.apply.Ownership;
-import dev.refloat.plan.disruption.Replacement;
+import dev.refloat.plan.disruption.LackingClaims;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.recreate.Recreate;
@@ -31,7 +31,7 @@ public final class Planner {
             .or(() -> desired.map(wanted -> converge(input, wanted)))
             .orElseGet(() -> Decision.await(Reason.Recreating.saying("The resource is gone.")));
     return RequeueDelay.of(
-        input, Rollback.showing(desired, unlessRefused(input, desired, decision)));
+        input, Rollback.showing(desired, unlessRefused(input, desired, decision)).explained());
   }
 
   private static Decision converge(PlanInput input, DesiredState desired) {
@@ -46,13 +46,20 @@ public final class Planner {
                 desired.owns(child) && !desired.suspended()
                     ? lostPod(input, desired, child)
                     : Optional.empty())
-        .or(() -> Change.apply(input, desired, child))
+        .or(
+            () ->
+                Change.apply(input, desired, child)
+                    .map(
+                        change ->
+                            change.stalls()
+                                ? Upkeep.gate(input, desired, child).duringHold(change)
+                                : change))
         .orElseGet(() -> Upkeep.next(input, desired, child));
   }
 
   /** If it cannot be created, an edit may be the cure, and so must not wait for it. */
   private static Optional<Decision> lostPod(PlanInput input, DesiredState desired, Child child) {
-    return new Replacement(input, child)
+    return new LackingClaims(input, child)
         .returnLostPod()
         .filter(decision -> !decision.stalls() || desired.appliedTo(child));
   }

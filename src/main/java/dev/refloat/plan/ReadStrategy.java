@@ -20,8 +20,7 @@ import java.util.Set;
  * When less than a full reading is enough. The resource, the record and the child are read afresh
  * at every {@link Freshness}; lists from the server's cache cost it far less, and may be behind.
  *
- * <p>So nothing that depends on those lists for its safety may follow from them (rule 5): no
- * delete, eviction, recreate, rollback or hold, and no word that new pods are Ready.
+ * <p>Each {@link Step} says what it may rest on. Here is only the guess at which read will do.
  */
 public final class ReadStrategy {
   private static final Set<String> CALM =
@@ -58,17 +57,22 @@ public final class ReadStrategy {
         || Math.max(child.replicas(), child.count("replicas")) > MOST_PODS) {
       return List.of();
     }
+    boolean byName = child.kind() == Kind.STATEFUL_SET && child.replicas() <= MOST_CALLED_BY_NAME;
+    if (child.kind() == Kind.STATEFUL_SET && child.replicas() > 0 && owners.editPending()) {
+      // The write may start a rollout, and then decides whether the gate closes.
+      return byName ? List.of(Freshness.BY_NAME) : List.of();
+    }
+    if (child.closed() && child.observed() && !workload.isReady()) {
+      return List.of();
+    }
     List<Freshness> levels = new ArrayList<>();
     boolean whole = child.countsAllAvailable();
     if (!whole || says(workload, Reason.RolledOut)) {
       boolean needsEvents =
-          isReady(workload) || standsStill(workload, child) || mayBeCured(workload, child);
+          workload.isReady() || standsStill(workload, child) || mayBeCured(workload, child);
       levels.add(needsEvents ? Freshness.CACHED : Freshness.CACHED_NO_EVENTS);
     }
-    if (whole
-        && !isReady(workload)
-        && child.kind() == Kind.STATEFUL_SET
-        && child.replicas() <= MOST_CALLED_BY_NAME) {
+    if (whole && !workload.isReady() && byName) {
       levels.add(Freshness.BY_NAME);
     }
     return levels;
@@ -76,29 +80,10 @@ public final class ReadStrategy {
 
   public static boolean suffices(Freshness freshness, Snapshot seen, Decision decision) {
     Step step = decision.step();
-    if (seen.child().isEmpty()) {
-      boolean nothingLeft = seen.pods().isEmpty() && seen.history().isEmpty();
-      return nothingLeft && (step instanceof Step.Trial || step instanceof Step.CreateChild);
-    }
-    Child child = seen.child().get();
-    Reason reason = decision.standing().reason();
-    if (freshness == Freshness.BY_NAME) {
-      return reason == Reason.RolledOut && step instanceof Step.None && hasAllClaims(seen, child);
-    }
-    return switch (reason) {
-      case Applying ->
-          step instanceof Step.None
-              || step instanceof Step.TryUpdate
-              || step instanceof Step.TryCreateChild
-              || step instanceof Step.TryCreatePod
-              || step instanceof Step.TryCreateClaim
-              || step instanceof Step.UpdateChild;
-      case RollingOut -> step instanceof Step.None;
-      case RolledOut ->
-          step instanceof Step.None
-              && (child.replicas() == 0 || isReady(seen.workload().orElseThrow()));
-      default -> false;
-    };
+    // A new claim that the cache lacks would go without its labels until the next resync.
+    boolean comesToRest = freshness == Freshness.BY_NAME && decision.recheck().isEmpty();
+    return freshness.atLeast(step.needs())
+        && (!comesToRest || hasAllClaims(seen, seen.child().orElseThrow()));
   }
 
   /**
@@ -121,7 +106,6 @@ public final class ReadStrategy {
         && last.readyReplicas() < Math.max(last.replicas(), child.replicas());
   }
 
-  /** A new claim that the cache lacks would go without its labels until the next resync. */
   private static boolean hasAllClaims(Snapshot seen, Child set) {
     List<String> templates = set.claimTemplateNames();
     return seen.podsOf(set).stream()
@@ -135,16 +119,5 @@ public final class ReadStrategy {
 
   private static boolean says(Workload workload, Reason reason) {
     return reason(workload).equals(Optional.of(reason.name()));
-  }
-
-  private static boolean isReady(Workload workload) {
-    return workload
-        .status()
-        .condition(State.Ready)
-        .filter(
-            ready ->
-                ready.status().equals("True")
-                    && ready.observedGeneration() == workload.meta().generation())
-        .isPresent();
   }
 }

@@ -2,7 +2,6 @@ package dev.refloat.plan;
 
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
-import dev.refloat.plan.step.Step;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -20,7 +19,7 @@ final class RequeueDelay {
 
   static Decision of(PlanInput input, Decision decision) {
     Optional<Duration> asked = decision.recheck();
-    if (!decision.step().equals(Step.NONE) || asked.isEmpty()) {
+    if (!decision.waits() || asked.isEmpty()) {
       return decision;
     }
     Duration waited =

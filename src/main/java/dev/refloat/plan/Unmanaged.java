@@ -6,13 +6,13 @@ import dev.refloat.api.WorkloadStatus;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.plan.disruption.Recovery;
+import dev.refloat.plan.disruption.StuckPods;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
-import dev.refloat.plan.recreate.RecoveryByRecreate;
 import dev.refloat.plan.status.Progress;
 import dev.refloat.plan.step.Decision;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Plans for a native workload that has no resource. The object stands in for one, so that the same
@@ -26,10 +26,10 @@ public final class Unmanaged {
     Snapshot snapshot = input.snapshot();
     Child child = snapshot.child().orElseThrow();
     DesiredState desired = DesiredState.of(snapshot.workload().orElseThrow(), snapshot);
-    Decision decision =
-        Recovery.freeStuckPod(input, desired, child, RecoveryByRecreate::free)
-            .orElseGet(() -> Progress.of(input, child));
-    return RequeueDelay.of(input, Planner.unlessRefused(input, Optional.empty(), decision));
+    Supplier<Decision> progress = () -> Progress.of(input, child);
+    Decision decision = StuckPods.free(input, desired, child, progress).orElseGet(progress);
+    return RequeueDelay.of(
+        input, Planner.unlessRefused(input, Optional.empty(), decision).explained());
   }
 
   /** Where it stands for one who only looks, and so makes no dry run and frees nothing. */
@@ -37,7 +37,7 @@ public final class Unmanaged {
     Snapshot snapshot = input.snapshot();
     Child child = snapshot.child().orElseThrow();
     DesiredState desired = DesiredState.of(snapshot.workload().orElseThrow(), snapshot);
-    return Recovery.describe(input, desired, child)
+    return StuckPods.describe(input, desired, child)
         .orElseGet(() -> Progress.of(input, child).standing());
   }
 

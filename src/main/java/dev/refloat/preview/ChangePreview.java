@@ -1,9 +1,11 @@
 package dev.refloat.preview;
 
+import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a resource would do to its workload if it were applied now.
@@ -11,6 +13,7 @@ import java.util.stream.Stream;
  * @param why the immutable fields of a recreate, or the cause of a hold; may be empty
  * @param restarts the pods that would be replaced
  * @param removes the pods that a scale-down would take; a Deployment chooses its own
+ * @param blockedBy the rule of the gate that would hold the rollout, if any
  */
 public record ChangePreview(
     Outcome outcome,
@@ -20,7 +23,8 @@ public record ChangePreview(
     List<String> restarts,
     List<String> removes,
     List<ClaimEffect> claims,
-    List<String> warnings) {
+    List<String> warnings,
+    RolloutStatus.@Nullable Blocker blockedBy) {
 
   /** What becomes of the native object. Spelt as users see it. */
   public enum Outcome {
@@ -52,13 +56,13 @@ public record ChangePreview(
   /** For when nothing would reach the workload, or nothing can be said of it. */
   public static ChangePreview nothing(Outcome outcome, String why) {
     return new ChangePreview(
-        outcome, Text.line(why), 0, 0, List.of(), List.of(), List.of(), List.of());
+        outcome, Text.line(why), 0, 0, List.of(), List.of(), List.of(), List.of(), null);
   }
 
   public ChangePreview warning(String text) {
     List<String> all = Stream.concat(warnings.stream(), Stream.of(Text.line(text))).toList();
     return new ChangePreview(
-        outcome, why, replicasBefore, replicasAfter, restarts, removes, claims, all);
+        outcome, why, replicasBefore, replicasAfter, restarts, removes, claims, all, blockedBy);
   }
 
   public boolean needsAPerson() {

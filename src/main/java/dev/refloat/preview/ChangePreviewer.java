@@ -34,7 +34,7 @@ public final class ChangePreviewer {
       return Optional.empty();
     }
     Optional<Decision> decision = decision();
-    if (decision.map(Decision::step).orElse(Step.NONE) instanceof Step.Trial trial) {
+    if (decision.isPresent() && decision.get().step() instanceof Step.Trial trial) {
       return Optional.of(trial);
     }
     return snapshot
@@ -57,6 +57,7 @@ public final class ChangePreviewer {
       return creation.step() instanceof Step.CreateChild create
           ? new PodAndClaimEffects(
                   input,
+                  desired,
                   Optional.empty(),
                   answer(new Step.TryCreateChild(create.child())).orElse(create.child()))
               .as(ChangePreview.Outcome.created, "")
@@ -139,7 +140,7 @@ public final class ChangePreviewer {
   }
 
   private PodAndClaimEffects effects(Child live, Child coming) {
-    return new PodAndClaimEffects(input, Optional.of(live), coming);
+    return new PodAndClaimEffects(input, desired, Optional.of(live), coming);
   }
 
   private static String why(Decision decision) {

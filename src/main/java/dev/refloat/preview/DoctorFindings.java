@@ -13,6 +13,7 @@ import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.status.DeadlockWarnings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -30,6 +31,7 @@ public final class DoctorFindings {
   public enum Problem {
     Stuck,
     Failing,
+    LeftClosed,
     VersionInClaimTemplate,
     MissingPriorityClass,
     SurgeMayDeadlock
@@ -68,6 +70,16 @@ public final class DoctorFindings {
     } else if (standing.reason() == Reason.PodNotReady && blocked(snapshot, child)) {
       found.accept(Problem.Failing, standing.message() + afterTheFix(child));
     }
+    if (child.closed()) {
+      found.accept(
+          Problem.LeftClosed,
+          "%s has no resource, and still the strategy that Refloat gave it, so a new template reaches none of its pods. Give it its own back: kubectl refloat release -n %s %s/%s"
+              .formatted(
+                  snapshot.title(),
+                  snapshot.namespace(),
+                  child.kind().nativeKind().toLowerCase(Locale.ROOT),
+                  snapshot.name()));
+    }
     versionLabels(snapshot, child)
         .forEach(text -> found.accept(Problem.VersionInClaimTemplate, text));
     Optional.of(child.template().priorityClassName())
@@ -92,7 +104,7 @@ public final class DoctorFindings {
   }
 
   private static String afterTheFix(Child child) {
-    return child.kind() == Kind.STATEFUL_SET && child.rollsByItself()
+    return child.kind() == Kind.STATEFUL_SET && child.strategy().rolling()
         ? " A corrected template may not reach the pod until it is deleted; Refloat does that for a"
             + " set with the label "
             + Keys.RECOVER

@@ -2,6 +2,7 @@ package dev.refloat.preview;
 
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
 import dev.refloat.api.Warning;
 import dev.refloat.observe.snapshot.Child;
@@ -9,10 +10,14 @@ import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.observe.snapshot.TemplatedClaim;
+import dev.refloat.plan.disruption.GatePreview;
+import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.OutdatedPods;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.recreate.Recreate;
+import dev.refloat.plan.rollout.RolloutPolicy;
+import dev.refloat.plan.status.BudgetWarnings;
 import dev.refloat.plan.status.DeadlockWarnings;
 import dev.refloat.plan.status.Warnings;
 import dev.refloat.plan.step.Answer;
@@ -34,18 +39,26 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What it means for pods and claims when the live child, if any, becomes the coming one. */
-record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
+record PodAndClaimEffects(
+    PlanInput input, DesiredState desired, Optional<Child> live, Child coming) {
 
   ChangePreview as(ChangePreview.Outcome outcome, String why) {
     List<ClaimEffect> claims = new ArrayList<>(ofScaling());
     claims.addAll(ofTemplates());
     claims.sort(Comparator.comparing(ClaimEffect::claim));
-    return preview(outcome, why, restarts(), claims, warnings());
+    return preview(
+        outcome,
+        why,
+        restarts().stream().map(Pod::name).toList(),
+        claims,
+        warnings(),
+        GatePreview.blocker(input, desired, coming, pods(), this::onTemplate));
   }
 
   /** During a hold only the count follows. */
   ChangePreview ofScalingAlone(String why) {
-    return preview(ChangePreview.Outcome.held, why, List.of(), ofScaling(), List.of());
+    return preview(
+        ChangePreview.Outcome.held, why, List.of(), ofScaling(), List.of(), Optional.empty());
   }
 
   private ChangePreview preview(
@@ -53,7 +66,8 @@ record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
       String why,
       List<String> restarts,
       List<ClaimEffect> claims,
-      List<String> warnings) {
+      List<String> warnings,
+      Optional<RolloutStatus.Blocker> blocker) {
     return new ChangePreview(
         outcome,
         why,
@@ -62,7 +76,8 @@ record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
         restarts,
         removed(),
         List.copyOf(claims),
-        warnings);
+        warnings,
+        blocker.orElse(null));
   }
 
   private List<Pod> pods() {
@@ -92,18 +107,17 @@ record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
     return coming.kind() == Kind.STATEFUL_SET;
   }
 
-  private List<String> restarts() {
+  private List<Pod> restarts() {
+    RolloutPolicy policy = RolloutPolicy.of(input, coming);
     if (!isSet()) {
-      boolean rolls = !coming.paused() && coming.replicas() > 0;
-      return pods().stream().filter(pod -> rolls && !onTemplate(pod)).map(Pod::name).toList();
+      return pods().stream()
+          .filter(pod -> policy.rolls() && coming.replicas() > 0 && !onTemplate(pod))
+          .toList();
     }
     OutdatedPods outdated = new OutdatedPods(input, coming);
-    return new Ordinals(input, coming, pods())
-        .fromPartition().stream()
-            .filter(pod -> coming.rollsByItself())
-            .filter(pod -> !onTemplate(pod) || outdated.isOutdated(pod))
-            .map(Pod::name)
-            .toList();
+    return policy.reach(new Ordinals(input, coming, pods())).stream()
+        .filter(pod -> !onTemplate(pod) || outdated.isOutdated(pod))
+        .toList();
   }
 
   private boolean onTemplate(Pod pod) {
@@ -212,12 +226,21 @@ record PodAndClaimEffects(PlanInput input, Optional<Child> live, Child coming) {
 
   private List<String> warnings() {
     Stream<Warning> deadlocks = DeadlockWarnings.of(input.snapshot(), coming).stream();
-    Stream<Warning> dropped = Warnings.dropped(input.snapshot(), coming);
+    Stream<Warning> dropped = Warnings.dropped(input, coming);
+    Stream<Warning> budgets =
+        BudgetWarnings.neverAllowing(
+            input,
+            coming,
+            new Ordinals(input, coming, pods()),
+            restarts().stream().filter(pod -> !onTemplate(pod)).toList());
     Stream<String> resumes =
         live
             .filter(set -> Recreate.resumesRollout(input, set, coming))
             .map(set -> Warnings.rolloutResumes(input.snapshot()).message())
             .stream();
-    return Stream.concat(Stream.concat(deadlocks, dropped).map(Warning::message), resumes).toList();
+    return Stream.concat(
+            Stream.of(deadlocks, dropped, budgets).flatMap(some -> some).map(Warning::message),
+            resumes)
+        .toList();
   }
 }

@@ -33,7 +33,8 @@ public final class Children {
 
   /**
    * The live child with the wanted mutable fields. Its template is left exactly as it is unless the
-   * wanted one changed or {@code restoreTemplate} says so, since any difference restarts pods.
+   * wanted one changed or {@code restoreTemplate} says so, since any difference restarts pods. A
+   * closed child stays closed.
    */
   public static ObjectNode updated(JsonNode live, Manifest wanted, boolean restoreTemplate) {
     Manifest last = Manifest.lastApplied(wanted.kind(), live);
@@ -52,6 +53,10 @@ public final class Children {
           && !strategy.path("type").asText().equals("RollingUpdate")) {
         strategy.remove("rollingUpdate");
       }
+    }
+    if (ClosedChild.isClosed(live)) {
+      String field = ClosedChild.field(wanted.kind());
+      Json.assign(spec, field, live.path("spec").path(field));
     }
     child.remove("status");
     child.withObjectProperty("metadata").remove("managedFields");

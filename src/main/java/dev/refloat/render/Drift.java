@@ -1,6 +1,7 @@
 package dev.refloat.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.refloat.api.Keys;
@@ -24,7 +25,15 @@ public record Drift(boolean template, boolean settings) {
     return new Tracking.Baseline(
         Json.digest(TextNode.valueOf(child.at("/metadata/uid").asText() + last.digest())),
         Json.digest(project("", child.at("/spec/template"), last.template().node())),
-        Json.digest(project("", child, last.settings())));
+        Json.digest(project("", child, settings(last, child))));
+  }
+
+  /** The gate looks after a closed child's strategy. */
+  private static JsonNode settings(Manifest last, JsonNode child) {
+    return (ClosedChild.isClosed(child)
+            ? last.with(ClosedChild.field(last.kind()), MissingNode.getInstance())
+            : last)
+        .settings();
   }
 
   /**

@@ -80,6 +80,11 @@ public record Manifest(Kind kind, JsonNode content) {
     return with("replicas", other.spec().path("replicas"));
   }
 
+  /** Whether the specs are the same but for their replicas. */
+  public boolean sameButForReplicas(Manifest other) {
+    return withReplicasOf(other).spec().equals(other.spec());
+  }
+
   public Manifest withImmutablesOf(Manifest other) {
     Manifest result = this;
     for (String field : Immutables.fields(kind)) {

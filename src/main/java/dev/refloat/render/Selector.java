@@ -67,6 +67,11 @@ public record Selector(JsonNode node) {
     return requirements().stream().allMatch(requirement -> requirement.holdsFor(labels));
   }
 
+  /** Whether it selects nothing that the other does not. */
+  public boolean within(Selector other) {
+    return requirements().containsAll(other.requirements());
+  }
+
   public Set<String> keys() {
     return requirements().stream()
         .map(Requirement::key)

@@ -2,6 +2,7 @@ package dev.refloat.report;
 
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
+import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Standing;
 import dev.refloat.api.State;
 import dev.refloat.api.Tracking;
@@ -32,6 +33,7 @@ public final class Statuses {
       Snapshot snapshot,
       Workload workload,
       Standing standing,
+      Optional<RolloutStatus> rollout,
       List<Warning> warnings,
       Tracking tracking,
       Instant now) {
@@ -60,6 +62,7 @@ public final class Statuses {
             .orElse(new Selector(workload.spec().path("selector")))
             .query()
             .orElse(null),
+        rollout.orElse(null),
         warnings,
         conditions(workload, standing, now),
         tracking);
@@ -77,6 +80,7 @@ public final class Statuses {
         last.currentRevision(),
         last.updateRevision(),
         last.selector(),
+        last.rollout(),
         last.warnings(),
         conditions(workload, standing, now),
         last.tracking());

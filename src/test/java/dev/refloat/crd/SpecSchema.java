@@ -65,6 +65,15 @@ final class SpecSchema {
         "recovery.retry",
         String.class,
         "Any new value tries a template that was rolled back again.");
+    field(
+            "rollout",
+            kind == Kind.STATEFUL_SET
+                ? "Set, even to {}, every new template passes Refloat's gate, also one written to"
+                    + " the child."
+                : "Has no effect on a Deployment, whose controller keeps its own limits.")
+        .put("type", "object")
+        .put("nullable", true)
+        .put(ModelSchema.PRESERVE, true);
     own(
         "checkPodAdmission",
         Boolean.class,

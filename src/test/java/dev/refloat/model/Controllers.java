@@ -162,7 +162,7 @@ final class Controllers {
     for (int ordinal = 0; ordinal < set.replicas(); ordinal++) {
       String name = "db-" + ordinal;
       if (store.get(ApiType.POD, name).isEmpty()) {
-        String revision = ordinal < set.partition() ? current : update;
+        String revision = ordinal < set.strategy().partition() ? current : update;
         ObjectNode pod = Store.withOwner(object("v1", "Pod", name), reference(set));
         pod.withObject("/metadata/labels").put("controller-revision-hash", revision);
         ObjectNode spec =
@@ -204,7 +204,9 @@ final class Controllers {
       Pod pod = pods.get(i);
       int ordinal = Integer.parseInt(pod.name().substring("db-".length()));
       boolean outdated =
-          set.rollsByItself() && ordinal >= set.partition() && !pod.revision().equals(update);
+          set.strategy().rolling()
+              && ordinal >= set.strategy().partition()
+              && !pod.revision().equals(update);
       if ((ordinal >= set.replicas() || outdated) && !pod.meta().deleting()) {
         store.delete(ApiType.POD.at(Store.NAMESPACE, pod.name()), false);
       }

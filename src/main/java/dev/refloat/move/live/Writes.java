@@ -89,6 +89,10 @@ record Writes(Api api, Subject subject) {
       return Request.mergePatch(
           child().at(namespace(), subject.name()), Json.object().set("metadata", metadata));
     }
+    if (move instanceof Move.OpenChild open) {
+      return Request.update(
+          child().at(namespace(), subject.name()), open.child().opened().object());
+    }
     if (move instanceof Move.CreateResource create) {
       return Request.create(resource().in(namespace()), create.resource());
     }

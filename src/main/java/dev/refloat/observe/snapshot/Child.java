@@ -13,12 +13,15 @@ import dev.refloat.json.Json;
 import dev.refloat.render.Amount;
 import dev.refloat.render.Children;
 import dev.refloat.render.ClaimTemplate;
+import dev.refloat.render.ClosedChild;
+import dev.refloat.render.Closure;
 import dev.refloat.render.Drift;
 import dev.refloat.render.DroppedFields;
 import dev.refloat.render.DryRunObjects;
 import dev.refloat.render.Immutables;
 import dev.refloat.render.Manifest;
 import dev.refloat.render.PodTemplate;
+import dev.refloat.render.Promotion;
 import dev.refloat.render.Replacing;
 import dev.refloat.render.Selector;
 import dev.refloat.render.UpdateStrategy;
@@ -120,18 +123,29 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
     return UpdateStrategy.of(spec());
   }
 
-  public boolean rollsByItself() {
-    return strategy().rolling();
+  public boolean closed() {
+    return ClosedChild.isClosed(object);
   }
 
-  public int partition() {
-    return strategy().partition();
+  public Optional<Closure> closure() {
+    return ClosedChild.closureOf(kind, object);
+  }
+
+  /** With the strategy that its resource asked for. */
+  public Child opened() {
+    return closed() ? copy(ClosedChild.opened(object, lastApplied)) : this;
+  }
+
+  public Optional<Promotion> promotion() {
+    return Promotion.notedOn(meta).filter(given -> given.revision().equals(updateRevision()));
   }
 
   /** Whether its controller would bring a new template to any pod. */
   public boolean spreadsTemplate() {
     return replicas() > 0
-        && (kind == Kind.DEPLOYMENT ? !paused() : rollsByItself() && partition() < replicas());
+        && (kind == Kind.DEPLOYMENT
+            ? !paused()
+            : strategy().rolling() && strategy().partition() < replicas());
   }
 
   /** Of a Deployment. */
@@ -194,7 +208,7 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
   }
 
   public List<String> droppedFields() {
-    return DroppedFields.of(lastApplied, object);
+    return DroppedFields.of(lastApplied, opened().object);
   }
 
   /** The name of the first pod of a StatefulSet, or one that a Deployment's pod could have. */

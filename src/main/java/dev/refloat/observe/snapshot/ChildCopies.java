@@ -6,6 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.json.Json;
 import dev.refloat.render.Children;
+import dev.refloat.render.ClosedChild;
+import dev.refloat.render.Closure;
 import dev.refloat.render.Manifest;
 import dev.refloat.render.PodTemplate;
 import dev.refloat.render.ResourceOwner;
@@ -61,6 +63,10 @@ public interface ChildCopies<C extends ChildCopies<C>> {
 
   default C retainingClaims() {
     return copy(Children.withWhenDeleted(object(), "Retain"));
+  }
+
+  default C closedWith(Closure closure) {
+    return copy(ClosedChild.closed(object(), closure));
   }
 
   default C interim(PodTemplate inForce) {

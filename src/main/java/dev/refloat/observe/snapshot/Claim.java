@@ -6,6 +6,8 @@ import dev.refloat.json.Json;
 import dev.refloat.json.Quantities;
 import dev.refloat.render.ClaimSpec;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.util.Optional;
 
 /** A PersistentVolumeClaim, whoever's it is. */
 public record Claim(Meta meta, JsonNode object) {
@@ -32,8 +34,17 @@ public record Claim(Meta meta, JsonNode object) {
         && spec().bytes().compareTo(Quantities.parse(capacity()).orElse(BigDecimal.ZERO)) > 0;
   }
 
-  public boolean awaitsFileSystemResize() {
-    return Pod.condition(object, "FileSystemResizePending").path("status").asText().equals("True");
+  /** Since when its file system has waited for a pod to mount it and so grow. */
+  public Optional<Instant> resizePendingSince() {
+    JsonNode pending = Pod.condition(object, "FileSystemResizePending");
+    return pending.path("status").asText().equals("True")
+        ? Optional.of(Meta.time(pending.path("lastTransitionTime")).orElse(Instant.EPOCH))
+        : Optional.empty();
+  }
+
+  /** Empty until it is bound. */
+  public String volumeName() {
+    return object.at("/spec/volumeName").asText();
   }
 
   public boolean bound() {

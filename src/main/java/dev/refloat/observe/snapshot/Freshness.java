@@ -10,9 +10,13 @@ public enum Freshness {
   CACHED,
   /**
    * A {@link #CACHED_NO_EVENTS} of a StatefulSet whose wanted pods are read afresh, each by its
-   * name.
+   * name; so are the claims, nodes and budgets of those that may have to go.
    */
   BY_NAME,
   /** All as it is now. Such a list may have the server decode the whole namespace. */
-  FRESH
+  FRESH;
+
+  public boolean atLeast(Freshness other) {
+    return compareTo(other) >= 0;
+  }
 }

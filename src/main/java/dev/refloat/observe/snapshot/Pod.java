@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
  *
  * @param since when it became Ready, or ceased or failed to be
  * @param node empty while it is not scheduled
+ * @param faulted whether its own status shows a fault, if only one exit
  * @param goesAtOnce whether a delete removes it with no time spent terminating
  */
 public record Pod(
@@ -24,6 +25,7 @@ public record Pod(
     boolean ready,
     Instant since,
     Optional<Fault> fault,
+    boolean faulted,
     Footprint footprint,
     String subdomain,
     Map<String, String> claimOfVolume,
@@ -33,18 +35,24 @@ public record Pod(
   public static Pod of(JsonNode pod) {
     Meta meta = Meta.of(pod);
     JsonNode ready = condition(pod, "Ready");
+    Optional<Fault> fault = Fault.of(pod);
     return new Pod(
         meta,
         pod.at("/spec/nodeName").asText(),
         ready.path("status").asText().equals("True"),
         Meta.time(ready.path("lastTransitionTime")).orElse(meta.created()),
-        Fault.of(pod),
+        fault,
+        fault.isPresent(),
         Footprint.of(pod),
         pod.at("/spec/subdomain").asText(),
         claimOfVolume(pod),
         pod.path("status").findValues("startedAt").stream().anyMatch(JsonNode::isTextual),
         !pod.path("spec").has("nodeName")
             || pod.at("/spec/terminationGracePeriodSeconds").asInt(-1) == 0);
+  }
+
+  public static boolean finished(JsonNode pod) {
+    return Set.of("Failed", "Succeeded").contains(pod.at("/status/phase").asText());
   }
 
   /** A condition of a pod or a node; missing if it has none of that type. */
@@ -81,6 +89,7 @@ public record Pod(
         ready,
         since,
         Optional.of(found),
+        faulted,
         footprint,
         subdomain,
         claimOfVolume,
@@ -102,6 +111,15 @@ public record Pod(
 
   public boolean visiblyBroken() {
     return fault.filter(Fault::current).isPresent();
+  }
+
+  /** Unlike {@link #visiblyBroken}, this holds between the crashes of a crash loop too. */
+  public boolean fails() {
+    return failing() && (faulted || visiblyBroken());
+  }
+
+  public boolean unreadyFor(Duration time, Instant now) {
+    return !ready && !now.isBefore(since.plus(time));
   }
 
   public boolean available(Duration minReady, Instant now) {

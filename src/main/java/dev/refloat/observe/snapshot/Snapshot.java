@@ -2,8 +2,10 @@ package dev.refloat.observe.snapshot;
 
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.api.Options;
 import dev.refloat.api.Workload;
 import dev.refloat.render.ClaimTemplate;
+import dev.refloat.render.Renderer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +20,8 @@ import java.util.regex.Pattern;
  * @param workload absent if the resource is gone or being deleted
  * @param pods those that the old or the new selector matches, whoever owns them
  * @param history the ControllerRevisions or ReplicaSets that either matches, whoever owns them
- * @param claims those that have the selector's labels, whatever their names
+ * @param claims those that have the selector's labels, whatever their names; while pods may have to
+ *     go, also those that they mount
  */
 public record Snapshot(
     Kind kind,
@@ -52,7 +55,8 @@ public record Snapshot(
         List.of(),
         List.of(),
         List.of(),
-        new Surroundings(Set.of(), Optional.empty(), List.of(), List.of(), List.of()));
+        new Surroundings(
+            Set.of(), Optional.empty(), List.of(), List.of(), List.of(), Optional.of(List.of())));
   }
 
   public Snapshot with(Workload other) {
@@ -73,6 +77,17 @@ public record Snapshot(
   public boolean unmanaged() {
     return workload.isPresent()
         && child.filter(live -> live.uid().equals(workload.get().meta().uid())).isPresent();
+  }
+
+  /** Whether the resource asks for more than another count of the child. */
+  public boolean editPending() {
+    return !unmanaged()
+        && workload
+            .map(resource -> Renderer.render(resource, Options.DeletionPolicy.Delete))
+            .filter(
+                wanted ->
+                    child.filter(live -> live.lastApplied().sameButForReplicas(wanted)).isEmpty())
+            .isPresent();
   }
 
   /** The child as messages name it. */

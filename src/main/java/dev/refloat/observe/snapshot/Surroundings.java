@@ -7,16 +7,18 @@ import java.util.Set;
 /**
  * What was read beyond a workload's own objects, to explain it and to warn.
  *
- * @param unreadyNodes of the nodes under pods that might be stuck, those that are not Ready
+ * @param unreadyNodes of the nodes under pods that may have to go, those that are not Ready
  * @param creationFailure why a StatefulSet's controller cannot create a missing pod
  * @param exclusiveClaims the claims in a Deployment's template that only one node can mount
  * @param autoscalers the HorizontalPodAutoscalers that target the child, if the resource sets
  *     replicas
  * @param quotas the namespace's, while a change of claim templates is pending
+ * @param budgets those that cover a pod of a StatefulSet; absent without the right to list them
  */
 public record Surroundings(
     Set<String> unreadyNodes,
     Optional<String> creationFailure,
     List<String> exclusiveClaims,
     List<String> autoscalers,
-    List<Quota> quotas) {}
+    List<Quota> quotas,
+    Optional<List<Budget>> budgets) {}

@@ -2,10 +2,12 @@ package dev.refloat.plan.apply;
 
 import dev.refloat.api.Kind;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.admission.Admission;
+import dev.refloat.plan.disruption.GatedWrites;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
@@ -23,10 +25,13 @@ public final class Creation {
   public static Decision create(PlanInput input, DesiredState desired) {
     Manifest wanted = desired.wanted();
     int replicas = wanted.replicas().orElseGet(() -> roomForOrphans(input.snapshot(), wanted));
-    Child child =
-        succeedingOrphans(
-                input.snapshot(), Child.fresh(desired.workload().meta(), wanted, replicas))
+    Snapshot snapshot = input.snapshot();
+    Child fresh =
+        succeedingOrphans(snapshot, Child.fresh(desired.workload().meta(), wanted, replicas))
             .ownedBy(desired.owner());
+    Child child = GatedWrites.ofCreation(input, desired, fresh, orphans(snapshot).toList());
+    // Any other new child takes its count and template from the pods and revisions that it finds.
+    boolean alone = replicas == 0 && snapshot.pods().isEmpty() && snapshot.history().isEmpty();
     Admission admission = new Admission(input, desired.workload());
     Step.Trial trial = new Step.TryCreateChild(child);
     return admission
@@ -36,7 +41,10 @@ public final class Creation {
         .or(() -> admission.ofClaims(child, wanted.claimTemplates()))
         .orElseGet(
             () ->
-                Decision.take(new Step.CreateChild(child), input.applying())
+                Decision.take(
+                        new Step.CreateChild(
+                            child, alone ? Freshness.CACHED_NO_EVENTS : Freshness.FRESH),
+                        input.applying())
                     .announcing(Notice.Action.Created, "Created " + input.title() + "."));
   }
 

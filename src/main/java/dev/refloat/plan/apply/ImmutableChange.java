@@ -4,7 +4,8 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.admission.Admission;
-import dev.refloat.plan.disruption.Disruptions;
+import dev.refloat.plan.admission.Hold;
+import dev.refloat.plan.disruption.Gate;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.recreate.CreateReplacement;
@@ -42,6 +43,7 @@ public final class ImmutableChange {
     this.why = "change its " + String.join(", ", fields);
     Child changed =
         Update.merged(desired, child, desired.wanted())
+            .opened()
             .reborn()
             .withFields(desired.wanted(), fields);
     this.claims = new ClaimChange(input, desired, child, changed);
@@ -145,9 +147,11 @@ public final class ImmutableChange {
         .or(
             () ->
                 desired.owns(child)
-                    ? Disruptions.next(input, desired, child, RecoveryByRecreate::free)
-                        .filter(pods -> !pods.step().equals(Step.NONE))
+                    ? Optional.of(
+                            new Gate(input, desired, child, RecoveryByRecreate::free, () -> waiting)
+                                .next())
+                        .filter(pods -> !pods.waits())
                     : Optional.empty())
-        .orElse(waiting);
+        .orElseGet(() -> Hold.ofNewCountOnly(input, desired, child, waiting));
   }
 }

@@ -1,8 +1,11 @@
 package dev.refloat.plan.apply;
 
 import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.plan.admission.Admission;
+import dev.refloat.plan.disruption.GatedWrites;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.rollout.Rollback;
@@ -11,6 +14,7 @@ import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
 import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.Manifest;
+import dev.refloat.render.UpdateStrategy;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,7 +28,8 @@ public record Update(PlanInput input, DesiredState desired, Child child, Manifes
     Admission admission = new Admission(input, desired.workload());
     boolean newPods =
         desired.rewritesTemplate(child)
-            || !manifest.template().equals(child.lastApplied().template());
+            || !manifest.template().equals(child.lastApplied().template())
+            || reachesMorePods();
     List<ClaimTemplate> claims = manifest.claimTemplates();
     return admission
         .ofChild(trial())
@@ -43,13 +48,36 @@ public record Update(PlanInput input, DesiredState desired, Child child, Manifes
     return new Step.TryUpdate(updated());
   }
 
+  /** Lowering the partition, say, brings a template to pods long after it was checked. */
+  private boolean reachesMorePods() {
+    UpdateStrategy before = child.lastApplied().strategy();
+    UpdateStrategy after = manifest.strategy();
+    return after.rolling()
+        && (!before.rolling() || after.partition() < before.partition())
+        && input.snapshot().podsOf(child).stream()
+            .anyMatch(pod -> !pod.revision().equals(child.updateRevision()));
+  }
+
   private Child updated() {
     Child merged = merged(desired, child, manifest);
-    return manifest.equals(desired.wanted()) ? merged.withoutAnnotation(Keys.REFUSED) : merged;
+    return GatedWrites.ofUpdate(
+        input,
+        desired,
+        child,
+        manifest.equals(desired.wanted()) ? merged.withoutAnnotation(Keys.REFUSED) : merged);
   }
 
   private Decision write() {
-    Decision update = Decision.take(new Step.UpdateChild(updated(), false), input.applying());
+    Child updated = updated();
+    boolean gateDecides =
+        child.kind() == Kind.STATEFUL_SET
+            && child.replicas() > 0
+            && GatedWrites.startsRollout(child, updated);
+    Decision update =
+        Decision.take(
+            new Step.UpdateChild(
+                updated, false, gateDecides ? Freshness.BY_NAME : Freshness.CACHED_NO_EVENTS),
+            input.applying());
     if (!desired.owns(child)) {
       return update.announcing(Notice.Action.Adopted, "Adopted " + input.title() + ".");
     }

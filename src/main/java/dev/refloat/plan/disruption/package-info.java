@@ -1,6 +1,6 @@
 /**
- * Decides which pod Refloat takes down, and whether it may go now. Pure; of plan it may use storage
- * and what that may.
+ * The gate: takes candidates past the rules, and keeps the controller back meanwhile. Pure; the
+ * only place that decides to end a pod.
  */
 @NullMarked
 package dev.refloat.plan.disruption;

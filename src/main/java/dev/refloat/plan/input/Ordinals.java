@@ -2,30 +2,37 @@ package dev.refloat.plan.input;
 
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
-import java.time.Instant;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
+import java.util.NavigableSet;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** A StatefulSet's own pods by ordinal, as its controller sees them. */
 public final class Ordinals {
   private final Child set;
-  private final Instant now;
+  private final NavigableSet<Long> down = new TreeSet<>();
   private final NavigableMap<Long, Pod> pods = new TreeMap<>();
 
   public Ordinals(PlanInput input, Child set, List<Pod> owned) {
     this.set = set;
-    this.now = input.now();
+
     for (Pod pod : owned) {
       input
           .snapshot()
           .ordinal(pod.name())
           .ifPresent(ordinal -> pods.put((long) ordinal - set.firstOrdinal(), pod));
     }
+    Duration minReady = set.minReady();
+    LongStream.range(0, set.replicas())
+        .filter(index -> at(index).filter(pod -> pod.available(minReady, input.now())).isEmpty())
+        .forEach(down::add);
   }
 
   public static Ordinals of(PlanInput input, Child set) {
@@ -37,18 +44,36 @@ public final class Ordinals {
     return pods.subMap(0L, (long) set.replicas()).values();
   }
 
-  /** Those of them that a rollout is meant to reach. */
-  public Collection<Pod> fromPartition() {
-    return pods.subMap((long) Math.min(set.partition(), set.replicas()), (long) set.replicas())
-        .values();
+  /** Those of them at or above a partition. */
+  public Collection<Pod> from(int partition) {
+    return pods.subMap((long) Math.min(partition, set.replicas()), (long) set.replicas()).values();
   }
 
-  /** A pod that a scale-down has yet to remove. */
-  public Optional<Pod> surplus() {
+  /** The pods that a scale-down has yet to remove. */
+  public List<Pod> allSurplus() {
     return Stream.concat(
             pods.headMap(0L).values().stream(),
             pods.tailMap((long) set.replicas()).values().stream())
-        .findFirst();
+        .toList();
+  }
+
+  /** A pod's ordinal, counted from the set's first. */
+  public long index(Pod pod) {
+    return Long.parseLong(pod.name().substring(set.meta().name().length() + 1))
+        - set.firstOrdinal();
+  }
+
+  public Optional<Pod> at(long index) {
+    return Optional.ofNullable(pods.get(index));
+  }
+
+  /** The indexes of the wanted pods that are missing or not available. */
+  public NavigableSet<Long> down() {
+    return down;
+  }
+
+  public Optional<Pod> surplus() {
+    return allSurplus().stream().findFirst();
   }
 
   public boolean complete() {
@@ -57,13 +82,7 @@ public final class Ordinals {
 
   /** The name of the lowest pod that is not available. A missing pod counts (rule 6). */
   public Optional<String> firstUnavailable() {
-    for (long index = 0; index < set.replicas(); index++) {
-      Pod pod = pods.get(index);
-      if (pod == null || !pod.available(set.minReady(), now)) {
-        return Optional.of(name(index));
-      }
-    }
-    return Optional.empty();
+    return down.stream().findFirst().map(this::name);
   }
 
   public Optional<String> firstMissing() {
@@ -73,7 +92,7 @@ public final class Ordinals {
         .findFirst();
   }
 
-  private String name(long index) {
+  public String name(long index) {
     return set.meta().name() + "-" + (set.firstOrdinal() + index);
   }
 
@@ -83,7 +102,9 @@ public final class Ordinals {
    * but not every pod spends time in that state.
    */
   public boolean wouldReturnUpdated(Pod pod) {
-    if (set.strategy().hasPartition() || set.currentRevision().equals(set.updateRevision())) {
+    if (!set.strategy().rolling()
+        || set.strategy().hasPartition()
+        || set.currentRevision().equals(set.updateRevision())) {
       return true;
     }
     long counted =
@@ -97,6 +118,6 @@ public final class Ordinals {
 
   /** Rule 6: under OrderedReady a pod returns only while all below it are available. */
   public boolean wouldReturnNow(Pod pod) {
-    return set.parallel() || firstUnavailable().equals(Optional.of(pod.name()));
+    return set.parallel() || down.lower(index(pod)) == null;
   }
 }

@@ -5,19 +5,27 @@ import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.render.Replacing;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** The pods that lack a change which no revision shows: other claims, or another Service. */
 public final class OutdatedPods {
-  private final PlanInput input;
+
   private final Child set;
   private final Replacing pending;
   private final Ordinals ordinals;
+  private final List<String> claimTemplates;
+  private final Optional<Pod> lowestLackingClaim;
 
   public OutdatedPods(PlanInput input, Child set) {
-    this.input = input;
+    this(set, Ordinals.of(input, set));
+  }
+
+  public OutdatedPods(Child set, Ordinals ordinals) {
     this.set = set;
     this.pending = Replacing.notedOn(set.meta());
-    this.ordinals = Ordinals.of(input, set);
+    this.ordinals = ordinals;
+    this.claimTemplates = set.claimTemplateNames();
+    this.lowestLackingClaim = ordinals.wanted().stream().filter(this::lacksClaim).findFirst();
   }
 
   /** Whether it lacks a change that Refloat made, and so may be replaced for it. */
@@ -31,24 +39,18 @@ public final class OutdatedPods {
     return ordinals.wanted().stream().filter(this::isOutdated).toList();
   }
 
-  /** The pods that differ from the set and that nothing is going to replace. */
-  public List<Pod> leftAlone() {
-    return ordinals.wanted().stream()
-        .filter(pod -> !lacksClaim(pod) && (isOutdated(pod) ? !inReach(pod) : hasOldService(pod)))
-        .toList();
+  /** The controller fails at this pod, and does nothing beyond it. */
+  public Optional<Pod> lowestLackingClaim() {
+    return lowestLackingClaim;
   }
 
   public boolean blocksController() {
-    return ordinals.wanted().stream().anyMatch(this::lacksClaim);
+    return lowestLackingClaim.isPresent();
   }
 
-  /** Whether the controller fails before it gets to the pod of that name. */
-  public boolean beyondController(String pod) {
-    int ordinal = input.snapshot().ordinal(pod).orElse(0);
-    return ordinals.wanted().stream()
-        .anyMatch(
-            lower ->
-                lacksClaim(lower) && input.snapshot().ordinal(lower.name()).orElse(0) < ordinal);
+  /** Whether the controller fails before it gets to the pod at that index. */
+  public boolean beyondController(long index) {
+    return lowestLackingClaim.filter(lower -> ordinals.index(lower) < index).isPresent();
   }
 
   /** Each part goes as it finishes: from then on, to undo it needs consent. */
@@ -60,12 +62,8 @@ public final class OutdatedPods {
         pending.serviceName() && pods.stream().anyMatch(this::hasOldService));
   }
 
-  public boolean inReach(Pod pod) {
-    return set.rollsByItself() && ordinals.fromPartition().contains(pod);
-  }
-
   public boolean lacksClaim(Pod pod) {
-    return !set.claimTemplateNames().stream().allMatch(pod::hasClaimOf);
+    return !claimTemplates.stream().allMatch(pod::hasClaimOf);
   }
 
   public boolean lacksAddedClaim(Pod pod) {

@@ -1,17 +1,20 @@
 package dev.refloat.plan.recreate;
 
 import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Text;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.RecreatePlan;
 import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.plan.disruption.Recovery;
-import dev.refloat.plan.disruption.Restraint;
-import dev.refloat.plan.input.Ordinals;
+import dev.refloat.plan.disruption.GatedWrites;
+import dev.refloat.plan.disruption.StuckPods;
+import dev.refloat.plan.disruption.TakeDown;
+import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
@@ -71,10 +74,10 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
     Child coming = record.replacement();
     List<Pod> guarded =
         snapshot.pods().stream().filter(pod -> pod.meta().ownedBy(record.uid())).toList();
-    Ordinals ordinals = new Ordinals(input, coming, guarded);
+
     return stuckPod(snapshot, record.plan())
-        .filter(pod -> new Restraint(input, coming, ordinals, pod).unsafe().isEmpty())
-        .map(pod -> Recovery.deletePod(input, pod, ""))
+        .filter(pod -> StuckPods.safeToDelete(input, coming, guarded, pod))
+        .map(pod -> TakeDown.deleteStuck(input, pod, ""))
         .filter(decision -> input.refusal(decision.step()).isEmpty());
   }
 
@@ -115,7 +118,7 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
 
   private Decision createReplacement() {
     Child replacement = staged(record.replacement(), REPLACEMENT);
-    Step create = new Step.CreateChild(replacement);
+    Step create = new Step.CreateChild(replacement, Freshness.FRESH);
     Optional<Answer.Refused> refusal = input.refusal(create);
     if (refusal.isEmpty()) {
       return RecreateDecisions.take(input, record, create)
@@ -146,7 +149,8 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
         new Step.CreateChild(
             dryRunShowsIt
                 ? old
-                : old.annotated(Keys.REFUSED, record.plan().wanted() + " " + Text.line(words)));
+                : old.annotated(Keys.REFUSED, record.plan().wanted() + " " + Text.line(words)),
+            Freshness.FRESH);
     String refused = "The replacement of " + input.title() + " was refused: " + words + ".";
     return input.refusal(restore).isPresent()
         ? Decision.await(
@@ -178,11 +182,25 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
             ? Optional.of(
                 new ResourceOwner(input.snapshot().kind(), record.childName(), plan.resourceUid()))
             : Optional.empty();
-    Child owned = child.ownedBy(owner);
+    Child owned = child.opened().ownedBy(owner);
     return record
         .templateInForce()
-        .filter(inForce -> child.rollsByItself())
+        .filter(inForce -> owned.strategy().rolling())
         .map(inForce -> owned.interim(inForce).annotated(Keys.INTERIM, which))
-        .orElse(owned);
+        .orElseGet(() -> gated(owned));
+  }
+
+  private Child gated(Child child) {
+    Snapshot snapshot = input.snapshot();
+    List<Pod> pods =
+        snapshot.pods().stream()
+            .filter(pod -> snapshot.kind() == Kind.DEPLOYMENT || pod.meta().ownedBy(record.uid()))
+            .toList();
+    return snapshot
+        .workload()
+        .map(
+            workload ->
+                GatedWrites.ofCreation(input, DesiredState.of(workload, snapshot), child, pods))
+        .orElseGet(() -> GatedWrites.like(record.old(), child));
   }
 }

@@ -2,10 +2,11 @@ package dev.refloat.plan.recreate;
 
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
-import dev.refloat.plan.disruption.Recovery;
+import dev.refloat.plan.disruption.TakeDown;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.OutdatedPods;
 import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.rollout.RolloutPolicy;
 import dev.refloat.plan.step.Decision;
 import java.util.Optional;
 
@@ -16,7 +17,7 @@ public final class RecoveryByRecreate {
   public static Decision free(PlanInput input, DesiredState desired, Child set, Pod pod) {
     Optional<String> risk = risk(input, set);
     if (risk.isEmpty()) {
-      Child same = set.reborn();
+      Child same = set.opened().reborn();
       Optional<Decision> obstacle = Recreate.obstacle(input, desired, set, same);
       Decision decision =
           obstacle.orElseGet(
@@ -32,7 +33,7 @@ public final class RecoveryByRecreate {
         return decision;
       }
     }
-    return Recovery.deletePod(
+    return TakeDown.deleteStuck(
         input,
         pod,
         " The set was not recreated, because " + risk.orElse("the server would refuse that") + ".");
@@ -45,7 +46,8 @@ public final class RecoveryByRecreate {
     if (set.deletesClaims() || Settling.ownsClaims(input.snapshot(), set)) {
       return Optional.of("it owns its claims");
     }
-    if (set.partition() > 0 && !set.currentRevision().equals(set.updateRevision())) {
+    if (RolloutPolicy.of(input, set).partition() > 0
+        && !set.currentRevision().equals(set.updateRevision())) {
       return Optional.of("its partition holds a rollout half-way");
     }
     OutdatedPods outdated = new OutdatedPods(input, set);

@@ -12,6 +12,7 @@ import dev.refloat.plan.admission.SizeLimits;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.rollout.RolloutPolicy;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
@@ -129,7 +130,7 @@ public final class Recreate {
   /** Also with no partition, as one may follow; but then not if a missing pod would start on it. */
   private static Optional<PodTemplate> templateInForce(PlanInput input, Child set, Child coming) {
     boolean matters =
-        coming.partition() > 0
+        coming.strategy().partition() > 0
             || (Ordinals.of(input, set).complete() && coming.replicas() <= set.replicas());
     boolean rolling =
         !set.currentRevision().equals(set.updateRevision()) || changesTemplate(set, coming);
@@ -138,7 +139,7 @@ public final class Recreate {
             revision ->
                 matters
                     && rolling
-                    && coming.rollsByItself()
+                    && coming.strategy().rolling()
                     && revision.meta().name().equals(set.currentRevision()))
         .findFirst()
         .map(Revision::template)
@@ -148,14 +149,18 @@ public final class Recreate {
                     && !set.changesTo(coming).changesClaims());
   }
 
-  /** OrderedReady stops a rollout at any unready pod; Parallel rolls on and takes healthy pods. */
+  /**
+   * OrderedReady stops a rollout at any unready pod; Parallel goes on as far as its allowance lets
+   * it.
+   */
   public static boolean resumesRollout(PlanInput input, Child set, Child replacement) {
     Ordinals ordinals = Ordinals.of(input, set);
+    RolloutPolicy policy = RolloutPolicy.of(input, set);
     boolean pending =
         changesTemplate(set, replacement)
-            || ordinals.fromPartition().stream()
+            || policy.reach(ordinals).stream()
                 .anyMatch(pod -> !pod.revision().equals(set.updateRevision()));
-    return set.rollsByItself()
+    return policy.rolls()
         && !set.parallel()
         && replacement.parallel()
         && pending

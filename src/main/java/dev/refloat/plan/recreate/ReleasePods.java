@@ -4,12 +4,15 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.plan.disruption.GatedWrites;
+import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Dependents;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
+import dev.refloat.render.Closure;
 import java.util.Optional;
 
 /** A recreate once the new child is there. Edits and recovery go ahead while this only waits. */
@@ -47,7 +50,18 @@ record ReleasePods(PlanInput input, RecreateRecord record, Child child) {
       return RecreateDecisions.pause(input, record);
     }
     Child target = which.equals(CreateReplacement.OLD) ? record.old() : record.replacement();
-    Step step = new Step.UpdateChild(child.pastInterim(target), false);
+    Child past = child.pastInterim(target.opened());
+    Step step =
+        new Step.UpdateChild(
+            input
+                .snapshot()
+                .workload()
+                .map(
+                    workload ->
+                        GatedWrites.ofUpdate(
+                            input, DesiredState.of(workload, input.snapshot()), child, past))
+                .orElseGet(() -> record.old().closed() ? past.closedWith(Closure.ON_DELETE) : past),
+            false);
     // If that is refused, the set stays on the revision in force and the change is held like any
     // other.
     return take(

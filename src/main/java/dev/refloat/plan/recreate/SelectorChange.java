@@ -135,7 +135,7 @@ public record SelectorChange(PlanInput input, Child child, Child replacement) {
   /** A pod below the partition would return from its old template, and then belong to nobody. */
   private Optional<Decision> keepsOldTemplate(Selector selector) {
     boolean stranded =
-        replacement.partition() > 0
+        replacement.strategy().partition() > 0
             && input.snapshot().historyOf(child).stream()
                 .filter(revision -> revision.meta().name().equals(child.currentRevision()))
                 .anyMatch(revision -> !selector.matches(revision.template().labels()));

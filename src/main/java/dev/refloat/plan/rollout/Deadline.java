@@ -53,14 +53,13 @@ record Deadline(PlanInput input, DesiredState desired, Child child) {
    * lowered.
    */
   private @Nullable Integer parkedAt(@Nullable Integer before) {
-    int canaries = child.replicas() - child.partition();
+    int partition = RolloutPolicy.of(input, child).partition();
+    int canaries = child.replicas() - partition;
     boolean arrived =
-        child.partition() > 0
+        partition > 0
             && canaries > 0
-            && arrived(Ordinals.of(input, child).fromPartition()) == canaries;
-    return arrived || (before != null && child.partition() >= before)
-        ? Integer.valueOf(child.partition())
-        : null;
+            && arrived(Ordinals.of(input, child).from(partition)) == canaries;
+    return arrived || (before != null && partition >= before) ? Integer.valueOf(partition) : null;
   }
 
   boolean missed() {
@@ -91,7 +90,11 @@ record Deadline(PlanInput input, DesiredState desired, Child child) {
   }
 
   private boolean runs() {
-    return !desired.suspended() && child.spreadsTemplate();
+    RolloutPolicy policy = RolloutPolicy.of(input, child);
+    return !desired.suspended()
+        && !policy.paused()
+        && policy.rolls()
+        && policy.partition() < child.replicas();
   }
 
   private int arrived(Collection<Pod> pods) {

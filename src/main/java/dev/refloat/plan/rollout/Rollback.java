@@ -17,6 +17,7 @@ import dev.refloat.render.Manifest;
 import dev.refloat.render.PodTemplate;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * Returns a child that missed its deadline to the last template that was fully available.
@@ -69,9 +70,17 @@ public final class Rollback {
                     new Fallback(template, manifest.template().digest(), null, null).note()));
   }
 
-  /** What becomes of a decision to wait, given the deadline. */
+  /**
+   * What becomes of a decision to wait, given the deadline.
+   *
+   * @param gate closes the child in the write that rolls back, if need be
+   */
   public static Decision instead(
-      PlanInput input, DesiredState desired, Child child, Decision waiting) {
+      PlanInput input,
+      DesiredState desired,
+      Child child,
+      Decision waiting,
+      UnaryOperator<Child> gate) {
     Deadline deadline = new Deadline(input, desired, child);
     if (desired.rolledBack().isPresent()
         || desired.suspended()
@@ -92,7 +101,7 @@ public final class Rollback {
             + " s. "
             + waiting.standing().message();
     if (!desired.workload().options().autoRollback()) {
-      return waiting.stalls() ? waiting : missed(cause);
+      return waiting.stalls() ? waiting : missed(cause).blockedBy(waiting.blocker());
     }
     return Fallback.notedOn(child.meta())
         .filter(
@@ -107,13 +116,15 @@ public final class Rollback {
                         note.template(),
                         note.attempt(),
                         Text.line(cause),
-                        desired.workload().options().retry())))
+                        desired.workload().options().retry()),
+                    gate))
         .orElseGet(
             () ->
                 missed(
-                    cause
-                        + " There is no earlier template that is known to be good, so nothing was"
-                        + " rolled back."));
+                        cause
+                            + " There is no earlier template that is known to be good, so nothing"
+                            + " was rolled back.")
+                    .blockedBy(waiting.blocker()));
   }
 
   /** Whatever else is going on, a resource that was rolled back says so and why. */
@@ -121,22 +132,21 @@ public final class Rollback {
     return desired
         .flatMap(DesiredState::rolledBack)
         .filter(note -> !decision.stalls() || ABOUT_A_POD.contains(decision.standing().reason()))
-        .map(
-            note ->
-                new Decision(
-                    decision.step(),
-                    standing(note, decision.standing()),
-                    decision.events(),
-                    decision.recheck()))
+        .map(note -> decision.saying(standing(note, decision.standing())))
         .orElse(decision);
   }
 
   private static Decision rollBack(
-      PlanInput input, DesiredState desired, Child child, Fallback note) {
+      PlanInput input,
+      DesiredState desired,
+      Child child,
+      Fallback note,
+      UnaryOperator<Child> gate) {
     Child restored =
-        child
-            .updated(desired.wanted().with(note.template()), false)
-            .annotated(Keys.FALLBACK, note.note());
+        gate.apply(
+            child
+                .updated(desired.wanted().with(note.template()), false)
+                .annotated(Keys.FALLBACK, note.note()));
     Admission admission = new Admission(input, desired.workload());
     Step.Trial trial = new Step.TryUpdate(restored);
     return misfit(child, note.template())

@@ -73,7 +73,7 @@ final class ClaimWarnings {
             + claim.live().spec().size()
             + " that it asks for";
     return Warning.Cause.ClaimGrowing.saying(
-        claim.live().awaitsFileSystemResize()
+        claim.live().resizePendingSince().isPresent()
             ? sizes
                 + ", and waits for its file system to grow. If that lasts, restart pod "
                 + claim.pod()

@@ -3,13 +3,16 @@ package dev.refloat.plan.status;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Standing;
+import dev.refloat.api.Workload;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.plan.input.FailingPod;
 import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.recreate.RecreateDecisions;
+import dev.refloat.plan.rollout.RolloutPolicy;
 import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
 import java.util.List;
@@ -27,16 +30,21 @@ public final class Progress {
       return handingOver(input, record.get());
     }
     if (!child.observed()) {
-      return Decision.await(input.applying());
+      return Decision.await(input.applying(), Freshness.CACHED_NO_EVENTS);
     }
     return (child.kind() == Kind.STATEFUL_SET
             ? ofStatefulSet(input, child)
             : ofDeployment(input, child))
-        .map(Decision::await)
-        .orElseGet(
-            () ->
-                Decision.rest(
-                    Reason.RolledOut.saying(input.title() + " is rolled out and available.")));
+        .orElseGet(() -> ready(input, child));
+  }
+
+  /** The word that new pods are Ready must not come from a cache. */
+  private static Decision ready(PlanInput input, Child child) {
+    boolean known =
+        child.replicas() == 0 || input.snapshot().workload().filter(Workload::isReady).isPresent();
+    return Decision.rest(
+        Reason.RolledOut.saying(input.title() + " is rolled out and available."),
+        known ? Freshness.CACHED_NO_EVENTS : Freshness.BY_NAME);
   }
 
   private static Decision handingOver(PlanInput input, RecreateRecord record) {
@@ -78,19 +86,23 @@ public final class Progress {
   /**
    * Judged by the pods themselves: a set's status lags, and under OnDelete never looks finished.
    */
-  private static Optional<Standing> ofStatefulSet(PlanInput input, Child set) {
+  private static Optional<Decision> ofStatefulSet(PlanInput input, Child set) {
     Ordinals ordinals = Ordinals.of(input, set);
+    RolloutPolicy policy = RolloutPolicy.of(input, set);
     Diagnosis diagnosis = new Diagnosis(input);
     Optional<Standing> overdue = diagnosis.overdueTermination(input.snapshot().podsOf(set));
     if (overdue.isPresent()) {
-      return overdue;
+      return overdue.map(Decision::await);
     }
     Optional<String> unavailable = ordinals.firstUnavailable();
     if (unavailable.isPresent()) {
       return Optional.of(
           FailingPod.of(input, set)
-              .map(failing -> diagnosis.of(failing, whyLeftAlone(set, ordinals, failing.pod())))
+              .map(
+                  failing ->
+                      diagnosis.of(failing, whyLeftAlone(set, policy, ordinals, failing.pod())))
               .or(() -> diagnosis.refusedCreation(set))
+              .map(Decision::await)
               .orElseGet(
                   () ->
                       rollingOut(
@@ -101,9 +113,8 @@ public final class Progress {
         .map(pod -> rollingOut(input, "has yet to remove pod " + pod.name()))
         .or(
             () ->
-                ordinals.fromPartition().stream()
-                    .filter(
-                        pod -> set.rollsByItself() && !pod.revision().equals(set.updateRevision()))
+                policy.reach(ordinals).stream()
+                    .filter(pod -> !pod.revision().equals(set.updateRevision()))
                     .findFirst()
                     .map(pod -> rollingOut(input, "has yet to replace pod " + pod.name())))
         .or(
@@ -114,19 +125,19 @@ public final class Progress {
                     : Optional.of(rollingOut(input, "has yet to count all its pods as available")));
   }
 
-  private static String whyLeftAlone(Child set, Ordinals ordinals, Pod pod) {
+  private static String whyLeftAlone(Child set, RolloutPolicy policy, Ordinals ordinals, Pod pod) {
     if (pod.revision().equals(set.updateRevision())) {
       return " It is on the wanted revision, so replacing it would not help." + Diagnosis.ADVICE;
     }
-    if (!set.rollsByItself()) {
+    if (!policy.rolls()) {
       return " The strategy is OnDelete: delete the pod to update it.";
     }
-    return ordinals.fromPartition().contains(pod)
+    return policy.reaches(ordinals, pod)
         ? " It will be replaced if it stays unready."
         : " It is below the partition: lower that to update it.";
   }
 
-  private static Optional<Standing> ofDeployment(PlanInput input, Child deployment) {
+  private static Optional<Decision> ofDeployment(PlanInput input, Child deployment) {
     int replicas = deployment.replicas();
     boolean updated =
         deployment.count("updatedReplicas") == replicas && deployment.count("replicas") == replicas;
@@ -136,15 +147,17 @@ public final class Progress {
       return Optional.empty();
     }
     if (!updated && deployment.paused()) {
+      String advice =
+          deployment.opened().paused() ? " Set spec.paused to false to roll it out." : "";
       return Optional.of(
-          Reason.Paused.saying(
-              input.title() + " is paused. Set spec.paused to false to roll it out."));
+          Decision.await(Reason.Paused.saying(input.title() + " is paused." + advice)));
     }
     Diagnosis diagnosis = new Diagnosis(input);
     return FailingPod.of(input, deployment)
         .map(failing -> diagnosis.of(failing, Diagnosis.ADVICE))
         .or(() -> diagnosis.refusedCreation(deployment))
         .or(() -> diagnosis.overdueTermination(pods))
+        .map(Decision::await)
         .or(
             () ->
                 Optional.of(
@@ -152,7 +165,8 @@ public final class Progress {
                         input, "waits for " + replicas + " updated pod(s) to be available")));
   }
 
-  private static Standing rollingOut(PlanInput input, String what) {
-    return Reason.RollingOut.saying(input.title() + " " + what + ".");
+  private static Decision rollingOut(PlanInput input, String what) {
+    return Decision.await(
+        Reason.RollingOut.saying(input.title() + " " + what + "."), Freshness.CACHED_NO_EVENTS);
   }
 }

@@ -7,10 +7,12 @@ import dev.refloat.api.Workload;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.plan.disruption.Batches;
+import dev.refloat.plan.disruption.NativeRollout;
 import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.OutdatedPods;
 import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.rollout.RolloutPolicy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +24,7 @@ import java.util.stream.Stream;
 public final class Warnings {
   private static final int MOST_DROPPED_FIELDS = 10;
 
-  private static final String MAX_UNAVAILABLE = "spec" + Batches.FIELD.replace('/', '.');
+  private static final String MAX_UNAVAILABLE = "spec.updateStrategy.rollingUpdate.maxUnavailable";
 
   private Warnings() {}
 
@@ -51,13 +53,14 @@ public final class Warnings {
         .ifPresent(
             child -> {
               if (!desired.drift(child).any()) {
-                dropped(snapshot, child).forEach(warnings::add);
+                dropped(input, child).forEach(warnings::add);
               }
               warnings.addAll(DeadlockWarnings.of(snapshot, child));
               warnings.addAll(ClaimWarnings.of(input, child));
-              podsOutdated(input, child)
-                  .filter(warning -> child.kind() == Kind.STATEFUL_SET)
-                  .ifPresent(warnings::add);
+              if (child.kind() == Kind.STATEFUL_SET) {
+                podsOutdated(input, child).ifPresent(warnings::add);
+                BudgetWarnings.of(input, child).forEach(warnings::add);
+              }
             });
     return warnings;
   }
@@ -66,15 +69,16 @@ public final class Warnings {
     return Warning.Cause.RolloutResumes.saying(
         "Under Parallel the pending rollout of "
             + snapshot.title()
-            + " moves on although a pod is not available, and may take healthy pods down. Raise the"
-            + " partition to stop it.");
+            + " may move on although a pod is not available, within maxUnavailable. Pause it, or"
+            + " raise the partition, to stop it.");
   }
 
-  public static Stream<Warning> dropped(Snapshot snapshot, Child child) {
+  public static Stream<Warning> dropped(PlanInput input, Child child) {
     return child.droppedFields().stream()
-        .filter(field -> !field.equals(MAX_UNAVAILABLE) || Batches.allowance(child).isEmpty())
+        .filter(
+            field -> !field.equals(MAX_UNAVAILABLE) || !NativeRollout.rollsInBatches(input, child))
         .limit(MOST_DROPPED_FIELDS)
-        .map(field -> dropped(snapshot, child, field));
+        .map(field -> dropped(input.snapshot(), child, field));
   }
 
   private static Warning dropped(Snapshot snapshot, Child child, String field) {
@@ -92,7 +96,19 @@ public final class Warnings {
   }
 
   private static Optional<Warning> podsOutdated(PlanInput input, Child set) {
-    List<String> pods = new OutdatedPods(input, set).leftAlone().stream().map(Pod::name).toList();
+    Ordinals ordinals = Ordinals.of(input, set);
+    OutdatedPods outdated = new OutdatedPods(set, ordinals);
+    RolloutPolicy policy = RolloutPolicy.of(input, set);
+    List<String> pods =
+        ordinals.wanted().stream()
+            .filter(
+                pod ->
+                    !outdated.lacksClaim(pod)
+                        && (outdated.isOutdated(pod)
+                            ? !policy.reaches(ordinals, pod)
+                            : outdated.hasOldService(pod)))
+            .map(Pod::name)
+            .toList();
     return pods.isEmpty()
         ? Optional.empty()
         : Optional.of(

@@ -1,8 +1,10 @@
 package dev.refloat.plan.step;
 
 import dev.refloat.api.Reason;
+import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Standing;
 import dev.refloat.api.State;
+import dev.refloat.observe.snapshot.Freshness;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -13,13 +15,17 @@ import java.util.stream.Stream;
  *
  * @param events what to announce once the step is taken
  * @param recheck when to look again if nothing happens before; empty at rest
+ * @param blocker the rule of the gate that keeps the next pod from going
  */
 public record Decision(
-    Step step, Standing standing, List<Notice> events, Optional<Duration> recheck) {
-
+    Step step,
+    Standing standing,
+    List<Notice> events,
+    Optional<Duration> recheck,
+    Optional<RolloutStatus.Blocker> blocker) {
   /** A step that is followed at once by the next pass. */
   public static Decision take(Step step, Standing standing) {
-    return new Decision(step, standing, List.of(), Optional.of(Duration.ZERO));
+    return new Decision(step, standing, List.of(), Optional.of(Duration.ZERO), Optional.empty());
   }
 
   public static Decision ask(Step.Trial trial) {
@@ -28,20 +34,44 @@ public record Decision(
 
   /** No step. Pods and the causes of holds are not watched, so it looks again by itself. */
   public static Decision await(Standing standing) {
-    return new Decision(Step.NONE, standing, List.of(), Optional.of(Duration.ofSeconds(1)));
+    return await(standing, Freshness.FRESH);
   }
 
-  public static Decision rest(Standing standing) {
-    return new Decision(Step.NONE, standing, List.of(), Optional.empty());
+  public static Decision await(Standing standing, Freshness needs) {
+    return take(new Step.None(needs), standing).recheckAfter(Duration.ofSeconds(1));
+  }
+
+  public static Decision rest(Standing standing, Freshness needs) {
+    return new Decision(
+        new Step.None(needs), standing, List.of(), Optional.empty(), Optional.empty());
   }
 
   public Decision announcing(Notice.Action action, String message) {
     List<Notice> all = Stream.concat(events.stream(), Stream.of(action.saying(message))).toList();
-    return new Decision(step, standing, all, recheck);
+    return new Decision(step, standing, all, recheck, blocker);
   }
 
   public Decision recheckAfter(Duration delay) {
-    return new Decision(step, standing, events, Optional.of(delay));
+    return new Decision(step, standing, events, Optional.of(delay), blocker);
+  }
+
+  public Decision saying(Standing other) {
+    return new Decision(step, other, events, recheck, blocker);
+  }
+
+  public Decision blockedBy(Optional<RolloutStatus.Blocker> rule) {
+    return new Decision(step, standing, events, recheck, rule);
+  }
+
+  /** With the blocker at the end of the message. Comes last, so that no other message quotes it. */
+  public Decision explained() {
+    return blocker
+        .map(rule -> saying(standing.reason().saying(standing.message() + " " + rule.sentence())))
+        .orElse(this);
+  }
+
+  public boolean waits() {
+    return step instanceof Step.None;
   }
 
   public boolean stalls() {

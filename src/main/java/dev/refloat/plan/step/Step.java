@@ -2,6 +2,7 @@ package dev.refloat.plan.step;
 
 import dev.refloat.api.Meta;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.RecreatePlan;
 import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.ClaimUpgrade;
@@ -13,13 +14,22 @@ import java.util.Optional;
 
 /** The one thing that a pass does. There is no step that deletes a claim or owns one (rule 1). */
 public sealed interface Step {
-  Step NONE = new None();
 
-  /** Nothing to do. */
-  record None() implements Step {}
+  /** The least that the read behind it must be (rule 5). */
+  default Freshness needs() {
+    return Freshness.FRESH;
+  }
+
+  /** Nothing to do but report. */
+  record None(@Override Freshness needs) implements Step {}
 
   /** A dry run. It changes nothing; the planner is asked again with the answer. */
-  sealed interface Trial extends Step {}
+  sealed interface Trial extends Step {
+    @Override
+    default Freshness needs() {
+      return Freshness.CACHED_NO_EVENTS;
+    }
+  }
 
   /** Would the server take this new child, its name aside? */
   record TryCreateChild(Child child) implements Trial {}
@@ -43,14 +53,19 @@ public sealed interface Step {
   record Try(Step step) implements Trial {}
 
   /** Creates the child, and fails if there is one. */
-  record CreateChild(Child child) implements Step {}
+  record CreateChild(Child child, @Override Freshness needs) implements Step {}
 
   /**
    * Replaces the child, and fails if it changed since it was read.
    *
    * @param keepsEditedTemplate whether a hand edit of the template is still to be put back later
    */
-  record UpdateChild(Child child, boolean keepsEditedTemplate) implements Step {}
+  record UpdateChild(Child child, boolean keepsEditedTemplate, @Override Freshness needs)
+      implements Step {
+    public UpdateChild(Child child, boolean keepsEditedTemplate) {
+      this(child, keepsEditedTemplate, Freshness.FRESH);
+    }
+  }
 
   /** Sets or removes an annotation that is no part of the child's manifest. */
   record AnnotateChild(Meta child, String key, Optional<String> value) implements Step {}
@@ -67,7 +82,7 @@ public sealed interface Step {
   /** Deletes the child and leaves all that it owns. */
   record OrphanChild(Meta child) implements Step {}
 
-  /** Deletes a pod that is not Ready, with its own grace period. */
+  /** Deletes a pod, with its own grace period. A Ready one only where it cannot be evicted. */
   record DeletePod(Meta pod) implements Step {}
 
   /** Changes labels and annotations of claims. */

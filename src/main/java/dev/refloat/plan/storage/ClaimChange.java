@@ -2,15 +2,18 @@ package dev.refloat.plan.storage;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
+import dev.refloat.api.Options;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Standing;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.admission.Admission;
 import dev.refloat.plan.admission.ClaimQuota;
+import dev.refloat.plan.input.BudgetUse;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.rollout.RolloutPolicy;
 import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
@@ -89,7 +92,7 @@ public final class ClaimChange {
   public Optional<Decision> obstacle(Admission admission) {
     List<ClaimTemplate> templates = desired.wanted().claimTemplates();
     return hold(
-            change.changesClaims() && coming.partition() > 0 && coming.replicas() > 0,
+            change.changesClaims() && coming.strategy().partition() > 0 && coming.replicas() > 0,
             Reason.ImmutableChange,
             "cannot get other claim templates while its partition keeps pods on the old ones",
             "Set the partition to 0, or revert.")
@@ -168,39 +171,75 @@ public final class ClaimChange {
     Ordinals ordinals = Ordinals.of(input, set);
     Optional<Decision> onDelete =
         hold(
-            !coming.rollsByItself() && !ordinals.wanted().isEmpty(),
+            !RolloutPolicy.of(input, coming).rolls() && !ordinals.wanted().isEmpty(),
             Reason.ImmutableChange,
             cause + "its strategy is OnDelete",
             "Use RollingUpdate, or revert.");
     if (onDelete.isPresent() || change.beyondUndoing(unfinished).added().isEmpty()) {
       return onDelete;
     }
-    return ordinals
-        .firstUnavailable()
+    if (!ordinals.down().isEmpty()) {
+      long lowest = ordinals.down().first();
+      return hold(
+              !mayBeCured(ordinals, lowest),
+              Reason.ImmutableChange,
+              cause + "it waits for " + input.snapshot().unavailable(ordinals.name(lowest)),
+              "Get all pods available first.")
+          .or(() -> drainBudget(ordinals, cause));
+    }
+    // The server evicts no pod that has two budgets; the gate then judges them itself.
+    return ordinals.wanted().stream()
+        .findFirst()
+        .filter(
+            pod ->
+                BudgetUse.of(input, set, ordinals).stream()
+                        .filter(use -> use.budget().covers(pod))
+                        .count()
+                    <= 1)
         .flatMap(
             pod ->
+                admission.of(
+                    new Step.Evict(pod.meta()),
+                    words ->
+                        standing(
+                            Reason.ImmutableChange,
+                            cause + "pod " + pod.name() + " could not be evicted: " + words,
+                            "Allow one disruption.")))
+        .or(() -> drainBudget(ordinals, cause));
+  }
+
+  /**
+   * A broken pod may be so for want of this very claim. It goes first, if it can be brought back.
+   */
+  private boolean mayBeCured(Ordinals ordinals, long index) {
+    Options options = desired.workload().options();
+    return options.recoveryStrategy() != Options.RecoveryStrategy.None
+        && (index == 0 || options.checkPodAdmission())
+        && ordinals
+            .at(index)
+            .filter(
+                pod ->
+                    pod.fails()
+                        || (!pod.meta().deleting()
+                            && pod.unreadyFor(options.stuckAfter(), input.now())))
+            .isPresent();
+  }
+
+  private Optional<Decision> drainBudget(Ordinals ordinals, String cause) {
+    return BudgetUse.of(input, set, ordinals).stream()
+        .filter(
+            use ->
+                use.neverAllows()
+                    && ordinals.wanted().stream()
+                        .anyMatch(pod -> pod.ready() && use.budget().covers(pod)))
+        .findFirst()
+        .flatMap(
+            use ->
                 hold(
                     true,
                     Reason.ImmutableChange,
-                    cause + "it waits for " + input.snapshot().unavailable(pod),
-                    "Get all pods available first."))
-        .or(
-            () ->
-                ordinals.wanted().stream()
-                    .findFirst()
-                    .flatMap(
-                        pod ->
-                            admission.of(
-                                new Step.Evict(pod.meta()),
-                                words ->
-                                    standing(
-                                        Reason.ImmutableChange,
-                                        cause
-                                            + "pod "
-                                            + pod.name()
-                                            + " could not be evicted: "
-                                            + words,
-                                        "Allow one disruption."))));
+                    cause + "the disruption budget " + use.budget().name() + " never allows that",
+                    "Allow one disruption."));
   }
 
   private Optional<Decision> refusedUpgrade(Admission admission, Meta claim, ClaimUpgrade patch) {

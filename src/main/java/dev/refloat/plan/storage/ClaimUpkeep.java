@@ -35,7 +35,10 @@ public final class ClaimUpkeep {
         work.size() > 1 ? Optional.of(WHILE_CLAIMS_MOVE) : waiting.recheck();
     return work.stream()
         .findFirst()
-        .map(claims -> new Decision(claims.step(), claims.standing(), claims.events(), recheck))
+        .map(
+            claims ->
+                new Decision(
+                    claims.step(), claims.standing(), claims.events(), recheck, waiting.blocker()))
         .orElse(waiting);
   }
 

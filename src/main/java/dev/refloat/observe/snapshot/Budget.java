@@ -1,0 +1,53 @@
+package dev.refloat.observe.snapshot;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Meta;
+import dev.refloat.render.Amount;
+import dev.refloat.render.Selector;
+import java.util.Optional;
+
+/**
+ * A PodDisruptionBudget.
+ *
+ * @param allowedNow by its status; 0 while its controller has not seen its spec
+ */
+public record Budget(
+    String name,
+    Selector selector,
+    Amount minAvailable,
+    Amount maxUnavailable,
+    int allowedNow,
+    Neighbours neighbours) {
+  /**
+   * The pods of other workloads that it covers.
+   *
+   * @param wanted how many there would be with none missing
+   */
+  public record Neighbours(int wanted, int healthy) {
+    public static final Neighbours NONE = new Neighbours(0, 0);
+  }
+
+  /** Empty if it has no selector, and so covers nothing. */
+  public static Optional<Budget> of(JsonNode budget) {
+    Meta meta = Meta.of(budget);
+    JsonNode spec = budget.path("spec");
+    boolean observed = budget.at("/status/observedGeneration").asLong() >= meta.generation();
+    return Optional.of(
+            new Budget(
+                meta.name(),
+                new Selector(spec.path("selector")),
+                Amount.of(spec.path("minAvailable")),
+                Amount.of(spec.path("maxUnavailable")),
+                observed ? budget.at("/status/disruptionsAllowed").asInt() : 0,
+                Neighbours.NONE))
+        .filter(any -> spec.path("selector").isObject());
+  }
+
+  public Budget with(Neighbours found) {
+    return new Budget(name, selector, minAvailable, maxUnavailable, allowedNow, found);
+  }
+
+  public boolean covers(Pod pod) {
+    return selector.matches(pod.meta().labels());
+  }
+}

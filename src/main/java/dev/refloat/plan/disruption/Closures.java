@@ -1,0 +1,100 @@
+package dev.refloat.plan.disruption;
+
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.plan.disruption.candidate.Candidate;
+import dev.refloat.plan.rollout.SetRollout;
+import dev.refloat.render.Closure;
+import dev.refloat.render.Replacing;
+import java.util.List;
+
+/**
+ * Chooses the strategy of a closed set. Under it the controller replaces no pod, and a pod that is
+ * lost never returns on an older template than it had.
+ *
+ * <p>A partition is preferred, since it also spares lost pods a template that is not proven. But a
+ * pod can be taken in any order only under OnDelete.
+ */
+final class Closures {
+  private Closures() {}
+
+  /** For a pod to go now. */
+  static Closure taking(Candidate candidate, SetRollout rollout) {
+    boolean needsNewRevision =
+        candidate.cause().comesBack() && !rollout.onWantedRevision(candidate.pod());
+    return needsNewRevision && !oneRevision(rollout.set())
+        ? Closure.ON_DELETE
+        : waiting(rollout, false);
+  }
+
+  /** While no pod goes. Between two pods of a rollout that moves, OnDelete stays. */
+  static Closure waiting(SetRollout rollout, boolean held) {
+    Child set = rollout.set();
+    if (oneRevision(set)) {
+      return Closure.ALL;
+    }
+    List<Pod> old = rollout.onOldRevision();
+    if (old.isEmpty()) {
+      // currentRevision advances only under RollingUpdate, with all pods Ready.
+      int floor = rollout.policy().partition();
+      return floor > 0 || rollout.ordinals().down().isEmpty()
+          ? new Closure.Partition(floor)
+          : Closure.ON_DELETE;
+    }
+    if (set.closure().orElse(Closure.ON_DELETE) instanceof Closure.Partition kept
+        && divides(rollout, kept.at())) {
+      return kept;
+    }
+    int above = (int) rollout.ordinals().index(old.get(old.size() - 1)) + 1;
+    // A pod that is gone or going may have had either template.
+    boolean allKnown =
+        rollout.ordinals().down().headSet((long) above).stream()
+            .allMatch(
+                index ->
+                    rollout.ordinals().at(index).filter(pod -> !pod.meta().deleting()).isPresent());
+    return held && allKnown && divides(rollout, above)
+        ? new Closure.Partition(above)
+        : Closure.ON_DELETE;
+  }
+
+  /** For the write that starts a rollout, when the controller has yet to name the new revision. */
+  static Closure starting(SetRollout ahead, Child live) {
+    int floor = ahead.policy().partition();
+    if (ahead.onOldRevision().isEmpty()) {
+      return new Closure.Partition(floor);
+    }
+    boolean allCurrent =
+        live.observed()
+            && oneRevision(live)
+            && ahead.ordinals().wanted().stream()
+                .allMatch(pod -> pod.revision().equals(live.currentRevision()));
+    boolean sameOrdinals =
+        live.firstOrdinal() == ahead.set().firstOrdinal()
+            && ahead.ordinals().wanted().stream()
+                .allMatch(pod -> ahead.ordinals().index(pod) < live.replicas());
+    return allCurrent && sameOrdinals && !changesClaims(ahead.set())
+        ? new Closure.Partition(Math.max(floor, live.replicas()))
+        : Closure.ON_DELETE;
+  }
+
+  /** Then every pod returns on the wanted revision, whatever the partition. */
+  private static boolean oneRevision(Child set) {
+    return set.currentRevision().equals(set.updateRevision());
+  }
+
+  private static boolean divides(SetRollout rollout, int partition) {
+    String current = rollout.set().currentRevision();
+    return !changesClaims(rollout.set())
+        && rollout.ordinals().wanted().stream()
+            .allMatch(
+                pod ->
+                    rollout.ordinals().index(pod) < partition
+                        ? pod.revision().equals(current)
+                        : rollout.onWantedRevision(pod) || pod.meta().deleting());
+  }
+
+  /** The old template may mount a claim that the set no longer has. */
+  private static boolean changesClaims(Child set) {
+    return Replacing.notedOn(set.meta()).changesClaims();
+  }
+}

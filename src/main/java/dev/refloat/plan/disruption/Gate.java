@@ -1,0 +1,114 @@
+package dev.refloat.plan.disruption;
+
+import dev.refloat.api.Kind;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.plan.disruption.candidate.Candidate;
+import dev.refloat.plan.disruption.candidate.Candidates;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.rollout.SetRollout;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.Closure;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/**
+ * Every pod that goes for a change passes here, whoever would take it.
+ *
+ * <ol>
+ *   <li>{@link Candidates} says which pods must go, and in which order.
+ *   <li>If the controller could take one against a rule, the set is closed ({@link NativeRollout},
+ *       {@link Closures}).
+ *   <li>Of the pods that are then Refloat's to take, the first to which no rule objects goes
+ *       ({@link Turn}, {@link TakeDown}).
+ *   <li>Else the rule that objects is reported.
+ * </ol>
+ *
+ * @param progress where the child stands if the gate has nothing to do
+ */
+public record Gate(
+    PlanInput input,
+    DesiredState desired,
+    Child child,
+    RecreateSet recreate,
+    Supplier<Decision> progress) {
+  public Decision next() {
+    return next(candidate -> true);
+  }
+
+  /**
+   * While a later edit is held: the gate closes and opens, and takes the pods that the controller
+   * would have gone on taking. The hold stays in status.
+   */
+  public Decision duringHold(Decision held) {
+    if (!held.waits() || !desired.owns(child) || desired.drift(child).template()) {
+      return held;
+    }
+    Decision decision =
+        next(
+            candidate ->
+                child.closed() && candidate.cause().takenByController() && !candidate.recovery());
+    boolean acts =
+        !decision.waits()
+            && !(decision.step() instanceof Step.AnnotateChild)
+            && input.refusal(decision.step()).isEmpty();
+    return acts ? decision.saying(held.standing()) : held;
+  }
+
+  private Decision next(Predicate<Candidate> allowed) {
+    if (!child.observed()) {
+      return progress.get();
+    }
+    if (child.kind() == Kind.DEPLOYMENT) {
+      return DeploymentPause.next(input, desired, child, progress);
+    }
+    SetRollout rollout = SetRollout.of(input, desired, child);
+    List<Candidate> candidates = Candidates.of(rollout);
+    Optional<String> toClose = NativeRollout.reasonToClose(rollout, candidates);
+    Turn turn = Turn.of(ours(candidates, rollout).filter(allowed).toList(), rollout);
+    StrategyWrite strategy = new StrategyWrite(input, desired, child);
+    if (toClose.isPresent() && !child.closed() && !desired.suspended()) {
+      return strategy.close(Closures.waiting(rollout, true), toClose.get()).orElseThrow();
+    }
+    if (turn instanceof Turn.Ask ask) {
+      return Decision.ask(ask.trial());
+    }
+    return (toClose.isPresent()
+            ? strategy.close(closure(turn, rollout), toClose.get())
+            : strategy.open())
+        .or(
+            () ->
+                turn instanceof Turn.Go go && !go.candidate().ready()
+                    ? Optional.empty()
+                    : FinishedNotes.drop(rollout, candidates))
+        .orElseGet(
+            () ->
+                turn instanceof Turn.Go go
+                    ? TakeDown.of(go.candidate(), rollout, recreate)
+                    : await((Turn.Wait) turn, rollout));
+  }
+
+  /** A Ready pod waits for the end of a recreate. */
+  private Stream<Candidate> ours(List<Candidate> candidates, SetRollout rollout) {
+    return candidates.stream()
+        .filter(candidate -> !candidate.ready() || input.snapshot().record().isEmpty())
+        .filter(candidate -> child.closed() || NativeRollout.leaves(candidate, rollout));
+  }
+
+  private static Closure closure(Turn turn, SetRollout rollout) {
+    return turn instanceof Turn.Go go
+        ? Closures.taking(go.candidate(), rollout)
+        : Closures.waiting(rollout, ((Turn.Wait) turn).held());
+  }
+
+  private Decision await(Turn.Wait wait, SetRollout rollout) {
+    return LackingClaims.outOfReach(rollout)
+        .filter(any -> input.snapshot().record().isEmpty())
+        .or(() -> wait.block().map(block -> Blocked.decision(block, rollout, progress)))
+        .orElseGet(progress);
+  }
+}

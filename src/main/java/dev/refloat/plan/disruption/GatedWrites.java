@@ -1,0 +1,91 @@
+package dev.refloat.plan.disruption;
+
+import dev.refloat.api.Kind;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.plan.disruption.candidate.Candidates;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.rollout.RolloutPolicy;
+import dev.refloat.plan.rollout.SetRollout;
+import dev.refloat.render.Closure;
+import java.util.List;
+
+/**
+ * Closes a child in the very write that would start a rollout, since the controller acts at once.
+ */
+public final class GatedWrites {
+  private GatedWrites() {}
+
+  /** Whether the controller may take a pod for this update that it would not have taken before. */
+  public static boolean startsRollout(Child live, Child coming) {
+    return !coming.template().equals(live.template())
+        || (live.kind() == Kind.STATEFUL_SET
+            && !coming.lastApplied().strategy().equals(live.lastApplied().strategy()));
+  }
+
+  /** The updated child, closed or open as its rollout needs. */
+  public static Child ofUpdate(PlanInput input, DesiredState desired, Child live, Child coming) {
+    if (live.kind() == Kind.DEPLOYMENT) {
+      return ofDeployment(input, coming);
+    }
+    boolean sameTemplate = coming.template().equals(live.template());
+    // A hand edit of the strategy that this write puts back may also let the controller go on.
+    boolean mayRoll = startsRollout(live, coming) || !coming.strategy().equals(live.strategy());
+    if (!mayRoll || (sameTemplate && live.closed())) {
+      return coming;
+    }
+    Child open = coming.opened();
+    SetRollout ahead =
+        SetRollout.ahead(
+            input,
+            desired,
+            open,
+            input.snapshot().podsOf(live),
+            pod -> sameTemplate && live.observed() && pod.revision().equals(live.updateRevision()));
+    return mustClose(ahead) ? open.closedWith(Closures.starting(ahead, live)) : open;
+  }
+
+  /**
+   * A new child, which will take over these pods. A new set has one revision, so a partition above
+   * all holds its controller back and gives every pod that comes the wanted template.
+   */
+  public static Child ofCreation(
+      PlanInput input, DesiredState desired, Child coming, List<Pod> pods) {
+    Child open = coming.opened();
+    if (open.kind() == Kind.DEPLOYMENT) {
+      // Paused from the start, it would never get a pod.
+      return pods.isEmpty() ? open : ofDeployment(input, open);
+    }
+    return mustClose(
+            SetRollout.ahead(input, desired, open, pods, pod -> onTemplate(input, open, pod)))
+        ? open.closedWith(Closure.ALL)
+        : open;
+  }
+
+  /** For a new child whose resource is gone: as closed as the one that it replaces. */
+  public static Child like(Child old, Child coming) {
+    Child open = coming.opened();
+    return old.closed()
+        ? open.closedWith(open.kind() == Kind.DEPLOYMENT ? Closure.PAUSED : Closure.ALL)
+        : open;
+  }
+
+  private static boolean onTemplate(PlanInput input, Child set, Pod pod) {
+    return input.snapshot().history().stream()
+        .anyMatch(
+            revision ->
+                revision.meta().name().equals(pod.revision())
+                    && revision.template().sameAs(set.template()));
+  }
+
+  private static boolean mustClose(SetRollout ahead) {
+    return NativeRollout.reasonToClose(ahead, Candidates.of(ahead)).isPresent();
+  }
+
+  private static Child ofDeployment(PlanInput input, Child coming) {
+    return RolloutPolicy.of(input, coming).paused()
+        ? coming.closedWith(Closure.PAUSED)
+        : coming.opened();
+  }
+}

@@ -1,0 +1,70 @@
+package dev.refloat.plan.disruption;
+
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.plan.disruption.candidate.Candidate;
+import dev.refloat.plan.disruption.rule.Rules;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.rollout.RolloutPolicy;
+import dev.refloat.plan.rollout.SetRollout;
+import java.util.List;
+import java.util.Optional;
+
+/** What may be left to Kubernetes' controller. */
+public final class NativeRollout {
+  private NativeRollout() {}
+
+  /** Why the child must be closed, to follow "because"; empty if it may be as its resource says. */
+  static Optional<String> reasonToClose(SetRollout rollout, List<Candidate> candidates) {
+    RolloutPolicy policy = rollout.policy();
+    if (!policy.rolls()) {
+      return Optional.empty();
+    }
+    if (policy.gated() || policy.paused()) {
+      return Optional.of(policy.gated() ? "it has spec.rollout" : "it is paused");
+    }
+    if (rollout.underWay() && rollout.set().closed() && !rollout.onOldRevision().isEmpty()) {
+      return Optional.of("its rollout is not over");
+    }
+    return candidates.stream()
+        .filter(
+            candidate ->
+                candidate.cause().comesBack() && !rollout.onWantedRevision(candidate.pod()))
+        .flatMap(
+            candidate ->
+                Rules.closingGate(candidate, rollout)
+                    .map(
+                        rule ->
+                            "Kubernetes could take pod "
+                                + candidate.pod().name()
+                                + " against the rule "
+                                + rule)
+                    .stream())
+        .findFirst();
+  }
+
+  /** Whether it falls to Refloat to take this pod of an open set. */
+  static boolean leaves(Candidate candidate, SetRollout rollout) {
+    if (!candidate.ready()) {
+      return candidate.stuck();
+    }
+    if (candidate.cause().takenByController()) {
+      return rollsInBatches(rollout.input(), rollout.set())
+          && rollout.policy().maxUnavailable() > 1
+          && !rollout.desired().suspended();
+    }
+    // The controller's own rollout comes first, so that no pod is replaced twice.
+    return rollout.outdated().blocksController() || rollout.onOldRevision().isEmpty();
+  }
+
+  /**
+   * Whether Refloat honours a maxUnavailable that the server dropped. The controller goes on taking
+   * the highest old pod once all above it are available; in that same order the two never add up to
+   * more than is allowed.
+   */
+  public static boolean rollsInBatches(PlanInput input, Child set) {
+    return set.parallel()
+        && !input.snapshot().unmanaged()
+        && !set.strategy().maxUnavailable().isSet()
+        && set.lastApplied().strategy().maxUnavailable().resolve(set.replicas(), false).isPresent();
+  }
+}

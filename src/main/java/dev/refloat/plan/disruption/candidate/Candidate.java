@@ -1,0 +1,63 @@
+package dev.refloat.plan.disruption.candidate;
+
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.rollout.SetRollout;
+import dev.refloat.plan.rollout.TrackingUpdate;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * A pod that must go.
+ *
+ * @param index its ordinal, counted from the set's first
+ * @param stuck whether it is visibly broken, or has been unready for too long since the template
+ *     changed
+ * @param due whether it is unready, and a Parallel controller would take it now but for the closed
+ *     gate
+ */
+public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean due) {
+  static Candidate of(Pod pod, Cause cause, SetRollout rollout) {
+    Child set = rollout.set();
+    PlanInput input = rollout.input();
+    long index = rollout.ordinals().index(pod);
+    Instant since =
+        Collections.max(
+            List.of(
+                pod.since(),
+                TrackingUpdate.rolloutStart(input, rollout.desired().workload(), set)));
+    boolean stuck =
+        pod.visiblyBroken() || !input.now().isBefore(since.plus(rollout.options().stuckAfter()));
+    boolean due =
+        set.closed()
+            && set.parallel()
+            && !input.snapshot().unmanaged()
+            && cause.takenByController()
+            && rollout.ordinals().down().higher(index) == null;
+    return new Candidate(pod, cause, index, !pod.ready() && stuck, !pod.ready() && due);
+  }
+
+  public boolean ready() {
+    return pod.ready();
+  }
+
+  /** Whether to take it would be a recovery: Kubernetes by itself would leave it. */
+  public boolean recovery() {
+    return !ready() && !due;
+  }
+
+  /** The sentence of status that names it. */
+  public String subject(SetRollout rollout) {
+    String name = "Pod " + pod.name() + " of " + rollout.input().title();
+    if (stuck && cause.comesBack() && !rollout.updated().contains(pod)) {
+      return name + " is stuck on old revision " + pod.revision() + ": it " + pod.trouble() + ".";
+    }
+    return name
+        + (ready() ? "" : " " + pod.trouble() + ", and")
+        + " must go to "
+        + cause.purpose()
+        + ".";
+  }
+}

@@ -1,0 +1,43 @@
+package dev.refloat.plan.disruption.rule;
+
+import dev.refloat.api.Reason;
+import dev.refloat.observe.snapshot.Claim;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.plan.disruption.candidate.Candidate;
+import dev.refloat.plan.rollout.SetRollout;
+import java.util.List;
+import java.util.Optional;
+
+/** A claim that is being deleted, or that the pod owns, lives only as long as the pod. */
+final class ClaimSurvives implements Rule {
+  @Override
+  public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
+    Pod pod = candidate.pod();
+    List<String> templated = rollout.templatedClaimsOf(pod);
+    boolean meantToGo = !candidate.cause().comesBack() && rollout.set().deletesScaledClaims();
+    return rollout.claimsOf(pod).stream()
+        .filter(
+            claim ->
+                templated.contains(claim.meta().name())
+                    ? !meantToGo
+                        && (claim.meta().deleting() || claim.meta().ownedBy(pod.meta().uid()))
+                    : claim.meta().deleting())
+        .findFirst()
+        .map(claim -> Objection.lasting(Reason.PodStuck, words(claim)));
+  }
+
+  private static String words(Claim claim) {
+    String cause =
+        "Its claim "
+            + claim.meta().name()
+            + (claim.meta().deleting() ? " is Terminating and" : "")
+            + " would go with it, so it is left alone. ";
+    return cause
+        + (claim.volumeName().isEmpty()
+            ? "Delete the pod if nothing on it is needed."
+            : "Save the data: copy it out, or set persistentVolumeReclaimPolicy to Retain on volume"
+                + " "
+                + claim.volumeName()
+                + ". Then delete the pod.");
+  }
+}

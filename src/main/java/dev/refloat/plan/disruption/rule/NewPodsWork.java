@@ -1,0 +1,22 @@
+package dev.refloat.plan.disruption.rule;
+
+import dev.refloat.plan.disruption.candidate.Candidate;
+import dev.refloat.plan.rollout.SetRollout;
+import java.util.Optional;
+
+/**
+ * No Ready pod goes to a revision on which another fails, be it a release, a revert or a rollback.
+ */
+final class NewPodsWork implements Rule {
+  @Override
+  public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
+    return rollout.updated().stream()
+        .filter(pod -> candidate.ready() && pod.fails())
+        .findFirst()
+        .map(
+            pod ->
+                Objection.lasting(
+                        "It is Ready, and " + pod.name() + " fails on the wanted revision.")
+                    .unlessPromoted(rollout));
+  }
+}

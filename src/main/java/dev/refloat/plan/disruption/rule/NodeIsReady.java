@@ -1,0 +1,24 @@
+package dev.refloat.plan.disruption.rule;
+
+import dev.refloat.api.Reason;
+import dev.refloat.plan.disruption.candidate.Candidate;
+import dev.refloat.plan.rollout.SetRollout;
+import java.util.Optional;
+
+/** On a lost node the pod may be healthy and writing, and its delete would never finish. */
+final class NodeIsReady implements Rule {
+  @Override
+  public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
+    String node = candidate.pod().node();
+    return Objection.lasting(
+            Reason.NodeNotReady,
+            "Its node " + node + " is not Ready, so it is left alone. Repair or remove the node.")
+        .when(rollout.input().snapshot().surroundings().unreadyNodes().contains(node));
+  }
+
+  /** An OrderedReady controller takes no pod that is unready. */
+  @Override
+  public boolean closesGate(Candidate candidate, SetRollout rollout) {
+    return (candidate.ready() || rollout.set().parallel()) && check(candidate, rollout).isPresent();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.refloat.plan.disruption.rule;
+
+import dev.refloat.api.Reason;
+import dev.refloat.plan.admission.Admission;
+import dev.refloat.plan.disruption.candidate.Candidate;
+import dev.refloat.plan.input.Ordinals;
+import dev.refloat.plan.rollout.SetRollout;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Step;
+import java.util.Optional;
+
+/**
+ * The controller would create the pod again now, on the wanted revision, and the server would take
+ * it.
+ */
+final class PodComesBack implements Rule {
+  @Override
+  public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
+    if (!candidate.cause().comesBack()) {
+      return Optional.empty();
+    }
+    return behindLowerPod(candidate, rollout)
+        .or(() -> onOldRevision(candidate, rollout))
+        .or(() -> beyondMissingClaim(candidate, rollout))
+        .or(
+            () ->
+                admission(candidate, rollout)
+                    .filter(Decision::stalls)
+                    .map(
+                        refused ->
+                            Objection.lasting(
+                                refused.standing().reason(), refused.standing().message())));
+  }
+
+  @Override
+  public Optional<Step.Trial> question(Candidate candidate, SetRollout rollout) {
+    return admission(candidate, rollout)
+        .filter(any -> candidate.cause().comesBack())
+        .map(Decision::step)
+        .filter(Step.Trial.class::isInstance)
+        .map(Step.Trial.class::cast);
+  }
+
+  /**
+   * The controller keeps to this order itself, and the server was asked before the template was
+   * written.
+   */
+  @Override
+  public boolean closesGate(Candidate candidate, SetRollout rollout) {
+    return false;
+  }
+
+  private static Optional<Objection> behindLowerPod(Candidate candidate, SetRollout rollout) {
+    Ordinals ordinals = rollout.ordinals();
+    if (ordinals.wouldReturnNow(candidate.pod())) {
+      return Optional.empty();
+    }
+    long lowest = ordinals.down().first();
+    String lower = ordinals.name(lowest);
+    return Optional.of(
+        new Objection(
+            "It would not be created again before "
+                + rollout.input().snapshot().unavailable(lower)
+                + ". It will be replaced once "
+                + lower
+                + " is available.",
+            Optional.of(Reason.RecoveryWaiting).filter(any -> candidate.stuck()),
+            rollout.staysDown(lowest)));
+  }
+
+  private static Optional<Objection> onOldRevision(Candidate candidate, SetRollout rollout) {
+    return Objection.lasting(
+            Reason.PodStuck,
+            "With no spec.updateStrategy.rollingUpdate it would return on revision "
+                + rollout.set().currentRevision()
+                + " and not the wanted one, so it is left alone. Set rollingUpdate.partition to 0,"
+                + " which restarts nothing.")
+        .when(!rollout.ordinals().wouldReturnUpdated(candidate.pod()));
+  }
+
+  /**
+   * There only Refloat could bring it back, which it does for a broken pod if it may create pods.
+   */
+  private static Optional<Objection> beyondMissingClaim(Candidate candidate, SetRollout rollout) {
+    boolean refloatWould =
+        !candidate.ready()
+            && !rollout.input().snapshot().unmanaged()
+            && rollout.options().checkPodAdmission()
+            && rollout.policy().partition() == 0;
+    return Objection.lasting(
+            candidate.ready() ? Reason.PodStuck : Reason.RecoveryWaiting,
+            "It would not be created again while a lower pod lacks a claim. Delete those pods,"
+                + " lowest first.")
+        .when(rollout.outdated().beyondController(candidate.index()) && !refloatWould);
+  }
+
+  private static Optional<Decision> admission(Candidate candidate, SetRollout rollout) {
+    Admission admission = new Admission(rollout.input(), rollout.desired().workload());
+    return admission
+        .ofPod(rollout.set(), Optional.of(candidate.pod()))
+        .or(() -> admission.ofMissingClaims(rollout.set(), candidate.pod().name()));
+  }
+}

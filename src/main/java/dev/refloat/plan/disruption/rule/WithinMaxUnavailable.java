@@ -1,0 +1,85 @@
+package dev.refloat.plan.disruption.rule;
+
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.plan.disruption.candidate.Candidate;
+import dev.refloat.plan.input.Ordinals;
+import dev.refloat.plan.rollout.SetRollout;
+import dev.refloat.render.Promotion;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.Optional;
+
+/** A Ready pod goes only within the set's allowance. Any pod that is down or missing counts. */
+final class WithinMaxUnavailable implements Rule {
+  @Override
+  public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
+    if (!candidate.ready()) {
+      return Optional.empty();
+    }
+    Ordinals ordinals = rollout.ordinals();
+    List<String> excused = rollout.promotion().map(Promotion::down).orElse(List.of());
+    List<Long> down =
+        ordinals.down().stream()
+            .filter(index -> index != candidate.index() && !excused.contains(ordinals.name(index)))
+            .toList();
+    int allowance = allowance(candidate, rollout);
+    if (down.size() >= allowance) {
+      Objection full =
+          Objection.passing("With it more than " + allowance + " pod(s) would be down.");
+      return Optional.of(
+          down.stream().anyMatch(rollout::staysDown) ? full.unlessPromoted(rollout) : full);
+    }
+    // The controller measures minReadySeconds by the cluster's clock, which may not be ours.
+    int uncounted =
+        rollout.set().replicas()
+            - rollout.set().count("availableReplicas")
+            - ordinals.down().size();
+    return Objection.passing("Kubernetes has yet to count the other pods as available.")
+        .when(rollout.underWay() && down.size() + uncounted >= allowance)
+        .or(
+            () ->
+                Objection.passing("The scale-down comes first.")
+                    .when(
+                        !rollout.set().parallel()
+                            && ordinals.surplus().isPresent()
+                            && rollout.promotion().isEmpty()));
+  }
+
+  /**
+   * A Parallel controller waits for the pods above the one that it takes, and for none below.
+   * Before the rollout any pod that is down counts: the controller may replace it, and go on at
+   * once.
+   */
+  @Override
+  public boolean closesGate(Candidate candidate, SetRollout rollout) {
+    NavigableSet<Long> down = rollout.ordinals().down();
+    return candidate.ready()
+        && rollout.set().parallel()
+        && (rollout.underWay()
+            ? down.headSet(candidate.index()).size() >= allowance(candidate, rollout)
+            : !down.isEmpty()
+                && down.first()
+                    < rollout
+                        .input()
+                        .snapshot()
+                        .child()
+                        .map(Child::replicas)
+                        .orElse(Integer.MAX_VALUE));
+  }
+
+  /** A promotion only excuses the pods that were down. */
+  @Override
+  public boolean liftedByPromotion() {
+    return false;
+  }
+
+  /**
+   * OrderedReady brings pods back one by one; and a change that no revision shows cannot be rolled
+   * back.
+   */
+  private static int allowance(Candidate candidate, SetRollout rollout) {
+    return rollout.set().parallel() && candidate.cause().takenByController()
+        ? rollout.policy().maxUnavailable()
+        : 1;
+  }
+}

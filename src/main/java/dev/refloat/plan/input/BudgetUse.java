@@ -1,0 +1,61 @@
+package dev.refloat.plan.input;
+
+import dev.refloat.observe.snapshot.Budget;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import java.util.List;
+
+/**
+ * A disruption budget, counted from the pods that were read. Its own status lags, and expects fewer
+ * pods while one is missing.
+ *
+ * @param spare how many of its pods may be down
+ * @param down how many are
+ */
+public record BudgetUse(Budget budget, int spare, int down) {
+  /** None also if budgets may not be read. */
+  public static List<BudgetUse> of(PlanInput input, Child set, Ordinals ordinals) {
+    return input.snapshot().surroundings().budgets().orElse(List.of()).stream()
+        .map(budget -> of(budget, set, ordinals))
+        .toList();
+  }
+
+  private static BudgetUse of(Budget budget, Child set, Ordinals ordinals) {
+    List<Pod> covered = ordinals.wanted().stream().filter(budget::covers).toList();
+    // A label that the application sets, such as a role, may come back with any pod that is down.
+    int unlabelled =
+        budget.selector().matches(set.template().labels())
+            ? set.replicas() - ordinals.wanted().size()
+            : (int)
+                ordinals.down().stream()
+                    .filter(index -> ordinals.at(index).filter(budget::covers).isEmpty())
+                    .count();
+    int members = covered.size() + unlabelled + budget.neighbours().wanted();
+    int scale = set.replicas() + budget.neighbours().wanted();
+    int required =
+        budget.maxUnavailable().isSet()
+            ? scale - budget.maxUnavailable().resolve(scale, true).orElse(0)
+            : budget.minAvailable().resolve(scale, true).orElse(0);
+    long healthy =
+        covered.stream().filter(pod -> pod.ready() && !pod.meta().deleting()).count()
+            + budget.neighbours().healthy();
+    return new BudgetUse(budget, members - required, (int) (members - healthy));
+  }
+
+  /** Even with all its pods healthy. Such a budget is about drains. */
+  public boolean neverAllows() {
+    return spare <= 0;
+  }
+
+  public boolean allowsNow() {
+    return down < spare && budget.allowedNow() > 0;
+  }
+
+  public boolean shared() {
+    return budget.neighbours().wanted() > 0;
+  }
+
+  public boolean neighbourIsDown() {
+    return budget.neighbours().healthy() < budget.neighbours().wanted();
+  }
+}

@@ -1,0 +1,31 @@
+package dev.refloat.render;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
+import dev.refloat.json.Json;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A {@code promote --full}, noted on the child until that rollout ends. This is a stored format.
+ *
+ * @param down the pods that were not available when it was given
+ */
+public record Promotion(String revision, List<String> down) {
+  public static Optional<Promotion> notedOn(Meta child) {
+    return child
+        .annotation(Keys.PROMOTED)
+        .map(Json::parseIfValid)
+        .map(
+            note ->
+                new Promotion(
+                    note.path("revision").asText(),
+                    Json.items(note.path("down")).stream().map(JsonNode::asText).toList()));
+  }
+
+  /** The value of the annotation. */
+  public String note() {
+    return Json.write(Json.tree(this));
+  }
+}
