@@ -73,7 +73,7 @@ record PassResult(PlanInput input, Decision decision, Optional<Child> returned) 
             .filter(
                 child ->
                     child.replicas() > 0 && child.count("availableReplicas") == child.replicas())
-            .filter(child -> !child.template().equals(returned.orElseThrow().template()))
+            .filter(child -> !child.hasTemplateOf(returned.orElseThrow()))
             .isPresent();
   }
 

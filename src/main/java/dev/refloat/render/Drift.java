@@ -1,7 +1,6 @@
 package dev.refloat.render;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import dev.refloat.api.Keys;
@@ -25,15 +24,28 @@ public record Drift(boolean template, boolean settings) {
     return new Tracking.Baseline(
         Json.digest(TextNode.valueOf(child.at("/metadata/uid").asText() + last.digest())),
         Json.digest(project("", child.at("/spec/template"), last.template().node())),
-        Json.digest(project("", child, settings(last, child))));
+        settings(last, ClosedChild.isClosed(child) ? ClosedChild.opened(child, last) : child));
   }
 
-  /** The gate looks after a closed child's strategy. */
-  private static JsonNode settings(Manifest last, JsonNode child) {
-    return (ClosedChild.isClosed(child)
-            ? last.with(ClosedChild.field(last.kind()), MissingNode.getInstance())
-            : last)
-        .settings();
+  private static String settings(Manifest last, JsonNode child) {
+    return Json.digest(project("", child, last.settings()));
+  }
+
+  /**
+   * A closed child counts as having the strategy that was asked for, of which the server may drop a
+   * part. Closing and opening must not look like an edit if the baseline after them was never
+   * stored.
+   */
+  private static boolean differOnlyByGate(Manifest last, JsonNode child, String one, String other) {
+    ObjectNode asked = ClosedChild.opened(child, last);
+    ObjectNode dropped = asked.deepCopy();
+    if (dropped.at("/spec/updateStrategy/rollingUpdate") instanceof ObjectNode rolling) {
+      rolling.remove("maxUnavailable");
+    }
+    if (!dropped.at("/spec/paused").asBoolean()) {
+      dropped.withObjectProperty("spec").remove("paused");
+    }
+    return List.of(settings(last, asked), settings(last, dropped)).containsAll(List.of(one, other));
   }
 
   /**
@@ -46,7 +58,9 @@ public record Drift(boolean template, boolean settings) {
       return new Drift(othersWroteTemplate(child), false);
     }
     return new Drift(
-        !now.template().equals(known.template()), !now.settings().equals(known.settings()));
+        !now.template().equals(known.template()),
+        !now.settings().equals(known.settings())
+            && !differOnlyByGate(last, child, now.settings(), known.settings()));
   }
 
   private static boolean othersWroteTemplate(JsonNode child) {

@@ -21,7 +21,10 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.statistics.Statistics;
 
-/** Random edits, failures and restarts; {@link SafetyRules} judges every write on the way. */
+/**
+ * Random edits, failures and restarts; {@link SafetyRules} judges every write on the way, and
+ * {@link PodEndings} the end of every pod.
+ */
 class PlannerPropertyTest {
   enum Action {
     IMAGE,
@@ -36,6 +39,12 @@ class PlannerPropertyTest {
     BRAKE,
     SCALE_CHILD,
     CRASH_POD,
+    LOSE_POD,
+    DELETE_CLAIM,
+    BUDGET,
+    ROLLOUT,
+    PAUSE,
+    SERVICE,
     PASS,
     DYING_PASS,
     ROUNDS,
@@ -72,11 +81,12 @@ class PlannerPropertyTest {
   void nothingIsLostAndAGoodSpecAlwaysArrives(
       @ForAll("stories") List<Move> story, @ForAll long seed) {
     World world = new World(seed);
+    world.store.keepsMaxUnavailable = seed % 2 == 0;
     assertThat(world.settle()).isTrue();
 
     for (Move move : story) {
       play(world, move);
-      assertThat(world.controllers.collected)
+      assertThat(world.collector.collected)
           .as("destroyed by the collector after %s", move)
           .isEmpty();
       Conditions.check(world.workload().status());
@@ -84,11 +94,23 @@ class PlannerPropertyTest {
     world.edit(
         spec ->
             spec.suspended(false)
+                .paused(false)
                 .spec("{priorityClassName: null, updateStrategy: null, recovery: null}")
                 .image("app:final"));
+    // What only a person can clear: the pods of claims that are going, and a budget that keeps a
+    // pod from its new Service.
+    world.store.pods().stream()
+        .map(Fields::name)
+        .filter(
+            pod ->
+                world.store.get(ApiType.CLAIM, "data-" + pod).filter(Fields::deleting).isPresent())
+        .forEach(world::lose);
+    world.store.all(ApiType.BUDGET).stream()
+        .filter(budget -> budget.path("spec").has("minAvailable"))
+        .forEach(world.store::remove);
 
     assertThat(world.settle()).as("rule 8: %s", world.workload().status()).isTrue();
-    assertThat(world.controllers.collected).isEmpty();
+    assertThat(world.collector.collected).isEmpty();
     assertThat(world.store.all(ApiType.REVISION))
         .noneMatch(revision -> Meta.of(revision).name().endsWith(".refloat"));
     assertThat(Children.deletesClaims(world.store.get(Store.SET, "db").orElseThrow()))
@@ -99,11 +121,12 @@ class PlannerPropertyTest {
                 .at("/persistentVolumeClaimRetentionPolicy/whenDeleted")
                 .asText()
                 .equals("Delete"));
-    requireCoverage(world, "a recreate", "DELETE .*/statefulsets/db");
-    requireCoverage(world, "a recovery", "DELETE .*/pods/db-.");
-    world.writes.clear();
-    world.pass();
-    assertThat(world.writes).as("rule 9").isEmpty();
+    assertThat(world.gate()).isEqualTo(world.workload().options().gated() ? "2147483647" : "Open");
+    requireCoverage(world, "a recreate", "DELETE statefulsets/db");
+    requireCoverage(world, "a recovery", "DELETE pods/db-.");
+    requireCoverage(world, "an eviction", "POST pods/db-./eviction");
+    String before = world.store.all().toString() + world.events;
+    assertThat(world.pass().store.all().toString() + world.events).as("rule 9").isEqualTo(before);
   }
 
   /**
@@ -155,7 +178,8 @@ class PlannerPropertyTest {
                                   "null",
                                   "{type: OnDelete}",
                                   "{rollingUpdate: {partition: 1}}",
-                                  "{rollingUpdate: {partition: 2}}")));
+                                  "{rollingUpdate: {partition: 2}}",
+                                  "{rollingUpdate: {maxUnavailable: 2}}")));
       case RETENTION ->
           world.edit(
               spec ->
@@ -191,20 +215,31 @@ class PlannerPropertyTest {
                       world.store.put(
                           Yaml.merge(
                               set, Yaml.parse("spec: {replicas: %d}".formatted(choice % 4)))));
-      case CRASH_POD ->
-          world
-              .store
-              .get(ApiType.POD, "db-" + choice % 3)
-              .ifPresent(pod -> world.controllers.behave(pod, Spec.CRASHING));
+      case CRASH_POD -> world.actAs("db-" + choice % 3, Spec.CRASHING);
+      case LOSE_POD -> world.lose("db-" + choice % 4);
+      case DELETE_CLAIM -> world.deleteClaim("data-db-" + choice % 4);
+      case BUDGET ->
+          world.protect(
+              choice % 5 == 0 ? "second" : "first",
+              pick(
+                  choice,
+                  "maxUnavailable: 1",
+                  "maxUnavailable: 2",
+                  "minAvailable: 2",
+                  "minAvailable: 9"));
+      case ROLLOUT ->
+          world.edit(spec -> choice % 3 == 0 ? spec.spec("rollout: null") : spec.gated());
+      case PAUSE -> world.edit(spec -> spec.paused(choice % 2 == 0));
+      case SERVICE -> world.edit(spec -> spec.spec("serviceName: " + pick(choice, "db", "other")));
       case PASS -> {
         world.pass();
         requireOrphanToComeFirst(world);
       }
-      case DYING_PASS -> world.passDyingAt(6 + choice % 8);
-      case ROUNDS -> IntStream.rangeClosed(0, choice % 10).forEach(round -> world.round());
-      case CONTROLLER -> world.controllers.statefulSet();
-      case KUBELET -> world.controllers.kubelet();
-      case COLLECTOR -> world.controllers.collect();
+      case DYING_PASS -> world.passDyingAt(6 + choice % 16);
+      case ROUNDS -> world.rounds(1 + choice % 10);
+      case CONTROLLER -> world.controller.sync();
+      case KUBELET -> world.kubelet();
+      case COLLECTOR -> world.collector.collect();
       case TIME -> world.elapse(Duration.ofSeconds(5L + 5L * choice));
     }
   }

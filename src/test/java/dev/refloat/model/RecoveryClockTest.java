@@ -7,8 +7,6 @@ import dev.refloat.api.State;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import java.time.Duration;
-import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,22 +27,22 @@ class RecoveryClockTest {
 
     world.elapse(Duration.ofSeconds(119));
     rounds(2);
-    assertThat(deletedPods()).isEmpty();
+    assertThat(world.deletedPods()).isEmpty();
 
     world.elapse(Duration.ofSeconds(1));
     rounds(1);
-    assertThat(deletedPods()).containsExactly("db-2");
+    assertThat(world.deletedPods()).containsExactly("db-2");
   }
 
   @Test
   void aCollectorThatNeverOrphansIsNamedAfterAMinuteAndItsFinalizerStays() {
     world.settle();
     world.edit(spec -> spec.policy("Parallel"));
-    world.controllers.collectorWedged = true;
+    world.collector.wedged = true;
     for (int round = 0;
         round < 100 && !Meta.of(world.store.get(Store.SET, "db").orElseThrow()).deleting();
         round++) {
-      world.round();
+      world.rounds(1);
       world.elapse(Duration.ofSeconds(1));
     }
 
@@ -59,9 +57,9 @@ class RecoveryClockTest {
     assertThat(Meta.of(world.store.get(Store.SET, "db").orElseThrow()).finalizers())
         .containsExactly("orphan");
 
-    world.controllers.collectorWedged = false;
+    world.collector.wedged = false;
     assertThat(world.settle()).isTrue();
-    assertThat(deletedPods()).isEmpty();
+    assertThat(world.deletedPods()).isEmpty();
   }
 
   @Test
@@ -73,9 +71,9 @@ class RecoveryClockTest {
     rounds(5);
     world.elapse(Duration.ofMinutes(5));
     rounds(5);
-    assertThat(deletedPods()).isEmpty();
+    assertThat(world.deletedPods()).isEmpty();
 
-    world.controllers.behave(world.store.get(ApiType.POD, "db-2").orElseThrow(), Spec.GOOD);
+    world.actAs("db-2", Spec.GOOD).controller.sync();
     world.pass();
     world.pass();
 
@@ -94,14 +92,14 @@ class RecoveryClockTest {
     world.settle();
     world.edit(spec -> spec.image(Spec.CRASHING).spec("recovery: {strategy: ReplacePod}"));
     rounds(5);
-    world.controllers.behave(world.store.get(ApiType.POD, "db-0").orElseThrow(), behaviour);
+    world.actAs("db-0", behaviour);
     rounds(2);
-    assertThat(deletedPods()).isEmpty();
+    assertThat(world.deletedPods()).isEmpty();
 
     world.elapse(Duration.ofMinutes(3));
     rounds(2);
 
-    assertThat(String.join(" ", deletedPods())).isEqualTo(deleted);
+    assertThat(String.join(" ", world.deletedPods())).isEqualTo(deleted);
   }
 
   @Test
@@ -117,31 +115,20 @@ class RecoveryClockTest {
     letStart("db-2");
     world.elapse(Duration.ofSeconds(500));
     rounds(1);
-    assertThat(reason()).isEqualTo("RollingOut");
+    assertThat(world.reason()).isEqualTo("RollingOut");
 
     world.elapse(Duration.ofSeconds(100));
     rounds(1);
-    assertThat(reason()).isEqualTo("ProgressDeadlineExceeded");
+    assertThat(world.reason()).isEqualTo("ProgressDeadlineExceeded");
   }
 
   private void letStart(String pod) {
     rounds(4);
-    world.controllers.behave(world.store.get(ApiType.POD, pod).orElseThrow(), Spec.GOOD);
+    world.actAs(pod, Spec.GOOD);
     rounds(4);
   }
 
-  private String reason() {
-    return world.workload().status().condition(State.Ready).orElseThrow().reason();
-  }
-
   private void rounds(int count) {
-    IntStream.range(0, count).forEach(round -> world.round());
-  }
-
-  private List<String> deletedPods() {
-    return world.writes.stream()
-        .filter(write -> write.matches("DELETE .*/pods/db-."))
-        .map(write -> write.replaceAll(".*/", ""))
-        .toList();
+    world.rounds(count);
   }
 }

@@ -9,6 +9,7 @@ import dev.refloat.api.Keys;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
+import dev.refloat.render.ClaimTemplate;
 import java.util.stream.IntStream;
 
 /**
@@ -17,12 +18,14 @@ import java.util.stream.IntStream;
  */
 final class SafetyRules {
   private final Store store;
+  private final PodEndings endings;
 
   /** The set as it last was, which speaks for its replacement in the gap. */
   private JsonNode set = MissingNode.getInstance();
 
-  SafetyRules(Store store) {
+  SafetyRules(Store store, PodEndings endings) {
     this.store = store;
+    this.endings = endings;
   }
 
   void before(Request request) {
@@ -35,13 +38,18 @@ final class SafetyRules {
     String body = request.body().toString();
     assertThat(request.path()).as("rule 2: touch only what is ours").doesNotContain("stranger");
     if (request.path().contains("persistentvolumeclaims")) {
-      assertThat(request.method()).as("rule 1: never delete a claim").isEqualTo("PATCH");
+      assertThat(request.method()).as("rule 1: never delete a claim").isIn("PATCH", "POST");
       assertThat(body).as("rule 1: never own a claim").doesNotContain("ownerReferences");
     }
     if (request.body().path("kind").asText().equals("StatefulSet")) {
       assertThat(request.body().at("/spec/template").toString())
           .as("rule 3: no pod that would be refused")
           .doesNotContain("hihg");
+    }
+    if (request.path().endsWith("/eviction")) {
+      // Only one that the server will grant ends the pod.
+      new Disruptions(store).admit(true);
+      checkPodEnd(store.existing(request.path().replace("/eviction", "")), true);
     }
     if (request.method().equals("DELETE")) {
       assertThat(body)
@@ -64,7 +72,7 @@ final class SafetyRules {
     }
     String name = target.at("/metadata/name").asText();
     switch (target.path("kind").asText()) {
-      case "Pod" -> checkPodDelete(Integer.parseInt(name.substring("db-".length())));
+      case "Pod" -> checkPodEnd(target, false);
       case "StatefulSet" -> checkSetDelete(request);
       default -> assertThat(name).as("no revision is deleted").endsWith(".refloat");
     }
@@ -75,30 +83,57 @@ final class SafetyRules {
     assertThat(set.at("/spec/persistentVolumeClaimRetentionPolicy/whenDeleted").asText())
         .isNotEqualTo("Delete");
     JsonNode resource = store.get(Store.RESOURCE, "db").orElseThrow();
-    boolean newPolicy = parallel(resource) != parallel(set);
+    boolean newPolicy =
+        parallel(resource) != parallel(set)
+            || !resource.at("/spec/serviceName").equals(set.at("/spec/serviceName"))
+            || !ClaimTemplate.allOf(resource.path("spec")).stream()
+                .map(template -> template.name() + template.spec().size())
+                .toList()
+                .equals(
+                    ClaimTemplate.allOf(set.path("spec")).stream()
+                        .map(template -> template.name() + template.spec().size())
+                        .toList());
     boolean stuck =
         IntStream.range(0, set.at("/spec/replicas").asInt()).anyMatch(ordinal -> !ready(ordinal));
     boolean finishing = resource.at("/metadata/annotations").has(Keys.SUSPEND);
     assertThat(newPolicy || stuck || finishing).as("rule 4: no recreate without a cause").isTrue();
   }
 
-  private void checkPodDelete(int ordinal) {
-    assertThat(ready(ordinal)).as("rule 7: the deleted pod is Ready").isFalse();
-    assertThat(revision(ordinal))
-        .as("the deleted pod's revision")
-        .isNotEqualTo(Controllers.revisionOf(set));
-    assertThat(set.at("/spec/updateStrategy/type").asText()).isEqualTo("RollingUpdate");
+  private void checkPodEnd(JsonNode pod, boolean evicted) {
+    int ordinal = Fields.ordinal(pod);
+    endings.byOperator(pod, set, evicted);
+    if (ordinal >= Fields.replicas(set)) {
+      assertThat(ready(ordinal)).as("a surplus pod that Refloat takes is Ready").isFalse();
+      return;
+    }
+    boolean outdated =
+        !Fields.revision(pod).equals(Fields.revisionOf(set))
+            || Fields.annotated(set, "replacing")
+            || Fields.annotated(set, "grown");
+    assertThat(outdated).as("a cause for pod %d to go", ordinal).isTrue();
+    assertThat(rolls(Fields.asked(set))).as("pods are Refloat's to take").isTrue();
     assertThat(ordinal)
+        .as("the partition is a floor")
+        .isGreaterThanOrEqualTo(partition(Fields.asked(set)));
+    assertThat(
+            ordinal >= partition(set)
+                || set.at("/status/currentRevision").asText().equals(Fields.revisionOf(set))
+                || store.get(Store.SET, "db").isEmpty())
         .as("rule 6: it returns on the update revision")
-        .isBetween(partition(set), set.at("/spec/replicas").asInt() - 1);
+        .isTrue();
     assertThat(parallel(set) || IntStream.range(0, ordinal).allMatch(this::ready))
         .as("rule 6: it returns now")
         .isTrue();
   }
 
+  private boolean rolls(JsonNode asked) {
+    return !Fields.onDelete(asked)
+        || store.get(Store.RESOURCE, "db").orElseThrow().path("spec").has("rollout");
+  }
+
   private void checkReady() {
     JsonNode resource = store.get(Store.RESOURCE, "db").orElseThrow();
-    boolean rolls = !resource.at("/spec/updateStrategy/type").asText().equals("OnDelete");
+    boolean rolls = rolls(resource);
     assertThat(parallel(set)).as("Ready: the policy has arrived").isEqualTo(parallel(resource));
     for (int ordinal = 0;
         ordinal < resource.at("/spec/replicas").asInt(set.at("/spec/replicas").asInt());
@@ -126,9 +161,5 @@ final class SafetyRules {
   private boolean ready(int ordinal) {
     return pod(ordinal).at("/status/conditions/0/status").asText().equals("True")
         && !pod(ordinal).path("metadata").has("deletionTimestamp");
-  }
-
-  private String revision(int ordinal) {
-    return pod(ordinal).at("/metadata/labels/controller-revision-hash").asText();
   }
 }

@@ -12,10 +12,13 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 
 /**
  * A model of the API server for one namespace: versions, preconditions, dry runs and finalizers. It
@@ -28,28 +31,52 @@ final class Store implements Api {
 
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
 
+  /** The feature gate MaxUnavailableStatefulSet. */
+  boolean keepsMaxUnavailable;
+
+  /** As under the role of the first release. */
+  boolean budgetsForbidden;
+
+  /** From here on a partition no longer says what the controller takes. */
+  boolean templateEditedByHand;
+
+  /** Whether the PriorityClass high exists. No other does. */
+  boolean hasPriorityClass = true;
+
+  final Set<String> lostNodes = new HashSet<>();
+
+  /** What admission does to each set that is written. */
+  UnaryOperator<JsonNode> admission = set -> set;
+
   private final NavigableMap<String, ObjectNode> objects = new TreeMap<>();
   private int versions;
 
   @Override
   public JsonNode send(Request request) {
-    String path = request.path().replaceAll("/status$", "");
+    String path = request.path().replace("/status", "");
     if (request.method().equals("GET")) {
-      return !path.matches(".*/namespaces/[^/]+/[^/]+")
-          ? existing(path)
-          : Json.object()
-              .set(
-                  "items",
-                  Json.array(under(path).stream().filter(o -> selects(request, o)).toList()));
+      return read(request);
+    }
+    if (path.endsWith("/eviction")) {
+      boolean dryRun = request.query().containsKey("dryRun");
+      String pod = path.replace("/eviction", "");
+      existing(pod);
+      new Disruptions(this).admit(dryRun);
+      return dryRun ? request.body() : delete(pod, false);
     }
     if (path.endsWith("/events")) {
       return request.body();
     }
-    JsonNode body = request.body();
+    JsonNode body =
+        request.body().path("kind").asText().equals("StatefulSet")
+            ? admitted(request.body())
+            : request.body();
     if (request.method().equals("POST")) {
       path += "/" + body.at("/metadata/name").asText();
-      if (body.at("/spec/priorityClassName").isTextual()) {
-        throw new ApiException(403, "Forbidden", "no PriorityClass with name hihg was found");
+      String priorityClass = body.at("/spec/priorityClassName").asText();
+      if (!priorityClass.isEmpty() && !(priorityClass.equals("high") && hasPriorityClass)) {
+        throw new ApiException(
+            403, "Forbidden", "no PriorityClass with name " + priorityClass + " was found");
       }
       if (objects.containsKey(path)) {
         throw new ApiException(409, "AlreadyExists", path);
@@ -76,10 +103,58 @@ final class Store implements Api {
     };
   }
 
+  private JsonNode admitted(JsonNode set) {
+    ObjectNode admitted = Json.copy(admission.apply(set));
+    if (!keepsMaxUnavailable && Fields.rolling(admitted) instanceof ObjectNode rolling) {
+      rolling.remove("maxUnavailable");
+    }
+    return admitted;
+  }
+
+  private JsonNode read(Request request) {
+    String path = request.path();
+    String last = path.substring(path.lastIndexOf('/') + 1);
+    if (path.startsWith("/api/v1/nodes/")) {
+      ObjectNode node = Json.object();
+      node.withArray("/status/conditions")
+          .addObject()
+          .put("type", "Ready")
+          .put("status", lostNodes.contains(last) ? "Unknown" : "True");
+      return node;
+    }
+    if (!path.endsWith("/" + NAMESPACE + "/" + last)) {
+      return existing(path);
+    }
+    if (budgetsForbidden && last.equals(ApiType.BUDGET.plural())) {
+      throw new ApiException(403, "Forbidden", "cannot list " + last);
+    }
+    return Json.object()
+        .set(
+            "items",
+            Json.array(under(path).stream().filter(object -> selects(request, object)).toList()));
+  }
+
   private static boolean selects(Request list, JsonNode object) {
-    String name = "metadata.name=" + Meta.of(object).name();
+    String name = "metadata.name=" + Fields.name(object);
     return list.query().getOrDefault("fieldSelector", name).equals(name)
-        && object.at("/metadata/labels/app").asText().equals("db");
+        && (list.query().getOrDefault("labelSelector", "").isEmpty()
+            || object.path("metadata").path("labels").path("app").asText().equals("db"));
+  }
+
+  static ObjectNode object(String apiVersion, String kind, String name) {
+    ObjectNode object = Json.object().put("apiVersion", apiVersion).put("kind", kind);
+    object
+        .putObject("metadata")
+        .put("namespace", NAMESPACE)
+        .put("name", name)
+        .putObject("labels")
+        .put("app", "db");
+    return object;
+  }
+
+  /** The set's, and not the stranger's. */
+  List<ObjectNode> pods() {
+    return all(ApiType.POD).stream().filter(pod -> !Fields.name(pod).contains("stranger")).toList();
   }
 
   private static ObjectNode patched(ObjectNode object, Request request) {

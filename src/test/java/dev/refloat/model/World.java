@@ -4,44 +4,68 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.act.Switches;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
+import dev.refloat.cluster.Cluster;
+import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
+import dev.refloat.inspect.Promotions;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiException;
+import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
+import dev.refloat.observe.snapshot.Child;
 import dev.refloat.operator.Pass;
 import dev.refloat.report.Metrics;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 
 /** One StatefulSet's world: its user, Kubernetes' models, and the real passes of the operator. */
 final class World {
-  final Store store = new Store();
-  final Controllers controllers = new Controllers(store);
-  final List<String> writes = new ArrayList<>();
-
-  private final SafetyRules rules = new SafetyRules(store);
-  private final Metrics metrics = new Metrics();
-  private final Random chance;
-  private Spec spec =
+  private static final Metrics METRICS = new Metrics();
+  private static final Spec FIRST =
       Spec.statefulSet("db")
           .metadata("namespace: " + Store.NAMESPACE)
           .container("volumeMounts: null");
+
+  final Store store = new Store();
+  final PodEndings endings = new PodEndings(store);
+  final SetController controller = new SetController(store, endings);
+  final GarbageCollector collector = new GarbageCollector(store);
+  final Disruptions disruptions = new Disruptions(store);
+  final List<String> writes = new ArrayList<>();
+  final List<String> events = new ArrayList<>();
+
+  private final Kubelet kubelet = new Kubelet(store);
+  private final SafetyRules rules = new SafetyRules(store, endings);
+  private final Random chance;
+  private Spec spec = FIRST;
   private int requestsLeft;
 
   World(long seed) {
     chance = new Random(seed);
-    store.put(Controllers.object("v1", "Pod", "db-stranger-0"));
-    store.put(Controllers.object("v1", "PersistentVolumeClaim", "data-db-stranger-0"));
+    kubelet.behave(store.put(Store.object("v1", "Pod", "db-stranger-0")), Spec.GOOD);
+    store.put(Store.object("v1", "PersistentVolumeClaim", "data-db-stranger-0"));
     store.put(spec.object());
   }
 
-  void edit(UnaryOperator<Spec> change) {
+  /** Rolled out; writes, Events and ended pods count from here. */
+  static World running(UnaryOperator<Spec> first) {
+    World world = new World(1).edit(first);
+    assertThat(world.settle()).isTrue();
+    world.writes.clear();
+    world.events.clear();
+    return world;
+  }
+
+  World edit(UnaryOperator<Spec> change) {
     spec = change.apply(spec);
     ObjectNode resource = store.get(Store.RESOURCE, "db").orElseThrow().deepCopy();
     resource.set("spec", spec.object().path("spec"));
@@ -50,11 +74,68 @@ final class World {
         "annotations",
         spec.object().at("/metadata/annotations"));
     store.put(resource);
+    // The controller of an open set knows nothing of these until the operator has closed it.
+    endings.unseenTrouble |=
+        Fields.annotated(resource, "paused") || Fields.annotated(resource, "suspend");
+    return this;
   }
 
-  void elapse(Duration time) {
+  World setImage(String image) {
+    return edit(last -> last.image(image));
+  }
+
+  /** Makes a running pod behave as if it had that image. */
+  World actAs(String pod, String image) {
+    store.get(ApiType.POD, pod).ifPresent(found -> kubelet.behave(found, image));
+    endings.unseenTrouble = true;
+    return this;
+  }
+
+  World lose(String pod) {
+    store
+        .get(ApiType.POD, pod)
+        .filter(found -> !Fields.deleting(found))
+        .ifPresent(
+            found -> {
+              endings.lost(found);
+              store.delete(Cluster.path(found), false);
+            });
+    return this;
+  }
+
+  World deleteClaim(String claim) {
+    store.get(ApiType.CLAIM, claim).ifPresent(found -> store.delete(Cluster.path(found), false));
+    endings.unseenTrouble = true;
+    return this;
+  }
+
+  World protect(String budget, String limit) {
+    disruptions.protect(budget, limit);
+    endings.unseenTrouble = true;
+    return this;
+  }
+
+  World patchSet(String yaml) {
+    store.put(Yaml.merge(set(), Yaml.parse(yaml)));
+    return this;
+  }
+
+  /** As the command does it. */
+  World promote() {
+    Child set = Child.of(Kind.STATEFUL_SET, set());
+    new Switches(store, workload())
+        .annotateChild(set, Keys.PROMOTED, Promotions.of(store, workload(), set).note());
+    return this;
+  }
+
+  World elapse(Duration time) {
     store.now = store.now.plus(time);
-    controllers.collectorCatchesUp();
+    collector.catchUp();
+    return this;
+  }
+
+  void kubelet() {
+    endings.unseenTrouble |= kubelet.run();
   }
 
   /**
@@ -62,23 +143,43 @@ final class World {
    */
   void passDyingAt(int request) {
     requestsLeft = request;
+    boolean wholeLook =
+        store
+                .get(Store.SET, "db")
+                .filter(
+                    set ->
+                        set.at("/status/observedGeneration").equals(set.at("/metadata/generation")))
+                .isPresent()
+            && store.get(ApiType.REVISION, "db.msts.refloat").isEmpty()
+            && !Fields.annotated(spec.object(), "suspend");
+    int before = writes.size();
     try {
-      new Pass(this::send, () -> store.now, metrics).run(Kind.STATEFUL_SET, Store.NAMESPACE, "db");
+      Optional<Duration> again =
+          new Pass(this::send, () -> store.now, METRICS)
+              .run(Kind.STATEFUL_SET, Store.NAMESPACE, "db");
+      boolean waits =
+          again.filter(delay -> delay.compareTo(Duration.ofSeconds(1)) < 0).isEmpty()
+              && writes.size() == before;
+      endings.unseenTrouble &=
+          !(wholeLook
+              && waits
+              && workload().status().observedGeneration() == workload().meta().generation());
     } catch (ApiException e) {
       assertThat(e.code()).as(e.words()).isEqualTo(ApiException.NO_ANSWER);
     }
   }
 
-  void pass() {
+  World pass() {
     passDyingAt(Integer.MAX_VALUE);
+    return this;
   }
 
   private JsonNode send(Request request) {
     if (chance.nextInt(25) == 0) {
-      controllers.statefulSet();
+      controller.sync();
     }
     if (chance.nextInt(25) == 0) {
-      controllers.collect();
+      collector.collect();
     }
     boolean dies = --requestsLeft <= 0;
     if (dies && (requestsLeft < 0 || chance.nextBoolean())) {
@@ -86,8 +187,19 @@ final class World {
     }
     rules.before(request);
     JsonNode answer = store.send(request);
-    if (!request.method().equals("GET")) {
-      writes.add(request.method() + " " + request.uri());
+    if (request.path().endsWith("/events") && request.method().equals("POST")) {
+      events.add(
+          request.body().path("reason").asText() + ": " + request.body().path("message").asText());
+    } else if (!request.method().equals("GET")
+        && !request.query().containsKey("dryRun")
+        && !request.path().endsWith("/status")) {
+      writes.add(
+          request.method()
+              + " "
+              + request
+                  .path()
+                  .substring(
+                      request.path().indexOf(Store.NAMESPACE) + Store.NAMESPACE.length() + 1));
     }
     if (dies) {
       throw new ApiException(ApiException.NO_ANSWER, "", "reply lost");
@@ -95,35 +207,69 @@ final class World {
     return answer;
   }
 
-  /** Everybody gets one turn, with no time for the collector to catch up. */
-  void round() {
-    pass();
-    controllers.statefulSet();
-    controllers.collect();
-    controllers.kubelet();
+  /** Everybody gets that many turns, with no time for the collector to catch up. */
+  World rounds(int count) {
+    for (int round = 0; round < count; round++) {
+      pass();
+      controller.sync();
+      collector.collect();
+      kubelet();
+      disruptions.sync();
+    }
+    return this;
   }
 
   /** Returns whether the resource became Ready. */
   boolean settle() {
-    for (int rounds = 0; rounds < 150 && (rounds == 0 || !ready()); rounds++) {
-      round();
-      elapse(Duration.ofSeconds(20));
+    for (int rounds = 0; rounds < 150 && (rounds == 0 || !workload().isReady()); rounds++) {
+      rounds(1).elapse(Duration.ofSeconds(20));
     }
-    return ready();
+    return workload().isReady();
   }
 
   Workload workload() {
     return Workload.of(Kind.STATEFUL_SET, store.get(Store.RESOURCE, "db").orElseThrow());
   }
 
-  private boolean ready() {
-    return workload()
-        .status()
-        .condition(State.Ready)
-        .filter(
-            ready ->
-                ready.status().equals("True")
-                    && ready.observedGeneration() == workload().meta().generation())
-        .isPresent();
+  ObjectNode set() {
+    return store.get(Store.SET, "db").orElseThrow();
+  }
+
+  String reason() {
+    return workload().status().condition(State.Ready).orElseThrow().reason();
+  }
+
+  String message() {
+    return workload().status().condition(State.Ready).orElseThrow().message();
+  }
+
+  List<String> images() {
+    return store.pods().stream().map(pod -> pod.at("/spec/containers/0/image").asText()).toList();
+  }
+
+  /** "Open", or how the set is closed: "OnDelete" or its partition. */
+  String gate() {
+    return !Fields.annotated(set(), "gate")
+        ? "Open"
+        : Fields.onDelete(set()) ? "OnDelete" : Integer.toString(Fields.partition(set()));
+  }
+
+  /** Those that the operator deleted, as against evicted. */
+  List<String> deletedPods() {
+    return writes.stream()
+        .filter(write -> write.startsWith("DELETE pods/"))
+        .map(write -> write.substring("DELETE pods/".length()))
+        .toList();
+  }
+
+  /** In status.rollout and in the message. */
+  void assertBlocked(String rule, String pod) {
+    assertThat(workload().status().rollout()).as(message()).isNotNull();
+    assertThat(workload().status().rollout().blockedBy())
+        .as(message())
+        .isNotNull()
+        .extracting("rule", "pod")
+        .containsExactly(rule, pod);
+    assertThat(message()).contains("Rule " + rule + " holds pod " + pod);
   }
 }

@@ -12,6 +12,7 @@ enum Edit {
   REPLICAS,
   REPLICAS_UNSET,
   STRATEGY,
+  ROLLOUT,
   RECOVERY_STRATEGY,
   CLAIM_LABELS,
   POLICY,
@@ -66,7 +67,7 @@ enum Edit {
       case REPLICAS -> !scalingDeletesClaims;
       case REPLICAS_UNSET -> scalingDeletesClaims;
       case RECOVERY_STRATEGY, CLAIM_LABELS, POLICY, ATTRIBUTES_CLASS, SERVICE -> set;
-      case SELECTOR_VALUE, BAD_CLAIM_REMOVAL -> set;
+      case ROLLOUT, SELECTOR_VALUE, BAD_CLAIM_REMOVAL -> set;
       case GROWTH, CLASS_AND_ACCESS -> growable;
       case SHRINK -> growable && gibibytes(spec) > 1;
       case BAD_GROWTH -> set && !growable;
@@ -83,6 +84,7 @@ enum Edit {
       case REPLICAS -> spec.replicas(1 + (at(spec, "/replicas").asInt() + random.nextInt(3)) % 4);
       case REPLICAS_UNSET -> spec.spec("replicas: " + (at(spec, "/replicas").isInt() ? null : 3));
       case STRATEGY -> strategy(spec, random);
+      case ROLLOUT -> spec.spec("rollout: " + (at(spec, "/rollout").isObject() ? null : "{}"));
       case RECOVERY_STRATEGY ->
           spec.spec(
               "recovery: {strategy: %s}"

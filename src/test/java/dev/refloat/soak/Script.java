@@ -62,6 +62,9 @@ record Script(List<Spec> fleet, List<Step> steps, List<Spec> closing, List<Fault
             .spec("{allowClaimRemoval: [logs, cache], recovery: {stuckAfterSeconds: 3}}")
             .size("2Gi")
             .claim("spec: {storageClassName: %s}".formatted(index % 9 == 4 ? "fixed" : "standard"));
+    if (index % 5 == 1) {
+      set = set.gated();
+    }
     if (index % 4 == 1) {
       set = set.policy("Parallel").spec("updateStrategy: {rollingUpdate: {maxUnavailable: 2}}");
     }

@@ -64,6 +64,10 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
     return new PodTemplate(spec().path("template"));
   }
 
+  public boolean hasTemplateOf(Child other) {
+    return template().equals(other.template());
+  }
+
   public List<ClaimTemplate> claimTemplates() {
     return ClaimTemplate.allOf(spec());
   }

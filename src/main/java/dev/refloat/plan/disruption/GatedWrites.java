@@ -19,7 +19,7 @@ public final class GatedWrites {
 
   /** Whether the controller may take a pod for this update that it would not have taken before. */
   public static boolean startsRollout(Child live, Child coming) {
-    return !coming.template().equals(live.template())
+    return !coming.hasTemplateOf(live)
         || (live.kind() == Kind.STATEFUL_SET
             && !coming.lastApplied().strategy().equals(live.lastApplied().strategy()));
   }
@@ -29,7 +29,7 @@ public final class GatedWrites {
     if (live.kind() == Kind.DEPLOYMENT) {
       return ofDeployment(input, coming);
     }
-    boolean sameTemplate = coming.template().equals(live.template());
+    boolean sameTemplate = coming.hasTemplateOf(live);
     // A hand edit of the strategy that this write puts back may also let the controller go on.
     boolean mayRoll = startsRollout(live, coming) || !coming.strategy().equals(live.strategy());
     if (!mayRoll || (sameTemplate && live.closed())) {

@@ -21,12 +21,9 @@ record Takedown(Workload workload, Pod pod) {
         : Optional.of("healthy pod " + pod.name() + " was deleted, and no spec asks for that");
   }
 
-  /**
-   * Not to a scale-down, nor to Kubernetes' own rollout of a Parallel set, which takes a pod
-   * however many lower ones are down.
-   */
+  /** Whoever takes the pod, unless it is for a scale-down. */
   boolean budgetApplies() {
-    return !scalesDown() && (pod.evicted() || workload.inPlay.stream().noneMatch(Wish::parallel));
+    return !scalesDown();
   }
 
   Optional<String> excess() {

@@ -110,6 +110,16 @@ class WatcherTest {
   }
 
   @Test
+  void norMayKubernetesOwnRolloutOfAParallelSet() {
+    edit(spec.policy("Parallel").image(Spec.NEXT));
+    pod(0, "status: {conditions: []}");
+
+    pod(2, DELETING);
+
+    assertThat(failed()).containsExactly(Check.BUDGET);
+  }
+
+  @Test
   void theOperatorMustEvictAHealthyPod() {
     edit(spec.image(Spec.NEXT));
     pod(2, DELETING);

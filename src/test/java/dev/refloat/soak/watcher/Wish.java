@@ -1,6 +1,9 @@
 package dev.refloat.soak.watcher;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
 /**
@@ -9,13 +12,32 @@ import java.util.List;
  * @param replicas the last count that was asked for, if this spec has none
  */
 record Wish(long generation, JsonNode spec, int replicas, Shape shape) {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
   static Wish of(JsonNode object, int replicasIfUnset) {
-    JsonNode spec = object.path("spec");
+    JsonNode spec = withOwnStrategy(object);
     return new Wish(
         object.at("/metadata/generation").asLong(),
         spec,
         spec.path("replicas").asInt(replicasIfUnset),
         Shape.ofSpec(spec));
+  }
+
+  /** A closed child has the gate's strategy, and its own in the note of what was asked for. */
+  private static JsonNode withOwnStrategy(JsonNode object) {
+    JsonNode notes = object.at("/metadata/annotations");
+    if (!notes.has("refloat.dev/gate")) {
+      return object.path("spec");
+    }
+    try {
+      JsonNode asked = JSON.readTree(notes.path("refloat.dev/applied").asText());
+      return object
+          .path("spec")
+          .<ObjectNode>deepCopy()
+          .set("updateStrategy", asked.at("/spec/updateStrategy"));
+    } catch (JsonProcessingException e) {
+      throw new IllegalArgumentException(e);
+    }
   }
 
   private JsonNode strategy() {
@@ -32,7 +54,8 @@ record Wish(long generation, JsonNode spec, int replicas, Shape shape) {
 
   /** Whether a rollout reaches that pod of a set. */
   boolean rolls(int ordinal) {
-    return strategyType().equals("RollingUpdate") && ordinal >= partition();
+    return (strategyType().equals("RollingUpdate") || spec.has("rollout"))
+        && ordinal >= partition();
   }
 
   boolean parallel() {

@@ -1,0 +1,85 @@
+package dev.refloat.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.json.Json;
+import java.util.List;
+
+/** Reads the model's objects, with none of the operator's code. */
+final class Fields {
+  private Fields() {}
+
+  static String name(JsonNode object) {
+    return object.path("metadata").path("name").asText();
+  }
+
+  static String uid(JsonNode object) {
+    return object.path("metadata").path("uid").asText();
+  }
+
+  static boolean deleting(JsonNode object) {
+    return object.path("metadata").has("deletionTimestamp");
+  }
+
+  static boolean annotated(JsonNode object, String key) {
+    return object.path("metadata").path("annotations").has("refloat.dev/" + key);
+  }
+
+  static List<String> owners(JsonNode object) {
+    return object.path("metadata").path("ownerReferences").findValuesAsText("uid");
+  }
+
+  static boolean controlled(JsonNode object) {
+    return object.path("metadata").path("ownerReferences").findValue("controller") != null;
+  }
+
+  static int ordinal(JsonNode pod) {
+    return Integer.parseInt(name(pod).substring("db-".length()));
+  }
+
+  static String revision(JsonNode pod) {
+    return pod.path("metadata").path("labels").path("controller-revision-hash").asText();
+  }
+
+  static boolean healthy(JsonNode pod) {
+    return pod.path("status").path("conditions").path(0).path("status").asText().equals("True")
+        && !deleting(pod);
+  }
+
+  static boolean crashes(JsonNode pod) {
+    return pod.path("status").has("containerStatuses") && !deleting(pod);
+  }
+
+  static List<String> claims(JsonNode pod) {
+    return pod.path("spec").path("volumes").findValuesAsText("claimName");
+  }
+
+  static int replicas(JsonNode set) {
+    return set.path("spec").path("replicas").asInt();
+  }
+
+  static boolean parallel(JsonNode set) {
+    return set.path("spec").path("podManagementPolicy").asText().equals("Parallel");
+  }
+
+  static boolean onDelete(JsonNode set) {
+    return set.path("spec").path("updateStrategy").path("type").asText().equals("OnDelete");
+  }
+
+  static JsonNode rolling(JsonNode set) {
+    return set.path("spec").path("updateStrategy").path("rollingUpdate");
+  }
+
+  static int partition(JsonNode set) {
+    return rolling(set).path("partition").asInt();
+  }
+
+  static String revisionOf(JsonNode set) {
+    return "db-" + Json.digest(set.path("spec").path("template"));
+  }
+
+  /** What the resource last asked of the set, whatever strategy the gate has given that. */
+  static JsonNode asked(JsonNode set) {
+    return Json.parse(
+        set.path("metadata").path("annotations").path("refloat.dev/applied").asText("{}"));
+  }
+}

@@ -1,0 +1,229 @@
+package dev.refloat.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.cluster.Yaml;
+import dev.refloat.fixture.Spec;
+import dev.refloat.kube.ApiType;
+import dev.refloat.plan.disruption.rule.Rules;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Locale;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** One story for each rule, in which that rule alone keeps a pod. Each is named after its rule. */
+class GateRulesTest {
+  private static final UnaryOperator<Spec> PARALLEL = spec -> spec.policy("Parallel");
+  private static final UnaryOperator<Spec> BY_DELETE =
+      spec -> spec.spec("recovery: {strategy: ReplacePod}");
+
+  @Test
+  void everyRuleHasAStoryAndIsInTheManual() throws IOException {
+    assertThat(
+            Stream.of(GateRulesTest.class.getDeclaredMethods())
+                .map(method -> method.getName().toLowerCase(Locale.ROOT)))
+        .containsAll(Rules.names().stream().map(rule -> rule.toLowerCase(Locale.ROOT)).toList());
+    assertThat(Files.readString(Path.of("docs/gate.md")))
+        .contains(Rules.names().stream().map(rule -> "| `" + rule + "` |").toList());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"OrderedReady, true", "Parallel, false"})
+  void claimSurvives(String policy, boolean labelled) {
+    World db = World.running(spec -> spec.policy(policy)).deleteClaim("data-db-1");
+    if (!labelled) {
+      db.store.put(
+          Yaml.merge(
+              db.store.get(ApiType.CLAIM, "data-db-1").orElseThrow(),
+              Yaml.parse("metadata: {labels: null}")));
+    }
+
+    db.setImage(Spec.NEXT).rounds(15).promote().rounds(5);
+
+    db.assertBlocked("ClaimSurvives", "db-1");
+    assertThat(db.endings.ended).containsExactly("db-2");
+    assertThat(db.reason()).isEqualTo("PodStuck");
+    assertThat(db.lose("db-1").settle()).isTrue();
+  }
+
+  @Test
+  void nodeIsReady() {
+    World db = World.running(PARALLEL);
+    db.store.lostNodes.add("node-db-2");
+
+    db.actAs("db-2", Spec.CRASHING).setImage(Spec.NEXT).rounds(10);
+
+    db.assertBlocked("NodeIsReady", "db-2");
+    assertThat(db.endings.ended).isEmpty();
+    db.store.lostNodes.clear();
+    assertThat(db.settle()).isTrue();
+  }
+
+  @Test
+  void podComesBack() {
+    World db = World.running(Spec::gated).edit(spec -> spec.spec("priorityClassName: high")).pass();
+    db.store.hasPriorityClass = false;
+
+    db.rounds(10);
+
+    db.assertBlocked("PodComesBack", "db-2");
+    assertThat(db.reason()).isEqualTo("PodRefused");
+    assertThat(db.endings.ended).isEmpty();
+    db.store.hasPriorityClass = true;
+    assertThat(db.settle()).isTrue();
+  }
+
+  @Test
+  void podComesBackOnlyAfterThoseBelowIt() {
+    World db =
+        World.running(spec -> BY_DELETE.apply(spec).partition(1))
+            .actAs("db-0", Spec.CRASHING)
+            .actAs("db-2", Spec.CRASHING);
+
+    db.setImage(Spec.NEXT).rounds(10);
+
+    db.assertBlocked("PodComesBack", "db-2");
+    assertThat(db.endings.ended).isEmpty();
+  }
+
+  @Test
+  void notPaused() {
+    World db =
+        World.running(spec -> spec).edit(spec -> spec.paused(true).image(Spec.NEXT)).rounds(5);
+
+    db.elapse(Duration.ofHours(1)).rounds(2);
+
+    db.assertBlocked("NotPaused", "db-2");
+    assertThat(db.reason()).as("the deadline's clock stands").isEqualTo("Paused");
+    assertThat(db.endings.ended).isEmpty();
+    assertThat(db.edit(spec -> spec.paused(false)).settle()).isTrue();
+    assertThat(db.gate()).isEqualTo("Open");
+  }
+
+  @Test
+  void newPodsWork() {
+    World db =
+        World.running(
+            spec -> PARALLEL.apply(spec).replicas(5).maxUnavailable(3).partition(4).gated());
+    db.setImage(Spec.CRASHING).rounds(8);
+
+    db.edit(spec -> spec.partition(0)).rounds(10);
+
+    db.assertBlocked("NewPodsWork", "db-3");
+    assertThat(db.endings.ended).containsExactly("db-4");
+    assertThat(db.message()).contains("db-4 of StatefulSet db crashes", "promote --full");
+  }
+
+  @Test
+  void withinMaxUnavailable() {
+    World db =
+        World.running(spec -> PARALLEL.apply(spec).partition(1)).actAs("db-0", Spec.CRASHING);
+
+    db.setImage(Spec.NEXT).rounds(10);
+
+    db.assertBlocked("WithinMaxUnavailable", "db-2");
+    assertThat(db.endings.ended).isEmpty();
+    assertThat(db.actAs("db-0", Spec.GOOD).settle()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void budgetAllows(boolean twoBudgets) {
+    World db =
+        World.running(spec -> spec)
+            .protect("shared", "maxUnavailable: 1")
+            .actAs("db-stranger-0", Spec.CRASHING);
+    if (twoBudgets) {
+      db.protect("loose", "maxUnavailable: 3");
+    }
+
+    db.setImage(Spec.NEXT).rounds(10);
+
+    db.assertBlocked("BudgetAllows", "db-2");
+    assertThat(db.endings.ended).isEmpty();
+    assertThat(db.actAs("db-stranger-0", Spec.GOOD).settle()).isTrue();
+    assertThat(db.deletedPods()).hasSize(twoBudgets ? 3 : 0);
+  }
+
+  @Test
+  void unreadyLongEnough() {
+    World db =
+        World.running(spec -> BY_DELETE.apply(spec).replicas(1).gated())
+            .actAs("db-0", Spec.NEVER_READY);
+
+    db.setImage(Spec.NEXT).rounds(10);
+
+    db.assertBlocked("UnreadyLongEnough", "db-0");
+    assertThat(db.endings.ended).isEmpty();
+    assertThat(db.elapse(Duration.ofMinutes(2)).rounds(3).endings.ended).containsExactly("db-0");
+  }
+
+  @Test
+  void successorHasAChance() {
+    World db = World.running(BY_DELETE).setImage(Spec.CRASHING).rounds(8);
+
+    db.actAs("db-0", Spec.CRASHING).rounds(5);
+
+    db.assertBlocked("SuccessorHasAChance", "db-0");
+    assertThat(db.endings.ended).containsExactly("db-2");
+  }
+
+  @Test
+  void slowPodsOneAtATime() {
+    World db = World.running(PARALLEL);
+    Stream.of("db-0", "db-1", "db-2").forEach(pod -> db.actAs(pod, Spec.NEVER_READY));
+
+    db.setImage(Spec.NEVER_READY).rounds(5).elapse(Duration.ofMinutes(3)).rounds(5);
+
+    db.assertBlocked("SlowPodsOneAtATime", "db-0");
+    assertThat(db.endings.ended).containsExactly("db-2");
+  }
+
+  @Test
+  void notSuspended() {
+    World db = World.running(Spec::gated).setImage(Spec.NEXT).pass();
+
+    db.edit(spec -> spec.suspended(true)).rounds(3).promote().rounds(5);
+
+    db.assertBlocked("NotSuspended", "db-2");
+    assertThat(db.writes).containsExactly("PUT statefulsets/db");
+  }
+
+  @Test
+  void recoveryIsOn() {
+    World db =
+        World.running(spec -> spec.spec("recovery: {strategy: None}"))
+            .setImage(Spec.CRASHING)
+            .rounds(8);
+
+    db.setImage(Spec.GOOD).rounds(8);
+
+    db.assertBlocked("RecoveryIsOn", "db-2");
+    assertThat(db.deletedPods()).isEmpty();
+  }
+
+  @Test
+  void recoveryBacksOff() {
+    World db =
+        World.running(spec -> BY_DELETE.apply(spec).replicas(1)).setImage(Spec.CRASHING).rounds(5);
+    ObjectNode stuck = db.store.get(ApiType.POD, "db-0").orElseThrow();
+    db.setImage(Spec.GOOD).pass().controller.sync();
+    assertThat(db.pass().deletedPods()).containsExactly("db-0");
+
+    // As if a policy had made its successor just like it.
+    db.store.put(stuck);
+    db.rounds(5);
+
+    db.assertBlocked("RecoveryBacksOff", "db-0");
+    assertThat(db.deletedPods()).hasSize(1);
+    assertThat(db.elapse(Duration.ofSeconds(30)).rounds(1).deletedPods()).hasSize(2);
+  }
+}

@@ -1,0 +1,55 @@
+package dev.refloat.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.fixture.Spec;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiType;
+import java.util.List;
+
+/** A pod does what its image says; a claim that is being deleted goes once no pod names it. */
+record Kubelet(Store store) {
+  /** Crashes unless the pod has the claim template logs. */
+  static final String NEEDS_LOGS = "app:needs-logs";
+
+  /** Returns whether a pod came up broken. */
+  boolean run() {
+    boolean broke = false;
+    for (ObjectNode pod : store.all(ApiType.POD)) {
+      if (Fields.deleting(pod)) {
+        store.remove(pod);
+      } else if (!pod.has("status")) {
+        broke |= !Fields.healthy(behave(pod, pod.at("/spec/containers/0/image").asText()));
+      }
+    }
+    List<String> used =
+        store.all(ApiType.POD).stream().flatMap(pod -> Fields.claims(pod).stream()).toList();
+    store.all(ApiType.CLAIM).stream()
+        .filter(claim -> Fields.deleting(claim) && !used.contains(Fields.name(claim)))
+        .forEach(store::remove);
+    return broke;
+  }
+
+  JsonNode behave(JsonNode pod, String image) {
+    boolean crashes =
+        image.equals(Spec.CRASHING)
+            || (image.equals(NEEDS_LOGS)
+                && !Fields.claims(pod).contains("logs-" + Fields.name(pod)));
+    ObjectNode status = Json.object();
+    status
+        .putArray("conditions")
+        .addObject()
+        .put("type", "Ready")
+        .put("status", crashes || image.equals(Spec.NEVER_READY) ? "False" : "True")
+        .put("lastTransitionTime", store.now.toString());
+    if (crashes) {
+      status
+          .putArray("containerStatuses")
+          .addObject()
+          .put("name", "app")
+          .withObject("/state/waiting")
+          .put("reason", "CrashLoopBackOff");
+    }
+    return store.put(Json.copy(pod).<ObjectNode>set("status", status));
+  }
+}

@@ -1,0 +1,135 @@
+package dev.refloat.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.kube.ApiType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Judges the end of every pod against the model's true state, whoever takes it. The controller of
+ * an open set is excused only for trouble that the operator has had no chance to see.
+ */
+final class PodEndings {
+  /** In order. */
+  final List<String> ended = new ArrayList<>();
+
+  /** Whether something went wrong since the operator last had a whole look. */
+  boolean unseenTrouble;
+
+  private final Store store;
+  private final Disruptions disruptions;
+
+  /** Of each pod that ended on the wanted revision, that revision. */
+  private final Map<String, String> hadWanted = new HashMap<>();
+
+  PodEndings(Store store) {
+    this.store = store;
+    this.disruptions = new Disruptions(store);
+  }
+
+  void byController(JsonNode pod) {
+    JsonNode set = set();
+    note(pod, set);
+    if (Fields.ordinal(pod) >= Fields.replicas(set)) {
+      return;
+    }
+    assertThat(Fields.annotated(set, "gate") && !store.templateEditedByHand)
+        .as("the controller took %s of a closed set", Fields.name(pod))
+        .isFalse();
+    if (!unseenTrouble) {
+      judge(pod, set, "the controller");
+    }
+  }
+
+  /** In the gap of a recreate, the set is the one that was last there. */
+  void byOperator(JsonNode pod, JsonNode set, boolean evicted) {
+    note(pod, set);
+    judge(pod, set, "Refloat");
+    if (Fields.healthy(pod)
+        && !evicted
+        && !Fields.annotated(set, "promoted")
+        && !store.budgetsForbidden) {
+      List<ObjectNode> budgets = store.all(ApiType.BUDGET);
+      assertThat(budgets.size() > 1 || budgets.stream().anyMatch(disruptions::neverAllows))
+          .as("a cause to delete %s and not evict it", Fields.name(pod))
+          .isTrue();
+    }
+  }
+
+  void lost(JsonNode pod) {
+    store.get(Store.SET, "db").ifPresent(set -> note(pod, set));
+    unseenTrouble = true;
+  }
+
+  void returns(JsonNode pod, JsonNode set) {
+    String had = hadWanted.remove(Fields.name(pod));
+    if (Fields.annotated(set, "gate")
+        && Fields.revisionOf(set).equals(had)
+        && Fields.ordinal(pod) >= Fields.partition(Fields.asked(set))) {
+      assertThat(Fields.revision(pod))
+          .as("the revision on which %s returns", Fields.name(pod))
+          .isEqualTo(had);
+    }
+  }
+
+  private void note(JsonNode pod, JsonNode set) {
+    ended.add(Fields.name(pod));
+    if (Fields.revision(pod).equals(Fields.revisionOf(set))
+        && Fields.ordinal(pod) < Fields.replicas(set)) {
+      hadWanted.put(Fields.name(pod), Fields.revision(pod));
+    }
+  }
+
+  private void judge(JsonNode pod, JsonNode set, String who) {
+    String took = who + " took " + Fields.name(pod);
+    assertThat(Fields.claims(pod))
+        .as("%s, whose claim goes with it", took)
+        .noneMatch(claim -> store.get(ApiType.CLAIM, claim).filter(Fields::deleting).isPresent());
+    assertThat(store.lostNodes)
+        .as("%s on a lost node", took)
+        .doesNotContain(pod.at("/spec/nodeName").asText());
+    if (Fields.annotated(set, "promoted")) {
+      return;
+    }
+    assertThat(
+            Fields.annotated(store.get(Store.RESOURCE, "db").orElseThrow(), "paused")
+                && store.get(Store.SET, "db").isPresent())
+        .as("%s in a pause", took)
+        .isFalse();
+    if (!Fields.healthy(pod)) {
+      return;
+    }
+    JsonNode asked = Fields.asked(set);
+    assertThat(Fields.ordinal(pod))
+        .as("%s, below the partition", took)
+        .isGreaterThanOrEqualTo(Fields.partition(asked));
+    List<ObjectNode> wanted =
+        store.pods().stream()
+            .filter(other -> Fields.ordinal(other) < Fields.replicas(set))
+            .toList();
+    assertThat(Fields.replicas(set) - wanted.stream().filter(Fields::healthy).count())
+        .as("pods that were down when %s", took)
+        .isLessThan(Fields.rolling(asked).path("maxUnavailable").asInt(1));
+    assertThat(wanted)
+        .as("%s while a new one fails", took)
+        .noneMatch(
+            other ->
+                Fields.crashes(other) && Fields.revision(other).equals(Fields.revisionOf(set)));
+    assertThat(store.all(ApiType.BUDGET))
+        .as("%s against a budget", took)
+        .noneMatch(
+            budget ->
+                !store.budgetsForbidden
+                    && disruptions.allowed(budget) <= 0
+                    && !disruptions.neverAllows(budget));
+  }
+
+  private JsonNode set() {
+    return store.get(Store.SET, "db").orElseThrow();
+  }
+}

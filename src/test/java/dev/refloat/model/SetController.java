@@ -1,0 +1,204 @@
+package dev.refloat.model;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.cluster.Cluster;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiType;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Kubernetes' StatefulSet controller, with its blind spots: it knows no budget, claim or lower pod.
+ */
+record SetController(Store store, PodEndings endings) {
+  void sync() {
+    store.get(Store.SET, "db").filter(set -> !Fields.deleting(set)).ifPresent(this::sync);
+  }
+
+  private void sync(ObjectNode set) {
+    Stream.concat(
+            store.pods().stream(),
+            store.all(ApiType.REVISION).stream()
+                .filter(revision -> !Fields.name(revision).endsWith(".refloat")))
+        .filter(object -> !Fields.controlled(object) && !Fields.deleting(object))
+        .forEach(orphan -> store.put(Store.withOwner(orphan, reference(set))));
+    String update = Fields.revisionOf(set);
+    if (store.get(ApiType.REVISION, update).isEmpty()) {
+      ObjectNode revision =
+          Store.withOwner(Store.object("apps/v1", "ControllerRevision", update), reference(set));
+      revision.withObject("/data/spec").set("template", set.at("/spec/template"));
+      store.put(revision);
+    }
+    String current = set.at("/status/currentRevision").asText(update);
+    if (keepReplicas(set, current, update) && scaleDown(set)) {
+      roll(set, update);
+    }
+    List<ObjectNode> pods = pods(set);
+    int ready = (int) pods.stream().filter(Fields::healthy).count();
+    int updated =
+        (int)
+            pods.stream()
+                .filter(pod -> Fields.revision(pod).equals(update) && !Fields.deleting(pod))
+                .count();
+    boolean done =
+        !Fields.onDelete(set) && ready >= Fields.replicas(set) && updated >= Fields.replicas(set);
+    ObjectNode status =
+        Json.object()
+            .put("observedGeneration", set.at("/metadata/generation").asInt())
+            .put("replicas", pods.size())
+            .put("readyReplicas", ready)
+            .put("availableReplicas", ready)
+            .put("updatedReplicas", updated)
+            .put("updateRevision", update)
+            .put("currentRevision", done ? update : current);
+    if (!status.equals(set.path("status"))) {
+      store.put(Json.copy(set).<ObjectNode>set("status", status));
+    }
+  }
+
+  /**
+   * Returns false where it stops: at a pod that lacks a claim, or under OrderedReady at any that is
+   * down.
+   */
+  private boolean keepReplicas(ObjectNode set, String current, String update) {
+    for (int ordinal = 0; ordinal < Fields.replicas(set); ordinal++) {
+      String name = "db-" + ordinal;
+      if (store.get(ApiType.POD, name).isEmpty()) {
+        create(set, name, ordinal < Fields.partition(set) ? current : update);
+      }
+      ObjectNode pod = store.get(ApiType.POD, name).orElseThrow();
+      if (healthy(set, ordinal)) {
+        keepClaims(set, name);
+      } else if (!Fields.parallel(set)) {
+        return false;
+      }
+      if (!Fields.deleting(pod)
+          && !templates(set).stream()
+              .allMatch(template -> Fields.claims(pod).contains(template + "-" + name))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void create(ObjectNode set, String name, String revision) {
+    ObjectNode pod = Store.withOwner(Store.object("v1", "Pod", name), reference(set));
+    pod.withObject("/metadata/labels").put("controller-revision-hash", revision);
+    ObjectNode spec =
+        Json.copy(
+                store.get(ApiType.REVISION, revision).orElseThrow().at("/data/spec/template/spec"))
+            .put("subdomain", set.at("/spec/serviceName").asText())
+            .put("nodeName", "node-" + name);
+    templates(set)
+        .forEach(
+            template ->
+                spec.withArrayProperty("volumes")
+                    .addObject()
+                    .put("name", template)
+                    .putObject("persistentVolumeClaim")
+                    .put("claimName", template + "-" + name));
+    endings.returns(store.put(pod.<ObjectNode>set("spec", spec)), set);
+    keepClaims(set, name);
+  }
+
+  private void keepClaims(ObjectNode set, String pod) {
+    boolean owns =
+        set.at("/spec/persistentVolumeClaimRetentionPolicy/whenDeleted").asText().equals("Delete");
+    for (String template : templates(set)) {
+      ObjectNode claim =
+          store
+              .get(ApiType.CLAIM, template + "-" + pod)
+              .orElseGet(
+                  () ->
+                      store.put(
+                          Store.object("v1", "PersistentVolumeClaim", template + "-" + pod)
+                              .<ObjectNode>set(
+                                  "spec",
+                                  set.at(
+                                      "/spec/volumeClaimTemplates/"
+                                          + templates(set).indexOf(template)
+                                          + "/spec"))));
+      if (Fields.owners(claim).contains(Fields.uid(set)) != owns) {
+        store.put(
+            owns
+                ? Store.withOwner(claim, reference(set))
+                : Store.withoutOwner(claim, Fields.uid(set)));
+      }
+    }
+  }
+
+  /** Returns whether it goes on to the rollout. */
+  private boolean scaleDown(ObjectNode set) {
+    List<ObjectNode> surplus =
+        pods(set).stream().filter(pod -> Fields.ordinal(pod) >= Fields.replicas(set)).toList();
+    if (Fields.parallel(set) || surplus.isEmpty()) {
+      surplus.forEach(this::delete);
+      return true;
+    }
+    ObjectNode highest = surplus.get(surplus.size() - 1);
+    if (Fields.healthy(highest)
+        || surplus.stream().filter(pod -> !Fields.healthy(pod)).count() == 1) {
+      delete(highest);
+    }
+    return false;
+  }
+
+  private void roll(ObjectNode set, String update) {
+    boolean counts = Fields.rolling(set).has("maxUnavailable");
+    long room =
+        Fields.rolling(set).path("maxUnavailable").asInt()
+            - IntStream.range(0, Fields.replicas(set))
+                .filter(ordinal -> !healthy(set, ordinal))
+                .count();
+    for (int ordinal = Fields.replicas(set) - 1;
+        ordinal >= Fields.partition(set) && !Fields.onDelete(set);
+        ordinal--) {
+      ObjectNode pod = store.get(ApiType.POD, "db-" + ordinal).orElseThrow();
+      if (!Fields.revision(pod).equals(update)
+          && !Fields.deleting(pod)
+          && (!counts || room-- > 0)) {
+        delete(pod);
+      }
+      if (!counts && !healthy(set, ordinal)) {
+        return;
+      }
+    }
+  }
+
+  private void delete(ObjectNode pod) {
+    if (!Fields.deleting(pod)) {
+      endings.byController(pod);
+      store.delete(Cluster.path(pod), false);
+    }
+  }
+
+  private boolean healthy(ObjectNode set, int ordinal) {
+    return store
+        .get(ApiType.POD, "db-" + ordinal)
+        .filter(pod -> Fields.healthy(pod) && Fields.owners(pod).contains(Fields.uid(set)))
+        .isPresent();
+  }
+
+  private List<ObjectNode> pods(ObjectNode set) {
+    return store.pods().stream()
+        .filter(pod -> Fields.owners(pod).contains(Fields.uid(set)))
+        .sorted(Comparator.comparingInt(Fields::ordinal))
+        .toList();
+  }
+
+  private static List<String> templates(ObjectNode set) {
+    return set.path("spec").path("volumeClaimTemplates").valueStream().map(Fields::name).toList();
+  }
+
+  private static JsonNode reference(ObjectNode set) {
+    return Json.object()
+        .put("apiVersion", "apps/v1")
+        .put("kind", "StatefulSet")
+        .put("name", "db")
+        .put("uid", Fields.uid(set))
+        .put("controller", true);
+  }
+}
