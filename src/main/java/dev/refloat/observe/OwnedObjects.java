@@ -141,7 +141,10 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
     Optional<Child> deployment = owners.child().filter(child -> child.kind() == Kind.DEPLOYMENT);
     return new Surroundings(
         new Nodes(api, mustSeeNodes)
-            .notReadyUnder(mayGo.stream().filter(pod -> !pod.ready() || decidesAfresh()).toList()),
+            .notReadyUnder(
+                mayGo.stream()
+                    .filter(pod -> !pod.ready() || freshness.atLeast(Freshness.BY_NAME))
+                    .toList()),
         set.filter(live -> asksEvents() && live.observed() && pods.size() < live.replicas())
             .flatMap(live -> symptoms.creationFailure(live, pods)),
         deployment.map(live -> exclusiveClaims(symptoms, live)).orElse(List.of()),
@@ -152,17 +155,9 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
             .orElse(List.of()),
         changesClaims() ? list(ApiType.QUOTA, "").stream().map(Quota::new).toList() : List.of(),
         owners.kind() == Kind.STATEFUL_SET && !owners.unmanaged() && !pods.isEmpty()
-            ? new Budgets(
-                    new Lists(
-                        api, owners.namespace(), !decidesAfresh() || (cached() && mayGo.isEmpty())),
-                    owners,
-                    pods)
+            ? new Budgets(new Lists(api, owners.namespace(), cached()), owners, pods)
                 .read(!mayGo.isEmpty())
             : Optional.of(List.of()));
-  }
-
-  private boolean decidesAfresh() {
-    return freshness.atLeast(Freshness.BY_NAME);
   }
 
   private boolean changesClaims() {

@@ -194,9 +194,8 @@ class ClaimsIT extends ClusterTest {
     JsonNode budget = budget(0);
     assertHeld(db, spec -> spec.plusClaim("logs"), Reason.ImmutableChange, "disruption budget");
     stage.cluster().delete(budget, "Background");
-    actAs("db-1", CRASHING);
-    db.awaitBroken("db-1");
-
+    actAs("db-1", Spec.NEVER_READY);
+    db.awaitReason(Reason.RollingOut);
     assertThat(db.edit(spec -> spec.plusClaim("logs")).awaitReason(Reason.ImmutableChange))
         .contains("pod db-1");
 
@@ -259,6 +258,17 @@ class ClaimsIT extends ClusterTest {
     assertThat(db.replacedPods()).containsExactly("db-0");
     assertThat(db.pod("db-0").orElseThrow().claims()).containsExactly("data-db-0");
     assertThat(Meta.of(db.child()).annotations()).doesNotContainKey(Keys.REPLACING);
+  }
+
+  @Test
+  void aBrokenPodGetsAnAddedClaimFirst() {
+    App db = stage.running(statefulSet("db").policy("Parallel"));
+    actAs("db-1", CRASHING);
+
+    db.awaitBroken("db-1").startAfresh().edit(spec -> spec.plusClaim("logs")).awaitReady();
+
+    assertThat(db.replacedPods()).containsExactly("db-1", "db-0", "db-2");
+    assertThat(db.fewestReady()).isEqualTo(2);
   }
 
   @Test

@@ -26,7 +26,7 @@ class CommandsIT extends ClusterTest {
   void statusDrawsTheTreeAndNamesWhatBlocks() {
     App db = stage.running(statefulSet("db").replicas(2));
     String old = db.status().updateRevision();
-    String cause = db.setImage(UNPULLABLE).awaitReason(Reason.PodNotReady);
+    String cause = db.setImage(UNPULLABLE).awaitBlock("NewPodsWork");
 
     assertThat(Cli.run(stage, "status", "msts/db").orThrow())
         .isEqualTo(
@@ -34,6 +34,7 @@ class CommandsIT extends ClusterTest {
             ManagedStatefulSet %s/db  Reconciling (PodNotReady)
             [░░░░░░░░░░░░░░░░░░░░] 0/2 updated and available
             %s
+            Gate: Closed, blocked by NewPodsWork
             ├─ revision %s  wanted  app:missing
             │  └─ pod db-1  cannot pull image app:missing for container app
             │     └─ claim data-db-1  Bound  1Gi

@@ -34,9 +34,7 @@ public final class TakeDown {
     boolean frees =
         candidate.stuck() && candidate.cause().comesBack() && !rollout.updated().contains(pod);
     boolean recreates =
-        frees
-            && candidate.recovery()
-            && rollout.options().recoveryStrategy() == Options.RecoveryStrategy.RecreateSet;
+        frees && rollout.options().recoveryStrategy() == Options.RecoveryStrategy.RecreateSet;
     return new Admission(input, rollout.desired().workload())
         .ofDeletion(new Step.TryDeletePod(pod.meta()), "Stuck pod " + pod.name())
         .orElseGet(

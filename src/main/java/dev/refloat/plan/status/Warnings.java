@@ -69,8 +69,8 @@ public final class Warnings {
     return Warning.Cause.RolloutResumes.saying(
         "Under Parallel the pending rollout of "
             + snapshot.title()
-            + " may move on although a pod is not available, within maxUnavailable. Pause it, or"
-            + " raise the partition, to stop it.");
+            + " may move on although a pod is not available, and may take healthy pods down as far"
+            + " as maxUnavailable allows. Pause it, or raise the partition, to stop it.");
   }
 
   public static Stream<Warning> dropped(PlanInput input, Child child) {

@@ -24,7 +24,13 @@ public sealed interface Step {
   record None(@Override Freshness needs) implements Step {}
 
   /** A dry run. It changes nothing; the planner is asked again with the answer. */
-  sealed interface Trial extends Step {
+  sealed interface Trial extends Step {}
+
+  /**
+   * A dry run that names no version of a pod or claim, and so cannot fail for a cache that is
+   * behind.
+   */
+  sealed interface TrialOfSpec extends Trial {
     @Override
     default Freshness needs() {
       return Freshness.CACHED_NO_EVENTS;
@@ -32,16 +38,16 @@ public sealed interface Step {
   }
 
   /** Would the server take this new child, its name aside? */
-  record TryCreateChild(Child child) implements Trial {}
+  record TryCreateChild(Child child) implements TrialOfSpec {}
 
   /** Would the server take a pod of that name from this child's template? */
-  record TryCreatePod(Child child, String name, String ownerUid) implements Trial {}
+  record TryCreatePod(Child child, String name, String ownerUid) implements TrialOfSpec {}
 
   /** Would the server take the claim that this template gives that pod? */
-  record TryCreateClaim(Child set, ClaimTemplate template, String pod) implements Trial {}
+  record TryCreateClaim(Child set, ClaimTemplate template, String pod) implements TrialOfSpec {}
 
   /** Would the server take this child in place of the live one? */
-  record TryUpdate(Child child) implements Trial {}
+  record TryUpdate(Child child) implements TrialOfSpec {}
 
   /** Would the server let the pod go? */
   record TryDeletePod(Meta pod) implements Trial {}

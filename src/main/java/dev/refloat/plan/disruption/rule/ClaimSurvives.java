@@ -30,8 +30,8 @@ final class ClaimSurvives implements Rule {
     String cause =
         "Its claim "
             + claim.meta().name()
-            + (claim.meta().deleting() ? " is Terminating and" : "")
-            + " would go with it, so it is left alone. ";
+            + " would go with it, so it is left alone. "
+            + (claim.meta().deleting() ? "The claim is Terminating. " : "");
     return cause
         + (claim.volumeName().isEmpty()
             ? "Delete the pod if nothing on it is needed."
