@@ -8,19 +8,22 @@ import dev.refloat.fixture.App;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * Rolls the same Parallel set natively and through Refloat, on a server that drops maxUnavailable.
  */
 public final class RolloutBenchmark {
   private static final int ROUNDS = 3;
-  private static final Spec SET =
-      Spec.statefulSet("db")
-          .replicas(12)
-          .policy("Parallel")
-          .spec("updateStrategy: {rollingUpdate: {maxUnavailable: 4}}");
+  private static final Spec SET = Spec.statefulSet("db").replicas(12).policy("Parallel");
+  private static final Map<String, Spec> RIVALS =
+      new TreeMap<>(
+          Map.of(
+              "gated", SET.gated(),
+              "gated-batches", SET.gated().maxUnavailable(4),
+              "open-batches", SET.maxUnavailable(4)));
 
   private RolloutBenchmark() {}
 
@@ -28,16 +31,23 @@ public final class RolloutBenchmark {
     try (LocalCluster local = LocalCluster.start(Binaries.obtain(), "")) {
       Daemon operator = local.background("refloat", local.cluster().refloat("run"));
       Await.until(operator::log, () -> operator.log().contains("is watching"));
-      System.out.println("12 simulated pods that need 4 s each; Parallel; maxUnavailable 4");
-      List<Double> ratios = new ArrayList<>();
+      System.out.println(
+          "12 simulated pods that need 4 s each; Parallel; batches of maxUnavailable 4");
+      Map<String, List<Double>> ratios = new TreeMap<>();
       for (int round = 1; round <= ROUNDS; round++) {
-        ratios.add(
-            secondsToRoll(local, "refloat-" + round, SET)
-                / secondsToRoll(local, "native-" + round, SET.asNative()));
+        String suffix = "-" + round;
+        double natively = secondsToRoll(local, "native" + suffix, SET.asNative());
+        RIVALS.forEach(
+            (name, spec) ->
+                ratios
+                    .computeIfAbsent(name, any -> new ArrayList<>())
+                    .add(secondsToRoll(local, name + suffix, spec) / natively));
       }
-      Collections.sort(ratios);
-      System.out.printf(
-          "Refloat takes %.2f of the native time (median of %d)%n", ratios.get(ROUNDS / 2), ROUNDS);
+      ratios.forEach(
+          (name, all) ->
+              System.out.printf(
+                  "%s: %.2f of the native time (median of %d)%n",
+                  name, all.stream().sorted().toList().get(ROUNDS / 2), ROUNDS));
     }
     System.exit(0);
   }
@@ -49,7 +59,7 @@ public final class RolloutBenchmark {
       app.setImage("app:slow-4").awaitReady();
       double seconds = (System.nanoTime() - start) / 1e9;
       System.out.printf(
-          "%-10s %5.1f s, at most %d down%n", namespace, seconds, 12 - app.fewestReady());
+          "%-16s %5.1f s, at most %d down%n", namespace, seconds, 12 - app.fewestReady());
       return seconds;
     }
   }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ClusterTest;
+import dev.refloat.fixture.KilledRollout;
+import dev.refloat.fixture.Spec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -30,5 +32,23 @@ class FeatureGateIT extends ClusterTest {
   @ValueSource(strings = {"OrderedReady", "Parallel"})
   void recoveryAndRollbackWork(String policy) {
     MaxUnavailableIT.recoverAndRollBack(stage, policy);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"OrderedReady", "Parallel"})
+  void aGatedRolloutEndsRightWhateverWriteItsOperatorDiesAfter(String policy) {
+    KilledRollout.play(stage, operator, policy);
+  }
+
+  @Test
+  void aBudgetThatAllowsLessThanMaxUnavailableClosesTheGate() {
+    App db = stage.running(MaxUnavailableIT.rolling("Parallel", "3"));
+    stage.budget("db", "maxUnavailable: 1, selector: {matchLabels: {app: db}}");
+
+    db.setImage(Spec.NEXT).awaitReady();
+
+    assertThat(db.fewestReady()).isEqualTo(2);
+    assertThat(db.child().at("/spec/updateStrategy/rollingUpdate/maxUnavailable").asInt())
+        .isEqualTo(3);
   }
 }

@@ -12,7 +12,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Locale;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,9 +20,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** One story for each rule, in which that rule alone keeps a pod. Each is named after its rule. */
 class GateRulesTest {
-  private static final UnaryOperator<Spec> PARALLEL = spec -> spec.policy("Parallel");
-  private static final UnaryOperator<Spec> BY_DELETE =
-      spec -> spec.spec("recovery: {strategy: ReplacePod}");
 
   @Test
   void everyRuleHasAStoryAndIsInTheManual() throws IOException {
@@ -56,7 +52,7 @@ class GateRulesTest {
 
   @Test
   void nodeIsReady() {
-    World db = World.running(PARALLEL);
+    World db = World.running(spec -> spec.policy("Parallel"));
     db.store.lostNodes.add("node-db-2");
 
     db.actAs("db-2", Spec.CRASHING).setImage(Spec.NEXT).rounds(10);
@@ -84,7 +80,7 @@ class GateRulesTest {
   @Test
   void podComesBackOnlyAfterThoseBelowIt() {
     World db =
-        World.running(spec -> BY_DELETE.apply(spec).partition(1))
+        World.running(spec -> byDelete(spec).partition(1))
             .actAs("db-0", Spec.CRASHING)
             .actAs("db-2", Spec.CRASHING);
 
@@ -112,7 +108,7 @@ class GateRulesTest {
   void newPodsWork() {
     World db =
         World.running(
-            spec -> PARALLEL.apply(spec).replicas(5).maxUnavailable(3).partition(4).gated());
+            spec -> spec.policy("Parallel").replicas(5).maxUnavailable(3).partition(4).gated());
     db.setImage(Spec.CRASHING).rounds(8);
 
     db.edit(spec -> spec.partition(0)).rounds(10);
@@ -125,7 +121,7 @@ class GateRulesTest {
   @Test
   void withinMaxUnavailable() {
     World db =
-        World.running(spec -> PARALLEL.apply(spec).partition(1)).actAs("db-0", Spec.CRASHING);
+        World.running(spec -> spec.policy("Parallel").partition(1)).actAs("db-0", Spec.CRASHING);
 
     db.setImage(Spec.NEXT).rounds(10);
 
@@ -156,8 +152,7 @@ class GateRulesTest {
   @Test
   void unreadyLongEnough() {
     World db =
-        World.running(spec -> BY_DELETE.apply(spec).replicas(1).gated())
-            .actAs("db-0", Spec.NEVER_READY);
+        World.running(spec -> byDelete(spec).replicas(1).gated()).actAs("db-0", Spec.NEVER_READY);
 
     db.setImage(Spec.NEXT).rounds(10);
 
@@ -168,7 +163,7 @@ class GateRulesTest {
 
   @Test
   void successorHasAChance() {
-    World db = World.running(BY_DELETE).setImage(Spec.CRASHING).rounds(8);
+    World db = World.running(GateRulesTest::byDelete).setImage(Spec.CRASHING).rounds(8);
 
     db.actAs("db-0", Spec.CRASHING).rounds(5);
 
@@ -178,7 +173,7 @@ class GateRulesTest {
 
   @Test
   void slowPodsOneAtATime() {
-    World db = World.running(PARALLEL);
+    World db = World.running(spec -> spec.policy("Parallel"));
     Stream.of("db-0", "db-1", "db-2").forEach(pod -> db.actAs(pod, Spec.NEVER_READY));
 
     db.setImage(Spec.NEVER_READY).rounds(5).elapse(Duration.ofMinutes(3)).rounds(5);
@@ -212,8 +207,7 @@ class GateRulesTest {
 
   @Test
   void recoveryBacksOff() {
-    World db =
-        World.running(spec -> BY_DELETE.apply(spec).replicas(1)).setImage(Spec.CRASHING).rounds(5);
+    World db = World.running(spec -> byDelete(spec).replicas(1)).setImage(Spec.CRASHING).rounds(5);
     ObjectNode stuck = db.store.get(ApiType.POD, "db-0").orElseThrow();
     db.setImage(Spec.GOOD).pass().controller.sync();
     assertThat(db.pass().deletedPods()).containsExactly("db-0");
@@ -225,5 +219,9 @@ class GateRulesTest {
     db.assertBlocked("RecoveryBacksOff", "db-0");
     assertThat(db.deletedPods()).hasSize(1);
     assertThat(db.elapse(Duration.ofSeconds(30)).rounds(1).deletedPods()).hasSize(2);
+  }
+
+  private static Spec byDelete(Spec spec) {
+    return spec.spec("recovery: {strategy: ReplacePod}");
   }
 }

@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** The short soak: each kind of edit and each kind of fault at least once. */
 class SoakIT {
-  static final long SEED = 4;
+  static final long SEED = 5;
   static final int EDITS = 60;
 
   @Test
