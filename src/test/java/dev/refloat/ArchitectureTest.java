@@ -54,7 +54,7 @@ class ArchitectureTest {
               "json api render kube observe observe.snapshot plan plan.step plan.input preview act"
                   + " move"),
           Map.entry("move", "json api render manifest observe.snapshot"),
-          Map.entry("move.live", "json api kube observe.snapshot move"),
+          Map.entry("move.live", "json api render kube observe.snapshot move"),
           Map.entry("observe.snapshot", "json api render"),
           Map.entry("observe", "json api render kube observe.snapshot"),
           Map.entry("act", "json api render kube observe.snapshot plan.step"),

@@ -1,5 +1,6 @@
 package dev.refloat.inspect;
 
+import dev.refloat.api.Keys;
 import dev.refloat.api.Workload;
 import dev.refloat.kube.Api;
 import dev.refloat.observe.Observer;
@@ -17,6 +18,8 @@ public final class Promotions {
     Ordinals ordinals =
         Ordinals.of(PlanInput.of(Observer.forReport(api).supposing(workload), Instant.now()), set);
     return new Promotion(
-        set.updateRevision(), ordinals.down().stream().map(ordinals::name).toList());
+        set.updateRevision(),
+        ordinals.down().stream().map(ordinals::name).toList(),
+        workload.meta().flagged(Keys.PAUSED));
   }
 }

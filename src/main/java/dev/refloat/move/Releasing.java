@@ -4,8 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
-import dev.refloat.api.RolloutStatus;
-import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus.Condition;
 import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.Child;
@@ -98,18 +96,14 @@ public final class Releasing implements Route {
 
   /** Kubernetes then finishes a pending rollout and asks no rule, which must not cost a volume. */
   private static Move open(Scene scene, Child child) {
-    Optional<RolloutStatus.Blocker> blocker =
-        scene
-            .resource()
-            .map(resource -> Workload.of(scene.kind(), resource).status().rollout())
-            .map(RolloutStatus::blockedBy)
-            .filter(found -> found.rule().equals("ClaimSurvives"));
-    if (blocker.isPresent()) {
+    if (!scene.doomedClaims().isEmpty()) {
       throw new Refusal(
           "Kubernetes would go on with the rollout of "
               + scene.title()
-              + " at once. "
-              + blocker.get().sentence());
+              + ", and the Terminating claims "
+              + scene.doomedClaims()
+              + " would go with their pods. Save the data and delete those pods, or revert the"
+              + " template.");
     }
     return new Move.OpenChild("give " + scene.title() + " its own strategy back", child);
   }

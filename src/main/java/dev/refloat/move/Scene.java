@@ -15,6 +15,7 @@ import java.util.Optional;
  * A workload as it was just read, and what this run has already done to it.
  *
  * @param autoscalers the namespace's horizontal ones
+ * @param doomedClaims the Terminating claims of pods that a closed set would take if it were opened
  */
 public record Scene(
     Subject subject,
@@ -22,6 +23,7 @@ public record Scene(
     boolean recreating,
     Optional<Child> child,
     List<JsonNode> autoscalers,
+    List<String> doomedClaims,
     List<Move> done) {
 
   /** A workload in either form. */

@@ -1,23 +1,28 @@
 package dev.refloat.observe;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.observe.snapshot.Budget;
 import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.render.PodTemplate;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Reads the disruption budgets over a StatefulSet's pods, and who else they cover. */
 record Budgets(Lists lists, Snapshot owners, List<Pod> pods) {
-  /** Each is a request. Beyond them, a neighbour counts for the pods that it has. */
-  private static final int MOST_NEIGHBOURS = 50;
 
   /** Empty without the right to list them. */
   Optional<List<Budget>> read(boolean withNeighbours) {
@@ -38,54 +43,58 @@ record Budgets(Lists lists, Snapshot owners, List<Pod> pods) {
   }
 
   private Budget.Neighbours neighbours(Budget budget) {
+    Predicate<Pod> foreign = pod -> owners.ordinal(pod.name()).isEmpty();
     boolean allRead =
         owners.child().filter(set -> budget.selector().within(set.selector())).isPresent();
-    Stream<Pod> covered =
-        allRead
-            ? pods.stream().filter(budget::covers)
-            : lists
-                .of(ApiType.POD, budget.selector().toString())
-                .filter(pod -> !Pod.finished(pod))
-                .map(Pod::of);
-    Map<Optional<Meta.Owner>, Integer> byController = new LinkedHashMap<>();
-    int healthy = 0;
-    for (Pod pod :
-        (Iterable<Pod>) covered.filter(each -> owners.ordinal(each.name()).isEmpty())::iterator) {
-      byController.merge(pod.meta().controller(), pod.meta().deleting() ? 0 : 1, Integer::sum);
-      healthy += pod.ready() && !pod.meta().deleting() ? 1 : 0;
+    if (allRead && pods.stream().filter(budget::covers).noneMatch(foreign)) {
+      return Budget.Neighbours.NONE;
     }
-    boolean few = byController.size() <= MOST_NEIGHBOURS;
-    int wanted =
-        byController.entrySet().stream()
-            .mapToInt(
-                group ->
-                    Math.max(
-                        group.getValue(),
-                        group
-                            .getKey()
-                            .filter(any -> few)
-                            .map(controller -> scale(controller, budget))
-                            .orElse(0)))
-            .sum();
+    Map<String, Integer> scales = scales(budget);
+    int wanted = scales.values().stream().mapToInt(Integer::intValue).sum();
+    int healthy = 0;
+    Stream<Pod> covered =
+        lists
+            .of(ApiType.POD, budget.selector().toString())
+            .filter(pod -> !Pod.finished(pod))
+            .map(Pod::of);
+    for (Pod pod :
+        (Iterable<Pod>) covered.filter(foreign).filter(each -> !each.meta().deleting())::iterator) {
+      healthy += pod.ready() ? 1 : 0;
+      // Only a budget that names a number of pods expects one that nobody would bring back.
+      boolean expected =
+          pod.ready() || !pod.meta().owners().isEmpty() || budget.minAvailable().number();
+      wanted += expected && scales.keySet().stream().noneMatch(pod.meta()::ownedBy) ? 1 : 0;
+    }
     return new Budget.Neighbours(wanted, healthy);
   }
 
   /**
-   * A neighbour that is short of a pod must not make the budget look like one that never allows.
+   * By UID, the replicas of the other workloads that it covers. One that is short of a pod must not
+   * make the budget look like one that never allows. In the gap of a recreate only the record
+   * knows.
    */
-  private int scale(Meta.Owner controller, Budget budget) {
-    Optional<ApiType> type =
-        switch (controller.kind()) {
-          case "StatefulSet" -> Optional.of(ApiType.child(Kind.STATEFUL_SET));
-          case "ReplicaSet" -> Optional.of(ApiType.REPLICA_SET);
-          default -> Optional.empty();
+  private Map<String, Integer> scales(Budget budget) {
+    Map<String, Integer> scales = new HashMap<>();
+    Set<String> sets = new HashSet<>(Set.of(owners.name()));
+    BiConsumer<JsonNode, JsonNode> count =
+        (owner, workload) -> {
+          if (budget.selector().matches(new PodTemplate(workload.at("/spec/template")).labels())) {
+            scales.put(Meta.of(owner).uid(), workload.at("/spec/replicas").asInt());
+          }
         };
-    return type.flatMap(
-            known -> lists.api().findMatching(known, owners.namespace(), controller.name(), ""))
-        .filter(
-            object ->
-                budget.selector().matches(new PodTemplate(object.at("/spec/template")).labels()))
-        .map(object -> object.at("/spec/replicas").asInt())
-        .orElse(0);
+    lists.of(ApiType.REPLICA_SET, "").forEach(set -> count.accept(set, set));
+    lists
+        .of(ApiType.REVISION, Keys.RECORD + "=" + Kind.STATEFUL_SET)
+        .forEach(
+            record ->
+                RecreateRecord.ifReadable(record)
+                    .map(found -> found.plan().old())
+                    .filter(old -> sets.add(Meta.of(old).name()))
+                    .ifPresent(old -> count.accept(record, old)));
+    lists
+        .of(ApiType.child(Kind.STATEFUL_SET), "")
+        .filter(set -> sets.add(Meta.of(set).name()))
+        .forEach(set -> count.accept(set, set));
+    return scales;
   }
 }

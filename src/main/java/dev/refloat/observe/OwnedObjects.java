@@ -9,6 +9,7 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
+import dev.refloat.observe.snapshot.Footprint;
 import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Quota;
@@ -92,15 +93,26 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
     if (owners.kind() != Kind.STATEFUL_SET || pods.isEmpty()) {
       return List.of();
     }
-    // While pods are being replaced, one on the update revision may have to go too.
+    // One on the update revision may have to go too: for other claims or a Service, an edit, a
+    // rollback, or a hand edit that is put back.
     Optional<Child> steady =
         owners
             .child()
             .filter(
                 set ->
                     set.observed()
-                        && set.meta().annotation(Keys.REPLACING).isEmpty()
-                        && !owners.editPending());
+                        && Stream.of(Keys.REPLACING, Keys.FALLBACK)
+                            .noneMatch(set.meta().annotations()::containsKey)
+                        && !owners.editPending()
+                        && (set.currentRevision().equals(set.updateRevision())
+                            || owners
+                                .workload()
+                                .filter(
+                                    workload ->
+                                        !owners.unmanaged()
+                                            && set.drift(workload.status().tracking().baseline())
+                                                .template())
+                                .isEmpty()));
     return pods.stream()
         .filter(
             pod ->
@@ -153,11 +165,21 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
             .filter(live -> live.lastApplied().replicas().isPresent() && !owners.unmanaged())
             .map(this::autoscalers)
             .orElse(List.of()),
-        changesClaims() ? list(ApiType.QUOTA, "").stream().map(Quota::new).toList() : List.of(),
+        changesClaims() || growsPods(mayGo)
+            ? list(ApiType.QUOTA, "").stream().map(Quota::new).toList()
+            : List.of(),
         owners.kind() == Kind.STATEFUL_SET && !owners.unmanaged() && !pods.isEmpty()
             ? new Budgets(new Lists(api, owners.namespace(), cached()), owners, pods)
                 .read(!mayGo.isEmpty())
             : Optional.of(List.of()));
+  }
+
+  private boolean growsPods(List<Pod> mayGo) {
+    return owners
+        .workload()
+        .map(workload -> Footprint.of(workload.spec().path("template")))
+        .filter(wanted -> mayGo.stream().anyMatch(pod -> !wanted.beyond(pod.footprint()).isEmpty()))
+        .isPresent();
   }
 
   private boolean changesClaims() {

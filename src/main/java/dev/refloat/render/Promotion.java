@@ -11,8 +11,9 @@ import java.util.Optional;
  * A {@code promote --full}, noted on the child until that rollout ends. This is a stored format.
  *
  * @param down the pods that were not available when it was given
+ * @param paused whether the resource was paused then; a later pause is not lifted
  */
-public record Promotion(String revision, List<String> down) {
+public record Promotion(String revision, List<String> down, boolean paused) {
   public static Optional<Promotion> notedOn(Meta child) {
     return child
         .annotation(Keys.PROMOTED)
@@ -21,7 +22,8 @@ public record Promotion(String revision, List<String> down) {
             note ->
                 new Promotion(
                     note.path("revision").asText(),
-                    Json.items(note.path("down")).stream().map(JsonNode::asText).toList()));
+                    Json.items(note.path("down")).stream().map(JsonNode::asText).toList(),
+                    note.path("paused").asBoolean()));
   }
 
   /** The value of the annotation. */

@@ -2,8 +2,10 @@ package dev.refloat.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
+import dev.refloat.api.Reason;
 import dev.refloat.api.Warning;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Yaml;
@@ -72,6 +74,86 @@ class GateIT extends ClusterTest {
               assertThat(refused.exitCode()).isEqualTo(1);
               assertThat(refused.out() + refused.err()).contains("data-db-1");
             });
+    assertThat(db.replacedPods()).isEmpty();
+  }
+
+  @Test
+  void releaseSeesATerminatingClaimBehindThePodThatIsHeld() {
+    allowClaimsToGo();
+    App db = stage.running(DB.replicas(2));
+    db.edit(spec -> spec.paused(true).image(Spec.NEXT)).awaitBlock("NotPaused");
+    operator.close();
+    stage.cluster().delete(stage.find(ApiType.CLAIM, "data-db-0").orElseThrow(), "Background");
+
+    Cli refused = Cli.run(stage, "release", "msts/db");
+
+    assertThat(refused.out() + refused.err()).contains("data-db-0");
+    assertThat(db.closed()).isTrue();
+  }
+
+  @Test
+  void aFixReachesAPodThatTheOldTemplateCanNoLongerCreate() {
+    JsonNode account = stage.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: old}}");
+    App db = stage.running(DB.policy("Parallel").pod("serviceAccountName: old"));
+    stage.cluster().delete(account, "Background");
+    Await.until(
+        "the server to refuse that account",
+        () ->
+            !stage
+                .kubectl(
+                    "run",
+                    "probe",
+                    "--image=x",
+                    "--dry-run=server",
+                    "--overrides={\"spec\":{\"serviceAccountName\":\"old\"}}")
+                .run()
+                .succeeded());
+    stage.cluster().delete(stage.find(ApiType.POD, "db-1").orElseThrow(), "Background");
+    db.awaitReason(Reason.PodNotReady);
+
+    db.edit(spec -> spec.pod("serviceAccountName: null")).awaitReady();
+
+    assertThat(db.fewestReady()).isEqualTo(2);
+  }
+
+  @Test
+  void aQuotaWithRoomForOneLargerPodCostsNoPod() {
+    App db = stage.running(DB.replicas(2).container("resources: {requests: {cpu: 100m}}"));
+    stage.apply(
+        "{apiVersion: v1, kind: ResourceQuota, metadata: {name: cpu}, spec: {hard: {requests.cpu:"
+            + " 350m}}}");
+    Await.until(
+        "the quota's status",
+        () ->
+            stage
+                .find(ApiType.QUOTA, "cpu")
+                .orElseThrow()
+                .at("/status/used/requests.cpu")
+                .asText()
+                .equals("200m"));
+
+    db.edit(spec -> spec.container("resources: {requests: {cpu: 200m}}"));
+    db.await(
+        "to hold db-0",
+        () ->
+            db.ready()
+                .filter(ready -> ready.message().contains("PodComesBack holds pod db-0"))
+                .isPresent());
+
+    assertThat(db.replacedPods()).containsExactly("db-1");
+  }
+
+  @Test
+  void aNeighbourWithNoPodDoesNotMakeABudgetOneThatNeverAllows() {
+    App db = stage.running(DB.replicas(1));
+    stage.apply(Spec.statefulSet("peer").replicas(1).pod("serviceAccountName: absent").asNative());
+    stage.budget(
+        "both",
+        "minAvailable: 1, selector: {matchExpressions: [{key: app, operator: In, values: [db,"
+            + " peer]}]}");
+
+    db.setImage(Spec.NEXT).awaitBlock("BudgetAllows");
+
     assertThat(db.replacedPods()).isEmpty();
   }
 

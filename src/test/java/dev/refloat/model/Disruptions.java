@@ -81,7 +81,13 @@ record Disruptions(Store store) {
 
   private int scale(JsonNode budget) {
     return store.get(Store.SET, "db").map(Fields::replicas).orElse(0)
-        + (int) covered(budget).filter(pod -> !store.pods().contains(pod)).count();
+        + (int)
+            covered(budget)
+                .filter(
+                    pod ->
+                        !store.pods().contains(pod)
+                            && (Fields.healthy(pod) || budget.path("spec").has("minAvailable")))
+                .count();
   }
 
   /** With an empty selector it covers the stranger's pod too. */

@@ -135,7 +135,7 @@ class GateRulesTest {
   void budgetAllows(boolean twoBudgets) {
     World db =
         World.running(spec -> spec)
-            .protect("shared", "maxUnavailable: 1")
+            .protect("shared", "minAvailable: 3")
             .actAs("db-stranger-0", Spec.CRASHING);
     if (twoBudgets) {
       db.protect("loose", "maxUnavailable: 3");

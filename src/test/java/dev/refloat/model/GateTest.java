@@ -73,9 +73,7 @@ class GateTest {
 
   @Test
   void aRevertMendsTheBrokenPodBeforeItTakesAHealthyOne() {
-    World db =
-        World.running(
-            spec -> spec.policy("Parallel").partition(1).spec("recovery: {strategy: None}"));
+    World db = World.running(spec -> spec.policy("Parallel").partition(1));
     assertThat(db.setImage(Spec.NEXT).settle()).isTrue();
     db.actAs("db-1", Spec.CRASHING).endings.ended.clear();
 
@@ -287,5 +285,59 @@ class GateTest {
 
     assertThat(db.message()).contains("spec.rollout.stepz");
     assertThat(db.images()).containsOnly(Spec.GOOD);
+  }
+
+  @Test
+  void anUnreadyPodIsNotTakenOutOfTurnWithoutItsPatience() {
+    World db = World.running(spec -> spec.policy("Parallel")).actAs("db-0", Spec.NEVER_READY);
+
+    db.setImage(Spec.NEXT).rounds(10).assertBlocked("UnreadyLongEnough", "db-0");
+
+    assertThat(db.endings.ended).isEmpty();
+  }
+
+  @Test
+  void aPodThatTheUserIsToldToDeleteReturnsOnTheNewTemplate() {
+    World db =
+        World.running(spec -> spec.gated().spec("recovery: {strategy: None}"))
+            .actAs("db-0", Spec.CRASHING);
+    db.setImage(Spec.NEXT).rounds(6).assertBlocked("RecoveryIsOn", "db-0");
+
+    assertThat(db.lose("db-0").rounds(2).images().get(0)).isEqualTo(Spec.NEXT);
+  }
+
+  @Test
+  void aPodThatCameNewBelowThePartitionStaysSo() {
+    World db =
+        World.running(spec -> spec.gated().policy("Parallel").partition(2)).setImage(Spec.NEXT);
+    while (!db.gate().equals("OnDelete")) {
+      db.rounds(1);
+    }
+    db.lose("db-0").kubelet();
+    db.controller.sync();
+    assertThat(db.settle()).isTrue();
+
+    assertThat(db.lose("db-0").rounds(4).images()).containsExactly(Spec.NEXT, Spec.GOOD, Spec.NEXT);
+  }
+
+  @Test
+  void aPauseThatComesAfterAPromotionHolds() {
+    World db = World.running(Spec::gated).setImage(Spec.NEXT).pass();
+    db.controller.sync();
+
+    db.promote().edit(spec -> spec.paused(true)).rounds(8).assertBlocked("NotPaused", "db-2");
+  }
+
+  @Test
+  void aPodThatHasFinishedDoesNotCountAgainstABudget() {
+    World db = World.running(spec -> spec).protect("db", "maxUnavailable: 1");
+    db.store.put(
+        Yaml.merge(
+            db.store.get(ApiType.POD, "db-stranger-0").orElseThrow(),
+            Yaml.parse("status: {phase: Succeeded, conditions: []}")));
+
+    assertThat(db.setImage(Spec.NEXT).settle()).isTrue();
+
+    assertThat(db.writes).containsExactly("PUT statefulsets/db");
   }
 }

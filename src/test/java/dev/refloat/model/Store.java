@@ -2,6 +2,7 @@ package dev.refloat.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.cluster.Cluster;
@@ -136,9 +137,12 @@ final class Store implements Api {
 
   private static boolean selects(Request list, JsonNode object) {
     String name = "metadata.name=" + Fields.name(object);
-    return list.query().getOrDefault("fieldSelector", name).equals(name)
-        && (list.query().getOrDefault("labelSelector", "").isEmpty()
-            || object.path("metadata").path("labels").path("app").asText().equals("db"));
+    boolean isRecord = object.path("metadata").path("labels").has(Keys.RECORD);
+    return list.query().getOrDefault("labelSelector", "").startsWith(Keys.RECORD)
+        ? isRecord
+        : list.query().getOrDefault("fieldSelector", name).equals(name)
+            && (list.query().getOrDefault("labelSelector", "").isEmpty()
+                || object.path("metadata").path("labels").path("app").asText().equals("db"));
   }
 
   static ObjectNode object(String apiVersion, String kind, String name) {

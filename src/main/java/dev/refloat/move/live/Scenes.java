@@ -11,7 +11,9 @@ import dev.refloat.move.Move;
 import dev.refloat.move.Scene;
 import dev.refloat.move.Scene.Subject;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.render.UpdateStrategy;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -52,7 +54,37 @@ public final class Scenes {
         recreating || api.find(ApiType.REVISION, namespace, record).isPresent(),
         child,
         api.list(ApiType.AUTOSCALER, namespace, ""),
+        child
+            .filter(set -> kind == Kind.STATEFUL_SET && set.closed())
+            .map(set -> doomedClaims(api, set))
+            .orElse(List.of()),
         List.copyOf(done));
+  }
+
+  private static List<String> doomedClaims(Api api, Child set) {
+    String namespace = set.meta().namespace();
+    UpdateStrategy own = set.opened().strategy();
+    return api.list(ApiType.POD, namespace, set.selector().toString()).stream()
+        .map(Pod::of)
+        .filter(
+            pod ->
+                own.rolling()
+                    && pod.meta().controlledBy(set.uid())
+                    && !(set.observed() && pod.revision().equals(set.updateRevision())))
+        .filter(
+            pod ->
+                Long.parseLong(pod.name().substring(pod.name().lastIndexOf('-') + 1))
+                        - set.firstOrdinal()
+                    >= own.partition())
+        .flatMap(pod -> pod.claims().stream())
+        .distinct()
+        .sorted()
+        .filter(
+            claim ->
+                api.find(ApiType.CLAIM, namespace, claim)
+                    .filter(found -> Meta.of(found).deleting())
+                    .isPresent())
+        .toList();
   }
 
   private static List<JsonNode> resources(Api api, Kind kind, String namespace) {

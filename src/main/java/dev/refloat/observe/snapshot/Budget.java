@@ -10,6 +10,7 @@ import java.util.Optional;
  * A PodDisruptionBudget.
  *
  * @param allowedNow by its status; 0 while its controller has not seen its spec
+ * @param uncounted whether its controller gave up, as it does for a pod whose owner has no scale
  */
 public record Budget(
     String name,
@@ -17,6 +18,7 @@ public record Budget(
     Amount minAvailable,
     Amount maxUnavailable,
     int allowedNow,
+    boolean uncounted,
     Neighbours neighbours) {
   /**
    * The pods of other workloads that it covers.
@@ -39,12 +41,16 @@ public record Budget(
                 Amount.of(spec.path("minAvailable")),
                 Amount.of(spec.path("maxUnavailable")),
                 observed ? budget.at("/status/disruptionsAllowed").asInt() : 0,
+                Pod.condition(budget, "DisruptionAllowed")
+                    .path("reason")
+                    .asText()
+                    .equals("SyncFailed"),
                 Neighbours.NONE))
         .filter(any -> spec.path("selector").isObject());
   }
 
   public Budget with(Neighbours found) {
-    return new Budget(name, selector, minAvailable, maxUnavailable, allowedNow, found);
+    return new Budget(name, selector, minAvailable, maxUnavailable, allowedNow, uncounted, found);
   }
 
   public boolean covers(Pod pod) {

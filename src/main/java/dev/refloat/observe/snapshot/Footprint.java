@@ -32,6 +32,14 @@ public record Footprint(Map<String, BigDecimal> usage, String priorityClass, boo
     return usage.getOrDefault(resource, BigDecimal.ZERO);
   }
 
+  /** By how much it asks for more than the other, where it does. */
+  public Map<String, BigDecimal> beyond(Footprint other) {
+    Map<String, BigDecimal> more = new HashMap<>(usage);
+    more.replaceAll((resource, amount) -> amount.subtract(other.amount(resource)));
+    more.values().removeIf(amount -> amount.signum() <= 0);
+    return more;
+  }
+
   boolean bestEffort() {
     return Stream.of("cpu", "memory", "limits.cpu", "limits.memory").noneMatch(usage::containsKey);
   }

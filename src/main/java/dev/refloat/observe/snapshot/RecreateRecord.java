@@ -41,6 +41,15 @@ public record RecreateRecord(Meta meta, RecreatePlan plan) {
     return new RecreateRecord(meta, Json.read(Json.parse(plan), RecreatePlan.class));
   }
 
+  /** For another workload's record, which must not fail this one's pass. */
+  public static Optional<RecreateRecord> ifReadable(JsonNode revision) {
+    try {
+      return Optional.of(of(revision)).filter(record -> record.plan().old() != null);
+    } catch (IllegalArgumentException unreadable) {
+      return Optional.empty();
+    }
+  }
+
   public static ObjectNode object(Kind kind, RecreatePlan plan, Optional<ResourceOwner> owner) {
     Meta child = Meta.of(plan.old());
     ObjectNode revision =

@@ -12,7 +12,7 @@ import java.util.Set;
  * @param exclusiveClaims the claims in a Deployment's template that only one node can mount
  * @param autoscalers the HorizontalPodAutoscalers that target the child, if the resource sets
  *     replicas
- * @param quotas the namespace's, while a change of claim templates is pending
+ * @param quotas the namespace's, while claim templates are to change or pods to grow
  * @param budgets those that cover a pod of a StatefulSet; absent without the right to list them
  */
 public record Surroundings(

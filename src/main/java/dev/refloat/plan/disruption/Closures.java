@@ -1,5 +1,6 @@
 package dev.refloat.plan.disruption;
 
+import dev.refloat.api.Options;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.plan.disruption.candidate.Candidate;
@@ -37,22 +38,25 @@ final class Closures {
     if (old.isEmpty()) {
       // currentRevision advances only under RollingUpdate, with all pods Ready.
       int floor = rollout.policy().partition();
-      return floor > 0 || rollout.ordinals().down().isEmpty()
-          ? new Closure.Partition(floor)
-          : Closure.ON_DELETE;
+      boolean advances =
+          rollout.ordinals().down().isEmpty()
+              && rollout.ordinals().wanted().stream().allMatch(rollout::onWantedRevision);
+      boolean keepsOld =
+          floor > 0
+              && divides(rollout, floor)
+              && (allKnownBelow(rollout, floor)
+                  || set.closure().filter(Closure.Partition.class::isInstance).isPresent());
+      return advances || keepsOld ? new Closure.Partition(floor) : Closure.ON_DELETE;
+    }
+    if (awaitsNewTemplate(rollout, old)) {
+      return Closure.ON_DELETE;
     }
     if (set.closure().orElse(Closure.ON_DELETE) instanceof Closure.Partition kept
         && divides(rollout, kept.at())) {
       return kept;
     }
     int above = (int) rollout.ordinals().index(old.get(old.size() - 1)) + 1;
-    // A pod that is gone or going may have had either template.
-    boolean allKnown =
-        rollout.ordinals().down().headSet((long) above).stream()
-            .allMatch(
-                index ->
-                    rollout.ordinals().at(index).filter(pod -> !pod.meta().deleting()).isPresent());
-    return held && allKnown && divides(rollout, above)
+    return held && allKnownBelow(rollout, above) && divides(rollout, above)
         ? new Closure.Partition(above)
         : Closure.ON_DELETE;
   }
@@ -77,9 +81,34 @@ final class Closures {
         : Closure.ON_DELETE;
   }
 
+  /**
+   * A pod that the old template cannot create, or that the user is told to delete, must come on the
+   * new one.
+   */
+  private static boolean awaitsNewTemplate(SetRollout rollout, List<Pod> old) {
+    boolean byHand =
+        rollout.options().recoveryStrategy() == Options.RecoveryStrategy.None
+            && old.stream().anyMatch(pod -> rollout.staysDown(rollout.ordinals().index(pod)));
+    return byHand
+        || rollout
+            .ordinals()
+            .down()
+            .subSet((long) rollout.policy().partition(), true, Long.MAX_VALUE, true)
+            .stream()
+            .anyMatch(index -> rollout.ordinals().at(index).isEmpty() && rollout.staysDown(index));
+  }
+
   /** Then every pod returns on the wanted revision, whatever the partition. */
   private static boolean oneRevision(Child set) {
     return set.currentRevision().equals(set.updateRevision());
+  }
+
+  /** A pod that is gone or going may have had either template. */
+  private static boolean allKnownBelow(SetRollout rollout, int partition) {
+    return rollout.ordinals().down().headSet((long) partition).stream()
+        .allMatch(
+            index ->
+                rollout.ordinals().at(index).filter(pod -> !pod.meta().deleting()).isPresent());
   }
 
   private static boolean divides(SetRollout rollout, int partition) {

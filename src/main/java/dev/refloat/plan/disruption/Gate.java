@@ -8,7 +8,6 @@ import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.rollout.SetRollout;
 import dev.refloat.plan.step.Decision;
-import dev.refloat.plan.step.Step;
 import dev.refloat.render.Closure;
 import java.util.List;
 import java.util.Optional;
@@ -52,10 +51,8 @@ public record Gate(
         next(
             candidate ->
                 child.closed() && candidate.cause().takenByController() && !candidate.recovery());
-    boolean acts =
-        !decision.waits()
-            && !(decision.step() instanceof Step.AnnotateChild)
-            && input.refusal(decision.step()).isEmpty();
+    boolean acts = !decision.waits() && input.refusal(decision.step()).isEmpty();
+
     return acts ? decision.saying(held.standing()) : held;
   }
 

@@ -93,6 +93,8 @@ public final class TakeDown {
         .orElse(
             budgets.isEmpty()
                 ? "a disruption budget that Refloat may not read refused that"
-                : "it has several disruption budgets, each of which allows it");
+                : budgets.size() > 1
+                    ? "it has several disruption budgets, each of which allows it"
+                    : "its disruption budget has room, but Kubernetes cannot count its pods");
   }
 }

@@ -48,7 +48,7 @@ public record BudgetUse(Budget budget, int spare, int down) {
   }
 
   public boolean allowsNow() {
-    return down < spare && budget.allowedNow() > 0;
+    return down < spare && (budget.allowedNow() > 0 || budget.uncounted());
   }
 
   public boolean shared() {

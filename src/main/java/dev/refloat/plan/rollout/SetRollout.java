@@ -31,6 +31,7 @@ public final class SetRollout {
   private final Optional<Promotion> promotion;
   private final boolean underWay;
   private final List<Pod> updated;
+  private final List<Pod> onOldRevision;
   private final List<BudgetUse> budgets;
   private final Map<String, Claim> claims = new HashMap<>();
 
@@ -55,6 +56,7 @@ public final class SetRollout {
         ordinals.wanted().stream()
             .filter(onWantedRevision.and(pod -> !outdated.isOutdated(pod)))
             .toList();
+    this.onOldRevision = inReach().filter(onWantedRevision.negate()).toList();
     this.budgets = BudgetUse.of(input, set, ordinals);
     input.snapshot().claims().forEach(claim -> claims.put(claim.meta().name(), claim));
   }
@@ -134,7 +136,7 @@ public final class SetRollout {
 
   /** Those of them that the controller would take if it were let. */
   public List<Pod> onOldRevision() {
-    return inReach().filter(onWantedRevision.negate()).toList();
+    return onOldRevision;
   }
 
   public List<BudgetUse> budgetsOf(Pod pod) {
@@ -159,8 +161,8 @@ public final class SetRollout {
   public boolean staysDown(long index) {
     return ordinals
         .at(index)
-        .filter(pod -> pod.fails() || pod.unreadyFor(options.stuckAfter(), input.now()))
-        .isPresent();
+        .map(pod -> pod.fails() || pod.unreadyFor(options.stuckAfter(), input.now()))
+        .orElse(input.snapshot().surroundings().creationFailure().isPresent());
   }
 
   /** A command of the plugin for this workload. */

@@ -35,8 +35,11 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
             && set.parallel()
             && !input.snapshot().unmanaged()
             && cause.takenByController()
-            && rollout.ordinals().down().higher(index) == null;
-    return new Candidate(pod, cause, index, !pod.ready() && stuck, !pod.ready() && due);
+            && !pod.ready()
+            && rollout.ordinals().down().higher(index) == null
+            && rollout.ordinals().from((int) index + 1).stream()
+                .allMatch(rollout::onWantedRevision);
+    return new Candidate(pod, cause, index, !pod.ready() && stuck, due);
   }
 
   public boolean ready() {

@@ -70,7 +70,9 @@ public final class BudgetAllows implements Rule {
             && !rollout.policy().gated()
             && kubernetesWouldTake(candidate, rollout)
             && refusal(candidate, rollout).filter(Answer.Refused::byBudget).isPresent();
-    return asBefore || budgets.size() > 1 || budgets.stream().anyMatch(BudgetUse::neverAllows);
+    return asBefore
+        || budgets.size() > 1
+        || budgets.stream().anyMatch(use -> use.neverAllows() || use.budget().uncounted());
   }
 
   private static Optional<Objection> ofBudget(BudgetUse use, SetRollout rollout) {

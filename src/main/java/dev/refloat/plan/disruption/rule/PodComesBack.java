@@ -1,12 +1,14 @@
 package dev.refloat.plan.disruption.rule;
 
 import dev.refloat.api.Reason;
+import dev.refloat.observe.snapshot.Footprint;
 import dev.refloat.plan.admission.Admission;
 import dev.refloat.plan.disruption.candidate.Candidate;
 import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.rollout.SetRollout;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
+import java.math.BigDecimal;
 import java.util.Optional;
 
 /**
@@ -42,12 +44,27 @@ final class PodComesBack implements Rule {
   }
 
   /**
-   * The controller keeps to this order itself, and the server was asked before the template was
-   * written.
+   * The controller keeps to the order itself, and the server was asked before the template was
+   * written. But it was asked of one pod, and a quota may have room for only so many larger ones.
    */
   @Override
   public boolean closesGate(Candidate candidate, SetRollout rollout) {
-    return false;
+    Footprint wanted = rollout.set().podFootprint();
+    return rollout.input().snapshot().surroundings().quotas().stream()
+        .filter(quota -> quota.counts(wanted))
+        .anyMatch(
+            quota ->
+                wanted.beyond(candidate.pod().footprint()).entrySet().stream()
+                    .anyMatch(
+                        growth -> {
+                          BigDecimal hard = quota.hard().get(growth.getKey());
+                          BigDecimal ofAll =
+                              growth
+                                  .getValue()
+                                  .multiply(BigDecimal.valueOf(rollout.onOldRevision().size()));
+                          return hard != null
+                              && quota.used(growth.getKey()).add(ofAll).compareTo(hard) > 0;
+                        }));
   }
 
   private static Optional<Objection> behindLowerPod(Candidate candidate, SetRollout rollout) {
