@@ -102,7 +102,10 @@ public final class Pass {
             .debug(() -> "changed during a pass: " + failure.words());
         return AFTER_CONFLICT;
       }
-      workload.ifPresent(failed -> reportFailure(subject, failed, e));
+      // To be stopped is no news of the workload.
+      workload
+          .filter(any -> !Thread.currentThread().isInterrupted())
+          .ifPresent(failed -> reportFailure(subject, failed, e));
       throw e;
     }
   }

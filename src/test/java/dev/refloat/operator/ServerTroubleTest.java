@@ -110,6 +110,27 @@ class ServerTroubleTest {
   }
 
   @Test
+  void aPassThatIsStoppedLeavesTheStatusAlone() {
+    pass =
+        new Pass(
+            request -> {
+              sent.add(request);
+              if (request.path().equals(CHILD)) {
+                Thread.currentThread().interrupt();
+              }
+              return new HttpApi(client).send(request);
+            },
+            Instant::now,
+            metrics);
+    server.expect().get().delay(1, TimeUnit.MINUTES).withPath(CHILD).andReturn(200, "{}").always();
+
+    assertThatThrownBy(this::run).hasMessageContaining("interrupted");
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(sent).allMatch(request -> request.method().equals("GET"));
+  }
+
+  @Test
   void aProxysErrorPageIsQuoted() {
     server.expect().get().withPath(CHILD).andReturn(502, "<h1>Bad\nGateway</h1>").always();
 
