@@ -229,6 +229,7 @@
         <version>3.5.6</version>
         <configuration>
           <argLine>${test.jvm}</argLine>
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
       <plugin>
@@ -283,8 +284,9 @@
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <!-- Here the optimizing compiler costs more than it saves. And on two cores the common pool
-               is switched off, so that the HTTP client would start a thread for every request. -->
-          <argLine>${test.jvm} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=192m -Djava.util.concurrent.ForkJoinPool.common.parallelism=8</argLine>
+               is switched off, so that the HTTP client would start a thread for every request.
+               Without that compiler AES has no help from the processor, and ChaCha20 is faster. -->
+          <argLine>${test.jvm} -XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=192m -Djava.util.concurrent.ForkJoinPool.common.parallelism=8 -Djdk.tls.client.cipherSuites=TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256,TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256,TLS_CHACHA20_POLY1305_SHA256</argLine>
           <systemPropertyVariables>
             <kubernetes.version>${kubernetes.version}</kubernetes.version>
             <corpus>${corpus}</corpus>

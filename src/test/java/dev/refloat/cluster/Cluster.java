@@ -10,6 +10,7 @@ import dev.refloat.kube.HttpApi;
 import dev.refloat.kube.Request;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.http.TlsVersion;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
@@ -29,7 +30,14 @@ public final class Cluster implements AutoCloseable {
   }
 
   public KubernetesClient newClient(String userAgent) {
-    return Clients.connect(Config.fromKubeconfig(kubeconfig.toFile()), userAgent);
+    return Clients.connect(config(kubeconfig), userAgent);
+  }
+
+  /** Each watch is a connection of its own, and for TLS 1.3 the JDK makes two keys for each. */
+  public static Config config(Path kubeconfig) {
+    Config config = Config.fromKubeconfig(kubeconfig.toFile());
+    config.setTlsVersions(new TlsVersion[] {TlsVersion.TLS_1_2});
+    return config;
   }
 
   public Path kubeconfig() {
