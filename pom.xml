@@ -229,7 +229,6 @@
         <version>3.5.6</version>
         <configuration>
           <argLine>${test.jvm}</argLine>
-          <forkCount>2</forkCount>
         </configuration>
       </plugin>
       <plugin>

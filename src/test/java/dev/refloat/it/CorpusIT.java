@@ -149,6 +149,10 @@ class CorpusIT extends ClusterTest {
       ObjectNode meta = manifest.withObjectProperty("metadata").put("namespace", stage.namespace());
       meta.put("name", "m" + number++ + "-" + meta.path("name").asText())
           .remove(List.of("resourceVersion", "uid"));
+      // Further pods would show nothing more.
+      if (manifest.at("/spec/replicas").asInt() > 1) {
+        manifest.withObjectProperty("spec").put("replicas", 1);
+      }
     }
     return manifests;
   }

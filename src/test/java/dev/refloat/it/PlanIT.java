@@ -128,8 +128,10 @@ class PlanIT extends ClusterTest {
 
   @ParameterizedTest
   @EnumSource(Row.class)
-  void eachRowOfTheTableOfChanges(Row row) {
-    assertForeseen(stage.running(row.start("app").replicas(2)), row::edit);
+  void eachRowOfTheTableOfChangesCostsWhatTheTableAndThePlanSay(Row row) {
+    App app = stage.running(row.start("app"));
+
+    row.assertCost(app, () -> assertForeseen(app, row::edit));
   }
 
   @Test

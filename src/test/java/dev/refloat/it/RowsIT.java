@@ -8,19 +8,12 @@ import dev.refloat.fixture.Row;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Each row of the table of changes. */
+/** Each row of the table of changes. {@link PlanIT} plays them with no stop. */
 class RowsIT extends ClusterTest {
-  @ParameterizedTest
-  @EnumSource(Row.class)
-  void itArrivesAtTheCostThatTheTableStates(Row row) {
-    App app = stage.running(row.start("app"));
-
-    row.play(app, app::awaitReady);
-  }
 
   @ParameterizedTest
   @EnumSource(Row.class)
-  void itDoesSoTooIfTheOperatorIsStoppedAfterEachWrite(Row row) {
+  void itArrivesAtItsCostIfTheOperatorIsStoppedAfterEachWrite(Row row) {
     App app = stage.running(row.start("app").replicas(2));
     operator.dieAfterWrites(1);
 
