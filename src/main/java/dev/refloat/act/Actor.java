@@ -43,11 +43,14 @@ public final class Actor {
             && request.path().endsWith(ApiType.CLAIM.plural())) {
           continue;
         }
-        if (e.refused() || e.byDisruptionBudget()) {
+        // A pod that the selector does not match may hold the name for good.
+        boolean nameTaken = step instanceof Step.CreatePod && e.alreadyExists();
+        if (e.refused() || e.byDisruptionBudget() || nameTaken) {
           return Refusals.of(
               e, () -> api.list(ApiType.QUOTA, namespace, "").stream().map(Quota::new).toList());
         }
-        if (!e.outdated()) {
+        // For these the order matters.
+        if (!e.outdated() || kind == Kind.DEPLOYMENT || step instanceof Step.HandOver) {
           throw e;
         }
         // One restless pod must not keep the others of a batch waiting.

@@ -12,9 +12,13 @@ import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.plan.step.Dependents;
 import dev.refloat.plan.step.Step;
 import dev.refloat.render.Children;
+import dev.refloat.render.ClosedChild;
 import dev.refloat.render.DryRunObjects;
 import dev.refloat.render.MetadataChange;
 import dev.refloat.render.ResourceOwner;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -50,11 +54,34 @@ record StepRequests(Kind kind, String namespace) {
           relabel.dependents(),
           (type, dependent) -> patchMetadata(type, dependent, relabel.change().patch()));
     } else if (step instanceof Step.Guard guard) {
+      // A paused Deployment scales up whichever ReplicaSet it is left with, so the largest goes
+      // last.
+      List<Request> requests =
+          new ArrayList<>(
+              forEach(
+                  guard.dependents(), (type, dependent) -> guard(type, dependent, guard.record())));
+      Collections.reverse(requests);
+      return requests;
+    } else if (step instanceof Step.HandOver handOver) {
+      // A set scales down from the highest pod that it sees, so it must see that first.
+      List<Meta> pods =
+          handOver.dependents().pods().stream()
+              .sorted(
+                  Comparator.comparing((Meta pod) -> pod.name().length())
+                      .thenComparing(Meta::name)
+                      .reversed())
+              .toList();
       return forEach(
-          guard.dependents(), (type, dependent) -> addOwner(type, dependent, guard.record()));
-    } else if (step instanceof Step.Release release) {
+          new Dependents(pods, handOver.dependents().history()),
+          (type, dependent) -> handOver(type, dependent, handOver));
+    } else if (step instanceof Step.DropControllers drop) {
       return forEach(
-          release.dependents(), (type, dependent) -> dropOwner(type, dependent, release.record()));
+          drop.dependents(),
+          (type, dependent) ->
+              patchOwners(
+                  type,
+                  dependent,
+                  dependent.controller().map(owner -> dropped(owner.uid())).stream()));
     }
     return List.of(step instanceof Step.Trial trial ? dryRun(trial) : write(step));
   }
@@ -93,6 +120,8 @@ record StepRequests(Kind kind, String namespace) {
     } else if (step instanceof Step.SetWhenDeleted retention) {
       return patch(
           child(), retention.set(), Children.withWhenDeleted(Json.object(), retention.policy()));
+    } else if (step instanceof Step.PauseDeployment pause) {
+      return patch(child(), pause.deployment(), ClosedChild.pausing(pause.paused()));
     } else if (step instanceof Step.Disown disown) {
       return disown(disown);
     } else if (step instanceof Step.OrphanChild orphan) {
@@ -168,24 +197,52 @@ record StepRequests(Kind kind, String namespace) {
         .toList();
   }
 
-  private Request addOwner(ApiType type, Meta dependent, Meta record) {
-    ObjectNode owner =
-        Json.object()
-            .put("apiVersion", "apps/v1")
-            .put("kind", "ControllerRevision")
-            .put("name", record.name())
-            .put("uid", record.uid());
-    return patchOwner(type, dependent, owner);
+  private Request guard(ApiType type, Meta dependent, Meta record) {
+    if (type.equals(ApiType.REVISION)) {
+      return patchOwners(type, dependent, Stream.of(reference("ControllerRevision", record)));
+    }
+    return patchOwners(
+        type,
+        dependent,
+        Stream.concat(
+            dependent
+                .controller()
+                .map(old -> Json.object().put("uid", old.uid()).put("controller", false))
+                .stream(),
+            Stream.of(reference("ControllerRevision", record).put("controller", true))));
   }
 
-  private Request dropOwner(ApiType type, Meta dependent, Meta record) {
-    return patchOwner(
-        type, dependent, Json.object().put("$patch", "delete").put("uid", record.uid()));
+  private Request handOver(ApiType type, Meta dependent, Step.HandOver step) {
+    Stream<ObjectNode> dropped =
+        Stream.concat(
+                Stream.of(step.record().uid()),
+                dependent.controller().map(Meta.Owner::uid).stream())
+            .filter(uid -> !uid.equals(step.child().uid()))
+            .distinct()
+            .map(StepRequests::dropped);
+    ObjectNode child = reference(kind.nativeKind(), step.child()).put("controller", true);
+    return patchOwners(
+        type,
+        dependent,
+        Stream.concat(
+            dropped, Stream.of(step.blocking() ? child.put("blockOwnerDeletion", true) : child)));
   }
 
-  private Request patchOwner(ApiType type, Meta dependent, JsonNode owner) {
+  private static ObjectNode dropped(String ownerUid) {
+    return Json.object().put("$patch", "delete").put("uid", ownerUid);
+  }
+
+  private static ObjectNode reference(String kind, Meta owner) {
+    return Json.object()
+        .put("apiVersion", "apps/v1")
+        .put("kind", kind)
+        .put("name", owner.name())
+        .put("uid", owner.uid());
+  }
+
+  private Request patchOwners(ApiType type, Meta dependent, Stream<ObjectNode> owners) {
     ObjectNode patch = Json.object();
-    patch.putObject("metadata").putArray("ownerReferences").add(owner);
+    patch.putObject("metadata").set("ownerReferences", Json.array(owners.toList()));
     return Request.strategicPatch(
         type.at(namespace, dependent.name()), ifUnchanged(dependent, patch));
   }

@@ -1,18 +1,30 @@
 package dev.refloat.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.json.BoundedTree;
 import dev.refloat.json.Json;
+import java.util.Optional;
 import java.util.OptionalInt;
 
-/** A resource of either kind as it was read. Its spec holds no nulls: a null means unset. */
-public record Workload(Kind kind, Meta meta, JsonNode spec, WorkloadStatus status) {
-
+/**
+ * A resource of either kind as it was read. Its spec holds no nulls: a null means unset.
+ *
+ * @param beyondLimits why it was not read whole, to follow its name; then nothing may be done for
+ *     it
+ */
+public record Workload(
+    Kind kind, Meta meta, JsonNode spec, WorkloadStatus status, Optional<String> beyondLimits) {
   public static Workload of(Kind kind, JsonNode resource) {
     return new Workload(
         kind,
         Meta.of(resource),
         Json.withoutNulls(resource.path("spec")),
-        Json.read(Json.copy(resource.path("status")), WorkloadStatus.class));
+        Json.read(Json.copy(resource.path("status")), WorkloadStatus.class),
+        BoundedTree.cutOf(resource));
+  }
+
+  public Workload with(WorkloadStatus other) {
+    return new Workload(kind, meta, spec, other, beyondLimits);
   }
 
   public Options options() {

@@ -52,7 +52,7 @@ final class RunCommand implements Callable<Integer> {
             "found no cluster: no kubeconfig has a current context. Set KUBECONFIG, or run inside a"
                 + " pod.");
       }
-      client = Clients.connect(config, "refloat/" + Release.VERSION, pulse);
+      client = Clients.connectForWatches(config, "refloat/" + Release.VERSION, pulse);
     } catch (Failure clear) {
       throw clear;
     } catch (RuntimeException e) {
@@ -80,7 +80,11 @@ final class RunCommand implements Callable<Integer> {
     Optional<InetSocketAddress> address = options.httpAddress();
     try {
       if (address.isPresent()) {
-        Endpoints.serve(address.get(), pulse::problem, refloat::whyUnready, metrics);
+        Endpoints.serve(
+            address.get(),
+            () -> pulse.problem().or(refloat::whyDead),
+            refloat::whyUnready,
+            metrics);
       }
       refloat.start();
     } catch (IOException e) {

@@ -7,7 +7,9 @@ import dev.refloat.act.Switches;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.api.Reason;
 import dev.refloat.api.Workload;
+import dev.refloat.json.BoundedTree;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
@@ -70,6 +72,11 @@ public final class Preview {
         throw e;
       }
       return ChangePreview.nothing(ChangePreview.Outcome.refused, e.words());
+    }
+    Optional<String> cut = BoundedTree.cutOf(stored);
+    if (cut.isPresent()) {
+      return ChangePreview.nothing(
+          ChangePreview.Outcome.held, Reason.SpecRefused + ": It " + cut.get() + ".");
     }
     Optional<String> danger =
         api.find(ApiType.child(kind), namespace, name)

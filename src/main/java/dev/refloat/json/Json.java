@@ -2,6 +2,8 @@ package dev.refloat.json;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -10,6 +12,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
@@ -24,6 +27,11 @@ public final class Json {
   // Sorted keys make the text, and so every digest, independent of the order of a manifest.
   private static final ObjectMapper MAPPER =
       JsonMapper.builder().enable(JsonNodeFeature.WRITE_PROPERTIES_SORTED).build();
+
+  private static final JsonFactory UNLIMITED = BoundedTree.factory();
+
+  /** A pod template is about 15 levels deep, and 100 KiB hold fewer values than this. */
+  private static final BoundedTree LIMITS = new BoundedTree(100, 50_000);
 
   private Json() {}
 
@@ -41,6 +49,15 @@ public final class Json {
       return MAPPER.readTree(text);
     } catch (JsonProcessingException e) {
       throw new IllegalArgumentException(e.getOriginalMessage(), e);
+    }
+  }
+
+  /** A reply of the API server. Throws {@link IllegalArgumentException} if it is not JSON. */
+  public static JsonNode parseReply(String text) {
+    try (JsonParser parser = UNLIMITED.createParser(text)) {
+      return parser.nextToken() == null ? MissingNode.getInstance() : LIMITS.readReply(parser);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
     }
   }
 

@@ -4,6 +4,7 @@ import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;
 import io.fabric8.kubernetes.client.http.Interceptor;
+import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.stream.Stream;
 
 /** Builds the fabric8 client. */
@@ -14,6 +15,20 @@ public final class Clients {
 
   public static KubernetesClient connect(
       Config config, String userAgent, Interceptor... interceptors) {
+    return connect(config, userAgent, new KubernetesSerialization(), interceptors);
+  }
+
+  /** For the operator, whose watches must survive any object and need only the top of each. */
+  public static KubernetesClient connectForWatches(
+      Config config, String userAgent, Interceptor... interceptors) {
+    return connect(config, userAgent, WatchSerialization.create(), interceptors);
+  }
+
+  private static KubernetesClient connect(
+      Config config,
+      String userAgent,
+      KubernetesSerialization serialization,
+      Interceptor... interceptors) {
     config.setUserAgent(userAgent);
     // Over HTTP/2 the JDK's client loses the reply that comes with a GOAWAY, as every 401 does, and
     // it sends no pings, so one dead connection would fail all requests.
@@ -21,6 +36,7 @@ public final class Clients {
     config.setWatchReconnectInterval(RECONNECT_MILLIS);
     return new KubernetesClientBuilder()
         .withConfig(config)
+        .withKubernetesSerialization(serialization)
         .withHttpClientBuilderConsumer(
             http ->
                 Stream.of(interceptors)

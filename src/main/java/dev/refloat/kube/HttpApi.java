@@ -46,7 +46,7 @@ public final class HttpApi implements Api {
     if (!response.isSuccessful()) {
       throw failure(response.code(), body);
     }
-    return Json.parse(body);
+    return Json.parseReply(body);
   }
 
   private HttpResponse<String> await(Future<HttpResponse<String>> answer) {

@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Reads the disruption budgets over a StatefulSet's pods, and who else they cover. */
 record Budgets(Lists lists, Snapshot owners, List<Pod> pods) {
@@ -52,20 +51,22 @@ record Budgets(Lists lists, Snapshot owners, List<Pod> pods) {
     Map<String, Integer> scales = scales(budget);
     int wanted = scales.values().stream().mapToInt(Integer::intValue).sum();
     int healthy = 0;
-    Stream<Pod> covered =
-        lists
-            .of(ApiType.POD, budget.selector().toString())
-            .filter(pod -> !Pod.finished(pod))
-            .map(Pod::of);
-    for (Pod pod :
-        (Iterable<Pod>) covered.filter(foreign).filter(each -> !each.meta().deleting())::iterator) {
-      healthy += pod.ready() ? 1 : 0;
-      // Only a budget that names a number of pods expects one that nobody would bring back.
-      boolean expected =
-          pod.ready() || !pod.meta().owners().isEmpty() || budget.minAvailable().number();
-      wanted += expected && scales.keySet().stream().noneMatch(pod.meta()::ownedBy) ? 1 : 0;
+    boolean unscaled = false;
+    for (JsonNode object :
+        (Iterable<JsonNode>) lists.of(ApiType.POD, budget.selector().toString())::iterator) {
+      Pod pod = Pod.of(object);
+      boolean scaled = scales.keySet().stream().anyMatch(pod.meta()::ownedBy);
+      // Kubernetes looks for the scale of a finished pod too.
+      unscaled |= foreign.test(pod) && !scaled && pod.meta().controller().isPresent();
+      if (foreign.test(pod) && !Pod.finished(object) && !pod.meta().deleting()) {
+        healthy += pod.ready() ? 1 : 0;
+        // Only a budget that names a number of pods expects one that nobody would bring back.
+        boolean expected =
+            pod.ready() || !pod.meta().owners().isEmpty() || budget.minAvailable().number();
+        wanted += expected && !scaled ? 1 : 0;
+      }
     }
-    return new Budget.Neighbours(wanted, healthy);
+    return new Budget.Neighbours(wanted, healthy, unscaled);
   }
 
   /**

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
+import dev.refloat.json.BoundedTree;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
@@ -55,7 +56,16 @@ public final class Observer {
   }
 
   public Optional<Child> child(Kind kind, String namespace, String name) {
-    return api.find(ApiType.child(kind), namespace, name).map(object -> Child.of(kind, object));
+    return api.find(ApiType.child(kind), namespace, name)
+        .map(
+            object -> {
+              BoundedTree.cutOf(object)
+                  .ifPresent(
+                      cut -> {
+                        throw new BeyondLimitsException(kind.nativeKind() + " " + name, cut);
+                      });
+              return Child.of(kind, object);
+            });
   }
 
   /**

@@ -71,7 +71,7 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
             .sorted(Comparator.comparing(Pod::name))
             .toList();
     List<Pod> mayGo = mayGo(pods);
-    List<Claim> claims = claims(claimQueries, mayGo);
+    List<Claim> claims = claims(claimQueries, pods, mayGo);
 
     Symptoms symptoms = new Symptoms(api, owners.namespace());
     Surroundings surroundings = surroundings(symptoms, pods, mayGo);
@@ -128,18 +128,29 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
   }
 
   /**
-   * By the selector's labels; and by name those that a pod which may go mounts, whatever their
-   * labels.
+   * By the selector's labels; and by name those that its pods mount, whatever their labels: their
+   * own, and all of a pod that may go.
    */
-  private List<Claim> claims(Set<String> queries, List<Pod> mayGo) {
+  private List<Claim> claims(Set<String> queries, List<Pod> pods, List<Pod> mayGo) {
     Map<String, Claim> claims = new TreeMap<>();
     selected(ApiType.CLAIM, queries)
         .map(Claim::of)
         .forEach(claim -> claims.put(claim.meta().name(), claim));
-    mayGo.stream()
-        .flatMap(pod -> pod.claims().stream())
+    Stream<String> unlisted =
+        pods.stream()
+            .filter(
+                pod -> owners.kind() == Kind.STATEFUL_SET && owners.ordinal(pod.name()).isPresent())
+            .flatMap(
+                pod ->
+                    pod.claims().stream()
+                        .filter(
+                            name -> name.endsWith("-" + pod.name()) && !claims.containsKey(name)));
+    Stream.concat(
+            unlisted,
+            mayGo.stream()
+                .flatMap(pod -> pod.claims().stream())
+                .filter(name -> freshness == Freshness.BY_NAME || !claims.containsKey(name)))
         .distinct()
-        .filter(name -> freshness == Freshness.BY_NAME || !claims.containsKey(name))
         .toList()
         .forEach(
             name ->
@@ -171,7 +182,31 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
         owners.kind() == Kind.STATEFUL_SET && !owners.unmanaged() && !pods.isEmpty()
             ? new Budgets(new Lists(api, owners.namespace(), cached()), owners, pods)
                 .read(!mayGo.isEmpty())
-            : Optional.of(List.of()));
+            : Optional.of(List.of()),
+        cached() || owners.unmanaged() ? Set.of() : contestedTemplates());
+  }
+
+  private Set<String> contestedTemplates() {
+    return owners.child().or(() -> owners.record().map(RecreateRecord::old)).stream()
+        .flatMap(set -> set.claimTemplates().stream())
+        .filter(
+            template ->
+                template.namesakes(owners.name()).entrySet().stream()
+                    .anyMatch(
+                        other ->
+                            api.find(
+                                    ApiType.child(Kind.STATEFUL_SET),
+                                    owners.namespace(),
+                                    other.getKey())
+                                .filter(
+                                    set ->
+                                        ClaimTemplate.named(
+                                                ClaimTemplate.allOf(set.path("spec")),
+                                                other.getValue())
+                                            .isPresent())
+                                .isPresent()))
+        .map(ClaimTemplate::name)
+        .collect(Collectors.toUnmodifiableSet());
   }
 
   private boolean growsPods(List<Pod> mayGo) {

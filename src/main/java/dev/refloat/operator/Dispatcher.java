@@ -1,6 +1,7 @@
 package dev.refloat.operator;
 
 import dev.refloat.kube.ApiException;
+import dev.refloat.observe.BeyondLimitsException;
 import dev.refloat.report.Log;
 import java.time.Duration;
 import java.util.Collections;
@@ -55,7 +56,7 @@ final class Dispatcher {
       }
       backOffs.remove(subject);
       return next;
-    } catch (RuntimeException | StackOverflowError e) {
+    } catch (RuntimeException | Error e) {
       log(subject, e);
       Duration delay =
           backOffs.merge(
@@ -66,11 +67,13 @@ final class Dispatcher {
     }
   }
 
-  /** The server's trouble in one line, Refloat's own with its stack. */
+  /** Others' trouble in one line, Refloat's own with its stack. */
   private static void log(Subject subject, Throwable failure) {
     Log log = Log.of(subject.kind(), subject.namespace(), subject.name());
     if (failure instanceof ApiException server) {
       log.write(Level.WARN, server.words());
+    } else if (failure instanceof BeyondLimitsException) {
+      log.write(Level.WARN, String.valueOf(failure.getMessage()));
     } else {
       log.write("the pass failed", failure);
     }

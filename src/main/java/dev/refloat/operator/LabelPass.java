@@ -41,6 +41,7 @@ final class LabelPass {
   private final Observer observer;
   private final Reporter reporter;
   private final Metrics metrics;
+  private final Setbacks setbacks = new Setbacks();
   private final Map<Subject, Remembered> memory = new ConcurrentHashMap<>();
 
   LabelPass(Api api, Supplier<Instant> clock, Metrics metrics) {
@@ -70,12 +71,16 @@ final class LabelPass {
                         .isEmpty());
     if (set.isEmpty()) {
       memory.remove(subject);
+      setbacks.forget(subject);
       return Optional.empty();
     }
     try {
-      return step(subject, set.get());
+      Optional<Visit> next = step(subject, set.get());
+      setbacks.forget(subject);
+      return next;
     } catch (ApiException e) {
-      if (e.outdated()) {
+      setbacks.failed(subject, clock.get());
+      if (e.outdated() && setbacks.routine(subject)) {
         return Optional.of(Pass.AFTER_CONFLICT);
       }
       throw e;
@@ -84,6 +89,7 @@ final class LabelPass {
 
   void forget(Subject subject) {
     memory.remove(subject);
+    setbacks.forget(subject);
     metrics.forgetNative(subject.kind(), subject.namespace(), subject.name());
   }
 

@@ -81,7 +81,8 @@ final class LabelledSets implements AutoCloseable {
           .forEach(this::stop);
       labelled.forEach(namespace -> watch(new Scope(namespace, SILENT)));
       lastProblem = "";
-    } catch (RuntimeException e) {
+    } catch (RuntimeException | Error e) {
+      // An executor runs a task that has thrown no more.
       String problem = Text.line(String.valueOf(e.getMessage()));
       if (!problem.equals(lastProblem) && !poller.isShutdown()) {
         LOG.warn(
@@ -107,8 +108,13 @@ final class LabelledSets implements AutoCloseable {
   }
 
   private void watch(Scope scope) {
-    if (watches.containsKey(scope)) {
-      return;
+    SharedIndexInformer<WatchEntry.StatefulSet> known = watches.get(scope);
+    if (known != null) {
+      if (!known.stopped().toCompletableFuture().isDone()) {
+        return;
+      }
+      LOG.warn("A watch for the label {} has ended, and is started again", Keys.RECOVER);
+      stop(scope);
     }
     var sets = client.resources(WatchEntry.StatefulSet.class);
     Informable<WatchEntry.StatefulSet> selected =

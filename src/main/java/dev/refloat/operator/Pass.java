@@ -1,11 +1,8 @@
 package dev.refloat.operator;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Standing;
-import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.kube.Api;
@@ -39,6 +36,7 @@ public final class Pass {
   private final Metrics metrics;
   private final Optional<String> shard;
   private final Postponements postponements = new Postponements();
+  private final Setbacks setbacks = new Setbacks();
 
   public Pass(Api api, Supplier<Instant> clock, Metrics metrics) {
     this(api, clock, metrics, Optional.empty());
@@ -72,6 +70,9 @@ public final class Pass {
           shard.isPresent()
               ? observer.workloadMatching(kind, namespace, name, shard.get())
               : observer.workload(kind, namespace, name);
+      if (ours.flatMap(Workload::beyondLimits).isPresent()) {
+        return Optional.of(refuse(ours.get()));
+      }
       if (ours.isPresent()) {
         return Optional.of(run(subject, Optional.of(postponements.restore(subject, ours.get()))));
       }
@@ -81,7 +82,11 @@ public final class Pass {
       boolean abandoned =
           observer.record(kind, namespace, name).isPresent()
               && observer.workload(kind, namespace, name).isEmpty();
-      return abandoned ? Optional.of(run(subject, Optional.empty())) : Optional.empty();
+      if (abandoned) {
+        return Optional.of(run(subject, Optional.empty()));
+      }
+      setbacks.forget(subject);
+      return Optional.empty();
     } catch (RuntimeException e) {
       metrics.failed(kind);
       throw e;
@@ -90,22 +95,51 @@ public final class Pass {
     }
   }
 
+  /** Only an edit can change that, and the watch tells of one. */
+  private Visit refuse(Workload workload) {
+    Standing standing =
+        Reason.SpecRefused.saying(
+            workload.kind().managedKind()
+                + " "
+                + workload.meta().name()
+                + " "
+                + workload.beyondLimits().orElseThrow()
+                + ". Nothing was changed. Correct the resource.");
+    reporter.report(
+        workload, Statuses.withOnly(workload, standing, clock.get()), List.of(), clock.get());
+    return Triage.afterPass(Optional.empty(), standing.reason());
+  }
+
   private Visit run(Subject subject, Optional<Workload> workload) {
+    boolean inGap = false;
     try {
       Snapshot owners =
           observer.owners(subject.kind(), subject.namespace(), subject.name(), workload);
+      inGap = owners.record().isPresent() && owners.child().isEmpty();
       PassResult result = fromCache(owners).orElseGet(() -> afresh(owners));
-      return Triage.afterPass(report(subject, result), result.decision().standing().reason());
+      if (!result.decision().waits()) {
+        setbacks.ended(subject, result.decision(), clock.get());
+      }
+      Visit next = Triage.afterPass(report(subject, result), result.decision().standing().reason());
+      if (result.decision().waits()) {
+        setbacks.forget(subject);
+      }
+      return next;
     } catch (RuntimeException e) {
-      if (e instanceof ApiException failure && failure.outdated()) {
+      Instant since = setbacks.failed(subject, clock.get());
+      if (e instanceof ApiException failure && failure.outdated() && setbacks.routine(subject)) {
         Log.of(subject.kind(), subject.namespace(), subject.name())
             .debug(() -> "changed during a pass: " + failure.words());
         return AFTER_CONFLICT;
       }
       // To be stopped is no news of the workload.
-      workload
-          .filter(any -> !Thread.currentThread().isInterrupted())
-          .ifPresent(failed -> reportFailure(subject, failed, e));
+      if (workload.isPresent() && !Thread.currentThread().isInterrupted()) {
+        reportFailure(
+            subject,
+            workload.get(),
+            Failures.standing(workload.get(), e, Duration.between(since, clock.get()), inGap),
+            e);
+      }
       throw e;
     }
   }
@@ -151,19 +185,8 @@ public final class Pass {
     return result.startsRollout() ? Optional.of(Postponements.LONGEST) : decision.recheck();
   }
 
-  private void reportFailure(Subject subject, Workload workload, RuntimeException cause) {
-    String words = Text.clause(requireNonNullElse(cause.getMessage(), cause.toString()));
-    String title = workload.kind().nativeKind() + " " + workload.meta().name();
-    Standing standing =
-        cause instanceof ApiException failure && failure.code() == 403
-            ? Reason.Forbidden.saying(
-                "Refloat may not read what it needs for "
-                    + title
-                    + ": "
-                    + words
-                    + ". Grant that right.")
-            : Reason.Retrying.saying(
-                "Could not reconcile " + title + ": " + words + ". Refloat keeps trying.");
+  private void reportFailure(
+      Subject subject, Workload workload, Standing standing, RuntimeException cause) {
     try {
       reporter.report(
           workload, Statuses.withOnly(workload, standing, clock.get()), List.of(), clock.get());

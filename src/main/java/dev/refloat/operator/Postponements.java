@@ -28,13 +28,7 @@ final class Postponements {
   /** The resource with what its status would remember by now. */
   Workload restore(Subject subject, Workload stored) {
     return of(subject, stored)
-        .map(
-            waiting ->
-                new Workload(
-                    stored.kind(),
-                    stored.meta(),
-                    stored.spec(),
-                    stored.status().with(waiting.tracking())))
+        .map(waiting -> stored.with(stored.status().with(waiting.tracking())))
         .orElse(stored);
   }
 

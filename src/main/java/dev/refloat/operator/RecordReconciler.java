@@ -1,36 +1,82 @@
 package dev.refloat.operator;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.POJONode;
+import dev.refloat.api.Keys;
 import dev.refloat.json.Json;
 import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.report.Log;
-import io.fabric8.kubernetes.api.model.apps.ControllerRevision;
+import io.fabric8.kubernetes.api.model.Namespaced;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.client.CustomResource;
+import io.fabric8.kubernetes.client.informers.cache.BasicItemStore;
+import io.fabric8.kubernetes.client.informers.cache.Cache;
+import io.fabric8.kubernetes.client.informers.cache.ItemStore;
+import io.fabric8.kubernetes.model.annotation.Group;
+import io.fabric8.kubernetes.model.annotation.Version;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 
 /** Finds a recreate whose resource was deleted, which is why no resource needs a finalizer. */
-final class RecordReconciler implements Reconciler<ControllerRevision> {
+final class RecordReconciler implements Reconciler<RecordReconciler.ControllerRevision> {
+  /** Not the model's, which binds its data to whatever kind that names, and may fail on it. */
+  @Group("apps")
+  @Version("v1")
+  static final class ControllerRevision extends CustomResource<JsonNode, JsonNode>
+      implements Namespaced {
+    @JsonProperty private JsonNode data = MissingNode.getInstance();
+  }
+
   private final Workers workers;
 
   RecordReconciler(Workers workers) {
     this.workers = workers;
   }
 
+  /** A store that keeps of each record only whose it is. */
+  static ItemStore<ControllerRevision> store() {
+    return new BasicItemStore<>(Cache::metaNamespaceKeyFunc) {
+      @Override
+      public ControllerRevision put(String key, ControllerRevision revision) {
+        revision.setStatus(new POJONode(subjectOf(revision)));
+        revision.data = MissingNode.getInstance();
+        revision.getMetadata().setAnnotations(Map.of());
+        return super.put(key, revision);
+      }
+    };
+  }
+
   @Override
   public UpdateControl<ControllerRevision> reconcile(
       ControllerRevision revision, Context<ControllerRevision> context) {
-    String namespace = revision.getMetadata().getNamespace();
-    try {
-      RecreateRecord record =
-          RecreateRecord.of(
-              Json.parse(context.getClient().getKubernetesSerialization().asJson(revision)));
-      workers.add(
-          new Subject(record.kind(), namespace, record.childName()), Visit.now(Lane.URGENT));
-    } catch (IllegalArgumentException unreadable) {
-      new Log(revision.getKind(), namespace, revision.getMetadata().getName())
-          .write(Level.WARN, String.valueOf(unreadable.getMessage()));
+    if (((POJONode) revision.getStatus()).getPojo() instanceof Subject subject) {
+      workers.add(subject, Visit.now(Lane.URGENT));
     }
     return UpdateControl.noUpdate();
+  }
+
+  private static @Nullable Subject subjectOf(ControllerRevision revision) {
+    ObjectMeta meta = revision.getMetadata();
+    ObjectNode object = Json.object().set("data", revision.data);
+    object
+        .putObject("metadata")
+        .put("name", meta.getName())
+        .putObject("labels")
+        .put(Keys.RECORD, meta.getLabels().get(Keys.RECORD));
+    try {
+      RecreateRecord record = RecreateRecord.of(object);
+      return new Subject(record.kind(), meta.getNamespace(), record.childName());
+    } catch (IllegalArgumentException unreadable) {
+      new Log(revision.getKind(), meta.getNamespace(), meta.getName())
+          .write(Level.WARN, String.valueOf(unreadable.getMessage()));
+      return null;
+    }
   }
 }

@@ -22,7 +22,10 @@ public final class Refloat implements AutoCloseable {
   /**
    * A first list comes in pages of this many, so that its size does not set the size of the heap.
    */
-  static final long PAGE = 200;
+  static final long PAGE = 50;
+
+  /** Well above the longest that works: a patch of each of 10,000 pods. */
+  private static final Duration LONGEST_PASS = Duration.ofMinutes(15);
 
   private static final Duration RECORD_RESYNC = Duration.ofMinutes(1);
 
@@ -85,6 +88,7 @@ public final class Refloat implements AutoCloseable {
         records ->
             configure(records)
                 .withLabelSelector(Keys.RECORD)
+                .withItemStore(RecordReconciler.store())
                 .withReconciliationMaxInterval(RECORD_RESYNC));
   }
 
@@ -120,6 +124,11 @@ public final class Refloat implements AutoCloseable {
     metrics.leading(true);
     workers.start(settings.workers(), dispatcher::visit);
     labelled.start();
+  }
+
+  /** What only a restart cures. The watches have their own check. */
+  public Optional<String> whyDead() {
+    return workers.problem(LONGEST_PASS);
   }
 
   /** A standby is ready too: it can take over at once. */

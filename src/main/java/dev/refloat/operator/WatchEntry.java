@@ -48,6 +48,9 @@ record WatchEntry(
   static void register(KubernetesClient client) {
     client.getKubernetesSerialization().registerKubernetesResource(StatefulSet.class);
     client.getKubernetesSerialization().registerKubernetesResource(Deployment.class);
+    client
+        .getKubernetesSerialization()
+        .registerKubernetesResource(RecordReconciler.ControllerRevision.class);
   }
 
   /** A store that cuts each object down to its name and its entry. */

@@ -1,6 +1,8 @@
 package dev.refloat.operator;
 
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -14,12 +16,17 @@ final class Workers implements AutoCloseable {
   private final long epoch = System.nanoTime();
   private final Agenda agenda = new Agenda();
   private final ExecutorService threads = Executors.newCachedThreadPool();
+  private final Map<Subject, Long> runningSince = new HashMap<>();
+  private int alive;
+  private int wanted;
   private boolean started;
   private boolean closed;
 
   /** Each pass gives the next visit to its subject, if any, and must not throw. */
   synchronized void start(int count, Function<Subject, Optional<Visit>> pass) {
     for (int thread = 0; thread < count && !closed; thread++) {
+      alive++;
+      wanted++;
       threads.execute(() -> work(pass));
     }
     started = true;
@@ -27,6 +34,23 @@ final class Workers implements AutoCloseable {
 
   synchronized boolean started() {
     return started;
+  }
+
+  /** A worker that has ended, or one whose pass has taken longer than that. */
+  synchronized Optional<String> problem(Duration longestPass) {
+    if (alive < wanted && !closed) {
+      return Optional.of((wanted - alive) + " of " + wanted + " workers have ended");
+    }
+    return runningSince.entrySet().stream()
+        .filter(pass -> now() - pass.getValue() > longestPass.toNanos())
+        .findFirst()
+        .map(
+            pass ->
+                "the pass over "
+                    + pass.getKey().namespace()
+                    + "/"
+                    + pass.getKey().name()
+                    + " does not end");
   }
 
   synchronized void add(Subject subject, Visit visit) {
@@ -49,6 +73,10 @@ final class Workers implements AutoCloseable {
       }
     } catch (InterruptedException stopped) {
       Thread.currentThread().interrupt();
+    } finally {
+      synchronized (this) {
+        alive--;
+      }
     }
   }
 
@@ -56,6 +84,7 @@ final class Workers implements AutoCloseable {
     while (!closed) {
       Optional<Subject> next = agenda.take(now());
       if (next.isPresent()) {
+        runningSince.put(next.get(), now());
         return next;
       }
       wait(Math.max(1, TimeUnit.NANOSECONDS.toMillis(agenda.nextAt() - now())));
@@ -66,6 +95,7 @@ final class Workers implements AutoCloseable {
   private synchronized void done(Subject subject) {
     long before = agenda.nextAt();
     agenda.done(subject);
+    runningSince.remove(subject);
     if (agenda.nextAt() < before) {
       notifyAll();
     }

@@ -1,5 +1,6 @@
 package dev.refloat.plan;
 
+import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
@@ -85,6 +86,8 @@ public final class Planner {
                             input
                                 .snapshot()
                                 .child()
+                                // An interim set would give its new pods the old template.
+                                .filter(child -> child.meta().annotation(Keys.INTERIM).isEmpty())
                                 .map(child -> Hold.ofNewCountOnly(input, wanted, child, held)))
                     .orElse(held))
         .orElse(decision);

@@ -152,11 +152,18 @@ public final class Children {
   /**
    * A set that gives its controller the revision in force and rolls nothing. A new set knows only
    * its own template, so without this a pod below the partition would return on the new one.
+   *
+   * @param replicas the pods that had that revision. It must be given no other, and it creates no
+   *     other.
    */
-  public static ObjectNode interim(JsonNode set, JsonNode templateInForce) {
+  public static ObjectNode interim(JsonNode set, JsonNode templateInForce, int replicas) {
     ObjectNode interim = Json.copy(set);
     ObjectNode spec = interim.withObjectProperty("spec");
-    spec.set("template", templateInForce);
+    spec.put("replicas", replicas).set("template", templateInForce);
+    if (spec.at("/persistentVolumeClaimRetentionPolicy/whenScaled").asText().equals("Delete")) {
+      // In case it meets the other pods after all, as in a restore from a backup of this moment.
+      spec.withObjectProperty("persistentVolumeClaimRetentionPolicy").put("whenScaled", "Retain");
+    }
     // Not the replica count: a scale-up meanwhile must not start a rollback of running pods.
     spec.withObject("/updateStrategy/rollingUpdate").put("partition", 1 << 30);
     Manifest target = Manifest.lastApplied(Kind.STATEFUL_SET, set);
@@ -167,15 +174,26 @@ public final class Children {
             .with("updateStrategy", spec.path("updateStrategy")));
   }
 
-  /**
-   * The live interim set, moved on to the template and strategy of the set that it stood in for.
-   */
+  /** The live interim set, with all that it stood in for as that other set has it. */
   public static ObjectNode pastInterim(JsonNode live, JsonNode set) {
     ObjectNode child = withoutAnnotation(live, Keys.INTERIM);
-    for (String field : List.of("template", "updateStrategy")) {
+    Manifest theirs = Manifest.lastApplied(Kind.STATEFUL_SET, set);
+    Manifest asked = Manifest.lastApplied(Kind.STATEFUL_SET, live);
+    for (String field :
+        List.of(
+            "template",
+            "updateStrategy",
+            "replicas",
+            "ordinals",
+            "persistentVolumeClaimRetentionPolicy")) {
       Json.assign(child.withObjectProperty("spec"), field, set.path("spec").path(field));
+      asked = asked.with(field, theirs.spec().path(field));
     }
-    return noting(child, Manifest.lastApplied(Kind.STATEFUL_SET, set));
+    if (asked.replicas().isEmpty()
+        && live.at("/spec/replicas").asInt() > set.at("/spec/replicas").asInt()) {
+      child.withObjectProperty("spec").set("replicas", live.at("/spec/replicas"));
+    }
+    return noting(child, asked);
   }
 
   private static ObjectNode noting(ObjectNode child, Manifest asked) {

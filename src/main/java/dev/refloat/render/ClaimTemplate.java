@@ -50,6 +50,20 @@ public record ClaimTemplate(JsonNode node) {
     return name() + "-" + pod;
   }
 
+  /**
+   * The other sets that could name the same claims as this template of that set, each with its
+   * template.
+   */
+  public Map<String, String> namesakes(String set) {
+    String prefix = claimOf(set);
+    Map<String, String> others = new TreeMap<>();
+    for (int dash = prefix.indexOf('-'); dash >= 0; dash = prefix.indexOf('-', dash + 1)) {
+      others.put(prefix.substring(dash + 1), prefix.substring(0, dash));
+    }
+    others.keySet().removeAll(List.of(set, ""));
+    return others;
+  }
+
   public ClaimSpec spec() {
     return new ClaimSpec(node.path("spec"));
   }

@@ -56,6 +56,14 @@ public final class ClosedChild {
     return open;
   }
 
+  /** The merge patch that closes a Deployment which is not paused, or opens it again. */
+  public static ObjectNode pausing(boolean paused) {
+    ObjectNode patch = Json.object();
+    patch.withObject("/metadata/annotations").put(Keys.GATE, paused ? CLOSED : null);
+    patch.putObject("spec").put("paused", paused);
+    return patch;
+  }
+
   /** The field of a closed child's spec that is Refloat's. */
   public static String field(Kind kind) {
     return kind == Kind.STATEFUL_SET ? "updateStrategy" : "paused";

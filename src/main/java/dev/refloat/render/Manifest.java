@@ -76,8 +76,21 @@ public record Manifest(Kind kind, JsonNode content) {
     return with("template", template.node());
   }
 
+  public Manifest withMetadataOf(Manifest other) {
+    return new Manifest(kind, Json.copy(content).set("metadata", other.content.path("metadata")));
+  }
+
   public Manifest withReplicasOf(Manifest other) {
     return with("replicas", other.spec().path("replicas"));
+  }
+
+  /** With all that decides which pods and claims a scale-down takes. */
+  public Manifest withScaleOf(Manifest other) {
+    Manifest result = withReplicasOf(other);
+    for (String field : List.of("ordinals", "persistentVolumeClaimRetentionPolicy")) {
+      result = result.with(field, other.spec().path(field));
+    }
+    return result;
   }
 
   /** Whether the specs are the same but for their replicas. */

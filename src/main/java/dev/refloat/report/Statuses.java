@@ -27,7 +27,8 @@ public final class Statuses {
   private Statuses() {}
 
   /**
-   * The counts are the child's. With no child, as in the gap of a recreate, the last ones stand.
+   * The counts are the child's. During a recreate, when no child may have the pods, the last ones
+   * stand.
    */
   public static WorkloadStatus of(
       Snapshot snapshot,
@@ -45,9 +46,10 @@ public final class Statuses {
                 live ->
                     standing.reason() != Reason.NameTaken
                         && live.object().path("status").has("observedGeneration"));
-    boolean keep = child.isEmpty() && snapshot.record().isPresent();
+    boolean recreating = snapshot.record().isPresent();
+    boolean keep = child.isEmpty() && recreating;
     BiFunction<String, Integer, Integer> count =
-        (field, before) -> keep ? before : child.map(live -> live.count(field)).orElse(0);
+        (field, before) -> recreating ? before : child.map(live -> live.count(field)).orElse(0);
     Optional<Revisions> revisions = child.map(live -> revisions(snapshot, live));
     return new WorkloadStatus(
         workload.meta().generation(),

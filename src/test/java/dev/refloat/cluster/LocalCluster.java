@@ -24,7 +24,7 @@ import java.util.UUID;
  */
 public final class LocalCluster implements AutoCloseable {
   private static final String CONTROLLERS =
-      "statefulset,deployment,replicaset,garbagecollector,serviceaccount,namespace,resourcequota,"
+      "statefulset,deployment,replicaset,daemonset,garbagecollector,serviceaccount,namespace,resourcequota,"
           + "pvc-protection,disruption,clusterrole-aggregation";
 
   private final Binaries binaries;

@@ -105,9 +105,14 @@ public final class StandInNode implements AutoCloseable {
   }
 
   private static ObjectNode run(JsonNode pod, String script) {
-    boolean ready = Stream.of("missing", "crash", "unready").noneMatch(script::contains);
+    boolean ready = Stream.of("missing", "crash", "unready", "done").noneMatch(script::contains);
     ObjectNode status =
-        Json.object().put("phase", script.contains("missing") ? "Pending" : "Running");
+        Json.object()
+            .put(
+                "phase",
+                script.contains("missing")
+                    ? "Pending"
+                    : script.contains("done") ? "Succeeded" : "Running");
     status
         .putArray("conditions")
         .add(condition(pod, "PodScheduled", true))

@@ -323,4 +323,18 @@ class ClaimsIT extends ClusterTest {
   private static List<String> sizes(App app) {
     return app.all(ApiType.CLAIM).stream().map(claim -> claim.at(SIZE).asText()).toList();
   }
+
+  @Test
+  void aPodWhoseNameIsTakenReachesStatus() {
+    App db = stage.running(Spec.statefulSet("db").policy("Parallel"));
+    db.edit(spec -> spec.plusClaim("logs").image(Spec.CRASHING)).awaitBroken("db-0");
+    stage.patch(ApiType.POD, "db-2", "metadata: {labels: {app: null}}");
+
+    db.await(
+        "to say so",
+        () -> db.ready().filter(ready -> ready.message().contains("already exists")).isPresent());
+
+    stage.cluster().delete(stage.find(ApiType.POD, "db-2").orElseThrow(), "Background");
+    assertThat(db.setImage(Spec.GOOD).awaitReady().images()).hasSize(3);
+  }
 }

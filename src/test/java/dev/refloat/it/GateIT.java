@@ -286,4 +286,36 @@ class GateIT extends ClusterTest {
         .doesNotContain("refloat");
     assertThat(Cli.run(stage, "doctor").exitCode()).isZero();
   }
+
+  @Test
+  void aBudgetThatAFinishedJobKeepsFromBeingCountedHoldsNoRollout() {
+    App db = stage.running(Spec.statefulSet("db").replicas(2).gated());
+    stage.budget("db", "maxUnavailable: 1, selector: {matchLabels: {app: db}}");
+    String job =
+        Meta.of(
+                stage.apply(
+                    "{apiVersion: batch/v1, kind: Job, metadata: {name: backup}, spec: {template:"
+                        + " {spec: {restartPolicy: Never, containers: [{name: app, image:"
+                        + " 'app:1'}]}}}}"))
+            .uid();
+    stage.apply(
+        """
+        apiVersion: v1
+        kind: Pod
+        metadata:
+          name: backup
+          labels: {app: db}
+          ownerReferences: [{apiVersion: batch/v1, kind: Job, name: backup, uid: %s, controller: true}]
+        spec: {containers: [{name: app, image: "app:done"}]}
+        """
+            .formatted(job));
+    db.await(
+        "to have a finished neighbour",
+        () -> Pod.finished(stage.find(ApiType.POD, "backup").orElseThrow()));
+    db.await(
+        "to have a budget that is not counted",
+        () -> stage.find(ApiType.BUDGET, "db").orElseThrow().toString().contains("SyncFailed"));
+
+    assertThat(db.setImage(Spec.NEXT).awaitReady().replacedPods()).containsExactly("db-1", "db-0");
+  }
 }

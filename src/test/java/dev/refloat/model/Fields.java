@@ -28,8 +28,20 @@ final class Fields {
     return object.path("metadata").path("ownerReferences").findValuesAsText("uid");
   }
 
-  static boolean controlled(JsonNode object) {
-    return object.path("metadata").path("ownerReferences").findValue("controller") != null;
+  /** The UID; empty for none. */
+  static String controller(JsonNode object) {
+    return object
+        .path("metadata")
+        .path("ownerReferences")
+        .valueStream()
+        .filter(owner -> owner.path("controller").asBoolean())
+        .map(owner -> owner.path("uid").asText())
+        .findFirst()
+        .orElse("");
+  }
+
+  static String image(JsonNode podOrTemplate) {
+    return podOrTemplate.at("/spec/containers/0/image").asText();
   }
 
   static int ordinal(JsonNode pod) {

@@ -11,6 +11,9 @@ import dev.refloat.kube.ApiType;
 import dev.refloat.render.Children;
 import java.time.Duration;
 import java.util.List;
+import java.util.Random;
+import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -45,6 +48,8 @@ class PlannerPropertyTest {
     ROLLOUT,
     PAUSE,
     SERVICE,
+    GAP,
+    NEIGHBOUR,
     PASS,
     DYING_PASS,
     ROUNDS,
@@ -66,6 +71,7 @@ class PlannerPropertyTest {
                 Arbitraries.of(
                     Action.IMAGE,
                     Action.POLICY,
+                    Action.GAP,
                     Action.ROUNDS,
                     Action.ROUNDS,
                     Action.DYING_PASS,
@@ -89,6 +95,7 @@ class PlannerPropertyTest {
       assertThat(world.collector.collected)
           .as("destroyed by the collector after %s", move)
           .isEmpty();
+      assertThat(world.neighbour.taken).as("taken by a neighbour after %s", move).isEmpty();
       Conditions.check(world.workload().status());
     }
     world.edit(
@@ -123,6 +130,7 @@ class PlannerPropertyTest {
                 .equals("Delete"));
     assertThat(world.gate()).isEqualTo(world.workload().options().gated() ? "2147483647" : "Open");
     requireCoverage(world, "a recreate", "DELETE statefulsets/db");
+    assertThat(world.neighbour.taken).isEmpty();
     requireCoverage(world, "a recovery", "DELETE pods/db-.");
     requireCoverage(world, "an eviction", "POST pods/db-./eviction");
     String before = world.store.all().toString() + world.events;
@@ -231,6 +239,8 @@ class PlannerPropertyTest {
           world.edit(spec -> choice % 3 == 0 ? spec.spec("rollout: null") : spec.gated());
       case PAUSE -> world.edit(spec -> spec.paused(choice % 2 == 0));
       case SERVICE -> world.edit(spec -> spec.spec("serviceName: " + pick(choice, "db", "other")));
+      case GAP -> meddleInGap(world, new Random(choice + 60L * world.writes.size()));
+      case NEIGHBOUR -> world.neighbour.present = true;
       case PASS -> {
         world.pass();
         requireOrphanToComeFirst(world);
@@ -242,6 +252,33 @@ class PlannerPropertyTest {
       case COLLECTOR -> world.collector.collect();
       case TIME -> world.elapse(Duration.ofSeconds(5L + 5L * choice));
     }
+  }
+
+  private static void meddleInGap(World world, Random random) {
+    List<Action> edits =
+        List.of(Action.IMAGE, Action.REPLICAS, Action.STRATEGY, Action.ROLLOUT, Action.SERVICE);
+    List<Action> others =
+        List.of(
+            Action.POLICY,
+            Action.LOSE_POD,
+            Action.LOSE_POD,
+            Action.NEIGHBOUR,
+            Action.PRIORITY,
+            Action.BRAKE,
+            Action.ROUNDS,
+            Action.TIME);
+    Consumer<List<Action>> playOneOf =
+        actions ->
+            play(world, new Move(actions.get(random.nextInt(actions.size())), random.nextInt(60)));
+    playOneOf.accept(edits);
+    world.holdGap(UnaryOperator.identity());
+    Statistics.label("a gap that is held")
+        .collect(world.inGap())
+        .coverage(coverage -> coverage.check(true).percentage(share -> share > 25));
+    for (int moves = random.nextInt(5); moves >= 0; moves--) {
+      playOneOf.accept(random.nextInt(3) == 0 ? edits : others);
+    }
+    world.endGap();
   }
 
   private static String pick(int choice, String... options) {

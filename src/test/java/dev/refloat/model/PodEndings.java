@@ -23,6 +23,7 @@ final class PodEndings {
 
   private final Store store;
   private final Disruptions disruptions;
+  final GapRules gap;
 
   /** Of each pod that ended on the wanted revision, that revision. */
   private final Map<String, String> hadWanted = new HashMap<>();
@@ -30,6 +31,7 @@ final class PodEndings {
   PodEndings(Store store) {
     this.store = store;
     this.disruptions = new Disruptions(store);
+    this.gap = new GapRules(store);
   }
 
   void byController(JsonNode pod) {
@@ -62,11 +64,14 @@ final class PodEndings {
   }
 
   void lost(JsonNode pod) {
+    gap.lost(pod);
+    gap.edited();
     store.get(Store.SET, "db").ifPresent(set -> note(pod, set));
     unseenTrouble = true;
   }
 
   void returns(JsonNode pod, JsonNode set) {
+    gap.returns(pod);
     String had = hadWanted.remove(Fields.name(pod));
     if (Fields.annotated(set, "gate")
         && Fields.revisionOf(set).equals(had)

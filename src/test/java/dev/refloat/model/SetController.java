@@ -23,8 +23,11 @@ record SetController(Store store, PodEndings endings) {
             store.pods().stream(),
             store.all(ApiType.REVISION).stream()
                 .filter(revision -> !Fields.name(revision).endsWith(".refloat")))
-        .filter(object -> !Fields.controlled(object) && !Fields.deleting(object))
-        .forEach(orphan -> store.put(Store.withOwner(orphan, reference(set))));
+        .filter(object -> Fields.controller(object).isEmpty() && !Fields.deleting(object))
+        .forEach(
+            orphan ->
+                store.put(
+                    Store.withOwner(Store.withoutOwner(orphan, Fields.uid(set)), reference(set))));
     String update = Fields.revisionOf(set);
     if (store.get(ApiType.REVISION, update).isEmpty()) {
       ObjectNode revision =
@@ -64,12 +67,20 @@ record SetController(Store store, PodEndings endings) {
    * down.
    */
   private boolean keepReplicas(ObjectNode set, String current, String update) {
+    boolean all = true;
     for (int ordinal = 0; ordinal < Fields.replicas(set); ordinal++) {
       String name = "db-" + ordinal;
       if (store.get(ApiType.POD, name).isEmpty()) {
         create(set, name, ordinal < Fields.partition(set) ? current : update);
       }
       ObjectNode pod = store.get(ApiType.POD, name).orElseThrow();
+      if (!controls(set, pod)) {
+        // Its attempt to create that pod fails.
+        all = false;
+        if (Fields.parallel(set)) {
+          continue;
+        }
+      }
       if (healthy(set, ordinal)) {
         keepClaims(set, name);
       } else if (!Fields.parallel(set)) {
@@ -81,7 +92,11 @@ record SetController(Store store, PodEndings endings) {
         return false;
       }
     }
-    return true;
+    return all;
+  }
+
+  private static boolean controls(ObjectNode set, ObjectNode pod) {
+    return Fields.controller(pod).equals(Fields.uid(set));
   }
 
   private void create(ObjectNode set, String name, String revision) {
@@ -178,13 +193,13 @@ record SetController(Store store, PodEndings endings) {
   private boolean healthy(ObjectNode set, int ordinal) {
     return store
         .get(ApiType.POD, "db-" + ordinal)
-        .filter(pod -> Fields.healthy(pod) && Fields.owners(pod).contains(Fields.uid(set)))
+        .filter(pod -> Fields.healthy(pod) && controls(set, pod))
         .isPresent();
   }
 
   private List<ObjectNode> pods(ObjectNode set) {
     return store.pods().stream()
-        .filter(pod -> Fields.owners(pod).contains(Fields.uid(set)))
+        .filter(pod -> controls(set, pod))
         .sorted(Comparator.comparingInt(Fields::ordinal))
         .toList();
   }

@@ -1,5 +1,7 @@
 package dev.refloat.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
@@ -44,6 +46,9 @@ final class Store implements Api {
   /** Whether the PriorityClass high exists. No other does. */
   boolean hasPriorityClass = true;
 
+  /** Holds the gap of a recreate open: the creation of a set passes as a dry run alone. */
+  boolean refusesSets;
+
   final Set<String> lostNodes = new HashSet<>();
 
   /** What admission does to each set that is written. */
@@ -78,6 +83,11 @@ final class Store implements Api {
       if (!priorityClass.isEmpty() && !(priorityClass.equals("high") && hasPriorityClass)) {
         throw new ApiException(
             403, "Forbidden", "no PriorityClass with name " + priorityClass + " was found");
+      }
+      if (refusesSets
+          && body.path("kind").asText().equals("StatefulSet")
+          && !request.query().containsKey("dryRun")) {
+        throw new ApiException(403, "Forbidden", "a policy denies it");
       }
       if (objects.containsKey(path)) {
         throw new ApiException(409, "AlreadyExists", path);
@@ -168,9 +178,24 @@ final class Store implements Api {
     if (!request.contentType().contains("strategic")) {
       return Yaml.merge(object, request.body());
     }
-    JsonNode owner = request.body().at("/metadata/ownerReferences/0");
-    ObjectNode changed = withoutOwner(object, owner.path("uid").asText());
-    return owner.has("$patch") ? changed : withOwner(changed, owner);
+    ObjectNode changed = object;
+    for (JsonNode owner : request.body().at("/metadata/ownerReferences")) {
+      String uid = owner.path("uid").asText();
+      JsonNode before =
+          changed
+              .at("/metadata/ownerReferences")
+              .valueStream()
+              .filter(known -> known.path("uid").asText().equals(uid))
+              .findFirst()
+              .orElse(Json.object());
+      changed = withoutOwner(changed, uid);
+      changed = owner.has("$patch") ? changed : withOwner(changed, Yaml.merge(before, owner));
+    }
+    assertThat(changed.at("/metadata/ownerReferences").findValuesAsText("controller"))
+        .as("the server allows one controller")
+        .filteredOn("true"::equals)
+        .hasSizeLessThan(2);
+    return changed;
   }
 
   static ObjectNode withOwner(JsonNode object, JsonNode owner) {

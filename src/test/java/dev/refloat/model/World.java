@@ -39,6 +39,7 @@ final class World {
   final PodEndings endings = new PodEndings(store);
   final SetController controller = new SetController(store, endings);
   final GarbageCollector collector = new GarbageCollector(store);
+  final Neighbour neighbour = new Neighbour(store);
   final Disruptions disruptions = new Disruptions(store);
   final List<String> writes = new ArrayList<>();
   final List<String> events = new ArrayList<>();
@@ -74,6 +75,7 @@ final class World {
         "annotations",
         spec.object().at("/metadata/annotations"));
     store.put(resource);
+    endings.gap.edited();
     // The controller of an open set knows nothing of these until the operator has closed it.
     endings.unseenTrouble |=
         Fields.annotated(resource, "paused") || Fields.annotated(resource, "suspend");
@@ -117,6 +119,29 @@ final class World {
 
   World patchSet(String yaml) {
     store.put(Yaml.merge(set(), Yaml.parse(yaml)));
+    return this;
+  }
+
+  /** Makes an edit that needs a recreate, and keeps that in its gap if it gets there. */
+  World holdGap(UnaryOperator<Spec> change) {
+    store.refusesSets = true;
+    edit(
+        last ->
+            change
+                .apply(last)
+                .policy(Fields.parallel(last.object()) ? "OrderedReady" : "Parallel"));
+    for (int round = 0; round < 12 && !inGap(); round++) {
+      rounds(1).elapse(Duration.ofSeconds(2));
+    }
+    return this;
+  }
+
+  boolean inGap() {
+    return store.get(Store.SET, "db").isEmpty();
+  }
+
+  World endGap() {
+    store.refusesSets = false;
     return this;
   }
 
@@ -181,11 +206,13 @@ final class World {
     if (chance.nextInt(25) == 0) {
       collector.collect();
     }
+    neighbour.sync();
     boolean dies = --requestsLeft <= 0;
     if (dies && (requestsLeft < 0 || chance.nextBoolean())) {
       throw new ApiException(ApiException.NO_ANSWER, "", "never sent");
     }
     rules.before(request);
+    endings.gap.before(request);
     JsonNode answer = store.send(request);
     if (request.path().endsWith("/events") && request.method().equals("POST")) {
       events.add(
@@ -213,6 +240,7 @@ final class World {
       pass();
       controller.sync();
       collector.collect();
+      neighbour.sync();
       kubelet();
       disruptions.sync();
     }

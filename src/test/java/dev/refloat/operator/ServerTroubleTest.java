@@ -27,6 +27,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -43,6 +45,7 @@ class ServerTroubleTest {
   private final Metrics metrics = new Metrics();
   private KubernetesClient client;
   private Pass pass;
+  private Instant now = Instant.EPOCH;
 
   @BeforeEach
   void start() {
@@ -71,7 +74,7 @@ class ServerTroubleTest {
               sent.add(request);
               return api.send(request);
             },
-            Instant::now,
+            () -> now,
             metrics);
   }
 
@@ -146,6 +149,63 @@ class ServerTroubleTest {
     assertThat(run()).isPresent();
 
     assertThat(sent).allMatch(request -> request.method().equals("GET"));
+  }
+
+  @Test
+  void aConflictThatLastsIsReportedAndLeftToTheBackOff() {
+    server
+        .expect()
+        .get()
+        .withPath(CHILD)
+        .andReturn(409, "{\"reason\": \"Conflict\", \"message\": \"it was changed\"}")
+        .always();
+
+    assertThatThrownBy(() -> IntStream.range(0, 10).forEach(again -> run()))
+        .isInstanceOf(ApiException.class);
+
+    assertThat(reported().reason()).isEqualTo("Retrying");
+    assertThat(reported().message()).contains("it was changed");
+  }
+
+  @Test
+  void eachRetryWaitsLongerUpToTenSeconds() {
+    server.expect().get().withPath(CHILD).andReturn(409, "{\"reason\": \"Conflict\"}").always();
+    Dispatcher dispatcher =
+        new Dispatcher(
+            new Workers(),
+            pass,
+            new LabelPass(new HttpApi(client), Instant::now, metrics),
+            any -> false);
+
+    List<Duration> delays =
+        Stream.generate(
+                () ->
+                    dispatcher
+                        .visit(new Subject(Kind.DEPLOYMENT, "test", "web"))
+                        .orElseThrow()
+                        .delay())
+            .limit(16)
+            .toList();
+
+    assertThat(delays).isSorted().endsWith(Duration.ofSeconds(10), Duration.ofSeconds(10));
+  }
+
+  @Test
+  void anErrorThatOutlastsTheDeadlineStalls() {
+    server
+        .expect()
+        .get()
+        .withPath(CHILD)
+        .andReturn(500, "{\"message\": \"etcd is unwell\"}")
+        .always();
+    assertThatThrownBy(this::run).isInstanceOf(ApiException.class);
+    sent.clear();
+
+    now = now.plusSeconds(601);
+
+    assertThatThrownBy(this::run).isInstanceOf(ApiException.class);
+    assertThat(reported().reason()).isEqualTo("ProgressDeadlineExceeded");
+    assertThat(reported().message()).contains("etcd is unwell");
   }
 
   private Optional<Duration> run() {

@@ -28,6 +28,8 @@ enum Edit {
   SELECTOR_VALUE,
   /** One of several in a row, each as soon as the last one's new child is there. */
   QUICK_RECREATE,
+  /** Made in the gap of another edit's recreate, which it withdraws. */
+  IN_GAP,
   REVERT,
   BAD_IMAGE,
   BAD_PRIORITY_CLASS,
@@ -62,7 +64,7 @@ enum Edit {
     boolean scalingDeletesClaims =
         at(spec, "/persistentVolumeClaimRetentionPolicy/whenScaled").asText().equals("Delete");
     return switch (this) {
-      case IMAGE, STRATEGY, SELECTOR_KEY, QUICK_RECREATE, REVERT -> true;
+      case IMAGE, STRATEGY, SELECTOR_KEY, QUICK_RECREATE, IN_GAP, REVERT -> true;
       case BAD_IMAGE, BAD_PRIORITY_CLASS, BAD_SPEC -> true;
       case REPLICAS -> !scalingDeletesClaims;
       case REPLICAS_UNSET -> scalingDeletesClaims;
@@ -113,6 +115,7 @@ enum Edit {
       case SELECTOR_VALUE, BAD_SELECTOR_VALUE ->
           selecting(spec, "tier: " + other(at(spec, "/selector/matchLabels/tier"), "a", "b"));
       case QUICK_RECREATE -> isSet(spec) ? POLICY.apply(spec, random) : toggleZone(spec, false);
+      case IN_GAP -> random.nextBoolean() ? spec : STRATEGY.apply(spec, random);
       case BAD_IMAGE ->
           spec.image(oneOf(random, Spec.UNPULLABLE, Spec.CRASHING, Spec.NEVER_READY))
               .spec("progressDeadlineSeconds: 5");
@@ -121,6 +124,12 @@ enum Edit {
       case BAD_CLAIM_REMOVAL -> spec.minusClaim("data");
       case REVERT -> throw new IllegalArgumentException("only the script knows the earlier spec");
     };
+  }
+
+  /** A recreate that would cost every pod, if it were not withdrawn. */
+  static Spec toWithdraw(Spec spec) {
+    Spec recreated = QUICK_RECREATE.apply(spec, new Random(0)).image("app:withdrawn");
+    return REPLICAS.suits(spec) ? recreated.replicas(1) : recreated;
   }
 
   private static Spec strategy(Spec spec, Random random) {

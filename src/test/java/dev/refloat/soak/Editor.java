@@ -1,6 +1,7 @@
 package dev.refloat.soak;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.fixture.Spec;
@@ -16,9 +17,11 @@ final class Editor {
 
   private final Cluster cluster;
   private final Watcher watcher;
+  private final Tampering tampering;
   private final Map<String, Long> generations = new ConcurrentHashMap<>();
 
-  Editor(Cluster cluster, Watcher watcher) {
+  Editor(Cluster cluster, Watcher watcher, Tampering tampering) {
+    this.tampering = tampering;
     this.cluster = cluster;
     this.watcher = watcher;
   }
@@ -44,7 +47,55 @@ final class Editor {
             .formatted(spec.name(), namespace(spec)));
   }
 
+  /** One that selects the workload's pods or ReplicaSets too, and would delete any that it got. */
+  private void addNeighbour(Spec spec) {
+    persist(
+        "a neighbour of " + spec.name(),
+        () ->
+            cluster.apply(
+                """
+                apiVersion: apps/v1
+                kind: %s
+                metadata: {name: %s, namespace: %s}
+                spec:
+                  replicas: 0
+                  selector: {matchLabels: {app: %4$s}}
+                  template:
+                    metadata: {labels: {app: %4$s}}
+                    spec: {containers: [{name: app, image: "app:1"}]}
+                """
+                    .formatted(
+                        spec.kind() == Kind.STATEFUL_SET ? "ReplicaSet" : "Deployment",
+                        Watcher.NEIGHBOUR,
+                        namespace(spec),
+                        spec.name())));
+  }
+
+  private void playInGap(Spec spec) {
+    String name = spec.name();
+    tampering.holdGap(namespace(spec), true);
+    apply(Edit.toWithdraw(spec));
+    Await.within(
+        WAIT_FOR_RECREATE,
+        () -> watcher.inGap(name) || watcher.declinesRecreate(name, generations.get(name)));
+    apply(spec);
+    if (watcher.inGap(name)) {
+      addNeighbour(spec);
+      watcher
+          .podToLose(name)
+          .ifPresent(pod -> persist("the loss of a pod", () -> cluster.delete(pod, "Background")));
+      Patience.until(
+          "the operator to see an edit in the gap",
+          () -> watcher.answeredInGap(name, generations.get(name)));
+    }
+    tampering.holdGap(namespace(spec), false);
+  }
+
   void play(Script.Step step) {
+    if (step.edit() == Edit.IN_GAP) {
+      playInGap(step.spec());
+      return;
+    }
     String name = step.spec().name();
     int children = watcher.childrenCreated().get(name);
     apply(step.spec());
@@ -60,17 +111,25 @@ final class Editor {
 
   void apply(Spec spec) {
     JsonNode object = spec.metadata("namespace: " + namespace(spec)).object();
+    persist(
+        "an edit of " + spec.name(),
+        () ->
+            generations.put(
+                spec.name(), cluster.apply(object).at("/metadata/generation").asLong()));
+  }
+
+  private static void persist(String what, Runnable write) {
     Patience.until(
-        "the API server to take an edit of " + spec.name(),
+        "the API server to take " + what,
         () -> {
           try {
-            generations.put(spec.name(), cluster.apply(object).at("/metadata/generation").asLong());
+            write.run();
             return true;
           } catch (ApiException e) {
             if (e.code() == 400 || e.code() == 422) {
               throw e;
             }
-            return false;
+            return e.code() == 404;
           }
         });
   }

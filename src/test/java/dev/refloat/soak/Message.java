@@ -72,4 +72,11 @@ record Message(String head, String body) {
   boolean deletesPod() {
     return changesSomething() && head.startsWith("DELETE ") && firstLine().contains("/pods/");
   }
+
+  boolean createsChildIn(String namespace) {
+    return changesSomething()
+        && firstLine()
+            .matches(
+                "POST /apis/apps/v1/namespaces/" + namespace + "/(statefulsets|deployments)[? ].*");
+  }
 }

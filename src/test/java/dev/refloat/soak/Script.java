@@ -79,6 +79,7 @@ record Script(List<Spec> fleet, List<Step> steps, List<Spec> closing, List<Fault
     return Stream.of(
             Collections.nCopies(3, Edit.IMAGE),
             Collections.nCopies(2, Edit.BAD_IMAGE),
+            Collections.nCopies(2, Edit.IN_GAP),
             Collections.nCopies(6, Edit.REVERT),
             List.of(Edit.QUICK_RECREATE, Edit.REPLICAS, Edit.STRATEGY, Edit.CLAIM_ADDED))
         .flatMap(List::stream)

@@ -54,7 +54,7 @@ final class Soak {
   }
 
   private Outcome on(LocalCluster local, Path logs) throws IOException {
-    Editor editor = new Editor(local.cluster(), watcher);
+    Editor editor = new Editor(local.cluster(), watcher, tampering);
     try (Feed unused = new Feed(local.etcdUrl(), NAMESPACE, watcher);
         Collector collector = new Collector(local, watcher);
         Installation installation = new Installation(local, tampering, watcher, logs, tally)) {

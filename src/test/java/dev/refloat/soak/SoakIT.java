@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 /** The short soak: each kind of edit and each kind of fault at least once. */
 class SoakIT {
-  static final long SEED = 5;
+  static final long SEED = 7;
   static final int EDITS = 60;
 
   @Test
@@ -26,7 +26,7 @@ class SoakIT {
     assertThat(tally.of(Section.FAULTS)).hasSize(Fault.values().length);
     assertThat(tally.of(Section.WORK).get("recreates")).isPositive();
     assertThat(tally.of(Section.CHECKS))
-        .containsKeys("CLAIM_KEPT", "CAUSE", "BUDGET", "TRUE_READY")
+        .containsKeys("CLAIM_KEPT", "CAUSE", "BUDGET", "TRUE_READY", "NOT_ADOPTED")
         .containsEntry("ENDING", Script.WORKLOADS);
   }
 }

@@ -10,7 +10,7 @@ import java.util.Optional;
  * A PodDisruptionBudget.
  *
  * @param allowedNow by its status; 0 while its controller has not seen its spec
- * @param uncounted whether its controller gave up, as it does for a pod whose owner has no scale
+ * @param syncFailed whether its controller gave up, as it does for a pod whose owner has no scale
  */
 public record Budget(
     String name,
@@ -18,15 +18,16 @@ public record Budget(
     Amount minAvailable,
     Amount maxUnavailable,
     int allowedNow,
-    boolean uncounted,
+    boolean syncFailed,
     Neighbours neighbours) {
   /**
    * The pods of other workloads that it covers.
    *
    * @param wanted how many there would be with none missing
+   * @param unscaled whether one belongs to no StatefulSet, ReplicaSet or recreate
    */
-  public record Neighbours(int wanted, int healthy) {
-    public static final Neighbours NONE = new Neighbours(0, 0);
+  public record Neighbours(int wanted, int healthy, boolean unscaled) {
+    public static final Neighbours NONE = new Neighbours(0, 0, false);
   }
 
   /** Empty if it has no selector, and so covers nothing. */
@@ -50,7 +51,14 @@ public record Budget(
   }
 
   public Budget with(Neighbours found) {
-    return new Budget(name, selector, minAvailable, maxUnavailable, allowedNow, uncounted, found);
+    return new Budget(name, selector, minAvailable, maxUnavailable, allowedNow, syncFailed, found);
+  }
+
+  /**
+   * Whether Kubernetes will never count it. It cannot during a recreate either, but that passes.
+   */
+  public boolean uncounted() {
+    return syncFailed && neighbours.unscaled();
   }
 
   public boolean covers(Pod pod) {

@@ -230,6 +230,6 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
     if (kind == Kind.STATEFUL_SET) {
       spec.putObject("recovery").put("strategy", Options.RecoveryStrategy.ReplacePod.name());
     }
-    return new Workload(kind, meta, spec, remembered);
+    return new Workload(kind, meta, spec, remembered, Optional.empty());
   }
 }

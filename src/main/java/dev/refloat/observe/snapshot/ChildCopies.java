@@ -69,8 +69,8 @@ public interface ChildCopies<C extends ChildCopies<C>> {
     return copy(ClosedChild.closed(object(), closure));
   }
 
-  default C interim(PodTemplate inForce) {
-    return copy(Children.interim(object(), inForce.node()));
+  default C interim(PodTemplate inForce, int replicas) {
+    return copy(Children.interim(object(), inForce.node(), replicas));
   }
 
   default C pastInterim(C target) {
@@ -80,6 +80,15 @@ public interface ChildCopies<C extends ChildCopies<C>> {
   /** With no note of it as asked for: for what the server made of a template. */
   default C withTemplate(PodTemplate template) {
     return edited(child -> child.withObjectProperty("spec").set("template", template.node()));
+  }
+
+  default C withReplicas(int replicas) {
+    return edited(child -> child.withObjectProperty("spec").put("replicas", replicas));
+  }
+
+  /** Spelt out, since the server leaves out a false. */
+  default C withPaused(boolean paused) {
+    return edited(child -> child.withObjectProperty("spec").put("paused", paused));
   }
 
   /** To ask what it would own in the place of the child that has this UID. */

@@ -13,11 +13,15 @@ import dev.refloat.render.Children;
 import dev.refloat.render.PodTemplate;
 import dev.refloat.render.ResourceOwner;
 import dev.refloat.render.Selector;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.Optional;
 
 /** A recreate under way, as stored in a ControllerRevision. */
 public record RecreateRecord(Meta meta, RecreatePlan plan) {
+  /** From the record's creation. A child that is still refused by then needs a person. */
+  public static final Duration LONGEST_GAP = Duration.ofSeconds(20);
+
   private static final int FORMAT = 1;
   private static final int MAX_NAME = 253;
 
@@ -38,13 +42,18 @@ public record RecreateRecord(Meta meta, RecreatePlan plan) {
               + " is a record in a format that this version of Refloat cannot read");
     }
     String plan = new String(Base64.getDecoder().decode(revision.at("/data/plan").asText()), UTF_8);
-    return new RecreateRecord(meta, Json.read(Json.parse(plan), RecreatePlan.class));
+    JsonNode stored = Json.parseIfValid(plan);
+    if (!stored.at("/old/metadata/name").isTextual() || !stored.path("replacement").isObject()) {
+      throw new IllegalArgumentException(
+          "ControllerRevision " + meta.name() + " is no whole record of a recreate");
+    }
+    return new RecreateRecord(meta, Json.read(stored, RecreatePlan.class));
   }
 
   /** For another workload's record, which must not fail this one's pass. */
   public static Optional<RecreateRecord> ifReadable(JsonNode revision) {
     try {
-      return Optional.of(of(revision)).filter(record -> record.plan().old() != null);
+      return Optional.of(of(revision));
     } catch (IllegalArgumentException unreadable) {
       return Optional.empty();
     }

@@ -29,6 +29,11 @@ public record Revision(Meta meta, JsonNode object) {
     return Manifest.lastApplied(kind, object);
   }
 
+  /** How many pods a ReplicaSet counts. */
+  public int countedReplicas() {
+    return object.at("/status/replicas").asInt();
+  }
+
   /** Of a ReplicaSet. */
   public int availableReplicas() {
     return object.at("/status/availableReplicas").asInt();

@@ -4,11 +4,9 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Options;
 import dev.refloat.api.Workload;
-import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.Renderer;
-import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -56,7 +54,13 @@ public record Snapshot(
         List.of(),
         List.of(),
         new Surroundings(
-            Set.of(), Optional.empty(), List.of(), List.of(), List.of(), Optional.of(List.of())));
+            Set.of(),
+            Optional.empty(),
+            List.of(),
+            List.of(),
+            List.of(),
+            Optional.of(List.of()),
+            Set.of()));
   }
 
   public Snapshot with(Workload other) {
@@ -96,17 +100,39 @@ public record Snapshot(
   }
 
   public List<Revision> historyOf(Child owner) {
-    return history.stream().filter(revision -> revision.meta().controlledBy(owner.uid())).toList();
+    return history.stream()
+        .filter(
+            revision -> revision.meta().controlledBy(owner.uid()) || heldByRecord(revision.meta()))
+        .toList();
   }
 
-  /** The pods that the child owns, by UID (rule 2). */
+  /** A pod that is going stays with the record, and no child hears of it again. */
+  private boolean heldByRecord(Meta dependent) {
+    return !dependent.deleting()
+        && record.filter(held -> dependent.controlledBy(held.uid())).isPresent();
+  }
+
+  /** The pods that the child owns, or that a recreate holds for it, by UID (rule 2). */
   public List<Pod> podsOf(Child owner) {
     List<String> controllers =
         kind == Kind.STATEFUL_SET
             ? List.of(owner.uid())
             : historyOf(owner).stream().map(revision -> revision.meta().uid()).toList();
     return pods.stream()
-        .filter(pod -> controllers.stream().anyMatch(pod.meta()::controlledBy))
+        .filter(
+            pod ->
+                controllers.stream().anyMatch(pod.meta()::controlledBy) || heldByRecord(pod.meta()))
+        .toList();
+  }
+
+  /** The revisions or ReplicaSets that an earlier child of this name left, oldest first. */
+  public List<Revision> leftRevisions() {
+    return history.stream()
+        .filter(
+            revision ->
+                revision.meta().controller().isEmpty()
+                    && revision.meta().name().matches(Pattern.quote(name) + "-[a-z0-9]+"))
+        .sorted(Comparator.comparingLong(Revision::number))
         .toList();
   }
 
@@ -122,31 +148,9 @@ public record Snapshot(
         : OptionalInt.empty();
   }
 
-  /** The child's claims: by exact name, selector labels and no foreign controller (rule 2). */
+  /** The claims that are surely the child's, and so may be written (rule 2). */
   public List<TemplatedClaim> claimsOf(Child owner) {
-    List<TemplatedClaim> ours = new ArrayList<>();
-    Map<String, String> selected = owner.selector().matchLabels();
-    for (ClaimTemplate template : owner.claimTemplates()) {
-      String prefix = template.name() + "-";
-      for (Claim live : claims) {
-        Meta claim = live.meta();
-        String pod = claim.name().startsWith(prefix) ? claim.name().substring(prefix.length()) : "";
-        boolean foreign =
-            claim
-                .controller()
-                .filter(
-                    c ->
-                        !c.uid().equals(owner.uid())
-                            && !(c.kind().equals("Pod") && c.name().equals(pod)))
-                .isPresent();
-        if (ordinal(pod).isPresent()
-            && claim.labels().entrySet().containsAll(selected.entrySet())
-            && !foreign) {
-          ours.add(new TemplatedClaim(live, template, pod));
-        }
-      }
-    }
-    return ours;
+    return new ClaimOwnership(this, owner).claims();
   }
 
   /** A pod that is not available, and why. */

@@ -14,6 +14,8 @@ import java.util.Set;
  *     replicas
  * @param quotas the namespace's, while claim templates are to change or pods to grow
  * @param budgets those that cover a pod of a StatefulSet; absent without the right to list them
+ * @param contestedTemplates the claim templates whose claims another set names too; known only to a
+ *     fresh read
  */
 public record Surroundings(
     Set<String> unreadyNodes,
@@ -21,4 +23,5 @@ public record Surroundings(
     List<String> exclusiveClaims,
     List<String> autoscalers,
     List<Quota> quotas,
-    Optional<List<Budget>> budgets) {}
+    Optional<List<Budget>> budgets,
+    Set<String> contestedTemplates) {}

@@ -1,6 +1,8 @@
 package dev.refloat.plan.apply;
 
+import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
+import dev.refloat.api.Reason;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.Pod;
@@ -10,12 +12,13 @@ import dev.refloat.plan.admission.Admission;
 import dev.refloat.plan.disruption.GatedWrites;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.input.RestoredRollback;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
+import dev.refloat.render.Fallback;
 import dev.refloat.render.Manifest;
 import java.util.Comparator;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Creates a child where there is none. */
@@ -23,12 +26,20 @@ public final class Creation {
   private Creation() {}
 
   public static Decision create(PlanInput input, DesiredState desired) {
+    if (RestoredRollback.mayYetShow(input, desired.workload())) {
+      return Decision.await(
+          Reason.Applying.saying(
+              "Waiting up to 30 s for the revisions of the pods that "
+                  + input.title()
+                  + " is to take over."));
+    }
     Manifest wanted = desired.wanted();
     int replicas = wanted.replicas().orElseGet(() -> roomForOrphans(input.snapshot(), wanted));
     Snapshot snapshot = input.snapshot();
     Child fresh =
         succeedingOrphans(snapshot, Child.fresh(desired.workload().meta(), wanted, replicas))
-            .ownedBy(desired.owner());
+            .ownedBy(desired.owner())
+            .annotated(Keys.FALLBACK, desired.rolledBack().map(Fallback::note));
     Child child = GatedWrites.ofCreation(input, desired, fresh, orphans(snapshot).toList());
     // Any other new child takes its count and template from the pods and revisions that it finds.
     boolean alone = replicas == 0 && snapshot.pods().isEmpty() && snapshot.history().isEmpty();
@@ -74,14 +85,7 @@ public final class Creation {
    * for then.
    */
   private static Child succeedingOrphans(Snapshot snapshot, Child fresh) {
-    return snapshot.history().stream()
-        .filter(
-            revision ->
-                revision.meta().controller().isEmpty()
-                    && revision
-                        .meta()
-                        .name()
-                        .matches(Pattern.quote(snapshot.name()) + "-[a-z0-9]+"))
+    return snapshot.leftRevisions().stream()
         .max(Comparator.comparingLong(Revision::number))
         .map(
             revision ->

@@ -43,7 +43,9 @@ public record DesiredState(
             || snapshot.child().filter(c -> c.meta().flagged(Keys.SUSPEND)).isPresent();
     Manifest rendered = Renderer.render(workload, policy);
     Optional<Fallback> rolledBack =
-        child.flatMap(meta -> Fallback.inForce(meta, workload, rendered));
+        child.isPresent()
+            ? Fallback.inForce(child.get(), workload, rendered)
+            : RestoredRollback.of(snapshot, workload, rendered);
     Manifest wanted = rolledBack.map(note -> rendered.with(note.template())).orElse(rendered);
     return new DesiredState(workload, policy, wanted, suspended, rolledBack);
   }

@@ -11,10 +11,8 @@ import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.RecreatePlan;
 import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.plan.disruption.GatedWrites;
 import dev.refloat.plan.disruption.StuckPods;
 import dev.refloat.plan.disruption.TakeDown;
-import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
@@ -23,19 +21,18 @@ import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
 import dev.refloat.render.Manifest;
 import dev.refloat.render.MetadataChange;
-import dev.refloat.render.ResourceOwner;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * A recreate while there is no child: remove a stuck pod, relabel for a new selector, create the
  * replacement.
  */
 public record CreateReplacement(PlanInput input, RecreateRecord record) {
-  static final String REPLACEMENT = "replacement";
-  static final String OLD = "old";
 
   public Decision next() {
     // A record from a backup has a new UID, so it owns nothing; what it says may be long outdated.
@@ -45,16 +42,148 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
               Notice.Action.RecreateCancelled,
               "Discarded a record of " + input.title() + " that guards nothing.");
     }
-    return record
-        .meta()
-        .annotation(Keys.REFUSED)
-        .map(
-            words ->
-                relabel(record.replacement(), record.old())
-                    .orElseGet(() -> restoreOld(words, false)))
-        .or(this::removeStuckPod)
+    Optional<String> gaveUp = record.meta().annotation(Keys.REFUSED);
+    return takeControl()
+        .or(this::freeRevisions)
+        .or(() -> gaveUp.isEmpty() ? removeStuckPod() : Optional.empty())
+        .or(this::forAnotherResource)
+        .or(() -> EditInGap.of(input, record).map(edit -> afterEdit(edit, gaveUp.isPresent())))
+        .or(
+            () ->
+                gaveUp.map(
+                    words ->
+                        relabel(record.replacement(), record.old())
+                            .orElseGet(() -> restoreOld(words, false))))
         .or(() -> relabel(record.old(), record.replacement()).map(this::orGiveUp))
         .orElseGet(this::createReplacement);
+  }
+
+  /**
+   * Of what the old child made in its last instant, and of what an earlier release guarded less
+   * closely.
+   */
+  private Optional<Decision> takeControl() {
+    Dependents free =
+        Dependents.candidates(input.snapshot())
+            .where(
+                dependent ->
+                    dependent.controller().isEmpty()
+                        && !dependent.deleting()
+                        && (dependent.ownedBy(record.uid())
+                            || record.old().selector().matches(dependent.labels())));
+    Dependents exposed =
+        record.kind() == Kind.STATEFUL_SET ? new Dependents(free.pods(), List.of()) : free;
+    return exposed.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            RecreateDecisions.take(input, record, new Step.Guard(record.meta(), exposed)));
+  }
+
+  /**
+   * Another set may adopt revisions at any time, and the new one must find them at its first look.
+   */
+  private Optional<Decision> freeRevisions() {
+    Dependents stray = HandOver.strayRevisions(input, record, record.plan().oldUid());
+    return stray.isEmpty()
+        ? Optional.empty()
+        : Optional.of(RecreateDecisions.take(input, record, new Step.DropControllers(stray)));
+  }
+
+  /**
+   * One that has taken the author's place asks for none of this. It adopts the child as that was.
+   */
+  private Optional<Decision> forAnotherResource() {
+    return input
+        .snapshot()
+        .workload()
+        .filter(workload -> !workload.meta().uid().equals(record.plan().resourceUid()))
+        .map(
+            any ->
+                relabel(record.replacement(), record.old())
+                    .orElseGet(
+                        () ->
+                            create(new Staging(input, record).staged(record.old(), Staging.OLD))));
+  }
+
+  /**
+   * The first of the edit's children that the server takes. Labels go to a new selector and back
+   * only once.
+   */
+  private Decision afterEdit(EditInGap edit, boolean gaveUp) {
+    Staging staging = new Staging(input, record);
+    Predicate<Child> hasOldSelector =
+        child -> child.selector().toString().equals(record.old().selector().toString());
+    Optional<Child> asAsked = edit.asAsked().filter(child -> !gaveUp || hasOldSelector.test(child));
+    Optional<Child> other =
+        edit.withOtherImmutables()
+            .filter(child -> hasOldSelector.test(child) && child.kind() == Kind.STATEFUL_SET);
+    Optional<Decision> question =
+        Stream.of(asAsked, other)
+            .flatMap(Optional::stream)
+            .flatMap(child -> edit.obstacle(child).stream())
+            .filter(obstacle -> !obstacle.stalls())
+            .findFirst();
+    if (question.isPresent()) {
+      return question.get();
+    }
+    Predicate<Child> admitted = child -> edit.obstacle(child).isEmpty();
+    List<Child> children =
+        Stream.of(
+                asAsked.filter(admitted).map(child -> staging.staged(child, Staging.EDITED)),
+                Optional.of(staging.staged(edit.asBefore(), Staging.EDITED)),
+                other.filter(admitted).map(staging::direct))
+            .flatMap(Optional::stream)
+            .toList();
+    String words = "";
+    for (Child child : children) {
+      Decision decision =
+          relabel(hasOldSelector.test(child) ? record.replacement() : record.old(), child)
+              .orElseGet(() -> create(child));
+      Optional<Answer.Refused> refusal = input.refusal(decision.step());
+      if (refusal.isEmpty()) {
+        return decision;
+      }
+      words = words.isEmpty() ? refusal.get().words() : words;
+      if (refusal.get().byQuota()) {
+        return awaitQuota(words);
+      }
+      if (!hasOldSelector.test(child)) {
+        return giveUp(words);
+      }
+    }
+    return allRefused(words);
+  }
+
+  private Decision create(Child child) {
+    return RecreateDecisions.take(input, record, new Step.CreateChild(child, Freshness.FRESH))
+        .announcing(Notice.Action.ChildRecreated, "Created " + input.title() + " again.");
+  }
+
+  /**
+   * The quota takes a moment to notice that the old child is gone, and would refuse that one too.
+   */
+  private Decision awaitQuota(String words) {
+    return input.now().isBefore(record.meta().created().plus(RecreateRecord.LONGEST_GAP))
+        ? RecreateDecisions.awaiting(input, record, "room in a quota: " + words)
+        : Decision.await(
+            Reason.ReplacementRefused.saying(
+                "The replacement of "
+                    + input.title()
+                    + " was refused: "
+                    + words
+                    + ". Its pods run on, but none is replaced. Raise the quota; Refloat keeps"
+                    + " trying."));
+  }
+
+  private Decision allRefused(String words) {
+    return Decision.await(
+        Reason.ReplacementRefused.saying(
+            "The replacement of "
+                + input.title()
+                + " was refused: "
+                + words
+                + ". So was the old one. Its pods run on, but none is replaced. Remove the cause or"
+                + " correct the resource; Refloat keeps trying."));
   }
 
   /** The pod that a recovery is for, unless it has gone or come round. */
@@ -117,18 +246,16 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
   }
 
   private Decision createReplacement() {
-    Child replacement = staged(record.replacement(), REPLACEMENT);
-    Step create = new Step.CreateChild(replacement, Freshness.FRESH);
-    Optional<Answer.Refused> refusal = input.refusal(create);
+    Child replacement =
+        new Staging(input, record).staged(record.replacement(), Staging.REPLACEMENT);
+    Decision create = create(replacement);
+    Optional<Answer.Refused> refusal = input.refusal(create.step());
     if (refusal.isEmpty()) {
-      return RecreateDecisions.take(input, record, create)
-          .announcing(Notice.Action.ChildRecreated, "Created " + input.title() + " again.");
+      return create;
     }
     String words = refusal.get().words();
     if (refusal.get().byQuota()) {
-      // The quota takes a moment to notice that the old child is gone, and would refuse that one
-      // too.
-      return RecreateDecisions.awaiting(input, record, "room in a quota: " + words);
+      return awaitQuota(words);
     }
     if (relabel(record.replacement(), record.old()).isPresent()) {
       return giveUp(words);
@@ -144,7 +271,7 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
    * recur.
    */
   private Decision restoreOld(String words, boolean dryRunShowsIt) {
-    Child old = staged(record.old(), OLD);
+    Child old = new Staging(input, record).staged(record.old(), Staging.OLD);
     Step restore =
         new Step.CreateChild(
             dryRunShowsIt
@@ -153,11 +280,7 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
             Freshness.FRESH);
     String refused = "The replacement of " + input.title() + " was refused: " + words + ".";
     return input.refusal(restore).isPresent()
-        ? Decision.await(
-            Reason.ReplacementRefused.saying(
-                refused
-                    + " So was the old one. Its pods run on, but none is replaced. Remove the"
-                    + " cause; Refloat keeps trying."))
+        ? allRefused(words)
         : Decision.take(
                 restore,
                 Reason.ReplacementRefused.saying(
@@ -172,35 +295,5 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
     return note.startsWith(prefix)
         ? Optional.of(note.substring(prefix.length()))
         : Optional.empty();
-  }
-
-  private Child staged(Child child, String which) {
-    RecreatePlan plan = record.plan();
-    // The record's owner is the resource's latest word, and is gone after a delete that orphans.
-    Optional<ResourceOwner> owner =
-        record.meta().ownedBy(plan.resourceUid())
-            ? Optional.of(
-                new ResourceOwner(input.snapshot().kind(), record.childName(), plan.resourceUid()))
-            : Optional.empty();
-    Child owned = child.opened().ownedBy(owner);
-    return record
-        .templateInForce()
-        .filter(inForce -> owned.strategy().rolling())
-        .map(inForce -> owned.interim(inForce).annotated(Keys.INTERIM, which))
-        .orElseGet(() -> gated(owned));
-  }
-
-  private Child gated(Child child) {
-    Snapshot snapshot = input.snapshot();
-    List<Pod> pods =
-        snapshot.pods().stream()
-            .filter(pod -> snapshot.kind() == Kind.DEPLOYMENT || pod.meta().ownedBy(record.uid()))
-            .toList();
-    return snapshot
-        .workload()
-        .map(
-            workload ->
-                GatedWrites.ofCreation(input, DesiredState.of(workload, snapshot), child, pods))
-        .orElseGet(() -> GatedWrites.like(record.old(), child));
   }
 }

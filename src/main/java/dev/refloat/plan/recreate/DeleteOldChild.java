@@ -1,6 +1,7 @@
 package dev.refloat.plan.recreate;
 
 import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.observe.snapshot.Child;
@@ -46,6 +47,7 @@ record DeleteOldChild(
         .map(this::cancel)
         .or(this::retainClaims)
         .or(this::shieldClaimsFromArgo)
+        .or(this::pauseDeployment)
         .or(this::settle)
         .or(this::outwaitCollector)
         .or(this::guard)
@@ -93,7 +95,11 @@ record DeleteOldChild(
 
   /** Leaves out what a recreate changes itself, and what the record's own owner stands for. */
   private Child comparable(Child child) {
-    Child unowned = child.ownedBy(Optional.empty());
+    Child unowned =
+        (child.kind() == Kind.DEPLOYMENT
+                ? child.opened().withPaused(child.opened().paused())
+                : child)
+            .ownedBy(Optional.empty());
     return record.old().deletesClaims() ? unowned.retainingClaims() : unowned;
   }
 
@@ -109,12 +115,15 @@ record DeleteOldChild(
         && input.refusal(fence).isEmpty()) {
       return take(fence);
     }
-    Dependents guarded =
-        Dependents.candidates(input.snapshot())
-            .where(
-                dependent -> dependent.ownedBy(record.uid()) && dependent.controller().isPresent());
-    if (!guarded.isEmpty()) {
-      return take(new Step.Release(record.meta(), guarded));
+    HandOver back = new HandOver(input, record, old);
+    Optional<Decision> handOver = back.next();
+    if (handOver.isPresent()) {
+      return handOver.get();
+    }
+    if (old.kind() == Kind.DEPLOYMENT && old.closed() && !record.old().paused()) {
+      return back.counted()
+          ? take(new Step.PauseDeployment(old.meta(), false))
+          : RecreateDecisions.pause(input, record);
     }
     // With an active resource, its next update or recreate brings the policy that it wants.
     if (active().isEmpty() && record.old().deletesClaims() && !old.deletesClaims()) {
@@ -133,6 +142,13 @@ record DeleteOldChild(
                 .announcing(
                     Notice.Action.ClaimsProtected,
                     "Set whenDeleted to Retain on " + input.title() + " for its recreate."))
+        : Optional.empty();
+  }
+
+  /** Once its ReplicaSets are the record's, it would make new ones. */
+  private Optional<Decision> pauseDeployment() {
+    return old.kind() == Kind.DEPLOYMENT && !old.paused()
+        ? Optional.of(take(new Step.PauseDeployment(old.meta(), true)))
         : Optional.empty();
   }
 
@@ -199,10 +215,16 @@ record DeleteOldChild(
   }
 
   private Optional<Decision> guard() {
-    Dependents exposed =
+    Dependents controlled =
         Dependents.candidates(input.snapshot())
-            .where(
-                dependent -> dependent.controlledBy(old.uid()) && !dependent.ownedBy(record.uid()));
+            .where(dependent -> dependent.controlledBy(old.uid()));
+    // A new set must find the revisions at its first look, so those only get a second owner.
+    Dependents exposed =
+        old.kind() == Kind.STATEFUL_SET
+            ? new Dependents(
+                controlled.pods(),
+                controlled.where(dependent -> !dependent.ownedBy(record.uid())).history())
+            : controlled;
     return exposed.isEmpty()
         ? Optional.empty()
         : Optional.of(take(new Step.Guard(record.meta(), exposed)));

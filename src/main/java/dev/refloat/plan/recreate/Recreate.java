@@ -27,11 +27,11 @@ import java.util.Optional;
  *   <li>Dry-run the replacement, and wait for the child to settle.
  *   <li>Write the record, which holds all that the later steps need.
  *   <li>Protect the claims ({@link DeleteOldChild}).
- *   <li>Make the record a second owner of all that the child owns.
+ *   <li>Make the record the controller of the pods or ReplicaSets, so that no other can adopt them,
+ *       and a second owner of the revisions.
  *   <li>Orphan-delete the child, do the work of the gap, create the replacement ({@link
  *       CreateReplacement}).
- *   <li>Once the replacement owns everything, drop the second owner, then the record ({@link
- *       ReleasePods}).
+ *   <li>Hand everything over to the replacement, then drop the record ({@link ReleasePods}).
  * </ol>
  *
  * <p>No phase is stored. Each pass reads it off the cluster, so it does not matter after which

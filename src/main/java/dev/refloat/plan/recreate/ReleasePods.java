@@ -2,6 +2,7 @@ package dev.refloat.plan.recreate;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
+import dev.refloat.api.Reason;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.plan.disruption.GatedWrites;
@@ -22,52 +23,111 @@ record ReleasePods(PlanInput input, RecreateRecord record, Child child) {
     if (child.meta().deleting()) {
       return Optional.empty();
     }
+    if (desired()
+        .filter(desired -> !desired.suspended() && !desired.owns(child) && !desired.mayAdopt(child))
+        .isPresent()) {
+      return Optional.of(
+          Decision.await(
+              Reason.NameTaken.saying(
+                  "Somebody else created "
+                      + input.title()
+                      + " while it was being recreated, and it is given none of the running pods."
+                      + " Delete it with --cascade=orphan, or give it the annotation "
+                      + Keys.ADOPT
+                      + "=true.")));
+    }
+    HandOver handOver = new HandOver(input, record, child);
     Optional<String> interim = child.meta().annotation(Keys.INTERIM);
-    if (interim.isPresent()) {
-      return Optional.of(leaveInterim(interim.get()));
+    // An interim set would scale away the pods that it leaves out.
+    if (interim.isPresent() && child.kind() == Kind.STATEFUL_SET) {
+      return handOver
+          .ofStrayRevisions()
+          .or(
+              () ->
+                  Optional.of(
+                      child.observed()
+                          ? leaveInterim(interim.get())
+                          : RecreateDecisions.pause(input, record)));
     }
-    if (!child.observed()) {
-      return Optional.empty();
+    return handOver
+        .next()
+        .map(giving -> afterEdit().orElse(giving))
+        .or(
+            () ->
+                interim.map(
+                    any ->
+                        handOver.counted()
+                            ? resumeDeployment()
+                            : RecreateDecisions.pause(input, record)))
+        .or(
+            () ->
+                handOver.counted() && !awaitsPod()
+                    ? Optional.of(nudge().orElseGet(this::finish))
+                        .filter(chosen -> input.refusal(chosen.step()).isEmpty())
+                    : Optional.empty());
+  }
+
+  private Optional<Decision> afterEdit() {
+    return EditInGap.of(input, record)
+        .flatMap(edit -> edit.madeHarmless(child))
+        .map(harmless -> take(new Step.UpdateChild(harmless, false)));
+  }
+
+  private boolean awaitsPod() {
+    return !Dependents.candidates(input.snapshot())
+        .where(
+            dependent ->
+                dependent.ownedBy(record.uid()) && child.selector().matches(dependent.labels()))
+        .isEmpty();
+  }
+
+  private Decision resumeDeployment() {
+    Child resumed = child.withoutAnnotation(Keys.INTERIM);
+    if (EditInGap.of(input, record).filter(edit -> edit.leftBehind(child)).isPresent()) {
+      // The write that brings the edit also ends the pause.
+      return take(new Step.UpdateChild(resumed, false));
     }
-    Dependents guarded =
-        Dependents.candidates(input.snapshot()).where(dependent -> dependent.ownedBy(record.uid()));
-    Dependents takenOver =
-        guarded.where(d -> d.controller().isPresent() && !d.controlledBy(record.plan().oldUid()));
-    Optional<Decision> decision;
-    if (!takenOver.isEmpty()) {
-      decision = Optional.of(take(new Step.Release(record.meta(), takenOver)));
-    } else {
-      decision =
-          guarded.where(dependent -> child.selector().matches(dependent.labels())).isEmpty()
-              ? Optional.of(nudge().orElseGet(this::finish))
-              : Optional.empty();
-    }
-    return decision.filter(chosen -> input.refusal(chosen.step()).isEmpty());
+    return take(
+        new Step.UpdateChild(
+            desired()
+                .map(desired -> GatedWrites.ofUpdate(input, desired, child, resumed))
+                .orElseGet(() -> GatedWrites.like(record.old(), resumed)),
+            false));
   }
 
   private Decision leaveInterim(String which) {
-    if (!child.observed()) {
-      return RecreateDecisions.pause(input, record);
-    }
-    Child target = which.equals(CreateReplacement.OLD) ? record.old() : record.replacement();
+    Optional<EditInGap> edit = EditInGap.of(input, record);
+    // After an edit it goes back to what the pods had, and the edit follows like any other.
+    boolean asBefore = edit.isPresent() || !which.equals(Staging.REPLACEMENT);
+    Child target =
+        asBefore && child.selector().matches(record.old().template().labels())
+            ? record.old()
+            : record.replacement();
     Child past = child.pastInterim(target.opened());
+    Child gated =
+        desired()
+            .map(desired -> GatedWrites.ofUpdate(input, desired, child, past))
+            .orElseGet(() -> record.old().closed() ? past.closedWith(Closure.ON_DELETE) : past);
     Step step =
-        new Step.UpdateChild(
-            input
-                .snapshot()
-                .workload()
-                .map(
-                    workload ->
-                        GatedWrites.ofUpdate(
-                            input, DesiredState.of(workload, input.snapshot()), child, past))
-                .orElseGet(() -> record.old().closed() ? past.closedWith(Closure.ON_DELETE) : past),
-            false);
-    // If that is refused, the set stays on the revision in force and the change is held like any
-    // other.
+        new Step.UpdateChild(edit.map(found -> found.following(gated, child)).orElse(gated), false);
+    // If that is refused, a set that has room for all pods stays on the revision in force, and the
+    // change is held like any other.
+    boolean stays = input.refusal(step).isPresent() && child.replicas() >= record.old().replicas();
+    Optional<Step> cure =
+        edit.filter(any -> input.refusal(step).isPresent())
+            .flatMap(EditInGap::asAsked)
+            .map(
+                asked ->
+                    new Step.UpdateChild(
+                        child.pastInterim(asked).closedWith(Closure.ON_DELETE), false));
     return take(
-        input.refusal(step).isEmpty()
-            ? step
-            : new Step.UpdateChild(child.withoutAnnotation(Keys.INTERIM), false));
+        stays
+            ? new Step.UpdateChild(child.withoutAnnotation(Keys.INTERIM), false)
+            : cure.orElse(step));
+  }
+
+  private Optional<DesiredState> desired() {
+    return input.snapshot().workload().map(workload -> DesiredState.of(workload, input.snapshot()));
   }
 
   /**

@@ -5,6 +5,7 @@ import dev.refloat.api.Meta;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -15,7 +16,7 @@ import java.util.stream.Stream;
  */
 public record Dependents(List<Meta> pods, List<Meta> history) {
 
-  /** All that could be the child's, to be narrowed by owner. */
+  /** All that could be the child's, to be narrowed by owner. The largest ReplicaSet comes first. */
   public static Dependents candidates(Snapshot snapshot) {
     List<Meta> pods =
         snapshot.pods().stream()
@@ -25,7 +26,12 @@ public record Dependents(List<Meta> pods, List<Meta> history) {
                     snapshot.kind() == Kind.STATEFUL_SET
                         && snapshot.ordinal(pod.name()).isPresent())
             .toList();
-    return new Dependents(pods, snapshot.history().stream().map(Revision::meta).toList());
+    return new Dependents(
+        pods,
+        snapshot.history().stream()
+            .sorted(Comparator.comparingInt(Revision::replicas).reversed())
+            .map(Revision::meta)
+            .toList());
   }
 
   public Dependents where(Predicate<Meta> condition) {

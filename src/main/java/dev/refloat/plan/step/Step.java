@@ -118,9 +118,21 @@ public sealed interface Step {
   /** Deletes the record and leaves whatever it may still own. */
   record DropRecord(Meta record) implements Step {}
 
-  /** Makes the record a second owner. */
+  /** Pauses a Deployment and marks it closed, or undoes both. */
+  record PauseDeployment(Meta deployment, boolean paused) implements Step {}
+
+  /** Makes the record the controller of pods and ReplicaSets, and a second owner of revisions. */
   record Guard(Meta record, Dependents dependents) implements Step {}
 
-  /** Takes the record from among the owners. */
-  record Release(Meta record, Dependents dependents) implements Step {}
+  /**
+   * Puts the child in the record's place as their controller, with no moment between.
+   *
+   * @param blocking whether a foreground delete of the child is to wait for them, which takes a
+   *     right
+   */
+  record HandOver(Meta record, Meta child, Dependents dependents, boolean blocking)
+      implements Step {}
+
+  /** Takes the controller from among their owners. */
+  record DropControllers(Dependents dependents) implements Step {}
 }

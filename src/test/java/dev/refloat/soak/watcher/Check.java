@@ -10,6 +10,10 @@ public enum Check {
   BUDGET,
   /** At each delete of a pod by Refloat: it was not healthy, for such a pod must be evicted. */
   EVICTION,
+  /** At each write of a pod or a ReplicaSet: no neighbour has become its controller. */
+  NOT_ADOPTED,
+  /** At the return of a pod that was lost in a gap: it has no template that was left behind. */
+  NEVER_BACK,
   /** At each write while a resource says Ready: its pods are there. */
   TRUE_READY,
   /** At the end: Ready, or Stalled for a cause that is there. */

@@ -2,6 +2,7 @@ package dev.refloat.soak.watcher;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -24,6 +25,9 @@ public final class Watcher {
       return check + " " + workload + ": " + words;
     }
   }
+
+  /** The name of every controller that selects a workload's pods or ReplicaSets too. */
+  public static final String NEIGHBOUR = "neighbour";
 
   private final Consumer<String> trace;
   private final Map<String, Workload> workloads = new TreeMap<>();
@@ -52,6 +56,18 @@ public final class Watcher {
       case "pods" -> storePod(workload, name, object);
       case "persistentvolumeclaims" -> storeClaim(workload, name, object);
       default -> {}
+    }
+    if (Set.of("pods", "replicasets").contains(plural) && !name.startsWith(NEIGHBOUR)) {
+      judge(
+          Check.NOT_ADOPTED,
+          workload,
+          Optional.of("a neighbour has adopted " + name)
+              .filter(
+                  any ->
+                      object
+                          .at("/metadata/ownerReferences")
+                          .findValuesAsText("name")
+                          .contains(NEIGHBOUR)));
     }
     afterWrite(workload);
   }
@@ -85,11 +101,30 @@ public final class Watcher {
     if (before != null && after.terminating()) {
       ends(workload, before);
     }
+    if (before == null && workload.lostInGap.containsKey(name)) {
+      judge(Check.NEVER_BACK, workload, wentBack(workload, workload.lostInGap.remove(name), after));
+    }
     workload.pods.put(name, after);
   }
 
+  /** Below a partition Kubernetes itself sends a pod back. */
+  private static Optional<String> wentBack(Workload workload, Pod lost, Pod returned) {
+    String image = returned.shape().image();
+    boolean fine =
+        image.equals(lost.shape().image())
+            || workload.inPlay.stream()
+                .anyMatch(
+                    wish ->
+                        wish.shape().image().equals(image) || wish.partition() > lost.ordinal());
+    return fine
+        ? Optional.empty()
+        : Optional.of(
+            "pod " + lost.name() + " had " + lost.shape().image() + " and returned on " + image);
+  }
+
   private void ends(Workload workload, Pod pod) {
-    if (pod.healthy()) {
+    Pod lost = workload.lostInGap.get(pod.name());
+    if (pod.healthy() && (lost == null || !lost.uid().equals(pod.uid()))) {
       Takedown takedown = new Takedown(workload, pod);
       takedownsByUid.put(pod.uid(), takedown);
       judge(Check.CAUSE, workload, takedown.lackOfCause());
@@ -131,6 +166,29 @@ public final class Watcher {
   /** The store does not say who deleted a pod, so whoever sees the operator's requests must. */
   public synchronized void operatorDeleted(String podUid) {
     uidsDeletedByOperator.add(podUid);
+  }
+
+  public synchronized boolean inGap(String name) {
+    return workloads.get(name).inGap();
+  }
+
+  /** Whether the operator has answered that generation, and the pod that was lost has gone. */
+  public synchronized boolean answeredInGap(String name, long generation) {
+    Workload workload = workloads.get(name);
+    return workload.observedGeneration() >= generation
+        && workload.pods.values().stream()
+            .noneMatch(pod -> workload.inGap() && workload.lostInGap.containsKey(pod.name()));
+  }
+
+  /** A set's highest pod. The caller is to delete it, and its end is no takedown. */
+  public synchronized Optional<JsonNode> podToLose(String name) {
+    Workload workload = workloads.get(name);
+    Optional<Pod> highest =
+        workload.pods.values().stream()
+            .filter(pod -> workload.isSet() && !pod.terminating())
+            .max(Comparator.comparingInt(Pod::ordinal));
+    highest.ifPresent(pod -> workload.lostInGap.put(pod.name(), pod));
+    return highest.map(Pod::object);
   }
 
   /** Why each of these workloads is not yet at rest on that generation. */

@@ -139,6 +139,36 @@ class WatcherTest {
   }
 
   @Test
+  void noNeighbourMayAdoptAPod() {
+    pod(1, "metadata: {ownerReferences: [{name: neighbour}]}");
+
+    assertThat(failed()).containsExactly(Check.NOT_ADOPTED);
+  }
+
+  @Test
+  void aScaleDownThatWasWithdrawnInTheGapIsNoCause() {
+    edit(spec.policy("Parallel").replicas(1));
+    watcher.stored("controllerrevisions", Yaml.parse("metadata: {name: db.msts.refloat}"));
+    watcher.removed("statefulsets", "db");
+    edit(first);
+    status("Reconciling", "Recreating");
+    pod(2, DELETING);
+
+    assertThat(failed()).containsExactly(Check.CAUSE);
+  }
+
+  @Test
+  void aPodThatIsLostMayNotReturnOnAnOlderImage() {
+    edit(spec);
+    watcher.podToLose("db");
+    watcher.removed("pods", "db-2");
+    assertThat(failed()).isEmpty();
+
+    pod(2, "{metadata: {uid: next}, spec: {containers: [{image: 'app:0'}]}}");
+    assertThat(failed()).containsExactly(Check.NEVER_BACK);
+  }
+
+  @Test
   void aStallNeedsItsCause() {
     edit(spec.pod("priorityClassName: absent"));
     assertThat(watcher.unfinished(Map.of("db", generation))).containsKey("db");

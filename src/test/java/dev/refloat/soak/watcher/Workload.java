@@ -23,6 +23,13 @@ final class Workload {
 
   JsonNode resource = MissingNode.getInstance();
   JsonNode child = MissingNode.getInstance();
+
+  /** The child as it last was, also in the gap. */
+  private JsonNode lastChild = MissingNode.getInstance();
+
+  /** The pods that the user deleted in a gap and that have yet to return, by name. */
+  final Map<String, Pod> lostInGap = new TreeMap<>();
+
   boolean hasRecord;
   int childrenCreated;
 
@@ -52,6 +59,11 @@ final class Workload {
       childrenCreated++;
     }
     child = stored;
+    lastChild = stored;
+  }
+
+  boolean inGap() {
+    return hasRecord && child.isMissingNode();
   }
 
   /**
@@ -61,6 +73,9 @@ final class Workload {
   void forgetSupersededWishes() {
     if (is("Ready")) {
       inPlay.subList(0, inPlay.size() - 1).clear();
+    } else if (inGap() && Wish.of(lastChild, 1).essence().equals(inPlay.get(0).essence())) {
+      // No child ever had these, and Refloat has seen them withdrawn.
+      inPlay.subList(1, inPlay.size()).removeIf(wish -> wish.generation() < observedGeneration());
     } else if (isSet()
         && child.at("/status/observedGeneration").asLong(-1)
             == child.at("/metadata/generation").asLong()) {

@@ -1,0 +1,167 @@
+package dev.refloat.plan.recreate;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.plan.admission.Admission;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.rollout.Rollback;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.storage.ClaimChange;
+import dev.refloat.render.Closure;
+import dev.refloat.render.Manifest;
+import dev.refloat.render.Replacing;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The children that a resource which was edited during its recreate may get. The recorded one might
+ * scale down or roll for an edit that is withdrawn, or be refused for what the edit cures.
+ */
+record EditInGap(PlanInput input, DesiredState desired, RecreateRecord record) {
+  static Optional<EditInGap> of(PlanInput input, RecreateRecord record) {
+    return input
+        .snapshot()
+        .workload()
+        .filter(workload -> workload.meta().uid().equals(record.plan().resourceUid()))
+        .map(workload -> new EditInGap(input, DesiredState.of(workload, input.snapshot()), record))
+        .filter(edit -> !edit.desired.wanted().digest().equals(record.plan().wanted()))
+        .filter(edit -> !edit.desired.suspended() || edit.withdrawsSomething());
+  }
+
+  /**
+   * As the resource now asks, if that has the immutable fields of the replacement or of the old
+   * child.
+   */
+  Optional<Child> asAsked() {
+    return bases()
+        .filter(base -> base.immutableChanges(desired.wanted()).isEmpty())
+        .findFirst()
+        .map(this::updated);
+  }
+
+  /** With nothing new but labels and annotations. The edit then follows like any other. */
+  Child asBefore() {
+    return withNewMetadata(record.old().opened());
+  }
+
+  /**
+   * A set on its way out of the interim, which must not roll to a template that the resource has
+   * left behind.
+   */
+  Child following(Child past, Child interim) {
+    Child set = withNewMetadata(past);
+    boolean behind =
+        !set.closed()
+            && set.strategy().rolling()
+            && !set.lastApplied().template().equals(desired.wanted().template());
+    boolean halfWay = interim.replicas() < record.old().replicas();
+    return behind
+        ? set.closedWith(halfWay ? Closure.ON_DELETE : new Closure.Partition(interim.replicas()))
+        : set;
+  }
+
+  /**
+   * A child that was created before the edit, as it must be before it is given any pod. Empty if it
+   * is so.
+   */
+  Optional<Child> madeHarmless(Child child) {
+    Manifest last = child.lastApplied();
+    Child old = record.old();
+    boolean scales =
+        (child.replicas() < old.replicas() || child.firstOrdinal() != old.firstOrdinal())
+            && !last.withScaleOf(desired.wanted()).equals(last);
+    boolean rolls =
+        child.kind() == Kind.STATEFUL_SET
+            && !child.closed()
+            && child.strategy().rolling()
+            && leftBehind(child);
+    Child scaled =
+        scales
+            ? child.updated(last.withScaleOf(old.lastApplied()), false).withReplicas(old.replicas())
+            : child;
+    Closure closure =
+        child.currentRevision().equals(child.updateRevision()) ? Closure.ALL : Closure.ON_DELETE;
+    return Optional.of(rolls ? scaled.closedWith(closure) : scaled).filter(any -> scales || rolls);
+  }
+
+  /** Whether its template or strategy is one that the resource no longer asks for. */
+  boolean leftBehind(Child child) {
+    Manifest last = child.lastApplied();
+    return !last.template().equals(desired.wanted().template())
+        || !last.strategy().equals(desired.wanted().strategy());
+  }
+
+  private Child withNewMetadata(Child child) {
+    return desired.suspended()
+        ? child
+        : ours(child.updated(child.lastApplied().withMetadataOf(desired.wanted()), false));
+  }
+
+  /**
+   * For when the server refuses both: with other immutable fields too, if they need no consent or
+   * new labels.
+   */
+  Optional<Child> withOtherImmutables() {
+    return bases()
+        .flatMap(
+            base -> {
+              List<String> fields = base.immutableChanges(desired.wanted());
+              Child changed = updated(base).withFields(desired.wanted(), fields);
+              Replacing change = base.changesTo(changed);
+              return fields.contains("selector") || change.changesClaims()
+                  ? Stream.empty()
+                  : Stream.of(new ClaimChange(input, desired, base, changed).noteOn(changed));
+            })
+        .findFirst();
+  }
+
+  /** The dry runs that such a child has yet to pass, or their refusal. */
+  Optional<Decision> obstacle(Child child) {
+    Admission admission = new Admission(input, desired.workload());
+    return admission.ofOptions().or(() -> admission.ofPodOf(child, child));
+  }
+
+  private Stream<Child> bases() {
+    return Stream.of(record.replacement(), record.old())
+        .filter(any -> !desired.suspended())
+        .map(Child::opened);
+  }
+
+  /** Where the resource sets no count, the old child's stands. */
+  private Child updated(Child base) {
+    Manifest wanted = desired.wanted();
+    return ours(
+        Rollback.noting(
+            base.withReplicas(record.old().replicas()).updated(wanted, false),
+            desired,
+            base,
+            wanted));
+  }
+
+  /** A recreate may also be an adoption, which the deletion policy depends on. */
+  private Child ours(Child child) {
+    return child.annotated(Keys.ADOPTED, record.replacement().meta().annotation(Keys.ADOPTED));
+  }
+
+  /**
+   * The brake lets a recreate finish as recorded, unless that would take pods for which nobody asks
+   * any more.
+   */
+  private boolean withdrawsSomething() {
+    Manifest wanted = desired.wanted();
+    Manifest recorded = record.replacement().lastApplied();
+    Child old = record.old();
+    boolean scales =
+        record.replacement().replicas() < old.replicas()
+            || recorded.firstOrdinal() != old.firstOrdinal();
+    boolean rolls =
+        !record.replacement().hasTemplateOf(old)
+            || !old.changesTo(record.replacement()).equals(Replacing.NOTHING)
+            || !recorded.strategy().equals(old.lastApplied().strategy());
+    return (scales || rolls) && !wanted.withMetadataOf(recorded).equals(recorded);
+  }
+}

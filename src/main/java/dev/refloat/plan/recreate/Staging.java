@@ -1,0 +1,110 @@
+package dev.refloat.plan.recreate;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.disruption.GatedWrites;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.Ordinals;
+import dev.refloat.plan.input.PlanInput;
+import dev.refloat.render.Closure;
+import dev.refloat.render.PodTemplate;
+import dev.refloat.render.ResourceOwner;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A child as it is first created in the gap, before it is given its pods. */
+record Staging(PlanInput input, RecreateRecord record) {
+  static final String REPLACEMENT = "replacement";
+  static final String OLD = "old";
+  static final String EDITED = "edited";
+
+  /** By way of an interim child, where one is needed; {@link ReleasePods} moves that on. */
+  Child staged(Child child, String which) {
+    Child owned = owned(child);
+    if (child.kind() == Kind.DEPLOYMENT) {
+      // With no ReplicaSet of its own yet, it would make another.
+      return owned.paused()
+          ? owned
+          : owned.closedWith(Closure.PAUSED).annotated(Keys.INTERIM, which);
+    }
+    return record
+        .templateInForce()
+        .filter(
+            inForce ->
+                owned.strategy().rolling()
+                    && owned.firstOrdinal() == record.old().firstOrdinal()
+                    && owned.selector().matches(inForce.labels()))
+        .flatMap(inForce -> interim(owned, inForce))
+        .map(interim -> interim.annotated(Keys.INTERIM, which))
+        .orElseGet(() -> direct(child));
+  }
+
+  /** A new set then knows no revision but its own, on which every lost pod returns. */
+  Child direct(Child child) {
+    Snapshot snapshot = input.snapshot();
+    Child owned = owned(child);
+    return snapshot
+        .workload()
+        .map(
+            workload -> {
+              DesiredState desired = DesiredState.of(workload, snapshot);
+              List<Pod> pods = snapshot.podsOf(owned);
+              // It must not roll to a template that the resource has left behind.
+              boolean behind =
+                  !owned.lastApplied().template().equals(desired.wanted().template())
+                      && EditInGap.of(input, record).isPresent()
+                      && owned.strategy().rolling();
+              return behind
+                  ? owned.closedWith(Closure.ALL)
+                  : GatedWrites.ofCreation(input, desired, owned, pods);
+            })
+        .orElseGet(() -> GatedWrites.like(record.old(), owned));
+  }
+
+  /**
+   * It has only the lowest pods that are known to have had the revision in force, so no other
+   * returns on that.
+   */
+  private Optional<Child> interim(Child set, PodTemplate inForce) {
+    Child old = record.old();
+    Ordinals ordinals = Ordinals.of(input, old);
+    Set<String> revisions =
+        input.snapshot().history().stream()
+            .filter(revision -> revision.template().sameAs(inForce))
+            .map(revision -> revision.meta().name())
+            .collect(Collectors.toSet());
+    int kept =
+        old.template().sameAs(inForce)
+            ? old.replicas()
+            : Math.max(old.strategy().partition(), old.opened().strategy().partition());
+    int most = Math.min(set.replicas(), old.replicas());
+    int replicas =
+        IntStream.range(0, most)
+            .filter(
+                index ->
+                    !ordinals
+                        .at(index)
+                        .map(pod -> revisions.contains(pod.revision()))
+                        .orElse(index < kept))
+            .findFirst()
+            .orElse(most);
+    return replicas == 0 ? Optional.empty() : Optional.of(set.interim(inForce, replicas));
+  }
+
+  /** The record's owner is the resource's latest word, and is gone after a delete that orphans. */
+  private Child owned(Child child) {
+    String resource = record.plan().resourceUid();
+    return child
+        .opened()
+        .ownedBy(
+            Optional.of(new ResourceOwner(child.kind(), record.childName(), resource))
+                .filter(owner -> record.meta().ownedBy(resource)));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.refloat.model;
+
+import static dev.refloat.fixture.Spec.GOOD;
+import static dev.refloat.fixture.Spec.NEXT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.fixture.Spec;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * What is decided for an edit or a loss in the gap of a recreate. {@link GapRules} judges it too.
+ */
+class GapTest {
+  @Test
+  void aScaleDownThatIsWithdrawnDoesNotRun() {
+    World db = World.running(Spec::deletingClaims).holdGap(spec -> spec.replicas(1));
+    assertThat(db.inGap()).isTrue();
+
+    assertThat(db.edit(spec -> spec.replicas(3)).endGap().settle()).isTrue();
+
+    assertThat(db.endings.ended).isEmpty();
+    assertThat(Fields.parallel(db.set())).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aTemplateThatIsWithdrawnReachesNoPod(boolean underTheBrake) {
+    World db = World.running(spec -> spec).holdGap(spec -> spec.image(NEXT));
+
+    db.edit(spec -> spec.image(GOOD).suspended(underTheBrake)).endGap().rounds(12);
+
+    assertThat(db.inGap()).isFalse();
+    assertThat(db.endings.ended).isEmpty();
+  }
+
+  @Test
+  void aServiceThatIsWithdrawnReplacesNoPod() {
+    World db = World.running(spec -> spec).holdGap(spec -> spec.spec("serviceName: other"));
+
+    assertThat(db.edit(spec -> spec.spec("serviceName: db")).endGap().settle()).isTrue();
+
+    assertThat(db.endings.ended).isEmpty();
+  }
+
+  @Test
+  void anEditThatWouldBeHeldIsHeldAfterTheOldSetIsBack() {
+    World db = World.running(spec -> spec).holdGap(spec -> spec);
+
+    db.edit(spec -> spec.spec("priorityClassName: hihg")).endGap().rounds(12);
+
+    assertThat(db.reason()).isEqualTo("PodRefused");
+    assertThat(db.inGap()).isFalse();
+    assertThat(db.endings.ended).isEmpty();
+  }
+
+  @Test
+  void lostPodsReturnOnTheTemplatesThatTheyHad() {
+    World db = World.running(spec -> spec.partition(2)).setImage(NEXT);
+    assertThat(db.settle()).isTrue();
+
+    db.holdGap(spec -> spec).lose("db-0").lose("db-2").rounds(2);
+
+    assertThat(db.endGap().settle()).isTrue();
+    assertThat(db.images()).containsExactly(GOOD, GOOD, NEXT);
+  }
+
+  @Test
+  void aGapThatCannotCloseIsStalledUntilItCan() {
+    World db = World.running(spec -> spec).holdGap(spec -> spec).rounds(2);
+
+    assertThat(db.reason()).isEqualTo("ReplacementRefused");
+    assertThat(db.message()).contains("a policy denies it", "Remove the cause");
+    assertThat(db.endGap().settle()).isTrue();
+  }
+
+  @Test
+  void aRecreateThatWaitsPastTheDeadlineIsStalled() {
+    World db = World.running(spec -> spec.spec("progressDeadlineSeconds: 40"));
+    db.collector.wedged = true;
+
+    db.edit(spec -> spec.policy("Parallel")).rounds(8).elapse(Duration.ofSeconds(45)).rounds(1);
+
+    assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
+    db.collector.wedged = false;
+    assertThat(db.settle()).isTrue();
+  }
+}

@@ -1,0 +1,69 @@
+package dev.refloat.operator;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.api.Kind;
+import dev.refloat.cluster.Await;
+import dev.refloat.kube.Api;
+import dev.refloat.report.Metrics;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+
+/** What the liveness probe learns of the workers. */
+class WorkersTest {
+  private static final Subject DB = new Subject(Kind.STATEFUL_SET, "test", "db");
+  private static final Duration LONG = Duration.ofHours(1);
+
+  @Test
+  void aWorkerThatDiesFailsTheProbe() {
+    try (Workers workers = new Workers()) {
+      workers.start(
+          2,
+          subject -> {
+            throw new AssertionError("this worker ends on purpose");
+          });
+      assertThat(workers.problem(LONG)).isEmpty();
+
+      workers.add(DB, Visit.now(Lane.USUAL));
+
+      Await.until("the probe to fail", () -> workers.problem(LONG).isPresent());
+      assertThat(workers.problem(LONG)).contains("1 of 2 workers have ended");
+    }
+  }
+
+  @Test
+  void soDoesAPassThatNeverEnds() {
+    CompletableFuture<Optional<Visit>> end = new CompletableFuture<>();
+    try (Workers workers = new Workers()) {
+      workers.start(1, subject -> end.join());
+      workers.add(DB, Visit.now(Lane.USUAL));
+
+      Await.until("the probe to fail", () -> workers.problem(Duration.ZERO).isPresent());
+      assertThat(workers.problem(Duration.ZERO).orElseThrow()).contains("test/db");
+      assertThat(workers.problem(LONG)).isEmpty();
+
+      end.complete(Optional.empty());
+      Await.until("the probe to pass", () -> workers.problem(Duration.ZERO).isEmpty());
+    }
+  }
+
+  @Test
+  void anErrorInAPassCostsNoWorker() {
+    Api broken =
+        request -> {
+          throw new NoClassDefFoundError("on purpose");
+        };
+    Metrics metrics = new Metrics();
+    Dispatcher dispatcher =
+        new Dispatcher(
+            new Workers(),
+            new Pass(broken, Instant::now, metrics),
+            new LabelPass(broken, Instant::now, metrics),
+            any -> false);
+
+    assertThat(dispatcher.visit(DB)).isPresent();
+  }
+}
