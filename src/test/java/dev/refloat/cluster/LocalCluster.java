@@ -114,6 +114,8 @@ public final class LocalCluster implements AutoCloseable {
             "--secure-port=" + port,
             "--advertise-address=127.0.0.1",
             "--endpoint-reconciler-type=none",
+            "--etcd-count-metric-poll-period=0",
+            "--etcd-db-metric-poll-interval=0",
             "--cert-dir=" + folder,
             "--token-auth-file=" + file("tokens.csv"),
             "--authorization-mode=RBAC",

@@ -16,6 +16,7 @@ import dev.refloat.fixture.ClusterTest;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
+import dev.refloat.render.Children;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,6 +27,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -35,16 +37,19 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CorpusIT extends ClusterTest {
   private static final Path CORPUS = Path.of(System.getProperty("corpus", ""));
 
-  @ParameterizedTest
-  @ValueSource(strings = {"--server-side=true", "--server-side=false"})
-  void eachManifestYieldsTheSpecThatTheServerMakesOfItAndThenRests(String mode) throws IOException {
+  @Test
+  void eachManifestYieldsTheSpecThatTheServerMakesOfItAndThenRests() throws IOException {
     assumeTrue(!CORPUS.toString().isEmpty() && Files.isDirectory(CORPUS), "no corpus");
-    List<ObjectNode> originals = read();
-    originals.forEach(this::provideFor);
+    List<ObjectNode> originals = read(1);
+    provideFor(originals);
     Map<JsonNode, JsonNode> expected = new LinkedHashMap<>();
     originals.forEach(original -> expected.put(original, byTheServer(original)));
 
-    kubectl("apply " + mode, originals.stream().map(CorpusIT::converted).toList());
+    List<ObjectNode> resources = originals.stream().map(CorpusIT::converted).toList();
+    List<JsonNode> byClientSideApply = specs(kubectl("apply --dry-run=server -o json", resources));
+    assertThat(specs(kubectl("apply --server-side -o json", resources)))
+        .hasSameSizeAs(originals)
+        .isEqualTo(byClientSideApply);
 
     expected.forEach(
         (original, spec) -> {
@@ -64,13 +69,15 @@ class CorpusIT extends ClusterTest {
   @ValueSource(strings = {"apply", "create"})
   void eachManifestThatRunsNativelyKeepsItsRevisionWhenAdopted(String verb) throws IOException {
     assumeTrue(!CORPUS.toString().isEmpty() && Files.isDirectory(CORPUS), "no corpus");
-    List<ObjectNode> originals = read();
-    originals.forEach(this::provideFor);
-    kubectl(verb, originals);
-    stage
-        .kubectl("annotate", "statefulsets,deployments", "--all", Keys.ADOPT + "=true")
-        .run()
-        .orThrow();
+    // A revision is its template, so no pod is needed to show it.
+    List<ObjectNode> originals = read(0);
+    provideFor(originals);
+    kubectl(
+        verb,
+        originals.stream()
+            .map(original -> Json.copy(Children.annotated(original, Keys.ADOPT, "true")))
+            .toList());
+
     Function<JsonNode, JsonNode> child =
         original ->
             stage.find(ApiType.child(kind(original)), Meta.of(original).name()).orElseThrow();
@@ -89,13 +96,20 @@ class CorpusIT extends ClusterTest {
     }
   }
 
-  private void kubectl(String command, List<ObjectNode> manifests) {
+  /** As the operator reads them. Warnings may come before the list. */
+  private static List<JsonNode> specs(String output) {
+    return Json.items(Json.parse(output.substring(output.indexOf("{\n"))).path("items")).stream()
+        .map(resource -> Json.withoutNulls(resource.path("spec")))
+        .toList();
+  }
+
+  private String kubectl(String command, List<ObjectNode> manifests) {
     ObjectNode list =
         Json.object()
             .put("apiVersion", "v1")
             .put("kind", "List")
             .set("items", Json.array(manifests));
-    stage
+    return stage
         .kubectl(command.split(" ", -1))
         .and("-f", "-")
         .reading(Json.write(list))
@@ -118,12 +132,13 @@ class CorpusIT extends ClusterTest {
             Workload.of(
                 kind(original), stage.find(ApiType.resource(kind(original)), name).orElseThrow());
     Await.until(
-        () -> name + " to settle: " + resource.get().status(), () -> settled(resource.get()));
+        () -> name + " to settle: " + resource.get().status(),
+        stage.sparing(() -> settled(resource.get())));
     return resource.get();
   }
 
   /** Read by kubectl, so that the YAML means what it means to users. Names are made unique. */
-  private List<ObjectNode> read() throws IOException {
+  private List<ObjectNode> read(int replicas) throws IOException {
     String json =
         stage
             .cluster()
@@ -149,28 +164,38 @@ class CorpusIT extends ClusterTest {
       ObjectNode meta = manifest.withObjectProperty("metadata").put("namespace", stage.namespace());
       meta.put("name", "m" + number++ + "-" + meta.path("name").asText())
           .remove(List.of("resourceVersion", "uid"));
-      // Further pods would show nothing more.
-      if (manifest.at("/spec/replicas").asInt() > 1) {
-        manifest.withObjectProperty("spec").put("replicas", 1);
+      if (manifest.at("/spec/replicas").asInt(1) > replicas) {
+        manifest.withObjectProperty("spec").put("replicas", replicas);
       }
     }
     return manifests;
   }
 
   /** What the manifest's own project would have installed beside it. */
-  private void provideFor(JsonNode manifest) {
-    JsonNode pod = manifest.at("/spec/template/spec");
-    String account =
-        pod.path("serviceAccountName").asText(pod.path("serviceAccount").asText("default"));
-    stage.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: %s}}".formatted(account));
-    String priority = pod.path("priorityClassName").asText("");
-    if (!priority.isEmpty() && !priority.startsWith("system-")) {
-      stage
-          .cluster()
-          .apply(
-              "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: %s}, value: 1}"
-                  .formatted(priority));
-    }
+  private void provideFor(List<ObjectNode> manifests) {
+    List<JsonNode> pods =
+        manifests.stream().map(manifest -> manifest.at("/spec/template/spec")).toList();
+    pods.stream()
+        .map(
+            pod ->
+                pod.path("serviceAccountName").asText(pod.path("serviceAccount").asText("default")))
+        .distinct()
+        .forEach(
+            account ->
+                stage.apply(
+                    "{apiVersion: v1, kind: ServiceAccount, metadata: {name: %s}}"
+                        .formatted(account)));
+    pods.stream()
+        .map(pod -> pod.path("priorityClassName").asText(""))
+        .distinct()
+        .filter(priority -> !priority.isEmpty() && !priority.startsWith("system-"))
+        .forEach(
+            priority ->
+                stage
+                    .cluster()
+                    .apply(
+                        "{apiVersion: scheduling.k8s.io/v1, kind: PriorityClass, metadata: {name: %s}, value: 1}"
+                            .formatted(priority)));
   }
 
   private JsonNode byTheServer(JsonNode original) {

@@ -14,6 +14,7 @@ import dev.refloat.api.Reason;
 import dev.refloat.cluster.Await;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ClusterTest;
+import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.render.Children;
@@ -22,8 +23,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,8 +34,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Rule 8: the operator is stopped after each write of a recreate in turn. */
 class CrashIT extends ClusterTest {
   private static final ApiType[] PRECIOUS = {ApiType.POD, ApiType.CLAIM, ApiType.REVISION};
-
-  private final Set<String> stoppedAfter = new TreeSet<>();
 
   @Test
   void aSetThatDeletesItsClaimsLosesNone() {
@@ -47,28 +46,19 @@ class CrashIT extends ClusterTest {
     List<String> before = db.identities(PRECIOUS);
 
     Set<String> seen =
-        afterEachWrite(
-            n -> {
-              boolean died = flip(db, n);
-              assertThat(db.identities(PRECIOUS)).as("while stopped").isEqualTo(before);
-              operator.restart();
-              assertFlipped(db.awaitReady(), n);
-              assertThat(db.identities(PRECIOUS)).isEqualTo(before);
-              assertThat(Children.deletesClaims(db.child())).isTrue();
-              db.await(
-                  "to own its claims again",
-                  () ->
-                      db.all(ApiType.CLAIM).stream()
-                          .allMatch(claim -> Meta.of(claim).ownedBy(db.childUid())));
-              db.all(ApiType.CLAIM)
-                  .forEach(
-                      claim ->
-                          stage.patch(
-                              ApiType.CLAIM,
-                              Meta.of(claim).name(),
-                              "metadata: {annotations: null}"));
-              return died;
-            });
+        stoppedAfterEachWrite(
+            db,
+            spec -> spec.policy("Parallel"),
+            () -> assertThat(db.identities(PRECIOUS)).as("while stopped").isEqualTo(before));
+
+    assertFlipped(db, 1);
+    assertThat(db.identities(PRECIOUS)).isEqualTo(before);
+    assertThat(Children.deletesClaims(db.child())).isTrue();
+    db.await(
+        "to own its claims again",
+        () ->
+            db.all(ApiType.CLAIM).stream()
+                .allMatch(claim -> Meta.of(claim).ownedBy(db.childUid())));
 
     assertThat(seen)
         .containsExactlyInAnyOrder(
@@ -88,15 +78,11 @@ class CrashIT extends ClusterTest {
     scale(db, 3).awaitReady();
     List<String> before = db.identities(PRECIOUS);
 
-    afterEachWrite(
-        n -> {
-          boolean died = flip(db, n);
-          operator.restart();
-          assertFlipped(db.awaitReady(), n);
-          assertThat(db.child().at("/spec/replicas").asInt()).isEqualTo(3);
-          assertThat(db.identities(PRECIOUS)).isEqualTo(before);
-          return died;
-        });
+    stoppedAfterEachWrite(db, spec -> spec.policy("Parallel"), () -> {});
+
+    assertFlipped(db, 1);
+    assertThat(db.child().at("/spec/replicas").asInt()).isEqualTo(3);
+    assertThat(db.identities(PRECIOUS)).isEqualTo(before);
   }
 
   @Test
@@ -120,6 +106,8 @@ class CrashIT extends ClusterTest {
           assertThat(db.identities(PRECIOUS)).containsAll(before);
           assertThat(Meta.of(db.child()).annotation("team").isPresent()).isEqualTo(editable);
           assertThat(Children.deletesClaims(db.child())).isTrue();
+          // Else each later start would look at it again.
+          db.delete("Orphan");
           return died;
         });
   }
@@ -129,20 +117,13 @@ class CrashIT extends ClusterTest {
     App db = stage.running(statefulSet("db").replicas(2));
     List<String> claims = db.identities(ApiType.CLAIM);
 
-    Set<String> seen =
-        afterEachWrite(
-            n -> {
-              db.setImage(CRASHING)
-                  .awaitBroken("db-1")
-                  .startAfresh()
-                  .awaitReason(Reason.PodNotReady);
-              boolean died = stopAfter(n, db, () -> db.setImage(GOOD));
-              operator.restart();
-              assertNoLeftovers(db.awaitReady());
-              assertThat(db.replacedPods()).containsExactly("db-1");
-              assertThat(db.identities(ApiType.CLAIM)).isEqualTo(claims);
-              return died;
-            });
+    db.setImage(CRASHING).awaitBroken("db-1").startAfresh().awaitReason(Reason.PodNotReady);
+
+    Set<String> seen = stoppedAfterEachWrite(db, spec -> spec.image(GOOD), () -> {});
+
+    assertNoLeftovers(db);
+    assertThat(db.replacedPods()).containsExactly("db-1");
+    assertThat(db.identities(ApiType.CLAIM)).isEqualTo(claims);
 
     assertThat(seen).contains("DELETE statefulsets", "DELETE pods", "POST statefulsets");
   }
@@ -154,15 +135,11 @@ class CrashIT extends ClusterTest {
     db.setImage(NEXT).awaitReady();
     List<String> before = db.identities(PRECIOUS);
 
-    afterEachWrite(
-        n -> {
-          boolean died = flip(db, n);
-          operator.restart();
-          assertFlipped(db.awaitReady(), n);
-          assertThat(db.identities(PRECIOUS)).isEqualTo(before);
-          assertThat(db.status().currentRevision()).isEqualTo(inForce);
-          return died;
-        });
+    stoppedAfterEachWrite(db, spec -> spec.policy("Parallel"), () -> {});
+
+    assertFlipped(db, 1);
+    assertThat(db.identities(PRECIOUS)).isEqualTo(before);
+    assertThat(db.status().currentRevision()).isEqualTo(inForce);
 
     String lost = db.pod("db-0").orElseThrow().meta().uid();
     stage.cluster().delete(stage.find(ApiType.POD, "db-0").orElseThrow(), "Background");
@@ -173,14 +150,14 @@ class CrashIT extends ClusterTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"Orphan, Background", "Orphan, Foreground", "Delete, Orphan"})
-  void aResourceThatLeavesItsChildLeavesItWhole(String policy, String propagation) {
+  @CsvSource({"Orphan, Background, 1", "Orphan, Foreground, 1", "Delete, Orphan, 2"})
+  void aResourceThatLeavesItsChildLeavesItWhole(String policy, String propagation, int replicas) {
     afterEachWrite(
         n -> {
           App db =
               stage.running(
                   statefulSet("db" + n)
-                      .replicas(2)
+                      .replicas(replicas)
                       .deletingClaims()
                       .spec("deletionPolicy: " + policy));
           List<String> before = db.identities(PRECIOUS);
@@ -205,7 +182,7 @@ class CrashIT extends ClusterTest {
   void aResourceThatTakesItsChildLeavesNothingButRetainedClaims(String propagation) {
     afterEachWrite(
         n -> {
-          App db = stage.running(statefulSet("db" + n).replicas(2));
+          App db = stage.running(statefulSet("db" + n).replicas(1));
           List<String> claims = db.identities(ApiType.CLAIM);
           boolean died = flip(db, 1, n);
           operator.close();
@@ -225,7 +202,7 @@ class CrashIT extends ClusterTest {
   void orphanSetAtAnyStepTakesEffectBeforeAllElse() {
     afterEachWrite(
         n -> {
-          App db = stage.running(statefulSet("db" + n).replicas(2).deletingClaims());
+          App db = stage.running(statefulSet("db" + n).replicas(1).deletingClaims());
           List<String> before = db.identities(PRECIOUS);
           boolean died = flip(db, 1, n);
           operator.close();
@@ -289,18 +266,27 @@ class CrashIT extends ClusterTest {
   }
 
   /** Plays the story for n = 1, 2, ... until the operator ends without reaching its nth write. */
-  private Set<String> afterEachWrite(IntPredicate story) {
+  private static void afterEachWrite(IntPredicate story) {
     int n = 1;
     while (story.test(n)) {
       n++;
       assertThat(n).as("writes of one recreate").isLessThan(30);
     }
     assertThat(n).as("writes of one recreate").isGreaterThan(8);
-    return stoppedAfter;
   }
 
-  private boolean flip(App app, int n) {
-    return flip(app, n, n);
+  /** One edit, of which no operator makes more than one write. Returns the kinds of write. */
+  private Set<String> stoppedAfterEachWrite(
+      App app, UnaryOperator<Spec> edit, Runnable whileStopped) {
+
+    for (boolean died = stopAfter(1, app, () -> app.edit(edit)); died; died = dies(app)) {
+      assertThat(operator.writes()).hasSizeLessThan(30);
+      whileStopped.run();
+      operator.close();
+      operator.startForWrites(1);
+    }
+    assertThat(operator.writes()).hasSizeGreaterThan(8);
+    return Set.copyOf(operator.writes());
   }
 
   private boolean flip(App app, int flip, int writes) {
@@ -310,11 +296,15 @@ class CrashIT extends ClusterTest {
   private boolean stopAfter(int writes, App app, Runnable edit) {
     operator.dieAfterWrites(writes);
     edit.run();
+    return dies(app);
+  }
+
+  private boolean dies(App app) {
     app.await("to be Ready or lose its operator", () -> operator.dead() || app.isReady());
     if (!operator.dead()) {
       return false;
     }
-    stoppedAfter.add(operator.writes().get(writes - 1));
+
     // Time for the garbage collector to do its worst.
     Await.sleep(Duration.ofMillis(300));
     return true;

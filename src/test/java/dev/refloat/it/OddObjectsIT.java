@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.util.RawValue;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Command;
@@ -73,6 +74,16 @@ class OddObjectsIT extends ClusterTest {
     // Now each is in the first list of a watch.
     process.restart();
     neighbour.setImage("app:last").awaitReady();
+    // Else the controllers would go on working at them while other tests run.
+    stage
+        .kubectl(
+            "delete",
+            "--raw",
+            ApiType.child(Kind.STATEFUL_SET).in(stage.namespace())
+                + "?labelSelector="
+                + Keys.RECOVER)
+        .run()
+        .orThrow();
     assertThat(process.running()).isTrue();
     assertThat(process.log()).doesNotContain("java.lang.", "the pass failed", "has ended");
   }

@@ -45,13 +45,16 @@ class RecreateIT extends ClusterTest {
     assertNoLeftovers(db);
   }
 
-  /** Only quick successive recreates provoke the garbage collector's race. */
+  /**
+   * Only quick successive recreates provoke the garbage collector's race. Unguarded, a run of four
+   * nearly always loses a pod.
+   */
   @Test
-  void fiftyRecreatesBackToBackLoseNothing() {
+  void recreatesBackToBackLoseNothing() {
     App db = stage.running(statefulSet("db").deletingClaims());
     List<String> before = db.identities(PRECIOUS);
 
-    for (int flip = 0; flip < 50; flip++) {
+    for (int flip = 0; flip < 16; flip++) {
       String policy = flip % 2 == 0 ? "Parallel" : "OrderedReady";
       db.edit(spec -> spec.policy(policy))
           .await("to be " + policy, () -> policy(db).equals(policy));

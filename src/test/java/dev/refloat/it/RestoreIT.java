@@ -22,19 +22,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** A backup of a workload that was rolled back, restored without owners or status. */
 class RestoreIT extends ClusterTest {
+  private static final List<String> ORDERS =
+      List.of("pods history resource", "pods resource history", "pods history child resource");
+
   @ParameterizedTest
-  @CsvSource({
-    "STATEFUL_SET, pods history resource",
-    "STATEFUL_SET, pods resource history",
-    "STATEFUL_SET, adopted pods history resource",
-    "STATEFUL_SET, history pods child resource",
-    "DEPLOYMENT, pods history resource",
-    "DEPLOYMENT, pods resource history",
-    "DEPLOYMENT, pods history child resource"
-  })
-  void whatWasRolledBackStaysSo(Kind kind, String order) {
+  @CsvSource({"STATEFUL_SET, false", "STATEFUL_SET, true", "DEPLOYMENT, false"})
+  void whatWasRolledBackStaysSo(Kind kind, boolean adopted) {
     Spec spec = RollbackIT.app(kind);
-    if (order.startsWith("adopted")) {
+    if (adopted) {
       stage.running(
           spec.minusClaim("data").asNative().metadata("annotations: {refloat.dev/adopt: 'true'}"));
     }
@@ -53,11 +48,18 @@ class RestoreIT extends ClusterTest {
             "resource", List.of(old.resource()));
     operator.close();
 
-    Stage target = closing(new Stage(stage.cluster(), stage.namespace() + "-restored"));
+    for (String order : adopted ? ORDERS.subList(0, 1) : ORDERS) {
+      assertStaysRolledBack(old, backup, order);
+    }
+  }
+
+  private void assertStaysRolledBack(App old, Map<String, List<JsonNode>> backup, String order) {
+    Stage target =
+        closing(new Stage(stage.cluster(), stage.namespace() + "-" + order.replace(' ', '-')));
     closing(new Operator(target)).start();
     App app = target.watching(old.spec());
     for (String part : order.split(" ", -1)) {
-      backup.getOrDefault(part, List.of()).forEach(object -> restore(object, target));
+      backup.get(part).forEach(object -> restore(object, target));
       if (part.equals("pods")) {
         app.await("to run", () -> app.all(ApiType.POD).stream().map(Pod::of).allMatch(Pod::ready))
             .startAfresh();

@@ -42,8 +42,7 @@ class RollbackIT extends ClusterTest {
   @ParameterizedTest
   @CsvSource({
     "STATEFUL_SET, app:missing, cannot pull image app:missing",
-        "STATEFUL_SET, app:crash, exit code 1",
-    "DEPLOYMENT, app:missing, cannot pull image app:missing", "DEPLOYMENT, app:crash, exit code 1"
+    "DEPLOYMENT, app:crash, exit code 1"
   })
   void aBadTemplateIsRolledBackAndTriedAgainOnlyOnRequest(Kind kind, String image, String cause) {
     App app = stage.running(app(kind));

@@ -65,13 +65,13 @@ class PlannerPropertyTest {
   Arbitrary<List<Move>> stories() {
     Arbitrary<Action> actions =
         Arbitraries.frequencyOf(
-            Tuple.of(3, Arbitraries.of(Action.class)),
+            Tuple.of(1, Arbitraries.just(Action.GAP)),
+            Tuple.of(18, Arbitraries.of(Action.class)),
             Tuple.of(
-                4,
+                24,
                 Arbitraries.of(
                     Action.IMAGE,
                     Action.POLICY,
-                    Action.GAP,
                     Action.ROUNDS,
                     Action.ROUNDS,
                     Action.DYING_PASS,

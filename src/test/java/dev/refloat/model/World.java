@@ -131,7 +131,11 @@ final class World {
                 .apply(last)
                 .policy(Fields.parallel(last.object()) ? "OrderedReady" : "Parallel"));
     for (int round = 0; round < 12 && !inGap(); round++) {
+      int before = writes.size();
       rounds(1).elapse(Duration.ofSeconds(2));
+      if (writes.size() == before && round > 1) {
+        break;
+      }
     }
     return this;
   }

@@ -21,7 +21,11 @@ import java.util.stream.Stream;
  *     Ready nor Stalled for ever
  */
 record Script(List<Spec> fleet, List<Step> steps, List<Spec> closing, List<Fault> faults) {
-  static final int WORKLOADS = 50;
+  private static final int MOST_WORKLOADS = 50;
+
+  /** One of each sort. */
+  static final int FEWEST_WORKLOADS = 20;
+
   static final String SET_PREFIX = "db";
   private static final int RECREATES_IN_A_ROW = 4;
 
@@ -29,7 +33,10 @@ record Script(List<Spec> fleet, List<Step> steps, List<Spec> closing, List<Fault
 
   static Script of(long seed, int edits, int faults) {
     Random random = new Random(seed);
-    List<Spec> fleet = IntStream.range(0, WORKLOADS).mapToObj(Script::workload).toList();
+    List<Spec> fleet =
+        IntStream.range(0, Math.max(FEWEST_WORKLOADS, Math.min(MOST_WORKLOADS, edits / 4)))
+            .mapToObj(Script::workload)
+            .toList();
     List<Story> stories = fleet.stream().map(Story::new).toList();
     Supplier<Edit> editDeck = deck(List.of(Edit.values()), commonEdits(), random);
     List<Step> steps = new ArrayList<>();

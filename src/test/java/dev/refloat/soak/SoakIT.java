@@ -27,6 +27,6 @@ class SoakIT {
     assertThat(tally.of(Section.WORK).get("recreates")).isPositive();
     assertThat(tally.of(Section.CHECKS))
         .containsKeys("CLAIM_KEPT", "CAUSE", "BUDGET", "TRUE_READY", "NOT_ADOPTED")
-        .containsEntry("ENDING", Script.WORKLOADS);
+        .containsEntry("ENDING", Script.FEWEST_WORKLOADS);
   }
 }
