@@ -203,7 +203,9 @@ class GapIT extends ClusterTest {
 
   @Test
   void theReleasedRoleIsEnoughForTheHandOver() {
+    operator.close();
     ChartRole.useReleasedRules(stage);
+    operator.start();
     App db = stage.running(DB);
 
     assertNoLeftovers(db.edit(GapIT::recreating).awaitReady());
