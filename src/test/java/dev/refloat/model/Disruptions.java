@@ -26,8 +26,14 @@ record Disruptions(Store store) {
     sync();
   }
 
+  /** A change of a pod wakes the controller for only one of its budgets. */
   void sync() {
-    for (ObjectNode budget : store.all(ApiType.BUDGET)) {
+    List<ObjectNode> budgets = store.all(ApiType.BUDGET);
+    for (ObjectNode budget : budgets) {
+      if (!budget.equals(budgets.get(0))
+          && budget.at("/status/observedGeneration").equals(budget.at("/metadata/generation"))) {
+        continue;
+      }
       ObjectNode status =
           Json.object()
               .put("observedGeneration", budget.at("/metadata/generation").asInt())

@@ -340,4 +340,24 @@ class GateTest {
 
     assertThat(db.writes).containsExactly("PUT statefulsets/db");
   }
+
+  @Test
+  void aSecondBudgetWhoseStatusIsLeftBehindHoldsNoRollout() {
+    World db =
+        World.running(Spec::gated)
+            .actAs("db-0", Spec.CRASHING)
+            .protect("first", "maxUnavailable: 1")
+            .protect("second", "maxUnavailable: 1");
+
+    db.actAs("db-0", Spec.GOOD).setImage(Spec.NEXT);
+
+    assertThat(db.settle()).isTrue();
+    assertThat(
+            db.store
+                .get(ApiType.BUDGET, "second")
+                .orElseThrow()
+                .at("/status/disruptionsAllowed")
+                .asInt())
+        .isZero();
+  }
 }

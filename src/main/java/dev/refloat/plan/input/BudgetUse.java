@@ -47,8 +47,12 @@ public record BudgetUse(Budget budget, int spare, int down) {
     return spare <= 0;
   }
 
-  public boolean allowsNow() {
-    return down < spare && (budget.allowedNow() > 0 || budget.uncounted());
+  /**
+   * Of several budgets over one pod Kubernetes keeps only one up to date, so their status says
+   * nothing.
+   */
+  public boolean allowsNow(boolean several) {
+    return down < spare && (budget.allowedNow() > 0 || budget.uncounted() || several);
   }
 
   public boolean shared() {

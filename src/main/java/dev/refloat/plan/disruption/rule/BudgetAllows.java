@@ -21,7 +21,7 @@ public final class BudgetAllows implements Rule {
             use ->
                 (use.neverAllows()
                         ? ofDrainBudget(use, candidate, rollout)
-                        : ofBudget(use, rollout))
+                        : ofBudget(use, candidate, rollout))
                     .stream())
         .findFirst()
         .or(
@@ -75,13 +75,15 @@ public final class BudgetAllows implements Rule {
         || budgets.stream().anyMatch(use -> use.neverAllows() || use.budget().uncounted());
   }
 
-  private static Optional<Objection> ofBudget(BudgetUse use, SetRollout rollout) {
+  private static Optional<Objection> ofBudget(
+      BudgetUse use, Candidate candidate, SetRollout rollout) {
     Objection objection =
         Objection.passing(
             "The disruption budget " + use.budget().name() + " allows no disruption now.");
     boolean lasts =
         use.neighbourIsDown() || rollout.ordinals().down().stream().anyMatch(rollout::staysDown);
-    return (lasts ? objection.unlessPromoted(rollout) : objection).when(!use.allowsNow());
+    return (lasts ? objection.unlessPromoted(rollout) : objection)
+        .when(!use.allowsNow(rollout.budgetsOf(candidate.pod()).size() > 1));
   }
 
   private static Optional<Objection> ofDrainBudget(
