@@ -19,6 +19,11 @@ spec:
             patch: |
               - {op: replace, path: /apiVersion, value: refloat.dev/v1alpha1}
               - {op: replace, path: /kind, value: ManagedDeployment}
+          # Refloat's own fields, for one workload.
+          - target: {kind: ManagedStatefulSet, name: db}
+            patch: |
+              - {op: add, path: /spec/rollout, value: {}}
+              - {op: add, path: /spec/recovery, value: {autoRollback: true}}
           # One for each autoscaler whose workload sets replicas.
           - target: {kind: HorizontalPodAutoscaler, name: web}
             patch: |

@@ -54,7 +54,7 @@ public record Options(
             "priorityClassName", "checkPodAdmission", "deletionPolicy", "recovery", "rollout");
   }
 
-  static Options of(Kind kind, JsonNode spec) {
+  public static Options of(Kind kind, JsonNode spec) {
     Set<String> known =
         kind == Kind.STATEFUL_SET
             ? Set.of("autoRollback", "retry", "strategy", "stuckAfterSeconds")

@@ -4,7 +4,10 @@ import dev.refloat.api.Text;
 import dev.refloat.manifest.Documents;
 import dev.refloat.move.Conversion;
 import dev.refloat.move.Form;
+import dev.refloat.move.OwnFields;
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 
@@ -26,10 +29,22 @@ final class ConvertCommand implements Callable<Integer> {
   @CommandLine.Option(names = "--reverse", description = "From Refloat's kinds to the native ones.")
   boolean reverse;
 
+  @CommandLine.Option(
+      names = "--fields",
+      paramLabel = "FILE",
+      description = "Refloat's own fields, such as rollout and recovery, by workload name.")
+  Optional<Path> fields = Optional.empty();
+
   @Override
   public Integer call() {
+    if (reverse && fields.isPresent()) {
+      throw Failure.misuse("--fields does not go with --reverse");
+    }
     Conversion.Result result =
-        Conversion.to(reverse ? Form.NATIVE : Form.MANAGED, Documents.read(files, main.in()));
+        Conversion.to(
+            reverse ? Form.NATIVE : Form.MANAGED,
+            Documents.read(files, main.in()),
+            new OwnFields(fields.map(Documents::readMappings).orElse(List.of())));
     for (String warning : result.warnings()) {
       spec.commandLine().getErr().println("refloat: warning: " + Text.line(warning));
     }

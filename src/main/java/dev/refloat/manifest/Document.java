@@ -62,6 +62,11 @@ public final class Document {
     return new ManifestException(source, line, problem);
   }
 
+  /** The same for a mapping within it. */
+  public ManifestException problem(JsonNode within, String problem) {
+    return new ManifestException(source, places.line(within).orElse(line), problem);
+  }
+
   // kubectl goes by the field, whatever the kind.
   boolean isList() {
     return object.path("items").isArray()

@@ -1,6 +1,7 @@
 package dev.refloat.manifest;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -26,11 +27,15 @@ public final class Documents {
   private final Limits limits = new Limits();
   private long characters;
 
-  private Documents() {}
+  private final boolean objects;
+
+  private Documents(boolean objects) {
+    this.objects = objects;
+  }
 
   /** Each source is a file, a folder or {@code -}. Empty documents are left out. */
   public static List<Document> read(List<String> sources, InputStream stdin) {
-    Documents reading = new Documents();
+    Documents reading = new Documents(true);
     for (String source : sources) {
       if (source.equals("-")) {
         reading.add(STANDARD_INPUT, stdin);
@@ -40,6 +45,16 @@ public final class Documents {
     }
     // Finds a faulty item of a list before anybody acts on the rest.
     flatten(reading.documents);
+    return List.copyOf(reading.documents);
+  }
+
+  /** Of one file, whose documents are mappings but no Kubernetes objects. */
+  public static List<Document> readMappings(Path file) {
+    Documents reading = new Documents(false);
+    reading.add(file);
+    if (reading.documents.isEmpty()) {
+      throw new ManifestException(file.toString(), "is empty");
+    }
     return List.copyOf(reading.documents);
   }
 
@@ -120,9 +135,7 @@ public final class Documents {
         throw notJson;
       }
     }
-    return values.stream()
-        .map(value -> Document.of(section.source(), section.line(), value, places, Original.NONE))
-        .toList();
+    return values.stream().map(value -> document(section, value, places, Original.NONE)).toList();
   }
 
   private List<Document> yaml(Section section, CharSequence before) {
@@ -132,7 +145,17 @@ public final class Documents {
       return List.of();
     }
     Original original = new Original(before.toString(), section.text(), "");
-    return List.of(Document.of(section.source(), section.line(), value, places, original));
+    return List.of(document(section, value, places, original));
+  }
+
+  private Document document(Section section, JsonNode value, Places places, Original original) {
+    if (objects) {
+      return Document.of(section.source(), section.line(), value, places, original);
+    }
+    if (!(value instanceof ObjectNode mapping)) {
+      throw new ManifestException(section.source(), section.line(), "expected a mapping");
+    }
+    return new Document(section.source(), section.line(), mapping, places, original);
   }
 
   private String text(String source, InputStream bytes) {

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** Turns the workloads of a stream, and the autoscalers that point at them, into the other form. */
 public final class Conversion {
@@ -31,8 +32,10 @@ public final class Conversion {
   private final Form to;
   private final Map<Named, List<JsonNode>> workloads = new HashMap<>();
   private final List<String> warnings = new ArrayList<>();
+  private final OwnFields fields;
 
-  private Conversion(Form to, List<Document> documents) {
+  private Conversion(Form to, List<Document> documents, OwnFields fields) {
+    this.fields = fields;
     this.from = to == Form.MANAGED ? Form.NATIVE : Form.MANAGED;
     this.to = to;
     for (Document document : Documents.flatten(documents)) {
@@ -48,7 +51,13 @@ public final class Conversion {
   }
 
   public static Result to(Form form, List<Document> documents) {
-    Conversion conversion = new Conversion(form, documents);
+    return to(form, documents, new OwnFields(List.of()));
+  }
+
+  public static Result to(Form form, List<Document> documents, OwnFields fields) {
+    Conversion conversion = new Conversion(form, documents, fields);
+    fields.requireAllAmong(
+        conversion.workloads.keySet().stream().map(Named::name).collect(Collectors.toSet()));
     String yaml = Rewriting.of(documents, conversion::convert);
     return new Result(yaml, List.copyOf(conversion.warnings));
   }
@@ -63,6 +72,7 @@ public final class Conversion {
     }
     return from.kindOf(object)
         .map(kind -> workload(document, kind))
+        .or(() -> to.kindOf(object).map(kind -> withFields(Json.copy(object), kind)))
         .or(() -> autoscaler(object))
         .orElse(object);
   }
@@ -84,6 +94,11 @@ public final class Conversion {
                     kind.nativeKind()));
       }
     }
+    return withFields(workload, kind);
+  }
+
+  private JsonNode withFields(ObjectNode workload, Kind kind) {
+    fields.setOn(workload, kind);
     return workload;
   }
 

@@ -26,6 +26,8 @@ class ConvertingPatchIT {
       spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 5}
       """;
 
+  private static final String FIELDS = "db: {rollout: {}, recovery: {autoRollback: true}}";
+
   @TempDir Path folder;
 
   private static String chart() {
@@ -35,8 +37,9 @@ class ConvertingPatchIT {
         + "\n";
   }
 
-  private void assertBuildsAsConvertDoes(Kustomize program, String manifests, String settings)
-      throws IOException {
+  private void assertBuildsAsConvertDoes(
+      Kustomize program, String manifests, String settings, String fields) throws IOException {
+    Path file = Files.writeString(folder.resolve("fields"), fields);
     Files.writeString(folder.resolve("all.yaml"), manifests);
     Files.writeString(folder.resolve("kustomization.yaml"), "resources: [all.yaml]\n" + settings);
 
@@ -44,7 +47,7 @@ class ConvertingPatchIT {
 
     assertThat(built)
         .containsExactlyInAnyOrderElementsOf(
-            Yaml.parseAll(Cli.offline(manifests, "convert").orThrow()))
+            Yaml.parseAll(Cli.offline(manifests, "convert", "--fields", file.toString()).orThrow()))
         .map(object -> object.path("kind").asText())
         .contains("ManagedStatefulSet", "ManagedDeployment", "Deployment");
   }
@@ -53,7 +56,7 @@ class ConvertingPatchIT {
   @EnumSource
   void theComponent(Kustomize program) throws IOException {
     assertBuildsAsConvertDoes(
-        program, chart(), Kustomize.using("deploy/kustomize/convert", folder));
+        program, chart(), Kustomize.using("deploy/kustomize/convert", folder), "{}");
   }
 
   @ParameterizedTest
@@ -63,6 +66,25 @@ class ConvertingPatchIT {
         Yaml.read(Path.of("deploy/flux/converted-release.yaml"))
             .at("/spec/postRenderers/0/kustomize/patches");
 
-    assertBuildsAsConvertDoes(program, chart() + AUTOSCALER, "patches: " + patches + "\n");
+    assertBuildsAsConvertDoes(program, chart() + AUTOSCALER, "patches: " + patches + "\n", FIELDS);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aPatchBesideTheComponentSetsRefloatsFields(Kustomize program) throws IOException {
+    String patches =
+        """
+        patches:
+          - target: {kind: ManagedStatefulSet, name: db}
+            patch: |
+              - {op: add, path: /spec/rollout, value: {}}
+              - {op: add, path: /spec/recovery, value: {autoRollback: true}}
+        """;
+
+    assertBuildsAsConvertDoes(
+        program,
+        chart(),
+        Kustomize.using("deploy/kustomize/convert", folder) + "\n" + patches,
+        FIELDS);
   }
 }

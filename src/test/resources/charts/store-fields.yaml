@@ -1,0 +1,2 @@
+db:
+  recovery: {stuckAfterSeconds: 300}
