@@ -10,8 +10,11 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.render.PodTemplate;
 import dev.refloat.render.Reapplied;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,34 @@ public record Switches(Api api, Workload workload) {
         .withObject("/spec/template/metadata/annotations")
         .put("kubectl.kubernetes.io/restartedAt", now.toString());
     patch(ApiType.resource(workload.kind()), workload.meta(), patch);
+  }
+
+  /** Fails if the spec has changed since it was read. Returns the resource. */
+  public JsonNode setTemplate(PodTemplate template) {
+    ObjectNode node = Json.copy(template.node());
+    List<JsonNode> operations = new ArrayList<>();
+    operations.add(
+        Json.object()
+            .put("op", "test")
+            .put("path", "/metadata/generation")
+            .put("value", workload.meta().generation()));
+    if (!workload.options().priorityClassName().isEmpty()) {
+      // That field would win over the template's.
+      node.withObjectProperty("spec").remove("priorityClassName");
+      operations.add(
+          Json.object()
+              .put("op", "replace")
+              .put("path", "/spec/priorityClassName")
+              .put("value", template.priorityClassName()));
+    }
+    operations.add(
+        Json.object().put("op", "replace").put("path", "/spec/template").set("value", node));
+    return api.send(
+        Request.jsonPatch(
+                ApiType.resource(workload.kind())
+                    .at(workload.meta().namespace(), workload.meta().name()),
+                Json.array(operations))
+            .with("fieldManager", MANAGER));
   }
 
   public void retryTemplate(Instant now) {

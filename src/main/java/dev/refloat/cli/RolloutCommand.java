@@ -26,6 +26,9 @@ abstract class RolloutCommand extends ClusterCommand {
   /** Throws if the workload is not fit for the command. Asked of all before any is changed. */
   void check(Workload workload, Optional<Child> child) {}
 
+  /** The same, for a command that must read more to tell. */
+  void look(Api api, Workload workload) {}
+
   /** Returns what came of it, to follow the workload's name. */
   abstract String apply(Switches switches, Optional<Child> child);
 
@@ -49,6 +52,7 @@ abstract class RolloutCommand extends ClusterCommand {
                             .equals(Optional.of(workload.meta().uid()))));
       }
       workloads.forEach(this::check);
+      workloads.keySet().forEach(workload -> look(api, workload));
       List<JsonNode> results = new ArrayList<>();
       workloads.forEach(
           (workload, child) -> {
@@ -76,6 +80,11 @@ abstract class RolloutCommand extends ClusterCommand {
 
   private static boolean rolledBack(Optional<Child> child) {
     return child.flatMap(live -> Fallback.notedOn(live.meta())).map(Fallback::cause).isPresent();
+  }
+
+  static boolean deletedByHand(Workload workload) {
+    return workload.spec().at("/updateStrategy/type").asText().equals("OnDelete")
+        && !workload.options().gated();
   }
 
   static boolean braked(Optional<Child> child) {
@@ -106,8 +115,7 @@ abstract class RolloutCommand extends ClusterCommand {
     @Override
     String apply(Switches switches, Optional<Child> child) {
       switches.restart(Instant.now());
-      return switches.workload().spec().at("/updateStrategy/type").asText().equals("OnDelete")
-              && !switches.workload().options().gated()
+      return deletedByHand(switches.workload())
           ? "marked for a restart; under OnDelete you delete the pods yourself"
           : "restarted";
     }

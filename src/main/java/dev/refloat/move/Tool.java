@@ -10,7 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The tools that delete an object once it has left their manifests. */
-enum Tool {
+public enum Tool {
   FLUX("Flux"),
   ARGO_CD("Argo CD"),
   HELM("Helm");
@@ -22,6 +22,10 @@ enum Tool {
 
   Tool(String title) {
     this.title = title;
+  }
+
+  public static Optional<String> titleOfApplier(JsonNode object) {
+    return applying(object).map(tool -> tool.title);
   }
 
   static Optional<Tool> applying(JsonNode object) {

@@ -90,6 +90,15 @@ public record PodTemplate(JsonNode node) {
     return comparable().equals(other.comparable());
   }
 
+  /** Less what {@code kubectl rollout restart} adds. */
+  public PodTemplate withoutRestart() {
+    ObjectNode plain = Json.copy(node);
+    if (plain.at("/metadata/annotations") instanceof ObjectNode annotations) {
+      annotations.remove(Inheritance.RESTARTED_AT);
+    }
+    return new PodTemplate(plain);
+  }
+
   private JsonNode comparable() {
     ObjectNode plain = Json.copy(Json.withoutNulls(node));
     plain.withObjectProperty("metadata").removeIf(value -> value.isObject() && value.isEmpty());

@@ -198,6 +198,20 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
     return Immutables.changes(lastApplied, wanted, spec());
   }
 
+  /**
+   * Why an earlier template cannot be its own again. Not every server would notice, and with no pod
+   * check none would.
+   */
+  public Optional<String> misfit(PodTemplate template) {
+    if (!selector().matches(template.labels())) {
+      return Optional.of("its labels do not match the selector.");
+    }
+    return template.mountsWithoutVolume().stream()
+        .filter(name -> !claimTemplateNames().contains(name))
+        .findFirst()
+        .map(name -> "it mounts " + name + ", which is no claim template any more.");
+  }
+
   /** What its pods would lack if the other took its place. */
   public Replacing changesTo(Child other) {
     return Replacing.between(spec(), other.spec());

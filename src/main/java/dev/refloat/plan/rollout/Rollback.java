@@ -149,7 +149,8 @@ public final class Rollback {
                 .annotated(Keys.FALLBACK, note.note()));
     Admission admission = new Admission(input, desired.workload());
     Step.Trial trial = new Step.TryUpdate(restored);
-    return misfit(child, note.template())
+    return child
+        .misfit(note.template())
         .map(words -> Decision.await(Reason.SpecRefused.saying(words)))
         .or(() -> admission.ofChild(trial))
         .or(() -> admission.ofPodOf(child, admission.admitted(trial)))
@@ -167,17 +168,6 @@ public final class Rollback {
                     .announcing(
                         Notice.Action.TemplateRestored,
                         "Returned " + input.title() + " to its last good template."));
-  }
-
-  /** Not every server would notice, and with no pod check none would. */
-  private static Optional<String> misfit(Child child, PodTemplate template) {
-    if (!child.selector().matches(template.labels())) {
-      return Optional.of("its labels do not match the selector.");
-    }
-    return template.mountsWithoutVolume().stream()
-        .filter(name -> !child.claimTemplateNames().contains(name))
-        .findFirst()
-        .map(name -> "it mounts " + name + ", which is no claim template any more.");
   }
 
   private static boolean provenGood(DesiredState desired, Manifest manifest) {

@@ -1,0 +1,94 @@
+package dev.refloat.cli;
+
+import dev.refloat.act.Switches;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Options;
+import dev.refloat.api.Workload;
+import dev.refloat.inspect.History;
+import dev.refloat.kube.Api;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.render.Fallback;
+import dev.refloat.render.PodTemplate;
+import dev.refloat.render.Renderer;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+    name = "abort",
+    description = "Go back to the last good template, and leave the spec as it is.")
+final class AbortCommand extends RolloutCommand {
+  @Override
+  void check(Workload workload, Optional<Child> child) {
+    if (workload.meta().flagged(Keys.SUSPEND) || braked(child)) {
+      throw new Failure(title(workload) + " is suspended. Resume it first.");
+    }
+  }
+
+  @Override
+  void look(Api api, Workload workload) {
+    lastGood(History.read(api, workload));
+  }
+
+  @Override
+  String apply(Switches switches, Optional<Child> child) {
+    Workload workload = switches.workload();
+    History history = History.read(switches.api(), workload);
+    PodTemplate good = lastGood(history);
+    if (good.equals(history.wanted())) {
+      return "has no rollout to abort";
+    }
+    Child live = history.child().orElseThrow();
+    if (Fallback.inForce(
+            live.meta(), workload, Renderer.render(workload, Options.DeletionPolicy.Delete))
+        .isPresent()) {
+      return "was rolled back already";
+    }
+    String cause =
+        "The rollout of "
+            + workload.kind().nativeKind()
+            + " "
+            + workload.meta().name()
+            + " was aborted.";
+    switches.annotateChild(
+        live,
+        Keys.FALLBACK,
+        new Fallback(good, history.wanted().digest(), cause, workload.options().retry()).note());
+    if (workload.meta().flagged(Keys.PAUSED) || live.opened().paused()) {
+      return "aborted; its pods go back once its pause ends";
+    }
+    return deletedByHand(workload)
+        ? "aborted; under OnDelete you delete the pods yourself"
+        : "aborted";
+  }
+
+  private static PodTemplate lastGood(History history) {
+    String title = title(history.workload());
+    PodTemplate good =
+        history
+            .lastGood()
+            .orElseThrow(
+                () ->
+                    new Failure(
+                        title
+                            + " has no template that is known to be good. Correct the resource, or"
+                            + " use undo."));
+    Child live = history.child().orElseThrow();
+    // With a good template the rest of a held edit would go ahead.
+    List<String> pending =
+        live.immutableChanges(Renderer.render(history.workload(), Options.DeletionPolicy.Delete));
+    if (!pending.isEmpty()) {
+      throw new Failure(
+          "the edit of "
+              + title
+              + " also changes its "
+              + String.join(", ", pending)
+              + ", and only a template can be aborted. Revert the edit.");
+    }
+    Optional<String> misfit = live.misfit(good);
+    if (misfit.isPresent()) {
+      throw new Failure("the last good template of " + title + " no longer fits: " + misfit.get());
+    }
+    return good;
+  }
+}

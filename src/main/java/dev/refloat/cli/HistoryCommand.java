@@ -1,0 +1,76 @@
+package dev.refloat.cli;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Text;
+import dev.refloat.api.Workload;
+import dev.refloat.inspect.History;
+import dev.refloat.inspect.Resources;
+import dev.refloat.json.Json;
+import dev.refloat.kube.Api;
+import java.io.PrintWriter;
+import java.util.List;
+import picocli.CommandLine;
+
+@CommandLine.Command(
+    name = "history",
+    description = "List a workload's revisions, with their images and what changed.")
+final class HistoryCommand extends ClusterCommand {
+  private static final String ROW = "%-9s %-21s %-30s %s";
+
+  @CommandLine.Mixin Selection selection = new Selection();
+
+  @Override
+  public Integer call() {
+    List<History> histories;
+    try (Connection connection = cluster.connect()) {
+      Api api = connection.api();
+      histories =
+          selection.resolve(main.in(), cluster, connection.namespace()).stream()
+              .map(
+                  at ->
+                      History.read(api, Resources.named(api, at.kind(), at.namespace(), at.name())))
+              .toList();
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    if (output.json()) {
+      out.println(
+          Json.object()
+              .set("items", Json.array(histories.stream().map(HistoryCommand::json).toList()))
+              .toPrettyString());
+    } else {
+      histories.forEach(history -> print(history, out));
+    }
+    return Exit.DONE;
+  }
+
+  private static JsonNode json(History history) {
+    Workload workload = history.workload();
+    return Json.object()
+        .put("kind", workload.kind().managedKind())
+        .put("namespace", workload.meta().namespace())
+        .put("name", workload.meta().name())
+        .set("revisions", Json.array(history.entries().stream().map(Json::tree).toList()));
+  }
+
+  private static void print(History history, PrintWriter out) {
+    Workload workload = history.workload();
+    out.println(
+        Colours.detect()
+            .bold(
+                workload.kind().managedKind()
+                    + " "
+                    + workload.meta().namespace()
+                    + "/"
+                    + workload.meta().name()));
+    out.println(ROW.formatted("REVISION", "CREATED", "IMAGES", "CHANGED"));
+    for (History.Entry entry : history.entries()) {
+      out.println(
+          Text.line(
+              ROW.formatted(
+                  entry.revision() + (entry.current() ? " *" : ""),
+                  entry.created(),
+                  String.join(",", entry.images()),
+                  String.join(", ", entry.changed()))));
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.refloat.inspect;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Options;
+import dev.refloat.api.Workload;
+import dev.refloat.kube.Api;
+import dev.refloat.observe.Observer;
+import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Revision;
+import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.input.DesiredState;
+import dev.refloat.render.Fallback;
+import dev.refloat.render.PodTemplate;
+import dev.refloat.render.Renderer;
+import dev.refloat.render.TemplateChanges;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The templates that a workload has had, oldest first. */
+public record History(Workload workload, Optional<Child> child, List<Revision> revisions) {
+
+  /**
+   * One revision.
+   *
+   * @param current whether the child has its template now
+   * @param changed the fields in which its template differs from the one before; no values, which
+   *     may be secret
+   */
+  public record Entry(
+      long revision,
+      String name,
+      String created,
+      boolean current,
+      List<String> images,
+      List<String> changed) {}
+
+  public static History read(Api api, Workload workload) {
+    Snapshot snapshot = Observer.forReport(api).supposing(workload);
+    Optional<Child> child = snapshot.child().filter(DesiredState.of(workload, snapshot)::owns);
+    if (snapshot.record().isPresent()) {
+      throw new IllegalStateException(
+          snapshot.title() + " is being recreated. Try again when that has finished.");
+    }
+    return new History(
+        workload,
+        child,
+        child.map(snapshot::historyOf).orElse(List.of()).stream()
+            .sorted(Comparator.comparingLong(Revision::number))
+            .toList());
+  }
+
+  public List<Entry> entries() {
+    List<Entry> entries = new ArrayList<>();
+    for (int index = 0; index < revisions.size(); index++) {
+      Revision revision = revisions.get(index);
+      PodTemplate template = revision.template();
+      entries.add(
+          new Entry(
+              revision.number(),
+              revision.meta().name(),
+              revision.meta().created().toString(),
+              child.filter(live -> live.template().sameAs(template)).isPresent(),
+              template.images(),
+              index == 0
+                  ? List.of()
+                  : TemplateChanges.between(revisions.get(index - 1).template(), template)));
+    }
+    return entries;
+  }
+
+  /**
+   * As the resource had it, with no defaults; of a revision from before Refloat, as the child had
+   * it.
+   */
+  public PodTemplate askedFor(Revision revision) {
+    return predatesRefloat(revision)
+        ? revision.template().withoutRestart()
+        : revision.lastApplied(workload.kind()).template();
+  }
+
+  /** The resource's own. */
+  public PodTemplate wanted() {
+    return Renderer.render(workload, Options.DeletionPolicy.Delete).template();
+  }
+
+  /**
+   * The newest with another template than the resource's. After a rollback that is the one in
+   * force.
+   */
+  public Optional<Revision> previous() {
+    boolean arrived =
+        child.filter(live -> live.lastApplied().template().equals(wanted())).isPresent();
+    return revisions.stream()
+        .filter(revision -> !askedFor(revision).equals(wanted()))
+        .filter(revision -> !arrived || !isLive(revision))
+        .reduce((older, newer) -> newer);
+  }
+
+  private boolean isLive(Revision revision) {
+    PodTemplate live = child.orElseThrow().template();
+    return predatesRefloat(revision)
+        ? askedFor(revision).sameAs(live.withoutRestart())
+        : revision.template().sameAs(live);
+  }
+
+  /**
+   * The last template that was fully available. Never a revision from before Refloat: that has
+   * others' fields too, and the next edit would remove them and restart every pod.
+   */
+  public Optional<PodTemplate> lastGood() {
+    String digest = workload.status().tracking().goodTemplate();
+    Stream<PodTemplate> known =
+        Stream.concat(
+            child.map(live -> live.lastApplied().template()).stream(),
+            revisions.stream().map(this::askedFor));
+    return known
+        .filter(template -> template.digest().equals(digest))
+        .findFirst()
+        .or(() -> child.flatMap(live -> Fallback.notedOn(live.meta())).map(Fallback::template));
+  }
+
+  private static boolean predatesRefloat(Revision revision) {
+    return revision.meta().annotation(Keys.APPLIED).isEmpty();
+  }
+}
