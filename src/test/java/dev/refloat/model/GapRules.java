@@ -23,6 +23,15 @@ final class GapRules {
   }
 
   void before(Request request) {
+    if (request.method().equals("PATCH")
+        && request.path().contains("/pods/")
+        && request.body().findValuesAsText("kind").contains("StatefulSet")) {
+      JsonNode set = store.get(Store.SET, "db").orElseThrow();
+      // The controller's watch on sets may lag while that on pods does not.
+      assertThat(Math.max(1, set.at("/status/observedGeneration").asInt()))
+          .as("the spec by which the controller may judge the pods that it is given")
+          .isEqualTo(set.at("/metadata/generation").asInt());
+    }
     if (request.query().containsKey("dryRun") || !request.path().contains("/statefulsets")) {
       return;
     }

@@ -4,6 +4,7 @@ import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.api.Meta;
 import dev.refloat.fixture.Spec;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -85,6 +86,22 @@ class GapTest {
 
     assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
     db.collector.wedged = false;
+    assertThat(db.settle()).isTrue();
+  }
+
+  @Test
+  void noPodGoesToAControllerThatMayStillSeeTheInterimSet() {
+    World db = World.running(spec -> spec.partition(2)).setImage(NEXT);
+    assertThat(db.settle()).isTrue();
+    db.holdGap(spec -> spec).endGap().pass().controller.sync();
+    assertThat(Fields.replicas(db.set())).isEqualTo(2);
+
+    db.store.controllerLags = true;
+    db.rounds(5);
+
+    assertThat(Fields.replicas(db.set())).isEqualTo(3);
+    assertThat(db.store.pods()).noneMatch(pod -> Meta.of(pod).ownedBy(Meta.of(db.set()).uid()));
+    db.store.controllerLags = false;
     assertThat(db.settle()).isTrue();
   }
 }

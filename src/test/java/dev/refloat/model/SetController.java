@@ -15,6 +15,9 @@ import java.util.stream.Stream;
  */
 record SetController(Store store, PodEndings endings) {
   void sync() {
+    if (store.controllerLags) {
+      return;
+    }
     store.get(Store.SET, "db").filter(set -> !Fields.deleting(set)).ifPresent(this::sync);
   }
 

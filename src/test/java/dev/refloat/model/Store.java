@@ -49,6 +49,9 @@ final class Store implements Api {
   /** Holds the gap of a recreate open: the creation of a set passes as a dry run alone. */
   boolean refusesSets;
 
+  /** The StatefulSet controller hears of nothing. */
+  boolean controllerLags;
+
   final Set<String> lostNodes = new HashSet<>();
 
   /** What admission does to each set that is written. */

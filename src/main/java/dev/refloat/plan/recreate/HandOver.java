@@ -22,7 +22,11 @@ record HandOver(PlanInput input, RecreateRecord record, Child child) {
                 dependent ->
                     dependent.ownedBy(record.uid()) && child.selector().matches(dependent.labels()))
             .where(dependent -> !dependent.deleting() || dependent.ownedBy(child.uid()));
-    return give(held);
+    // After a restart of the API server a controller may hear of pods long before it hears of a
+    // new spec, and would scale them away or roll them by the earlier one.
+    boolean mayHaveEarlierSpec = child.meta().generation() > 1 && !child.observed();
+    return give(held)
+        .map(giving -> mayHaveEarlierSpec ? RecreateDecisions.pause(input, record) : giving);
   }
 
   /**
