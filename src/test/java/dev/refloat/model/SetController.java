@@ -73,6 +73,14 @@ record SetController(Store store, PodEndings endings) {
     boolean all = true;
     for (int ordinal = 0; ordinal < Fields.replicas(set); ordinal++) {
       String name = "db-" + ordinal;
+      if (store.get(ApiType.POD, name).isEmpty() && losesClaim(set, name)) {
+        // It creates no pod on a claim that is being deleted.
+        all = false;
+        if (Fields.parallel(set)) {
+          continue;
+        }
+        return false;
+      }
       if (store.get(ApiType.POD, name).isEmpty()) {
         create(set, name, ordinal < Fields.partition(set) ? current : update);
       }
@@ -96,6 +104,12 @@ record SetController(Store store, PodEndings endings) {
       }
     }
     return all;
+  }
+
+  private boolean losesClaim(ObjectNode set, String pod) {
+    return templates(set).stream()
+        .flatMap(template -> store.get(ApiType.CLAIM, template + "-" + pod).stream())
+        .anyMatch(Fields::deleting);
   }
 
   private static boolean controls(ObjectNode set, ObjectNode pod) {

@@ -268,6 +268,10 @@ final class Store implements Api {
   }
 
   void remove(JsonNode object) {
-    objects.remove(Cluster.path(object));
+    versions += objects.remove(Cluster.path(object)) == null ? 0 : 1;
+  }
+
+  int changes() {
+    return versions;
   }
 }

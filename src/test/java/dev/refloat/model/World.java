@@ -238,9 +238,14 @@ final class World {
     return answer;
   }
 
-  /** Everybody gets that many turns, with no time for the collector to catch up. */
+  /**
+   * Everybody gets that many turns, with no time for the collector to catch up. Once a round has
+   * changed nothing, no later one could: the clock stands, and no pass remembers another.
+   */
   World rounds(int count) {
-    for (int round = 0; round < count; round++) {
+    int changes = -1;
+    for (int round = 0; round < count && changes != store.changes(); round++) {
+      changes = store.changes();
       pass();
       controller.sync();
       collector.collect();
