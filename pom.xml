@@ -228,7 +228,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <argLine>${test.jvm}</argLine>
+          <!-- One JVM plays the model's stories while the other runs the rest. With less inlining the
+               optimizing compiler takes half the time, and the stories are no slower. -->
+          <forkCount>2</forkCount>
+          <argLine>${test.jvm} -XX:FreqInlineSize=60 -XX:InlineSmallCode=600 -XX:MaxInlineLevel=6</argLine>
         </configuration>
       </plugin>
       <plugin>
@@ -293,7 +296,7 @@
             <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
             <junit.jupiter.execution.parallel.mode.default>concurrent</junit.jupiter.execution.parallel.mode.default>
             <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
-            <junit.jupiter.execution.parallel.config.fixed.parallelism>8</junit.jupiter.execution.parallel.config.fixed.parallelism>
+            <junit.jupiter.execution.parallel.config.fixed.parallelism>6</junit.jupiter.execution.parallel.config.fixed.parallelism>
             <junit.jupiter.execution.parallel.config.executor-service>worker_thread_pool</junit.jupiter.execution.parallel.config.executor-service>
             <junit.jupiter.testclass.order.default>dev.refloat.fixture.LongestFirst</junit.jupiter.testclass.order.default>
           </systemPropertyVariables>

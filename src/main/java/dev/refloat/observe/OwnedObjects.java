@@ -232,8 +232,9 @@ record OwnedObjects(Api api, Snapshot owners, Freshness freshness, boolean mustS
         .toList();
   }
 
+  /** Only a warning rests on these, so the server's cache will do. */
   private List<String> autoscalers(Child child) {
-    return list(ApiType.AUTOSCALER, "").stream()
+    return api.listCached(ApiType.AUTOSCALER, owners.namespace(), "").stream()
         .filter(
             autoscaler ->
                 autoscaler

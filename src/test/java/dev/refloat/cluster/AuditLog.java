@@ -8,7 +8,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The API server's own account of who wrote what. */
 public final class AuditLog {
@@ -20,8 +24,12 @@ public final class AuditLog {
       rules: [{level: Metadata, verbs: [create, update, patch, delete, deletecollection]}]
       """;
 
+  private static final Pattern REQUEST =
+      Pattern.compile(
+          "\"requestURI\":\"([^\"]*?/namespaces/([^/\"]*)/[^\"]*)\",\"verb\":\"([a-z]*)\"");
+
   private final Path file;
-  private final List<String> byRefloat = new ArrayList<>();
+  private final Map<String, List<String>> byNamespace = new HashMap<>();
   private long bytesRead;
 
   AuditLog(Path file) {
@@ -35,12 +43,7 @@ public final class AuditLog {
   /** Refloat's requests other than reads in a namespace, dry runs and failed ones included. */
   public synchronized List<String> writesIn(String namespace) {
     readNewLines();
-    return byRefloat.stream()
-        .filter(line -> line.contains("/namespaces/" + namespace + "/"))
-        .map(
-            line ->
-                line.replaceAll(".*?\"requestURI\":\"([^\"]*)\",\"verb\":\"([a-z]*)\".*", "$2 $1"))
-        .toList();
+    return List.copyOf(byNamespace.getOrDefault(namespace, List.of()));
   }
 
   private void readNewLines() {
@@ -53,7 +56,13 @@ public final class AuditLog {
       whole
           .lines()
           .filter(line -> line.contains("\"userAgent\":\"refloat/"))
-          .forEach(byRefloat::add);
+          .map(REQUEST::matcher)
+          .filter(Matcher::find)
+          .forEach(
+              write ->
+                  byNamespace
+                      .computeIfAbsent(write.group(2), absent -> new ArrayList<>())
+                      .add(write.group(3) + " " + write.group(1)));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -8,12 +8,15 @@ import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Clients;
 import dev.refloat.kube.HttpApi;
 import dev.refloat.kube.Request;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.TlsVersion;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** A cluster that was named explicitly, by its kubeconfig. */
 public final class Cluster implements AutoCloseable {
@@ -21,6 +24,7 @@ public final class Cluster implements AutoCloseable {
   private final String kubectl;
   private final KubernetesClient client;
   private final Api api;
+  private final Map<Class<?>, SharedIndexInformer<?>> informers = new ConcurrentHashMap<>();
 
   public Cluster(Path kubeconfig, String kubectl) {
     this.kubeconfig = kubeconfig;
@@ -52,6 +56,13 @@ public final class Cluster implements AutoCloseable {
     return api;
   }
 
+  /** One watch of all namespaces for each type, so that an object is sent and parsed only once. */
+  @SuppressWarnings("unchecked")
+  public <T extends HasMetadata> SharedIndexInformer<T> informer(Class<T> type) {
+    return (SharedIndexInformer<T>)
+        informers.computeIfAbsent(type, absent -> client.resources(type).inAnyNamespace().inform());
+  }
+
   public Command kubectl(String... arguments) {
     return Command.of(kubectl, "--cache-dir", kubeconfig.resolveSibling("kubectl-cache").toString())
         .and(arguments)
@@ -71,6 +82,8 @@ public final class Cluster implements AutoCloseable {
             "-XX:TieredStopAtLevel=1",
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "-XX:+UseTransparentHugePages",
             "-jar",
             "target/refloat.jar")
         .and(arguments);
@@ -108,6 +121,7 @@ public final class Cluster implements AutoCloseable {
 
   @Override
   public void close() {
+    informers.values().forEach(SharedIndexInformer::close);
     client.close();
   }
 }

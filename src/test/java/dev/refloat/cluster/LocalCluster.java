@@ -227,7 +227,10 @@ public final class LocalCluster implements AutoCloseable {
 
   private Command command(String program, String... arguments) {
     // Spends memory to save the processor, which is what a test run is short of.
-    return Command.of(binaries.program(program)).and(arguments).with("GOGC", 400);
+    return Command.of(binaries.program(program))
+        .and(arguments)
+        .with("GOGC", 400)
+        .with("GODEBUG", "madvdontneed=0");
   }
 
   /** Starts a process that ends with this cluster at the latest. */

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiException;
 import io.fabric8.kubernetes.api.model.HasMetadata;
-import io.fabric8.kubernetes.client.dsl.Informable;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import io.fabric8.kubernetes.client.informers.cache.Cache;
@@ -29,10 +28,10 @@ final class StandIn<T extends HasMetadata> implements ResourceEventHandler<T>, A
   private final Function<JsonNode, Optional<Duration>> tend;
 
   /** The function returns when it wants to see the object again. */
-  StandIn(Informable<T> objects, Function<JsonNode, Optional<Duration>> tend) {
+  StandIn(SharedIndexInformer<T> informer, Function<JsonNode, Optional<Duration>> tend) {
     this.tend = tend;
-    this.informer = objects.runnableInformer(0);
-    informer.addEventHandler(this).run();
+    this.informer = informer;
+    informer.addEventHandler(this);
   }
 
   @Override
@@ -70,7 +69,7 @@ final class StandIn<T extends HasMetadata> implements ResourceEventHandler<T>, A
 
   @Override
   public void close() {
-    informer.close();
+    informer.removeEventHandler(this);
     workers.forEach(ScheduledExecutorService::shutdownNow);
   }
 }

@@ -41,7 +41,8 @@ public final class StandInNode implements AutoCloseable {
   StandInNode(Cluster cluster) {
     this.api = cluster.api();
     setNode(cluster, NODE, true);
-    this.pods = new StandIn<>(cluster.client().pods().inAnyNamespace(), this::tend);
+    this.pods =
+        new StandIn<>(cluster.informer(io.fabric8.kubernetes.api.model.Pod.class), this::tend);
   }
 
   public static void setNode(Cluster cluster, String name, boolean ready) {

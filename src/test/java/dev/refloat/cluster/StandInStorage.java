@@ -6,6 +6,7 @@ import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.Request;
+import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -36,8 +37,7 @@ public final class StandInStorage implements AutoCloseable {
     for (String name : List.of("standard", "fixed", "stalled", "offline")) {
       cluster.apply(CLASS.formatted(name, !name.equals("fixed"), name.equals("standard")));
     }
-    this.claims =
-        new StandIn<>(cluster.client().persistentVolumeClaims().inAnyNamespace(), this::tend);
+    this.claims = new StandIn<>(cluster.informer(PersistentVolumeClaim.class), this::tend);
   }
 
   private Optional<Duration> tend(JsonNode claim) {

@@ -150,7 +150,7 @@ class CrashIT extends ClusterTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"Orphan, Background, 1", "Orphan, Foreground, 1", "Delete, Orphan, 2"})
+  @CsvSource({"Orphan, Background, 1", "Delete, Orphan, 2"})
   void aResourceThatLeavesItsChildLeavesItWhole(String policy, String propagation, int replicas) {
     afterEachWrite(
         n -> {

@@ -8,6 +8,7 @@ import dev.refloat.fixture.KilledRollout;
 import dev.refloat.fixture.Spec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** On a server that keeps a StatefulSet's maxUnavailable. */
@@ -29,9 +30,9 @@ class FeatureGateIT extends ClusterTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"OrderedReady", "Parallel"})
-  void recoveryAndRollbackWork(String policy) {
-    MaxUnavailableIT.recoverAndRollBack(stage, policy);
+  @CsvSource({"OrderedReady, 2", "Parallel, 1", "Parallel, 2"})
+  void recoveryAndRollbackWork(String policy, int maxUnavailable) {
+    MaxUnavailableIT.recoverAndRollBack(stage, policy, maxUnavailable);
   }
 
   @ParameterizedTest

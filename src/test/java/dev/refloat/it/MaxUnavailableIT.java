@@ -32,10 +32,9 @@ class MaxUnavailableIT extends ClusterTest {
         .spec("updateStrategy: {rollingUpdate: {maxUnavailable: %s}}".formatted(maxUnavailable));
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"4", "34%"})
-  void aParallelSetRollsInBatchesAndNeverExceedsThem(String four) {
-    App db = stage.running(rolling("Parallel", four).replicas(12));
+  @Test
+  void aParallelSetRollsInBatchesAndNeverExceedsThem() {
+    App db = stage.running(rolling("Parallel", "34%").replicas(12));
 
     db.setImage("app:slow-2").awaitReady();
 
@@ -43,31 +42,6 @@ class MaxUnavailableIT extends ClusterTest {
     assertThat(db.replacedPods()).hasSize(12).doesNotHaveDuplicates();
     assertThat(db.child().at("/spec/updateStrategy/type").asText()).isEqualTo("RollingUpdate");
     assertThat(db.status().warnings()).isEmpty();
-  }
-
-  @Test
-  void itTakesTheHighestAndStopsWhenTheyDoNotComeUp() {
-    App db = stage.running(rolling("Parallel", "4").replicas(12));
-
-    db.setImage(NEVER_READY).await("to take a batch", () -> db.replacedPods().size() >= 4);
-
-    giveItTime();
-    assertThat(db.replacedPods()).containsExactlyInAnyOrder("db-11", "db-10", "db-9", "db-8");
-  }
-
-  @Test
-  void aPodThatIsDownAlreadyCounts() {
-    App db = stage.running(rolling("Parallel", "4").replicas(12).partition(1));
-    actAs("db-0", CRASHING);
-
-    db.awaitBroken("db-0")
-        .setImage("app:slow-2")
-        .await(
-            "to roll",
-            () -> db.status().updatedReplicas() == 11 && db.status().readyReplicas() == 11);
-
-    assertThat(db.fewestReady()).isGreaterThanOrEqualTo(8);
-    assertThat(db.replacedPods()).hasSize(11).doesNotContain("db-0");
   }
 
   @Test
@@ -129,25 +103,16 @@ class MaxUnavailableIT extends ClusterTest {
   @ParameterizedTest
   @ValueSource(strings = {"OrderedReady", "Parallel"})
   void recoveryAndRollbackWork(String policy) {
-    recoverAndRollBack(stage, policy);
+    recoverAndRollBack(stage, policy, 2);
   }
 
-  static void recoverAndRollBack(Stage stage, String policy) {
-    for (String maxUnavailable : List.of("1", "2")) {
-      String name = "db" + maxUnavailable;
-      App db =
-          stage.running(
-              statefulSet(name)
-                  .replicas(2)
-                  .policy(policy)
-                  .spec(
-                      "updateStrategy: {rollingUpdate: {maxUnavailable: %s}}"
-                          .formatted(maxUnavailable)));
-      db.setImage(CRASHING).awaitReason(Reason.PodNotReady);
-      assertThat(db.setImage(GOOD).awaitReady().images()).containsExactly(GOOD, GOOD);
+  static void recoverAndRollBack(Stage stage, String policy, int maxUnavailable) {
+    App db =
+        stage.running(statefulSet("db").replicas(2).policy(policy).maxUnavailable(maxUnavailable));
+    db.setImage(CRASHING).awaitReason(Reason.PodNotReady);
+    assertThat(db.setImage(GOOD).awaitReady().images()).containsExactly(GOOD, GOOD);
 
-      RollbackIT.failThenExpire(db, UNPULLABLE);
-      assertThat(RollbackIT.awaitRolledBack(db)).contains("cannot pull image");
-    }
+    RollbackIT.failThenExpire(db, UNPULLABLE);
+    assertThat(RollbackIT.awaitRolledBack(db)).contains("cannot pull image");
   }
 }

@@ -57,12 +57,17 @@ class PlanIT extends ClusterTest {
 
   /** Plans the edit, makes it, and holds the plan against what became of child, pods and claims. */
   private JsonNode assertForeseen(App app, UnaryOperator<Spec> edit) {
+    return assertForeseen(app, edit, app::awaitReady);
+  }
+
+  private JsonNode assertForeseen(App app, UnaryOperator<Spec> edit, Runnable seeItThrough) {
     JsonNode child = app.child();
     Map<String, JsonNode> claims = claims(app);
     JsonNode forecast = forecast(edit.apply(app.spec()));
     assertThat(app.child().path("spec")).isEqualTo(child.path("spec"));
 
-    app.startAfresh().edit(edit).awaitReady();
+    app.startAfresh().edit(edit);
+    seeItThrough.run();
 
     String outcome =
         !app.childUid().equals(Meta.of(child).uid())
@@ -128,10 +133,26 @@ class PlanIT extends ClusterTest {
 
   @ParameterizedTest
   @EnumSource(Row.class)
-  void eachRowOfTheTableOfChangesCostsWhatTheTableAndThePlanSay(Row row) {
-    App app = stage.running(row.start("app"));
+  void eachRowCostsWhatTheTableAndThePlanSayThoughTheOperatorIsStoppedAfterEachWrite(Row row) {
+    App app = stage.running(row.start("app").replicas(2));
+    operator.dieAfterWrites(1);
 
-    row.assertCost(app, () -> assertForeseen(app, row::edit));
+    row.assertCost(app, () -> assertForeseen(app, row::edit, () -> restartUntilReady(app)));
+  }
+
+  private void restartUntilReady(App app) {
+    int stops = 0;
+    while (dies(app)) {
+      assertThat(++stops).isLessThan(60);
+      operator.close();
+      operator.startForWrites(1);
+    }
+    assertThat(stops).isPositive();
+  }
+
+  private boolean dies(App app) {
+    app.await("to be Ready or lose its operator", () -> operator.dead() || app.isReady());
+    return operator.dead();
   }
 
   @Test

@@ -19,9 +19,9 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+/** Recovery against the real controller. More of what it decides is tested on the model. */
 class RecoveryIT extends ClusterTest {
   @Test
   void revertingABadImageFreesTheStuckPodAndNoOther() {
@@ -120,24 +120,6 @@ class RecoveryIT extends ClusterTest {
   }
 
   @Test
-  void aPodBelowThePartitionIsLeftAlone() {
-    App db = stage.running(statefulSet("db").partition(2));
-    actAs("db-1", CRASHING);
-    db.awaitBroken("db-1").setImage(NEXT);
-
-    assertLeftAlone(db, "below the partition");
-  }
-
-  @Test
-  void anOnDeleteSetIsLeftAlone() {
-    App db = stage.running(statefulSet("db").spec("updateStrategy: {type: OnDelete}"));
-    actAs("db-2", CRASHING);
-    db.awaitBroken("db-2").setImage(NEXT);
-
-    assertLeftAlone(db, "OnDelete");
-  }
-
-  @Test
   void aSlowStarterIsLeftAloneUntilItIsReady() {
     App db = stage.running(statefulSet("db"));
     awaitImage(db.setImage(NEVER_READY), NEVER_READY).startAfresh();
@@ -179,57 +161,6 @@ class RecoveryIT extends ClusterTest {
     assertLeftAlone(db, "before pod db-0");
     actAs("db-0", GOOD);
     assertThat(db.awaitReady().replacedPods()).containsExactly("db-2");
-  }
-
-  @Test
-  void aPodThatKeepsItsClaimAliveIsLeftAlone() {
-    allowClaimsToGo();
-    App db = stage.running(statefulSet("db").replicas(1));
-    db.setImage(CRASHING).awaitBroken("db-0").startAfresh();
-    stage.kubectl("delete", "pvc", "data-db-0", "--wait=false").run().orThrow();
-
-    db.setImage(GOOD);
-
-    assertLeftAlone(db, "claim data-db-0 would go with it");
-  }
-
-  @Test
-  void aPodThatHasJustCrashedIsNotMovedToARevisionThatFails() {
-    App db = stage.running(statefulSet("db"));
-    db.setImage(UNPULLABLE).awaitBroken("db-2").startAfresh();
-
-    actAs("db-0", CRASHING);
-
-    assertLeftAlone(db, "No pod works on the wanted revision either");
-  }
-
-  @Test
-  void strategyNoneOnlyReports() {
-    App db = stage.running(statefulSet("db").replicas(1).spec("recovery: {strategy: None}"));
-    db.setImage(CRASHING).awaitBroken("db-0").startAfresh();
-
-    db.setImage(GOOD);
-
-    assertLeftAlone(db, "spec.recovery.strategy is None");
-    assertThat(db.reason()).isEqualTo("PodStuck");
-  }
-
-  @ParameterizedTest
-  @CsvSource(
-      delimiter = '|',
-      value = {
-        "persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete} | it owns its claims",
-        "updateStrategy: {rollingUpdate: {partition: 2}} | its partition holds a rollout half-way"
-      })
-  void whereARecreateAddsRiskThePodAloneIsReplaced(String setting, String why) {
-    App db = stage.running(statefulSet("db").spec(setting));
-    String before = db.childUid();
-    db.setImage(CRASHING).awaitBroken("db-2");
-
-    db.setImage(NEXT).awaitReady();
-
-    assertThat(db.childUid()).isEqualTo(before);
-    assertThat(db.awaitEvent("StuckPodDeleted")).contains("not recreated, because " + why);
   }
 
   @Test

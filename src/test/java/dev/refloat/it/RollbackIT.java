@@ -31,7 +31,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** Deadlines and rollbacks, for both kinds. */
+/**
+ * Deadlines and rollbacks. The stories that have a Deployment alone are played for a StatefulSet on
+ * the model.
+ */
 class RollbackIT extends ClusterTest {
   private static final String AUTO = "{progressDeadlineSeconds: 3, recovery: {autoRollback: true}}";
 
@@ -70,10 +73,9 @@ class RollbackIT extends ClusterTest {
     assertThat(Meta.of(app.child()).annotations()).doesNotContainKey(Keys.FALLBACK);
   }
 
-  @ParameterizedTest
-  @EnumSource(Kind.class)
-  void aFailureAtTheLastPodTakesAllBackAndARevertEndsTheStall(Kind kind) {
-    App app = stage.running(app(kind));
+  @Test
+  void aFailureAtTheLastPodTakesAllBackAndARevertEndsTheStall() {
+    App app = stage.running(app(Kind.DEPLOYMENT));
     app.edit(spec -> spec.spec("recovery: {autoRollback: true}").image(CRASHING));
     actAs(brokenPod(app), NEXT);
     app.await("to reach its last pod", () -> app.status().updatedReplicas() == 2);
@@ -85,10 +87,9 @@ class RollbackIT extends ClusterTest {
     assertThat(app.replacedPods()).isEmpty();
   }
 
-  @ParameterizedTest
-  @EnumSource(Kind.class)
-  void flappingReadinessDoesNotHoldTheDeadlineOff(Kind kind) {
-    App app = stage.running(app(kind));
+  @Test
+  void flappingReadinessDoesNotHoldTheDeadlineOff() {
+    App app = stage.running(app(Kind.DEPLOYMENT));
     app.edit(spec -> spec.spec("recovery: {autoRollback: true}").image(CRASHING));
     String pod = brokenPod(app);
     Runnable flap =
@@ -137,12 +138,9 @@ class RollbackIT extends ClusterTest {
     assertThat(awaitRolledBack(app)).contains("made no progress for 3 s");
   }
 
-  @ParameterizedTest
-  @EnumSource(Kind.class)
-  void aFixThatArrivesAtTheDeadlineGetsAClockOfItsOwn(Kind kind) {
-    App app =
-        stage.running(
-            kind == Kind.DEPLOYMENT ? app(kind).spec("strategy: {type: Recreate}") : app(kind));
+  @Test
+  void aFixThatArrivesAtTheDeadlineGetsAClockOfItsOwn() {
+    App app = stage.running(app(Kind.DEPLOYMENT).spec("strategy: {type: Recreate}"));
     app.edit(spec -> spec.spec("recovery: {autoRollback: true}").image(CRASHING))
         .awaitReason(Reason.PodNotReady);
     operator.close();
@@ -160,19 +158,17 @@ class RollbackIT extends ClusterTest {
     assertThat(rollbacks(app)).isZero();
   }
 
-  @ParameterizedTest
-  @EnumSource(Kind.class)
-  void withNothingGoodToReturnToItSaysSo(Kind kind) {
-    App app = stage.apply(app(kind).spec(AUTO).image(UNPULLABLE));
+  @Test
+  void withNothingGoodToReturnToItSaysSo() {
+    App app = stage.apply(app(Kind.DEPLOYMENT).spec(AUTO).image(UNPULLABLE));
 
     assertThat(app.awaitReason(Reason.ProgressDeadlineExceeded))
         .contains("no earlier template that is known to be good");
   }
 
-  @ParameterizedTest
-  @EnumSource(Kind.class)
-  void itNeverFiresOutsideARollout(Kind kind) {
-    App app = stage.running(app(kind).spec("recovery: {autoRollback: true}"));
+  @Test
+  void itNeverFiresOutsideARollout() {
+    App app = stage.running(app(Kind.DEPLOYMENT).spec("recovery: {autoRollback: true}"));
     app.setImage(NEXT).awaitReady().edit(spec -> spec.spec(AUTO)).awaitReady();
 
     app.all(ApiType.POD).stream()
@@ -206,10 +202,10 @@ class RollbackIT extends ClusterTest {
             });
   }
 
-  @ParameterizedTest
-  @EnumSource(Kind.class)
-  void aTemplateThatCameUpWhileTheOperatorWasDownIsTheOneToReturnTo(Kind kind) {
-    App app = stage.running(app(kind).image(NEXT).spec("recovery: {autoRollback: true}"));
+  @Test
+  void aTemplateThatCameUpWhileTheOperatorWasDownIsTheOneToReturnTo() {
+    App app =
+        stage.running(app(Kind.DEPLOYMENT).image(NEXT).spec("recovery: {autoRollback: true}"));
     operator.dieAfterWrites(1);
     app.setImage(GOOD).await("to be applied", operator::dead);
     stage.watching(app.spec().asNative()).awaitReady();
@@ -220,10 +216,9 @@ class RollbackIT extends ClusterTest {
     awaitRolledBack(app);
   }
 
-  @ParameterizedTest
-  @EnumSource(Kind.class)
-  void aTemplateThatArrivedAtZeroReplicasStillHasToProveItself(Kind kind) {
-    App app = stage.running(app(kind));
+  @Test
+  void aTemplateThatArrivedAtZeroReplicasStillHasToProveItself() {
+    App app = stage.running(app(Kind.DEPLOYMENT));
     app.edit(spec -> spec.replicas(0).spec("recovery: {autoRollback: true}").image(CRASHING))
         .awaitReady();
 

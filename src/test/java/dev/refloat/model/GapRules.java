@@ -67,7 +67,8 @@ final class GapRules {
                             && Fields.ordinal(pod) >= Fields.partition(set)
                             && Fields.ordinal(pod) < Fields.replicas(set)
                             && !Fields.image(pod).equals(image(set)));
-    if (rolls && !Fields.annotated(resource, "suspend")) {
+    boolean mayRollBack = resource.at("/spec/recovery/autoRollback").asBoolean();
+    if (rolls && !Fields.annotated(resource, "suspend") && !mayRollBack) {
       assertThat(image(set))
           .as("the image that is rolled out after the gap")
           .isEqualTo(image(resource));

@@ -1,0 +1,116 @@
+package dev.refloat.model;
+
+import static dev.refloat.fixture.Spec.CRASHING;
+import static dev.refloat.fixture.Spec.GOOD;
+import static dev.refloat.fixture.Spec.NEXT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.fixture.Spec;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** When a StatefulSet is rolled back, and to which template. The model has no Deployments. */
+class RollbackTest {
+  private static final Duration DEADLINE = Duration.ofMinutes(10);
+
+  private final World db = World.running(RollbackTest::rollingBack);
+
+  private static Spec rollingBack(Spec spec) {
+    return spec.replicas(2).spec("recovery: {autoRollback: true}");
+  }
+
+  @Test
+  void aFailureAtTheLastPodTakesAllBackAndARevertEndsTheStall() {
+    db.setImage(CRASHING).rounds(8).actAs("db-1", NEXT).rounds(8);
+    assertThat(db.images()).containsExactly(CRASHING, CRASHING);
+
+    assertRolledBackAtTheDeadline();
+
+    db.endings.ended.clear();
+    assertThat(db.setImage(GOOD).settle()).isTrue();
+    assertThat(db.endings.ended).isEmpty();
+  }
+
+  @Test
+  void flappingReadinessDoesNotHoldTheDeadlineOff() {
+    db.setImage(CRASHING).rounds(8);
+
+    for (int flap = 0; flap < 3; flap++) {
+      assertThat(rollbacks()).isZero();
+      db.actAs("db-1", GOOD).pass().actAs("db-1", CRASHING).pass();
+      db.elapse(DEADLINE.dividedBy(3));
+    }
+
+    db.rounds(5);
+    assertThat(rollbacks()).isOne();
+  }
+
+  @Test
+  void aFixThatArrivesAtTheDeadlineGetsAClockOfItsOwn() {
+    db.setImage(CRASHING).rounds(8).elapse(DEADLINE.multipliedBy(2));
+
+    assertThat(db.setImage(NEXT).settle()).isTrue();
+
+    assertThat(db.images()).containsExactly(NEXT, NEXT);
+    assertThat(rollbacks()).isZero();
+  }
+
+  @Test
+  void withNothingGoodToReturnToItSaysSo() {
+    World first = new World(1).edit(spec -> rollingBack(spec).image(CRASHING));
+
+    first.rounds(8).elapse(DEADLINE).rounds(3);
+
+    assertThat(first.reason()).isEqualTo("ProgressDeadlineExceeded");
+    assertThat(first.message()).contains("no earlier template that is known to be good");
+  }
+
+  @Test
+  void itNeverFiresOutsideARollout() {
+    assertThat(db.setImage(NEXT).settle()).isTrue();
+
+    db.actAs("db-0", CRASHING).actAs("db-1", CRASHING).rounds(3);
+    db.elapse(DEADLINE.multipliedBy(2)).rounds(5);
+
+    assertThat(db.reason()).isEqualTo("PodNotReady");
+    assertThat(db.images()).containsExactly(NEXT, NEXT);
+  }
+
+  @Test
+  void aTemplateThatCameUpWhileTheOperatorWasDownIsTheOneToReturnTo() {
+    assertThat(db.setImage(NEXT).settle()).isTrue();
+    db.setImage(GOOD).pass();
+    for (int step = 0; step < 10; step++) {
+      db.controller.sync();
+      db.kubelet();
+    }
+    assertThat(db.images()).containsExactly(GOOD, GOOD);
+
+    db.setImage(CRASHING).rounds(8);
+
+    assertRolledBackAtTheDeadline();
+  }
+
+  @Test
+  void aTemplateThatArrivedAtZeroReplicasStillHasToProveItself() {
+    assertThat(db.edit(spec -> spec.replicas(0).image(CRASHING)).settle()).isTrue();
+
+    db.edit(spec -> spec.replicas(2)).rounds(8);
+
+    assertRolledBackAtTheDeadline();
+  }
+
+  private void assertRolledBackAtTheDeadline() {
+    assertThat(rollbacks()).isZero();
+
+    db.elapse(DEADLINE).rounds(20).elapse(Duration.ofSeconds(20)).rounds(20);
+
+    assertThat(db.reason()).isEqualTo("RolledBack");
+    assertThat(db.images()).containsExactly(GOOD, GOOD);
+    assertThat(db.workload().status().availableReplicas()).isEqualTo(2);
+  }
+
+  private long rollbacks() {
+    return db.events.stream().filter(event -> event.startsWith("TemplateRestored")).count();
+  }
+}
