@@ -296,7 +296,7 @@
             <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
             <junit.jupiter.execution.parallel.mode.default>concurrent</junit.jupiter.execution.parallel.mode.default>
             <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
-            <junit.jupiter.execution.parallel.config.fixed.parallelism>6</junit.jupiter.execution.parallel.config.fixed.parallelism>
+            <junit.jupiter.execution.parallel.config.fixed.parallelism>7</junit.jupiter.execution.parallel.config.fixed.parallelism>
             <junit.jupiter.execution.parallel.config.executor-service>worker_thread_pool</junit.jupiter.execution.parallel.config.executor-service>
             <junit.jupiter.testclass.order.default>dev.refloat.fixture.LongestFirst</junit.jupiter.testclass.order.default>
           </systemPropertyVariables>

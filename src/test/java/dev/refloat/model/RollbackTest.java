@@ -33,15 +33,15 @@ class RollbackTest {
 
   @Test
   void flappingReadinessDoesNotHoldTheDeadlineOff() {
+    Runnable flap = () -> db.actAs("db-1", GOOD).rounds(4).actAs("db-1", CRASHING).rounds(4);
     db.setImage(CRASHING).rounds(8);
+    // The first time that it is Ready is progress.
+    flap.run();
 
-    for (int flap = 0; flap < 3; flap++) {
-      assertThat(rollbacks()).isZero();
-      db.actAs("db-1", GOOD).pass().actAs("db-1", CRASHING).pass();
-      db.elapse(DEADLINE.dividedBy(3));
-    }
-
-    db.rounds(5);
+    db.elapse(DEADLINE.dividedBy(2));
+    flap.run();
+    assertThat(rollbacks()).isZero();
+    db.elapse(DEADLINE.dividedBy(2)).rounds(5);
     assertThat(rollbacks()).isOne();
   }
 
