@@ -229,7 +229,7 @@
         <version>3.5.6</version>
         <configuration>
           <!-- One JVM plays the model's stories while the other runs the rest. With less inlining the
-               optimizing compiler takes half the time, and the stories are no slower. -->
+               optimizing compiler costs less, and the stories are no slower. -->
           <forkCount>2</forkCount>
           <argLine>${test.jvm} -XX:FreqInlineSize=60 -XX:InlineSmallCode=600 -XX:MaxInlineLevel=6</argLine>
         </configuration>
