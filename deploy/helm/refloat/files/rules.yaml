@@ -35,7 +35,7 @@ namespaced:
     verbs: [list]
   - apiGroups: [""]
     resources: [events]
-    verbs: [list, create]
+    verbs: [list, watch, create]
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
     verbs: [list]

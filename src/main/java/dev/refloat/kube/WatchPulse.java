@@ -90,7 +90,9 @@ public final class WatchPulse implements Interceptor {
     return selector.isEmpty() ? path : path + " (" + selector + ")";
   }
 
+  /** One that names no timeout is renewed by whoever opened it. */
   private static boolean isWatch(URI uri) {
-    return requireNonNullElse(uri.getRawQuery(), "").contains("watch=true");
+    String query = requireNonNullElse(uri.getRawQuery(), "");
+    return query.contains("watch=true") && query.contains("timeoutSeconds=");
   }
 }

@@ -4,9 +4,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.observe.snapshot.Budget;
+import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.observe.snapshot.Snapshot;
@@ -21,13 +23,13 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
 /** Reads the disruption budgets over a StatefulSet's pods, and who else they cover. */
-record Budgets(Lists lists, Snapshot owners, List<Pod> pods) {
+record Budgets(Api api, Freshness freshness, Snapshot owners, List<Pod> pods) {
 
   /** Empty without the right to list them. */
   Optional<List<Budget>> read(boolean withNeighbours) {
     try {
       return Optional.of(
-          lists
+          lists(Freshness.FRESH)
               .of(ApiType.BUDGET, "")
               .flatMap(object -> Budget.of(object).stream())
               .filter(budget -> pods.stream().anyMatch(budget::covers))
@@ -48,7 +50,9 @@ record Budgets(Lists lists, Snapshot owners, List<Pod> pods) {
     if (allRead && pods.stream().filter(budget::covers).noneMatch(foreign)) {
       return Budget.Neighbours.NONE;
     }
-    Map<String, Integer> scales = scales(budget);
+    // The server holds an eviction to the budget as it is now, but its count of pods may lag.
+    Lists lists = lists(Freshness.BY_NAME);
+    Map<String, Integer> scales = scales(lists, budget);
     int wanted = scales.values().stream().mapToInt(Integer::intValue).sum();
     int healthy = 0;
     boolean unscaled = false;
@@ -74,7 +78,7 @@ record Budgets(Lists lists, Snapshot owners, List<Pod> pods) {
    * make the budget look like one that never allows. In the gap of a recreate only the record
    * knows.
    */
-  private Map<String, Integer> scales(Budget budget) {
+  private Map<String, Integer> scales(Lists lists, Budget budget) {
     Map<String, Integer> scales = new HashMap<>();
     Set<String> sets = new HashSet<>(Set.of(owners.name()));
     BiConsumer<JsonNode, JsonNode> count =
@@ -97,5 +101,9 @@ record Budgets(Lists lists, Snapshot owners, List<Pod> pods) {
         .filter(set -> sets.add(Meta.of(set).name()))
         .forEach(set -> count.accept(set, set));
     return scales;
+  }
+
+  private Lists lists(Freshness afreshFrom) {
+    return new Lists(api, owners.namespace(), !freshness.atLeast(afreshFrom));
   }
 }

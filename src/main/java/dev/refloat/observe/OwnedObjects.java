@@ -197,8 +197,7 @@ record OwnedObjects(
             ? list(ApiType.QUOTA, "").stream().map(Quota::new).toList()
             : List.of(),
         owners.kind() == Kind.STATEFUL_SET && !owners.unmanaged() && !pods.isEmpty()
-            ? new Budgets(new Lists(api, owners.namespace(), cached()), owners, pods)
-                .read(!mayGo.isEmpty())
+            ? new Budgets(api, freshness, owners, pods).read(!mayGo.isEmpty())
             : Optional.of(List.of()),
         cached() || owners.unmanaged() ? Set.of() : contestedTemplates(),
         owners
@@ -356,7 +355,7 @@ record OwnedObjects(
   }
 
   private boolean asksEvents() {
-    return freshness == Freshness.CACHED || freshness == Freshness.FRESH;
+    return freshness.atLeast(Freshness.CACHED);
   }
 
   private Stream<JsonNode> selected(ApiType type, Set<String> queries) {

@@ -26,10 +26,14 @@ final class Agenda {
   /** For each pass that may run at once. */
   private static final int PASSES_TO_GROW = 20;
 
+  /** A kubelet may write an Event some seconds before the status that says the same. */
+  private static final Duration WARNING_LASTS = Duration.ofSeconds(10);
+
   private record Entry(Subject subject, Lane lane, long due, long order) {}
 
   private final Map<Subject, Entry> entries = new HashMap<>();
   private final Map<Subject, Lane> running = new HashMap<>();
+  private final Map<Subject, Long> warnedUntil = new HashMap<>();
   private final List<TreeSet<Entry>> queues =
       Stream.of(Lane.values())
           .map(
@@ -59,7 +63,11 @@ final class Agenda {
   }
 
   /** One that waits already keeps the earlier time and the more pressing lane. */
-  void add(Subject subject, Lane lane, long due) {
+  void add(Subject subject, Lane asked, long due) {
+    Lane lane =
+        asked == Lane.PROGRESS && due < warnedUntil.getOrDefault(subject, Long.MIN_VALUE)
+            ? Lane.WARNED
+            : asked;
     Entry old = entries.get(subject);
     if (old != null) {
       queue(old).remove(old);
@@ -76,6 +84,24 @@ final class Agenda {
     if (!running.containsKey(subject)) {
       queue(entry).add(entry);
     }
+  }
+
+  /** For a while its looks at progress go ahead of the others'. One at rest is left alone. */
+  void warned(Subject subject, long now) {
+    Lane lane = Optional.ofNullable(entries.get(subject)).map(Entry::lane).orElse(Lane.RESYNC);
+    if (running.containsKey(subject) || lane != Lane.RESYNC) {
+      warnedUntil.values().removeIf(until -> until <= now);
+      warnedUntil.put(subject, now + WARNING_LASTS.toNanos());
+    }
+    // No other lane bounds its rate, so Events must not hurry one.
+    if (lane == Lane.PROGRESS || lane == Lane.WARNED) {
+      add(subject, Lane.WARNED, now);
+    }
+  }
+
+  /** How long the looks at progress take to come round. */
+  Duration roundOfProgress() {
+    return Duration.ofNanos(queues.get(index(Lane.PROGRESS)).size() * Lane.PROGRESS.gapNanos());
   }
 
   /** The next one that is due. Call {@link #done} when its pass has ended. */
@@ -124,6 +150,10 @@ final class Agenda {
   }
 
   private Set<Entry> queue(Entry entry) {
-    return queues.get(List.of(Lane.values()).indexOf(entry.lane()));
+    return queues.get(index(entry.lane()));
+  }
+
+  private static int index(Lane lane) {
+    return List.of(Lane.values()).indexOf(lane);
   }
 }

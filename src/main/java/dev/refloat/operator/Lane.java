@@ -10,6 +10,8 @@ enum Lane {
   USUAL(Duration.ZERO),
   /** A new resource, and the first look at a Ready one. */
   BULK(Duration.ZERO),
+  /** A look at a rollout that has just had a warning Event. */
+  WARNED(Duration.ofMillis(50)),
   /** A look at a rollout that Kubernetes is carrying out by itself. */
   PROGRESS(Duration.ofMillis(100)),
   /** A look at a workload at rest. */

@@ -37,6 +37,7 @@ public final class Refloat implements AutoCloseable {
   private final Metrics metrics;
   private final Workers workers = new Workers();
   private final LabelledSets labelled;
+  private final WarningEvents warnings;
   private final Dispatcher dispatcher;
   private volatile boolean running;
   private volatile boolean closed;
@@ -59,6 +60,7 @@ public final class Refloat implements AutoCloseable {
     this.settings = settings;
     this.metrics = metrics;
     this.labelled = new LabelledSets(client, api, settings, workers, pulse);
+    this.warnings = new WarningEvents(client, api, settings, workers);
     this.dispatcher =
         new Dispatcher(
             workers,
@@ -133,6 +135,7 @@ public final class Refloat implements AutoCloseable {
     metrics.leading(true);
     workers.start(settings.workers(), dispatcher::visit);
     labelled.start();
+    warnings.start();
   }
 
   /** For when the server has too much to do. */
@@ -158,6 +161,7 @@ public final class Refloat implements AutoCloseable {
     running = false;
     workers.close();
     labelled.close();
+    warnings.close();
     operator.stop();
     settings.lease().ifPresent(lease -> Leadership.release(client, lease));
     client.close();

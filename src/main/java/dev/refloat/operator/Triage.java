@@ -43,6 +43,7 @@ final class Triage {
     // An edit of a workload that lacked pods may be their cure, which must not wait for its turn.
     boolean news =
         child.get().complete()
+            || child.get().awaitsGate()
             || !resource.observed()
             || (resource.reason().equals(Reason.Applying.name()) && resource.shortOfPods());
     return Visit.now(news ? Lane.USUAL : Lane.PROGRESS);

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.POJONode;
+import dev.refloat.api.Keys;
 import dev.refloat.json.Json;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
@@ -27,10 +28,16 @@ import java.util.stream.Stream;
  * @param observed whether its status speaks of its latest spec
  * @param reason that of a resource's conditions; empty if it has none yet
  * @param complete whether a native object counts all its pods as updated and available
+ * @param awaitsGate whether it is closed and counts all its pods as available
  * @param shortOfPods whether it counts fewer Ready pods than it wants or has
  */
 record WatchEntry(
-    long inputs, boolean observed, String reason, boolean complete, boolean shortOfPods) {
+    long inputs,
+    boolean observed,
+    String reason,
+    boolean complete,
+    boolean awaitsGate,
+    boolean shortOfPods) {
 
   /**
    * A StatefulSet, not bound to the model: that costs time, and fails on values it does not know.
@@ -96,6 +103,8 @@ record WatchEntry(
         status.at("/conditions/0/reason").asText().intern(),
         Stream.of("replicas", "updatedReplicas", "availableReplicas")
             .allMatch(count -> status.path(count).asInt() == replicas),
+        meta.getAnnotations().containsKey(Keys.GATE)
+            && status.path("availableReplicas").asInt() == replicas,
         status.path("readyReplicas").asInt() < Math.max(replicas, status.path("replicas").asInt()));
   }
 }

@@ -61,6 +61,18 @@ final class Workers implements AutoCloseable {
     }
   }
 
+  synchronized void warned(Subject subject) {
+    long before = agenda.nextAt();
+    agenda.warned(subject, now());
+    if (agenda.nextAt() < before) {
+      notifyAll();
+    }
+  }
+
+  synchronized Duration roundOfProgress() {
+    return agenda.roundOfProgress();
+  }
+
   synchronized void slowDown(Duration pause) {
     agenda.slowDown(now(), now() + pause.toNanos());
   }

@@ -67,15 +67,23 @@ public final class ReadStrategy {
       // The write may start a rollout, and then decides whether the gate closes.
       return byName ? List.of(Freshness.BY_NAME) : List.of();
     }
+    Freshness cached =
+        workload.isReady() || standsStill(workload, child) || mayBeCured(workload, child)
+            ? Freshness.CACHED
+            : Freshness.CACHED_NO_EVENTS;
     if (child.closed() && child.observed() && !workload.isReady()) {
-      return List.of();
+      if (!byName) {
+        return List.of();
+      }
+      // With no pod down, the gate is about to take a step.
+      return child.count("availableReplicas") == child.replicas()
+          ? List.of(Freshness.BY_NAME)
+          : List.of(cached, Freshness.BY_NAME);
     }
     List<Freshness> levels = new ArrayList<>();
     boolean whole = child.countsAllAvailable();
     if (!whole || says(workload, Reason.RolledOut)) {
-      boolean needsEvents =
-          workload.isReady() || standsStill(workload, child) || mayBeCured(workload, child);
-      levels.add(needsEvents ? Freshness.CACHED : Freshness.CACHED_NO_EVENTS);
+      levels.add(cached);
     }
     if (whole && !workload.isReady() && byName) {
       levels.add(Freshness.BY_NAME);

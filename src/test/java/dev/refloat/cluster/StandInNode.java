@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.render.PodTemplate;
@@ -25,10 +26,12 @@ import java.util.stream.Stream;
  * <p>An image name that contains {@code missing} cannot be pulled, {@code crash} exits with 1,
  * {@code unready} never passes its readiness probe, and {@code slow-N} needs N seconds. The
  * annotation {@link #ACTS_AS} stands in for the image name of a running pod; with {@code linger} in
- * it the pod does not finish terminating. A node selector is met only if it names a host.
+ * it the pod does not finish terminating. A node selector is met only if it names a host. With the
+ * annotation {@link #NODES} a set's pods take those nodes in turn.
  */
 public final class StandInNode implements AutoCloseable {
   public static final String ACTS_AS = "stand-in/acts-as";
+  public static final String NODES = "stand-in/nodes";
   public static final String HOSTNAME = "kubernetes.io/hostname";
 
   private static final String NODE = "stand-in";
@@ -52,7 +55,9 @@ public final class StandInNode implements AutoCloseable {
 
   public static void setNode(Cluster cluster, String name, boolean ready) {
     JsonNode node =
-        cluster.apply("{apiVersion: v1, kind: Node, metadata: {name: %s}}".formatted(name));
+        cluster.apply(
+            "{apiVersion: v1, kind: Node, metadata: {name: %1$s, labels: {%2$s: %1$s}}}"
+                .formatted(name, HOSTNAME));
     JsonNode status =
         Yaml.parse(
             "status: {conditions: [{type: Ready, status: '%s'}]}"
@@ -102,8 +107,26 @@ public final class StandInNode implements AutoCloseable {
     ObjectNode status = run(pod, starting ? "unready" : script);
     Optional.ofNullable(new PodTemplate(pod).ports().get("stand-in"))
         .ifPresent(port -> status.put("podIP", servers.serve(meta.uid(), port, script)));
+    if (status.findValuesAsText("reason").contains("ImagePullBackOff")
+        && !pod.path("status").has("containerStatuses")) {
+      warn(meta, "Failed", "Failed to pull image");
+    }
     report(pod, status);
     return starting ? Optional.of(toGo) : Optional.empty();
+  }
+
+  /** As a kubelet does, before the status that says the same. */
+  private void warn(Meta pod, String reason, String message) {
+    ObjectNode event =
+        Json.object().put("type", "Warning").put("reason", reason).put("message", message);
+    event.putObject("metadata").put("generateName", pod.name() + "-");
+    event
+        .putObject("involvedObject")
+        .put("kind", "Pod")
+        .put("namespace", pod.namespace())
+        .put("name", pod.name())
+        .put("uid", pod.uid());
+    api.send(Request.create(ApiType.EVENT.in(pod.namespace()), event));
   }
 
   private void schedule(JsonNode pod, Meta meta) {
@@ -121,7 +144,11 @@ public final class StandInNode implements AutoCloseable {
     }
     ObjectNode binding = Json.object().put("apiVersion", "v1").put("kind", "Binding");
     binding.putObject("metadata").put("name", meta.name()).put("uid", meta.uid());
-    binding.putObject("target").put("name", selector.path(HOSTNAME).asText(NODE));
+    List<String> nodes = List.of(meta.annotation(NODES).orElse(NODE).split(","));
+    int ordinal = Integer.parseInt(meta.labels().getOrDefault("apps.kubernetes.io/pod-index", "0"));
+    binding
+        .putObject("target")
+        .put("name", selector.path(HOSTNAME).asText(nodes.get(ordinal % nodes.size())));
     api.send(Request.create(Cluster.path(pod) + "/binding", binding));
   }
 

@@ -14,6 +14,7 @@ import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ChartRole;
 import dev.refloat.fixture.ClusterTest;
+import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.observe.snapshot.Child;
@@ -25,8 +26,11 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * What a rollout's passes leave unread, and that they miss nothing for it. Passes go one by one.
@@ -58,6 +62,62 @@ class RolloutCostIT extends ClusterTest {
     assertThat(db.isReady()).isTrue();
     assertThat(db.images()).containsExactly(NEXT, NEXT);
     assertThat(listedFromEtcd).isEmpty();
+  }
+
+  @Test
+  void aClosedSetRollsWithNoListFromEtcdThoughTheCacheStandsStill() {
+    closeTheGate();
+    freeze(ApiType.POD);
+
+    db.setImage(NEXT);
+    passUntil("be Ready", db::isReady);
+
+    assertThat(db.images()).containsExactly(NEXT, NEXT);
+    assertThat(db.fewestReady()).isEqualTo(1);
+    assertThat(listedFromEtcd).isSubsetOf("events");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ClaimSurvives", "WithinMaxUnavailable"})
+  void aClosedSetKeepsItsPodForTroubleThatTheCacheLacks(String rule) {
+    allowClaimsToGo();
+    closeTheGate();
+    db.edit(spec -> spec.policy("Parallel"));
+    passUntil("be Parallel", db::isReady);
+    db.setImage(NEXT);
+    passUntil("be about to evict", () -> child().observed() && !child().strategy().rolling());
+    freeze(ApiType.POD);
+    freeze(ApiType.CLAIM);
+    frozen.put(childPath(), db.child());
+
+    if (rule.equals("ClaimSurvives")) {
+      stage.kubectl("delete", "pvc", "data-db-1", "--wait=false").run().orThrow();
+    } else {
+      actAs("db-0", NEVER_READY);
+      db.await("to have an unready pod", () -> !db.pod("db-0").orElseThrow().ready());
+    }
+    pass();
+
+    assertThat(db.pod("db-1").orElseThrow().meta().deleting()).isFalse();
+    assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD);
+  }
+
+  private void closeTheGate() {
+    db.edit(Spec::gated);
+    passUntil("be closed", () -> db.isReady() && db.closed());
+    listedFromEtcd.clear();
+  }
+
+  private void passUntil(String what, BooleanSupplier condition) {
+    db.await(
+        "to " + what,
+        () -> {
+          if (condition.getAsBoolean()) {
+            return true;
+          }
+          pass();
+          return false;
+        });
   }
 
   @Test

@@ -79,6 +79,23 @@ class AgendaTest {
   }
 
   @Test
+  void aRolloutWithAWarningGoesAheadOfTheOthersForTenSeconds() {
+    IntStream.range(0, 200).forEach(index -> agenda.add(named("db" + index), Lane.PROGRESS, 0));
+    agenda.add(named("resting"), Lane.RESYNC, 600 * SECOND);
+    assertThat(agenda.roundOfProgress()).hasSeconds(20);
+
+    Stream.of("db199", "resting", "unknown").forEach(name -> agenda.warned(named(name), 0));
+
+    for (long second : List.of(0L, 1L, 9L, 10L)) {
+      agenda.add(named("db199"), Lane.PROGRESS, second * SECOND);
+      List<String> taken = takeAll(second * SECOND);
+      taken.forEach(name -> agenda.done(named(name)));
+      assertThat(taken).hasSize(second < 10 ? 2 : 1);
+      assertThat(taken.contains("db199")).isEqualTo(second < 10);
+    }
+  }
+
+  @Test
   void onceTurnedAwayItPausesThenGoesOneByOneWithUrgentWorkInEveryOtherTurn() {
     IntStream.range(0, 100).forEach(index -> agenda.add(named("edit" + index), Lane.USUAL, 0));
     IntStream.range(0, 100).forEach(index -> agenda.add(named("new" + index), Lane.BULK, 0));

@@ -8,12 +8,12 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class TriageTest {
-  private static final WatchEntry WHOLE = new WatchEntry(0, true, "", true, false);
-  private static final WatchEntry ROLLING = new WatchEntry(0, true, "", false, true);
-  private static final WatchEntry UNOBSERVED = new WatchEntry(0, false, "", true, false);
+  private static final WatchEntry WHOLE = new WatchEntry(0, true, "", true, false, false);
+  private static final WatchEntry ROLLING = new WatchEntry(0, true, "", false, false, true);
+  private static final WatchEntry UNOBSERVED = new WatchEntry(0, false, "", true, false, false);
 
   private static WatchEntry resource(Reason reason, boolean shortOfPods) {
-    return new WatchEntry(1, true, reason.name(), !shortOfPods, shortOfPods);
+    return new WatchEntry(1, true, reason.name(), !shortOfPods, false, shortOfPods);
   }
 
   private static Visit whenChildBecomes(WatchEntry child, WatchEntry resource) {
@@ -33,6 +33,14 @@ class TriageTest {
   }
 
   @Test
+  void aClosedSetWhoseNewPodHasArrivedDoesNotWaitForItsTurn() {
+    WatchEntry betweenPods = new WatchEntry(0, true, "", false, true, false);
+
+    assertThat(whenChildBecomes(betweenPods, resource(Reason.RollingOut, true)))
+        .isEqualTo(Visit.now(Lane.USUAL));
+  }
+
+  @Test
   void troubleAndItsCureNeverWaitBehindOtherRollouts() {
     assertThat(whenChildBecomes(ROLLING, resource(Reason.RolledOut, false)))
         .isEqualTo(Visit.now(Lane.USUAL));
@@ -44,7 +52,7 @@ class TriageTest {
 
   @Test
   void anEditDoesNotWaitForTheRolloutsTurn() {
-    WatchEntry edited = new WatchEntry(2, true, Reason.RollingOut.name(), false, true);
+    WatchEntry edited = new WatchEntry(2, true, Reason.RollingOut.name(), false, false, true);
 
     assertThat(
             Triage.afterEvent(

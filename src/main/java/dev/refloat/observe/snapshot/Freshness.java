@@ -9,8 +9,8 @@ public enum Freshness {
    */
   CACHED,
   /**
-   * A {@link #CACHED_NO_EVENTS} of a StatefulSet whose wanted pods are read afresh, each by its
-   * name; so are the claims and nodes of those that may have to go.
+   * A {@link #CACHED} of a StatefulSet whose wanted pods are read afresh, each by its name; so are
+   * the claims and nodes of those that may have to go, and the other pods of their budgets.
    */
   BY_NAME,
   /** All as it is now. Such a list may have the server decode the whole namespace. */

@@ -4,6 +4,7 @@ import dev.refloat.api.Reason;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
 import dev.refloat.api.Text;
+import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.plan.disruption.candidate.Candidate;
 import dev.refloat.plan.disruption.rule.Block;
 import dev.refloat.plan.input.PlanInput;
@@ -47,7 +48,11 @@ final class Blocked {
         .objection()
         .reason()
         .or(() -> Optional.of(candidate.cause().reason()).filter(any -> allAvailable))
-        .map(reason -> Decision.await(reason.saying(candidate.subject(rollout))))
+        .map(
+            reason ->
+                Decision.await(
+                    reason.saying(candidate.subject(rollout)),
+                    reason == Reason.RollingOut ? Freshness.BY_NAME : Freshness.FRESH))
         .orElseGet(progress)
         .blockedBy(Optional.of(block.blocker()));
   }

@@ -2,6 +2,7 @@ package dev.refloat.plan.disruption;
 
 import dev.refloat.api.Reason;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.plan.admission.Admission;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
@@ -81,7 +82,10 @@ record StrategyWrite(PlanInput input, DesiredState desired, Child child) {
         .orElseGet(
             () ->
                 Decision.take(
-                    new Step.UpdateChild(changed, desired.drift(child).template()),
+                    new Step.UpdateChild(
+                        changed,
+                        desired.drift(child).template(),
+                        changed.closed() ? Freshness.BY_NAME : Freshness.FRESH),
                     input.applying()));
   }
 }

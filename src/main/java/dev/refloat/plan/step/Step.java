@@ -73,7 +73,12 @@ public sealed interface Step {
   record TryDeleteChild(Meta child) implements Trial {}
 
   /** Would the server take this other step? */
-  record Try(Step step) implements Trial {}
+  record Try(Step step) implements Trial {
+    @Override
+    public Freshness needs() {
+      return step.needs();
+    }
+  }
 
   /**
    * Asks pods or Prometheus, off the workers. A new call for a task ends the one before.
@@ -174,7 +179,12 @@ public sealed interface Step {
   record UpgradeClaims(Map<Meta, ClaimUpgrade> upgrades) implements Step {}
 
   /** Takes a Ready pod down, unless a disruption budget objects (rule 7). */
-  record Evict(Meta pod) implements Step {}
+  record Evict(Meta pod) implements Step {
+    @Override
+    public Freshness needs() {
+      return Freshness.BY_NAME;
+    }
+  }
 
   /** Creates a set's pod on its update revision, and first the claims of these templates. */
   record CreatePod(Child set, String name, List<ClaimTemplate> claims) implements Step {}
