@@ -56,8 +56,8 @@ public record Drift(boolean template, boolean settings) {
    * With no baseline, as after a restore, the template counts as edited only if someone else has
    * written to it. Else what admission did to it could be undone, which restarts pods.
    */
-  public static Drift of(Manifest last, JsonNode child, Tracking.@Nullable Baseline known) {
-    Tracking.Baseline now = baseline(last, child);
+  public static Drift of(
+      Manifest last, JsonNode child, Tracking.Baseline now, Tracking.@Nullable Baseline known) {
     if (known == null || !now.write().equals(known.write())) {
       return new Drift(othersWroteTemplate(child), false);
     }

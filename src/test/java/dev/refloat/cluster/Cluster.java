@@ -83,9 +83,9 @@ public final class Cluster implements AutoCloseable {
             "-XX:+UseSerialGC",
             "-XX:-UsePerfData",
             "-XX:+IgnoreUnrecognizedVMOptions",
-            "-XX:+UseTransparentHugePages",
-            "-jar",
-            "target/refloat.jar")
+            "-XX:+UseTransparentHugePages")
+        .and(ClassArchive.flags().toArray(String[]::new))
+        .and("-jar", "target/refloat.jar")
         .and(arguments);
   }
 

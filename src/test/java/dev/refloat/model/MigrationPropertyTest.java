@@ -14,6 +14,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 import net.jqwik.api.statistics.Statistics;
 
 /**
@@ -52,6 +53,7 @@ class MigrationPropertyTest {
         .ofMaxSize(30);
   }
 
+  @AddLifecycleHook(LongRun.class)
   @Property(tries = 40, seed = "8812")
   void noPodStartsOnOtherDataAndAllArrives(@ForAll("stories") List<Move> moves, @ForAll long seed) {
     World db =

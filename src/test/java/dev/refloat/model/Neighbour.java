@@ -21,8 +21,11 @@ final class Neighbour {
   }
 
   void sync() {
+    if (!present) {
+      return;
+    }
     store.pods().stream()
-        .filter(pod -> present && Fields.controller(pod).isEmpty() && !Fields.deleting(pod))
+        .filter(pod -> Fields.controller(pod).isEmpty() && !Fields.deleting(pod))
         .forEach(
             pod -> {
               taken.add(Fields.name(pod));

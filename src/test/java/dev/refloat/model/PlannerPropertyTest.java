@@ -22,6 +22,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 import net.jqwik.api.statistics.Statistics;
 
 /**
@@ -83,6 +84,7 @@ class PlannerPropertyTest {
         .ofMaxSize(60);
   }
 
+  @AddLifecycleHook(LongRun.class)
   @Property(tries = 400, seed = "67250")
   void nothingIsLostAndAGoodSpecAlwaysArrives(
       @ForAll("stories") List<Move> story, @ForAll long seed) {

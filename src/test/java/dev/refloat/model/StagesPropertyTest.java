@@ -21,6 +21,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 import net.jqwik.api.statistics.Statistics;
 
 /**
@@ -185,6 +186,7 @@ class StagesPropertyTest {
         .ofMaxSize(40);
   }
 
+  @AddLifecycleHook(LongRun.class)
   @Property(tries = 40, seed = "4127")
   void noStageIsSkippedAndNoHelperIsLeft(@ForAll("stories") List<Move> moves, @ForAll long seed) {
     Story story = new Story(seed);

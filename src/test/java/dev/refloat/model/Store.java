@@ -25,6 +25,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /**
  * A model of the API server for one namespace: versions, preconditions, dry runs and finalizers. It
@@ -34,6 +35,8 @@ final class Store implements Api {
   static final String NAMESPACE = "model";
   static final ApiType RESOURCE = ApiType.resource(Kind.STATEFUL_SET);
   static final ApiType SET = ApiType.child(Kind.STATEFUL_SET);
+
+  private static final Pattern OF_THE_SET = Pattern.compile("db-[0-9]+");
 
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
 
@@ -217,7 +220,9 @@ final class Store implements Api {
 
   /** The set's, and not the stranger's. */
   List<ObjectNode> pods() {
-    return all(ApiType.POD).stream().filter(pod -> Fields.name(pod).matches("db-[0-9]+")).toList();
+    return all(ApiType.POD).stream()
+        .filter(pod -> OF_THE_SET.matcher(Fields.name(pod)).matches())
+        .toList();
   }
 
   List<ObjectNode> helpers() {

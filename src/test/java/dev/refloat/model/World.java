@@ -26,10 +26,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.UnaryOperator;
 
 /** One StatefulSet's world: its user, Kubernetes' models, and the real passes of the operator. */
 final class World {
+  /** Of all worlds: the edits that changed something. */
+  static final LongAdder EDITS = new LongAdder();
+
   private static final Metrics METRICS = new Metrics();
   private static final Spec FIRST =
       Spec.statefulSet("db")
@@ -81,7 +85,9 @@ final class World {
   }
 
   World edit(UnaryOperator<Spec> change) {
+    Spec before = spec;
     spec = change.apply(spec);
+    EDITS.add(spec.equals(before) ? 0 : 1);
     ObjectNode resource = store.get(Store.RESOURCE, "db").orElseThrow().deepCopy();
     resource.set("spec", spec.object().path("spec"));
     Json.assign(

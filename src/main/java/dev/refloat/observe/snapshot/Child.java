@@ -34,10 +34,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The native StatefulSet or Deployment under a resource's name, whoever owns it. */
-public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
-    implements ChildCopies<Child> {
+public final class Child implements ChildCopies<Child> {
+  private final Kind kind;
+  private final Meta meta;
+  private final JsonNode object;
+
+  // Dear to work out, and a pass asks for them many times or never.
+  private @Nullable Manifest lastApplied;
+  private Tracking.@Nullable Baseline baseline;
+
+  private Child(Kind kind, JsonNode object) {
+    this.kind = kind;
+    this.meta = Meta.of(object);
+    this.object = object;
+  }
+
   public static Child of(Kind kind, JsonNode object) {
-    return new Child(kind, Meta.of(object), object, Manifest.lastApplied(kind, object));
+    return new Child(kind, object);
   }
 
   /** As it must be sent to create it for the first time. */
@@ -48,6 +61,26 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
   @Override
   public Child copy(JsonNode changed) {
     return of(kind, changed);
+  }
+
+  public Kind kind() {
+    return kind;
+  }
+
+  public Meta meta() {
+    return meta;
+  }
+
+  @Override
+  public JsonNode object() {
+    return object;
+  }
+
+  public Manifest lastApplied() {
+    if (lastApplied == null) {
+      lastApplied = Manifest.lastApplied(kind, object);
+    }
+    return lastApplied;
   }
 
   public String uid() {
@@ -146,7 +179,7 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
 
   /** With the strategy that its resource asked for. */
   public Child opened() {
-    return closed() ? copy(ClosedChild.opened(object, lastApplied)) : this;
+    return closed() ? copy(ClosedChild.opened(object, lastApplied())) : this;
   }
 
   public Optional<Promotion> promotion() {
@@ -216,7 +249,7 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
 
   /** The immutable fields that the manifest changes. */
   public List<String> immutableChanges(Manifest wanted) {
-    return Immutables.changes(lastApplied, wanted, spec());
+    return Immutables.changes(lastApplied(), wanted, spec());
   }
 
   /**
@@ -239,25 +272,28 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
   }
 
   public Drift drift(Tracking.@Nullable Baseline known) {
-    return Drift.of(lastApplied, object, known);
+    return Drift.of(lastApplied(), object, baseline(), known);
   }
 
   /** What kubectl has added to its spec, and no resource sets. */
   public Optional<ChildEdit> keptEdit() {
-    return ChildEdit.kept(object, lastApplied);
+    return ChildEdit.kept(object, lastApplied());
   }
 
   /** What others had changed, and a write that gave this result has put back. */
   public Optional<ChildEdit> editUndoneIn(Child written) {
-    return ChildEdit.undone(object, lastApplied, written.object);
+    return ChildEdit.undone(object, lastApplied(), written.object);
   }
 
   public Tracking.Baseline baseline() {
-    return Drift.baseline(lastApplied, object);
+    if (baseline == null) {
+      baseline = Drift.baseline(lastApplied(), object);
+    }
+    return baseline;
   }
 
   public List<String> droppedFields() {
-    return DroppedFields.of(lastApplied, opened().object);
+    return DroppedFields.of(lastApplied(), opened().object);
   }
 
   /** The name of the first pod of a StatefulSet, or one that a Deployment's pod could have. */
@@ -285,5 +321,15 @@ public record Child(Kind kind, Meta meta, JsonNode object, Manifest lastApplied)
       spec.putObject("recovery").put("strategy", Options.RecoveryStrategy.ReplacePod.name());
     }
     return new Workload(kind, meta, spec, remembered, Optional.empty());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Child child && kind == child.kind && object.equals(child.object);
+  }
+
+  @Override
+  public int hashCode() {
+    return meta.hashCode();
   }
 }

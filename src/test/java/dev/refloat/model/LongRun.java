@@ -1,0 +1,27 @@
+package dev.refloat.model;
+
+import net.jqwik.api.lifecycle.AroundPropertyHook;
+import net.jqwik.api.lifecycle.PropertyAttributes;
+import net.jqwik.api.lifecycle.PropertyExecutionResult;
+import net.jqwik.api.lifecycle.PropertyExecutor;
+import net.jqwik.api.lifecycle.PropertyLifecycleContext;
+
+/** With -Dmodel.stories=N and -Dmodel.seed=N, a property plays other stories, and more. */
+final class LongRun implements AroundPropertyHook {
+  @Override
+  public PropertyExecutionResult aroundProperty(
+      PropertyLifecycleContext context, PropertyExecutor property) throws Throwable {
+    Integer stories = Integer.getInteger("model.stories");
+    if (stories == null) {
+      return property.execute();
+    }
+    PropertyAttributes attributes = context.attributes();
+    attributes.setTries(stories);
+    attributes.setSeed(System.getProperty("model.seed", "1"));
+    long before = World.EDITS.sum();
+    PropertyExecutionResult result = property.execute();
+    System.out.printf(
+        "%s: %d edits, %s%n", context.label(), World.EDITS.sum() - before, result.status());
+    return result;
+  }
+}
