@@ -17,6 +17,7 @@ final class Installation implements AutoCloseable {
   private static final ApiType LEASE = new ApiType("coordination.k8s.io/v1", "leases");
 
   private final Cluster cluster;
+  private final StandInPrometheus prometheus = new StandInPrometheus();
   private final List<OperatorPod> pods = new ArrayList<>();
 
   Installation(LocalCluster local, Tampering tampering, Watcher watcher, Path logs, Tally tally)
@@ -27,7 +28,7 @@ final class Installation implements AutoCloseable {
       FaultyProxy proxy =
           new FaultyProxy(local, token, tampering::choose, watcher::operatorDeleted);
       Path kubeconfig = proxy.writeKubeconfig(local.file(identity));
-      pods.add(new OperatorPod(identity, kubeconfig, proxy, logs, tally));
+      pods.add(new OperatorPod(identity, kubeconfig, prometheus.url(), proxy, logs, tally));
     }
   }
 
@@ -57,5 +58,6 @@ final class Installation implements AutoCloseable {
     for (OperatorPod pod : pods) {
       pod.close();
     }
+    prometheus.close();
   }
 }

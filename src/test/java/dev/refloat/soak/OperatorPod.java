@@ -24,6 +24,7 @@ final class OperatorPod implements AutoCloseable {
   private final ScheduledExecutorService kubelet = Executors.newSingleThreadScheduledExecutor();
   private final String identity;
   private final Path kubeconfig;
+  private final String prometheusUrl;
   private final Path logs;
   private final FaultyProxy proxy;
   private final Tally tally;
@@ -34,9 +35,16 @@ final class OperatorPod implements AutoCloseable {
   private volatile boolean started;
   private volatile int lives;
 
-  OperatorPod(String identity, Path kubeconfig, FaultyProxy proxy, Path logs, Tally tally) {
+  OperatorPod(
+      String identity,
+      Path kubeconfig,
+      String prometheusUrl,
+      FaultyProxy proxy,
+      Path logs,
+      Tally tally) {
     this.identity = identity;
     this.kubeconfig = kubeconfig;
+    this.prometheusUrl = prometheusUrl;
     this.proxy = proxy;
     this.logs = logs;
     this.tally = tally;
@@ -51,7 +59,10 @@ final class OperatorPod implements AutoCloseable {
           new Daemon(
               Cluster.jar("run", "--leader-elect", "--identity=" + identity, "--watch-seconds=4")
                   .and("--lease-namespace=" + Soak.NAMESPACE, "--copy-image=rsync")
-                  .and("--http-host=127.0.0.1", "--http-port=" + port)
+                  .and(
+                      "--http-host=127.0.0.1",
+                      "--http-port=" + port,
+                      "--prometheus-url=" + prometheusUrl)
                   .with("JAVA_TOOL_OPTIONS", "-XX:+UseSerialGC -Xmx256m")
                   .with("KUBECONFIG", kubeconfig),
               logs.resolve("%s-%03d.log".formatted(identity, lives)));

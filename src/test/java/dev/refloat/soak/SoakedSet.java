@@ -3,7 +3,6 @@ package dev.refloat.soak;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.StandInNode;
@@ -18,6 +17,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * One set in a namespace of its own, as its user works on it while the cluster fails. It is judged
@@ -95,8 +95,15 @@ final class SoakedSet {
     delete(spec.object());
   }
 
-  void setNode(boolean ready) {
-    persist(() -> StandInNode.setNode(cluster, namespace, ready));
+  void setNode(String name, boolean ready) {
+    persist(() -> StandInNode.setNode(cluster, name, ready));
+  }
+
+  /** As Git would. Unlike the command, that can be repeated with no risk to the next step. */
+  void approve() {
+    String approval =
+        all(ApiType.resource(spec.kind())).get(0).at("/status/rollout/approval").asText();
+    edit(last -> last.metadata("annotations: {refloat.dev/approved: '%s'}".formatted(approval)));
   }
 
   /** Each can be run again after a failure. */
@@ -124,7 +131,7 @@ final class SoakedSet {
 
   /** The reason and the message for the latest generation. */
   private String says() {
-    return all(ApiType.resource(Kind.STATEFUL_SET)).stream()
+    return all(ApiType.resource(spec.kind())).stream()
         .filter(
             resource ->
                 resource
@@ -135,8 +142,8 @@ final class SoakedSet {
         .collect(joining());
   }
 
-  SoakedSet awaitSaying(String words) {
-    return await(words, () -> says().contains(words));
+  SoakedSet awaitSaying(String... words) {
+    return await(String.join(" ", words), () -> Stream.of(words).allMatch(says()::contains));
   }
 
   SoakedSet awaitReady() {
@@ -148,10 +155,7 @@ final class SoakedSet {
         "the images " + List.of(images),
         () ->
             all(ApiType.POD).stream()
-                .filter(
-                    pod ->
-                        pod.at("/metadata/name").asText().matches("db-[0-9]")
-                            && !pod.path("metadata").has("deletionTimestamp"))
+                .filter(pod -> isOwn(pod.path("metadata")))
                 .map(pod -> pod.at("/spec/containers/0/image").asText())
                 .toList()
                 .equals(List.of(images)));
@@ -197,12 +201,17 @@ final class SoakedSet {
   private Map<String, String> uids(ApiType type) {
     return all(type).stream()
         .map(object -> object.path("metadata"))
-        .filter(
-            meta ->
-                !meta.has("deletionTimestamp")
-                    && meta.path("name").asText().matches("(.*-)?db-[0-9]"))
+        .filter(SoakedSet::isOwn)
         .collect(
             Collectors.toMap(
                 meta -> meta.path("name").asText(), meta -> meta.path("uid").asText()));
+  }
+
+  /** A pod or claim of the workload that is not going; no helper, canary or copy. */
+  private static boolean isOwn(JsonNode meta) {
+    return !meta.has("deletionTimestamp")
+        && (meta.path("name").asText().matches("(.*-)?db-[0-9]")
+            || (meta.at("/ownerReferences/0/kind").asText().equals("ReplicaSet")
+                && !meta.path("name").asText().startsWith("db-canary-")));
   }
 }

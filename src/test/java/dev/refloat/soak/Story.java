@@ -12,6 +12,7 @@ import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 
@@ -23,6 +24,8 @@ enum Story {
   LOST_NODE,
   RESTORE,
   STAGES,
+  LEADER_AND_ZONES,
+  DEPLOYMENT_STAGES,
   RENAMED_CLAIM;
 
   private static final Spec DB =
@@ -32,7 +35,9 @@ enum Story {
           .spec("persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}");
 
   void play(Cluster cluster, String namespace) {
-    SoakedSet db = new SoakedSet(cluster, namespace, DB);
+    SoakedSet db =
+        new SoakedSet(
+            cluster, namespace, this == DEPLOYMENT_STAGES ? Spec.deployment("db").replicas(2) : DB);
     switch (this) {
       case ROLLBACK -> rollback(db);
       case RELEASE_AND_ADOPTION -> releaseAndAdoption(db);
@@ -40,6 +45,8 @@ enum Story {
       case LOST_NODE -> lostNode(db);
       case RESTORE -> restore(db);
       case STAGES -> stages(db);
+      case LEADER_AND_ZONES -> leaderAndZones(db);
+      case DEPLOYMENT_STAGES -> deploymentStages(db);
       case RENAMED_CLAIM -> renamedClaim(db);
     }
   }
@@ -80,13 +87,13 @@ enum Story {
   }
 
   private static void lostNode(SoakedSet db) {
-    db.setNode(true);
+    db.setNode(db.namespace, true);
     start(
         db,
         spec -> spec.pod("nodeSelector: {%s: %s}".formatted(StandInNode.HOSTNAME, db.namespace)));
-    db.setNode(false);
+    db.setNode(db.namespace, false);
     db.edit(spec -> spec.image(NEXT)).awaitSaying("Rule NodeIsReady").expectReplaced();
-    db.setNode(true);
+    db.setNode(db.namespace, true);
     db.awaitReady().expectReplaced("db-0", "db-1");
   }
 
@@ -133,6 +140,50 @@ enum Story {
     db.edit(spec -> spec.image(NEXT)).awaitSaying("AwaitingApproval:").expectReplaced("db-1");
     db.command("promote", "msts/db");
     db.awaitReady().expectReplaced("db-0");
+  }
+
+  /** The leader is db-2, and shares its zone with db-0. By ordinals it would be the first to go. */
+  private static void leaderAndZones(SoakedSet db) {
+    List<String> zones = List.of(db.namespace + "-a", db.namespace + "-b");
+    zones.forEach(node -> db.setNode(node, true));
+    start(
+        db,
+        spec ->
+            spec.replicas(3)
+                .spec(
+                    "template: {metadata: {annotations: {%s: '%s'}}}"
+                        .formatted(StandInNode.NODES, String.join(",", zones)))
+                .rollout(
+                    """
+                    zoneKey: %s
+                    leader: {selector: {matchLabels: {statefulset.kubernetes.io/pod-name: db-2}}}
+                    steps: [{replicas: 1, approval: true}, {replicas: 2, approval: true}]
+                    checks: [{name: up, prometheus: {query: 'up{pod="$pod"}', min: "1"}}]
+                    """
+                        .formatted(StandInNode.HOSTNAME)));
+    db.edit(spec -> spec.image(NEXT))
+        .awaitSaying("AwaitingApproval:", "Step 1 of")
+        .expectReplaced("db-1");
+    db.approve();
+    db.awaitSaying("AwaitingApproval:", "Step 2 of").expectReplaced("db-0");
+    db.approve();
+    db.awaitReady().expectReplaced("db-2");
+  }
+
+  private static void deploymentStages(SoakedSet db) {
+    start(
+        db,
+        spec ->
+            spec.spec("recovery: {autoRollback: true}")
+                .rollout(
+                    """
+                    steps: [{replicas: 1, approval: true}]
+                    checks: [{name: writes, run: {command: [write]}, failureLimit: 1}]
+                    """));
+    db.edit(spec -> spec.image(Spec.SICK)).awaitSaying("RolledBack:").expectReplaced();
+    db.edit(spec -> spec.image(NEXT)).awaitSaying("AwaitingApproval:").expectReplaced();
+    db.approve();
+    db.awaitReady().awaitImages(NEXT, NEXT);
   }
 
   private static void renamedClaim(SoakedSet db) {
