@@ -25,7 +25,7 @@ public final class Backpressure implements Interceptor {
   public CompletableFuture<Boolean> afterFailure(
       BasicBuilder builder, HttpResponse<?> response, RequestTags tags) {
     HttpRequest request = response.request();
-    boolean ofLease = request.uri().getPath().contains("/leases");
+    boolean ofLease = request.uri().getPath().contains("/apis/coordination.k8s.io/");
     Duration wait = retryAfter(response);
     // A write can get that answer from one namespace's webhook or budget, which must slow no other.
     if (!wait.isZero() && (ofLease || request.method().equals("GET"))) {

@@ -29,7 +29,10 @@ final class Agenda {
   /** A kubelet may write an Event some seconds before the status that says the same. */
   private static final Duration WARNING_LASTS = Duration.ofSeconds(10);
 
-  private record Entry(Subject subject, Lane lane, long due, long order) {}
+  /** With no new complaint for so long, all workers are back, however few passes there were. */
+private static final Duration CALM_AGAIN = Duration.ofSeconds(30);
+
+private record Entry(Subject subject, Lane lane, long due, long order) {}
 
   private final Map<Subject, Entry> entries = new HashMap<>();
   private final Map<Subject, Lane> running = new HashMap<>();
@@ -101,11 +104,15 @@ final class Agenda {
 
   /** How long the looks at progress take to come round. */
   Duration roundOfProgress() {
-    return Duration.ofNanos(queues.get(index(Lane.PROGRESS)).size() * Lane.PROGRESS.gapNanos());
+    int waiting = queues.get(index(Lane.PROGRESS)).size() + queues.get(index(Lane.WARNED)).size();
+return Duration.ofNanos(waiting * Lane.PROGRESS.gapNanos());
   }
 
   /** The next one that is due. Call {@link #done} when its pass has ended. */
   Optional<Subject> take(long now) {
+if (now >= calmAt()) {
+  room = Double.POSITIVE_INFINITY;
+}
     // Where passes are scarce, every other one is urgent.
     boolean urgentFirst = Double.isFinite(room) && !urgentWasLast && nextAt(0) <= now;
     for (int tried = 0; tried < queues.size(); tried++) {
@@ -127,7 +134,12 @@ final class Agenda {
     return Optional.empty();
   }
 
-  void done(Subject subject) {
+  /** That of the pass which is running. */
+Lane laneOf(Subject subject) {
+  return running.getOrDefault(subject, Lane.USUAL);
+}
+
+void done(Subject subject) {
     running.remove(subject);
     room += 1 / (PASSES_TO_GROW * room);
     Optional.ofNullable(entries.get(subject)).ifPresent(entry -> queue(entry).add(entry));
@@ -139,17 +151,22 @@ final class Agenda {
   }
 
   private long nextAt(int lane) {
-    if (queues.get(lane).isEmpty() || running.size() + 1 > room) {
+    if (queues.get(lane).isEmpty()) {
       return Long.MAX_VALUE;
     }
     Entry first = queues.get(lane).first();
-    long due = Math.max(Math.max(opensAt[lane], pausedUntil), first.due());
+    long open = running.size() + 1 > room ? calmAt() : pausedUntil;
+long due = Math.max(Math.max(opensAt[lane], open), first.due());
     return first.lane() == Lane.BULK && running.containsValue(Lane.BULK)
         ? Math.max(due, bulkYieldsUntil)
         : due;
   }
 
-  private Set<Entry> queue(Entry entry) {
+  private long calmAt() {
+  return pausedUntil + CALM_AGAIN.toNanos();
+}
+
+private Set<Entry> queue(Entry entry) {
     return queues.get(index(entry.lane()));
   }
 

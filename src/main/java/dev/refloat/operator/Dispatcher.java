@@ -64,11 +64,8 @@ final class Dispatcher {
               FIRST_RETRY,
               (last, first) -> Collections.min(List.of(last.multipliedBy(2), LONGEST_RETRY)));
       Duration asked = e instanceof ApiException server ? server.retryAfter() : Duration.ZERO;
-      return Optional.of(
-          new Visit(
-              Optional.ofNullable(lastSeen.get(subject))
-                  .map(Triage::afterFailure)
-                  .orElse(Lane.USUAL),
+      // It keeps its lane: else overload would put all work into one queue.
+return Optional.of( new Visit(workers.laneOf(subject),
               Collections.max(List.of(delay, asked))));
     }
   }

@@ -12,8 +12,10 @@ final class Triage {
   private static final Duration RESYNC = Duration.ofMinutes(10);
 
   private static final Duration SECOND = Duration.ofSeconds(1);
-  private static final Set<String> CALM =
-      Set.of("", Reason.RolledOut.name(), Reason.Applying.name(), Reason.RollingOut.name());
+  
+/** Under overload many are Retrying, and must not crowd out a recovery. */
+private static final Set<String> CALM =
+      Set.of("", Reason.RolledOut.name(), Reason.Applying.name(), Reason.RollingOut.name(), Reason.Retrying.name());
 
   private Triage() {}
 
@@ -56,15 +58,7 @@ final class Triage {
         .orElse(new Visit(Lane.RESYNC, RESYNC));
   }
 
-  /** A failed pass keeps its place: else overload would put all work into one queue. */
-  static Lane afterFailure(WatchEntry resource) {
-    if (resource.reason().isEmpty()) {
-      return Lane.BULK;
-    }
-    return CALM.contains(resource.reason()) || resource.reason().equals(Reason.Retrying.name())
-        ? Lane.USUAL
-        : Lane.URGENT;
-  }
+  
 
   private static Lane lane(Duration delay, Reason reason) {
     if (reason == Reason.Recreating || reason == Reason.Recovering) {

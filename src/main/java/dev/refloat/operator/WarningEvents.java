@@ -1,5 +1,7 @@
 package dev.refloat.operator;
 
+import java.util.HashSet;
+
 import dev.refloat.api.Kind;
 import dev.refloat.api.Text;
 import dev.refloat.kube.Api;
@@ -48,8 +50,8 @@ final class WarningEvents implements AutoCloseable {
   private final Workers workers;
   private final List<Watch> watches = new CopyOnWriteArrayList<>();
   private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
-  private Instant renewAt = Instant.MIN;
-  private boolean failing;
+  private final Set<String> failing = new HashSet<>();
+private Instant renewAt = Instant.MIN;
 
   WarningEvents(KubernetesClient client, Api api, Settings settings, Workers workers) {
     this.client = client;
@@ -68,25 +70,25 @@ final class WarningEvents implements AutoCloseable {
       return;
     }
     List<Watch> old = List.copyOf(watches);
-    try {
-      if (workers.roundOfProgress().compareTo(LATE) > 0) {
-        renewAt = Instant.now().plus(RENEWAL);
-        namespaces.forEach(namespace -> watches.add(watch(namespace)));
-        failing = false;
-      }
-    } catch (RuntimeException e) {
-      if (!failing && !poller.isShutdown()) {
-        LOG.warn(
-            "Cannot watch Events, so among many rollouts a pod's failure may show late: {}",
-            Text.line(String.valueOf(e.getMessage())));
-      }
-      failing = true;
-    } finally {
-      stop(poller.isShutdown() ? List.copyOf(watches) : old);
+if (workers.roundOfProgress().compareTo(LATE) > 0) {
+  renewAt = Instant.now().plus(RENEWAL);
+  namespaces.forEach(this::open);
+}
+stop(poller.isShutdown() ? List.copyOf(watches) : old);
+}
+
+private void open(String namespace) {
+  try {
+    watches.add(watch(namespace));
+    failing.remove(namespace);
+  } catch (RuntimeException e) {
+    if (failing.add(namespace) && !poller.isShutdown()) {
+      LOG.warn("Cannot watch Events, so among many rollouts a pod's failure may show late: {}", Text.line(String.valueOf(e.getMessage())));
     }
   }
+}
 
-  private Watch watch(String namespace) {
+private Watch watch(String namespace) {
     // Without a version the server would first send all that it has.
     String version =
         api.send(Request.get(ApiType.EVENT.in(namespace)).with("limit", "1"))
@@ -96,6 +98,8 @@ final class WarningEvents implements AutoCloseable {
     var events = client.v1().events();
     return (namespace.isEmpty() ? events.inAnyNamespace() : events.inNamespace(namespace))
         .withField("type", "Warning")
+// Nearly every pod that starts fails a probe at first.
+.withoutField("reason", "Unhealthy")
         .watch(
             warnings,
             new Watcher<Event>() {

@@ -69,7 +69,11 @@ final class Workers implements AutoCloseable {
     }
   }
 
-  synchronized Duration roundOfProgress() {
+  synchronized Lane laneOf(Subject running) {
+  return agenda.laneOf(running);
+}
+
+synchronized Duration roundOfProgress() {
     return agenda.roundOfProgress();
   }
 

@@ -200,7 +200,15 @@ class PlanIT extends ClusterTest {
         .isEqualTo("unchanged");
   }
 
-  @Test
+  @Test void aNewWorkloadThatTheServerWouldRefuseIsForeseen() {
+  Spec misspelt = statefulSet("db").spec("replcas: 2");
+
+  JsonNode forecast = forecast(misspelt);
+
+  assertThat(forecast.path("why").asText()).isEqualTo("SpecRefused: " + stage.apply(misspelt).awaitReason(Reason.SpecRefused).replace(" Nothing was changed.", ""));
+}
+
+@Test
   void aHoldIsForeseenInTheOperatorsWords() {
     App db = stage.running(statefulSet("db").replicas(1).claim("spec: {storageClassName: fixed}"));
     Spec good = db.spec();

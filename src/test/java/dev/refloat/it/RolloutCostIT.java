@@ -1,5 +1,7 @@
 package dev.refloat.it;
 
+import org.junit.jupiter.params.provider.CsvSource;
+
 import static dev.refloat.fixture.Spec.CRASHING;
 import static dev.refloat.fixture.Spec.NEVER_READY;
 import static dev.refloat.fixture.Spec.NEXT;
@@ -78,31 +80,38 @@ class RolloutCostIT extends ClusterTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ClaimSurvives", "WithinMaxUnavailable"})
-  void aClosedSetKeepsItsPodForTroubleThatTheCacheLacks(String rule) {
-    allowClaimsToGo();
-    closeTheGate();
-    db.edit(spec -> spec.policy("Parallel"));
-    passUntil("be Parallel", db::isReady);
-    db.setImage(NEXT);
-    passUntil("be about to evict", () -> child().observed() && !child().strategy().rolling());
-    freeze(ApiType.POD);
-    freeze(ApiType.CLAIM);
-    frozen.put(childPath(), db.child());
-
-    if (rule.equals("ClaimSurvives")) {
-      stage.kubectl("delete", "pvc", "data-db-1", "--wait=false").run().orThrow();
-    } else {
-      actAs("db-0", NEVER_READY);
-      db.await("to have an unready pod", () -> !db.pod("db-0").orElseThrow().ready());
-    }
-    pass();
-
-    assertThat(db.pod("db-1").orElseThrow().meta().deleting()).isFalse();
-    assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD);
+@CsvSource({"ClaimSurvives, 1", "ClaimSurvives, 2", "WithinMaxUnavailable, 1"})
+void aClosedSetKeepsItsPodForTroubleThatTheCacheLacks(String rule, int maxUnavailable) {
+  allowClaimsToGo();
+  db.edit(spec -> spec.policy("Parallel").maxUnavailable(maxUnavailable));
+  closeTheGate();
+  // A pod that is down has the pass try the cache first.
+  if (maxUnavailable > 1) {
+    actAs("db-0", "unready linger");
+db.await("to count one pod less", () -> child().count("availableReplicas") == 1);
+stage.kubectl("delete", "pod", "db-0", "--wait=false").run().orThrow();
   }
+  db.setImage(NEXT);
+  passUntil("be on OnDelete", () -> !child().strategy().rolling());
+  db.await("to be seen by its controller", () -> child().observed());
+  freeze(ApiType.POD);
+  freeze(ApiType.CLAIM);
+  frozen.put(childPath(), db.child());
 
-  private void closeTheGate() {
+  if (rule.equals("ClaimSurvives")) {
+    stage.kubectl("delete", "pvc", "data-db-1", "--wait=false").run().orThrow();
+  } else {
+    actAs("db-0", "linger");
+    stage.kubectl("delete", "pod", "db-0", "--wait=false").run().orThrow();
+  }
+  pass();
+
+  assertThat(db.pod("db-1").orElseThrow().meta().deleting()).isFalse();
+frozen.remove(childPath());
+passUntil("name the rule", () -> String.valueOf(db.status().rollout()).contains(rule));
+}
+
+private void closeTheGate() {
     db.edit(Spec::gated);
     passUntil("be closed", () -> db.isReady() && db.closed());
     listedFromEtcd.clear();

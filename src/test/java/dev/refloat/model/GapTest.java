@@ -37,7 +37,19 @@ class GapTest {
     assertThat(db.endings.ended).isEmpty();
   }
 
-  @Test
+  @Test void aScaleDownThatIsUndoneLeavesNoOldPodAboveThePartition() {
+  World db = World.running(spec -> spec).holdGap(spec -> spec.replicas(1).image(NEXT).paused(true));
+  db.endGap().pass().controller.sync();
+  db.pass().controller.sync();
+  assertThat(Fields.replicas(db.set())).isEqualTo(1);
+
+  db.edit(spec -> spec.replicas(3)).rounds(12);
+
+  assertThat(db.endings.ended).isEmpty();
+  assertThat(db.images()).containsExactly(GOOD, GOOD, GOOD);
+}
+
+@Test
   void aServiceThatIsWithdrawnReplacesNoPod() {
     World db = World.running(spec -> spec).holdGap(spec -> spec.spec("serviceName: other"));
 

@@ -1,5 +1,7 @@
 package dev.refloat.model;
 
+import java.util.Map;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.api.Keys;
@@ -8,8 +10,11 @@ import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Conditions;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+import dev.refloat.model.PlannerStory.Action;
+import dev.refloat.model.PlannerStory.Move;
 import dev.refloat.render.Children;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Random;
 import java.util.function.Consumer;
@@ -25,42 +30,9 @@ import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
 import net.jqwik.api.statistics.Statistics;
 
-/**
- * Random edits, failures and restarts; {@link SafetyRules} judges every write on the way, and
- * {@link PodEndings} the end of every pod.
- */
+/** Random stories for {@link PlannerStory}. */
 class PlannerPropertyTest {
-  enum Action {
-    IMAGE,
-    POLICY,
-    REPLICAS,
-    STRATEGY,
-    RETENTION,
-    RECOVERY,
-    PRIORITY,
-    CLAIM_LABEL,
-    DELETION_POLICY,
-    BRAKE,
-    SCALE_CHILD,
-    CRASH_POD,
-    LOSE_POD,
-    DELETE_CLAIM,
-    BUDGET,
-    ROLLOUT,
-    PAUSE,
-    SERVICE,
-    GAP,
-    NEIGHBOUR,
-    PASS,
-    DYING_PASS,
-    ROUNDS,
-    CONTROLLER,
-    KUBELET,
-    COLLECTOR,
-    TIME
-  }
-
-  record Move(Action action, int choice) {}
+  private static final Arbitrary<Integer> CHOICES = Arbitraries.of(IntStream.range(0, 60).boxed().toList());
 
   @Provide
   Arbitrary<List<Move>> stories() {
@@ -77,213 +49,45 @@ class PlannerPropertyTest {
                     Action.ROUNDS,
                     Action.DYING_PASS,
                     Action.PASS)));
-    return Combinators.combine(actions, Arbitraries.of(IntStream.range(0, 60).boxed().toList()))
+    return Combinators.combine(actions, CHOICES)
         .as(Move::new)
         .list()
         .ofMinSize(20)
         .ofMaxSize(60);
   }
 
+
+  /** An edit at every other move, so that most overtake the one before. */
+  @Provide
+  Arbitrary<List<Move>> restlessStories() {
+    Arbitrary<Action> actions = Arbitraries.frequencyOf(
+        Tuple.of(16, Arbitraries.of(Action.IMAGE, Action.IMAGE, Action.POLICY, Action.REPLICAS, Action.STRATEGY, Action.RETENTION, Action.RECOVERY, Action.CLAIM_LABEL, Action.ROLLOUT, Action.SERVICE)),
+        Tuple.of(10, Arbitraries.just(Action.ROUND)),
+        Tuple.of(3, Arbitraries.of(EnumSet.complementOf(EnumSet.of(Action.GAP, Action.DELETE_CLAIM)))));
+    return Combinators.combine(actions, CHOICES).as(Move::new).list().ofSize(300);
+  }
+
   @AddLifecycleHook(LongRun.class)
   @Property(tries = 400, seed = "67250")
-  void nothingIsLostAndAGoodSpecAlwaysArrives(
-      @ForAll("stories") List<Move> story, @ForAll long seed) {
-    World world = new World(seed);
-    world.store.keepsMaxUnavailable = seed % 2 == 0;
-    assertThat(world.settle()).isTrue();
+  void nothingIsLostAndAGoodSpecAlwaysArrives(@ForAll("stories") List<Move> story, @ForAll long seed) {
+    World world = PlannerStory.play(story, seed);
 
-    for (Move move : story) {
-      play(world, move);
-      assertThat(world.collector.collected)
-          .as("destroyed by the collector after %s", move)
-          .isEmpty();
-      assertThat(world.neighbour.taken).as("taken by a neighbour after %s", move).isEmpty();
-      Conditions.check(world.workload().status());
-    }
-    world.edit(
-        spec ->
-            spec.suspended(false)
-                .paused(false)
-                .spec("{priorityClassName: null, updateStrategy: null, recovery: null}")
-                .image("app:final"));
-    // What only a person can clear: the pods of claims that are going, and a budget that keeps a
-    // pod from its new Service.
-    world.store.pods().stream()
-        .map(Fields::name)
-        .filter(
-            pod ->
-                world.store.get(ApiType.CLAIM, "data-" + pod).filter(Fields::deleting).isPresent())
-        .forEach(world::lose);
-    world.store.all(ApiType.BUDGET).stream()
-        .filter(budget -> budget.path("spec").has("minAvailable"))
-        .forEach(world.store::remove);
-
-    assertThat(world.settle()).as("rule 8: %s", world.workload().status()).isTrue();
-    assertThat(world.collector.collected).isEmpty();
-    assertThat(world.store.all(ApiType.REVISION))
-        .noneMatch(revision -> Meta.of(revision).name().endsWith(".refloat"));
-    assertThat(Children.deletesClaims(world.store.get(Store.SET, "db").orElseThrow()))
-        .isEqualTo(
-            world
-                .workload()
-                .spec()
-                .at("/persistentVolumeClaimRetentionPolicy/whenDeleted")
-                .asText()
-                .equals("Delete"));
-    assertThat(world.gate()).isEqualTo(world.workload().options().gated() ? "2147483647" : "Open");
-    requireCoverage(world, "a recreate", "DELETE statefulsets/db");
-    assertThat(world.neighbour.taken).isEmpty();
-    requireCoverage(world, "a recovery", "DELETE pods/db-.");
-    requireCoverage(world, "an eviction", "POST pods/db-./eviction");
-    String before = world.store.all().toString() + world.events;
-    assertThat(world.pass().store.all().toString() + world.events).as("rule 9").isEqualTo(before);
+    requireShare("a gap that is held", world.gapsHeld > 0);
+    requireShareOfWrites(world);
   }
 
-  /**
-   * Whatever else is going on, two passes free the child and the record; a conflict may cost one
-   * more.
-   */
-  private static void requireOrphanToComeFirst(World world) {
-    if (world.workload().spec().path("deletionPolicy").asText().equals("Orphan")
-        && !world.workload().meta().flagged(Keys.SUSPEND)) {
-      IntStream.range(0, 3).forEach(again -> world.pass());
-      assertThat(world.store.all())
-          .map(Meta::of)
-          .noneMatch(meta -> meta.ownedBy(world.workload().meta().uid()) && !meta.deleting());
-    }
+  @AddLifecycleHook(LongRun.class)
+  @Property(tries = 10, seed = "5113")
+  void norWhenEditsOvertakeEachOther(@ForAll("restlessStories") List<Move> story, @ForAll long seed) {
+    requireShareOfWrites(PlannerStory.play(story, seed));
   }
 
-  private static void requireCoverage(World world, String what, String write) {
-    Statistics.label(what)
-        .collect(world.writes.stream().anyMatch(seen -> seen.matches(write)))
-        .coverage(coverage -> coverage.check(true).percentage(share -> share > 15));
+  private static void requireShareOfWrites(World world) {
+    Map.of("a recreate", "DELETE statefulsets/db", "a recovery", "DELETE pods/db-.", "an eviction", "POST pods/db-./eviction")
+        .forEach((what, write) -> requireShare(what, world.writes.stream().anyMatch(seen -> seen.matches(write))));
   }
 
-  private static void play(World world, Move move) {
-    int choice = move.choice();
-    switch (move.action()) {
-      case IMAGE ->
-          world.edit(
-              spec ->
-                  spec.image(
-                      pick(
-                          choice,
-                          Spec.GOOD,
-                          Spec.NEXT,
-                          Spec.CRASHING,
-                          Spec.CRASHING,
-                          Spec.NEVER_READY)));
-      case POLICY ->
-          world.edit(spec -> spec.policy(pick(choice, "OrderedReady", "OrderedReady", "Parallel")));
-      case REPLICAS ->
-          world.edit(spec -> spec.spec("replicas: " + pick(choice, "0", "1", "2", "4", "null")));
-      case STRATEGY ->
-          world.edit(
-              spec ->
-                  spec.spec("updateStrategy: null")
-                      .spec(
-                          "updateStrategy: "
-                              + pick(
-                                  choice,
-                                  "null",
-                                  "{type: OnDelete}",
-                                  "{rollingUpdate: {partition: 1}}",
-                                  "{rollingUpdate: {partition: 2}}",
-                                  "{rollingUpdate: {maxUnavailable: 2}}")));
-      case RETENTION ->
-          world.edit(
-              spec ->
-                  spec.spec(
-                      "persistentVolumeClaimRetentionPolicy: "
-                          + pick(
-                              choice, "{whenDeleted: Delete}", "{whenDeleted: Delete}", "null")));
-      case RECOVERY ->
-          world.edit(
-              spec ->
-                  spec.spec(
-                      "recovery: {strategy: %s}"
-                          .formatted(pick(choice, "RecreateSet", "ReplacePod", "None"))));
-      case PRIORITY ->
-          world.edit(
-              spec -> spec.spec("priorityClassName: " + pick(choice, "hihg", "null", "null")));
-      case CLAIM_LABEL ->
-          world.edit(
-              spec ->
-                  spec.claim(
-                      "metadata: {labels: {version: v%d, app.kubernetes.io/instance: db}}"
-                          .formatted(choice)));
-      case DELETION_POLICY ->
-          world.edit(spec -> spec.spec("deletionPolicy: " + pick(choice, "Delete", "Orphan")));
-      case BRAKE -> world.edit(spec -> spec.suspended(choice % 3 == 0));
-      case SCALE_CHILD ->
-          world
-              .store
-              .get(Store.SET, "db")
-              .filter(set -> !world.workload().spec().has("replicas"))
-              .ifPresent(
-                  set ->
-                      world.store.put(
-                          Yaml.merge(
-                              set, Yaml.parse("spec: {replicas: %d}".formatted(choice % 4)))));
-      case CRASH_POD -> world.actAs("db-" + choice % 3, Spec.CRASHING);
-      case LOSE_POD -> world.lose("db-" + choice % 4);
-      case DELETE_CLAIM -> world.deleteClaim("data-db-" + choice % 4);
-      case BUDGET ->
-          world.protect(
-              choice % 5 == 0 ? "second" : "first",
-              pick(
-                  choice,
-                  "maxUnavailable: 1",
-                  "maxUnavailable: 2",
-                  "minAvailable: 2",
-                  "minAvailable: 9"));
-      case ROLLOUT ->
-          world.edit(spec -> choice % 3 == 0 ? spec.spec("rollout: null") : spec.gated());
-      case PAUSE -> world.edit(spec -> spec.paused(choice % 2 == 0));
-      case SERVICE -> world.edit(spec -> spec.spec("serviceName: " + pick(choice, "db", "other")));
-      case GAP -> meddleInGap(world, new Random(choice + 60L * world.writes.size()));
-      case NEIGHBOUR -> world.neighbour.present = true;
-      case PASS -> {
-        world.pass();
-        requireOrphanToComeFirst(world);
-      }
-      case DYING_PASS -> world.passDyingAt(6 + choice % 16);
-      case ROUNDS -> world.rounds(1 + choice % 10);
-      case CONTROLLER -> world.controller.sync();
-      case KUBELET -> world.kubelet();
-      case COLLECTOR -> world.collector.collect();
-      case TIME -> world.elapse(Duration.ofSeconds(5L + 5L * choice));
-    }
-  }
-
-  private static void meddleInGap(World world, Random random) {
-    List<Action> edits =
-        List.of(Action.IMAGE, Action.REPLICAS, Action.STRATEGY, Action.ROLLOUT, Action.SERVICE);
-    List<Action> others =
-        List.of(
-            Action.POLICY,
-            Action.LOSE_POD,
-            Action.LOSE_POD,
-            Action.NEIGHBOUR,
-            Action.PRIORITY,
-            Action.BRAKE,
-            Action.ROUNDS,
-            Action.TIME);
-    Consumer<List<Action>> playOneOf =
-        actions ->
-            play(world, new Move(actions.get(random.nextInt(actions.size())), random.nextInt(60)));
-    playOneOf.accept(edits);
-    world.holdGap(UnaryOperator.identity());
-    Statistics.label("a gap that is held")
-        .collect(world.inGap())
-        .coverage(coverage -> coverage.check(true).percentage(share -> share > 25));
-    for (int moves = random.nextInt(5); moves >= 0; moves--) {
-      playOneOf.accept(random.nextInt(3) == 0 ? edits : others);
-    }
-    world.endGap();
-  }
-
-  private static String pick(int choice, String... options) {
-    return options[choice % options.length];
+  private static void requireShare(String what, boolean inThisStory) {
+    Statistics.label(what).collect(inThisStory).coverage(coverage -> coverage.check(true).percentage(share -> share > 15));
   }
 }

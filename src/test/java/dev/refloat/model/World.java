@@ -55,7 +55,8 @@ final class World {
   private final SafetyRules rules = new SafetyRules(store, endings);
   private final Random chance;
   private Spec spec = FIRST;
-  String copyImage = "rsync";
+  int gapsHeld;
+String copyImage = "rsync";
   private int requestsLeft;
   private Calls calls = new Calls(app::ask);
 

@@ -50,8 +50,7 @@ class WarningEventsIT extends ClusterTest {
     Await.until(
         "a look",
         () -> {
-          announce("Normal", "db3-0");
-          announce("Warning", "db7-0");
+          announce("Normal", "Pulling", "db3-0"); announce("Warning", "Unhealthy", "db5-0"); announce("Warning", "Failed", "db7-0");
           return !visited.isEmpty();
         });
 
@@ -72,7 +71,7 @@ class WarningEventsIT extends ClusterTest {
     }
   }
 
-  private void announce(String type, String pod) {
+  private void announce(String type, String reason, String pod) {
     stage
         .cluster()
         .api()
@@ -80,7 +79,6 @@ class WarningEventsIT extends ClusterTest {
             Request.create(
                 ApiType.EVENT.in(stage.namespace()),
                 Yaml.parse(
-                    "{metadata: {generateName: e}, type: %s, involvedObject: {kind: Pod, namespace: %s, name: %s}}"
-                        .formatted(type, stage.namespace(), pod))));
+                    "{metadata: {generateName: e}, type: %s, reason: %s, involvedObject: {kind: Pod, namespace: %s, name: %s}}".formatted(type, reason, stage.namespace(), pod))));
   }
 }

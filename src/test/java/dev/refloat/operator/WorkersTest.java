@@ -50,20 +50,24 @@ class WorkersTest {
     }
   }
 
-  @Test
-  void anErrorInAPassCostsNoWorker() {
+  @Test void anErrorInAPassCostsNoWorkerAndThePassKeepsItsLane() {
     Api broken =
         request -> {
           throw new NoClassDefFoundError("on purpose");
         };
     Metrics metrics = new Metrics();
-    Dispatcher dispatcher =
-        new Dispatcher(
-            new Workers(),
-            new Pass(broken, Instant::now, metrics),
-            new LabelPass(broken, Instant::now, metrics),
-            any -> false);
+    CompletableFuture<Optional<Visit>> next = new CompletableFuture<>();
+try (Workers workers = new Workers()) {
+Dispatcher dispatcher = new Dispatcher(workers, new Pass(broken, Instant::now, metrics), new LabelPass(broken, Instant::now, metrics), any -> false);
+workers.start(1, subject -> {
+  next.complete(dispatcher.visit(subject));
+  return Optional.empty();
+});
 
-    assertThat(dispatcher.visit(DB)).isPresent();
+workers.add(DB, Visit.now(Lane.RESYNC));
+
+Await.until("the pass to end", next::isDone);
+assertThat(next.join()).map(Visit::lane).contains(Lane.RESYNC);
+}
   }
 }

@@ -32,7 +32,10 @@ final class Soak {
   private static final int MOST_UNDER_WAY = 16;
   private static final Duration BETWEEN_EDITS = Duration.ofMillis(250);
 
-  record Outcome(Tally tally, List<Watcher.Violation> violations) {}
+  /** No audit log and no queues, which take time from the edits. The proxies give the 429s. */
+private static final String[] API_SERVER_FLAGS = {Feed.API_SERVER_FLAG, "--audit-log-path=", "--enable-priority-and-fairness=false"};
+
+record Outcome(Tally tally, List<Watcher.Violation> violations) {}
 
   private static final int EDITS_PER_MOVE = 5;
   private static final int EDITS_PER_STORY = 25;
@@ -56,7 +59,7 @@ final class Soak {
   static Outcome run(Binaries binaries, long seed, int edits, int faults, Path logs)
       throws IOException {
     try (Journal journal = new Journal(logs);
-        LocalCluster local = LocalCluster.startWithVolumes(binaries, Feed.API_SERVER_FLAG)) {
+        LocalCluster local = LocalCluster.startWithVolumes(binaries, API_SERVER_FLAGS)) {
       return new Soak(Script.of(seed, edits, faults), seed, journal).on(local, logs);
     }
   }
