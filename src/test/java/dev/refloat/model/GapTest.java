@@ -49,6 +49,27 @@ class GapTest {
   assertThat(db.images()).containsExactly(GOOD, GOOD, GOOD);
 }
 
+@Test void anEditInTheGapThatIsWithdrawnDoesNotBringBackTheOldSetsRollout() {
+  World db = World.running(spec -> spec).setImage(Spec.CRASHING).rounds(4);
+  db.holdGap(spec -> spec.image(GOOD));
+  db.setImage(NEXT).endGap().pass().controller.sync();
+  assertThat(Fields.annotated(db.set(), "interim")).isTrue();
+
+  assertThat(db.setImage(GOOD).settle()).isTrue();
+
+  assertThat(db.endings.ended).containsOnly("db-2");
+}
+
+@Test void norDoesItRunOnASetThatWasMadeForIt() {
+  World db = World.running(Spec::deletingClaims).holdGap(spec -> spec);
+  db.edit(spec -> spec.image(NEXT).replicas(1)).endGap().pass().controller.sync();
+  assertThat(Fields.replicas(db.set())).isEqualTo(1);
+
+  assertThat(db.edit(spec -> spec.image(GOOD).replicas(3)).settle()).isTrue();
+
+  assertThat(db.endings.ended).isEmpty();
+}
+
 @Test
   void aServiceThatIsWithdrawnReplacesNoPod() {
     World db = World.running(spec -> spec).holdGap(spec -> spec.spec("serviceName: other"));

@@ -71,8 +71,7 @@ record ReleasePods(PlanInput input, RecreateRecord record, Child child) {
   }
 
   private Optional<Decision> afterEdit() {
-    return EditInGap.of(input, record)
-        .flatMap(edit -> edit.madeHarmless(child))
+    return EditInGap.of(input, record, child) .flatMap(edit -> edit.madeHarmless(child))
         .map(harmless -> take(new Step.UpdateChild(harmless, false)));
   }
 
@@ -126,8 +125,7 @@ record ReleasePods(PlanInput input, RecreateRecord record, Child child) {
 
   private Decision resumeDeployment() {
     Child resumed = child.withoutAnnotation(Keys.INTERIM);
-    boolean leftBehind =
-        EditInGap.of(input, record).filter(edit -> edit.leftBehind(child)).isPresent();
+    boolean leftBehind = EditInGap.of(input, record, child).filter(edit -> edit.leftBehind(child)).isPresent();
     if (scaledAway()) {
       // No pod of a withdrawn template starts: the write that brings the edit, or holds it, has the
       // count.
@@ -148,7 +146,7 @@ record ReleasePods(PlanInput input, RecreateRecord record, Child child) {
   }
 
   private Decision leaveInterim(String which) {
-    Optional<EditInGap> edit = EditInGap.of(input, record);
+    Optional<EditInGap> edit = EditInGap.of(input, record, child);
     // After an edit it goes back to what the pods had, and the edit follows like any other.
     boolean asBefore = edit.isPresent() || !which.equals(Staging.REPLACEMENT);
     Child target =
