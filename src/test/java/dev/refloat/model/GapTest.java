@@ -70,6 +70,16 @@ class GapTest {
   assertThat(db.endings.ended).isEmpty();
 }
 
+@Test void aCountThatIsLeftToAnAutoscalerIsNotPutBack() {
+  World db = World.running(spec -> spec.replicas(1));
+  db.patchSet("spec: {replicas: 3}").controller.sync();
+  db.holdGap(spec -> spec.spec("replicas: null"));
+
+  assertThat(db.edit(spec -> spec.spec("serviceName: other")).endGap().settle()).isTrue();
+
+  assertThat(Fields.replicas(db.set())).isEqualTo(3);
+}
+
 @Test
   void aServiceThatIsWithdrawnReplacesNoPod() {
     World db = World.running(spec -> spec).holdGap(spec -> spec.spec("serviceName: other"));

@@ -107,9 +107,13 @@ private static Optional<EditInGap> ofAuthor(PlanInput input, RecreateRecord reco
   }
 
   private Child withNewMetadata(Child child) {
-    return desired.suspended()
-        ? child
-        : ours(child.updated(child.lastApplied().withMetadataOf(desired.wanted()), false));
+    if (desired.suspended()) {
+  return child;
+}
+Manifest last = child.lastApplied();
+Child updated = ours(child.updated(last.withMetadataOf(desired.wanted()), false));
+// A count that the resource has left behind must not undo somebody's scale-up.
+return last.replicas().equals(desired.wanted().replicas()) ? updated : updated.withReplicas(child.replicas());
   }
 
   /**

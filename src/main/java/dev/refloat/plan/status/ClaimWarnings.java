@@ -31,7 +31,7 @@ final class ClaimWarnings {
     claims.stream()
         .filter(claim -> claim.live().growing())
         .limit(MOST_GROWING)
-        .forEach(claim -> warnings.add(growing(claim)));
+        .forEach(claim -> warnings.add(growing(claim, asked(input, claim.template()))));
     Stream.of(
             ClaimLabels.labelling(input.snapshot(), set),
             new Step.UpgradeClaims(ClaimGrowth.outstanding(input.snapshot(), set)))
@@ -72,7 +72,12 @@ final class ClaimWarnings {
     return warnings;
   }
 
-  private static Warning growing(TemplatedClaim claim) {
+  /** Claims grow before the set gets its new template. */
+private static ClaimTemplate asked(PlanInput input, ClaimTemplate live) {
+  return input.snapshot().workload().flatMap(workload -> ClaimTemplate.named(ClaimTemplate.allOf(workload.spec()), live.name())).orElse(live);
+}
+
+private static Warning growing(TemplatedClaim claim, ClaimTemplate asked) {
 
     String sizes =
         "Claim "
@@ -83,11 +88,11 @@ final class ClaimWarnings {
             + claim.live().spec().size()
             + " that it asks for";
     if (claim.live().resizePendingSince().isEmpty()
-        && claim.template().spec().bytes().compareTo(claim.live().spec().bytes()) < 0) {
+        && asked.spec().bytes().compareTo(claim.live().spec().bytes()) < 0) {
       return Warning.Cause.ClaimGrowing.saying(
           sizes
               + ", which is more than its template's "
-              + claim.template().spec().size()
+              + asked.spec().size()
               + ". Kubernetes lowers a request only to above the capacity, and before 1.34 not by"
               + " default.");
     }
