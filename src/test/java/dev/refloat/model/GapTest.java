@@ -80,6 +80,21 @@ class GapTest {
   assertThat(Fields.replicas(db.set())).isEqualTo(3);
 }
 
+@Test void aPodThatTheInterimSetLeavesOutStillCountsAsDown() {
+  World db = World.running(spec -> spec).lose("db-1");
+  db.kubelet();
+db.store.controllerLags = true;
+db.setImage(Spec.NEVER_READY).pass();
+db.store.controllerLags = false;
+db.rounds(3);
+  assertThat(db.images()).containsExactly(GOOD, Spec.NEVER_READY, GOOD);
+  db.endings.ended.clear();
+
+  db.holdGap(spec -> spec.image(NEXT)).endGap().rounds(12);
+
+  assertThat(db.endings.ended).isSubsetOf("db-1");
+}
+
 @Test
   void aServiceThatIsWithdrawnReplacesNoPod() {
     World db = World.running(spec -> spec).holdGap(spec -> spec.spec("serviceName: other"));

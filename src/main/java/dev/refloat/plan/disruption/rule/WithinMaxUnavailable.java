@@ -1,5 +1,7 @@
 package dev.refloat.plan.disruption.rule;
 
+import dev.refloat.observe.snapshot.Snapshot;
+
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.disruption.candidate.Candidate;
 import dev.refloat.plan.input.Ordinals;
@@ -58,14 +60,13 @@ final class WithinMaxUnavailable implements Rule {
         && (rollout.underWay()
             ? down.headSet(candidate.index()).size() >= allowance(candidate, rollout)
             : !down.isEmpty()
-                && down.first()
-                    < rollout
-                        .input()
-                        .snapshot()
-                        .child()
-                        .map(Child::replicas)
-                        .orElse(Integer.MAX_VALUE));
-  }
+                && down.first() < replicasSoFar(rollout.input().snapshot())); }
+
+/** A pod that a scale-up has yet to add is not down. An interim set leaves out some that are. */
+private static int replicasSoFar(Snapshot snapshot) {
+  int recorded = snapshot.record().map(record -> record.old().replicas()).orElse(0);
+  return snapshot.child().map(child -> Math.max(child.replicas(), recorded)).orElse(Integer.MAX_VALUE);
+}
 
   /** A promotion only excuses the pods that were down. */
   @Override
