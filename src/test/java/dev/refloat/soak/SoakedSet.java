@@ -31,7 +31,9 @@ final class SoakedSet {
     }
   }
 
-  final String namespace;
+  private static final int MOST_WAITS = 3;
+
+final String namespace;
   private final Cluster cluster;
   private Spec spec;
   private Map<String, String> pods = Map.of();
@@ -161,16 +163,21 @@ final class SoakedSet {
                 .equals(List.of(images)));
   }
 
-  SoakedSet await(String what, BooleanSupplier condition) {
-    if (!Patience.suffices(
-        () -> {
-          Await.sleep(Duration.ofMillis(500));
-          return holds(condition);
-        })) {
+  /** A run of faults can slow a long step down, so it goes on waiting while pods come and go. */
+SoakedSet await(String what, BooleanSupplier condition) {
+  for (int waits = 1; ; waits++) {
+    Map<String, String> before = uids(ApiType.POD);
+    if (Patience.suffices(() -> {
+      Await.sleep(Duration.ofMillis(500));
+      return holds(condition);
+    })) {
+      return this;
+    }
+    if (waits == MOST_WAITS || uids(ApiType.POD).equals(before)) {
       throw new Broken("it never came to " + what + " (" + says() + ")");
     }
-    return this;
   }
+}
 
   /** Losses count from here. */
   SoakedSet note() {

@@ -1,5 +1,7 @@
 package dev.refloat.plan.disruption.rule;
 
+import dev.refloat.plan.input.PlanInput;
+
 import dev.refloat.observe.snapshot.Snapshot;
 
 import dev.refloat.observe.snapshot.Child;
@@ -59,8 +61,15 @@ final class WithinMaxUnavailable implements Rule {
         && rollout.set().parallel()
         && (rollout.underWay()
             ? down.headSet(candidate.index()).size() >= allowance(candidate, rollout)
-            : !down.isEmpty()
-                && down.first() < replicasSoFar(rollout.input().snapshot())); }
+            : (!down.isEmpty() && down.first() < replicasSoFar(rollout.input().snapshot())) || controllerIsTakingPods(rollout.input())); }
+
+/** Then one may go down between the read and the write that brings the next template. */
+private static boolean controllerIsTakingPods(PlanInput input) {
+  return input.snapshot().child()
+      .filter(live -> live.observed() && !live.closed() && live.strategy().replacesPods())
+      .filter(live -> Ordinals.of(input, live).from(live.strategy().partition()).stream().anyMatch(pod -> !pod.revision().equals(live.updateRevision())))
+      .isPresent();
+}
 
 /** A pod that a scale-up has yet to add is not down. An interim set leaves out some that are. */
 private static int replicasSoFar(Snapshot snapshot) {
