@@ -30,9 +30,9 @@ final class Agenda {
   private static final Duration WARNING_LASTS = Duration.ofSeconds(10);
 
   /** With no new complaint for so long, all workers are back, however few passes there were. */
-private static final Duration CALM_AGAIN = Duration.ofSeconds(30);
+  private static final Duration CALM_AGAIN = Duration.ofSeconds(30);
 
-private record Entry(Subject subject, Lane lane, long due, long order) {}
+  private record Entry(Subject subject, Lane lane, long due, long order) {}
 
   private final Map<Subject, Entry> entries = new HashMap<>();
   private final Map<Subject, Lane> running = new HashMap<>();
@@ -105,14 +105,14 @@ private record Entry(Subject subject, Lane lane, long due, long order) {}
   /** How long the looks at progress take to come round. */
   Duration roundOfProgress() {
     int waiting = queues.get(index(Lane.PROGRESS)).size() + queues.get(index(Lane.WARNED)).size();
-return Duration.ofNanos(waiting * Lane.PROGRESS.gapNanos());
+    return Duration.ofNanos(waiting * Lane.PROGRESS.gapNanos());
   }
 
   /** The next one that is due. Call {@link #done} when its pass has ended. */
   Optional<Subject> take(long now) {
-if (now >= calmAt()) {
-  room = Double.POSITIVE_INFINITY;
-}
+    if (now >= calmAt()) {
+      room = Double.POSITIVE_INFINITY;
+    }
     // Where passes are scarce, every other one is urgent.
     boolean urgentFirst = Double.isFinite(room) && !urgentWasLast && nextAt(0) <= now;
     for (int tried = 0; tried < queues.size(); tried++) {
@@ -135,11 +135,11 @@ if (now >= calmAt()) {
   }
 
   /** That of the pass which is running. */
-Lane laneOf(Subject subject) {
-  return running.getOrDefault(subject, Lane.USUAL);
-}
+  Lane laneOf(Subject subject) {
+    return running.getOrDefault(subject, Lane.USUAL);
+  }
 
-void done(Subject subject) {
+  void done(Subject subject) {
     running.remove(subject);
     room += 1 / (PASSES_TO_GROW * room);
     Optional.ofNullable(entries.get(subject)).ifPresent(entry -> queue(entry).add(entry));
@@ -156,17 +156,17 @@ void done(Subject subject) {
     }
     Entry first = queues.get(lane).first();
     long open = running.size() + 1 > room ? calmAt() : pausedUntil;
-long due = Math.max(Math.max(opensAt[lane], open), first.due());
+    long due = Math.max(Math.max(opensAt[lane], open), first.due());
     return first.lane() == Lane.BULK && running.containsValue(Lane.BULK)
         ? Math.max(due, bulkYieldsUntil)
         : due;
   }
 
   private long calmAt() {
-  return pausedUntil + CALM_AGAIN.toNanos();
-}
+    return pausedUntil + CALM_AGAIN.toNanos();
+  }
 
-private Set<Entry> queue(Entry entry) {
+  private Set<Entry> queue(Entry entry) {
     return queues.get(index(entry.lane()));
   }
 

@@ -65,8 +65,8 @@ final class Dispatcher {
               (last, first) -> Collections.min(List.of(last.multipliedBy(2), LONGEST_RETRY)));
       Duration asked = e instanceof ApiException server ? server.retryAfter() : Duration.ZERO;
       // It keeps its lane: else overload would put all work into one queue.
-return Optional.of( new Visit(workers.laneOf(subject),
-              Collections.max(List.of(delay, asked))));
+      return Optional.of(
+          new Visit(workers.laneOf(subject), Collections.max(List.of(delay, asked))));
     }
   }
 

@@ -25,7 +25,9 @@ final class Setbacks {
         .merge(
             subject,
             new Streak(1, now, 0),
-            (last, first) -> new Streak(last.passes() + 1, last.passes() == 0 ? now : last.since(), last.lastWrite()))
+            (last, first) ->
+                new Streak(
+                    last.passes() + 1, last.passes() == 0 ? now : last.since(), last.lastWrite()))
         .since();
   }
 

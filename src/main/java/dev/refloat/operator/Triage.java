@@ -12,10 +12,15 @@ final class Triage {
   private static final Duration RESYNC = Duration.ofMinutes(10);
 
   private static final Duration SECOND = Duration.ofSeconds(1);
-  
-/** Under overload many are Retrying, and must not crowd out a recovery. */
-private static final Set<String> CALM =
-      Set.of("", Reason.RolledOut.name(), Reason.Applying.name(), Reason.RollingOut.name(), Reason.Retrying.name());
+
+  /** Under overload many are Retrying, and must not crowd out a recovery. */
+  private static final Set<String> CALM =
+      Set.of(
+          "",
+          Reason.RolledOut.name(),
+          Reason.Applying.name(),
+          Reason.RollingOut.name(),
+          Reason.Retrying.name());
 
   private Triage() {}
 
@@ -57,8 +62,6 @@ private static final Set<String> CALM =
         .map(delay -> new Visit(lane(delay, reason), delay))
         .orElse(new Visit(Lane.RESYNC, RESYNC));
   }
-
-  
 
   private static Lane lane(Duration delay, Reason reason) {
     if (reason == Reason.Recreating || reason == Reason.Recovering) {

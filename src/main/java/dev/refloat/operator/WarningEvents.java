@@ -1,7 +1,5 @@
 package dev.refloat.operator;
 
-import java.util.HashSet;
-
 import dev.refloat.api.Kind;
 import dev.refloat.api.Text;
 import dev.refloat.kube.Api;
@@ -18,6 +16,7 @@ import io.fabric8.kubernetes.client.WatcherException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -51,7 +50,7 @@ final class WarningEvents implements AutoCloseable {
   private final List<Watch> watches = new CopyOnWriteArrayList<>();
   private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
   private final Set<String> failing = new HashSet<>();
-private Instant renewAt = Instant.MIN;
+  private Instant renewAt = Instant.MIN;
 
   WarningEvents(KubernetesClient client, Api api, Settings settings, Workers workers) {
     this.client = client;
@@ -70,25 +69,27 @@ private Instant renewAt = Instant.MIN;
       return;
     }
     List<Watch> old = List.copyOf(watches);
-if (workers.roundOfProgress().compareTo(LATE) > 0) {
-  renewAt = Instant.now().plus(RENEWAL);
-  namespaces.forEach(this::open);
-}
-stop(poller.isShutdown() ? List.copyOf(watches) : old);
-}
+    if (workers.roundOfProgress().compareTo(LATE) > 0) {
+      renewAt = Instant.now().plus(RENEWAL);
+      namespaces.forEach(this::open);
+    }
+    stop(poller.isShutdown() ? List.copyOf(watches) : old);
+  }
 
-private void open(String namespace) {
-  try {
-    watches.add(watch(namespace));
-    failing.remove(namespace);
-  } catch (RuntimeException e) {
-    if (failing.add(namespace) && !poller.isShutdown()) {
-      LOG.warn("Cannot watch Events, so among many rollouts a pod's failure may show late: {}", Text.line(String.valueOf(e.getMessage())));
+  private void open(String namespace) {
+    try {
+      watches.add(watch(namespace));
+      failing.remove(namespace);
+    } catch (RuntimeException e) {
+      if (failing.add(namespace) && !poller.isShutdown()) {
+        LOG.warn(
+            "Cannot watch Events, so among many rollouts a pod's failure may show late: {}",
+            Text.line(String.valueOf(e.getMessage())));
+      }
     }
   }
-}
 
-private Watch watch(String namespace) {
+  private Watch watch(String namespace) {
     // Without a version the server would first send all that it has.
     String version =
         api.send(Request.get(ApiType.EVENT.in(namespace)).with("limit", "1"))
@@ -98,8 +99,8 @@ private Watch watch(String namespace) {
     var events = client.v1().events();
     return (namespace.isEmpty() ? events.inAnyNamespace() : events.inNamespace(namespace))
         .withField("type", "Warning")
-// Nearly every pod that starts fails a probe at first.
-.withoutField("reason", "Unhealthy")
+        // Nearly every pod that starts fails a probe at first.
+        .withoutField("reason", "Unhealthy")
         .watch(
             warnings,
             new Watcher<Event>() {

@@ -70,10 +70,10 @@ final class Workers implements AutoCloseable {
   }
 
   synchronized Lane laneOf(Subject running) {
-  return agenda.laneOf(running);
-}
+    return agenda.laneOf(running);
+  }
 
-synchronized Duration roundOfProgress() {
+  synchronized Duration roundOfProgress() {
     return agenda.roundOfProgress();
   }
 

@@ -39,10 +39,11 @@ public final class ChangePreviewer {
     if (decision.isPresent() && decision.get().step() instanceof Step.Trial trial) {
       return Optional.of(trial);
     }
-// The operator lets the real write answer this one.
-if (decision.isPresent() && decision.get().step() instanceof Step.CreateChild create) {
-  return Optional.<Step.Trial>of(new Step.TryCreateChild(create.child())).filter(trial -> !input.answers().containsKey(trial));
-}
+    // The operator lets the real write answer this one.
+    if (decision.isPresent() && decision.get().step() instanceof Step.CreateChild create) {
+      return Optional.<Step.Trial>of(new Step.TryCreateChild(create.child()))
+          .filter(trial -> !input.answers().containsKey(trial));
+    }
     return snapshot
         .child()
         .filter(child -> decision.filter(change -> !change.stalls()).isPresent())

@@ -62,7 +62,7 @@ class ClaimsIT extends ClusterTest {
         .singleElement()
         .asString()
         .contains("ClaimGrowing", "data-db-0 has 1Gi of the 2Gi");
-assertThat(db.events()).noneMatch(event -> event.contains("more than its template"));
+    assertThat(db.events()).noneMatch(event -> event.contains("more than its template"));
     assertThat(db.images()).containsExactly(NEXT);
   }
 

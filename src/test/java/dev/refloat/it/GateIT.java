@@ -48,17 +48,18 @@ class GateIT extends ClusterTest {
     assertThat(operator.writes()).containsExactly("PUT statefulsets");
   }
 
-  @Test void aLowerFirstOrdinalLiftsNoPodOverTheClosedPartition() {
-  App db = stage.running(DB.replicas(2).spec("ordinals: {start: 1}").gated());
-  db.edit(spec -> spec.image(Spec.NEXT).paused(true)).awaitBlock("NotPaused");
+  @Test
+  void aLowerFirstOrdinalLiftsNoPodOverTheClosedPartition() {
+    App db = stage.running(DB.replicas(2).spec("ordinals: {start: 1}").gated());
+    db.edit(spec -> spec.image(Spec.NEXT).paused(true)).awaitBlock("NotPaused");
 
-  db.edit(spec -> spec.replicas(3).spec("ordinals: {start: 0}"));
-  db.await("to have three pods", () -> db.status().availableReplicas() == 3);
+    db.edit(spec -> spec.replicas(3).spec("ordinals: {start: 0}"));
+    db.await("to have three pods", () -> db.status().availableReplicas() == 3);
 
-  assertThat(db.replacedPods()).isEmpty();
-}
+    assertThat(db.replacedPods()).isEmpty();
+  }
 
-@Test
+  @Test
   void aClaimThatIsTerminatingKeepsItsPodWhateverItsLabels() {
     allowClaimsToGo();
     App db = stage.running(DB.replicas(2));

@@ -200,15 +200,22 @@ class PlanIT extends ClusterTest {
         .isEqualTo("unchanged");
   }
 
-  @Test void aNewWorkloadThatTheServerWouldRefuseIsForeseen() {
-  Spec misspelt = statefulSet("db").spec("replcas: 2");
+  @Test
+  void aNewWorkloadThatTheServerWouldRefuseIsForeseen() {
+    Spec misspelt = statefulSet("db").spec("replcas: 2");
 
-  JsonNode forecast = forecast(misspelt);
+    JsonNode forecast = forecast(misspelt);
 
-  assertThat(forecast.path("why").asText()).isEqualTo("SpecRefused: " + stage.apply(misspelt).awaitReason(Reason.SpecRefused).replace(" Nothing was changed.", ""));
-}
+    assertThat(forecast.path("why").asText())
+        .isEqualTo(
+            "SpecRefused: "
+                + stage
+                    .apply(misspelt)
+                    .awaitReason(Reason.SpecRefused)
+                    .replace(" Nothing was changed.", ""));
+  }
 
-@Test
+  @Test
   void aHoldIsForeseenInTheOperatorsWords() {
     App db = stage.running(statefulSet("db").replicas(1).claim("spec: {storageClassName: fixed}"));
     Spec good = db.spec();

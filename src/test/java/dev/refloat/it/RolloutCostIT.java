@@ -1,7 +1,5 @@
 package dev.refloat.it;
 
-import org.junit.jupiter.params.provider.CsvSource;
-
 import static dev.refloat.fixture.Spec.CRASHING;
 import static dev.refloat.fixture.Spec.NEVER_READY;
 import static dev.refloat.fixture.Spec.NEXT;
@@ -32,7 +30,7 @@ import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * What a rollout's passes leave unread, and that they miss nothing for it. Passes go one by one.
@@ -80,38 +78,38 @@ class RolloutCostIT extends ClusterTest {
   }
 
   @ParameterizedTest
-@CsvSource({"ClaimSurvives, 1", "ClaimSurvives, 2", "WithinMaxUnavailable, 1"})
-void aClosedSetKeepsItsPodForTroubleThatTheCacheLacks(String rule, int maxUnavailable) {
-  allowClaimsToGo();
-  db.edit(spec -> spec.policy("Parallel").maxUnavailable(maxUnavailable));
-  closeTheGate();
-  // A pod that is down has the pass try the cache first.
-  if (maxUnavailable > 1) {
-    actAs("db-0", "unready linger");
-db.await("to count one pod less", () -> child().count("availableReplicas") == 1);
-stage.kubectl("delete", "pod", "db-0", "--wait=false").run().orThrow();
+  @CsvSource({"ClaimSurvives, 1", "ClaimSurvives, 2", "WithinMaxUnavailable, 1"})
+  void aClosedSetKeepsItsPodForTroubleThatTheCacheLacks(String rule, int maxUnavailable) {
+    allowClaimsToGo();
+    db.edit(spec -> spec.policy("Parallel").maxUnavailable(maxUnavailable));
+    closeTheGate();
+    // A pod that is down has the pass try the cache first.
+    if (maxUnavailable > 1) {
+      actAs("db-0", "unready linger");
+      db.await("to count one pod less", () -> child().count("availableReplicas") == 1);
+      stage.kubectl("delete", "pod", "db-0", "--wait=false").run().orThrow();
+    }
+    db.setImage(NEXT);
+    passUntil("be on OnDelete", () -> !child().strategy().rolling());
+    db.await("to be seen by its controller", () -> child().observed());
+    freeze(ApiType.POD);
+    freeze(ApiType.CLAIM);
+    frozen.put(childPath(), db.child());
+
+    if (rule.equals("ClaimSurvives")) {
+      stage.kubectl("delete", "pvc", "data-db-1", "--wait=false").run().orThrow();
+    } else {
+      actAs("db-0", "linger");
+      stage.kubectl("delete", "pod", "db-0", "--wait=false").run().orThrow();
+    }
+    pass();
+
+    assertThat(db.pod("db-1").orElseThrow().meta().deleting()).isFalse();
+    frozen.remove(childPath());
+    passUntil("name the rule", () -> String.valueOf(db.status().rollout()).contains(rule));
   }
-  db.setImage(NEXT);
-  passUntil("be on OnDelete", () -> !child().strategy().rolling());
-  db.await("to be seen by its controller", () -> child().observed());
-  freeze(ApiType.POD);
-  freeze(ApiType.CLAIM);
-  frozen.put(childPath(), db.child());
 
-  if (rule.equals("ClaimSurvives")) {
-    stage.kubectl("delete", "pvc", "data-db-1", "--wait=false").run().orThrow();
-  } else {
-    actAs("db-0", "linger");
-    stage.kubectl("delete", "pod", "db-0", "--wait=false").run().orThrow();
-  }
-  pass();
-
-  assertThat(db.pod("db-1").orElseThrow().meta().deleting()).isFalse();
-frozen.remove(childPath());
-passUntil("name the rule", () -> String.valueOf(db.status().rollout()).contains(rule));
-}
-
-private void closeTheGate() {
+  private void closeTheGate() {
     db.edit(Spec::gated);
     passUntil("be closed", () -> db.isReady() && db.closed());
     listedFromEtcd.clear();

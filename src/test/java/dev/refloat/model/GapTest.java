@@ -37,65 +37,71 @@ class GapTest {
     assertThat(db.endings.ended).isEmpty();
   }
 
-  @Test void aScaleDownThatIsUndoneLeavesNoOldPodAboveThePartition() {
-  World db = World.running(spec -> spec).holdGap(spec -> spec.replicas(1).image(NEXT).paused(true));
-  db.endGap().pass().controller.sync();
-  db.pass().controller.sync();
-  assertThat(Fields.replicas(db.set())).isEqualTo(1);
+  @Test
+  void aScaleDownThatIsUndoneLeavesNoOldPodAboveThePartition() {
+    World db =
+        World.running(spec -> spec).holdGap(spec -> spec.replicas(1).image(NEXT).paused(true));
+    db.endGap().pass().controller.sync();
+    db.pass().controller.sync();
+    assertThat(Fields.replicas(db.set())).isEqualTo(1);
 
-  db.edit(spec -> spec.replicas(3)).rounds(12);
+    db.edit(spec -> spec.replicas(3)).rounds(12);
 
-  assertThat(db.endings.ended).isEmpty();
-  assertThat(db.images()).containsExactly(GOOD, GOOD, GOOD);
-}
+    assertThat(db.endings.ended).isEmpty();
+    assertThat(db.images()).containsExactly(GOOD, GOOD, GOOD);
+  }
 
-@Test void anEditInTheGapThatIsWithdrawnDoesNotBringBackTheOldSetsRollout() {
-  World db = World.running(spec -> spec).setImage(Spec.CRASHING).rounds(4);
-  db.holdGap(spec -> spec.image(GOOD));
-  db.setImage(NEXT).endGap().pass().controller.sync();
-  assertThat(Fields.annotated(db.set(), "interim")).isTrue();
+  @Test
+  void anEditInTheGapThatIsWithdrawnDoesNotBringBackTheOldSetsRollout() {
+    World db = World.running(spec -> spec).setImage(Spec.CRASHING).rounds(4);
+    db.holdGap(spec -> spec.image(GOOD));
+    db.setImage(NEXT).endGap().pass().controller.sync();
+    assertThat(Fields.annotated(db.set(), "interim")).isTrue();
 
-  assertThat(db.setImage(GOOD).settle()).isTrue();
+    assertThat(db.setImage(GOOD).settle()).isTrue();
 
-  assertThat(db.endings.ended).containsOnly("db-2");
-}
+    assertThat(db.endings.ended).containsOnly("db-2");
+  }
 
-@Test void norDoesItRunOnASetThatWasMadeForIt() {
-  World db = World.running(Spec::deletingClaims).holdGap(spec -> spec);
-  db.edit(spec -> spec.image(NEXT).replicas(1)).endGap().pass().controller.sync();
-  assertThat(Fields.replicas(db.set())).isEqualTo(1);
+  @Test
+  void norDoesItRunOnASetThatWasMadeForIt() {
+    World db = World.running(Spec::deletingClaims).holdGap(spec -> spec);
+    db.edit(spec -> spec.image(NEXT).replicas(1)).endGap().pass().controller.sync();
+    assertThat(Fields.replicas(db.set())).isEqualTo(1);
 
-  assertThat(db.edit(spec -> spec.image(GOOD).replicas(3)).settle()).isTrue();
+    assertThat(db.edit(spec -> spec.image(GOOD).replicas(3)).settle()).isTrue();
 
-  assertThat(db.endings.ended).isEmpty();
-}
+    assertThat(db.endings.ended).isEmpty();
+  }
 
-@Test void aCountThatIsLeftToAnAutoscalerIsNotPutBack() {
-  World db = World.running(spec -> spec.replicas(1));
-  db.patchSet("spec: {replicas: 3}").controller.sync();
-  db.holdGap(spec -> spec.spec("replicas: null"));
+  @Test
+  void aCountThatIsLeftToAnAutoscalerIsNotPutBack() {
+    World db = World.running(spec -> spec.replicas(1));
+    db.patchSet("spec: {replicas: 3}").controller.sync();
+    db.holdGap(spec -> spec.spec("replicas: null"));
 
-  assertThat(db.edit(spec -> spec.spec("serviceName: other")).endGap().settle()).isTrue();
+    assertThat(db.edit(spec -> spec.spec("serviceName: other")).endGap().settle()).isTrue();
 
-  assertThat(Fields.replicas(db.set())).isEqualTo(3);
-}
+    assertThat(Fields.replicas(db.set())).isEqualTo(3);
+  }
 
-@Test void aPodThatTheInterimSetLeavesOutStillCountsAsDown() {
-  World db = World.running(spec -> spec).lose("db-1");
-  db.kubelet();
-db.store.controllerLags = true;
-db.setImage(Spec.NEVER_READY).pass();
-db.store.controllerLags = false;
-db.rounds(3);
-  assertThat(db.images()).containsExactly(GOOD, Spec.NEVER_READY, GOOD);
-  db.endings.ended.clear();
+  @Test
+  void aPodThatTheInterimSetLeavesOutStillCountsAsDown() {
+    World db = World.running(spec -> spec).lose("db-1");
+    db.kubelet();
+    db.store.controllerLags = true;
+    db.setImage(Spec.NEVER_READY).pass();
+    db.store.controllerLags = false;
+    db.rounds(3);
+    assertThat(db.images()).containsExactly(GOOD, Spec.NEVER_READY, GOOD);
+    db.endings.ended.clear();
 
-  db.holdGap(spec -> spec.image(NEXT)).endGap().rounds(12);
+    db.holdGap(spec -> spec.image(NEXT)).endGap().rounds(12);
 
-  assertThat(db.endings.ended).isSubsetOf("db-1");
-}
+    assertThat(db.endings.ended).isSubsetOf("db-1");
+  }
 
-@Test
+  @Test
   void aServiceThatIsWithdrawnReplacesNoPod() {
     World db = World.running(spec -> spec).holdGap(spec -> spec.spec("serviceName: other"));
 

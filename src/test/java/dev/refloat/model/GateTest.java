@@ -361,21 +361,22 @@ class GateTest {
         .isZero();
   }
 
-@Test void aTemplateThatOvertakesAParallelControllersRolloutClosesTheGate() {
-  World db = World.running(spec -> spec.policy("Parallel")).setImage(Spec.NEXT);
-  db.store.controllerLags = true;
-db.pass().store.controllerLags = false;
-for (int turn = 0; turn < 2; turn++) {
-  db.controller.sync();
-  db.kubelet();
-}
-assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.NEXT);
-  // All pods are Ready, and the controller is about to take the next.
-  db.store.controllerLags = true;
-  assertThat(db.gate()).isEqualTo("Open");
+  @Test
+  void aTemplateThatOvertakesAParallelControllersRolloutClosesTheGate() {
+    World db = World.running(spec -> spec.policy("Parallel")).setImage(Spec.NEXT);
+    db.store.controllerLags = true;
+    db.pass().store.controllerLags = false;
+    for (int turn = 0; turn < 2; turn++) {
+      db.controller.sync();
+      db.kubelet();
+    }
+    assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.NEXT);
+    // All pods are Ready, and the controller is about to take the next.
+    db.store.controllerLags = true;
+    assertThat(db.gate()).isEqualTo("Open");
 
-  db.setImage("app:3").pass();
+    db.setImage("app:3").pass();
 
-  assertThat(db.gate()).isNotEqualTo("Open");
-}
+    assertThat(db.gate()).isNotEqualTo("Open");
+  }
 }

@@ -1,24 +1,10 @@
 package dev.refloat.model;
 
-import java.util.Map;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.refloat.api.Keys;
-import dev.refloat.api.Meta;
-import dev.refloat.cluster.Yaml;
-import dev.refloat.fixture.Conditions;
-import dev.refloat.fixture.Spec;
-import dev.refloat.kube.ApiType;
 import dev.refloat.model.PlannerStory.Action;
 import dev.refloat.model.PlannerStory.Move;
-import dev.refloat.render.Children;
-import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Random;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
+import java.util.Map;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -32,7 +18,8 @@ import net.jqwik.api.statistics.Statistics;
 
 /** Random stories for {@link PlannerStory}. */
 class PlannerPropertyTest {
-  private static final Arbitrary<Integer> CHOICES = Arbitraries.of(IntStream.range(0, 60).boxed().toList());
+  private static final Arbitrary<Integer> CHOICES =
+      Arbitraries.of(IntStream.range(0, 60).boxed().toList());
 
   @Provide
   Arbitrary<List<Move>> stories() {
@@ -49,27 +36,38 @@ class PlannerPropertyTest {
                     Action.ROUNDS,
                     Action.DYING_PASS,
                     Action.PASS)));
-    return Combinators.combine(actions, CHOICES)
-        .as(Move::new)
-        .list()
-        .ofMinSize(20)
-        .ofMaxSize(60);
+    return Combinators.combine(actions, CHOICES).as(Move::new).list().ofMinSize(20).ofMaxSize(60);
   }
-
 
   /** An edit at every other move, so that most overtake the one before. */
   @Provide
   Arbitrary<List<Move>> restlessStories() {
-    Arbitrary<Action> actions = Arbitraries.frequencyOf(
-        Tuple.of(16, Arbitraries.of(Action.IMAGE, Action.IMAGE, Action.POLICY, Action.REPLICAS, Action.STRATEGY, Action.RETENTION, Action.RECOVERY, Action.CLAIM_LABEL, Action.ROLLOUT, Action.SERVICE)),
-        Tuple.of(10, Arbitraries.just(Action.ROUND)),
-        Tuple.of(3, Arbitraries.of(EnumSet.complementOf(EnumSet.of(Action.GAP, Action.DELETE_CLAIM)))));
+    Arbitrary<Action> actions =
+        Arbitraries.frequencyOf(
+            Tuple.of(
+                16,
+                Arbitraries.of(
+                    Action.IMAGE,
+                    Action.IMAGE,
+                    Action.POLICY,
+                    Action.REPLICAS,
+                    Action.STRATEGY,
+                    Action.RETENTION,
+                    Action.RECOVERY,
+                    Action.CLAIM_LABEL,
+                    Action.ROLLOUT,
+                    Action.SERVICE)),
+            Tuple.of(10, Arbitraries.just(Action.ROUND)),
+            Tuple.of(
+                3,
+                Arbitraries.of(EnumSet.complementOf(EnumSet.of(Action.GAP, Action.DELETE_CLAIM)))));
     return Combinators.combine(actions, CHOICES).as(Move::new).list().ofSize(300);
   }
 
   @AddLifecycleHook(LongRun.class)
   @Property(tries = 400, seed = "67250")
-  void nothingIsLostAndAGoodSpecAlwaysArrives(@ForAll("stories") List<Move> story, @ForAll long seed) {
+  void nothingIsLostAndAGoodSpecAlwaysArrives(
+      @ForAll("stories") List<Move> story, @ForAll long seed) {
     World world = PlannerStory.play(story, seed);
 
     requireShare("a gap that is held", world.gapsHeld > 0);
@@ -78,16 +76,27 @@ class PlannerPropertyTest {
 
   @AddLifecycleHook(LongRun.class)
   @Property(tries = 10, seed = "5113")
-  void norWhenEditsOvertakeEachOther(@ForAll("restlessStories") List<Move> story, @ForAll long seed) {
+  void norWhenEditsOvertakeEachOther(
+      @ForAll("restlessStories") List<Move> story, @ForAll long seed) {
     requireShareOfWrites(PlannerStory.play(story, seed));
   }
 
   private static void requireShareOfWrites(World world) {
-    Map.of("a recreate", "DELETE statefulsets/db", "a recovery", "DELETE pods/db-.", "an eviction", "POST pods/db-./eviction")
-        .forEach((what, write) -> requireShare(what, world.writes.stream().anyMatch(seen -> seen.matches(write))));
+    Map.of(
+            "a recreate",
+            "DELETE statefulsets/db",
+            "a recovery",
+            "DELETE pods/db-.",
+            "an eviction",
+            "POST pods/db-./eviction")
+        .forEach(
+            (what, write) ->
+                requireShare(what, world.writes.stream().anyMatch(seen -> seen.matches(write))));
   }
 
   private static void requireShare(String what, boolean inThisStory) {
-    Statistics.label(what).collect(inThisStory).coverage(coverage -> coverage.check(true).percentage(share -> share > 15));
+    Statistics.label(what)
+        .collect(inThisStory)
+        .coverage(coverage -> coverage.check(true).percentage(share -> share > 15));
   }
 }

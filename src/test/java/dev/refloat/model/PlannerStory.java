@@ -15,15 +15,6 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import net.jqwik.api.Combinators;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import net.jqwik.api.Tuple;
-import net.jqwik.api.lifecycle.AddLifecycleHook;
-import net.jqwik.api.statistics.Statistics;
 
 /**
  * Plays edits, failures and restarts, and then a good spec, which must arrive. {@link SafetyRules}
@@ -56,7 +47,10 @@ final class PlannerStory {
     ROUNDS,
     CONTROLLER,
     KUBELET,
-    COLLECTOR, TIME, ROUND }
+    COLLECTOR,
+    TIME,
+    ROUND
+  }
 
   record Move(Action action, int choice) {}
 
@@ -109,7 +103,7 @@ final class PlannerStory {
     assertThat(world.neighbour.taken).isEmpty();
     String before = world.store.all().toString() + world.events;
     assertThat(world.pass().store.all().toString() + world.events).as("rule 9").isEqualTo(before);
-      return world;
+    return world;
   }
 
   /**
@@ -217,7 +211,7 @@ final class PlannerStory {
       case DYING_PASS -> world.passDyingAt(6 + choice % 16);
       case ROUNDS -> world.rounds(1 + choice % 10);
       case ROUND -> world.rounds(1).elapse(Duration.ofSeconds(choice / 4));
-case CONTROLLER -> world.controller.sync();
+      case CONTROLLER -> world.controller.sync();
       case KUBELET -> world.kubelet();
       case COLLECTOR -> world.collector.collect();
       case TIME -> world.elapse(Duration.ofSeconds(5L + 5L * choice));

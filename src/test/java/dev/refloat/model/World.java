@@ -56,7 +56,7 @@ final class World {
   private final Random chance;
   private Spec spec = FIRST;
   int gapsHeld;
-String copyImage = "rsync";
+  String copyImage = "rsync";
   private int requestsLeft;
   private Calls calls = new Calls(app::ask);
 

@@ -95,16 +95,17 @@ class AgendaTest {
     }
   }
 
-  @Test void aQuietOperatorHasAllWorkersAgainHalfAMinuteAfterItWasTurnedAway() {
-  agenda.slowDown(0, SECOND);
-  IntStream.range(0, 5).forEach(index -> agenda.add(named("db" + index), Lane.USUAL, 0));
+  @Test
+  void aQuietOperatorHasAllWorkersAgainHalfAMinuteAfterItWasTurnedAway() {
+    agenda.slowDown(0, SECOND);
+    IntStream.range(0, 5).forEach(index -> agenda.add(named("db" + index), Lane.USUAL, 0));
 
-  assertThat(takeAll(SECOND)).containsExactly("db0");
-  assertThat(agenda.nextAt()).isEqualTo(31 * SECOND);
-  assertThat(takeAll(31 * SECOND)).hasSize(4);
-}
+    assertThat(takeAll(SECOND)).containsExactly("db0");
+    assertThat(agenda.nextAt()).isEqualTo(31 * SECOND);
+    assertThat(takeAll(31 * SECOND)).hasSize(4);
+  }
 
-@Test
+  @Test
   void onceTurnedAwayItPausesThenGoesOneByOneWithUrgentWorkInEveryOtherTurn() {
     IntStream.range(0, 100).forEach(index -> agenda.add(named("edit" + index), Lane.USUAL, 0));
     IntStream.range(0, 100).forEach(index -> agenda.add(named("new" + index), Lane.BULK, 0));

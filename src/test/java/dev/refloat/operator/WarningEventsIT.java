@@ -50,7 +50,9 @@ class WarningEventsIT extends ClusterTest {
     Await.until(
         "a look",
         () -> {
-          announce("Normal", "Pulling", "db3-0"); announce("Warning", "Unhealthy", "db5-0"); announce("Warning", "Failed", "db7-0");
+          announce("Normal", "Pulling", "db3-0");
+          announce("Warning", "Unhealthy", "db5-0");
+          announce("Warning", "Failed", "db7-0");
           return !visited.isEmpty();
         });
 
@@ -79,6 +81,7 @@ class WarningEventsIT extends ClusterTest {
             Request.create(
                 ApiType.EVENT.in(stage.namespace()),
                 Yaml.parse(
-                    "{metadata: {generateName: e}, type: %s, reason: %s, involvedObject: {kind: Pod, namespace: %s, name: %s}}".formatted(type, reason, stage.namespace(), pod))));
+                    "{metadata: {generateName: e}, type: %s, reason: %s, involvedObject: {kind: Pod, namespace: %s, name: %s}}"
+                        .formatted(type, reason, stage.namespace(), pod))));
   }
 }

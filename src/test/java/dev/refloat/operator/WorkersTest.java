@@ -50,24 +50,32 @@ class WorkersTest {
     }
   }
 
-  @Test void anErrorInAPassCostsNoWorkerAndThePassKeepsItsLane() {
+  @Test
+  void anErrorInAPassCostsNoWorkerAndThePassKeepsItsLane() {
     Api broken =
         request -> {
           throw new NoClassDefFoundError("on purpose");
         };
     Metrics metrics = new Metrics();
     CompletableFuture<Optional<Visit>> next = new CompletableFuture<>();
-try (Workers workers = new Workers()) {
-Dispatcher dispatcher = new Dispatcher(workers, new Pass(broken, Instant::now, metrics), new LabelPass(broken, Instant::now, metrics), any -> false);
-workers.start(1, subject -> {
-  next.complete(dispatcher.visit(subject));
-  return Optional.empty();
-});
+    try (Workers workers = new Workers()) {
+      Dispatcher dispatcher =
+          new Dispatcher(
+              workers,
+              new Pass(broken, Instant::now, metrics),
+              new LabelPass(broken, Instant::now, metrics),
+              any -> false);
+      workers.start(
+          1,
+          subject -> {
+            next.complete(dispatcher.visit(subject));
+            return Optional.empty();
+          });
 
-workers.add(DB, Visit.now(Lane.RESYNC));
+      workers.add(DB, Visit.now(Lane.RESYNC));
 
-Await.until("the pass to end", next::isDone);
-assertThat(next.join()).map(Visit::lane).contains(Lane.RESYNC);
-}
+      Await.until("the pass to end", next::isDone);
+      assertThat(next.join()).map(Visit::lane).contains(Lane.RESYNC);
+    }
   }
 }

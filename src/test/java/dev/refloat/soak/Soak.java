@@ -33,9 +33,11 @@ final class Soak {
   private static final Duration BETWEEN_EDITS = Duration.ofMillis(250);
 
   /** No audit log and no queues, which take time from the edits. The proxies give the 429s. */
-private static final String[] API_SERVER_FLAGS = {Feed.API_SERVER_FLAG, "--audit-log-path=", "--enable-priority-and-fairness=false"};
+  private static final String[] API_SERVER_FLAGS = {
+    Feed.API_SERVER_FLAG, "--audit-log-path=", "--enable-priority-and-fairness=false"
+  };
 
-record Outcome(Tally tally, List<Watcher.Violation> violations) {}
+  record Outcome(Tally tally, List<Watcher.Violation> violations) {}
 
   private static final int EDITS_PER_MOVE = 5;
   private static final int EDITS_PER_STORY = 25;

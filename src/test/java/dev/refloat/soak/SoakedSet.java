@@ -33,7 +33,7 @@ final class SoakedSet {
 
   private static final int MOST_WAITS = 3;
 
-final String namespace;
+  final String namespace;
   private final Cluster cluster;
   private Spec spec;
   private Map<String, String> pods = Map.of();
@@ -164,20 +164,21 @@ final String namespace;
   }
 
   /** A run of faults can slow a long step down, so it goes on waiting while pods come and go. */
-SoakedSet await(String what, BooleanSupplier condition) {
-  for (int waits = 1; ; waits++) {
-    Map<String, String> before = uids(ApiType.POD);
-    if (Patience.suffices(() -> {
-      Await.sleep(Duration.ofMillis(500));
-      return holds(condition);
-    })) {
-      return this;
-    }
-    if (waits == MOST_WAITS || uids(ApiType.POD).equals(before)) {
-      throw new Broken("it never came to " + what + " (" + says() + ")");
+  SoakedSet await(String what, BooleanSupplier condition) {
+    for (int waits = 1; ; waits++) {
+      Map<String, String> before = uids(ApiType.POD);
+      if (Patience.suffices(
+          () -> {
+            Await.sleep(Duration.ofMillis(500));
+            return holds(condition);
+          })) {
+        return this;
+      }
+      if (waits == MOST_WAITS || uids(ApiType.POD).equals(before)) {
+        throw new Broken("it never came to " + what + " (" + says() + ")");
+      }
     }
   }
-}
 
   /** Losses count from here. */
   SoakedSet note() {

@@ -30,10 +30,10 @@ final class Closures {
 
   /** While no pod goes. Between two pods of a rollout that moves, OnDelete stays. */
   static Closure waiting(SetRollout rollout, boolean held) {
-return sparingSurplus(rollout, betweenPods(rollout, held));
-}
+    return sparingSurplus(rollout, betweenPods(rollout, held));
+  }
 
-private static Closure betweenPods(SetRollout rollout, boolean held) {
+  private static Closure betweenPods(SetRollout rollout, boolean held) {
     Child set = rollout.set();
     if (oneRevision(set)) {
       return Closure.ALL;
@@ -67,23 +67,34 @@ private static Closure betweenPods(SetRollout rollout, boolean held) {
 
   /** For the write that starts a rollout, when the controller has yet to name the new revision. */
   static Closure starting(SetRollout ahead, Child live) {
-return sparingSurplus(ahead, atStart(ahead, live));
-}
+    return sparingSurplus(ahead, atStart(ahead, live));
+  }
 
-/** For a write that moves the first ordinal, and with it the pods that a partition covers. */
-static Child renumbered(Child live, Child coming) {
-  boolean divided = live.closure().filter(closure -> closure instanceof Closure.Partition && !closure.equals(Closure.ALL)).isPresent();
-  return divided && coming.firstOrdinal() != live.firstOrdinal() ? coming.closedWith(Closure.ON_DELETE) : coming;
-}
+  /** For a write that moves the first ordinal, and with it the pods that a partition covers. */
+  static Child renumbered(Child live, Child coming) {
+    boolean divided =
+        live.closure()
+            .filter(closure -> closure instanceof Closure.Partition && !closure.equals(Closure.ALL))
+            .isPresent();
+    return divided && coming.firstOrdinal() != live.firstOrdinal()
+        ? coming.closedWith(Closure.ON_DELETE)
+        : coming;
+  }
 
-/** If a scale-down is undone in time, the controller takes an old pod above the partition. */
-private static Closure sparingSurplus(SetRollout rollout, Closure closure) {
-  boolean exposed = closure instanceof Closure.Partition partition && rollout.ordinals().allSurplus().stream()
-      .anyMatch(pod -> rollout.ordinals().index(pod) >= partition.at() && !rollout.onWantedRevision(pod) && !pod.meta().deleting());
-  return exposed ? Closure.ON_DELETE : closure;
-}
+  /** If a scale-down is undone in time, the controller takes an old pod above the partition. */
+  private static Closure sparingSurplus(SetRollout rollout, Closure closure) {
+    boolean exposed =
+        closure instanceof Closure.Partition partition
+            && rollout.ordinals().allSurplus().stream()
+                .anyMatch(
+                    pod ->
+                        rollout.ordinals().index(pod) >= partition.at()
+                            && !rollout.onWantedRevision(pod)
+                            && !pod.meta().deleting());
+    return exposed ? Closure.ON_DELETE : closure;
+  }
 
-private static Closure atStart(SetRollout ahead, Child live) {
+  private static Closure atStart(SetRollout ahead, Child live) {
     int floor = ahead.policy().partition();
     if (ahead.onOldRevision().isEmpty()) {
       return new Closure.Partition(floor);

@@ -36,7 +36,8 @@ public final class GatedWrites {
     boolean sameTemplate = coming.hasTemplateOf(live);
     // A hand edit of the strategy that this write puts back may also let the controller go on.
     boolean mayRoll = startsRollout(live, coming) || !coming.strategy().equals(live.strategy());
-    if (!mayRoll || (sameTemplate && live.closed())) { return Closures.renumbered(live, coming);
+    if (!mayRoll || (sameTemplate && live.closed())) {
+      return Closures.renumbered(live, coming);
     }
     Child open = coming.opened();
     SetRollout ahead =

@@ -23,25 +23,35 @@ import java.util.stream.Stream;
  */
 record EditInGap(PlanInput input, DesiredState desired, RecreateRecord record) {
   static Optional<EditInGap> of(PlanInput input, RecreateRecord record) {
-  return ofAuthor(input, record)
-      .filter(edit -> !edit.desired.wanted().digest().equals(record.plan().wanted()))
-      .filter(edit -> !edit.desired.suspended() || edit.withdrawsSomething());
-}
+    return ofAuthor(input, record)
+        .filter(edit -> !edit.desired.wanted().digest().equals(record.plan().wanted()))
+        .filter(edit -> !edit.desired.suspended() || edit.withdrawsSomething());
+  }
 
-/** Also if the child was made for an edit, and the resource is since back at what is recorded. */
-static Optional<EditInGap> of(PlanInput input, RecreateRecord record, Child child) {
-  boolean madeForAnEdit = child.meta().annotation(Keys.INTERIM)
-      .filter(which -> !which.equals(Staging.SCALED_AWAY))
-      .map(Staging.EDITED::equals)
-      .orElseGet(() -> Stream.of(record.replacement(), record.old()).noneMatch(recorded -> recorded.lastApplied().spec().equals(child.lastApplied().spec())));
-  return madeForAnEdit ? ofAuthor(input, record) : of(input, record);
-}
+  /** Also if the child was made for an edit, and the resource is since back at what is recorded. */
+  static Optional<EditInGap> of(PlanInput input, RecreateRecord record, Child child) {
+    boolean madeForAnEdit =
+        child
+            .meta()
+            .annotation(Keys.INTERIM)
+            .filter(which -> !which.equals(Staging.SCALED_AWAY))
+            .map(Staging.EDITED::equals)
+            .orElseGet(
+                () ->
+                    Stream.of(record.replacement(), record.old())
+                        .noneMatch(
+                            recorded ->
+                                recorded.lastApplied().spec().equals(child.lastApplied().spec())));
+    return madeForAnEdit ? ofAuthor(input, record) : of(input, record);
+  }
 
-private static Optional<EditInGap> ofAuthor(PlanInput input, RecreateRecord record) {
-  return input.snapshot().workload()
-      .filter(workload -> workload.meta().uid().equals(record.plan().resourceUid()))
-      .map(workload -> new EditInGap(input, DesiredState.of(workload, input.snapshot()), record));
-}
+  private static Optional<EditInGap> ofAuthor(PlanInput input, RecreateRecord record) {
+    return input
+        .snapshot()
+        .workload()
+        .filter(workload -> workload.meta().uid().equals(record.plan().resourceUid()))
+        .map(workload -> new EditInGap(input, DesiredState.of(workload, input.snapshot()), record));
+  }
 
   /**
    * As the resource now asks, if that has the immutable fields of the replacement or of the old
@@ -108,12 +118,14 @@ private static Optional<EditInGap> ofAuthor(PlanInput input, RecreateRecord reco
 
   private Child withNewMetadata(Child child) {
     if (desired.suspended()) {
-  return child;
-}
-Manifest last = child.lastApplied();
-Child updated = ours(child.updated(last.withMetadataOf(desired.wanted()), false));
-// A count that the resource has left behind must not undo somebody's scale-up.
-return last.replicas().equals(desired.wanted().replicas()) ? updated : updated.withReplicas(child.replicas());
+      return child;
+    }
+    Manifest last = child.lastApplied();
+    Child updated = ours(child.updated(last.withMetadataOf(desired.wanted()), false));
+    // A count that the resource has left behind must not undo somebody's scale-up.
+    return last.replicas().equals(desired.wanted().replicas())
+        ? updated
+        : updated.withReplicas(child.replicas());
   }
 
   /**

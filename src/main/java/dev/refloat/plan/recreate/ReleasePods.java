@@ -71,7 +71,8 @@ record ReleasePods(PlanInput input, RecreateRecord record, Child child) {
   }
 
   private Optional<Decision> afterEdit() {
-    return EditInGap.of(input, record, child) .flatMap(edit -> edit.madeHarmless(child))
+    return EditInGap.of(input, record, child)
+        .flatMap(edit -> edit.madeHarmless(child))
         .map(harmless -> take(new Step.UpdateChild(harmless, false)));
   }
 
@@ -125,7 +126,8 @@ record ReleasePods(PlanInput input, RecreateRecord record, Child child) {
 
   private Decision resumeDeployment() {
     Child resumed = child.withoutAnnotation(Keys.INTERIM);
-    boolean leftBehind = EditInGap.of(input, record, child).filter(edit -> edit.leftBehind(child)).isPresent();
+    boolean leftBehind =
+        EditInGap.of(input, record, child).filter(edit -> edit.leftBehind(child)).isPresent();
     if (scaledAway()) {
       // No pod of a withdrawn template starts: the write that brings the edit, or holds it, has the
       // count.

@@ -73,11 +73,15 @@ final class ClaimWarnings {
   }
 
   /** Claims grow before the set gets its new template. */
-private static ClaimTemplate asked(PlanInput input, ClaimTemplate live) {
-  return input.snapshot().workload().flatMap(workload -> ClaimTemplate.named(ClaimTemplate.allOf(workload.spec()), live.name())).orElse(live);
-}
+  private static ClaimTemplate asked(PlanInput input, ClaimTemplate live) {
+    return input
+        .snapshot()
+        .workload()
+        .flatMap(workload -> ClaimTemplate.named(ClaimTemplate.allOf(workload.spec()), live.name()))
+        .orElse(live);
+  }
 
-private static Warning growing(TemplatedClaim claim, ClaimTemplate asked) {
+  private static Warning growing(TemplatedClaim claim, ClaimTemplate asked) {
 
     String sizes =
         "Claim "

@@ -1,12 +1,9 @@
 package dev.refloat.plan.disruption.rule;
 
-import dev.refloat.plan.input.PlanInput;
-
 import dev.refloat.observe.snapshot.Snapshot;
-
-import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.disruption.candidate.Candidate;
 import dev.refloat.plan.input.Ordinals;
+import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.rollout.SetRollout;
 import dev.refloat.render.Promotion;
 import java.util.List;
@@ -61,21 +58,31 @@ final class WithinMaxUnavailable implements Rule {
         && rollout.set().parallel()
         && (rollout.underWay()
             ? down.headSet(candidate.index()).size() >= allowance(candidate, rollout)
-            : (!down.isEmpty() && down.first() < replicasSoFar(rollout.input().snapshot())) || controllerIsTakingPods(rollout.input())); }
+            : (!down.isEmpty() && down.first() < replicasSoFar(rollout.input().snapshot()))
+                || controllerIsTakingPods(rollout.input()));
+  }
 
-/** Then one may go down between the read and the write that brings the next template. */
-private static boolean controllerIsTakingPods(PlanInput input) {
-  return input.snapshot().child()
-      .filter(live -> live.observed() && !live.closed() && live.strategy().replacesPods())
-      .filter(live -> Ordinals.of(input, live).from(live.strategy().partition()).stream().anyMatch(pod -> !pod.revision().equals(live.updateRevision())))
-      .isPresent();
-}
+  /** Then one may go down between the read and the write that brings the next template. */
+  private static boolean controllerIsTakingPods(PlanInput input) {
+    return input
+        .snapshot()
+        .child()
+        .filter(live -> live.observed() && !live.closed() && live.strategy().replacesPods())
+        .filter(
+            live ->
+                Ordinals.of(input, live).from(live.strategy().partition()).stream()
+                    .anyMatch(pod -> !pod.revision().equals(live.updateRevision())))
+        .isPresent();
+  }
 
-/** A pod that a scale-up has yet to add is not down. An interim set leaves out some that are. */
-private static int replicasSoFar(Snapshot snapshot) {
-  int recorded = snapshot.record().map(record -> record.old().replicas()).orElse(0);
-  return snapshot.child().map(child -> Math.max(child.replicas(), recorded)).orElse(Integer.MAX_VALUE);
-}
+  /** A pod that a scale-up has yet to add is not down. An interim set leaves out some that are. */
+  private static int replicasSoFar(Snapshot snapshot) {
+    int recorded = snapshot.record().map(record -> record.old().replicas()).orElse(0);
+    return snapshot
+        .child()
+        .map(child -> Math.max(child.replicas(), recorded))
+        .orElse(Integer.MAX_VALUE);
+  }
 
   /** A promotion only excuses the pods that were down. */
   @Override
