@@ -379,4 +379,17 @@ class GateTest {
 
     assertThat(db.gate()).isNotEqualTo("Open");
   }
+
+  @Test
+  void aScaleDownDoesNotHoldThePodAtWhichTheControllerFails() {
+    World db = World.running(spec -> spec.paused(true));
+    db.edit(spec -> spec.plusClaim("cache")).rounds(20);
+    assertThat(db.set().at("/spec/volumeClaimTemplates")).hasSize(2);
+    db.edit(spec -> spec.replicas(1)).rounds(5);
+    assertThat(db.store.pods()).hasSize(3);
+
+    assertThat(db.edit(spec -> spec.paused(false)).settle()).as(db.message()).isTrue();
+
+    assertThat(db.endings.ended).containsExactly("db-0", "db-2", "db-1");
+  }
 }

@@ -103,9 +103,18 @@ final class SoakedSet {
 
   /** As Git would. Unlike the command, that can be repeated with no risk to the next step. */
   void approve() {
-    String approval =
-        all(ApiType.resource(spec.kind())).get(0).at("/status/rollout/approval").asText();
-    edit(last -> last.metadata("annotations: {refloat.dev/approved: '%s'}".formatted(approval)));
+    // After a lost reply, status may go back a step for a moment.
+    AtomicReference<String> approval = new AtomicReference<>("");
+    await(
+        "an approval to give",
+        () -> {
+          approval.set(
+              all(ApiType.resource(spec.kind())).get(0).at("/status/rollout/approval").asText());
+          return !approval.get().isEmpty();
+        });
+    edit(
+        last ->
+            last.metadata("annotations: {refloat.dev/approved: '%s'}".formatted(approval.get())));
   }
 
   /** Each can be run again after a failure. */

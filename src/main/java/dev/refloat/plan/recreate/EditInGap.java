@@ -41,7 +41,10 @@ record EditInGap(PlanInput input, DesiredState desired, RecreateRecord record) {
                     Stream.of(record.replacement(), record.old())
                         .noneMatch(
                             recorded ->
-                                recorded.lastApplied().spec().equals(child.lastApplied().spec())));
+                                recorded
+                                    .lastApplied()
+                                    .withMetadataOf(child.lastApplied())
+                                    .equals(child.lastApplied())));
     return madeForAnEdit ? ofAuthor(input, record) : of(input, record);
   }
 

@@ -43,6 +43,8 @@ final class WithinMaxUnavailable implements Rule {
                     .when(
                         !rollout.set().parallel()
                             && ordinals.surplus().isPresent()
+                            // Then the scale-down waits for this pod.
+                            && !rollout.outdated().blocksController()
                             && rollout.promotion().isEmpty()));
   }
 
