@@ -3,6 +3,7 @@ package dev.refloat.plan.status;
 import dev.refloat.api.Warning;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.TemplatedClaim;
+import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.MovingClaims;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.rollout.RolloutPolicy;
@@ -77,7 +78,11 @@ final class ClaimWarnings {
     return input
         .snapshot()
         .workload()
-        .flatMap(workload -> ClaimTemplate.named(ClaimTemplate.allOf(workload.spec()), live.name()))
+        .flatMap(
+            workload ->
+                ClaimTemplate.named(
+                    DesiredState.of(workload, input.snapshot()).wanted().claimTemplates(),
+                    live.name()))
         .orElse(live);
   }
 
