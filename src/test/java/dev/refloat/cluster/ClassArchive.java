@@ -5,7 +5,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
 
-/** The jar's classes, parsed and verified once, which halves what each later start costs. */
+/** The jar's classes, parsed and verified once for all later starts. */
 public final class ClassArchive {
   private static volatile List<String> flags = List.of();
 
