@@ -195,6 +195,19 @@ class GateIT extends ClusterTest {
   }
 
   @Test
+  void aDeploymentIsNotResumedOnATemplateThatAHeldEditWithdraws() {
+    App web = stage.running(Spec.deployment("web").replicas(1));
+    web.edit(spec -> spec.image(Spec.NEXT).paused(true)).awaitBlock("NotPaused");
+
+    web.edit(spec -> spec.image(Spec.GOOD).paused(false).spec("priorityClassName: hihg"))
+        .awaitReason(Reason.PodRefused);
+    assertThat(web.closed()).isTrue();
+
+    assertThat(web.edit(spec -> spec.spec("priorityClassName: null")).awaitReady().replacedPods())
+        .isEmpty();
+  }
+
+  @Test
   void aSharedBudgetHoldsUntilItIsPromotedPast() {
     App db = stage.running(DB.replicas(2));
     stage.running(Spec.statefulSet("peer").replicas(1).asNative());

@@ -48,6 +48,23 @@ final class Fields {
     return Integer.parseInt(name(pod).substring("db-".length()));
   }
 
+  static int firstOrdinal(JsonNode set) {
+    return set.path("spec").path("ordinals").path("start").asInt();
+  }
+
+  /** Counted from the set's first ordinal, as a partition is. */
+  static int index(JsonNode pod, JsonNode set) {
+    return ordinal(pod) - firstOrdinal(set);
+  }
+
+  static String podAt(int index, JsonNode set) {
+    return "db-" + (firstOrdinal(set) + index);
+  }
+
+  static boolean surplus(JsonNode pod, JsonNode set) {
+    return index(pod, set) < 0 || index(pod, set) >= replicas(set);
+  }
+
   static String revision(JsonNode pod) {
     return pod.path("metadata").path("labels").path("controller-revision-hash").asText();
   }

@@ -57,6 +57,9 @@ final class GapRules {
     int fewest =
         Math.min(Fields.replicas(old), resource.at("/spec/replicas").asInt(Fields.replicas(old)));
     assertThat(Fields.replicas(set)).as("replicas after the gap").isGreaterThanOrEqualTo(fewest);
+    assertThat(Fields.firstOrdinal(set))
+        .as("the first ordinal after the gap")
+        .isIn(Fields.firstOrdinal(old), Fields.firstOrdinal(resource));
     boolean rolls =
         !Fields.annotated(set, "gate")
             && !Fields.onDelete(set)
@@ -64,8 +67,8 @@ final class GapRules {
                 .anyMatch(
                     pod ->
                         Fields.healthy(pod)
-                            && Fields.ordinal(pod) >= Fields.partition(set)
-                            && Fields.ordinal(pod) < Fields.replicas(set)
+                            && Fields.index(pod, set) >= Fields.partition(set)
+                            && !Fields.surplus(pod, set)
                             && !Fields.image(pod).equals(image(set)));
     boolean mayRollBack = resource.at("/spec/recovery/autoRollback").asBoolean();
     if (rolls && !Fields.annotated(resource, "suspend") && !mayRollBack) {
@@ -78,7 +81,7 @@ final class GapRules {
   void lost(JsonNode pod) {
     if (store.get(Store.SET, "db").isEmpty()
         && Fields.image(pod).equals(image(old))
-        && Fields.ordinal(pod) >= Fields.partition(Fields.asked(old))) {
+        && Fields.index(pod, old) >= Fields.partition(Fields.asked(old))) {
       lost.put(Fields.name(pod), Fields.image(pod));
     }
   }

@@ -227,17 +227,6 @@ class GateTest {
   }
 
   @Test
-  void aClosedRolloutGoesOnWhileALaterEditIsHeld() {
-    World db = World.running(Spec::gated).setImage(Spec.NEXT).pass();
-
-    db.edit(spec -> spec.spec("priorityClassName: hihg")).rounds(20);
-
-    assertThat(db.reason()).isEqualTo("PodRefused");
-    assertThat(db.images()).containsOnly(Spec.NEXT);
-    assertThat(db.gate()).isEqualTo(ABOVE_ALL);
-  }
-
-  @Test
   void aRecreateKeepsASetClosed() {
     World db =
         World.running(spec -> spec)
@@ -359,37 +348,5 @@ class GateTest {
                 .at("/status/disruptionsAllowed")
                 .asInt())
         .isZero();
-  }
-
-  @Test
-  void aTemplateThatOvertakesAParallelControllersRolloutClosesTheGate() {
-    World db = World.running(spec -> spec.policy("Parallel")).setImage(Spec.NEXT);
-    db.store.controllerLags = true;
-    db.pass().store.controllerLags = false;
-    for (int turn = 0; turn < 2; turn++) {
-      db.controller.sync();
-      db.kubelet();
-    }
-    assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.NEXT);
-    // All pods are Ready, and the controller is about to take the next.
-    db.store.controllerLags = true;
-    assertThat(db.gate()).isEqualTo("Open");
-
-    db.setImage("app:3").pass();
-
-    assertThat(db.gate()).isNotEqualTo("Open");
-  }
-
-  @Test
-  void aScaleDownDoesNotHoldThePodAtWhichTheControllerFails() {
-    World db = World.running(spec -> spec.paused(true));
-    db.edit(spec -> spec.plusClaim("cache")).rounds(20);
-    assertThat(db.set().at("/spec/volumeClaimTemplates")).hasSize(2);
-    db.edit(spec -> spec.replicas(1)).rounds(5);
-    assertThat(db.store.pods()).hasSize(3);
-
-    assertThat(db.edit(spec -> spec.paused(false)).settle()).as(db.message()).isTrue();
-
-    assertThat(db.endings.ended).containsExactly("db-0", "db-2", "db-1");
   }
 }

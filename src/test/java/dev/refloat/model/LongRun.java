@@ -18,10 +18,10 @@ final class LongRun implements AroundPropertyHook {
     PropertyAttributes attributes = context.attributes();
     attributes.setTries(stories);
     attributes.setSeed(System.getProperty("model.seed", "1"));
-    long before = World.EDITS.sum();
+    long before = World.EDITS.get().sum();
     PropertyExecutionResult result = property.execute();
     System.out.printf(
-        "%s: %d edits, %s%n", context.label(), World.EDITS.sum() - before, result.status());
+        "%s: %d edits, %s%n", context.label(), World.EDITS.get().sum() - before, result.status());
     return result;
   }
 }

@@ -51,6 +51,7 @@ class PlannerPropertyTest {
                     Action.IMAGE,
                     Action.POLICY,
                     Action.REPLICAS,
+                    Action.ORDINALS,
                     Action.STRATEGY,
                     Action.RETENTION,
                     Action.RECOVERY,

@@ -49,7 +49,8 @@ final class PlannerStory {
     KUBELET,
     COLLECTOR,
     TIME,
-    ROUND
+    ROUND,
+    ORDINALS
   }
 
   record Move(Action action, int choice) {}
@@ -138,6 +139,11 @@ final class PlannerStory {
           world.edit(spec -> spec.policy(pick(choice, "OrderedReady", "OrderedReady", "Parallel")));
       case REPLICAS ->
           world.edit(spec -> spec.spec("replicas: " + pick(choice, "0", "1", "2", "4", "null")));
+      case ORDINALS ->
+          world.edit(
+              spec ->
+                  spec.spec(
+                      "ordinals: " + pick(choice, "null", "{start: 1}", "{start: 2}", "null")));
       case STRATEGY ->
           world.edit(
               spec ->
@@ -220,7 +226,13 @@ final class PlannerStory {
 
   private static void meddleInGap(World world, Random random) {
     List<Action> edits =
-        List.of(Action.IMAGE, Action.REPLICAS, Action.STRATEGY, Action.ROLLOUT, Action.SERVICE);
+        List.of(
+            Action.IMAGE,
+            Action.REPLICAS,
+            Action.ORDINALS,
+            Action.STRATEGY,
+            Action.ROLLOUT,
+            Action.SERVICE);
     List<Action> others =
         List.of(
             Action.POLICY,

@@ -41,7 +41,7 @@ final class PodEndings {
   void byController(JsonNode pod) {
     JsonNode set = set();
     note(pod, set);
-    if (Fields.ordinal(pod) >= Fields.replicas(set)) {
+    if (Fields.surplus(pod, set)) {
       return;
     }
     assertThat(Fields.annotated(set, "gate") && !store.templateEditedByHand)
@@ -80,7 +80,7 @@ final class PodEndings {
     String had = hadWanted.remove(Fields.name(pod));
     if (Fields.annotated(set, "gate")
         && Fields.revisionOf(set).equals(had)
-        && Fields.ordinal(pod) >= Fields.partition(Fields.asked(set))) {
+        && Fields.index(pod, set) >= Fields.partition(Fields.asked(set))) {
       assertThat(Fields.revision(pod))
           .as("the revision on which %s returns", Fields.name(pod))
           .isEqualTo(had);
@@ -89,8 +89,7 @@ final class PodEndings {
 
   private void note(JsonNode pod, JsonNode set) {
     ended.add(Fields.name(pod));
-    if (Fields.revision(pod).equals(Fields.revisionOf(set))
-        && Fields.ordinal(pod) < Fields.replicas(set)) {
+    if (Fields.revision(pod).equals(Fields.revisionOf(set)) && !Fields.surplus(pod, set)) {
       hadWanted.put(Fields.name(pod), Fields.revision(pod));
     }
   }
@@ -118,13 +117,11 @@ final class PodEndings {
       return;
     }
     JsonNode asked = Fields.asked(set);
-    assertThat(Fields.ordinal(pod))
+    assertThat(Fields.index(pod, set))
         .as("%s, below the partition", took)
         .isGreaterThanOrEqualTo(Fields.partition(asked));
     List<ObjectNode> wanted =
-        store.pods().stream()
-            .filter(other -> Fields.ordinal(other) < Fields.replicas(set))
-            .toList();
+        store.pods().stream().filter(other -> !Fields.surplus(other, set)).toList();
     assertThat(Fields.replicas(set) - wanted.stream().filter(Fields::healthy).count())
         .as("pods that were down when %s", took)
         .isLessThan(Fields.rolling(asked).path("maxUnavailable").asInt(1));

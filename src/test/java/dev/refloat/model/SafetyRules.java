@@ -105,7 +105,7 @@ final class SafetyRules {
                         .map(template -> template.name() + template.spec().size())
                         .toList());
     boolean stuck =
-        IntStream.range(0, set.at("/spec/replicas").asInt()).anyMatch(ordinal -> !ready(ordinal));
+        IntStream.range(0, set.at("/spec/replicas").asInt()).anyMatch(index -> !ready(index));
     boolean finishing = resource.at("/metadata/annotations").has(Keys.SUSPEND);
     newPolicy |=
         !resource
@@ -116,10 +116,10 @@ final class SafetyRules {
   }
 
   private void checkPodEnd(JsonNode pod, boolean evicted) {
-    int ordinal = Fields.ordinal(pod);
+    int index = Fields.index(pod, set);
     endings.byOperator(pod, set, evicted);
-    if (ordinal >= Fields.replicas(set)) {
-      assertThat(ready(ordinal)).as("a surplus pod that Refloat takes is Ready").isFalse();
+    if (Fields.surplus(pod, set)) {
+      assertThat(ready(index)).as("a surplus pod that Refloat takes is Ready").isFalse();
       return;
     }
     boolean outdated =
@@ -127,18 +127,18 @@ final class SafetyRules {
             || Fields.annotated(set, "replacing")
             || Fields.annotated(set, "grown")
             || !pod.at("/metadata/finalizers").isEmpty();
-    assertThat(outdated).as("a cause for pod %d to go", ordinal).isTrue();
+    assertThat(outdated).as("a cause for pod %d to go", index).isTrue();
     assertThat(rolls(Fields.asked(set))).as("pods are Refloat's to take").isTrue();
-    assertThat(ordinal)
+    assertThat(index)
         .as("the partition is a floor")
         .isGreaterThanOrEqualTo(partition(Fields.asked(set)));
     assertThat(
-            ordinal >= partition(set)
+            index >= partition(set)
                 || set.at("/status/currentRevision").asText().equals(Fields.revisionOf(set))
                 || store.get(Store.SET, "db").isEmpty())
         .as("rule 6: it returns on the update revision")
         .isTrue();
-    assertThat(parallel(set) || IntStream.range(0, ordinal).allMatch(this::ready))
+    assertThat(parallel(set) || IntStream.range(0, index).allMatch(this::ready))
         .as("rule 6: it returns now")
         .isTrue();
   }
@@ -152,12 +152,12 @@ final class SafetyRules {
     JsonNode resource = store.get(Store.RESOURCE, "db").orElseThrow();
     boolean rolls = rolls(resource);
     assertThat(parallel(set)).as("Ready: the policy has arrived").isEqualTo(parallel(resource));
-    for (int ordinal = 0;
-        ordinal < resource.at("/spec/replicas").asInt(set.at("/spec/replicas").asInt());
-        ordinal++) {
-      assertThat(ready(ordinal)).as("Ready: pod %d is", ordinal).isTrue();
-      if (rolls && ordinal >= partition(resource)) {
-        assertThat(pod(ordinal).at("/spec/containers/0/image"))
+    for (int index = 0;
+        index < resource.at("/spec/replicas").asInt(set.at("/spec/replicas").asInt());
+        index++) {
+      assertThat(ready(index)).as("Ready: pod %d is", index).isTrue();
+      if (rolls && index >= partition(resource)) {
+        assertThat(pod(index).at("/spec/containers/0/image"))
             .isEqualTo(resource.at("/spec/template/spec/containers/0/image"));
       }
     }
@@ -171,12 +171,12 @@ final class SafetyRules {
     return object.at("/spec/updateStrategy/rollingUpdate/partition").asInt();
   }
 
-  private JsonNode pod(int ordinal) {
-    return store.get(ApiType.POD, "db-" + ordinal).orElse(Json.object());
+  private JsonNode pod(int index) {
+    return store.get(ApiType.POD, Fields.podAt(index, set)).orElse(Json.object());
   }
 
-  private boolean ready(int ordinal) {
-    return pod(ordinal).at("/status/conditions/0/status").asText().equals("True")
-        && !pod(ordinal).path("metadata").has("deletionTimestamp");
+  private boolean ready(int index) {
+    return pod(index).at("/status/conditions/0/status").asText().equals("True")
+        && !pod(index).path("metadata").has("deletionTimestamp");
   }
 }

@@ -71,8 +71,8 @@ record SetController(Store store, PodEndings endings) {
    */
   private boolean keepReplicas(ObjectNode set, String current, String update) {
     boolean all = true;
-    for (int ordinal = 0; ordinal < Fields.replicas(set); ordinal++) {
-      String name = "db-" + ordinal;
+    for (int index = 0; index < Fields.replicas(set); index++) {
+      String name = Fields.podAt(index, set);
       if (store.get(ApiType.POD, name).isEmpty() && losesClaim(set, name)) {
         // It creates no pod on a claim that is being deleted.
         all = false;
@@ -82,7 +82,7 @@ record SetController(Store store, PodEndings endings) {
         return false;
       }
       if (store.get(ApiType.POD, name).isEmpty()) {
-        create(set, name, ordinal < Fields.partition(set) ? current : update);
+        create(set, name, index < Fields.partition(set) ? current : update);
       }
       ObjectNode pod = store.get(ApiType.POD, name).orElseThrow();
       if (!controls(set, pod)) {
@@ -95,7 +95,7 @@ record SetController(Store store, PodEndings endings) {
       if (store.hasVolumes && !pod.has("status") && !Fields.deleting(pod)) {
         keepClaims(set, name);
       }
-      if (healthy(set, ordinal)) {
+      if (healthy(set, index)) {
         keepClaims(set, name);
       } else if (!Fields.parallel(set)) {
         return false;
@@ -167,8 +167,7 @@ record SetController(Store store, PodEndings endings) {
 
   /** Returns whether it goes on to the rollout. */
   private boolean scaleDown(ObjectNode set) {
-    List<ObjectNode> surplus =
-        pods(set).stream().filter(pod -> Fields.ordinal(pod) >= Fields.replicas(set)).toList();
+    List<ObjectNode> surplus = pods(set).stream().filter(pod -> Fields.surplus(pod, set)).toList();
     if (store.hasVolumes
         && set.at("/spec/persistentVolumeClaimRetentionPolicy/whenScaled")
             .asText()
@@ -208,18 +207,18 @@ record SetController(Store store, PodEndings endings) {
     long room =
         Fields.rolling(set).path("maxUnavailable").asInt()
             - IntStream.range(0, Fields.replicas(set))
-                .filter(ordinal -> !healthy(set, ordinal))
+                .filter(index -> !healthy(set, index))
                 .count();
-    for (int ordinal = Fields.replicas(set) - 1;
-        ordinal >= Fields.partition(set) && !Fields.onDelete(set);
-        ordinal--) {
-      ObjectNode pod = store.get(ApiType.POD, "db-" + ordinal).orElseThrow();
+    for (int index = Fields.replicas(set) - 1;
+        index >= Fields.partition(set) && !Fields.onDelete(set);
+        index--) {
+      ObjectNode pod = store.get(ApiType.POD, Fields.podAt(index, set)).orElseThrow();
       if (!Fields.revision(pod).equals(update)
           && !Fields.deleting(pod)
           && (!counts || room-- > 0)) {
         delete(pod);
       }
-      if (!counts && !healthy(set, ordinal)) {
+      if (!counts && !healthy(set, index)) {
         return;
       }
     }
@@ -232,9 +231,9 @@ record SetController(Store store, PodEndings endings) {
     }
   }
 
-  private boolean healthy(ObjectNode set, int ordinal) {
+  private boolean healthy(ObjectNode set, int index) {
     return store
-        .get(ApiType.POD, "db-" + ordinal)
+        .get(ApiType.POD, Fields.podAt(index, set))
         .filter(pod -> Fields.healthy(pod) && controls(set, pod))
         .isPresent();
   }

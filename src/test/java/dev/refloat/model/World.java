@@ -31,8 +31,8 @@ import java.util.function.UnaryOperator;
 
 /** One StatefulSet's world: its user, Kubernetes' models, and the real passes of the operator. */
 final class World {
-  /** Of all worlds: the edits that changed something. */
-  static final LongAdder EDITS = new LongAdder();
+  /** The edits that changed something. By thread, as jqwik shortens a failed story in another. */
+  static final ThreadLocal<LongAdder> EDITS = ThreadLocal.withInitial(LongAdder::new);
 
   private static final Metrics METRICS = new Metrics();
   private static final Spec FIRST =
@@ -88,7 +88,7 @@ final class World {
   World edit(UnaryOperator<Spec> change) {
     Spec before = spec;
     spec = change.apply(spec);
-    EDITS.add(spec.equals(before) ? 0 : 1);
+    EDITS.get().add(spec.equals(before) ? 0 : 1);
     ObjectNode resource = store.get(Store.RESOURCE, "db").orElseThrow().deepCopy();
     resource.set("spec", spec.object().path("spec"));
     Json.assign(

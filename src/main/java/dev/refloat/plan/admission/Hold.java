@@ -1,11 +1,14 @@
 package dev.refloat.plan.admission;
 
+import dev.refloat.api.Kind;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
+import dev.refloat.render.Closure;
 import dev.refloat.render.Manifest;
 
 /** What still reaches the child while a change is held: its replica count. */
@@ -35,14 +38,30 @@ public final class Hold {
         || (following.equals(child.lastApplied()) && !edited)) {
       return held;
     }
+    Child updated = child.updated(following, false);
     Step step =
-        new Step.UpdateChild(child.updated(following, false), desired.drift(child).template());
+        new Step.UpdateChild(
+            revivesOldPod(input, child, updated) ? updated.closedWith(Closure.ON_DELETE) : updated,
+            desired.drift(child).template());
     return input.refusal(step).isPresent()
         ? held
         : Decision.take(step, held.standing())
             .announcing(
                 Notice.Action.Updated,
                 "Kept the replicas of " + input.title() + " current; the rest is held.");
+  }
+
+  /** If a scale-down is undone in time, the controller would take that pod past the gate. */
+  private static boolean revivesOldPod(PlanInput input, Child live, Child coming) {
+    return live.kind() == Kind.STATEFUL_SET
+        && !live.closed()
+        && live.strategy().replacesPods()
+        && Ordinals.of(input, live).allSurplus().stream()
+            .anyMatch(
+                pod ->
+                    Ordinals.of(input, coming).wanted().contains(pod)
+                        && !pod.meta().deleting()
+                        && !(live.observed() && pod.revision().equals(live.updateRevision())));
   }
 
   private static Manifest withReplicas(Child child, Manifest wanted) {

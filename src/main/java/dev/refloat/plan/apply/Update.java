@@ -71,7 +71,7 @@ public record Update(PlanInput input, DesiredState desired, Child child, Manifes
     Child updated = updated();
     boolean gateDecides =
         child.kind() == Kind.STATEFUL_SET
-            && child.replicas() > 0
+            && (child.replicas() > 0 || child.count("replicas") > 0)
             && GatedWrites.startsRollout(child, updated);
     Decision update =
         Decision.take(

@@ -97,7 +97,14 @@ final class Closures {
   private static Closure atStart(SetRollout ahead, Child live) {
     int floor = ahead.policy().partition();
     if (ahead.onOldRevision().isEmpty()) {
-      return new Closure.Partition(floor);
+      boolean newerBelow =
+          !live.currentRevision().isEmpty()
+              && ahead.ordinals().wanted().stream()
+                  .anyMatch(
+                      pod ->
+                          ahead.ordinals().index(pod) < floor
+                              && !pod.revision().equals(live.currentRevision()));
+      return newerBelow ? Closure.ON_DELETE : new Closure.Partition(floor);
     }
     boolean allCurrent =
         live.observed()

@@ -46,7 +46,8 @@ public record Gate(
 
   /**
    * While a later edit is held: the gate closes and opens, and takes the pods that the controller
-   * would have gone on taking. The hold stays in status.
+   * would have gone on taking. But no Ready pod goes for what that edit leaves behind. The hold
+   * stays in status.
    */
   public Decision duringHold(Decision held) {
     // Stages that cannot be read might be the ones that hold.
@@ -56,11 +57,22 @@ public record Gate(
     if (!held.waits() || unreadable || !desired.owns(child) || desired.drift(child).template()) {
       return held;
     }
+    boolean leftBehind = desired.leftBehind(child);
     Decision decision =
         next(
             candidate ->
-                child.closed() && candidate.cause().takenByController() && !candidate.recovery());
-    boolean acts = !decision.waits() && input.refusal(decision.step()).isEmpty();
+                child.closed()
+                    && candidate.cause().takenByController()
+                    && !candidate.recovery()
+                    && !(leftBehind && candidate.ready()));
+    boolean resumesDeployment =
+        child.kind() == Kind.DEPLOYMENT
+            && decision.step() instanceof Step.UpdateChild update
+            && !update.child().closed();
+    boolean acts =
+        !decision.waits()
+            && input.refusal(decision.step()).isEmpty()
+            && !(leftBehind && resumesDeployment);
 
     if (acts) {
       return decision.saying(held.standing());

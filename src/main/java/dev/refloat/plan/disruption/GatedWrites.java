@@ -21,7 +21,15 @@ public final class GatedWrites {
   public static boolean startsRollout(Child live, Child coming) {
     return !coming.hasTemplateOf(live)
         || (live.kind() == Kind.STATEFUL_SET
-            && !coming.lastApplied().strategy().equals(live.lastApplied().strategy()));
+            && (!coming.lastApplied().strategy().equals(live.lastApplied().strategy())
+                || mayReachOtherPods(live, coming)));
+  }
+
+  /** Pods that a scale-down has yet to remove, or that a partition covered. */
+  private static boolean mayReachOtherPods(Child live, Child coming) {
+    boolean mayHaveSurplus = !live.observed() || live.count("replicas") > live.replicas();
+    return coming.firstOrdinal() != live.firstOrdinal()
+        || (coming.replicas() > live.replicas() && mayHaveSurplus);
   }
 
   /** The updated child, closed or open as its rollout needs. */

@@ -92,6 +92,12 @@ public record DesiredState(
     return object.controlledBy(workload.meta().uid()) == owner().isPresent();
   }
 
+  /** Whether the child's template or strategy is one that the resource no longer asks for. */
+  public boolean leftBehind(Child child) {
+    Manifest last = child.lastApplied();
+    return !last.template().equals(wanted.template()) || !last.strategy().equals(wanted.strategy());
+  }
+
   public Drift drift(Child child) {
     return child.drift(workload.status().tracking().baseline());
   }

@@ -3,9 +3,9 @@ package dev.refloat.plan.input;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.render.Replacing;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The pods that lack a change which no revision shows: other claims, or another Service. */
 public final class OutdatedPods {
@@ -56,7 +56,12 @@ public final class OutdatedPods {
 
   /** Each part goes as it finishes: from then on, to undo it needs consent. */
   public Replacing remaining() {
-    Collection<Pod> pods = ordinals.wanted();
+    // A scale-down may yet be undone.
+    List<Pod> pods =
+        Stream.concat(
+                ordinals.wanted().stream(),
+                ordinals.allSurplus().stream().filter(pod -> !pod.meta().deleting()))
+            .toList();
     return new Replacing(
         pods.stream().anyMatch(this::lacksAddedClaim) ? pending.added() : List.of(),
         pods.stream().anyMatch(this::keepsRemovedClaim) ? pending.removed() : List.of(),

@@ -98,25 +98,21 @@ record EditInGap(PlanInput input, DesiredState desired, RecreateRecord record) {
     boolean scales =
         (child.replicas() < old.replicas() || child.firstOrdinal() != old.firstOrdinal())
             && !last.withScaleOf(desired.wanted()).equals(last);
+    // The gate has not looked at the pods that the old count brings back.
     boolean rolls =
         child.kind() == Kind.STATEFUL_SET
-            && !child.closed()
             && child.strategy().replacesPods()
-            && leftBehind(child);
+            && (scales || (!child.closed() && desired.leftBehind(child)));
     Child scaled =
         scales
             ? child.updated(last.withScaleOf(old.lastApplied()), false).withReplicas(old.replicas())
             : child;
+    // Until its controller has seen it, its status may be the interim's, of one revision.
     Closure closure =
-        child.currentRevision().equals(child.updateRevision()) ? Closure.ALL : Closure.ON_DELETE;
+        child.observed() && child.currentRevision().equals(child.updateRevision())
+            ? Closure.ALL
+            : Closure.ON_DELETE;
     return Optional.of(rolls ? scaled.closedWith(closure) : scaled).filter(any -> scales || rolls);
-  }
-
-  /** Whether its template or strategy is one that the resource no longer asks for. */
-  boolean leftBehind(Child child) {
-    Manifest last = child.lastApplied();
-    return !last.template().equals(desired.wanted().template())
-        || !last.strategy().equals(desired.wanted().strategy());
   }
 
   private Child withNewMetadata(Child child) {

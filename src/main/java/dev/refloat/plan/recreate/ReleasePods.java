@@ -127,7 +127,9 @@ record ReleasePods(PlanInput input, RecreateRecord record, Child child) {
   private Decision resumeDeployment() {
     Child resumed = child.withoutAnnotation(Keys.INTERIM);
     boolean leftBehind =
-        EditInGap.of(input, record, child).filter(edit -> edit.leftBehind(child)).isPresent();
+        EditInGap.of(input, record, child)
+            .filter(edit -> edit.desired().leftBehind(child))
+            .isPresent();
     if (scaledAway()) {
       // No pod of a withdrawn template starts: the write that brings the edit, or holds it, has the
       // count.

@@ -69,7 +69,7 @@ final class WithinMaxUnavailable implements Rule {
     return input
         .snapshot()
         .child()
-        .filter(live -> live.observed() && !live.closed() && live.strategy().replacesPods())
+        .filter(live -> !live.closed() && live.strategy().replacesPods())
         .filter(
             live ->
                 Ordinals.of(input, live).from(live.strategy().partition()).stream()
