@@ -2,9 +2,11 @@ package dev.refloat.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.cluster.LocalCluster;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.KilledRollout;
+import dev.refloat.fixture.SharedCluster;
 import dev.refloat.fixture.Spec;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,8 +16,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** On a server that keeps a StatefulSet's maxUnavailable. */
 class FeatureGateIT extends ClusterTest {
   @Override
-  protected String featureGates() {
-    return "MaxUnavailableStatefulSet=true";
+  protected LocalCluster localCluster() {
+    return SharedCluster.with("MaxUnavailableStatefulSet=true");
   }
 
   @Test

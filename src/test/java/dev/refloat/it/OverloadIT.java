@@ -10,15 +10,17 @@ import dev.refloat.cluster.Daemon;
 import dev.refloat.cluster.LocalCluster;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ChartAccount;
+import dev.refloat.fixture.SharedCluster;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
-import dev.refloat.fixture.Tools;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** The jar, under a priority level that has one seat and turns all else away. */
+@ResourceLock(SharedCluster.SPARE)
 class OverloadIT {
   private static final int SETS = 40;
   private static final String LEVEL =
@@ -43,20 +45,16 @@ class OverloadIT {
 
   @Test
   void allWorkEndsUrgentWorkFirstAndTheLeaseIsKept() throws IOException {
-    try (LocalCluster local =
-            LocalCluster.start(
-                Tools.cluster(),
-                "",
-                "--max-requests-inflight=60",
-                "--max-mutating-requests-inflight=40");
-        Stage stage = new Stage(local.cluster(), "busy")) {
-      Daemon operator =
-          local.background(
-              "refloat",
-              Cluster.jar("run", "--leader-elect")
-                  .with(
-                      "KUBECONFIG",
-                      local.kubeconfig("refloat", ChartAccount.token(local.cluster(), "default"))));
+    LocalCluster local = SharedCluster.spare();
+    try (Stage stage = new Stage(local.cluster(), "busy");
+        Daemon operator =
+            local.background(
+                "refloat",
+                Cluster.jar("run", "--leader-elect")
+                    .with(
+                        "KUBECONFIG",
+                        local.kubeconfig(
+                            "refloat", ChartAccount.token(local.cluster(), "default"))))) {
       App calm = stage.running(Spec.deployment("calm").replicas(1));
       App stuck =
           stage.running(

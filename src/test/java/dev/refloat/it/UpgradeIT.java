@@ -13,12 +13,14 @@ import dev.refloat.cluster.Daemon;
 import dev.refloat.cluster.LocalCluster;
 import dev.refloat.cluster.StoredObjects;
 import dev.refloat.fixture.Http;
-import dev.refloat.fixture.Tools;
+import dev.refloat.fixture.SharedCluster;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
 /** The built jar takes over what the last release left in a cluster. */
+@ResourceLock(SharedCluster.SPARE)
 class UpgradeIT {
   private static final String[] RESOURCES = {"ManagedStatefulSet", "ManagedDeployment"};
   private static final String[] LASTING = {"Pod", "PersistentVolumeClaim", "ReplicaSet"};
@@ -32,23 +34,21 @@ class UpgradeIT {
     assertThat(names(before, "ControllerRevision")).contains(RECORD);
     assertThat(names(before, "StatefulSet")).doesNotContain(MID_RECREATE);
 
-    try (LocalCluster local = LocalCluster.start(Tools.cluster(), "")) {
-      before.loadInto(local, NAMESPACE);
+    LocalCluster local = SharedCluster.spare();
+    before.loadInto(local, NAMESPACE);
 
-      runUntilAllAreReady(local, names(before, RESOURCES));
+    runUntilAllAreReady(local, names(before, RESOURCES));
 
-      StoredObjects after = StoredObjects.in(local.cluster(), NAMESPACE);
-      assertThat(identities(after)).isEqualTo(identities(before));
-      assertThat(local.audit().writesIn(NAMESPACE))
-          .filteredOn(write -> !write.matches(".*/(events|managed[a-z]+/[a-z]+/status)\\b.*"))
-          .filteredOn(
-              write -> !write.matches(".*/(pods|controllerrevisions)/" + MID_RECREATE + ".*"))
-          .as("writes but for reports, and for the second owner")
-          .singleElement()
-          .asString()
-          .startsWith("create /apis/apps/v1/namespaces/" + NAMESPACE + "/statefulsets?");
-      assertRecreated(before, after);
-    }
+    StoredObjects after = StoredObjects.in(local.cluster(), NAMESPACE);
+    assertThat(identities(after)).isEqualTo(identities(before));
+    assertThat(local.audit().writesIn(NAMESPACE))
+        .filteredOn(write -> !write.matches(".*/(events|managed[a-z]+/[a-z]+/status)\\b.*"))
+        .filteredOn(write -> !write.matches(".*/(pods|controllerrevisions)/" + MID_RECREATE + ".*"))
+        .as("writes but for reports, and for the second owner")
+        .singleElement()
+        .asString()
+        .startsWith("create /apis/apps/v1/namespaces/" + NAMESPACE + "/statefulsets?");
+    assertRecreated(before, after);
   }
 
   /** By its metrics, since the stored status of most says Ready before the operator has looked. */

@@ -4,21 +4,24 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.cluster.LocalCluster;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Operator;
+import dev.refloat.fixture.SharedCluster;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.ResourceLock;
 
+@ResourceLock(SharedCluster.SPARE)
 class ReleaseEverywhereIT extends ClusterTest {
-  /** Changes nothing, but gets a cluster in which no other test has workloads. */
   @Override
-  protected String featureGates() {
-    return "AllAlpha=false";
+  protected LocalCluster localCluster() {
+    return SharedCluster.spare();
   }
 
   @Test
