@@ -134,6 +134,7 @@ public final class Pass {
 
   private Visit run(Subject subject, Optional<Workload> workload) {
     boolean inGap = false;
+    boolean reporting = false;
     try {
       Snapshot owners =
           observer.owners(subject.kind(), subject.namespace(), subject.name(), workload);
@@ -142,6 +143,7 @@ public final class Pass {
       if (!result.decision().waits()) {
         setbacks.ended(subject, result.decision(), clock.get());
       }
+      reporting = true;
       Visit next = Triage.afterPass(report(subject, result), result.decision().standing().reason());
       if (result.decision().waits()) {
         setbacks.forget(subject);
@@ -160,7 +162,11 @@ public final class Pass {
           && !Thread.currentThread().isInterrupted()
           && Failures.worthReporting(workload.get(), e, lasted)) {
         reportFailure(
-            subject, workload.get(), Failures.standing(workload.get(), e, lasted, inGap), e);
+            subject,
+            workload.get(),
+            Failures.standing(workload.get(), e, lasted, inGap),
+            reporting,
+            e);
       }
       throw e;
     }
@@ -226,8 +232,20 @@ public final class Pass {
   }
 
   private void reportFailure(
-      Subject subject, Workload workload, Standing standing, RuntimeException cause) {
+      Subject subject,
+      Workload workload,
+      Standing standing,
+      boolean ofStatus,
+      RuntimeException cause) {
     try {
+      // A status whose reply was lost may be there, and this older one must not undo its progress.
+      if (ofStatus
+          && observer
+              .workload(subject.kind(), subject.namespace(), subject.name())
+              .filter(now -> now.meta().resourceVersion().equals(workload.meta().resourceVersion()))
+              .isEmpty()) {
+        return;
+      }
       reporter.report(
           workload, Statuses.withOnly(workload, standing, clock.get()), List.of(), clock.get());
       postponements.drop(subject);

@@ -9,6 +9,7 @@ import dev.refloat.plan.apply.Change;
 import dev.refloat.plan.apply.Creation;
 import dev.refloat.plan.apply.OutOfReach;
 import dev.refloat.plan.apply.Ownership;
+import dev.refloat.plan.disruption.GateInHold;
 import dev.refloat.plan.disruption.LackingClaims;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
@@ -61,7 +62,7 @@ public final class Planner {
                     .map(
                         change ->
                             change.stalls()
-                                ? Upkeep.gate(input, desired, child).duringHold(change)
+                                ? GateInHold.next(Upkeep.gate(input, desired, child), change)
                                 : change))
         .orElseGet(() -> Upkeep.next(input, desired, child));
   }

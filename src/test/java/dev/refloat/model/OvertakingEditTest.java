@@ -171,6 +171,41 @@ class OvertakingEditTest {
     assertThat(db.endings.ended).isEmpty();
   }
 
+  @Test
+  void whileAHoldStopsARolloutALostPodReturnsAsItWas() {
+    World db = World.running(Spec::gated).setImage(Spec.CRASHING);
+    for (int round = 0; round < 20 && db.endings.ended.isEmpty(); round++) {
+      db.rounds(1);
+    }
+    db.edit(spec -> spec.image(Spec.GOOD).spec("priorityClassName: hihg")).rounds(10);
+
+    assertThat(db.lose("db-0").rounds(5).images())
+        .containsExactly(Spec.GOOD, Spec.GOOD, Spec.CRASHING);
+    assertThat(db.message()).contains("The rollout of the edit before it waits too.");
+  }
+
+  @Test
+  void aScaleDownThatIsUndoneInAHoldKeepsThePartition() {
+    World db = World.running(spec -> spec.partition(3)).setImage(Spec.NEXT).rounds(5);
+    passUnseen(db.edit(spec -> spec.replicas(1).spec("priorityClassName: hihg")));
+    db.controller.sync();
+    db.kubelet();
+    passUnseen(db.edit(spec -> spec.replicas(3)));
+
+    assertThat(db.rounds(10).images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.GOOD);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 4})
+  void countsThatFollowEachOtherLeaveTheGateOpen(int between) {
+    World db = World.running(spec -> spec.policy("Parallel"));
+    passUnseen(db.edit(spec -> spec.replicas(between)));
+    passUnseen(db.edit(spec -> spec.replicas(5)));
+
+    assertThat(Fields.replicas(db.set())).isEqualTo(5);
+    assertThat(db.gate()).isEqualTo("Open");
+  }
+
   private static World scaledDownBehindANewClaim() {
     World db = World.running(spec -> spec.paused(true));
     db.edit(spec -> spec.plusClaim("cache")).rounds(20);

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.refloat.fixture.Spec;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -113,6 +114,18 @@ class StepsTest {
     db.edit(spec -> spec.spec("serviceName: other")).seconds(30);
     assertThat(db.endings.ended).hasSize(4);
     assertThat(db.approve().settle()).isTrue();
+  }
+
+  @Test
+  void aStatusWhoseReplyIsLostIsNotUndone() {
+    World db = World.running(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]"));
+    db.losesReply = request -> request.path().endsWith("/status");
+
+    db.setImage(Spec.NEXT);
+
+    assertThat(IntStream.range(0, 20).mapToObj(round -> db.rounds(1).reason()))
+        .doesNotContain("Retrying")
+        .endsWith("AwaitingApproval");
   }
 
   @Test

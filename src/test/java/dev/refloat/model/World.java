@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** One StatefulSet's world: its user, Kubernetes' models, and the real passes of the operator. */
@@ -57,6 +58,10 @@ final class World {
   private Spec spec = FIRST;
   int gapsHeld;
   String copyImage = "rsync";
+
+  /** The requests that are carried out and get no reply, though the operator lives on. */
+  Predicate<Request> losesReply = request -> false;
+
   private int requestsLeft;
   private Calls calls = new Calls(app::ask);
 
@@ -282,7 +287,7 @@ final class World {
                   .substring(
                       request.path().indexOf(Store.NAMESPACE) + Store.NAMESPACE.length() + 1));
     }
-    if (dies) {
+    if (dies || losesReply.test(request)) {
       throw new ApiException(ApiException.NO_ANSWER, "", "reply lost");
     }
     return answer;

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
+import dev.refloat.api.Reason;
 import dev.refloat.api.State;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.fixture.Conditions;
@@ -12,8 +14,12 @@ import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Backpressure;
+import dev.refloat.kube.Clients;
 import dev.refloat.kube.HttpApi;
 import dev.refloat.kube.Request;
+import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Step;
 import dev.refloat.report.Metrics;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
@@ -25,8 +31,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -152,6 +160,49 @@ class ServerTroubleTest {
         .map(Visit::delay)
         .contains(Duration.ofSeconds(7));
     assertThat(sent).allMatch(request -> request.method().equals("GET"));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "GET, /api/v1/pods, 2, PT2S",
+    "GET, /api/v1/pods, 9999, PT1M",
+    "PUT, /apis/coordination.k8s.io/v1/namespaces/test/leases/refloat, 2, PT2.5S",
+    "POST, /api/v1/namespaces/test/pods/db-0/eviction, 2, PT0S"
+  })
+  void aPauseSlowsAllWorkUnlessItMayBeForOneWrite(
+      String method, String path, String seconds, Duration expected) {
+    server
+        .expect()
+        .any()
+        .withPath(path)
+        .andReturn(429, "busy")
+        .withHeader("Retry-After", seconds)
+        .always();
+    Backpressure backpressure = new Backpressure();
+    AtomicReference<Duration> pause = new AtomicReference<>(Duration.ZERO);
+    backpressure.listen(pause::set);
+    Request request =
+        method.equals("GET")
+            ? Request.get(path)
+            : new Request(method, path, Map.of(), "application/json", Json.object());
+
+    try (KubernetesClient listening =
+        Clients.connect(client.getConfiguration(), "test", backpressure)) {
+      assertThatThrownBy(() -> new HttpApi(listening).send(request)).hasMessageContaining("busy");
+    }
+
+    assertThat(pause.get()).isEqualTo(expected);
+  }
+
+  @Test
+  void failuresLastFromTheFirstOfThemAndNotFromTheWriteBefore() {
+    Setbacks setbacks = new Setbacks();
+    Subject web = new Subject(Kind.DEPLOYMENT, "test", "web");
+    Step write = new Step.DropRecord(Meta.of(Json.object()));
+    setbacks.ended(web, Decision.take(write, Reason.Applying.saying("")), now);
+
+    assertThat(setbacks.failed(web, now.plusSeconds(60))).isEqualTo(now.plusSeconds(60));
+    assertThat(setbacks.failed(web, now.plusSeconds(70))).isEqualTo(now.plusSeconds(60));
   }
 
   @Test

@@ -134,6 +134,39 @@ public record Snapshot(
         .toList();
   }
 
+  /** By its revision's content, for when the set's status does not name that yet. */
+  public boolean hasTemplate(Pod pod, Child set) {
+    return history.stream()
+        .anyMatch(
+            revision ->
+                revision.meta().name().equals(pod.revision())
+                    && revision.template().sameAs(set.template()));
+  }
+
+  /**
+   * Whether that update undoes a scale-down in time for a pod which the controller would then
+   * replace.
+   */
+  public boolean revivesOldPod(Child live, Child coming) {
+    return kind == Kind.STATEFUL_SET
+        && coming.strategy().replacesPods()
+        && podsOf(live).stream()
+            .filter(pod -> !pod.meta().deleting())
+            .filter(
+                pod ->
+                    ordinal(pod.name()).stream()
+                        .anyMatch(
+                            at ->
+                                !live.wants(at)
+                                    && coming.wants(at)
+                                    && at - coming.firstOrdinal() >= coming.strategy().partition()))
+            .anyMatch(
+                pod ->
+                    live.observed()
+                        ? !pod.revision().equals(live.updateRevision())
+                        : !hasTemplate(pod, live));
+  }
+
   /** The revisions or ReplicaSets that an earlier child of this name left, oldest first. */
   public List<Revision> leftRevisions() {
     return history.stream()

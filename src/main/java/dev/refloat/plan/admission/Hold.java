@@ -1,9 +1,7 @@
 package dev.refloat.plan.admission;
 
-import dev.refloat.api.Kind;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.input.DesiredState;
-import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
@@ -41,7 +39,9 @@ public final class Hold {
     Child updated = child.updated(following, false);
     Step step =
         new Step.UpdateChild(
-            revivesOldPod(input, child, updated) ? updated.closedWith(Closure.ON_DELETE) : updated,
+            !child.closed() && input.snapshot().revivesOldPod(child, updated)
+                ? updated.closedWith(Closure.ON_DELETE)
+                : updated,
             desired.drift(child).template());
     return input.refusal(step).isPresent()
         ? held
@@ -49,19 +49,6 @@ public final class Hold {
             .announcing(
                 Notice.Action.Updated,
                 "Kept the replicas of " + input.title() + " current; the rest is held.");
-  }
-
-  /** If a scale-down is undone in time, the controller would take that pod past the gate. */
-  private static boolean revivesOldPod(PlanInput input, Child live, Child coming) {
-    return live.kind() == Kind.STATEFUL_SET
-        && !live.closed()
-        && live.strategy().replacesPods()
-        && Ordinals.of(input, live).allSurplus().stream()
-            .anyMatch(
-                pod ->
-                    Ordinals.of(input, coming).wanted().contains(pod)
-                        && !pod.meta().deleting()
-                        && !(live.observed() && pod.revision().equals(live.updateRevision())));
   }
 
   private static Manifest withReplicas(Child child, Manifest wanted) {

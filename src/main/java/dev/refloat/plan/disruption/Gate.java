@@ -41,48 +41,11 @@ public record Gate(
     RecreateSet recreate,
     Supplier<Decision> progress) {
   public Decision next() {
-    return next(candidate -> true);
+    return next(candidate -> true, false);
   }
 
-  /**
-   * While a later edit is held: the gate closes and opens, and takes the pods that the controller
-   * would have gone on taking. But no Ready pod goes for what that edit leaves behind. The hold
-   * stays in status.
-   */
-  public Decision duringHold(Decision held) {
-    // Stages that cannot be read might be the ones that hold.
-    boolean unreadable =
-        desired.workload().options().problem().isPresent()
-            && (desired.workload().options().gated() || desired.workload().hasStages());
-    if (!held.waits() || unreadable || !desired.owns(child) || desired.drift(child).template()) {
-      return held;
-    }
-    boolean leftBehind = desired.leftBehind(child);
-    Decision decision =
-        next(
-            candidate ->
-                child.closed()
-                    && candidate.cause().takenByController()
-                    && !candidate.recovery()
-                    && !(leftBehind && candidate.ready()));
-    boolean resumesDeployment =
-        child.kind() == Kind.DEPLOYMENT
-            && decision.step() instanceof Step.UpdateChild update
-            && !update.child().closed();
-    boolean acts =
-        !decision.waits()
-            && input.refusal(decision.step()).isEmpty()
-            && !(leftBehind && resumesDeployment);
-
-    if (acts) {
-      return decision.saying(held.standing());
-    }
-    return decision.recheck().equals(Optional.of(Decision.AT_ONCE))
-        ? held.recheckAfter(Decision.AT_ONCE)
-        : held;
-  }
-
-  private Decision next(Predicate<Candidate> allowed) {
+  /** If the rollout is stopped, the set is closed as for a rule that holds. */
+  Decision next(Predicate<Candidate> allowed, boolean stopped) {
     if (!child.observed()) {
       return progress.get();
     }
@@ -90,7 +53,7 @@ public record Gate(
       return DeploymentPause.next(input, desired, child, progress);
     }
     SetRollout rollout = SetRollout.of(input, desired, child);
-    Decision decision = next(rollout, allowed);
+    Decision decision = next(rollout, allowed, stopped);
     // To close cannot wait.
     return rollout
         .stages()
@@ -99,7 +62,7 @@ public record Gate(
         .orElse(decision);
   }
 
-  private Decision next(SetRollout rollout, Predicate<Candidate> allowed) {
+  private Decision next(SetRollout rollout, Predicate<Candidate> allowed, boolean stopped) {
     List<Candidate> candidates = Candidates.of(rollout);
     Optional<String> toClose = NativeRollout.reasonToClose(rollout, candidates);
     Turn turn = Turn.of(ours(candidates, rollout).filter(allowed).toList(), rollout);
@@ -113,7 +76,7 @@ public record Gate(
       return Decision.ask(question.get());
     }
     return (toClose.isPresent()
-            ? strategy.close(closure(turn, rollout), toClose.get())
+            ? strategy.close(closure(turn, rollout, stopped), toClose.get())
             : strategy.open())
         .or(
             () ->
@@ -134,10 +97,10 @@ public record Gate(
         .filter(candidate -> child.closed() || NativeRollout.leaves(candidate, rollout));
   }
 
-  private static Closure closure(Turn turn, SetRollout rollout) {
+  private static Closure closure(Turn turn, SetRollout rollout, boolean stopped) {
     return turn instanceof Turn.Go go
         ? Closures.taking(go.candidate(), rollout)
-        : Closures.waiting(rollout, ((Turn.Wait) turn).held());
+        : Closures.waiting(rollout, stopped || ((Turn.Wait) turn).held());
   }
 
   private Decision await(Turn.Wait wait, SetRollout rollout, List<Candidate> candidates) {

@@ -19,17 +19,16 @@ public final class GatedWrites {
 
   /** Whether the controller may take a pod for this update that it would not have taken before. */
   public static boolean startsRollout(Child live, Child coming) {
-    return !coming.hasTemplateOf(live)
-        || (live.kind() == Kind.STATEFUL_SET
-            && (!coming.lastApplied().strategy().equals(live.lastApplied().strategy())
-                || mayReachOtherPods(live, coming)));
+    boolean mayHaveSurplus = !live.observed() || live.count("replicas") > live.replicas();
+    return reachesOtherPods(live, coming)
+        || (coming.replicas() > live.replicas() && mayHaveSurplus);
   }
 
-  /** Pods that a scale-down has yet to remove, or that a partition covered. */
-  private static boolean mayReachOtherPods(Child live, Child coming) {
-    boolean mayHaveSurplus = !live.observed() || live.count("replicas") > live.replicas();
-    return coming.firstOrdinal() != live.firstOrdinal()
-        || (coming.replicas() > live.replicas() && mayHaveSurplus);
+  /** A partition counts from the first ordinal. */
+  private static boolean reachesOtherPods(Child live, Child coming) {
+    return !coming.hasTemplateOf(live)
+        || coming.firstOrdinal() != live.firstOrdinal()
+        || !coming.lastApplied().strategy().equals(live.lastApplied().strategy());
   }
 
   /** The updated child, closed or open as its rollout needs. */
@@ -43,7 +42,10 @@ public final class GatedWrites {
     }
     boolean sameTemplate = coming.hasTemplateOf(live);
     // A hand edit of the strategy that this write puts back may also let the controller go on.
-    boolean mayRoll = startsRollout(live, coming) || !coming.strategy().equals(live.strategy());
+    boolean mayRoll =
+        reachesOtherPods(live, coming)
+            || !coming.strategy().equals(live.strategy())
+            || input.snapshot().revivesOldPod(live, coming);
     if (!mayRoll || (sameTemplate && live.closed())) {
       return Closures.renumbered(live, coming);
     }
@@ -70,7 +72,8 @@ public final class GatedWrites {
       return pods.isEmpty() ? open : ofDeployment(input, desired, open, true);
     }
     return mustClose(
-            SetRollout.ahead(input, desired, open, pods, pod -> onTemplate(input, open, pod)))
+            SetRollout.ahead(
+                input, desired, open, pods, pod -> input.snapshot().hasTemplate(pod, open)))
         ? open.closedWith(Closure.ALL)
         : open;
   }
@@ -81,14 +84,6 @@ public final class GatedWrites {
     return old.closed()
         ? open.closedWith(open.kind() == Kind.DEPLOYMENT ? Closure.PAUSED : Closure.ALL)
         : open;
-  }
-
-  private static boolean onTemplate(PlanInput input, Child set, Pod pod) {
-    return input.snapshot().history().stream()
-        .anyMatch(
-            revision ->
-                revision.meta().name().equals(pod.revision())
-                    && revision.template().sameAs(set.template()));
   }
 
   private static boolean mustClose(SetRollout ahead) {
