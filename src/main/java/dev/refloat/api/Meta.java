@@ -14,7 +14,7 @@ public record Meta(
     String uid,
     String resourceVersion,
     long generation,
-    Instant created,
+    Optional<String> creationTimestamp,
     Optional<Instant> deletion,
     Map<String, String> labels,
     Map<String, String> annotations,
@@ -32,7 +32,7 @@ public record Meta(
         meta.path("uid").asText(),
         meta.path("resourceVersion").asText(),
         meta.path("generation").asLong(),
-        time(meta.path("creationTimestamp")).orElse(Instant.EPOCH),
+        Optional.ofNullable(meta.path("creationTimestamp").textValue()),
         time(meta.path("deletionTimestamp")),
         Json.strings(meta.path("labels")),
         Json.strings(meta.path("annotations")),
@@ -50,6 +50,11 @@ public record Meta(
         reference.path("name").asText(),
         reference.path("uid").asText(),
         reference.path("controller").asBoolean());
+  }
+
+  /** Seldom asked for, and dearer to parse than all the rest. */
+  public Instant created() {
+    return creationTimestamp.map(Instant::parse).orElse(Instant.EPOCH);
   }
 
   public boolean deleting() {

@@ -5,21 +5,35 @@ import dev.refloat.json.BoundedTree;
 import dev.refloat.json.Json;
 import java.util.Optional;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
-/**
- * A resource of either kind as it was read. Its spec holds no nulls: a null means unset.
- *
- * @param beyondLimits why it was not read whole, to follow its name; then nothing may be done for
- *     it
- */
-public record Workload(
-    Kind kind, Meta meta, JsonNode spec, WorkloadStatus status, Optional<String> beyondLimits) {
+/** A resource of either kind as it was read. Its spec holds no nulls: a null means unset. */
+public final class Workload {
+  private final Kind kind;
+  private final Meta meta;
+  private final JsonNode spec;
+  private final WorkloadStatus status;
+  private final Optional<String> beyondLimits;
+
+  // Dear to work out, and a pass asks for them dozens of times.
+  private @Nullable Options options;
+
+  public Workload(
+      Kind kind, Meta meta, JsonNode spec, WorkloadStatus status, Optional<String> beyondLimits) {
+    this.kind = kind;
+    this.meta = meta;
+    this.spec = spec;
+    this.status = status;
+    this.beyondLimits = beyondLimits;
+  }
+
   public static Workload of(Kind kind, JsonNode resource) {
+    JsonNode status = resource.path("status");
     return new Workload(
         kind,
         Meta.of(resource),
         Json.withoutNulls(resource.path("spec")),
-        Json.read(Json.copy(resource.path("status")), WorkloadStatus.class),
+        Json.read(status.isObject() ? status : Json.object(), WorkloadStatus.class),
         BoundedTree.cutOf(resource));
   }
 
@@ -27,8 +41,32 @@ public record Workload(
     return new Workload(kind, meta, spec, other, beyondLimits);
   }
 
+  public Kind kind() {
+    return kind;
+  }
+
+  public Meta meta() {
+    return meta;
+  }
+
+  public JsonNode spec() {
+    return spec;
+  }
+
+  public WorkloadStatus status() {
+    return status;
+  }
+
+  /** Why it was not read whole, to follow its name; then nothing may be done for it. */
+  public Optional<String> beyondLimits() {
+    return beyondLimits;
+  }
+
   public Options options() {
-    return Options.of(kind, spec);
+    if (options == null) {
+      options = Options.of(kind, spec);
+    }
+    return options;
   }
 
   /** Whether it has stages, or had some whose pods may be left. */

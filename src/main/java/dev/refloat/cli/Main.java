@@ -7,6 +7,7 @@ import dev.refloat.api.Release;
 import dev.refloat.api.Text;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.util.List;
 import picocli.CommandLine;
 
 /** The entry point. */
@@ -15,29 +16,29 @@ import picocli.CommandLine;
     description = "Gets StatefulSet and Deployment rollouts off the rocks.",
     mixinStandardHelpOptions = true,
     scope = CommandLine.ScopeType.INHERIT,
-    versionProvider = Main.Version.class,
-    subcommands = {
-      RunCommand.class,
-      CrdsCommand.class,
-      PlanCommand.class,
-      StatusCommand.class,
-      DoctorCommand.class,
-      RolloutCommand.Restart.class,
-      RolloutCommand.Retry.class,
-      PauseCommand.class,
-      PromoteCommand.class,
-      AbortCommand.class,
-      HistoryCommand.class,
-      UndoCommand.class,
-      RolloutCommand.Suspend.class,
-      RolloutCommand.Resume.class,
-      CompletionCommand.class,
-      CompletionCommand.ForKubectl.class,
-      ConvertCommand.class,
-      AdoptCommand.class,
-      ReleaseCommand.class,
-    })
+    versionProvider = Main.Version.class)
 public final class Main {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          CrdsCommand.class,
+          PlanCommand.class,
+          StatusCommand.class,
+          DoctorCommand.class,
+          RolloutCommand.Restart.class,
+          RolloutCommand.Retry.class,
+          PauseCommand.class,
+          PromoteCommand.class,
+          AbortCommand.class,
+          HistoryCommand.class,
+          UndoCommand.class,
+          RolloutCommand.Suspend.class,
+          RolloutCommand.Resume.class,
+          CompletionCommand.class,
+          CompletionCommand.ForKubectl.class,
+          ConvertCommand.class,
+          AdoptCommand.class,
+          ReleaseCommand.class);
   private final InputStream in;
 
   private Main(InputStream in) {
@@ -57,9 +58,10 @@ public final class Main {
 
   /** Runs one command and returns its exit code. */
   public static int run(InputStream in, PrintWriter out, PrintWriter err, String... args) {
+    CommandLine main = new CommandLine(new Main(in));
+    commandsFor(args).forEach(main::addSubcommand);
     int exitCode =
-        new CommandLine(new Main(in))
-            .registerConverter(Target.class, Target::parse)
+        main.registerConverter(Target.class, Target::parse)
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
@@ -70,6 +72,19 @@ public final class Main {
                 (thrown, command, parsed) -> report(err, asFailure(thrown)))
             .execute(args);
     return out.checkError() ? report(err, new Failure("could not write the output")) : exitCode;
+  }
+
+  /** The options of all take a good part of a start to read. Only help and completion need them. */
+  private static List<Class<?>> commandsFor(String... args) {
+    return COMMANDS.stream()
+        .filter(command -> command.getNestHost() != CompletionCommand.class)
+        .filter(
+            command ->
+                args.length > 0
+                    && args[0].equals(command.getAnnotation(CommandLine.Command.class).name()))
+        .findFirst()
+        .map(List::<Class<?>>of)
+        .orElse(COMMANDS);
   }
 
   /** What {@code -f -} reads. Commands get at it as their {@code @ParentCommand}. */

@@ -1,5 +1,7 @@
 package dev.refloat.kube;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.json.Json;
 import java.time.Duration;
 import java.util.Set;
 
@@ -24,6 +26,18 @@ public final class ApiException extends RuntimeException {
     this.code = code;
     this.reason = reason;
     this.words = words;
+  }
+
+  /** From a reply that is no success. */
+  public static ApiException ofReply(int code, String body, Duration retryAfter) {
+    String plain = "HTTP " + code + " " + body.strip();
+    try {
+      JsonNode status = Json.parse(body);
+      return new ApiException(
+          code, status.path("reason").asText(), status.path("message").asText(plain), retryAfter);
+    } catch (IllegalArgumentException fromAProxy) {
+      return new ApiException(code, "", plain, retryAfter);
+    }
   }
 
   public int code() {

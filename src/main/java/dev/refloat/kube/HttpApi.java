@@ -10,7 +10,6 @@ import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
-import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -45,7 +44,7 @@ public final class HttpApi implements Api {
     HttpResponse<String> response = await(http.sendAsync(builder.build(), String.class));
     String body = requireNonNullElse(response.body(), "");
     if (!response.isSuccessful()) {
-      throw failure(response.code(), body, Backpressure.retryAfter(response));
+      throw ApiException.ofReply(response.code(), body, Backpressure.retryAfter(response));
     }
     return Json.parseReply(body);
   }
@@ -62,17 +61,6 @@ public final class HttpApi implements Api {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new ApiException(ApiException.NO_ANSWER, "", "interrupted");
-    }
-  }
-
-  private static ApiException failure(int code, String body, Duration retryAfter) {
-    String plain = "HTTP " + code + " " + body.strip();
-    try {
-      JsonNode status = Json.parse(body);
-      return new ApiException(
-          code, status.path("reason").asText(), status.path("message").asText(plain), retryAfter);
-    } catch (IllegalArgumentException fromAProxy) {
-      return new ApiException(code, "", plain, retryAfter);
     }
   }
 }
