@@ -51,8 +51,7 @@ public final class Refusals {
         refusal.byDisruptionBudget(),
         refusal.fromWebhook(),
         words.contains("only dynamically provisioned pvc can be resized"),
-        words.contains("is forbidden: User \""),
-        words.contains("because it is being terminated"));
+        words.contains("is forbidden: User \""));
   }
 
   private static Map<String, BigDecimal> amounts(String list) {

@@ -55,6 +55,8 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
     if (record.isEmpty() && !asked) {
       return Storage.NONE;
     }
+    // Before the claims: if the role has gone with the namespace, their read ends the pass.
+    boolean namespaceDeleting = record.isPresent() && namespaceDeleting();
     String label = HelperOwner.ofSet(owners.name()).label();
     List<CopyRun> copies =
         record.stream()
@@ -78,6 +80,7 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
     return new Storage(
         copyImage,
         record,
+        namespaceDeleting,
         record.filter(found -> found.plan().phase() == MigrationPlan.Phase.Swapping).isPresent()
             ? claims(record, label)
             : claims,
@@ -92,6 +95,20 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
             .sorted()
             .toList(),
         wantedElsewhere(claims.keySet(), record));
+  }
+
+  /** A user's command or a trimmed role may lack the right, which must not keep a pod down. */
+  private boolean namespaceDeleting() {
+    try {
+      return api.find(ApiType.NAMESPACE, "", owners.namespace())
+          .filter(namespace -> Meta.of(namespace).deleting())
+          .isPresent();
+    } catch (ApiException e) {
+      if (e.code() != 403) {
+        throw e;
+      }
+      return false;
+    }
   }
 
   /** Then an earlier pass has looked, and would have written status for a record. */

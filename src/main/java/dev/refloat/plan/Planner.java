@@ -19,6 +19,7 @@ import dev.refloat.plan.rollout.Rollback;
 import dev.refloat.plan.rollout.stage.Stages;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.storage.migration.Migration;
+import dev.refloat.plan.storage.migration.NamespaceDeletion;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,6 +34,7 @@ public final class Planner {
     Decision decision =
         desired
             .flatMap(wanted -> Ownership.release(input, wanted))
+            .or(() -> NamespaceDeletion.endMove(input))
             .or(() -> Recreate.resume(input, desired))
             .or(
                 () ->

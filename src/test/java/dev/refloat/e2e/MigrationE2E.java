@@ -16,6 +16,7 @@ import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.fixture.Tools;
 import dev.refloat.json.Json;
+import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.MigrationRecord;
@@ -74,18 +75,35 @@ class MigrationE2E {
 
       db.edit(MigrationE2E::smallerAndLate).awaitReason(Reason.MigrationHeld);
       assertThat(db.ready().orElseThrow().message()).contains("migration.enabled");
-      refloat.installOrUpgrade(
+      String turnedOn =
           "replicaCount=1,migration.enabled=true,migration.image="
-              + Installation.property("copyImage"));
+              + Installation.property("copyImage");
+      refloat.installOrUpgrade(turnedOn);
 
       db.awaitReady();
       assertThat(keeper.starts("db-0")).containsExactly("new", "equal");
-      stage
-          .cluster()
-          .kubectl("delete", "namespace", stage.namespace(), "--wait=false")
-          .run()
-          .orThrow();
+
+      refloat.installOrUpgrade(turnedOn + ",watchNamespaces={moving}");
+      aNamespaceThatTakesTheOperatorsRoleWithItGoesMidMove(stage, db);
     }
+  }
+
+  private static void aNamespaceThatTakesTheOperatorsRoleWithItGoesMidMove(Stage stage, App db) {
+    Api api = stage.cluster().api();
+    String volume = Claim.of(stage.find(ApiType.CLAIM, "data-db-0").orElseThrow()).volumeName();
+    db.edit(spec -> spec.claim("spec: {storageClassName: absent}"))
+        .await("to begin its move", () -> stage.find(ApiType.CLAIM, "data-db-0-next").isPresent());
+
+    stage
+        .cluster()
+        .kubectl("delete", "namespace", stage.namespace(), "--wait=false")
+        .run()
+        .orThrow();
+
+    Await.until(
+        "the namespace to go", () -> api.find(ApiType.NAMESPACE, "", stage.namespace()).isEmpty());
+    assertThat(api.find(ApiType.VOLUME, "", volume).map(Volume::of).map(Volume::policy))
+        .contains("Retain");
   }
 
   @AfterEach
@@ -264,12 +282,13 @@ class MigrationE2E {
     start(keeper.spec("db"));
 
     for (Map.Entry<String, UnaryOperator<Spec>> mistake :
-        Map.<String, UnaryOperator<Spec>>of(
+        List.<Map.Entry<String, UnaryOperator<Spec>>>of(
+            Map.entry(
                 "does not fit into claim data-db-0-next",
-                    spec -> spec.size("1Mi").claim("spec: {storageClassName: standard}"),
+                spec -> spec.size("1Mi").claim("spec: {storageClassName: standard}")),
+            Map.entry(
                 "waits for claim data-db-0-next to be bound",
-                    spec -> spec.size("2Gi").claim("spec: {storageClassName: absent}"))
-            .entrySet()) {
+                spec -> spec.size("2Gi").claim("spec: {storageClassName: absent}")))) {
       db.edit(mistake.getValue());
       operator.runUntil(this::state, write -> db.reason().equals("MigrationHeld"));
       assertThat(db.ready().orElseThrow().message()).contains(mistake.getKey());
@@ -319,6 +338,9 @@ class MigrationE2E {
     String volume = claim("data-db-0").volumeName();
 
     cluster.kubectl("delete", "namespace", stage.namespace(), "--wait=false").run().orThrow();
+    operator.runUntil(this::state, write -> db.pod("db-0").filter(Pod::held).isEmpty());
+    // Kubernetes takes the kinds in any order. In this one, the move seems to be called off.
+    stage.kubectl("delete", "msts", "db", "--ignore-not-found").run().orThrow();
     operator.runUntil(
         this::state, write -> record().isEmpty() && stage.list(ApiType.POD, "").isEmpty());
     if (forRename) {

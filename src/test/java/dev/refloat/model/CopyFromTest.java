@@ -139,7 +139,7 @@ class CopyFromTest {
   }
 
   @Test
-  void aNamespaceThatIsDeletedLeavesNoFinalizer() {
+  void aRecordThatIsDeletedWithAllElseLeavesNoFinalizer() {
     until(db.edit(CopyFromTest::rename), "POST pods/db-0/eviction");
 
     db.store.remove(db.store.get(Store.RESOURCE, "db").orElseThrow());
@@ -149,6 +149,19 @@ class CopyFromTest {
         .forEach(revision -> db.store.delete(Cluster.path(revision), false));
 
     assertThat(db.seconds(3).store.all().toString()).doesNotContain(Keys.MIGRATION);
+  }
+
+  /** Until its pods are gone, Kubernetes deletes nothing else of it. */
+  @Test
+  void aNamespaceThatIsDeletedAfterAnyWriteCanGoAlsoInTheGap() {
+    int gaps = 0;
+    for (int writes = 1; writes < 24; writes++) {
+      World each = World.storing(writes, spec -> spec.replicas(1)).edit(CopyFromTest::rename);
+      gaps += MigrationTest.afterWrites(each, writes).inGap() ? 1 : 0;
+
+      MigrationTest.assertNothingIsHeld(each.deleteNamespace().seconds(3));
+    }
+    assertThat(gaps).isPositive();
   }
 
   @Test

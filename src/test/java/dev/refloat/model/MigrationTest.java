@@ -146,6 +146,14 @@ class MigrationTest {
   }
 
   @Test
+  void withoutTheRightToReadItsNamespaceAMoveStillEnds() {
+    World db = db(spec -> spec.replicas(1));
+    db.store.namespaceForbidden = true;
+
+    assertAtRest(db.edit(MigrationTest::shrink), 1);
+  }
+
+  @Test
   void aFinalCopyThatFailsCostsOneRestartAndNoMoreUntilARetry() {
     World db = db(spec -> spec);
     db.volumes.finalCopyEnds = 23;
@@ -249,7 +257,7 @@ class MigrationTest {
     assertAtRest(db, 3);
   }
 
-  private static World afterWrites(World db, int count) {
+  static World afterWrites(World db, int count) {
     for (int turn = 0; db.writes.size() < count && turn < 200; turn++) {
       db.rounds(1).elapse(Duration.ofSeconds(1));
     }
@@ -292,5 +300,38 @@ class MigrationTest {
       assertThat(db.store.all().toString())
           .doesNotContain(Keys.MIGRATION, Keys.COPY_FOR, "Released", "Available");
     }
+  }
+
+  /** Kubernetes empties a namespace kind by kind, in any order. Here the claims come last. */
+  @ParameterizedTest
+  @ValueSource(strings = {"ManagedStatefulSet", "StatefulSet", "nothing"})
+  void aNamespaceThatIsDeletedAfterAnyWriteCanGoAndRetainedVolumesStaySo(String goesFirst) {
+    for (int writes = 0; writes < 16; writes++) {
+      World db = World.storing(writes, spec -> copying(spec).replicas(1));
+      until(db.edit(MigrationTest::shrink), "PATCH .*persistentvolumes/.*").writes.clear();
+      List<String> retained = retainedVolumes(afterWrites(db, writes));
+
+      db.deleteNamespace().store.all().stream()
+          .filter(object -> object.path("kind").asText().equals(goesFirst))
+          .forEach(db.store::remove);
+      db.seconds(3);
+
+      assertThat(retainedVolumes(db)).as("after %s", db.writes).containsAll(retained).isNotEmpty();
+      assertNothingIsHeld(db);
+    }
+  }
+
+  static void assertNothingIsHeld(World db) {
+    assertThat(db.store.all())
+        .as("after %s", db.writes)
+        .noneMatch(object -> object.at("/metadata/finalizers").toString().contains(Keys.MIGRATION));
+  }
+
+  private static List<String> retainedVolumes(World db) {
+    return db.volumes.all().stream()
+        .filter(
+            volume -> volume.at("/spec/persistentVolumeReclaimPolicy").asText().equals("Retain"))
+        .map(Fields::name)
+        .toList();
   }
 }

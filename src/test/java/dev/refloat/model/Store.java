@@ -38,6 +38,12 @@ final class Store implements Api {
 
   private static final Pattern OF_THE_SET = Pattern.compile("db-[0-9]+");
 
+  /**
+   * Every pass reads what is not there, and a stack trace costs more than the rest of the reply.
+   */
+  @SuppressWarnings("StaticAssignmentOfThrowable")
+  private static final ApiException NOT_FOUND = new ApiException(404, "NotFound", "not found");
+
   Instant now = Instant.parse("2030-01-01T00:00:00Z");
 
   /** The feature gate MaxUnavailableStatefulSet. */
@@ -69,6 +75,12 @@ final class Store implements Api {
   /** As without the chart's migration.enabled. */
   boolean volumesForbidden;
 
+  /** As under a role that was trimmed. */
+  boolean namespaceForbidden;
+
+  /** The namespace is being deleted, and so takes no new object. */
+  boolean namespaceEnds;
+
   /** As under a full quota. */
   Predicate<JsonNode> refusesHelper = pod -> false;
 
@@ -89,6 +101,9 @@ final class Store implements Api {
     }
     if (request.method().equals("GET")) {
       return read(request);
+    }
+    if (namespaceEnds && request.method().equals("POST")) {
+      throw new ApiException(403, "Forbidden", "no new content, because it is being terminated");
     }
     if (request.method().equals("PATCH")
         && !request.body().at("/spec/resources").isMissingNode()
@@ -175,36 +190,43 @@ final class Store implements Api {
           .put("status", lostNodes.contains(last) ? "Unknown" : "True");
       return node;
     }
+    if (path.equals(ApiType.NAMESPACE.at("", NAMESPACE))) {
+      if (namespaceForbidden) {
+        throw new ApiException(403, "Forbidden", "cannot get namespaces");
+      }
+      ObjectNode namespace = Json.object();
+      if (namespaceEnds) {
+        namespace.putObject("metadata").put("deletionTimestamp", now.toString());
+      }
+      return namespace;
+    }
     if (!path.endsWith("/" + NAMESPACE + "/" + last)) {
-      return existing(path);
+      return Optional.ofNullable(objects.get(path)).orElseThrow(() -> NOT_FOUND);
     }
     if (budgetsForbidden && last.equals(ApiType.BUDGET.plural())) {
       throw new ApiException(403, "Forbidden", "cannot list " + last);
     }
     return Json.object()
-        .set(
-            "items",
-            Json.array(under(path).stream().filter(object -> selects(request, object)).toList()));
+        .set("items", Json.array(under(path).stream().filter(selectedBy(request)).toList()));
   }
 
-  private static boolean selects(Request list, JsonNode object) {
-    String name = "metadata.name=" + Fields.name(object);
-    String key = list.query().getOrDefault("labelSelector", "").replaceFirst("=.*", "");
+  private static Predicate<JsonNode> selectedBy(Request list) {
+    String labels = list.query().getOrDefault("labelSelector", "");
+    String fields = list.query().getOrDefault("fieldSelector", "");
+    String key = labels.split("=", -1)[0];
     if (List.of(Keys.HELPER_OF, Keys.COPY_FOR, Keys.RETIRED_FROM).contains(key)) {
-      return object.path("metadata").path("labels").has(key);
+      return object -> labelsOf(object).has(key);
     }
-    boolean isRecord =
-        object
-            .path("metadata")
-            .path("labels")
-            .path(Keys.RECORD)
-            .asText()
-            .equals(Kind.STATEFUL_SET.name());
-    return list.query().getOrDefault("labelSelector", "").startsWith(Keys.RECORD)
-        ? isRecord
-        : list.query().getOrDefault("fieldSelector", name).equals(name)
-            && (list.query().getOrDefault("labelSelector", "").isEmpty()
-                || object.path("metadata").path("labels").path("app").asText().equals("db"));
+    if (labels.startsWith(Keys.RECORD)) {
+      return object -> labelsOf(object).path(Keys.RECORD).asText().equals(Kind.STATEFUL_SET.name());
+    }
+    return object ->
+        (fields.isEmpty() || fields.equals("metadata.name=" + Fields.name(object)))
+            && (labels.isEmpty() || labelsOf(object).path("app").asText().equals("db"));
+  }
+
+  private static JsonNode labelsOf(JsonNode object) {
+    return object.path("metadata").path("labels");
   }
 
   static ObjectNode object(String apiVersion, String kind, String name) {

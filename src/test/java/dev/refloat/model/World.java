@@ -23,6 +23,7 @@ import dev.refloat.operator.Pass;
 import dev.refloat.report.Metrics;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -54,6 +55,7 @@ final class World {
 
   private final Kubelet kubelet = new Kubelet(store);
   private final SafetyRules rules = new SafetyRules(store, endings);
+  private final IdentityHashMap<JsonNode, Workload> workloads = new IdentityHashMap<>();
   private final Random chance;
   private Spec spec = FIRST;
   int gapsHeld;
@@ -134,6 +136,14 @@ final class World {
   World deleteClaim(String claim) {
     store.get(ApiType.CLAIM, claim).ifPresent(found -> store.delete(Cluster.path(found), false));
     endings.unseenTrouble = true;
+    return this;
+  }
+
+  /** Its first moments: nothing new is made, and the pods go. All else stays for now. */
+  World deleteNamespace() {
+    store.namespaceEnds = true;
+    store.controllerLags = true;
+    store.pods().forEach(pod -> lose(Fields.name(pod)));
     return this;
   }
 
@@ -320,7 +330,8 @@ final class World {
   }
 
   Workload workload() {
-    return Workload.of(Kind.STATEFUL_SET, store.get(Store.RESOURCE, "db").orElseThrow());
+    JsonNode resource = store.get(Store.RESOURCE, "db").orElseThrow();
+    return workloads.computeIfAbsent(resource, version -> Workload.of(Kind.STATEFUL_SET, version));
   }
 
   ObjectNode set() {

@@ -9,6 +9,7 @@ import java.util.Set;
  * What was read for a set whose data moves.
  *
  * @param copyImage empty if the operator has none; absent for a user's command, which cannot know
+ * @param namespaceDeleting read only while there is a record
  * @param claims the record's, and the sources and targets of {@code copyFrom}, by name
  * @param volumes the record's, by name; absent without the right to read them
  * @param pods of the whole namespace: the set's own by their names, and those that name one of
@@ -18,6 +19,7 @@ import java.util.Set;
 public record Storage(
     Optional<String> copyImage,
     Optional<MigrationRecord> record,
+    boolean namespaceDeleting,
     Map<String, Claim> claims,
     Optional<Map<String, Volume>> volumes,
     List<CopyRun> copies,
@@ -28,6 +30,7 @@ public record Storage(
       new Storage(
           Optional.empty(),
           Optional.empty(),
+          false,
           Map.of(),
           Optional.of(Map.of()),
           List.of(),

@@ -26,7 +26,6 @@ public sealed interface Answer {
    * @param byBudget whether a disruption budget refused an eviction
    * @param cannotGrow whether a claim's class does not let it grow
    * @param lacksRight whether Refloat's role does not allow it
-   * @param namespaceEnds whether the namespace is being deleted
    */
   record Refused(
       String words,
@@ -35,8 +34,7 @@ public sealed interface Answer {
       boolean byBudget,
       boolean byWebhook,
       boolean cannotGrow,
-      boolean lacksRight,
-      boolean namespaceEnds)
+      boolean lacksRight)
       implements Answer {
     public boolean byQuota() {
       return quota.isPresent();

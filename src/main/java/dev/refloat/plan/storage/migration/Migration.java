@@ -6,7 +6,6 @@ import dev.refloat.observe.snapshot.MigrationRecord;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
-import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
 import java.util.List;
 import java.util.Optional;
@@ -62,15 +61,7 @@ public final class Migration {
             .isEmpty()) {
       return rest.get();
     }
-    // A namespace's pods go before all else, so a held one would keep it for ever.
-    boolean namespaceEnds =
-        input.answers().values().stream()
-            .anyMatch(
-                answer -> answer instanceof Answer.Refused refused && refused.namespaceEnds());
-    Optional<Progression> own =
-        held.filter(any -> namespaceEnds)
-            .map(pod -> site.lift(pod, List.of()))
-            .or(() -> next(site));
+    Optional<Progression> own = next(site);
     if (own.filter(step -> step.exclusive() || !step.decision().waits()).isPresent()) {
       return own.map(Progression::decision);
     }
@@ -97,7 +88,7 @@ public final class Migration {
     if (going.filter(found -> !found.hasFinalizer()).isPresent()) {
       return Optional.of(site.await("waiting for its last record to go"));
     }
-    // The namespace is going: no pod will return, and no claim can be made. Volumes stay retained.
+    // All was deleted, the record too: no pod will return. Volumes stay retained.
     if (going.isPresent() && site.desired().isEmpty() && site.set().isEmpty()) {
       return site.storage().pods().stream()
           .filter(Pod::held)
