@@ -81,9 +81,18 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
 
   /**
    * Another set may adopt revisions at any time, and the new one must find them at its first look.
+   * A DaemonSet would take them again at once, and the gap would last as long as that fight; the
+   * hand-over takes them from it in one write.
    */
   private Optional<Decision> freeRevisions() {
-    Dependents stray = HandOver.strayRevisions(input, record, record.plan().oldUid());
+    Dependents stray =
+        HandOver.strayRevisions(input, record, record.plan().oldUid())
+            .where(
+                revision ->
+                    revision
+                        .controller()
+                        .filter(owner -> owner.kind().equals("DaemonSet"))
+                        .isEmpty());
     return stray.isEmpty()
         ? Optional.empty()
         : Optional.of(RecreateDecisions.take(input, record, new Step.DropControllers(stray)));
