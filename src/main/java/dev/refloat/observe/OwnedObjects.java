@@ -9,7 +9,6 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
-import dev.refloat.observe.snapshot.Footprint;
 import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.Helpers;
 import dev.refloat.observe.snapshot.Pod;
@@ -173,6 +172,8 @@ record OwnedObjects(
     StorageObjects storage = new StorageObjects(api, owners, copyImage);
     Optional<Child> set = owners.child().filter(child -> child.kind() == Kind.STATEFUL_SET);
     Optional<Child> deployment = owners.child().filter(child -> child.kind() == Kind.DEPLOYMENT);
+    Quotas reader = new Quotas(api, freshness, owners);
+    List<Quota> quotas = reader.read(pods, mayGo);
     return new Surroundings(
         new Nodes(api, mustSeeNodes)
             .notReadyUnder(
@@ -191,11 +192,8 @@ record OwnedObjects(
                         && !owners.unmanaged())
             .map(this::autoscalers)
             .orElse(List.of()),
-        changesClaims()
-                || growsPods(mayGo)
-                || deployment.filter(live -> live.mustSurge() || owners.editPending()).isPresent()
-            ? list(ApiType.QUOTA, "").stream().map(Quota::new).toList()
-            : List.of(),
+        quotas,
+        quotas.isEmpty() ? Map.of() : reader.templatesOf(mayGo),
         owners.kind() == Kind.STATEFUL_SET && !owners.unmanaged() && !pods.isEmpty()
             ? new Budgets(api, freshness, owners, pods).read(!mayGo.isEmpty())
             : Optional.of(List.of()),
@@ -262,21 +260,6 @@ record OwnedObjects(
                                 .isPresent()))
         .map(ClaimTemplate::name)
         .collect(Collectors.toUnmodifiableSet());
-  }
-
-  private boolean growsPods(List<Pod> mayGo) {
-    return owners
-        .workload()
-        .map(workload -> Footprint.of(workload.spec().path("template")))
-        .filter(wanted -> mayGo.stream().anyMatch(pod -> !wanted.beyond(pod.footprint()).isEmpty()))
-        .isPresent();
-  }
-
-  private boolean changesClaims() {
-    return owners.workload().isPresent()
-        && owners.child().isPresent()
-        && !ClaimTemplate.allOf(owners.workload().get().spec())
-            .equals(owners.child().get().lastApplied().claimTemplates());
   }
 
   private static List<String> exclusiveClaims(Symptoms symptoms, Child deployment) {

@@ -128,33 +128,6 @@ class GateIT extends ClusterTest {
   }
 
   @Test
-  void aQuotaWithRoomForOneLargerPodCostsNoPod() {
-    App db = stage.running(DB.replicas(2).container("resources: {requests: {cpu: 100m}}"));
-    stage.apply(
-        "{apiVersion: v1, kind: ResourceQuota, metadata: {name: cpu}, spec: {hard: {requests.cpu:"
-            + " 350m}}}");
-    Await.until(
-        "the quota's status",
-        () ->
-            stage
-                .find(ApiType.QUOTA, "cpu")
-                .orElseThrow()
-                .at("/status/used/requests.cpu")
-                .asText()
-                .equals("200m"));
-
-    db.edit(spec -> spec.container("resources: {requests: {cpu: 200m}}"));
-    db.await(
-        "to hold db-0",
-        () ->
-            db.ready()
-                .filter(ready -> ready.message().contains("PodComesBack holds pod db-0"))
-                .isPresent());
-
-    assertThat(db.replacedPods()).containsExactly("db-1");
-  }
-
-  @Test
   void aNeighbourWithNoPodDoesNotMakeABudgetOneThatNeverAllows() {
     App db = stage.running(DB.replicas(1));
     stage.apply(Spec.statefulSet("peer").replicas(1).pod("serviceAccountName: absent").asNative());

@@ -8,24 +8,92 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** What a pod counts for against quotas, under the names that quotas use. */
-public record Footprint(Map<String, BigDecimal> usage, String priorityClass, boolean hasDeadline) {
+/**
+ * What a pod counts for against quotas, under the names that quotas use.
+ *
+ * @param parts by name, the share of each container and sidecar that has one, and the overhead
+ */
+public record Footprint(
+    Map<String, BigDecimal> usage,
+    String priorityClass,
+    boolean hasDeadline,
+    Map<String, Map<String, BigDecimal>> parts) {
+  public static final Footprint UNKNOWN = new Footprint(Map.of(), "", false);
+
+  /** No container can have this name. */
+  private static final String OVERHEAD = "";
+
+  public Footprint(Map<String, BigDecimal> usage, String priorityClass, boolean hasDeadline) {
+    this(usage, priorityClass, hasDeadline, Map.of());
+  }
 
   public static Footprint of(JsonNode pod) {
     JsonNode spec = pod.path("spec");
-    Map<String, BigDecimal> usage =
-        new HashMap<>(Map.of("pods", BigDecimal.ONE, "count/pods", BigDecimal.ONE));
-    total(spec, "requests")
-        .forEach(
-            (name, amount) -> {
-              usage.put(name, amount);
-              usage.put("requests." + name, amount);
-            });
-    total(spec, "limits").forEach((name, amount) -> usage.put("limits." + name, amount));
+    Map<String, BigDecimal> usage = named(total(spec, "requests"), total(spec, "limits"));
+    usage.putAll(Map.of("pods", BigDecimal.ONE, "count/pods", BigDecimal.ONE));
     return new Footprint(
         Map.copyOf(usage),
         spec.path("priorityClassName").asText(),
-        spec.has("activeDeadlineSeconds"));
+        spec.has("activeDeadlineSeconds"),
+        parts(spec));
+  }
+
+  private static Map<String, Map<String, BigDecimal>> parts(JsonNode spec) {
+    Map<String, Map<String, BigDecimal>> parts = new HashMap<>();
+    Stream.concat(
+            spec.path("containers").valueStream(),
+            spec.path("initContainers").valueStream().filter(init -> init.has("restartPolicy")))
+        .forEach(
+            container ->
+                parts.put(
+                    container.path("name").asText(),
+                    Map.copyOf(
+                        named(amounts(container, "requests"), amounts(container, "limits")))));
+    Map<String, BigDecimal> overhead = Quantities.of(spec.path("overhead"));
+    parts.put(OVERHEAD, Map.copyOf(named(overhead, overhead)));
+    parts.values().removeIf(Map::isEmpty);
+    return Map.copyOf(parts);
+  }
+
+  private static Map<String, BigDecimal> named(
+      Map<String, BigDecimal> requests, Map<String, BigDecimal> limits) {
+    Map<String, BigDecimal> usage = new HashMap<>(requests);
+    requests.forEach((name, amount) -> usage.put("requests." + name, amount));
+    limits.forEach((name, amount) -> usage.put("limits." + name, amount));
+    return usage;
+  }
+
+  public Footprint inClass(String other) {
+    return new Footprint(usage, other, hasDeadline, parts);
+  }
+
+  /**
+   * Of a template: with what admission gave that pod, such as injected sidecars, defaults and the
+   * default class. An estimate, since the edit may change what admission does.
+   *
+   * @param itsTemplate what that pod was made from; if {@link #UNKNOWN}, all of it counts as given
+   */
+  public Footprint asSuccessorOf(Footprint pod, Footprint itsTemplate) {
+    Map<String, BigDecimal> sum = new HashMap<>();
+    for (String part :
+        Stream.concat(parts.keySet().stream(), pod.parts.keySet().stream()).distinct().toList()) {
+      Map<String, BigDecimal> amounts = new HashMap<>(pod.parts.getOrDefault(part, Map.of()));
+      amounts.keySet().removeAll(itsTemplate.parts.getOrDefault(part, Map.of()).keySet());
+      amounts.putAll(parts.getOrDefault(part, Map.of()));
+      amounts.forEach((resource, amount) -> sum.merge(resource, amount, BigDecimal::add));
+    }
+    // An init container or the pod's own resources may ask for more than all these.
+    usage.forEach((resource, amount) -> sum.merge(resource, amount, BigDecimal::max));
+    boolean byDefault = priorityClass.isEmpty() && itsTemplate.priorityClass.isEmpty();
+    return new Footprint(
+        Map.copyOf(sum), byDefault ? pod.priorityClass : priorityClass, hasDeadline);
+  }
+
+  /** Whether the same quotas count both. */
+  public boolean hasScopesOf(Footprint other) {
+    return priorityClass.equals(other.priorityClass)
+        && hasDeadline == other.hasDeadline
+        && bestEffort() == other.bestEffort();
   }
 
   public BigDecimal amount(String resource) {

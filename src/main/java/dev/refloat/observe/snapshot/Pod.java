@@ -132,6 +132,16 @@ public record Pod(
     return meta.labels().getOrDefault("controller-revision-hash", "");
   }
 
+  /** Neither terminating nor ended, so that nothing is to come in its place. */
+  public boolean stays() {
+    return !meta.deleting() && !over;
+  }
+
+  /** Without what was changed since, as by a resize in place. */
+  public Footprint footprintAsCreatedFrom(Footprint template) {
+    return meta.generation() <= 1 ? footprint : template.asSuccessorOf(footprint, template);
+  }
+
   /** Whether a migration keeps it from being replaced. */
   public boolean held() {
     return meta.finalizers().contains(Keys.MIGRATION);

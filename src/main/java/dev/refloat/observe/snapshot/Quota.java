@@ -4,10 +4,20 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.Json;
 import dev.refloat.json.Quantities;
 import java.math.BigDecimal;
+import java.util.HashMap;
 import java.util.Map;
+import java.util.TreeMap;
 
-/** A ResourceQuota. */
-public record Quota(JsonNode object) {
+/**
+ * A ResourceQuota.
+ *
+ * @param byPods Refloat's own sum over the pods that stay; empty unless a set's pods are to grow
+ */
+public record Quota(JsonNode object, Map<String, BigDecimal> byPods) {
+  public Quota(JsonNode object) {
+    this(object, Map.of());
+  }
+
   public String name() {
     return object.at("/metadata/name").asText();
   }
@@ -18,6 +28,30 @@ public record Quota(JsonNode object) {
 
   public BigDecimal used(String resource) {
     return Quantities.of(object.at("/status/used")).getOrDefault(resource, BigDecimal.ZERO);
+  }
+
+  public BigDecimal usedByPods(String resource) {
+    return byPods.getOrDefault(resource, BigDecimal.ZERO);
+  }
+
+  /** With one more pod in Refloat's own sum. */
+  public Quota counting(Footprint pod) {
+    if (!counts(pod)) {
+      return this;
+    }
+    Map<String, BigDecimal> sum = new HashMap<>(byPods);
+    pod.usage().forEach((resource, amount) -> sum.merge(resource, amount, BigDecimal::add));
+    return new Quota(object, Map.copyOf(sum));
+  }
+
+  /** How much more of what it limits it would count if the one pod replaced the other. */
+  public Map<String, BigDecimal> growth(Footprint old, Footprint next) {
+    if (!counts(next)) {
+      return Map.of();
+    }
+    Map<String, BigDecimal> more = new TreeMap<>(counts(old) ? next.beyond(old) : next.usage());
+    more.keySet().retainAll(hard().keySet());
+    return more;
   }
 
   public boolean counts(Footprint pod) {

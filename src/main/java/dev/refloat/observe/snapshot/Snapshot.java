@@ -60,6 +60,7 @@ public record Snapshot(
             List.of(),
             List.of(),
             List.of(),
+            Map.of(),
             Optional.of(List.of()),
             Set.of(),
             Helpers.NONE,

@@ -14,6 +14,7 @@ import java.util.Set;
  * @param autoscalers the HorizontalPodAutoscalers that target the child, if the resource sets
  *     replicas
  * @param quotas the namespace's, while claim templates are to change, or pods to grow or surge
+ * @param podTemplates by revision, those of the pods that may have to go, where quotas were found
  * @param budgets those that cover a pod of a StatefulSet; absent without the right to list them
  * @param contestedTemplates the claim templates whose claims another set names too; known only to a
  *     fresh read
@@ -28,6 +29,7 @@ public record Surroundings(
     List<String> exclusiveClaims,
     List<String> autoscalers,
     List<Quota> quotas,
+    Map<String, Footprint> podTemplates,
     Optional<List<Budget>> budgets,
     Set<String> contestedTemplates,
     Helpers helpers,

@@ -7,6 +7,7 @@ import dev.refloat.api.Standing;
 import dev.refloat.api.Workload;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Quota;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.input.PlanInput;
@@ -113,6 +114,13 @@ public final class Admission {
                     + refusal.words()
                     + ". Nothing was changed. "
                     + podAdvice(refusal)));
+  }
+
+  /** Whether {@link #ofPod} tells if the pod fits that limit of that quota. */
+  public boolean weighsPod(Child child, Pod old, Quota quota, String resource) {
+    return workload.options().checkPodAdmission()
+        && input.refusal(podTrial(child, Optional.of(old))).flatMap(Answer.Refused::quota).stream()
+            .allMatch(first -> QuotaFit.weighs(first, child.podFootprint(), quota, resource));
   }
 
   /**

@@ -45,6 +45,15 @@ final class QuotaFit {
         .allMatch(quota -> fits(quota, admitted, old.filter(quota::counts)));
   }
 
+  /**
+   * Whether {@link #podFits} has the true figures for that limit. Of what admission added, a
+   * refusal tells only the amounts that exceed the quota which it names.
+   */
+  static boolean weighs(Answer.ExceededQuota first, Footprint pod, Quota quota, String resource) {
+    return first.name().equals(quota.name())
+        || (first.requested().containsKey(resource) && quota.counts(pod));
+  }
+
   private static boolean fits(Quota quota, Footprint pod, Optional<Footprint> old) {
     for (Map.Entry<String, BigDecimal> hard : quota.hard().entrySet()) {
       String resource = hard.getKey();

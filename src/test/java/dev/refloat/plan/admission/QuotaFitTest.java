@@ -11,6 +11,8 @@ import dev.refloat.plan.step.Answer;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class QuotaFitTest {
   private static final String FULL =
@@ -42,6 +44,23 @@ class QuotaFitTest {
   void aLoweredQuotaTakesNoReplacement() {
     assertThat(QuotaFit.podFits(refusedBy("{}", 3), pod(""), Optional.of(pod("")))).isFalse();
     assertThat(QuotaFit.childFits(refusedBy("{}", 3))).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "q, requests.cpu, '', true",
+    "other, pods, high, true",
+    "other, requests.cpu, high, false",
+    "other, pods, '', false"
+  })
+  void aRefusalTellsOfAnotherQuotaOnlyTheAmountsThatItNames(
+      String name, String resource, String priorityClass, boolean weighed) {
+    Quota ofClass =
+        new Quota(
+            Yaml.parse("{metadata: {name: %s}, spec: {scopes: [PriorityClass]}}".formatted(name)));
+    Answer.ExceededQuota first = refusedBy("{}", 2).quota().orElseThrow();
+
+    assertThat(QuotaFit.weighs(first, pod(priorityClass), ofClass, resource)).isEqualTo(weighed);
   }
 
   @Test

@@ -1,14 +1,12 @@
 package dev.refloat.plan.disruption.rule;
 
 import dev.refloat.api.Reason;
-import dev.refloat.observe.snapshot.Footprint;
 import dev.refloat.plan.admission.Admission;
 import dev.refloat.plan.disruption.candidate.Candidate;
 import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.rollout.SetRollout;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
-import java.math.BigDecimal;
 import java.util.Optional;
 
 /**
@@ -31,7 +29,8 @@ final class PodComesBack implements Rule {
                     .map(
                         refused ->
                             Objection.lasting(
-                                refused.standing().reason(), refused.standing().message())));
+                                refused.standing().reason(), refused.standing().message())))
+        .or(() -> new QuotaRoom(candidate, rollout).objection());
   }
 
   @Override
@@ -49,22 +48,7 @@ final class PodComesBack implements Rule {
    */
   @Override
   public boolean closesGate(Candidate candidate, SetRollout rollout) {
-    Footprint wanted = rollout.set().podFootprint();
-    return rollout.input().snapshot().surroundings().quotas().stream()
-        .filter(quota -> quota.counts(wanted))
-        .anyMatch(
-            quota ->
-                wanted.beyond(candidate.pod().footprint()).entrySet().stream()
-                    .anyMatch(
-                        growth -> {
-                          BigDecimal hard = quota.hard().get(growth.getKey());
-                          BigDecimal ofAll =
-                              growth
-                                  .getValue()
-                                  .multiply(BigDecimal.valueOf(rollout.onOldRevision().size()));
-                          return hard != null
-                              && quota.used(growth.getKey()).add(ofAll).compareTo(hard) > 0;
-                        }));
+    return new QuotaRoom(candidate, rollout).tooSmallForAll();
   }
 
   private static Optional<Objection> behindLowerPod(Candidate candidate, SetRollout rollout) {
