@@ -42,6 +42,9 @@ import org.junit.jupiter.params.provider.EnumSource;
 @Execution(ExecutionMode.SAME_THREAD)
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ClusterWideE2E {
+  private static final String POLICY =
+      "apiVersion: admissionregistration.k8s.io/v1\nmetadata: {name: hold-the-gap}\n";
+
   private final AtomicInteger namespaces = new AtomicInteger();
   private Installation refloat;
   private Stage stage;
@@ -148,11 +151,13 @@ class ClusterWideE2E {
     System.out.printf(
         "From the delete of the leader's pod to its release of the lease: %.1f s%n",
         (System.nanoTime() - deleted) / 1e9);
-    stage.cluster().delete(hold, "Background");
+    // Were all let in at once, a pass that had just been refused could put the old set back.
+    admitOnly("object.spec.podManagementPolicy == 'Parallel'");
     db.await("to be created again", () -> db.findChild().isPresent());
     System.out.printf(
         "From the delete of the leader's pod to the standby's first write: %.1f s%n",
         (System.nanoTime() - deleted) / 1e9);
+    stage.cluster().delete(hold, "Background");
 
     assertThat(db.awaitReady().identities(ApiType.POD, ApiType.CLAIM)).isEqualTo(before);
     assertThat(refloat.containers.data(stage, db)).isEqualTo(data);
@@ -212,27 +217,31 @@ class ClusterWideE2E {
     }
   }
 
-  /**
-   * Starts a recreate and keeps it in its gap, where there is no set, until the returned binding is
-   * deleted. The policy lets dry runs pass, and refuses the old set as well as the new one.
-   */
-  private JsonNode holdInTheGap(App db) {
-    String head = "apiVersion: admissionregistration.k8s.io/v1\nmetadata: {name: hold-the-gap}\n";
+  private void admitOnly(String expression) {
     stage
         .cluster()
         .apply(
-            head
+            POLICY
                 + """
                 kind: ValidatingAdmissionPolicy
                 spec:
                   matchConstraints: {resourceRules: [{apiGroups: [apps], apiVersions: [v1], operations: [CREATE], resources: [statefulsets]}]}
-                  validations: [{expression: "request.dryRun && object.metadata.name != 'probe'"}]
-                """);
+                  validations: [{expression: "%s"}]
+                """
+                    .formatted(expression));
+  }
+
+  /**
+   * Starts a recreate and keeps it in its gap, where there is no set. The policy lets dry runs
+   * pass, and refuses the old set as well as the new one. Returns its binding.
+   */
+  private JsonNode holdInTheGap(App db) {
+    admitOnly("request.dryRun && object.metadata.name != 'probe'");
     JsonNode binding =
         stage
             .cluster()
             .apply(
-                head
+                POLICY
                     + """
                     kind: ValidatingAdmissionPolicyBinding
                     spec:
