@@ -106,6 +106,11 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.junit.platform</groupId>
+      <artifactId>junit-platform-launcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.assertj</groupId>
       <artifactId>assertj-core</artifactId>
       <version>3.27.7</version>
@@ -121,6 +126,12 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.httpcomponents</groupId>
+      <artifactId>httpcore</artifactId>
+      <version>4.4.16</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -237,9 +248,8 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
-          <!-- One JVM plays the model's stories while the other runs the rest. With less inlining the
-               optimizing compiler costs less, and the stories are no slower. -->
-          <forkCount>2</forkCount>
+          <!-- One JVM, so that the planner is compiled once. With less inlining the optimizing
+               compiler costs less, and the model's stories are no slower. -->
           <argLine>${test.jvm} -XX:FreqInlineSize=60 -XX:InlineSmallCode=600 -XX:MaxInlineLevel=6</argLine>
         </configuration>
       </plugin>
@@ -302,12 +312,7 @@
             <kubernetes.version>${kubernetes.version}</kubernetes.version>
             <corpus>${corpus}</corpus>
             <!-- These tests mostly wait for controllers, each in a namespace of its own. -->
-            <junit.jupiter.execution.parallel.enabled>true</junit.jupiter.execution.parallel.enabled>
-            <junit.jupiter.execution.parallel.mode.default>concurrent</junit.jupiter.execution.parallel.mode.default>
-            <junit.jupiter.execution.parallel.config.strategy>fixed</junit.jupiter.execution.parallel.config.strategy>
-            <junit.jupiter.execution.parallel.config.fixed.parallelism>7</junit.jupiter.execution.parallel.config.fixed.parallelism>
-            <junit.jupiter.execution.parallel.config.executor-service>worker_thread_pool</junit.jupiter.execution.parallel.config.executor-service>
-            <junit.jupiter.testclass.order.default>dev.refloat.fixture.LongestFirst</junit.jupiter.testclass.order.default>
+            <junit.jupiter.execution.parallel.config.fixed.parallelism>9</junit.jupiter.execution.parallel.config.fixed.parallelism>
           </systemPropertyVariables>
         </configuration>
         <executions>

@@ -51,7 +51,7 @@ public record MoveBenchmark(Stage stage, String appImage, String copyImage) {
     }
     try (Cluster cluster = new Cluster(Path.of(arguments[0]), "kubectl")) {
       cluster.kubectl("apply", "--server-side", "-f", "crds").run().orThrow();
-      cluster.kubectl("wait", "--for=condition=Established", "-f", "crds").run().orThrow();
+      cluster.awaitCrds();
       List<Double> ratios = new ArrayList<>();
       for (int round = 1; round <= ROUNDS; round++) {
         ratios.add(

@@ -2,21 +2,26 @@ package dev.refloat.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Kind;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Clients;
 import dev.refloat.kube.HttpApi;
 import dev.refloat.kube.Request;
+import dev.refloat.observe.snapshot.Pod;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.http.TlsVersion;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import io.fabric8.kubernetes.client.informers.cache.BasicItemStore;
+import io.fabric8.kubernetes.client.informers.cache.Cache;
 import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 
 /** A cluster that was named explicitly, by its kubeconfig. */
 public final class Cluster implements AutoCloseable {
@@ -27,10 +32,14 @@ public final class Cluster implements AutoCloseable {
   private final Map<Class<?>, SharedIndexInformer<?>> informers = new ConcurrentHashMap<>();
 
   public Cluster(Path kubeconfig, String kubectl) {
+    this(kubeconfig, kubectl, HttpApi::new);
+  }
+
+  Cluster(Path kubeconfig, String kubectl, Function<KubernetesClient, Api> requests) {
     this.kubeconfig = kubeconfig;
     this.kubectl = kubectl;
     this.client = newClient("refloat-tests");
-    this.api = new HttpApi(client);
+    this.api = requests.apply(client);
   }
 
   public KubernetesClient newClient(String userAgent) {
@@ -59,8 +68,24 @@ public final class Cluster implements AutoCloseable {
   /** One watch of all namespaces for each type, so that an object is sent and parsed only once. */
   @SuppressWarnings("unchecked")
   public <T extends HasMetadata> SharedIndexInformer<T> informer(Class<T> type) {
-    return (SharedIndexInformer<T>)
-        informers.computeIfAbsent(type, absent -> client.resources(type).inAnyNamespace().inform());
+    return (SharedIndexInformer<T>) informers.computeIfAbsent(type, absent -> inform(type));
+  }
+
+  /** Nobody here reads managed fields, which are half of a pod. */
+  private <T extends HasMetadata> SharedIndexInformer<T> inform(Class<T> type) {
+    return client
+        .resources(type)
+        .inAnyNamespace()
+        .runnableInformer(0)
+        .itemStore(
+            new BasicItemStore<>(Cache::metaNamespaceKeyFunc) {
+              @Override
+              public T put(String key, T object) {
+                object.getMetadata().setManagedFields(null);
+                return super.put(key, object);
+              }
+            })
+        .run();
   }
 
   public Command kubectl(String... arguments) {
@@ -110,6 +135,20 @@ public final class Cluster implements AutoCloseable {
     String plural = kind.endsWith("s") ? kind + "es" : kind.replaceAll("y$", "ie") + "s";
     return new ApiType(object.path("apiVersion").asText(), plural)
         .at(object.at("/metadata/namespace").asText(), object.at("/metadata/name").asText());
+  }
+
+  /** Not by {@code kubectl wait}, which fails on the null conditions of a CRD that is just made. */
+  public void awaitCrds() {
+    ApiType crds = new ApiType("apiextensions.k8s.io/v1", "customresourcedefinitions");
+    for (Kind kind : Kind.values()) {
+      Await.until(
+          kind.crdName() + " to be established",
+          () ->
+              Pod.condition(api.find(crds, "", kind.crdName()).orElseThrow(), "Established")
+                  .path("status")
+                  .asText()
+                  .equals("True"));
+    }
   }
 
   public void createNamespace(String name) {

@@ -1,8 +1,11 @@
 package dev.refloat.cluster;
 
+import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
+import dev.refloat.kube.HttpApi;
 import dev.refloat.kube.Request;
+import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -18,6 +21,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 
 /**
  * Real etcd, API server and controller manager on free loopback ports, with a stand-in for node and
@@ -34,6 +38,8 @@ public final class LocalCluster implements AutoCloseable {
   private final int port;
   private final AuditLog audit;
   private String controllers = CONTROLLERS;
+  private Function<KubernetesClient, Api> requests = HttpApi::new;
+  private boolean thrifty;
   private Optional<StandInDisks> disks = Optional.empty();
   private Cluster cluster;
   private String etcd;
@@ -63,24 +69,36 @@ public final class LocalCluster implements AutoCloseable {
   /** A whole cluster with Refloat's CRDs. The gates are as for --feature-gates, or empty. */
   public static LocalCluster start(Binaries binaries, String featureGates, String... apiServerFlags)
       throws IOException {
-    return start(binaries, false, featureGates, apiServerFlags);
+    return start(new LocalCluster(binaries), false, featureGates, apiServerFlags);
+  }
+
+  /** With {@link Thrift}, and another way to send the requests of its {@link #cluster}. */
+  public static LocalCluster startThrifty(
+      Binaries binaries,
+      Function<KubernetesClient, Api> requests,
+      String featureGates,
+      String... apiServerFlags)
+      throws IOException {
+    LocalCluster local = new LocalCluster(binaries);
+    local.requests = requests;
+    local.thrifty = true;
+    return start(local, false, featureGates, apiServerFlags);
   }
 
   /** With volumes that Kubernetes binds, and that have data: see {@link #disks}. */
   public static LocalCluster startWithVolumes(Binaries binaries, String... apiServerFlags)
       throws IOException {
-    return start(binaries, true, "", apiServerFlags);
+    return start(new LocalCluster(binaries), true, "", apiServerFlags);
   }
 
   private static LocalCluster start(
-      Binaries binaries, boolean volumes, String featureGates, String... apiServerFlags)
+      LocalCluster local, boolean volumes, String featureGates, String... apiServerFlags)
       throws IOException {
-    LocalCluster local = new LocalCluster(binaries);
     local.controllers += volumes ? ",persistentvolume-binder,pv-protection" : "";
     local.runApiServer(featureGates, apiServerFlags);
     // First, because the garbage collector learns of a later CRD only within 30 s.
     local.cluster.kubectl("apply", "-f", "crds").run().orThrow();
-    local.cluster.kubectl("wait", "--for=condition=Established", "-f", "crds").run().orThrow();
+    local.cluster.awaitCrds();
     local.controllerManager =
         local.daemon(
             "kube-controller-manager",
@@ -154,7 +172,7 @@ public final class LocalCluster implements AutoCloseable {
     Await.until(
         () -> "the API server's certificate:\n" + apiServer.log(),
         () -> Files.exists(file("apiserver.key")));
-    cluster = new Cluster(kubeconfig("kubeconfig", token), binaries.program("kubectl"));
+    cluster = new Cluster(kubeconfig("kubeconfig", token), binaries.program("kubectl"), requests);
     running.push(cluster);
     Await.until(() -> "the API server:\n" + apiServer.log(), this::serving);
   }
@@ -247,10 +265,12 @@ public final class LocalCluster implements AutoCloseable {
 
   private Command command(String program, String... arguments) {
     // Spends memory to save the processor, which is what a test run is short of.
-    return Command.of(binaries.program(program))
-        .and(arguments)
-        .with("GOGC", 400)
-        .with("GODEBUG", "madvdontneed=0");
+    Command command =
+        Command.of(binaries.program(program))
+            .and(arguments)
+            .with("GOGC", 400)
+            .with("GODEBUG", "madvdontneed=0");
+    return thrifty ? Thrift.apply(program, command) : command;
   }
 
   /** Starts a process that ends with this cluster at the latest. */

@@ -34,7 +34,7 @@ public final class StandInNode implements AutoCloseable {
   public static final String NODES = "stand-in/nodes";
   public static final String HOSTNAME = "kubernetes.io/hostname";
 
-  private static final String NODE = "stand-in";
+  public static final String NODE = "stand-in";
   private static final Pattern SLOW = Pattern.compile("slow-([0-9]+)");
 
   // A creation timestamp has only whole seconds.

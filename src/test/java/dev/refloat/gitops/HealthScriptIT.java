@@ -37,10 +37,21 @@ class HealthScriptIT extends ClusterTest {
 
   @ParameterizedTest
   @EnumSource(Kind.class)
-  void aResourceIsProgressingUntilItIsSeenAndThenHealthy(Kind kind) {
+  void healthFollowsAResourceThroughItsLife(Kind kind) {
     operator.close();
     App app = stage.apply(spec(kind));
 
+    itIsProgressingUntilItIsSeenAndThenHealthy(app);
+    aHeldChangeIsDegradedUntilTheSpecChangesAgain(app);
+    theBrakeIsAWarningUntilItHoldsWorkBack(app);
+    readyForAnEarlierGenerationIsNotHealthy(app);
+
+    operator.start();
+    app.awaitReason(Reason.PodNotReady);
+    health(app).is("Progressing", "PodNotReady: ", UNPULLABLE);
+  }
+
+  private void itIsProgressingUntilItIsSeenAndThenHealthy(App app) {
     assertThat(app.status().observedGeneration()).isEqualTo(-1);
     health(app).is("Progressing", "has not seen this spec");
 
@@ -48,21 +59,7 @@ class HealthScriptIT extends ClusterTest {
     health(app.awaitReady()).is("Healthy", "RolledOut: " + app.ready().orElseThrow().message());
   }
 
-  @ParameterizedTest
-  @EnumSource(Kind.class)
-  void aFailingPodIsProgressingWithItsCause(Kind kind) {
-    App app = stage.apply(spec(kind).image(UNPULLABLE));
-
-    app.awaitReason(Reason.PodNotReady);
-
-    health(app).is("Progressing", "PodNotReady: ", UNPULLABLE);
-  }
-
-  @ParameterizedTest
-  @EnumSource(Kind.class)
-  void aHeldChangeIsDegradedUntilTheSpecChangesAgain(Kind kind) {
-    App app = stage.running(spec(kind));
-
+  private void aHeldChangeIsDegradedUntilTheSpecChangesAgain(App app) {
     String cause =
         app.edit(spec -> spec.spec("priorityClassName: hihg")).awaitReason(Reason.PodRefused);
     health(app).is("Degraded", "PodRefused: " + cause);
@@ -70,28 +67,23 @@ class HealthScriptIT extends ClusterTest {
     operator.close();
     app.edit(spec -> spec.spec("priorityClassName: null"));
     health(app).is("Progressing", "has not seen this spec");
+    operator.start();
+    app.awaitReady();
   }
 
-  @ParameterizedTest
-  @EnumSource(Kind.class)
-  void readyForAnEarlierGenerationIsNotHealthy(Kind kind) {
-    App app = stage.running(spec(kind));
-    operator.close();
-
-    health(app.setImage(NEXT)).is("Progressing", "has not seen this spec");
-  }
-
-  @ParameterizedTest
-  @EnumSource(Kind.class)
-  void theBrakeIsAWarningUntilItHoldsWorkBack(Kind kind) {
-    App app = stage.running(spec(kind));
-
+  private static void theBrakeIsAWarningUntilItHoldsWorkBack(App app) {
     app.edit(spec -> spec.suspended(true))
         .await("to warn", () -> !app.status().warnings().isEmpty());
     health(app).is("Healthy", "Warning Suspended: " + app.status().warnings().get(0).message());
 
     String cause = app.setImage(NEXT).awaitReason(Reason.Suspended);
     health(app).is("Suspended", cause);
+    app.setImage(Spec.GOOD).edit(spec -> spec.suspended(false)).awaitReady();
+  }
+
+  private void readyForAnEarlierGenerationIsNotHealthy(App app) {
+    operator.close();
+    health(app.setImage(UNPULLABLE)).is("Progressing", "has not seen this spec");
   }
 
   @Test

@@ -70,9 +70,12 @@ class KustomizeIT {
 
   @ParameterizedTest
   @MethodSource("programsAndKinds")
-  void ourKindsComeOutAsTheNativeOnesDo(Kustomize program, Kind kind) throws IOException {
+  void ourKindsComeOutAsTheNativeOnesDoAndThoseAsBefore(Kustomize program, Kind kind)
+      throws IOException {
     List<JsonNode> expected = program.build(overlay(kind, false, Component.NOWHERE, EVERYTHING));
 
+    assertThat(program.build(overlay(kind, false, Component.IN_BASE, EVERYTHING)))
+        .isEqualTo(expected);
     for (Component where : List.of(Component.IN_BASE, Component.IN_OVERLAY, Component.IN_BOTH)) {
       assertThat(asNative(kind, program.build(overlay(kind, true, where, EVERYTHING))))
           .as(where.name())
@@ -95,13 +98,6 @@ class KustomizeIT {
     assertThat(names(without.path("containers"))).containsExactly("app", "added");
     assertThat(without.at("/containers/0").has("image")).isFalse();
     assertThat(without.at("/imagePullSecrets/0/name").asText()).isEqualTo("secret");
-  }
-
-  @ParameterizedTest
-  @MethodSource("programsAndKinds")
-  void nativeKindsComeOutAsBefore(Kustomize program, Kind kind) throws IOException {
-    assertThat(program.build(overlay(kind, false, Component.IN_BASE, EVERYTHING)))
-        .isEqualTo(program.build(overlay(kind, false, Component.NOWHERE, EVERYTHING)));
   }
 
   /** What keep-built-in-schema is for. One unfamiliar kind or generator would hide its absence. */

@@ -19,6 +19,7 @@ import dev.refloat.fixture.Stage;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
+import dev.refloat.observe.snapshot.Child;
 import dev.refloat.render.Children;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -171,11 +172,11 @@ class AdoptionIT extends ClusterTest {
     original.await(
         "to restart",
         () ->
-            original.all(ApiType.POD).stream()
-                        .filter(pod -> pod.toString().contains("restartedAt"))
-                        .count()
-                    == 2
-                && original.images().size() == 2);
+            Child.of(kind, original.child()).countsAllAvailable()
+                && original.all(ApiType.POD).stream()
+                    .map(pod -> pod.toString().contains("restartedAt"))
+                    .toList()
+                    .equals(List.of(true, true)));
     Stage restored = closing(new Stage(stage.cluster(), stage.namespace() + "-restored"));
     closing(new Operator(restored)).start();
     Stream.of(ApiType.CLAIM, ApiType.POD, ApiType.history(kind))

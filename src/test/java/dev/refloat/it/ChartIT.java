@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -26,21 +27,28 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** What the chart renders. That it runs is shown by the end-to-end tier. */
 class ChartIT {
-  @TempDir Path folder;
+  /** They are most of the output. */
+  private static final String NO_CRDS = "crds.install=false";
+
+  private static final Map<Helm, Path> PACKAGES = new ConcurrentHashMap<>();
+
+  @TempDir static Path folder;
+
+  private static String packageBy(Helm helm) {
+    return PACKAGES
+        .computeIfAbsent(helm, absent -> helm.packageInto(folder.resolve(helm.name())))
+        .toString();
+  }
 
   @ParameterizedTest
   @EnumSource(Helm.class)
   void thePackageLintsAndCarriesTheCrdsMarkedToBeKept(Helm helm) {
     helm.command(
-            "lint",
-            "--strict",
-            helm.packageInto(folder).toString(),
-            "--set",
-            "image.repository=example.com/refloat")
+            "lint", "--strict", packageBy(helm), "--set", "image.repository=example.com/refloat")
         .run()
         .orThrow();
 
-    List<ObjectNode> crds = ofKind(render(helm), "CustomResourceDefinition");
+    List<ObjectNode> crds = ofKind(objects(template(helm)), "CustomResourceDefinition");
 
     assertThat(crds)
         .hasSize(2)
@@ -123,7 +131,7 @@ class ChartIT {
   @Test
   void theRoleHasNoSecretsNoWildcardsAndNoClaimDeletes() {
     List<JsonNode> rules =
-        render(Helm.V4, "crds.install=false").stream()
+        render(Helm.V4).stream()
             .flatMap(object -> Json.items(object.path("rules")).stream())
             .toList();
 
@@ -234,10 +242,10 @@ class ChartIT {
     String[] served = {
       "--api-versions", "admissionregistration.k8s.io/v1/ValidatingAdmissionPolicy"
     };
-    String output = template(helm, "watchNamespaces={a}").and(served).run().orThrow();
+
     List<ObjectNode> bindings =
         ofKind(
-            Yaml.parseAll(output.substring(output.indexOf("---"))),
+            objects(template(helm, "watchNamespaces={a}", NO_CRDS).and(served)),
             "ValidatingAdmissionPolicyBinding");
 
     assertThat(bindings)
@@ -248,7 +256,8 @@ class ChartIT {
               assertThat(Meta.of(binding).annotation("helm.sh/resource-policy").isPresent())
                   .isEqualTo(binding.at("/spec/validationActions/0").asText().equals("Deny"));
             });
-    assertThat(template(helm, "admissionPolicies.enabled=false").and(served).run().orThrow())
+    assertThat(
+            template(helm, "admissionPolicies.enabled=false", NO_CRDS).and(served).run().orThrow())
         .doesNotContain("ValidatingAdmissionPolicy");
   }
 
@@ -277,7 +286,7 @@ class ChartIT {
         helm.command(
             "template",
             "refloat",
-            helm.packageInto(folder).toString(),
+            packageBy(helm),
             "--kube-version",
             Binaries.KUBERNETES,
             "--set",
@@ -286,7 +295,11 @@ class ChartIT {
   }
 
   private List<ObjectNode> render(Helm helm, String... values) {
-    String output = template(helm, values).run().orThrow();
+    return objects(template(helm, values).and("--set", NO_CRDS));
+  }
+
+  private static List<ObjectNode> objects(Command template) {
+    String output = template.run().orThrow();
     return Yaml.parseAll(output.substring(output.indexOf("---")));
   }
 

@@ -8,6 +8,7 @@ import static dev.refloat.fixture.Spec.statefulSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.api.Reason;
+import dev.refloat.cluster.ClassArchive;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.App;
@@ -159,6 +160,7 @@ class CommandsIT extends ClusterTest {
             kubectl
                 .with("PATH", Path.of("deploy").toAbsolutePath() + ":" + System.getenv("PATH"))
                 .with("REFLOAT_JAR", "target/refloat.jar")
+                .with("JAVA_HOME", ClassArchive.javaHome())
                 .with("KUBERNETES_MASTER", "https://127.0.0.1:1")
                 .with("KUBECONFIG", stage.cluster().kubeconfig());
     Command kubectl = installed.apply(Command.of(Tools.cluster().program("kubectl")));

@@ -300,8 +300,7 @@ class CrashIT extends ClusterTest {
   }
 
   private boolean dies(App app) {
-    app.await("to be Ready or lose its operator", () -> operator.dead() || app.isReady());
-    if (!operator.dead()) {
+    if (!app.awaitReadyOrEndOf(operator)) {
       return false;
     }
 

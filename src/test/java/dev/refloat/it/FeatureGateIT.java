@@ -8,6 +8,7 @@ import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.KilledRollout;
 import dev.refloat.fixture.SharedCluster;
 import dev.refloat.fixture.Spec;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -15,9 +16,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** On a server that keeps a StatefulSet's maxUnavailable. */
 class FeatureGateIT extends ClusterTest {
+  private static final String GATE = "MaxUnavailableStatefulSet=true";
+
   @Override
   protected LocalCluster localCluster() {
-    return SharedCluster.with("MaxUnavailableStatefulSet=true");
+    return SharedCluster.with(GATE);
+  }
+
+  @AfterAll
+  static void stopTheCluster() {
+    SharedCluster.stop(GATE);
   }
 
   @Test

@@ -53,21 +53,7 @@ class GapIT extends ClusterTest {
     List<String> before = app.identities(PRECIOUS);
     openGap(app, GapIT::recreating);
 
-    JsonNode other =
-        stage.apply(
-            """
-            apiVersion: apps/v1
-            kind: %1$s
-            metadata: {name: other}
-            spec:
-              %2$s
-              selector: {matchLabels: {app: %3$s}}
-              template:
-                metadata: {labels: {app: %3$s}}
-                spec: {nodeSelector: {absent: node}, containers: [{name: app, image: "app:1"}]}
-            """
-                .formatted(
-                    neighbour, neighbour.equals("DaemonSet") ? "" : "replicas: 0", app.name()));
+    JsonNode other = neighbourOf(app, neighbour);
     Await.until(
         "its controller to look",
         () ->
@@ -83,6 +69,10 @@ class GapIT extends ClusterTest {
     assertThat(app.awaitReady().identities(PRECIOUS)).isEqualTo(before);
     assertThat(app.status().currentRevision()).isEqualTo(app.status().updateRevision());
     assertThat(app.replacedPods()).isEmpty();
+    assertThat(operator.writes())
+        .as("no fight over the revision")
+        .filteredOn("PATCH controllerrevisions"::equals)
+        .hasSizeLessThan(6);
   }
 
   @Test
@@ -267,12 +257,13 @@ class GapIT extends ClusterTest {
     assertThat(successor.awaitReady().identities(PRECIOUS)).isEqualTo(before);
   }
 
-  @Test
-  void aSetThatAdoptsTheRevisionsDoesNotCostACanaryItsPartition() {
+  @ParameterizedTest
+  @ValueSource(strings = {"StatefulSet", "DaemonSet"})
+  void aSetThatAdoptsTheRevisionsDoesNotCostACanaryItsPartition(String neighbour) {
     App db = stage.running(DB.partition(1)).setImage(NEXT).awaitReady();
     String inForce = db.status().currentRevision();
     openGap(db, GapIT::recreating);
-    stage.apply(Spec.statefulSet("db").replicas(0).asNative().metadata("name: other"));
+    neighbourOf(db, neighbour);
     db.await(
         "to lose its revisions",
         () ->
@@ -284,6 +275,23 @@ class GapIT extends ClusterTest {
     operator.restart();
 
     assertThat(db.awaitReady().lose("db-0").images()).containsExactly(GOOD, NEXT);
+  }
+
+  /** It selects the app's pods too, and wants none. */
+  private JsonNode neighbourOf(App app, String kind) {
+    return stage.apply(
+        """
+        apiVersion: apps/v1
+        kind: %1$s
+        metadata: {name: other}
+        spec:
+          %2$s
+          selector: {matchLabels: {app: %3$s}}
+          template:
+            metadata: {labels: {app: %3$s}}
+            spec: {nodeSelector: {absent: node}, containers: [{name: app, image: "app:1"}]}
+        """
+            .formatted(kind, kind.equals("DaemonSet") ? "" : "replicas: 0", app.name()));
   }
 
   private static Spec recreating(Spec spec) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.cluster.Await;
+import dev.refloat.cluster.ClassArchive;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.App;
@@ -159,7 +160,7 @@ public class HelmHabitsIT extends ClusterTest {
         .with("HELM_PLUGINS", folder.resolve("plugins"))
         .with(
             "PATH", Path.of("deploy").toAbsolutePath() + File.pathSeparator + System.getenv("PATH"))
-        .with("JAVA_HOME", System.getProperty("java.home"))
+        .with("JAVA_HOME", ClassArchive.javaHome())
         .with("REFLOAT_JAR", Path.of("target/refloat.jar").toAbsolutePath());
   }
 }

@@ -77,6 +77,7 @@ class JarIT {
           .reading(Cluster.jar("crds").run().orThrow())
           .run()
           .orThrow();
+      cluster.awaitCrds();
       cluster.kubectl("create", "serviceaccount", "nobody").run().orThrow();
       String token = cluster.kubectl("create", "token", "nobody").run().orThrow().strip();
       assertFails(

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.util.RawValue;
-import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Daemon;
+import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.SharedCluster;
@@ -67,6 +67,15 @@ class OddObjectsIT extends ClusterTest {
       Await.until(
           () -> "a word on the labelled set " + name + "\n" + process.log(),
           () -> process.log().contains(name + "-labelled"));
+      // Else its controller would send the large pod again and again.
+      stage
+          .cluster()
+          .api()
+          .send(
+              Request.mergePatch(
+                  ApiType.child(Kind.STATEFUL_SET).at(stage.namespace(), name + "-labelled")
+                      + "/scale",
+                  Yaml.parse("spec: {replicas: 0}")));
 
       neighbour.setImage("app:" + name).awaitReady();
     }
@@ -74,16 +83,7 @@ class OddObjectsIT extends ClusterTest {
     // Now each is in the first list of a watch.
     process.restart();
     neighbour.setImage("app:last").awaitReady();
-    // Else the controllers would go on working at them while other tests run.
-    stage
-        .kubectl(
-            "delete",
-            "--raw",
-            ApiType.child(Kind.STATEFUL_SET).in(stage.namespace())
-                + "?labelSelector="
-                + Keys.RECOVER)
-        .run()
-        .orThrow();
+
     assertThat(process.running()).isTrue();
     assertThat(process.log()).doesNotContain("java.lang.", "the pass failed", "has ended");
   }

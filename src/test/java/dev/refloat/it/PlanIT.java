@@ -153,17 +153,12 @@ class PlanIT extends ClusterTest {
 
   private void restartUntilReady(App app) {
     int stops = 0;
-    while (dies(app)) {
+    while (app.awaitReadyOrEndOf(operator)) {
       assertThat(++stops).isLessThan(60);
       operator.close();
       operator.startForWrites(1);
     }
     assertThat(stops).isPositive();
-  }
-
-  private boolean dies(App app) {
-    app.await("to be Ready or lose its operator", () -> operator.dead() || app.isReady());
-    return operator.dead();
   }
 
   @Test

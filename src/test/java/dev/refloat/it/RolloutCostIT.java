@@ -9,12 +9,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
-import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ChartRole;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Spec;
+import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.observe.snapshot.Child;
@@ -39,7 +39,7 @@ class RolloutCostIT extends ClusterTest {
   private final List<String> listedFromEtcd = new ArrayList<>();
   private final Map<String, JsonNode> frozen = new HashMap<>();
   private final Pass pass = new Pass(this::send, Instant::now, new Metrics());
-  private Cluster asOperator;
+  private Api asOperator;
   private App db;
 
   @BeforeEach
@@ -47,7 +47,7 @@ class RolloutCostIT extends ClusterTest {
     // A pod that is made to linger must not become overdue.
     db = stage.running(statefulSet("db").replicas(2).pod("terminationGracePeriodSeconds: 600"));
     operator.close();
-    asOperator = closing(new Cluster(ChartRole.kubeconfig(stage), ""));
+    asOperator = ChartRole.api(stage);
   }
 
   @Test
@@ -204,7 +204,7 @@ class RolloutCostIT extends ClusterTest {
     frozen.put(childPath(), Yaml.merge(db.child(), counts));
     db.await(
         "to be in the server's cache",
-        () -> asOperator.api().listCached(ApiType.POD, stage.namespace(), "").size() == 3);
+        () -> asOperator.listCached(ApiType.POD, stage.namespace(), "").size() == 3);
 
     pass();
 
@@ -287,7 +287,7 @@ class RolloutCostIT extends ClusterTest {
     if (old != null && request.method().equals("GET")) {
       return old;
     }
-    JsonNode answer = asOperator.api().send(request);
+    JsonNode answer = asOperator.send(request);
     boolean byName = request.query().getOrDefault("fieldSelector", "").startsWith("metadata.name=");
     if (answer.has("items") && !cached && !byName) {
       listedFromEtcd.add(request.path().replaceAll(".*/", ""));

@@ -8,15 +8,18 @@ import net.jqwik.api.lifecycle.PropertyLifecycleContext;
 
 /** With -Dmodel.stories=N and -Dmodel.seed=N, a property plays other stories, and more. */
 final class LongRun implements AroundPropertyHook {
+  static boolean isAskedFor() {
+    return Integer.getInteger("model.stories") != null;
+  }
+
   @Override
   public PropertyExecutionResult aroundProperty(
       PropertyLifecycleContext context, PropertyExecutor property) throws Throwable {
-    Integer stories = Integer.getInteger("model.stories");
-    if (stories == null) {
+    if (!isAskedFor()) {
       return property.execute();
     }
     PropertyAttributes attributes = context.attributes();
-    attributes.setTries(stories);
+    attributes.setTries(Integer.getInteger("model.stories"));
     attributes.setSeed(System.getProperty("model.seed", "1"));
     long before = World.EDITS.get().sum();
     PropertyExecutionResult result = property.execute();

@@ -15,7 +15,6 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
-import net.jqwik.api.statistics.Statistics;
 
 /**
  * Random edits of storage among lost pods, scaling, failing copies and an operator that dies.
@@ -54,8 +53,13 @@ class MigrationPropertyTest {
   }
 
   @AddLifecycleHook(LongRun.class)
+  @AddLifecycleHook(Stories.class)
   @Property(tries = 40, seed = "8812")
   void noPodStartsOnOtherDataAndAllArrives(@ForAll("stories") List<Move> moves, @ForAll long seed) {
+    Stories.play(() -> play(moves, seed));
+  }
+
+  private static List<Stories.Outcome> play(List<Move> moves, long seed) {
     World db =
         World.storing(
             seed,
@@ -65,11 +69,9 @@ class MigrationPropertyTest {
                     .spec("persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}"));
     db.edit(spec -> spec.size("1Gi"));
     moves.forEach(move -> play(db, move.action(), move.choice()));
-    Statistics.label("a claim was swapped on the way")
-        .collect(
-            db.writes.stream()
-                .anyMatch(write -> write.matches("DELETE persistentvolumeclaims/data-db-.")))
-        .coverage(coverage -> coverage.check(true).percentage(share -> share > 25));
+    boolean swapped =
+        db.writes.stream()
+            .anyMatch(write -> write.matches("DELETE persistentvolumeclaims/data-db-."));
 
     play(db, Action.COPIES, 0);
     db.edit(
@@ -84,6 +86,7 @@ class MigrationPropertyTest {
     assertThat(db.workload().status().warnings())
         .extracting("reason")
         .doesNotContain("ClaimDiffers");
+    return List.of(new Stories.Outcome("a claim that was swapped on the way", swapped, 25));
   }
 
   private static void play(World db, Action action, int choice) {

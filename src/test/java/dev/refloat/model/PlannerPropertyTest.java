@@ -6,6 +6,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -14,7 +15,6 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
-import net.jqwik.api.statistics.Statistics;
 
 /** Random stories for {@link PlannerStory}. */
 class PlannerPropertyTest {
@@ -66,38 +66,43 @@ class PlannerPropertyTest {
   }
 
   @AddLifecycleHook(LongRun.class)
+  @AddLifecycleHook(Stories.class)
   @Property(tries = 400, seed = "67250")
   void nothingIsLostAndAGoodSpecAlwaysArrives(
       @ForAll("stories") List<Move> story, @ForAll long seed) {
-    World world = PlannerStory.play(story, seed);
-
-    requireShare("a gap that is held", world.gapsHeld > 0);
-    requireShareOfWrites(world);
+    Stories.play(
+        () -> {
+          World world = PlannerStory.play(story, seed);
+          return Stream.concat(
+                  writes(world),
+                  Stream.of(new Stories.Outcome("a gap that is held", world.gapsHeld > 0, 15)))
+              .toList();
+        });
   }
 
   @AddLifecycleHook(LongRun.class)
+  @AddLifecycleHook(Stories.class)
   @Property(tries = 10, seed = "5113")
   void norWhenEditsOvertakeEachOther(
       @ForAll("restlessStories") List<Move> story, @ForAll long seed) {
-    requireShareOfWrites(PlannerStory.play(story, seed));
+    Stories.play(() -> writes(PlannerStory.play(story, seed)).toList());
   }
 
-  private static void requireShareOfWrites(World world) {
-    Map.of(
+  private static Stream<Stories.Outcome> writes(World world) {
+    return Map.of(
             "a recreate",
             "DELETE statefulsets/db",
             "a recovery",
             "DELETE pods/db-.",
             "an eviction",
             "POST pods/db-./eviction")
-        .forEach(
-            (what, write) ->
-                requireShare(what, world.writes.stream().anyMatch(seen -> seen.matches(write))));
-  }
-
-  private static void requireShare(String what, boolean inThisStory) {
-    Statistics.label(what)
-        .collect(inThisStory)
-        .coverage(coverage -> coverage.check(true).percentage(share -> share > 15));
+        .entrySet()
+        .stream()
+        .map(
+            write ->
+                new Stories.Outcome(
+                    write.getKey(),
+                    world.writes.stream().anyMatch(seen -> seen.matches(write.getValue())),
+                    15));
   }
 }

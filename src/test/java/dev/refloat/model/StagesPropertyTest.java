@@ -22,7 +22,6 @@ import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
-import net.jqwik.api.statistics.Statistics;
 
 /**
  * Random releases through a trial, two approvals, a pause, checks and a leader, with the operator
@@ -187,15 +186,18 @@ class StagesPropertyTest {
   }
 
   @AddLifecycleHook(LongRun.class)
+  @AddLifecycleHook(Stories.class)
   @Property(tries = 40, seed = "4127")
   void noStageIsSkippedAndNoHelperIsLeft(@ForAll("stories") List<Move> moves, @ForAll long seed) {
+    Stories.play(() -> play(moves, seed));
+  }
+
+  private static List<Stories.Outcome> play(List<Move> moves, long seed) {
     Story story = new Story(seed);
     World db = story.db;
     story.play(new Move(Action.RELEASE, 7));
     moves.forEach(story::play);
-    Statistics.label("pods judged")
-        .collect(story.judged > 1)
-        .coverage(coverage -> coverage.check(true).percentage(share -> share > 25));
+    boolean judged = story.judged > 1;
 
     db.app.sick.clear();
     db.edit(spec -> spec.paused(false));
@@ -209,5 +211,6 @@ class StagesPropertyTest {
     assertThat(db.workload().isReady()).as(db.message()).isTrue();
     assertThat(db.rounds(2).store.helpers()).isEmpty();
     assertThat(db.collector.collected).isEmpty();
+    return List.of(new Stories.Outcome("pods that were judged", judged, 25));
   }
 }

@@ -77,7 +77,8 @@ class AdoptIT extends ClusterTest {
   void theResourceIsLeftToAToolAndTheGuardsOutlastAdoption(String tracking) {
     App set =
         stage.running(
-            DB.asNative()
+            DB.replicas(1)
+                .asNative()
                 .metadata(tracking)
                 .metadata("annotations: {argocd.argoproj.io/sync-options: 'Prune=confirm,A=b'}"));
 
@@ -87,7 +88,9 @@ class AdoptIT extends ClusterTest {
 
     assertThat(Meta.of(set.child()).resourceVersion()).isEqualTo(version);
     assertThat(resources()).isEmpty();
-    assertThat(Meta.of(stage.apply(DB.policy("Parallel")).awaitReady().child()).annotations())
+    assertThat(
+            Meta.of(stage.apply(DB.replicas(1).policy("Parallel")).awaitReady().child())
+                .annotations())
         .containsEntry("helm.sh/resource-policy", "keep")
         .containsEntry("kustomize.toolkit.fluxcd.io/prune", "disabled")
         .containsEntry(Keys.ARGO_SYNC_OPTIONS, "Prune=false,Delete=false,A=b");

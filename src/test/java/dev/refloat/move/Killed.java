@@ -7,16 +7,20 @@ import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.Api;
+import dev.refloat.kube.Request;
 import dev.refloat.move.live.Mover;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 
 /** A move of the StatefulSet db that ends right after one of its writes. */
 final class Killed {
   private Killed() {}
 
-  static void after(int writes, Stage stage, Route route) {
+  /** Returns that write. */
+  static Request after(int writes, Stage stage, Route route) {
+    AtomicReference<Request> last = new AtomicReference<>();
     AtomicInteger writesLeft = new AtomicInteger(writes);
     AtomicInteger pausesLeft = new AtomicInteger(600);
     Api dying =
@@ -24,6 +28,7 @@ final class Killed {
           JsonNode answer = stage.cluster().api().send(request);
           boolean write = !request.method().equals("GET") && !request.query().containsKey("dryRun");
           if (write && writesLeft.decrementAndGet() == 0) {
+            last.set(request);
             throw new CancellationException();
           }
           return answer;
@@ -38,5 +43,6 @@ final class Killed {
                       return pausesLeft.decrementAndGet() > 0;
                     }))
         .isInstanceOf(CancellationException.class);
+    return last.get();
   }
 }

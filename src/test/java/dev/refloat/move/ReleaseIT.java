@@ -12,14 +12,14 @@ import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
 import dev.refloat.move.live.Mover;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class ReleaseIT extends ClusterTest {
   /** The resource owns the set, which owns its claims: one wrong delete takes all. */
@@ -74,14 +74,21 @@ class ReleaseIT extends ClusterTest {
     assertThat(Cli.run(stage, "release", "msts/db").orThrow()).contains("nothing to do");
   }
 
-  @ParameterizedTest
-  @ValueSource(ints = {1, 2, 3, 4, 5})
-  void killedAfterAnyWriteItEndsAtTheManifest(int writes) {
+  @Test
+  void killedAfterEachWriteItEndsAtTheManifest() {
     App db = stage.running(DB);
     Spec grown = DB.size("2Gi");
 
-    Killed.after(writes, stage, new Releasing(Optional.of(grown.asNative().object())));
-    giveItTime();
+    List<String> writes = new ArrayList<>();
+    for (int run = 0; run < 5; run++) {
+      Request write = Killed.after(1, stage, new Releasing(Optional.of(grown.asNative().object())));
+      writes.add(
+          write.method()
+              + write.path()
+              + write.body().toString().replaceAll("\"resourceVersion\":\"[0-9]*\"", ""));
+      giveItTime();
+    }
+    assertThat(writes).as("each run goes on where the last one ended").doesNotHaveDuplicates();
     releaseTo(grown).orThrow();
 
     assertReleased(db);

@@ -51,6 +51,12 @@ class TriageTest {
   }
 
   @Test
+  void aWorkloadThatIsRetryingDoesNotCrowdOutARecovery() {
+    assertThat(whenChildBecomes(ROLLING, resource(Reason.Retrying, true)))
+        .isEqualTo(Visit.now(Lane.PROGRESS));
+  }
+
+  @Test
   void anEditDoesNotWaitForTheRolloutsTurn() {
     WatchEntry edited = new WatchEntry(2, true, Reason.RollingOut.name(), false, false, true);
 

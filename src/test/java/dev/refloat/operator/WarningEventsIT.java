@@ -2,6 +2,10 @@ package dev.refloat.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.Appender;
+import ch.qos.logback.core.AppenderBase;
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
@@ -11,22 +15,24 @@ import dev.refloat.fixture.ClusterTest;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import io.fabric8.kubernetes.api.model.ObjectReferenceBuilder;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.slf4j.LoggerFactory;
 
 /** The watch, under the chart's role, with a crowd on the agenda that is never due. */
 class WarningEventsIT extends ClusterTest {
   private final Set<Subject> visited = ConcurrentHashMap.newKeySet();
 
-  @Test
-  void aWarningBringsItsWorkloadAheadOfTheCrowd() {
+  private List<Subject> watchBesideACrowd(Path kubeconfig) {
     operator.close();
-    Cluster asOperator = closing(new Cluster(ChartRole.kubeconfig(stage), ""));
+    Cluster asOperator = closing(new Cluster(kubeconfig, ""));
     Workers workers = closing(new Workers());
     List<Subject> crowd =
         IntStream.range(0, 20)
@@ -46,6 +52,12 @@ class WarningEventsIT extends ClusterTest {
                 new Settings(Set.of(stage.namespace()), 1, Optional.empty()),
                 workers))
         .start();
+    return crowd;
+  }
+
+  @Test
+  void aWarningBringsItsWorkloadAheadOfTheCrowd() {
+    List<Subject> crowd = watchBesideACrowd(ChartRole.kubeconfig(stage));
 
     Await.until(
         "a look",
@@ -57,6 +69,38 @@ class WarningEventsIT extends ClusterTest {
         });
 
     assertThat(visited).containsExactly(crowd.get(7));
+  }
+
+  @Test
+  void underTheReleasedRoleItWarns() {
+    Path kubeconfig = ChartRole.kubeconfig(stage);
+    ChartRole.useReleasedRules(stage);
+    List<String> warnings = new CopyOnWriteArrayList<>();
+    Appender<ILoggingEvent> listener =
+        new AppenderBase<>() {
+          @Override
+          protected void append(ILoggingEvent event) {
+            warnings.add(event.getLevel() + " " + event.getFormattedMessage());
+          }
+        };
+    listener.start();
+    Logger log = (Logger) LoggerFactory.getLogger(WarningEvents.class);
+    log.addAppender(listener);
+    try {
+      watchBesideACrowd(kubeconfig);
+
+      Await.until(
+          warnings::toString,
+          () ->
+              warnings.stream()
+                  .anyMatch(
+                      line ->
+                          line.startsWith("WARN Cannot watch Events")
+                              && line.contains("403")
+                              && line.contains(ApiType.EVENT.in(stage.namespace()))));
+    } finally {
+      log.detachAppender(listener);
+    }
   }
 
   @Test

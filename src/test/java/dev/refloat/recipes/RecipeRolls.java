@@ -63,7 +63,7 @@ public final class RecipeRolls {
     boolean good = true;
     try (Cluster cluster = new Cluster(Path.of(arguments[0]), "kubectl")) {
       cluster.kubectl("apply", "--server-side", "-f", "crds").run().orThrow();
-      cluster.kubectl("wait", "--for=condition=Established", "-f", "crds").run().orThrow();
+      cluster.awaitCrds();
       try (Daemon unused =
           new Daemon(cluster.refloat("run"), Path.of("target/recipes-operator.log"))) {
         ExecutorService players = Executors.newCachedThreadPool();

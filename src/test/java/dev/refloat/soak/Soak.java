@@ -3,6 +3,7 @@ package dev.refloat.soak;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Binaries;
 import dev.refloat.cluster.LocalCluster;
+import dev.refloat.cluster.Thrift;
 import dev.refloat.soak.Tally.Section;
 import dev.refloat.soak.watcher.Check;
 import dev.refloat.soak.watcher.Feed;
@@ -34,7 +35,10 @@ final class Soak {
 
   /** No audit log and no queues, which take time from the edits. The proxies give the 429s. */
   private static final String[] API_SERVER_FLAGS = {
-    Feed.API_SERVER_FLAG, "--audit-log-path=", "--enable-priority-and-fairness=false"
+    Feed.API_SERVER_FLAG,
+    Thrift.FEWER_METRICS,
+    "--audit-log-path=",
+    "--enable-priority-and-fairness=false"
   };
 
   record Outcome(Tally tally, List<Watcher.Violation> violations) {}
@@ -130,13 +134,13 @@ final class Soak {
 
   private void play(Editor editor, Movers movers, Stories stories, Saboteur saboteur) {
     // Even a short soak has each story.
-    int editsPerStory =
-        Math.max(1, Math.min(EDITS_PER_STORY, script.steps().size() / Story.values().length));
+    int storyCount = Math.max(Story.values().length, script.steps().size() / EDITS_PER_STORY);
     List<Script.Step> steps = script.steps();
     List<Fault> faults = script.faults();
     try (Lanes editing = new Lanes();
         Lanes failing = new Lanes()) {
       int nextFault = 0;
+      int nextStory = 0;
       for (int i = 0; i < steps.size(); i++) {
         while ((long) nextFault * steps.size() < (i + 1L) * faults.size()) {
           Fault fault = faults.get(nextFault++);
@@ -150,7 +154,9 @@ final class Soak {
         if ((i + 1) % EDITS_PER_MOVE == 0) {
           editing.add("movers", movers::edit);
         }
-        if (i % editsPerStory == 0) {
+        for (;
+            nextStory < storyCount && (long) nextStory * steps.size() <= (long) i * storyCount;
+            nextStory++) {
           stories.beginNext();
         }
         Await.sleep(BETWEEN_EDITS);
