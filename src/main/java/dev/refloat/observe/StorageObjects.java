@@ -72,6 +72,10 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
                             run.exitCodes(),
                             run.disrupted()))
             .toList();
+    // Before the claims: a volume that is seen bound to a claim that is not seen would be reserved
+    // anew, which leaves that claim Lost. A write to a volume that has changed since is refused.
+    Optional<Map<String, Volume>> volumes =
+        volumes(record.map(found -> found.plan().moves()).orElse(List.of()));
     Map<String, Claim> claims = claims(record, label);
     // In a swap the claims are read again below: a pod that runs on the new claim must not be seen
     // beside the old.
@@ -84,7 +88,7 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
         record.filter(found -> found.plan().phase() == MigrationPlan.Phase.Swapping).isPresent()
             ? claims(record, label)
             : claims,
-        volumes(record.map(found -> found.plan().moves()).orElse(List.of())),
+        volumes,
         copies,
         pods,
         lists()

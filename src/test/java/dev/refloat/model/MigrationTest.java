@@ -168,6 +168,31 @@ class MigrationTest {
     assertAtRest(db.edit(spec -> spec.spec("recovery: {retry: again}")), 3);
   }
 
+  /** Seen without its new claim, the volume would be reserved again, and that claim be Lost. */
+  @Test
+  void trapAClaimIsMadeAndBoundBetweenTwoReadsOfAPass() {
+    World db = db(spec -> spec.replicas(1)).edit(MigrationTest::shrink);
+    until(db, "DELETE persistentvolumeclaims/data-db-0");
+    db.store.controllerLags = true;
+    db.overtaken =
+        request -> {
+          boolean now =
+              db.store.controllerLags
+                  && request.method().equals("GET")
+                  && request.path().contains("/persistentvolumes/")
+                  && db.store.get(ApiType.POD, "db-0").isEmpty();
+          db.store.controllerLags &= !now;
+          return now;
+        };
+    for (int pass = 0; db.store.controllerLags; pass++) {
+      assertThat(pass).as("passes until the pod is gone: %s", db.message()).isLessThan(50);
+      db.pass().kubelet();
+    }
+
+    assertAtRest(db, 1);
+    assertThat(db.store.all().toString()).doesNotContain("Lost");
+  }
+
   /** The copy would be too small for the old template, and be passed over. */
   @Test
   void trapARevertWaitsUntilTheClaimIsBound() {

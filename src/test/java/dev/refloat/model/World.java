@@ -64,6 +64,9 @@ final class World {
   /** The requests that are carried out and get no reply, though the operator lives on. */
   Predicate<Request> losesReply = request -> false;
 
+  /** The requests before which Kubernetes does all that it has left to do. */
+  Predicate<Request> overtaken = request -> false;
+
   private int requestsLeft;
   private Calls calls = new Calls(app::ask);
 
@@ -271,6 +274,9 @@ final class World {
       collector.collect();
     }
     neighbour.sync();
+    if (overtaken.test(request)) {
+      catchUp();
+    }
     boolean dies = --requestsLeft <= 0;
     if (dies && (requestsLeft < 0 || chance.nextBoolean())) {
       throw new ApiException(ApiException.NO_ANSWER, "", "never sent");
@@ -301,6 +307,15 @@ final class World {
       throw new ApiException(ApiException.NO_ANSWER, "", "reply lost");
     }
     return answer;
+  }
+
+  private void catchUp() {
+    for (int changes = -1, turn = 0; changes != store.changes() && turn < 10; turn++) {
+      changes = store.changes();
+      controller.sync();
+      collector.collect();
+      kubelet();
+    }
   }
 
   /**
