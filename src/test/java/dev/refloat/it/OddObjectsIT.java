@@ -92,14 +92,15 @@ class OddObjectsIT extends ClusterTest {
     App app = stage.watching(spec);
     Await.until(
         () -> "an answer to " + spec.name() + "\n" + process.log(),
-        () ->
-            app.ready()
-                .filter(
-                    ready ->
-                        ready.status().equals("True")
-                            || (ready.reason().equals("SpecRefused")
-                                && ready.message().contains(spec.name())))
-                .isPresent());
+        stage.sparing(
+            () ->
+                app.ready()
+                    .filter(
+                        ready ->
+                            ready.status().equals("True")
+                                || (ready.reason().equals("SpecRefused")
+                                    && ready.message().contains(spec.name())))
+                    .isPresent()));
   }
 
   private void create(ApiType type, String json) {

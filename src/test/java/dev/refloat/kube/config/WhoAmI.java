@@ -58,7 +58,8 @@ final class WhoAmI implements AutoCloseable {
   WhoAmI(Path folder) throws IOException, GeneralSecurityException {
     KeyStore trusted = KeyStore.getInstance("PKCS12");
     trusted.load(null, null);
-    KeyManagerFactory keys = KeyManagerFactory.getInstance("PKIX");
+    // PKIX would decrypt the key anew for each handshake.
+    KeyManagerFactory keys = KeyManagerFactory.getInstance("SunX509");
     for (String name : List.of("ec", "ed25519", "rsa")) {
       KeyStore store = generate(folder, name);
       Certificate certificate = store.getCertificate(name);
