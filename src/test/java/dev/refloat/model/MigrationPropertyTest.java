@@ -6,7 +6,6 @@ import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import java.time.Duration;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -68,9 +67,9 @@ class MigrationPropertyTest {
                 MigrationTest.copying(spec)
                     .replicas(2)
                     .spec("persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}"));
-    Random chance = new Random(seed);
-    db.overtaken =
-        request -> request.path().contains("/persistentvolumes/") && chance.nextInt(8) == 0;
+    if (seed % 2 == 0) {
+      db.tearReads(seed);
+    }
     db.edit(spec -> spec.size("1Gi"));
     moves.forEach(move -> play(db, move.action(), move.choice()));
     boolean swapped =

@@ -9,6 +9,7 @@ import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -172,7 +173,29 @@ class MigrationTest {
   @Test
   void trapAClaimIsMadeAndBoundBetweenTwoReadsOfAPass() {
     World db = db(spec -> spec.replicas(1)).edit(MigrationTest::shrink);
-    until(db, "DELETE persistentvolumeclaims/data-db-0");
+
+    overtakeOnceThePodIsLetGo(until(db, "DELETE persistentvolumeclaims/data-db-0"));
+
+    assertAtRest(db, 1);
+    assertThat(db.store.all().toString()).doesNotContain("Lost");
+  }
+
+  /** The seed decides whether the old claim is still there when that pass begins. */
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3, 4})
+  void trapSoIsOneThatGetsItsOldVolumeBack(long seed) {
+    World db = World.storing(seed, spec -> copying(spec).replicas(1)).edit(MigrationTest::shrink);
+    until(db, "POST pods/db-0/eviction").deleteClaim("data-db-0");
+
+    overtakeOnceThePodIsLetGo(db);
+
+    assertAtRest(db, 0);
+    assertThat(db.store.all().toString()).doesNotContain("Lost");
+  }
+
+  /** The controller stands still, and then does all its work just before a volume is read. */
+  private static void overtakeOnceThePodIsLetGo(World db) {
+    BooleanSupplier held = () -> db.store.pods().toString().contains(Keys.MIGRATION);
     db.store.controllerLags = true;
     db.overtaken =
         request -> {
@@ -180,17 +203,17 @@ class MigrationTest {
               db.store.controllerLags
                   && request.method().equals("GET")
                   && request.path().contains("/persistentvolumes/")
-                  && db.store.get(ApiType.POD, "db-0").isEmpty();
+                  && !held.getAsBoolean();
           db.store.controllerLags &= !now;
           return now;
         };
     for (int pass = 0; db.store.controllerLags; pass++) {
-      assertThat(pass).as("passes until the pod is gone: %s", db.message()).isLessThan(50);
-      db.pass().kubelet();
+      assertThat(pass).as("passes until the pod is let go: %s", db.message()).isLessThan(50);
+      if (held.getAsBoolean()) {
+        db.kubelet();
+      }
+      db.pass();
     }
-
-    assertAtRest(db, 1);
-    assertThat(db.store.all().toString()).doesNotContain("Lost");
   }
 
   /** The copy would be too small for the old template, and be passed over. */

@@ -61,6 +61,10 @@ final class PlannerStory {
     World world = new World(seed);
     world.store.keepsMaxUnavailable = seed % 2 == 0;
     assertThat(world.settle()).isTrue();
+    // In the others it lags, which is a danger of its own.
+    if (seed % 5 == 0) {
+      world.tearReads(seed);
+    }
 
     for (Move move : story) {
       play(world, move);

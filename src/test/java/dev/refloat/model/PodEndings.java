@@ -22,6 +22,9 @@ final class PodEndings {
   /** Whether something went wrong since the operator last had a whole look. */
   boolean unseenTrouble;
 
+  /** A pod began to crash while the operator was reading, so perhaps after its look at that pod. */
+  boolean crashInThisPass;
+
   /** A further judge of the pods that the operator takes. */
   Consumer<JsonNode> alsoJudge = pod -> {};
 
@@ -129,7 +132,9 @@ final class PodEndings {
         .as("%s while a new one fails", took)
         .noneMatch(
             other ->
-                Fields.crashes(other) && Fields.revision(other).equals(Fields.revisionOf(set)));
+                !crashInThisPass
+                    && Fields.crashes(other)
+                    && Fields.revision(other).equals(Fields.revisionOf(set)));
     assertThat(store.all(ApiType.BUDGET))
         .as("%s against a budget", took)
         .noneMatch(

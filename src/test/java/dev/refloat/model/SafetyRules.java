@@ -53,7 +53,10 @@ final class SafetyRules {
     if (request.path().endsWith("/eviction")) {
       // Only one that the server will grant ends the pod.
       new Disruptions(store).admit(true);
-      checkPodEnd(store.existing(request.path().replace("/eviction", "")), true);
+      JsonNode pod = store.existing(request.path().replace("/eviction", ""));
+      if (Store.isMeant(pod, request)) {
+        checkPodEnd(pod, true);
+      }
     }
     if (request.method().equals("DELETE")) {
       assertThat(body)

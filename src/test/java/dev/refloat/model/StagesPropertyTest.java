@@ -78,6 +78,9 @@ class StagesPropertyTest {
                                       : "httpGet: {port: 80}")));
       assertThat(db.settle()).isTrue();
       db.endings.alsoJudge = this::judge;
+      if (seed % 5 == 0) {
+        db.tearReads(seed);
+      }
     }
 
     void judge(JsonNode pod) {

@@ -113,8 +113,11 @@ final class Store implements Api {
     if (path.endsWith("/eviction")) {
       boolean dryRun = request.query().containsKey("dryRun");
       String pod = path.replace("/eviction", "");
-      existing(pod);
+      boolean meant = isMeant(existing(pod), request);
       new Disruptions(this).admit(dryRun);
+      if (!meant) {
+        throw new ApiException(409, "Conflict", pod);
+      }
       return dryRun ? request.body() : delete(pod, false);
     }
     if (path.endsWith("/events")) {
@@ -166,6 +169,12 @@ final class Store implements Api {
       case "PATCH" -> put(path, patched(existing(path), request));
       default -> delete(path, body.path("propagationPolicy").asText().equals("Orphan"));
     };
+  }
+
+  /** Whether an eviction's precondition, if it has one, lets it take that pod. */
+  static boolean isMeant(JsonNode pod, Request eviction) {
+    String uid = Fields.uid(pod);
+    return eviction.body().at("/deleteOptions/preconditions/uid").asText(uid).equals(uid);
   }
 
   private JsonNode admitted(JsonNode set) {

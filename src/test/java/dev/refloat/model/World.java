@@ -113,6 +113,13 @@ final class World {
     return this;
   }
 
+  /** From now on Kubernetes may do all that it has left to do between any two reads of a pass. */
+  World tearReads(long seed) {
+    Random tears = new Random(seed);
+    overtaken = request -> request.method().equals("GET") && tears.nextInt(10) == 0;
+    return this;
+  }
+
   World setImage(String image) {
     return edit(last -> last.image(image));
   }
@@ -233,6 +240,7 @@ final class World {
    */
   void passDyingAt(int request) {
     requestsLeft = request;
+    endings.crashInThisPass = false;
     boolean wholeLook =
         store.get(Store.RESOURCE, "db").isPresent()
             && store
@@ -314,7 +322,9 @@ final class World {
       changes = store.changes();
       controller.sync();
       collector.collect();
+      long crashing = store.pods().stream().filter(Fields::crashes).count();
       kubelet();
+      endings.crashInThisPass |= store.pods().stream().filter(Fields::crashes).count() > crashing;
     }
   }
 
