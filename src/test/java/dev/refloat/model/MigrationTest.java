@@ -216,6 +216,51 @@ class MigrationTest {
     }
   }
 
+  /** Before the move has seen it bound, and after. */
+  @ParameterizedTest
+  @ValueSource(strings = {"Swapping", "Retiring"})
+  void aClaimThatSomebodyLeftLostIsNamedWithItsCure(String phase) {
+    World db = db(spec -> spec.replicas(1));
+    String old = db.volumes.of("data-db-0");
+    db.edit(MigrationTest::shrink);
+    for (int turn = 0; !isOnCopy(db, old) || !record(db).contains(phase); turn++) {
+      assertThat(turn).as(db.message()).isLessThan(200);
+      db.rounds(1).elapse(Duration.ofSeconds(1));
+    }
+    String copy = db.volumes.of("data-db-0");
+    String uid = Fields.uid(db.store.get(ApiType.CLAIM, "data-db-0").orElseThrow());
+
+    setClaimUid(db, copy, "null");
+
+    assertThat(db.seconds(3).reason()).isEqualTo("MigrationHeld");
+    assertThat(db.message()).contains("claim data-db-0 is Lost", "volume " + copy, uid);
+    setClaimUid(db, copy, uid);
+    assertAtRest(db, 1);
+  }
+
+  private static boolean isOnCopy(World db, String oldVolume) {
+    return db.store.get(ApiType.CLAIM, "data-db-0").isPresent()
+        && !List.of("", oldVolume).contains(db.volumes.of("data-db-0"));
+  }
+
+  private static String record(World db) {
+    return db.store
+        .get(ApiType.REVISION, "db.migration.refloat")
+        .orElseThrow()
+        .at("/metadata/annotations")
+        .toString();
+  }
+
+  private static void setClaimUid(World db, String name, String uid) {
+    db.volumes.all().stream()
+        .filter(volume -> Fields.name(volume).equals(name))
+        .forEach(
+            volume ->
+                db.store.put(
+                    Yaml.merge(volume, Yaml.parse("spec: {claimRef: {uid: %s}}".formatted(uid)))));
+    db.volumes.sync();
+  }
+
   /** The copy would be too small for the old template, and be passed over. */
   @Test
   void trapARevertWaitsUntilTheClaimIsBound() {

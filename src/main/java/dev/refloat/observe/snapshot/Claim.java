@@ -64,4 +64,9 @@ public record Claim(Meta meta, JsonNode object) {
   public boolean bound() {
     return phase().equals("Bound");
   }
+
+  /** Whether its volume is gone, or no longer names it. Kubernetes does not mend that. */
+  public boolean lost() {
+    return phase().equals("Lost");
+  }
 }

@@ -180,10 +180,21 @@ record Swap(Site site, MigrationRecord record) {
                   + volume.meta().name()
                   + ", which has the data and is kept. Delete that claim and its pod"));
     }
-    return claim.get().bound()
-        ? Optional.empty()
-        : Optional.of(
-            site.awaitBriskly("waiting for claim " + move.claim() + " to be bound", since()));
+    return claim.get().bound() ? Optional.empty() : Optional.of(awaitBound(claim.get()));
+  }
+
+  /** Refloat binds none itself: with an outdated UID, the volume could be reclaimed. */
+  private Progression awaitBound(Claim claim) {
+    String name = claim.meta().name();
+    if (!claim.lost() || claim.meta().deleting()) {
+      return site.awaitBriskly("waiting for claim " + name + " to be bound", since());
+    }
+    return site.held(
+        site.storage().volume(claim.volumeName()).isEmpty()
+            ? "claim %s is Lost, since its volume %s is gone. Restore that volume"
+                .formatted(name, claim.volumeName())
+            : "claim %s is Lost. Set spec.claimRef of volume %s to that claim, with the uid %s"
+                .formatted(name, claim.volumeName(), claim.meta().uid()));
   }
 
   /**
@@ -192,10 +203,13 @@ record Swap(Site site, MigrationRecord record) {
   Optional<Progression> settle(MigrationPlan.Move move, String name) {
     Optional<Claim> own =
         site.storage().claim(move.claim()).filter(claim -> claim.volumeName().equals(name));
-    if (own.filter(claim -> claim.doomed() || goesWithSet(claim) || !claim.bound()).isPresent()) {
+    if (own.filter(claim -> claim.doomed() || goesWithSet(claim)).isPresent()) {
       return Optional.of(
           site.await(
               "waiting for claim " + move.claim() + " to go, whose volume " + name + " is kept"));
+    }
+    if (own.filter(claim -> !claim.bound()).isPresent()) {
+      return own.map(this::awaitBound);
     }
     return site.storage()
         .volume(name)
@@ -219,7 +233,7 @@ record Swap(Site site, MigrationRecord record) {
     if (claim.isPresent()) {
       return claim.get().bound() && !claim.get().meta().deleting()
           ? restorePolicy(volume)
-          : Optional.of(site.awaitBriskly("waiting for claim " + name + " to be bound", since()));
+          : claim.map(this::awaitBound);
     }
     // Else somebody has taken it for another purpose, or has deleted the retired claim already.
     boolean ours =
