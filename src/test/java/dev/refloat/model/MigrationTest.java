@@ -227,15 +227,33 @@ class MigrationTest {
       assertThat(turn).as(db.message()).isLessThan(200);
       db.rounds(1).elapse(Duration.ofSeconds(1));
     }
-    String copy = db.volumes.of("data-db-0");
+
+    assertLostClaimIsNamedUntilCured(db);
+
+    assertAtRest(db, 1);
+  }
+
+  @Test
+  void soIsOneWhosePodIsBackOnItsOldData() {
+    World db = db(spec -> spec.replicas(1));
+    db.volumes.finalCopyEnds = 23;
+    assertThat(db.edit(MigrationTest::shrink).seconds(20).message()).contains("is on its old data");
+
+    assertLostClaimIsNamedUntilCured(db);
+
+    assertAtRest(db.edit(MigrationTest::revert), 0);
+  }
+
+  private static void assertLostClaimIsNamedUntilCured(World db) {
+    String volume = db.volumes.of("data-db-0");
     String uid = Fields.uid(db.store.get(ApiType.CLAIM, "data-db-0").orElseThrow());
 
-    setClaimUid(db, copy, "null");
+    setClaimUid(db, volume, "null");
+    assertThat(db.seconds(3).reason()).as(db.message()).isEqualTo("MigrationHeld");
+    assertThat(db.message()).contains("claim data-db-0 is Lost", "volume " + volume, uid);
 
-    assertThat(db.seconds(3).reason()).isEqualTo("MigrationHeld");
-    assertThat(db.message()).contains("claim data-db-0 is Lost", "volume " + copy, uid);
-    setClaimUid(db, copy, uid);
-    assertAtRest(db, 1);
+    setClaimUid(db, volume, uid);
+    assertThat(db.seconds(3).message()).doesNotContain("Lost");
   }
 
   private static boolean isOnCopy(World db, String oldVolume) {

@@ -61,7 +61,7 @@ final class PlannerStory {
     World world = new World(seed);
     world.store.keepsMaxUnavailable = seed % 2 == 0;
     assertThat(world.settle()).isTrue();
-    // In the others it lags, which is a danger of its own.
+    // Not in every story: a Kubernetes that lags is a danger of its own.
     if (seed % 5 == 0) {
       world.tearReads(seed);
     }

@@ -7,8 +7,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.kube.ApiType;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /**
@@ -22,8 +24,8 @@ final class PodEndings {
   /** Whether something went wrong since the operator last had a whole look. */
   boolean unseenTrouble;
 
-  /** A pod began to crash while the operator was reading, so perhaps after its look at that pod. */
-  boolean crashInThisPass;
+  /** The UIDs of the pods that began to crash in this pass, so perhaps after they were read. */
+  final Set<String> newCrashes = new HashSet<>();
 
   /** A further judge of the pods that the operator takes. */
   Consumer<JsonNode> alsoJudge = pod -> {};
@@ -132,7 +134,7 @@ final class PodEndings {
         .as("%s while a new one fails", took)
         .noneMatch(
             other ->
-                !crashInThisPass
+                !newCrashes.contains(Fields.uid(other))
                     && Fields.crashes(other)
                     && Fields.revision(other).equals(Fields.revisionOf(set)));
     assertThat(store.all(ApiType.BUDGET))

@@ -64,7 +64,7 @@ final class World {
   /** The requests that are carried out and get no reply, though the operator lives on. */
   Predicate<Request> losesReply = request -> false;
 
-  /** The requests before which Kubernetes does all that it has left to do. */
+  /** The requests before which controller, collector and kubelet do all that is left to do. */
   Predicate<Request> overtaken = request -> false;
 
   private int requestsLeft;
@@ -113,7 +113,7 @@ final class World {
     return this;
   }
 
-  /** From now on Kubernetes may do all that it has left to do between any two reads of a pass. */
+  /** From now on any read of a pass may be {@link #overtaken}. */
   World tearReads(long seed) {
     Random tears = new Random(seed);
     overtaken = request -> request.method().equals("GET") && tears.nextInt(10) == 0;
@@ -240,7 +240,7 @@ final class World {
    */
   void passDyingAt(int request) {
     requestsLeft = request;
-    endings.crashInThisPass = false;
+    endings.newCrashes.clear();
     boolean wholeLook =
         store.get(Store.RESOURCE, "db").isPresent()
             && store
@@ -322,9 +322,11 @@ final class World {
       changes = store.changes();
       controller.sync();
       collector.collect();
-      long crashing = store.pods().stream().filter(Fields::crashes).count();
+      List<ObjectNode> before = store.pods();
       kubelet();
-      endings.crashInThisPass |= store.pods().stream().filter(Fields::crashes).count() > crashing;
+      store.pods().stream()
+          .filter(pod -> Fields.crashes(pod) && !before.contains(pod))
+          .forEach(pod -> endings.newCrashes.add(Fields.uid(pod)));
     }
   }
 

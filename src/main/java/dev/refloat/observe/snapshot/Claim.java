@@ -65,8 +65,8 @@ public record Claim(Meta meta, JsonNode object) {
     return phase().equals("Bound");
   }
 
-  /** Whether its volume is gone, or no longer names it. Kubernetes does not mend that. */
-  public boolean lost() {
-    return phase().equals("Lost");
+  /** Whether its volume is gone or no longer names it, and it is not being deleted. */
+  public boolean staysLost() {
+    return phase().equals("Lost") && !meta.deleting();
   }
 }

@@ -142,6 +142,9 @@ record Swap(Site site, MigrationRecord record) {
   /** Empty once the claim is there again, and bound to the volume that is reserved for it. */
   Optional<Progression> rebind(MigrationPlan.Move move, Volume volume, NewClaim wanted) {
     Optional<Claim> claim = site.storage().claim(move.claim());
+    if (original(move).filter(Claim::staysLost).isPresent()) {
+      return claim.map(this::awaitBound);
+    }
     if (original(move).isPresent()) {
       // A scheduler that had not heard of the delete has placed it, and no kubelet will start it.
       return pod()
@@ -183,18 +186,23 @@ record Swap(Site site, MigrationRecord record) {
     return claim.get().bound() ? Optional.empty() : Optional.of(awaitBound(claim.get()));
   }
 
-  /** Refloat binds none itself: with an outdated UID, the volume could be reclaimed. */
+  /** A Lost claim is left to a person: bound by a UID that is outdated, a volume is reclaimed. */
   private Progression awaitBound(Claim claim) {
     String name = claim.meta().name();
-    if (!claim.lost() || claim.meta().deleting()) {
+    if (!claim.staysLost()) {
       return site.awaitBriskly("waiting for claim " + name + " to be bound", since());
     }
+    String lost = "claim " + name + " is Lost, since its volume " + claim.volumeName();
     return site.held(
         site.storage().volume(claim.volumeName()).isEmpty()
-            ? "claim %s is Lost, since its volume %s is gone. Restore that volume"
-                .formatted(name, claim.volumeName())
-            : "claim %s is Lost. Set spec.claimRef of volume %s to that claim, with the uid %s"
-                .formatted(name, claim.volumeName(), claim.meta().uid()));
+            ? lost
+                + " is gone. Restore that volume, and until then delete no claim or volume of the"
+                + " move: one may have the only copy"
+            : lost
+                + " no longer names it. Set that volume to Retain, and then its spec.claimRef to"
+                + " this claim, with the uid "
+                + claim.meta().uid()
+                + ". If you gave the volume away on purpose, delete the claim instead");
   }
 
   /**

@@ -122,17 +122,19 @@ record UndoSwap(Swap swap) {
                                 move,
                                 volume,
                                 site.set().orElseThrow().claimFor(template, swap.plan().pod()))))
-        .map(
-            step ->
-                podRuns
-                    ? site.await(
-                            "claim "
-                                + move.claim()
-                                + " is Terminating, and gets its volume back when pod "
-                                + swap.plan().pod()
-                                + " is deleted")
-                        .sharing()
-                    : step);
+        .map(step -> podRuns ? underRunningPod(move, step).sharing() : step);
+  }
+
+  private Progression underRunningPod(MigrationPlan.Move move, Progression rebinding) {
+    Site site = swap.site();
+    return site.storage().claim(move.claim()).filter(Claim::staysLost).isPresent()
+        ? rebinding
+        : site.await(
+            "claim "
+                + move.claim()
+                + " is Terminating, and gets its volume back when pod "
+                + swap.plan().pod()
+                + " is deleted");
   }
 
   private Optional<ClaimTemplate> template(MigrationPlan.Move move) {
