@@ -9,7 +9,6 @@ import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import java.time.Duration;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -21,11 +20,11 @@ import org.junit.jupiter.params.provider.ValueSource;
  * that goes.
  */
 class MigrationTest {
-  private static Spec shrink(Spec spec) {
+  static Spec shrink(Spec spec) {
     return spec.size("1Gi");
   }
 
-  private static Spec revert(Spec spec) {
+  static Spec revert(Spec spec) {
     return spec.size("2Gi");
   }
 
@@ -35,7 +34,7 @@ class MigrationTest {
         .spec("storage: {migration: Copy}");
   }
 
-  private static World db(UnaryOperator<Spec> more) {
+  static World db(UnaryOperator<Spec> more) {
     return World.storing(1, spec -> more.apply(copying(spec)));
   }
 
@@ -167,116 +166,6 @@ class MigrationTest {
     assertThat(db.store.pods()).hasSize(3).allMatch(Fields::healthy);
     db.volumes.finalCopyEnds = 0;
     assertAtRest(db.edit(spec -> spec.spec("recovery: {retry: again}")), 3);
-  }
-
-  /** Seen without its new claim, the volume would be reserved again, and that claim be Lost. */
-  @Test
-  void trapAClaimIsMadeAndBoundBetweenTwoReadsOfAPass() {
-    World db = db(spec -> spec.replicas(1)).edit(MigrationTest::shrink);
-
-    overtakeOnceThePodIsLetGo(until(db, "DELETE persistentvolumeclaims/data-db-0"));
-
-    assertAtRest(db, 1);
-    assertThat(db.store.all().toString()).doesNotContain("Lost");
-  }
-
-  /** The seed decides whether the old claim is still there when that pass begins. */
-  @ParameterizedTest
-  @ValueSource(longs = {1, 2, 3, 4})
-  void trapSoIsOneThatGetsItsOldVolumeBack(long seed) {
-    World db = World.storing(seed, spec -> copying(spec).replicas(1)).edit(MigrationTest::shrink);
-    until(db, "POST pods/db-0/eviction").deleteClaim("data-db-0");
-
-    overtakeOnceThePodIsLetGo(db);
-
-    assertAtRest(db, 0);
-    assertThat(db.store.all().toString()).doesNotContain("Lost");
-  }
-
-  /** The controller stands still, and then does all its work just before a volume is read. */
-  private static void overtakeOnceThePodIsLetGo(World db) {
-    BooleanSupplier held = () -> db.store.pods().toString().contains(Keys.MIGRATION);
-    db.store.controllerLags = true;
-    db.overtaken =
-        request -> {
-          boolean now =
-              db.store.controllerLags
-                  && request.method().equals("GET")
-                  && request.path().contains("/persistentvolumes/")
-                  && !held.getAsBoolean();
-          db.store.controllerLags &= !now;
-          return now;
-        };
-    for (int pass = 0; db.store.controllerLags; pass++) {
-      assertThat(pass).as("passes until the pod is let go: %s", db.message()).isLessThan(50);
-      if (held.getAsBoolean()) {
-        db.kubelet();
-      }
-      db.pass();
-    }
-  }
-
-  /** Before the move has seen it bound, and after. */
-  @ParameterizedTest
-  @ValueSource(strings = {"Swapping", "Retiring"})
-  void aClaimThatSomebodyLeftLostIsNamedWithItsCure(String phase) {
-    World db = db(spec -> spec.replicas(1));
-    String old = db.volumes.of("data-db-0");
-    db.edit(MigrationTest::shrink);
-    for (int turn = 0; !isOnCopy(db, old) || !record(db).contains(phase); turn++) {
-      assertThat(turn).as(db.message()).isLessThan(200);
-      db.rounds(1).elapse(Duration.ofSeconds(1));
-    }
-
-    assertLostClaimIsNamedUntilCured(db);
-
-    assertAtRest(db, 1);
-  }
-
-  @Test
-  void soIsOneWhosePodIsBackOnItsOldData() {
-    World db = db(spec -> spec.replicas(1));
-    db.volumes.finalCopyEnds = 23;
-    assertThat(db.edit(MigrationTest::shrink).seconds(20).message()).contains("is on its old data");
-
-    assertLostClaimIsNamedUntilCured(db);
-
-    assertAtRest(db.edit(MigrationTest::revert), 0);
-  }
-
-  private static void assertLostClaimIsNamedUntilCured(World db) {
-    String volume = db.volumes.of("data-db-0");
-    String uid = Fields.uid(db.store.get(ApiType.CLAIM, "data-db-0").orElseThrow());
-
-    setClaimUid(db, volume, "null");
-    assertThat(db.seconds(3).reason()).as(db.message()).isEqualTo("MigrationHeld");
-    assertThat(db.message()).contains("claim data-db-0 is Lost", "volume " + volume, uid);
-
-    setClaimUid(db, volume, uid);
-    assertThat(db.seconds(3).message()).doesNotContain("Lost");
-  }
-
-  private static boolean isOnCopy(World db, String oldVolume) {
-    return db.store.get(ApiType.CLAIM, "data-db-0").isPresent()
-        && !List.of("", oldVolume).contains(db.volumes.of("data-db-0"));
-  }
-
-  private static String record(World db) {
-    return db.store
-        .get(ApiType.REVISION, "db.migration.refloat")
-        .orElseThrow()
-        .at("/metadata/annotations")
-        .toString();
-  }
-
-  private static void setClaimUid(World db, String name, String uid) {
-    db.volumes.all().stream()
-        .filter(volume -> Fields.name(volume).equals(name))
-        .forEach(
-            volume ->
-                db.store.put(
-                    Yaml.merge(volume, Yaml.parse("spec: {claimRef: {uid: %s}}".formatted(uid)))));
-    db.volumes.sync();
   }
 
   /** The copy would be too small for the old template, and be passed over. */
