@@ -53,6 +53,26 @@ spec:
                 x-kubernetes-validations:
                 - message: "must be one of Delete, Orphan"
                   rule: "self in ['Delete', 'Orphan']"
+              helperPods:
+                description: "What trial, check and copy pods are marked with."
+                nullable: true
+                properties:
+                  annotations:
+                    additionalProperties:
+                      nullable: true
+                      type: string
+                    description: "Their annotations, as a service mesh or a policy may need."
+                    nullable: true
+                    type: object
+                  labels:
+                    additionalProperties:
+                      nullable: true
+                      type: string
+                    description: "Their labels, as a service mesh or a policy may need."
+                    nullable: true
+                    type: object
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               minReadySeconds:
                 format: int32
                 maximum: 2147483647

@@ -59,6 +59,26 @@ spec:
                 x-kubernetes-validations:
                 - message: "must be one of Delete, Orphan"
                   rule: "self in ['Delete', 'Orphan']"
+              helperPods:
+                description: "What trial, check and copy pods are marked with."
+                nullable: true
+                properties:
+                  annotations:
+                    additionalProperties:
+                      nullable: true
+                      type: string
+                    description: "Their annotations, as a service mesh or a policy may need."
+                    nullable: true
+                    type: object
+                  labels:
+                    additionalProperties:
+                      nullable: true
+                      type: string
+                    description: "Their labels, as a service mesh or a policy may need."
+                    nullable: true
+                    type: object
+                type: object
+                x-kubernetes-preserve-unknown-fields: true
               minReadySeconds:
                 format: int32
                 maximum: 2147483647
@@ -593,6 +613,20 @@ spec:
                 description: Whether data follows its claim template.
                 nullable: true
                 properties:
+                  copy:
+                    description: How data is copied.
+                    nullable: true
+                    properties:
+                      keepOwners:
+                        description: Whether files must keep their owners and modes. True by default; set false for storage that refuses chown.
+                        nullable: true
+                        type: boolean
+                      whileRunning:
+                        description: Whether a first copy is made while the pod runs. True by default; set false for storage that refuses a second mount.
+                        nullable: true
+                        type: boolean
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   copyFrom:
                     additionalProperties:
                       maxLength: 240

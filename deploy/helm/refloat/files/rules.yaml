@@ -49,6 +49,9 @@ namespaced:
 cluster:
   - apiGroups: [""]
     resources: [nodes]
+    verbs: [get, list]
+  - apiGroups: [""]
+    resources: [persistentvolumes]
     verbs: [get]
 # Only with migration.enabled.
 migration:
@@ -59,4 +62,7 @@ migration:
   cluster:
     - apiGroups: [""]
       resources: [persistentvolumes]
-      verbs: [get, patch]
+      verbs: [patch]
+    - apiGroups: [storage.k8s.io]
+      resources: [storageclasses]
+      verbs: [list]

@@ -17,11 +17,12 @@ record MigrationRequests(String namespace) {
   /** Empty for any other step. */
   Optional<Request> of(Step step) {
     if (step instanceof Step.CreateMigration create) {
-      return create(ApiType.REVISION, MigrationRecord.object(create.plan(), create.selector()));
+      return create(
+          ApiType.REVISION, MigrationRecord.object(namespace, create.plan(), create.selector()));
     } else if (step instanceof Step.DropMigration drop) {
       return delete(ApiType.REVISION, drop.record());
     } else if (step instanceof Step.CreateCopy create) {
-      return create(ApiType.POD, create.pod().object());
+      return create(ApiType.POD, create.pod().object(create.variant()));
     } else if (step instanceof Step.CreateClaim create) {
       return create(ApiType.CLAIM, create.claim().object());
     } else if (step instanceof Step.DeleteClaim delete) {

@@ -62,6 +62,21 @@ public final class Keys {
   /** Annotation on a claim that is yet to be filled: a digest of the spec that was asked for. */
   public static final String COPY_SPEC = PREFIX + "copy-spec";
 
+  /** Annotation on a filled claim: a pod has used its source since. */
+  public static final String SOURCE_REUSED = PREFIX + "source-reused";
+
+  /** Annotation on the target of a copy: the node that it was made for; empty for none. */
+  public static final String COPY_NODE = PREFIX + "copy-node";
+
+  /** Annotation on the target of a copy: the user who copies, once root has failed. */
+  public static final String COPY_AS = PREFIX + "copy-as";
+
+  /** Annotation on a claim: it is not to be moved for the claim template with this digest. */
+  public static final String FOLLOWS = PREFIX + "follows-template";
+
+  /** Annotation on a child: the edited claim templates that some claims have yet to follow. */
+  public static final String EDITED_CLAIMS = PREFIX + "edited-claims";
+
   /** Label on a claim that keeps an old volume: the workload that had it. */
   public static final String RETIRED_FROM = PREFIX + "retired-from";
 

@@ -23,6 +23,7 @@ public record Options(
     boolean gated,
     RolloutSpec rollout,
     StorageSpec storage,
+    HelperPodsSpec helperPods,
     List<String> unknownFields,
     List<String> mistakes) {
 
@@ -53,6 +54,7 @@ public record Options(
             "deletionPolicy",
             "recovery",
             "rollout",
+            "helperPods",
             "allowClaimRemoval",
             "storage",
             "progressDeadlineSeconds",
@@ -63,6 +65,7 @@ public record Options(
             "deletionPolicy",
             "recovery",
             "rollout",
+            "helperPods",
             RELEASE_DIGEST);
   }
 
@@ -78,6 +81,10 @@ public record Options(
       reader.mistakes.add(
           "spec.rollout replaces pods one by one, which the strategy Recreate forbids");
     }
+    HelperPodsSpec helperPods = HelperPodsSpec.of(spec.path("helperPods"));
+    helperPods
+        .mistake(Json.strings(spec.at("/selector/matchLabels")))
+        .ifPresent(reader.mistakes::add);
     return new Options(
         spec.path("priorityClassName").asText(),
         spec.path("checkPodAdmission").asBoolean(true),
@@ -93,10 +100,13 @@ public record Options(
         spec.has("rollout"),
         rollout,
         StorageSpec.of(kind == Kind.STATEFUL_SET ? spec.path("storage") : Json.object()),
+        helperPods,
         Stream.of(
                 unknown(spec, "recovery", known),
                 reader.unknownFields.stream(),
-                unknown(spec, "storage", Set.of("migration", "copyFrom")))
+                unknown(spec, "storage", Set.of("migration", "copyFrom", "copy")),
+                unknown(spec, "storage.copy", Set.of("whileRunning", "keepOwners")),
+                unknown(spec, "helperPods", Set.of("labels", "annotations")))
             .flatMap(fields -> fields)
             .toList(),
         List.copyOf(reader.mistakes));
@@ -111,7 +121,7 @@ public record Options(
   }
 
   private static Stream<String> unknown(JsonNode spec, String parent, Set<String> known) {
-    return Json.keys(spec.path(parent)).stream()
+    return Json.keys(spec.at("/" + parent.replace('.', '/'))).stream()
         .filter(field -> !known.contains(field))
         .map(field -> "spec." + parent + "." + field);
   }

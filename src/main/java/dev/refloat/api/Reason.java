@@ -35,6 +35,7 @@ public enum Reason {
   Forbidden(State.Stalled),
   NameTaken(State.Stalled),
   PodStuck(State.Stalled),
+  NoNodeToReturnTo(State.Stalled),
   MigrationHeld(State.Stalled),
   TrialFailed(State.Stalled),
   CheckCannotRun(State.Stalled),

@@ -51,7 +51,7 @@ final class CopyProgress {
                         .with("container", container)
                         .with("tailLines", "1"));
             // A line comes only every few seconds, and none at the end.
-            return run.exitCodes().getOrDefault(container, -1) == 0
+            return run.succeeded(container)
                 ? Json.copy(line).set("copiedKiB", line.path("totalKiB"))
                 : line;
           } catch (ApiException | IllegalArgumentException notStartedOrAnError) {

@@ -1,73 +1,75 @@
 package dev.refloat.observe;
 
-import dev.refloat.api.Meta;
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.kube.Api;
-import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
-import dev.refloat.observe.snapshot.Pod;
-import java.util.Comparator;
+import dev.refloat.observe.snapshot.Node;
+import dev.refloat.observe.snapshot.Topology;
+import dev.refloat.observe.snapshot.Volume;
+import dev.refloat.render.NodeSelection;
 import java.util.HashMap;
-import java.util.List;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
-/** Reads the nodes under a StatefulSet's pods that may have to go. */
-record Nodes(Api api, boolean mustSee) {
-  /** A Ready pod on a lost node is soon marked unready, so the next few to go are enough. */
-  private static final int MOST_UNDER_READY_PODS = 20;
+/** Reads nodes, each once, and keeps only what a {@link Topology} needs of them. */
+final class Nodes {
+  private static final int PAGE = 100;
 
-  Set<String> notReadyUnder(List<Pod> pods) {
-    Set<String> underUnready =
-        pods.stream().filter(pod -> !pod.ready()).map(Pod::node).collect(Collectors.toSet());
-    Stream<String> underReady =
-        pods.stream()
-            .filter(Pod::ready)
-            .sorted(
-                Comparator.comparing((Pod pod) -> pod.name().length())
-                    .thenComparing(Pod::name)
-                    .reversed())
-            .map(Pod::node)
-            .distinct()
-            .limit(MOST_UNDER_READY_PODS);
-    return Stream.concat(underUnready.stream(), underReady)
-        .distinct()
-        .filter(node -> !node.isEmpty() && !isReady(node, mustSee && underUnready.contains(node)))
-        .collect(Collectors.toUnmodifiableSet());
+  private final Api api;
+  private final Map<String, Node> nodes = new HashMap<>();
+  private final Set<String> gone = new HashSet<>();
+  private final Set<String> listed = new HashSet<>();
+  private final Map<String, NodeSelection> ties = new HashMap<>();
+
+  Nodes(Api api) {
+    this.api = api;
   }
 
-  /** Of the nodes that have that label. */
-  Map<String, String> zonesUnder(List<Pod> pods, String label) {
-    Map<String, String> zones = new HashMap<>();
-    try {
-      pods.stream()
-          .map(Pod::node)
-          .filter(node -> !node.isEmpty() && !label.isEmpty())
-          .distinct()
-          .forEach(
-              node ->
-                  api.find(ApiType.NODE, "", node)
-                      .map(found -> Meta.of(found).labels().get(label))
-                      .ifPresent(zone -> zones.put(node, zone)));
-    } catch (ApiException e) {
-      if (mustSee || e.code() != 403) {
-        throw e;
-      }
+  /** Unless it must be known, a node that may not be read stays unknown. */
+  Optional<Node> read(String name, boolean mustKnow) {
+    if (!name.isEmpty() && !nodes.containsKey(name) && !gone.contains(name)) {
+      Supplier<Optional<JsonNode>> get = () -> api.find(ApiType.NODE, "", name);
+      (mustKnow ? Optional.of(get.get()) : Rights.ifAllowed(get))
+          .ifPresent(
+              found ->
+                  found.ifPresentOrElse(
+                      node -> nodes.put(name, Node.of(node)), () -> gone.add(name)));
     }
-    return Map.copyOf(zones);
+    return Optional.ofNullable(nodes.get(name));
   }
 
-  private boolean isReady(String node, boolean mustKnow) {
-    try {
-      return api.find(ApiType.NODE, "", node)
-          .filter(found -> Pod.condition(found, "Ready").path("status").asText().equals("True"))
-          .isPresent();
-    } catch (ApiException e) {
-      if (mustKnow || e.code() != 403) {
-        throw e;
-      }
-      return true;
+  /** Returns whether that was allowed. */
+  boolean list(NodeSelection selection) {
+    String query = selection.query();
+    if (!listed.contains(query) && !listed.contains("")) {
+      Rights.ifAllowed(() -> api.paged(ApiType.NODE, "", query, PAGE).map(Node::of).toList())
+          .ifPresent(
+              all -> {
+                all.forEach(node -> nodes.put(node.name(), node));
+                listed.add(query);
+              });
     }
+    return listed.contains(query) || listed.contains("");
+  }
+
+  /**
+   * Notes which nodes reach the volume.
+   *
+   * @param home its pod's node, if that can take the pod again. If it reaches the volume too, no
+   *     other node matters.
+   */
+  void tie(Volume volume, Optional<Node> home) {
+    NodeSelection reach = volume.nodes();
+    if (!reach.takesAny()
+        && (home.filter(node -> node.isAmong(reach)).isPresent() || list(reach))) {
+      ties.put(volume.meta().name(), reach);
+    }
+  }
+
+  Topology topology() {
+    return new Topology(Map.copyOf(nodes), Set.copyOf(gone), Map.copyOf(ties));
   }
 }

@@ -16,6 +16,7 @@ import dev.refloat.observe.snapshot.Quota;
 import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.observe.snapshot.Storage;
 import dev.refloat.observe.snapshot.Surroundings;
 import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.Selector;
@@ -169,17 +170,14 @@ record OwnedObjects(
 
   private Surroundings surroundings(
       Symptoms symptoms, List<Pod> pods, List<Pod> mayGo, List<Claim> claims) {
-    StorageObjects storage = new StorageObjects(api, owners, copyImage);
+    Storage storage = new StorageObjects(api, owners, copyImage).read(pods, symptoms);
     Optional<Child> set = owners.child().filter(child -> child.kind() == Kind.STATEFUL_SET);
     Optional<Child> deployment = owners.child().filter(child -> child.kind() == Kind.DEPLOYMENT);
     Quotas reader = new Quotas(api, freshness, owners);
     List<Quota> quotas = reader.read(pods, mayGo);
     return new Surroundings(
-        new Nodes(api, mustSeeNodes)
-            .notReadyUnder(
-                mayGo.stream()
-                    .filter(pod -> !pod.ready() || freshness.atLeast(Freshness.BY_NAME))
-                    .toList()),
+        new TopologyObjects(api, owners, freshness, mustSeeNodes, pods, claims)
+            .read(mayGo, storage),
         set.filter(live -> asksEvents() && live.observed())
             .flatMap(live -> creationFailure(symptoms, live, pods)),
         deployment.map(live -> exclusiveClaims(symptoms, live)).orElse(List.of()),
@@ -207,16 +205,8 @@ record OwnedObjects(
                             new Lists(api, owners.namespace(), cached()), symptoms, workload)
                         .read())
             .orElse(Helpers.NONE),
-        owners
-            .workload()
-            .filter(any -> !mayGo.isEmpty())
-            .map(
-                workload ->
-                    new Nodes(api, mustSeeNodes)
-                        .zonesUnder(pods, workload.options().rollout().zoneKey()))
-            .orElse(Map.of()),
-        storage.read(pods, symptoms),
-        storage.lookalikes(claims, pods));
+        storage,
+        new LookalikeClaims(api, owners).among(claims, pods));
   }
 
   private Optional<String> creationFailure(Symptoms symptoms, Child set, List<Pod> pods) {

@@ -6,7 +6,6 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
 import dev.refloat.kube.Api;
-import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
@@ -16,10 +15,11 @@ import dev.refloat.observe.snapshot.MigrationRecord;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.observe.snapshot.Storage;
+import dev.refloat.observe.snapshot.StorageClass;
 import dev.refloat.observe.snapshot.Volume;
-import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.HelperOwner;
-import java.time.Instant;
+import dev.refloat.render.PodTemplate;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -27,7 +27,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -66,21 +65,22 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
                 run ->
                     run.pod().started()
                         ? run
-                        : new CopyRun(
-                            symptoms.explain(List.of(run.pod())).get(0),
-                            run.containers(),
-                            run.exitCodes(),
-                            run.disrupted()))
+                        : run.with(symptoms.explain(List.of(run.pod())).get(0)))
             .toList();
     // Before the claims: a volume that is seen bound to a claim that is not seen would be reserved
     // anew, which leaves that claim Lost. A write to a volume that has changed since is refused.
-    Optional<Map<String, Volume>> volumes =
-        volumes(record.map(found -> found.plan().moves()).orElse(List.of()));
+    Optional<Map<String, Volume>> onRecord =
+        volumes(Map.of(), record.stream().flatMap(found -> volumesOf(found.plan())));
     Map<String, Claim> claims = claims(record, label);
     // In a swap the claims are read again below: a pod that runs on the new claim must not be seen
     // beside the old.
+    Map<String, PodTemplate> specs = new TreeMap<>();
     List<Pod> pods =
-        record.map(found -> pods(found.plan(), copies, claims.keySet(), selected)).orElse(selected);
+        record
+            .map(found -> pods(found.plan(), copies, claims.keySet(), selected, specs))
+            .orElse(selected);
+    boolean targetsMatter =
+        record.filter(found -> found.plan().copying() || found.plan().pod().isEmpty()).isPresent();
     return new Storage(
         copyImage,
         record,
@@ -88,31 +88,41 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
         record.filter(found -> found.plan().phase() == MigrationPlan.Phase.Swapping).isPresent()
             ? claims(record, label)
             : claims,
-        volumes,
+        onRecord.flatMap(read -> volumes(read, targetVolumes(record, claims))),
         copies,
         pods,
+        specs,
         lists()
             .of(ApiType.CLAIM, Keys.RETIRED_FROM + "=" + label)
             .map(Meta::of)
             .filter(claim -> !claim.deleting())
             .map(Meta::name)
+            // One that a copy is still to be made from is not yet the user's to delete.
+            .filter(
+                name ->
+                    record.stream()
+                        .flatMap(found -> found.plan().sources().stream())
+                        .noneMatch(source -> source.claim().equals(name)))
             .sorted()
             .toList(),
-        wantedElsewhere(claims.keySet(), record));
+        otherSets(claims.keySet(), record),
+        targetsMatter && copies.stream().allMatch(CopyRun::ended) ? classes() : List.of());
   }
 
   /** A user's command or a trimmed role may lack the right, which must not keep a pod down. */
   private boolean namespaceDeleting() {
-    try {
-      return api.find(ApiType.NAMESPACE, "", owners.namespace())
-          .filter(namespace -> Meta.of(namespace).deleting())
-          .isPresent();
-    } catch (ApiException e) {
-      if (e.code() != 403) {
-        throw e;
-      }
-      return false;
-    }
+    return Rights.ifAllowed(() -> api.find(ApiType.NAMESPACE, "", owners.namespace()))
+        .flatMap(found -> found)
+        .filter(namespace -> Meta.of(namespace).deleting())
+        .isPresent();
+  }
+
+  private List<StorageClass> classes() {
+    return Rights.ifAllowed(() -> api.listCached(ApiType.STORAGE_CLASS, "", ""))
+        .orElse(List.of())
+        .stream()
+        .map(StorageClass::of)
+        .toList();
   }
 
   /** Then an earlier pass has looked, and would have written status for a record. */
@@ -123,7 +133,7 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
         .isPresent();
   }
 
-  private Set<String> wantedElsewhere(Set<String> claims, Optional<MigrationRecord> record) {
+  private Map<String, Child> otherSets(Set<String> claims, Optional<MigrationRecord> record) {
     Set<String> asked =
         owners
             .workload()
@@ -131,27 +141,19 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
             .orElse(Set.of());
     if (record.filter(found -> found.plan().phase() == MigrationPlan.Phase.Filling).isEmpty()
         && owners.child().map(Child::claimTemplateNames).orElse(List.of()).containsAll(asked)) {
-      return Set.of();
+      return Map.of();
     }
-    return lists()
+    Map<String, Child> sets = new HashMap<>();
+    lists()
         .of(ApiType.child(Kind.STATEFUL_SET), "")
         .map(set -> Child.of(Kind.STATEFUL_SET, set))
         .filter(set -> !set.meta().name().equals(owners.name()))
-        .flatMap(
+        .forEach(
             set ->
                 claims.stream()
-                    .filter(
-                        claim ->
-                            set.claimTemplateNames().stream()
-                                .anyMatch(
-                                    template ->
-                                        claim.matches(
-                                                Pattern.quote(template + "-" + set.meta().name())
-                                                    + "-[0-9]{1,9}")
-                                            && set.wants(
-                                                Integer.parseInt(
-                                                    claim.substring(claim.lastIndexOf('-') + 1))))))
-        .collect(Collectors.toSet());
+                    .filter(claim -> set.templateOf(claim).isPresent())
+                    .forEach(claim -> sets.put(claim, set)));
+    return sets;
   }
 
   private Lists lists() {
@@ -161,14 +163,8 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
   private Map<String, Claim> claims(Optional<MigrationRecord> record, String label) {
     Map<String, Claim> claims = new TreeMap<>();
     record.stream()
-        .flatMap(found -> found.plan().moves().stream())
-        .flatMap(
-            move ->
-                Stream.of(
-                    move.claim(),
-                    move.next(),
-                    move.retired(move.oldVolume()),
-                    move.retired(move.newVolume())))
+        .flatMap(found -> claimsOf(found.plan()))
+        .distinct()
         .forEach(
             name ->
                 api.find(ApiType.CLAIM, owners.namespace(), name)
@@ -199,7 +195,11 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
 
   /** To list the whole namespace is dear, and while a copy runs nothing is decided by it. */
   private List<Pod> pods(
-      MigrationPlan plan, List<CopyRun> copies, Set<String> claims, List<Pod> selected) {
+      MigrationPlan plan,
+      List<CopyRun> copies,
+      Set<String> claims,
+      List<Pod> selected,
+      Map<String, PodTemplate> specs) {
     boolean running = copies.stream().anyMatch(run -> !run.ended());
     if (running && plan.pod().isEmpty() && owners.child().isPresent()) {
       return selected;
@@ -208,85 +208,70 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
         !plan.pod().isEmpty() && (running || plan.phase() == MigrationPlan.Phase.Retiring)
             ? api.findMatching(ApiType.POD, owners.namespace(), plan.pod(), "").stream()
             : lists().of(ApiType.POD, "");
-    return pods.map(Pod::of)
-        .filter(pod -> !pod.meta().labels().containsKey(Keys.COPY_FOR))
-        .filter(
-            pod ->
-                owners.ordinal(pod.name()).isPresent()
-                    || pod.claims().stream().anyMatch(claims::contains))
-        .toList();
+    List<Pod> concerned = new ArrayList<>();
+    pods.forEach(
+        object -> {
+          Pod pod = Pod.of(object);
+          boolean own = owners.ordinal(pod.name()).isPresent();
+          if (!pod.meta().labels().containsKey(Keys.COPY_FOR)
+              && (own || pod.claims().stream().anyMatch(claims::contains))) {
+            concerned.add(pod);
+          }
+          if (own && (specs.isEmpty() || plan.pod().isEmpty() || plan.pod().equals(pod.name()))) {
+            specs.put(pod.name(), new PodTemplate(object));
+          }
+        });
+    return concerned;
   }
 
-  private Optional<Map<String, Volume>> volumes(List<MigrationPlan.Move> moves) {
-    Map<String, Volume> volumes = new HashMap<>();
-    try {
-      moves.stream()
-          .flatMap(move -> Stream.of(move.oldVolume(), move.newVolume()))
-          .filter(name -> !name.isEmpty())
-          .forEach(
-              name ->
-                  api.find(ApiType.VOLUME, "", name)
-                      .ifPresent(volume -> volumes.put(name, Volume.of(volume))));
-      return Optional.of(volumes);
-    } catch (ApiException e) {
-      if (e.code() != 403) {
-        throw e;
-      }
-      return Optional.empty();
-    }
+  private static Stream<String> claimsOf(MigrationPlan plan) {
+    return Stream.concat(
+        plan.moves().stream()
+            .flatMap(
+                move ->
+                    Stream.of(
+                        move.claim(),
+                        move.next(),
+                        MigrationPlan.retired(move.claim(), move.oldVolume()),
+                        MigrationPlan.retired(move.claim(), move.newVolume()))),
+        plan.sources().stream()
+            .flatMap(
+                source ->
+                    Stream.of(
+                        source.name(), MigrationPlan.retired(source.name(), source.volume()))));
   }
 
-  /** Of the claims that have the selector's labels. */
-  List<String> lookalikes(List<Claim> selected, List<Pod> pods) {
-    List<String> templates =
-        owners
-            .workload()
-            .map(workload -> ClaimTemplate.names(ClaimTemplate.allOf(workload.spec())))
-            .orElse(List.of());
-    Instant created =
-        owners.workload().map(workload -> workload.meta().created()).orElse(Instant.MIN);
-    Map<String, Boolean> gone = new HashMap<>();
-    return selected.stream()
-        .map(Claim::meta)
+  private static Stream<String> volumesOf(MigrationPlan plan) {
+    return Stream.concat(
+        plan.moves().stream().flatMap(move -> Stream.of(move.oldVolume(), move.newVolume())),
+        plan.sources().stream().map(MigrationPlan.Source::volume));
+  }
+
+  /** The volumes of the claims that are copied to. None of them is reserved, so they come last. */
+  private static Stream<String> targetVolumes(
+      Optional<MigrationRecord> record, Map<String, Claim> claims) {
+    return claims.values().stream()
+        .filter(any -> record.isPresent())
         .filter(
             claim ->
-                !owners.unmanaged()
-                    && !claim.deleting()
-                    && !claim.created().isAfter(created)
-                    && claim.name().matches(".*-[0-9]+"))
-        .map(Meta::name)
-        .filter(
-            name ->
-                templates.stream()
-                    .noneMatch(
-                        template ->
-                            name.startsWith(template + "-")
-                                && owners
-                                    .ordinal(name.substring(template.length() + 1))
-                                    .isPresent()))
-        .filter(
-            name ->
-                pods.stream()
-                    .noneMatch(
-                        pod -> pod.claims().contains(name) || name.endsWith("-" + pod.name())))
-        .filter(
-            name ->
-                templates.stream()
-                    .filter(
-                        template ->
-                            name.startsWith(template + "-")
-                                && name.lastIndexOf('-') > template.length() + 1)
-                    .map(template -> name.substring(template.length() + 1, name.lastIndexOf('-')))
-                    .anyMatch(
-                        set ->
-                            gone.computeIfAbsent(
-                                set,
-                                any ->
-                                    api.find(
-                                            ApiType.child(Kind.STATEFUL_SET),
-                                            owners.namespace(),
-                                            set)
-                                        .isEmpty())))
-        .toList();
+                claim.meta().labels().containsKey(Keys.COPY_FOR)
+                    || claim.meta().annotation(Keys.COPIED_FROM).isPresent())
+        .map(Claim::volumeName)
+        .filter(name -> volumesOf(record.orElseThrow().plan()).noneMatch(name::equals));
+  }
+
+  /** Those that were read before, and these. */
+  private Optional<Map<String, Volume>> volumes(Map<String, Volume> known, Stream<String> names) {
+    return Rights.ifAllowed(
+        () -> {
+          Map<String, Volume> volumes = new TreeMap<>(known);
+          names
+              .filter(name -> !name.isEmpty())
+              .forEach(
+                  name ->
+                      api.find(ApiType.VOLUME, "", name)
+                          .ifPresent(volume -> volumes.put(name, Volume.of(volume))));
+          return volumes;
+        });
   }
 }

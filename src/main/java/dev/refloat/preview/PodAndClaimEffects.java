@@ -208,7 +208,10 @@ record PodAndClaimEffects(
                 "up to "
                     + claim.live().capacity()
                     + " to a new volume of "
-                    + template.get().spec().size()
+                    + template
+                        .get()
+                        .spec()
+                        .asSize(MovingClaims.sizeOfCopy(claim.live(), template.get(), coming))
                     + "; the old one is kept"));
       } else if (!goes(claim)) {
         effects.addAll(

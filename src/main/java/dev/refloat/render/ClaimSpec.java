@@ -24,6 +24,11 @@ public record ClaimSpec(JsonNode node) {
     return Quantities.parse(size()).orElse(BigDecimal.ZERO);
   }
 
+  /** That many bytes as a quantity; as the request is written, if it is the same. */
+  public String asSize(BigDecimal amount) {
+    return amount.compareTo(bytes()) == 0 ? size() : Quantities.ofBytes(amount);
+  }
+
   public String storageClassName() {
     return node.path("storageClassName").asText();
   }

@@ -3,6 +3,7 @@ package dev.refloat.render;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.HelperPodsSpec;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Text;
@@ -29,6 +30,7 @@ public record HelperPod(
     String target,
     PodTemplate template,
     Work work,
+    HelperPodsSpec marks,
     boolean fullSize) {
   public static final String TRIAL = "trial";
 
@@ -81,7 +83,7 @@ public record HelperPod(
   }
 
   public HelperPod inFullSize() {
-    return new HelperPod(owner, task, attempt, target, template, work, true);
+    return new HelperPod(owner, task, attempt, target, template, work, marks, true);
   }
 
   public ObjectNode object() {
@@ -98,7 +100,17 @@ public record HelperPod(
       addCommand(spec, asked, (Command) work);
     }
     ObjectNode labels = owner.labels(task, attempt).put(Keys.TARGET, target);
-    return owner.object("v1", "Pod", name(), labels).set("spec", spec);
+    ObjectNode pod = owner.object("v1", "Pod", name(), labels).set("spec", spec);
+    HelperPlacement.tolerateDevices(spec, asked);
+    mark(pod, marks);
+    return pod;
+  }
+
+  static void mark(ObjectNode pod, HelperPodsSpec marks) {
+    marks.labels().forEach((key, value) -> pod.withObject("/metadata/labels").put(key, value));
+    marks
+        .annotations()
+        .forEach((key, value) -> pod.withObject("/metadata/annotations").put(key, value));
   }
 
   /** Init containers go beside the others: one that cannot start would hide them. */
@@ -130,7 +142,7 @@ public record HelperPod(
     }
     addMounted(spec, volumes);
     if (trial.node().isEmpty()) {
-      addPlacement(spec, asked);
+      HelperPlacement.askLike(spec, asked);
     } else {
       spec.put("nodeName", trial.node());
     }
@@ -155,18 +167,8 @@ public record HelperPod(
     addMounted(spec, volumes);
     spec.findParents("containerName")
         .forEach(reference -> ((ObjectNode) reference).put("containerName", CONTAINER));
-    addPlacement(spec, asked);
-    if (!command.node().isEmpty()) {
-      spec.withArray("/affinity/nodeAffinity/preferredDuringSchedulingIgnoredDuringExecution")
-          .addObject()
-          .put("weight", 100)
-          .withArray("/preference/matchFields")
-          .addObject()
-          .put("key", "metadata.name")
-          .put("operator", "In")
-          .putArray("values")
-          .add(command.node());
-    }
+    HelperPlacement.askLike(spec, asked);
+    HelperPlacement.prefer(spec, command.node());
   }
 
   private ObjectNode container(JsonNode original, Set<String> volumes) {
@@ -200,13 +202,5 @@ public record HelperPod(
             spec.withArrayProperty("volumes").add(volume);
           }
         });
-  }
-
-  static void addPlacement(ObjectNode spec, JsonNode asked) {
-    Json.assign(spec, "nodeSelector", asked.path("nodeSelector"));
-    if (asked.at("/affinity/nodeAffinity").isObject()) {
-      Json.assign(
-          spec.withObjectProperty("affinity"), "nodeAffinity", asked.at("/affinity/nodeAffinity"));
-    }
   }
 }

@@ -19,6 +19,13 @@ public record MetadataChange(
     return new MetadataChange(Map.of(), Map.of(key, value));
   }
 
+  public MetadataChange and(MetadataChange later) {
+    MetadataChange both = new MetadataChange(new TreeMap<>(labels), new TreeMap<>(annotations));
+    both.labels.putAll(later.labels);
+    both.annotations.putAll(later.annotations);
+    return both;
+  }
+
   /** The merge patch of an object's metadata. */
   public ObjectNode patch() {
     ObjectNode patch = Json.object();

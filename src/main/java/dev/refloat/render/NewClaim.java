@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.json.Json;
+import dev.refloat.json.Quantities;
+import java.math.BigDecimal;
 import java.util.List;
+import java.util.Optional;
 
 /** A claim that a migration creates. */
 public record NewClaim(JsonNode object) {
@@ -44,6 +47,8 @@ public record NewClaim(JsonNode object) {
   public NewClaim next(String name, String workload) {
     ObjectNode next = Json.copy(object);
     next.withObjectProperty("metadata").put("name", name).remove("ownerReferences");
+    // A template that restores from a snapshot would give a volume that is not empty.
+    next.withObjectProperty("spec").remove(List.of("dataSource", "dataSourceRef"));
     next.withObject("/metadata/labels")
         .put(Keys.COPY_FOR, workload)
         .remove(List.of(Keys.INSTANCE, Keys.ARGO_INSTANCE));
@@ -53,6 +58,7 @@ public record NewClaim(JsonNode object) {
   /** Marked in the write that creates it, so that it is never taken for complete. */
   public NewClaim toBeFilledFrom(String source, String workload) {
     ObjectNode marked = Json.copy(object);
+    marked.withObjectProperty("spec").remove(List.of("dataSource", "dataSourceRef"));
     marked.withObject("/metadata/labels").put(Keys.COPY_FOR, workload);
     marked
         .withObject("/metadata/annotations")
@@ -60,6 +66,37 @@ public record NewClaim(JsonNode object) {
         .put(Keys.COPY_SPEC, spec().digest())
         .put(Keys.ARGO_SYNC_OPTIONS, "Prune=false");
     return new NewClaim(marked);
+  }
+
+  /** With room for at least that many bytes. */
+  public NewClaim atLeast(BigDecimal bytes) {
+    if (spec().bytes().compareTo(bytes) >= 0) {
+      return this;
+    }
+    ObjectNode larger = Json.copy(object);
+    larger.withObject("/spec/resources/requests").put("storage", Quantities.ofBytes(bytes));
+    larger.withObject("/spec/resources").remove("limits");
+    return new NewClaim(larger);
+  }
+
+  /**
+   * The target of a copy on that node.
+   *
+   * @param select whether to tell the provisioner so. For a class that waits for its first consumer
+   *     the scheduler does that, and would no longer look for a free volume if it were said here.
+   */
+  public NewClaim forNode(String node, boolean select) {
+    ObjectNode placed = Json.copy(object);
+    ObjectNode annotations = placed.withObject("/metadata/annotations").put(Keys.COPY_NODE, node);
+    if (select && !node.isEmpty()) {
+      annotations.put("volume.kubernetes.io/selected-node", node);
+    }
+    return new NewClaim(placed);
+  }
+
+  /** Empty if it leaves that to the cluster. */
+  public Optional<String> storageClass() {
+    return new ClaimTemplate(object).storageClass();
   }
 
   /** A claim that names its volume must name that volume's class too. */

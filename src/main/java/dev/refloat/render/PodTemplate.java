@@ -9,6 +9,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The template of a child's pods. Two are equal only if they are so to the letter. */
@@ -58,6 +61,15 @@ public record PodTemplate(JsonNode node) {
         .toList();
   }
 
+  /** The first that mounts the volume, or else the first of all. */
+  JsonNode containerMounting(String volume) {
+    return Json.items(node.at("/spec/containers")).stream()
+        .filter(
+            container -> container.path("volumeMounts").findValuesAsText("name").contains(volume))
+        .findFirst()
+        .orElse(node.at("/spec/containers/0"));
+  }
+
   /** By name. */
   public Map<String, Integer> ports() {
     Map<String, Integer> ports = new HashMap<>();
@@ -101,6 +113,22 @@ public record PodTemplate(JsonNode node) {
         .filter(term -> !term.path("matchLabelKeys").toString().contains("pod-template-hash"))
         .findFirst()
         .map(term -> term.path("topologyKey").asText());
+  }
+
+  /** The topology keys by which its pods must keep apart, or else would like to. */
+  public Set<String> apartBy(boolean required) {
+    JsonNode anti = node.at("/spec/affinity/podAntiAffinity");
+    Stream<JsonNode> terms =
+        required
+            ? anti.path("requiredDuringSchedulingIgnoredDuringExecution").valueStream()
+            : Stream.concat(
+                anti.findValues("podAffinityTerm").stream(),
+                node.at("/spec/topologySpreadConstraints").valueStream());
+    return terms
+        .filter(term -> term.has("labelSelector"))
+        .filter(term -> new Selector(term.path("labelSelector")).matches(labels()))
+        .map(term -> term.path("topologyKey").asText())
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   /**

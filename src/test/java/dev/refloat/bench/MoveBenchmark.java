@@ -2,6 +2,7 @@ package dev.refloat.bench;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.HelperPodsSpec;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.cluster.Await;
@@ -17,7 +18,9 @@ import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.render.CopyPod;
+import dev.refloat.render.CopyUser;
 import dev.refloat.render.HelperOwner;
+import dev.refloat.render.ProgramUser;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -172,19 +175,27 @@ public record MoveBenchmark(Stage stage, String appImage, String copyImage) {
   }
 
   private void copy(Child set, boolean last) {
-    CopyPod.Copy claims = new CopyPod.Copy("data", CLAIM, "next", BigDecimal.valueOf(4L << 30));
-    ObjectNode pod =
+    CopyPod.Copy claims =
+        new CopyPod.Copy(
+            "data",
+            CLAIM,
+            "next",
+            BigDecimal.valueOf(4L << 30),
+            ProgramUser.of(set.template(), "data"),
+            CopyUser.ROOT,
+            false);
+    CopyPod copy =
         new CopyPod(
-                HelperOwner.ofSet("db"),
-                set.meta(),
-                "" + last,
-                copyImage,
-                set.template(),
-                List.of(claims),
-                pod().orElseThrow().node(),
-                last,
-                false)
-            .object();
+            HelperOwner.ofSet("db"),
+            set.meta(),
+            "",
+            new CopyPod.Settings(copyImage, true, HelperPodsSpec.NONE),
+            set.template(),
+            set.template(),
+            List.of(claims),
+            new CopyPod.Pinned(pod().orElseThrow().node()),
+            last);
+    ObjectNode pod = copy.object(copy.variants().get(0));
     pod.withObjectProperty("metadata").remove("ownerReferences");
     String name = Meta.of(stage.apply(pod.toString())).name();
     await(() -> Pod.finished(stage.find(ApiType.POD, name).orElseThrow()));

@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Pinned programs from conda-forge, installed once into the user's cache folder. */
@@ -87,7 +88,7 @@ public record Binaries(Path folder) {
 
   private static String installer() throws Unavailable {
     return Stream.of("micromamba", "mamba", "conda")
-        .filter(Binaries::onPath)
+        .filter(program -> onPath(program).isPresent())
         .findFirst()
         .orElseThrow(
             () ->
@@ -99,8 +100,15 @@ public record Binaries(Path folder) {
                         + String.join(", ", CLUSTER)));
   }
 
-  private static boolean onPath(String program) {
+  /** The folder that has it. */
+  public static Optional<Path> onPath(String program) {
     return Stream.of(requireNonNullElse(System.getenv("PATH"), "").split(File.pathSeparator))
-        .anyMatch(folder -> Files.isExecutable(Path.of(folder, program)));
+        .map(Path::of)
+        .filter(folder -> Files.isExecutable(folder.resolve(program)))
+        .findFirst();
+  }
+
+  public static Unavailable notInstalled(String program) {
+    return new Unavailable(program + " is not on the PATH. Install your system's package");
   }
 }

@@ -132,7 +132,7 @@ public final class StandInDisks implements AutoCloseable {
       copies.add(targetThenSource.get(0));
       // A claim that is filled under a new name must have what its source was left with.
       List<String> claims = List.copyOf(mounts.keySet());
-      if (!claims.get(0).endsWith("-next")) {
+      if (!claims.get(0).contains("-next-")) {
         sourceOfClaim.put(claims.get(0), claims.get(1));
       }
       mountsOfPod.put(pod.uid(), Map.of());

@@ -52,10 +52,7 @@ final class SpecSchema {
         "priorityClassName",
         String.class,
         "The pods' PriorityClass. Wins over the template's; unset or empty renders nothing.");
-    field("recovery", "What is done about a rollout that fails.")
-        .put("type", "object")
-        .put("nullable", true)
-        .put(ModelSchema.PRESERVE, true);
+    object("recovery", "What is done about a rollout that fails.");
     own(
         "recovery.autoRollback",
         Boolean.class,
@@ -70,6 +67,15 @@ final class SpecSchema {
         String.class,
         "Set by the Helm post-renderer, so that each change of the release is a new generation.");
     at("rollout").setAll(RolloutSchema.of(kind));
+    object("helperPods", "What trial, check and copy pods are marked with.");
+    for (String marks : List.of("labels", "annotations")) {
+      field("helperPods." + marks, "Their " + marks + ", as a service mesh or a policy may need.")
+          .put("type", "object")
+          .put("nullable", true)
+          .putObject("additionalProperties")
+          .put("type", "string")
+          .put("nullable", true);
+    }
     own(
         "checkPodAdmission",
         Boolean.class,
@@ -107,10 +113,18 @@ final class SpecSchema {
         .put("nullable", true)
         .putObject("items")
         .put("type", "string");
-    field("storage", "Whether data follows its claim template.")
-        .put("type", "object")
-        .put("nullable", true)
-        .put(ModelSchema.PRESERVE, true);
+    object("storage", "Whether data follows its claim template.");
+    object("storage.copy", "How data is copied.");
+    own(
+        "storage.copy.whileRunning",
+        Boolean.class,
+        "Whether a first copy is made while the pod runs. True by default; set false for storage"
+            + " that refuses a second mount.");
+    own(
+        "storage.copy.keepOwners",
+        Boolean.class,
+        "Whether files must keep their owners and modes. True by default; set false for storage"
+            + " that refuses chown.");
     oneOf(
         own(
             "storage.migration",
@@ -214,6 +228,14 @@ final class SpecSchema {
 
   private ObjectNode field(String path, String description) {
     return at(path).put("description", description);
+  }
+
+  /** It keeps unknown fields, so that the operator can name a misspelt one. */
+  private void object(String path, String description) {
+    field(path, description)
+        .put("type", "object")
+        .put("nullable", true)
+        .put(ModelSchema.PRESERVE, true);
   }
 
   private ObjectNode own(String path, Class<?> type, String description) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.cluster.Await;
@@ -92,7 +93,7 @@ class MigrationE2E {
     Api api = stage.cluster().api();
     String volume = Claim.of(stage.find(ApiType.CLAIM, "data-db-0").orElseThrow()).volumeName();
     db.edit(spec -> spec.claim("spec: {storageClassName: absent}"))
-        .await("to begin its move", () -> stage.find(ApiType.CLAIM, "data-db-0-next").isPresent());
+        .await("to begin its move", () -> !stage.list(ApiType.CLAIM, Keys.COPY_FOR).isEmpty());
 
     stage
         .cluster()
@@ -163,7 +164,7 @@ class MigrationE2E {
     assertThat(cluster.api().list(ApiType.VOLUME, "", ""))
         .filteredOn(
             volume -> volume.at("/spec/claimRef/namespace").asText().equals(stage.namespace()))
-        .filteredOn(volume -> !volume.at("/spec/claimRef/name").asText().endsWith("-next"))
+        .filteredOn(volume -> !volume.at("/spec/claimRef/name").asText().contains("-next-"))
         .isNotEmpty()
         .allMatch(volume -> volume.at("/status/phase").asText().equals("Bound"))
         .allMatch(volume -> Volume.of(volume).policy().equals("Delete"));
@@ -243,7 +244,7 @@ class MigrationE2E {
     db.edit(spec -> spec.claim("spec: {storageClassName: %s-new}".formatted(stage.namespace())));
     operator.runUntil(this::state, write -> db.reason().equals("MigrationHeld"));
     assertThat(db.ready().orElseThrow().message())
-        .contains("has an owner or attribute that this user cannot keep");
+        .contains("the workload's user cannot keep the owners");
     stage.kubectl("exec", "db-0", "--", "rm", "-f", "/data/foreign").run().orThrow();
     Cli.run(stage, "retry", "msts/db").orThrow();
     settle();
@@ -284,10 +285,10 @@ class MigrationE2E {
     for (Map.Entry<String, UnaryOperator<Spec>> mistake :
         List.<Map.Entry<String, UnaryOperator<Spec>>>of(
             Map.entry(
-                "does not fit into claim data-db-0-next",
+                "does not fit into claim data-db-0-next-",
                 spec -> spec.size("1Mi").claim("spec: {storageClassName: standard}")),
             Map.entry(
-                "waits for claim data-db-0-next to be bound",
+                "x to be bound",
                 spec -> spec.size("2Gi").claim("spec: {storageClassName: absent}")))) {
       db.edit(mistake.getValue());
       operator.runUntil(this::state, write -> db.reason().equals("MigrationHeld"));

@@ -42,22 +42,28 @@ final class Mortal {
     long end = System.nanoTime() + Duration.ofMinutes(5).toNanos();
     do {
       assertThat(System.nanoTime() - end).as(what).isNegative();
-      write = "";
-      try {
-        new Pass(
-                this::send,
-                Instant::now,
-                metrics,
-                new Calls(new HttpProbes(Optional.empty())::ask),
-                image)
-            .run(Kind.STATEFUL_SET, stage.namespace(), name);
-      } catch (ApiException killed) {
-        assertThat(killed.outdated() || !write.isEmpty()).as(killed.words()).isTrue();
-      }
+      pass();
       if (write.isEmpty()) {
         Await.sleep(Duration.ofMillis(700));
       }
     } while (!done.test(write));
+  }
+
+  /** Returns its write; empty if it made none. */
+  String pass() {
+    write = "";
+    try {
+      new Pass(
+              this::send,
+              Instant::now,
+              metrics,
+              new Calls(new HttpProbes(Optional.empty())::ask),
+              image)
+          .run(Kind.STATEFUL_SET, stage.namespace(), name);
+    } catch (ApiException killed) {
+      assertThat(killed.outdated() || !write.isEmpty()).as(killed.words()).isTrue();
+    }
+    return write;
   }
 
   private JsonNode send(Request request) {

@@ -164,12 +164,13 @@ class ChartIT {
     assertThat(added)
         .containsExactly(
             "[\"persistentvolumeclaims\"] [\"delete\"]",
-            "[\"persistentvolumes\"] [\"get\",\"patch\"]");
+            "[\"persistentvolumes\"] [\"patch\"]",
+            "[\"storageclasses\"] [\"list\"]");
     assertThat(ofKind(migrating, "Deployment").toString()).contains("--copy-image=copy:1");
   }
 
   @Test
-  void withListedNamespacesItsOnlyClusterWideRightIsToGetNodes() {
+  void withListedNamespacesItsOnlyClusterWideRightsAreToReadNodesAndVolumes() {
     List<ObjectNode> objects = render(Helm.V4, "watchNamespaces={a,b}");
     String bound =
         ofKind(objects, "ClusterRoleBinding").stream()
@@ -184,9 +185,10 @@ class ChartIT {
         .singleElement()
         .satisfies(
             role ->
-                assertThat(role.path("rules").toString())
-                    .isEqualTo(
-                        "[{\"apiGroups\":[\"\"],\"resources\":[\"nodes\"],\"verbs\":[\"get\"]}]"));
+                assertThat(role.path("rules"))
+                    .map(rule -> rule.path("resources") + " " + rule.path("verbs"))
+                    .containsExactly(
+                        "[\"nodes\"] [\"get\",\"list\"]", "[\"persistentvolumes\"] [\"get\"]"));
   }
 
   @Test

@@ -20,7 +20,9 @@ class LintIT {
               "soak",
               "deploy/kubectl-refloat",
               "deploy/kubectl_complete-refloat")
-          .and("deploy/helm/post-renderer/refloat-post-renderer")
+          .and(
+              "deploy/helm/post-renderer/refloat-post-renderer",
+              "src/main/resources/dev/refloat/render/copy.sh")
           .and(scripts.map(Path::toString).toArray(String[]::new))
           .run()
           .orThrow();

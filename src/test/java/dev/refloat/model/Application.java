@@ -74,7 +74,9 @@ final class Application {
       pending.remove(0).run();
       answers++;
     }
-    store.helpers().stream().filter(pod -> !pod.has("status")).forEach(this::run);
+    store.helpers().stream()
+        .filter(pod -> !pod.has("status") && new Nodes(store).runs(pod))
+        .forEach(this::run);
   }
 
   private boolean answer(String task, String name) {

@@ -4,8 +4,10 @@ import static dev.refloat.model.MigrationTest.assertAtRest;
 import static dev.refloat.model.MigrationTest.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.cluster.Cluster;
+import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import java.time.Duration;
@@ -13,7 +15,7 @@ import org.junit.jupiter.api.Test;
 
 /** A renamed claim template that takes its data along. */
 class CopyFromTest {
-  private static Spec rename(Spec spec) {
+  static Spec rename(Spec spec) {
     return spec.minusClaim("data").plusClaim("store").spec("storage: {copyFrom: {store: data-db}}");
   }
 
@@ -178,5 +180,86 @@ class CopyFromTest {
           .doesNotContain(Keys.MIGRATION, Keys.COPY_FOR);
       assertThat(each.volumes.keeps("db-0")).isTrue();
     }
+  }
+
+  /** A workload old has the sources, and a pod on the first. */
+  private World withOldWorkload() {
+    World own = World.storing(1, spec -> spec.replicas(0).minusClaim("data"));
+    own.store.put(
+        Yaml.merge(
+            Store.object("v1", "PersistentVolumeClaim", "data-old-0"),
+            Yaml.parse(
+                "{metadata: {labels: {app: old}}, spec: {accessModes: [ReadWriteOnce], resources:"
+                    + " {requests: {storage: 3Gi}}}}")));
+    own.store.put(
+        Yaml.merge(
+            Store.object("v1", "Pod", "old-0"),
+            Yaml.parse(
+                "{metadata: {labels: {app: old}}, spec: {nodeName: a, volumes: [{name: data,"
+                    + " persistentVolumeClaim: {claimName: data-old-0}}]}, status: {phase:"
+                    + " Running}}")));
+    own.volumes.sync();
+    own.volumes.latest.put("db-0", "orders");
+    own.volumes.content.put(Volumes.folder(own.volumeOf("data-old-0")), "orders");
+    return own.edit(
+            spec ->
+                spec.replicas(1).plusClaim("data").spec("storage: {copyFrom: {data: data-old}}"))
+        .seconds(3);
+  }
+
+  @Test
+  void aSourceThatItsWorkloadDeletesIsStillCopiedAndKept() {
+    World own = withOldWorkload();
+    assertThat(own.message()).contains("waiting for pod old-0 to let go");
+
+    own.deleteClaim("data-old-0").store.remove(own.store.get(ApiType.POD, "old-0").orElseThrow());
+    own.kubelet();
+
+    assertAtRest(own, 1);
+    assertThat(own.claim("data-db-0").at("/status/capacity/storage").asText())
+        .as("as large as its source")
+        .isEqualTo("3Gi");
+  }
+
+  @Test
+  void aSourceThatIsMadeAnewIsCopiedOnlyAfterARetry() {
+    World own = withOldWorkload();
+    ObjectNode again = own.claim("data-old-0").deepCopy().without("status");
+    own.store.remove(own.claim("data-old-0"));
+    own.store.remove(own.store.get(ApiType.POD, "old-0").orElseThrow());
+    own.store.put(Yaml.merge(again, Yaml.parse("spec: {volumeName: null}")));
+
+    assertThat(own.seconds(5).message())
+        .contains("was deleted and made anew", "kubectl refloat retry");
+
+    own.volumes.latest.clear();
+    assertAtRest(own.edit(spec -> spec.spec("recovery: {retry: new}")), 1);
+  }
+
+  @Test
+  void copyFromIntoClaimsThatExistGivesNoConsentToDropTheOldOnes() {
+    assertThat(db.edit(spec -> spec.plusClaim("store")).settle()).isTrue();
+
+    db.edit(spec -> spec.minusClaim("data").spec("storage: {copyFrom: {store: data-db}}"))
+        .seconds(5);
+
+    assertThat(db.reason()).isEqualTo("ClaimRemovalNotAllowed");
+  }
+
+  @Test
+  void aFilledClaimIsStillKnownAsThatAfterAReinstall() {
+    assertAtRest(db.edit(CopyFromTest::rename), 0);
+    db.store.remove(db.store.get(Store.RESOURCE, "db").orElseThrow());
+    db.seconds(5).store.put(db.spec().object());
+
+    assertAtRest(db, 0);
+  }
+
+  @Test
+  void theDeadlineRunsWhileNoCopyDoes() {
+    db.edit(spec -> rename(spec).image(Spec.NEVER_READY).spec("progressDeadlineSeconds: 30"))
+        .seconds(60);
+
+    assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
   }
 }

@@ -74,6 +74,15 @@ final class Fields {
         && !deleting(pod);
   }
 
+  static String node(JsonNode pod) {
+    return pod.path("spec").path("nodeName").asText();
+  }
+
+  /** Only where claims have volumes. */
+  static boolean started(JsonNode pod) {
+    return pod.path("status").has("startedAt");
+  }
+
   static boolean crashes(JsonNode pod) {
     return pod.path("status").has("containerStatuses") && !deleting(pod);
   }

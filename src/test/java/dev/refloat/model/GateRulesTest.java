@@ -64,6 +64,36 @@ class GateRulesTest {
     assertThat(db.settle()).isTrue();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "local, is cordoned, false",
+    "local, does not match, false",
+    "zonal, is cordoned, true"
+  })
+  void nodeToReturnTo(String storageClass, String why, boolean gated) {
+    World db =
+        World.onThreeNodes(
+            1,
+            spec ->
+                (gated ? spec.gated() : spec)
+                    .replicas(1)
+                    .claim("spec: {storageClassName: %s}".formatted(storageClass)));
+    if (why.equals("is cordoned")) {
+      db.cordon("a1").cordon("a2").setImage(Spec.NEXT);
+    } else {
+      db.edit(spec -> spec.pod("nodeSelector: {zone: b}"));
+    }
+
+    db.rounds(10);
+
+    db.assertBlocked("NodeToReturnTo", "db-0");
+    assertThat(db.reason()).isEqualTo("NoNodeToReturnTo");
+    assertThat(db.message()).contains("claim data-db-0", "node a1, which " + why);
+    assertThat(db.endings.ended).isEmpty();
+    assertThat(db.promote().rounds(10).endings.ended).containsExactly("db-0");
+    assertThat(db.message()).contains("finds no node", "claim data-db-0", "node a1");
+  }
+
   @Test
   void podComesBack() {
     World db = World.running(Spec::gated).edit(spec -> spec.spec("priorityClassName: high")).pass();

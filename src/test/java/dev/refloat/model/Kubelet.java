@@ -18,6 +18,9 @@ record Kubelet(Store store) {
   boolean run() {
     boolean broke = false;
     for (ObjectNode pod : store.all(ApiType.POD)) {
+      if (!new Nodes(store).runs(pod) && !(Fields.node(pod).isEmpty() && Fields.deleting(pod))) {
+        continue;
+      }
       if (Fields.deleting(pod) && !pod.at("/metadata/finalizers").isEmpty()) {
         store.put(
             Yaml.merge(pod, Yaml.parse("status: {phase: Succeeded, containerStatuses: null}")));
@@ -33,6 +36,7 @@ record Kubelet(Store store) {
         store.all(ApiType.POD).stream().flatMap(pod -> Fields.claims(pod).stream()).toList();
     store.all(ApiType.CLAIM).stream()
         .filter(claim -> Fields.deleting(claim) && !used.contains(Fields.name(claim)))
+        .filter(claim -> claim.at("/metadata/finalizers").isEmpty())
         .forEach(store::remove);
     store.all(Store.SET).stream()
         .filter(set -> Fields.deleting(set) && set.at("/metadata/finalizers").isEmpty())

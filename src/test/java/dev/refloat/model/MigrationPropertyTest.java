@@ -17,8 +17,9 @@ import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
 
 /**
- * Random edits of storage among lost pods, scaling, failing copies and an operator that dies.
- * {@link Volumes} is the judge.
+ * Random edits of storage among lost pods and nodes, drains, scaling, failing copies and an
+ * operator that dies. {@link Volumes} judges that no data is lost, and {@link PodEndings} that no
+ * healthy pod goes against the rules or with no node to return to.
  */
 class MigrationPropertyTest {
   enum Action {
@@ -33,6 +34,8 @@ class MigrationPropertyTest {
     MIGRATION,
     PAUSE,
     BRAKE,
+    NODE,
+    GUARD,
     DYING_PASSES,
     ROUNDS
   }
@@ -61,7 +64,7 @@ class MigrationPropertyTest {
 
   private static List<Stories.Outcome> play(List<Move> moves, long seed) {
     World db =
-        World.storing(
+        World.onThreeNodes(
             seed,
             spec ->
                 MigrationTest.copying(spec)
@@ -77,6 +80,8 @@ class MigrationPropertyTest {
             .anyMatch(write -> write.matches("DELETE persistentvolumeclaims/data-db-."));
 
     play(db, Action.COPIES, 0);
+    World.THREE_NODES.forEach(db::startNode);
+    play(db, Action.GUARD, 0);
     db.edit(
         spec ->
             spec.paused(false)
@@ -100,7 +105,9 @@ class MigrationPropertyTest {
               spec ->
                   spec.claim(
                       "spec: {storageClassName: %s}"
-                          .formatted(choice % 2 == 0 ? "fixed" : "other")));
+                          .formatted(
+                              List.of("fixed", "other", "local", "zonal", "zonal-now")
+                                  .get(choice % 5))));
       case REPLICAS -> db.edit(spec -> spec.replicas(choice % 4));
       case IMAGE -> db.setImage("app:v" + choice);
       case POLICY -> db.edit(spec -> spec.policy(choice % 2 == 0 ? "Parallel" : "OrderedReady"));
@@ -120,6 +127,24 @@ class MigrationPropertyTest {
               spec -> spec.spec(choice % 2 == 0 ? "storage: null" : "storage: {migration: Copy}"));
       case PAUSE -> db.edit(spec -> spec.paused(choice % 3 == 0));
       case BRAKE -> db.edit(spec -> spec.suspended(choice % 3 == 0));
+      case NODE -> {
+        String node = World.THREE_NODES.get(choice % 3);
+        switch (choice / 3 % 5) {
+          case 0 -> db.drain(node);
+          case 1 -> db.stopNode(node);
+          case 2 -> db.deleteNode(node);
+          default -> World.THREE_NODES.forEach(db::startNode);
+        }
+      }
+      case GUARD ->
+          db.store.all(ApiType.CLAIM).stream()
+              .filter(claim -> !Fields.deleting(claim) && Fields.name(claim).matches("data-db-."))
+              .forEach(
+                  claim ->
+                      db.patch(
+                          claim,
+                          "metadata: {finalizers: %s}"
+                              .formatted(choice % 3 == 1 ? "[example.com/keep]" : "null")));
       case DYING_PASSES -> {
         for (int pass = 0; pass < 8; pass++) {
           db.passDyingAt(12 + (choice + pass * 5) % 20);

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
+import dev.refloat.api.StorageStatus;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
@@ -32,6 +33,29 @@ class MigrationTest {
     return spec.size("2Gi")
         .claim("spec: {storageClassName: fixed}")
         .spec("storage: {migration: Copy}");
+  }
+
+  static UnaryOperator<Spec> ofClass(String name) {
+    return spec -> spec.claim("spec: {storageClassName: %s}".formatted(name));
+  }
+
+  /**
+   * Until status has that phase for a claim. The pass that reported it was the last thing to
+   * happen.
+   */
+  static World untilPhase(World db, String phase) {
+    for (int turn = 0; ; turn++) {
+      StorageStatus storage = db.pass().workload().status().storage();
+      if (storage != null
+          && storage.claims().stream().anyMatch(claim -> claim.phase().equals(phase))) {
+        return db;
+      }
+      assertThat(turn).as("%s, after %s: %s", phase, db.writes, db.message()).isLessThan(200);
+      db.controller.sync();
+      db.collector.collect();
+      db.kubelet();
+      db.elapse(Duration.ofSeconds(1));
+    }
   }
 
   static World db(UnaryOperator<Spec> more) {
@@ -156,7 +180,7 @@ class MigrationTest {
   @Test
   void aFinalCopyThatFailsCostsOneRestartAndNoMoreUntilARetry() {
     World db = db(spec -> spec);
-    db.volumes.finalCopyEnds = 23;
+    db.volumes.finalCopyEnds = 91;
 
     db.edit(MigrationTest::shrink).seconds(20).elapse(Duration.ofHours(1)).seconds(5);
 
@@ -243,7 +267,7 @@ class MigrationTest {
     World db =
         until(
             db(spec -> spec).edit(MigrationTest::shrink),
-            "DELETE persistentvolumeclaims/data-db-2-next");
+            "DELETE persistentvolumeclaims/data-db-2-next.*");
 
     db.store.put(
         Yaml.merge(

@@ -121,6 +121,7 @@ final class PodEndings {
     if (!Fields.healthy(pod)) {
       return;
     }
+    checkNodeToReturnTo(pod, set, took);
     JsonNode asked = Fields.asked(set);
     assertThat(Fields.index(pod, set))
         .as("%s, below the partition", took)
@@ -144,6 +145,24 @@ final class PodEndings {
                 !store.budgetsForbidden
                     && disruptions.allowed(budget) <= 0
                     && !disruptions.neverAllows(budget));
+  }
+
+  /** On the volumes that it has, and if it is held for a move, on their copies too. */
+  private void checkNodeToReturnTo(JsonNode pod, JsonNode set, String took) {
+    List<String> own =
+        set.at("/spec/volumeClaimTemplates")
+            .valueStream()
+            .map(template -> Fields.name(template) + "-" + Fields.name(pod))
+            .toList();
+    List<String> copies =
+        store.all(ApiType.CLAIM).stream()
+            .filter(claim -> !Fields.deleting(claim) && !pod.at("/metadata/finalizers").isEmpty())
+            .map(Fields::name)
+            .filter(name -> name.contains(Fields.name(pod) + "-next"))
+            .toList();
+    assertThat(List.of(own, copies))
+        .as("%s, which has no node to return to", took)
+        .allMatch(claims -> new Nodes(store).couldTake(set.at("/spec/template"), claims));
   }
 
   private JsonNode set() {

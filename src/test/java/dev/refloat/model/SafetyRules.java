@@ -45,6 +45,9 @@ final class SafetyRules {
           .as("rule 1: never own a claim")
           .allMatch(owner -> owner.has("$patch"));
     }
+    if (!request.body().at("/spec/claimRef").isMissingNode()) {
+      checkRepointing(request);
+    }
     if (request.body().path("kind").asText().equals("StatefulSet")) {
       assertThat(request.body().at("/spec/template").toString())
           .as("rule 3: no pod that would be refused")
@@ -70,6 +73,24 @@ final class SafetyRules {
     }
   }
 
+  private void checkRepointing(Request request) {
+    ObjectNode volume = store.existing(request.path());
+    if (!volume
+        .at("/metadata/resourceVersion")
+        .equals(request.body().at("/metadata/resourceVersion"))) {
+      return;
+    }
+    assertThat(volume.at("/spec/claimRef/namespace").asText())
+        .as("rule 1: the namespace from which volume %s is taken", Fields.name(volume))
+        .isEqualTo(Store.NAMESPACE);
+    assertThat(store.all(ApiType.CLAIM))
+        .as("rule 1: the claim from which volume %s is taken", Fields.name(volume))
+        .noneMatch(
+            claim ->
+                !Fields.deleting(claim)
+                    && Fields.uid(claim).equals(volume.at("/spec/claimRef/uid").asText()));
+  }
+
   private void checkDelete(Request request) {
     ObjectNode target = store.existing(request.path());
     if (!target
@@ -82,7 +103,7 @@ final class SafetyRules {
       case "Pod" -> {
         // One that waits for its claims has never run.
         if (!target.at("/metadata/labels").has(Keys.TASK)
-            && (!store.hasVolumes || target.has("status"))) {
+            && (!store.hasVolumes || Fields.started(target))) {
           checkPodEnd(target, false);
         }
       }

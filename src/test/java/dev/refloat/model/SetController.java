@@ -92,7 +92,7 @@ record SetController(Store store, PodEndings endings) {
           continue;
         }
       }
-      if (store.hasVolumes && !pod.has("status") && !Fields.deleting(pod)) {
+      if (store.hasVolumes && !Fields.started(pod) && !Fields.deleting(pod)) {
         keepClaims(set, name);
       }
       if (healthy(set, index)) {
@@ -125,8 +125,10 @@ record SetController(Store store, PodEndings endings) {
     ObjectNode spec =
         Json.copy(
                 store.get(ApiType.REVISION, revision).orElseThrow().at("/data/spec/template/spec"))
-            .put("subdomain", set.at("/spec/serviceName").asText())
-            .put("nodeName", "node-" + name);
+            .put("subdomain", set.at("/spec/serviceName").asText());
+    if (!store.hasNodes) {
+      spec.put("nodeName", "node-" + name);
+    }
     templates(set)
         .forEach(
             template ->
@@ -149,13 +151,15 @@ record SetController(Store store, PodEndings endings) {
               .orElseGet(
                   () ->
                       store.put(
-                          Store.object("v1", "PersistentVolumeClaim", template + "-" + pod)
-                              .<ObjectNode>set(
-                                  "spec",
-                                  set.at(
-                                      "/spec/volumeClaimTemplates/"
-                                          + templates(set).indexOf(template)
-                                          + "/spec"))));
+                          store.claimAdmission.apply(
+                              Store.object("v1", "PersistentVolumeClaim", template + "-" + pod)
+                                  .set(
+                                      "spec",
+                                      set.at(
+                                              "/spec/volumeClaimTemplates/"
+                                                  + templates(set).indexOf(template)
+                                                  + "/spec")
+                                          .deepCopy()))));
       if (Fields.owners(claim).contains(Fields.uid(set)) != owns) {
         store.put(
             owns

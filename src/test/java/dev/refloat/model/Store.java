@@ -72,6 +72,15 @@ final class Store implements Api {
   /** Whether claims get volumes, and pods wait for those. */
   boolean hasVolumes;
 
+  /** Whether pods wait for {@link Nodes} to place them. */
+  boolean hasNodes;
+
+  /** What admission does to each claim that is created. */
+  UnaryOperator<ObjectNode> claimAdmission = claim -> claim;
+
+  /** The writes that a policy denies. */
+  Predicate<Request> denies = request -> false;
+
   /** As without the chart's migration.enabled. */
   boolean volumesForbidden;
 
@@ -102,6 +111,9 @@ final class Store implements Api {
     if (request.method().equals("GET")) {
       return read(request);
     }
+    if (denies.test(request)) {
+      throw new ApiException(403, "Forbidden", "a policy denies it");
+    }
     if (namespaceEnds && request.method().equals("POST")) {
       throw new ApiException(403, "Forbidden", "no new content, because it is being terminated");
     }
@@ -128,6 +140,7 @@ final class Store implements Api {
             ? admitted(request.body())
             : request.body();
     if (request.method().equals("POST")) {
+      body = path.endsWith("claims") ? claimAdmission.apply(Json.copy(body)) : body;
       path += "/" + body.at("/metadata/name").asText();
       String priorityClass = body.at("/spec/priorityClassName").asText();
       if (!priorityClass.isEmpty() && !(priorityClass.equals("high") && hasPriorityClass)) {
@@ -188,8 +201,15 @@ final class Store implements Api {
   private JsonNode read(Request request) {
     String path = request.path();
     String last = path.substring(path.lastIndexOf('/') + 1);
-    if (path.startsWith("/api/v1/nodes/")) {
+    if (path.equals(ApiType.NODE.in(""))) {
+      return Json.object().set("items", Json.array(nodes()));
+    }
+    if (path.equals(ApiType.STORAGE_CLASS.in(""))) {
+      return Volumes.CLASSES;
+    }
+    if (path.startsWith("/api/v1/nodes/") && !hasNodes) {
       ObjectNode node = Json.object();
+      node.putObject("metadata").put("name", last);
       if (zones.containsKey(last)) {
         node.withObject("/metadata/labels").put("zone", zones.get(last));
       }
@@ -254,6 +274,18 @@ final class Store implements Api {
     return all(ApiType.POD).stream()
         .filter(pod -> OF_THE_SET.matcher(Fields.name(pod)).matches())
         .toList();
+  }
+
+  List<ObjectNode> nodes() {
+    return under(ApiType.NODE.in(""));
+  }
+
+  List<ObjectNode> volumes() {
+    return under(ApiType.VOLUME.in(""));
+  }
+
+  Optional<ObjectNode> volume(String name) {
+    return Optional.ofNullable(objects.get(ApiType.VOLUME.at("", name)));
   }
 
   List<ObjectNode> helpers() {
@@ -361,6 +393,14 @@ final class Store implements Api {
 
   void remove(JsonNode object) {
     versions += objects.remove(Cluster.path(object)) == null ? 0 : 1;
+  }
+
+  /** In place of all that it has, with their UIDs and versions. */
+  void load(Map<String, ObjectNode> byPath, Instant time) {
+    objects.clear();
+    objects.putAll(byPath);
+    versions = 1_000_000;
+    now = time;
   }
 
   int changes() {

@@ -4,24 +4,45 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.refloat.api.Keys;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Volumes, their controller, copy pods, and the data. Each running pod writes all the time. It
  * fails the test when a pod starts on anything but its latest data, or a volume is reclaimed that
- * alone has that.
+ * alone has that, or has files that are neither the workload's nor a copy.
+ *
+ * <p>A volume of the class local is on one node, and one of zonal or zonal-now in one zone. Every
+ * node reaches the others.
  */
 final class Volumes {
-  /** By volume. */
+  static final String SELECTED = "volume.kubernetes.io/selected-node";
+  static final String FOREIGN = "somebody else's files";
+  static final JsonNode CLASSES =
+      Yaml.parse(
+          """
+          items:
+            - {metadata: {name: standard, annotations: {storageclass.kubernetes.io/is-default-class: "true"}}}
+            - {metadata: {name: fixed}}
+            - {metadata: {name: other}}
+            - {metadata: {name: keeping}, reclaimPolicy: Retain}
+            - {metadata: {name: zonal-now}}
+            - {metadata: {name: zonal}, volumeBindingMode: WaitForFirstConsumer}
+            - {metadata: {name: local}, volumeBindingMode: WaitForFirstConsumer}
+          """);
+
+  /** By folder. */
   final Map<String, String> content = new HashMap<>();
 
   /** By pod, what it wrote last. */
@@ -34,6 +55,18 @@ final class Volumes {
 
   /** Copy pods keep running. */
   boolean slow;
+
+  /** The folder that the provisioner gives a claim. */
+  Function<JsonNode, String> folderFor = claim -> "pv-" + Fields.uid(claim);
+
+  /** Whether the storage turns away all users but 999, who owns the data. */
+  boolean onlyForOwner;
+
+  /** Every copy pod that has run, in order. */
+  final List<ObjectNode> copies = new ArrayList<>();
+
+  /** By folder, the marker that a copy has left in it. */
+  private final Map<String, String> markers = new HashMap<>();
 
   private final Store store;
   private final Set<String> started = new HashSet<>();
@@ -57,10 +90,25 @@ final class Volumes {
                         .isPresent());
   }
 
+  static boolean isCopy(JsonNode pod) {
+    return pod.at("/metadata/labels").has(Keys.COPY_FOR);
+  }
+
+  static boolean waitsForPod(JsonNode claim) {
+    return Set.of("local", "zonal").contains(claim.at("/spec/storageClassName").asText())
+        && !claim.path("spec").has("volumeName");
+  }
+
+  static String folder(JsonNode volume) {
+    return volume.at("/spec/csi/volumeHandle").asText(Fields.name(volume));
+  }
+
+  private String folderOf(String claim) {
+    return folder(store.volume(of(claim)).orElseThrow());
+  }
+
   List<ObjectNode> all() {
-    return store.all().stream()
-        .filter(object -> object.path("kind").asText().equals("PersistentVolume"))
-        .toList();
+    return store.volumes();
   }
 
   String of(String claim) {
@@ -69,8 +117,7 @@ final class Volumes {
 
   /** Whether a volume that has a claim, or that nothing will reclaim, has the pod's latest data. */
   boolean keeps(String pod) {
-    return all().stream()
-        .anyMatch(volume -> latest.get(pod).equals(content.get(Fields.name(volume))));
+    return all().stream().anyMatch(volume -> latest.get(pod).equals(content.get(folder(volume))));
   }
 
   void sync() {
@@ -78,15 +125,19 @@ final class Volumes {
       return;
     }
     store.pods().stream()
-        .filter(pod -> pod.has("status") && !pod.at("/status").has("phase"))
+        .filter(
+            pod ->
+                pod.has("status") && !pod.at("/status").has("phase") && new Nodes(store).runs(pod))
         .forEach(this::write);
     all().forEach(this::tend);
     store.all(ApiType.CLAIM).stream().filter(claim -> claim.has("spec")).forEach(this::bind);
     store.all(ApiType.POD).stream()
         .filter(
             pod ->
-                pod.at("/metadata/labels").has(Keys.COPY_FOR)
+                isCopy(pod)
                     && !pod.has("status")
+                    && !Fields.deleting(pod)
+                    && new Nodes(store).runs(pod)
                     && !slow
                     && mountable(store, pod))
         .forEach(this::copy);
@@ -94,7 +145,8 @@ final class Volumes {
 
   private void write(ObjectNode pod) {
     String name = Fields.name(pod);
-    String volume = of(Fields.claims(pod).get(0));
+    String volume = folderOf(Fields.claims(pod).get(0));
+    assertThat(markers).as("the marker of a copy, under pod %s", name).doesNotContainKey(volume);
     if (started.add(Fields.uid(pod)) && latest.containsKey(name)) {
       assertThat(content.get(volume))
           .as("the data that %s starts on", name)
@@ -105,23 +157,67 @@ final class Volumes {
   }
 
   private void copy(ObjectNode pod) {
+    copies.add(pod);
     ObjectNode ran = pod.deepCopy();
+    int index = 0;
     for (JsonNode container : pod.at("/spec/containers")) {
       int code =
-          container.at("/env/1/value").asText().equals("true") ? finalCopyEnds : firstCopyEnds;
-      List<String> claims = Fields.claims(pod);
-      content.put(
-          of(claims.get(0)),
-          code == 0 && claims.size() > 1 ? content.get(of(claims.get(1))) : "partial");
+          copy(
+              container,
+              mounted(pod, "source" + index),
+              mounted(pod, "target" + index++).orElseThrow());
       ran.withArray("/status/containerStatuses")
           .addObject()
           .put("name", container.path("name").asText())
           .withObject("/state/terminated")
           .put("exitCode", code)
+          .put("message", code == 0 ? "" : "999:999\n")
           .put("startedAt", store.now.toString());
     }
-    ran.withObjectProperty("spec").put("nodeName", "node");
+    ran.withObjectProperty("spec").putIfAbsent("nodeName", TextNode.valueOf("node"));
     store.put(ran);
+  }
+
+  private Optional<String> mounted(JsonNode pod, String volume) {
+    return pod.at("/spec/volumes")
+        .valueStream()
+        .filter(each -> each.path("name").asText().equals(volume))
+        .findFirst()
+        .map(each -> each.path("persistentVolumeClaim"))
+        .map(
+            claim -> {
+              assertThat(claim.path("readOnly").asBoolean())
+                  .as("%s is read-only", volume)
+                  .isEqualTo(volume.startsWith("source"));
+              return folderOf(claim.path("claimName").asText());
+            });
+  }
+
+  /** As the script does, which has tests of its own. Returns the exit code. */
+  private int copy(JsonNode container, Optional<String> source, String target) {
+    Map<String, String> env = new HashMap<>();
+    container
+        .path("env")
+        .forEach(
+            variable -> env.put(variable.path("name").asText(), variable.path("value").asText()));
+    boolean last = env.get("FINAL").equals("true");
+    String data = source.map(content::get).orElse(null);
+    if (source.equals(Optional.of(target))) {
+      return 96;
+    }
+    boolean ours = env.get("MARKER").equals(markers.get(target)) || env.get("ADOPT").equals("true");
+    if (!ours && content.get(target) != null && !(last && content.get(target).equals(data))) {
+      return 95;
+    }
+    if (onlyForOwner && container.at("/securityContext/runAsUser").asInt() != 999) {
+      return 94;
+    }
+    assertThat(content.get(target)).as("what a copy overwrites").isNotEqualTo(FOREIGN);
+    int code = last ? finalCopyEnds : firstCopyEnds;
+    content.put(target, code == 0 && source.isPresent() ? data : "partial");
+    markers.put(target, env.get("MARKER"));
+    markers.keySet().removeIf(folder -> folder.equals(target) && last && code == 0);
+    return code;
   }
 
   private void tend(ObjectNode volume) {
@@ -131,10 +227,19 @@ final class Volumes {
             .get(ApiType.CLAIM, volume.at("/spec/claimRef/name").asText())
             .filter(claim -> Fields.uid(claim).equals(uid))
             .isPresent();
-    if (!bound
+    if (!volume.at("/spec/claimRef/namespace").asText(Store.NAMESPACE).equals(Store.NAMESPACE)) {
+      return;
+    }
+    if (!bound && Fields.deleting(volume)) {
+      store.remove(volume);
+    } else if (!bound
         && !uid.isEmpty()
         && volume.at("/spec/persistentVolumeReclaimPolicy").asText().equals("Delete")) {
       store.remove(volume);
+      markers.remove(folder(volume));
+      assertThat(content.remove(folder(volume)))
+          .as("what went with %s", Fields.name(volume))
+          .isNotEqualTo(FOREIGN);
       latest
           .keySet()
           .forEach(
@@ -159,6 +264,16 @@ final class Volumes {
   /** Like Kubernetes, it passes over a reserved volume that is too small. */
   private void bind(ObjectNode claim) {
     String named = claim.at("/spec/volumeName").asText();
+    if (claim.has("status")
+        && gibibytes(claim.at("/spec/resources/requests"))
+            > gibibytes(claim.at("/status/capacity"))) {
+      ObjectNode grown = Json.object().set("capacity", claim.at("/spec/resources/requests"));
+      store
+          .volume(named)
+          .ifPresent(volume -> store.put(Yaml.merge(volume, Json.object().set("spec", grown))));
+      store.put(Yaml.merge(claim, Json.object().set("status", grown)));
+      return;
+    }
     if (claim.has("status")) {
       boolean lost =
           all().stream()
@@ -178,14 +293,20 @@ final class Volumes {
                         && !volume.at("/spec/claimRef").has("uid"))
             .filter(
                 volume ->
-                    (named.isEmpty() || named.equals(Fields.name(volume)))
+                    (named.isEmpty()
+                            || (named.equals(Fields.name(volume))
+                                && claim
+                                    .at("/spec/storageClassName")
+                                    .asText()
+                                    .equals(volume.at("/spec/storageClassName").asText())))
                         && gibibytes(volume.at("/spec/capacity"))
                             >= gibibytes(claim.at("/spec/resources/requests")))
             .findFirst();
     if (Fields.deleting(claim)
         || (reserved.isEmpty()
             && (!named.isEmpty()
-                || claim.at("/spec/storageClassName").asText().equals("absent")))) {
+                || claim.at("/spec/storageClassName").asText().equals("absent")
+                || (waitsForPod(claim) && !claim.at("/metadata/annotations").has(SELECTED))))) {
       return;
     }
     ObjectNode volume = reserved.map(ObjectNode::deepCopy).orElseGet(() -> provision(claim));
@@ -201,13 +322,31 @@ final class Volumes {
     store.put(bound);
   }
 
-  private static ObjectNode provision(JsonNode claim) {
+  private ObjectNode provision(JsonNode claim) {
     ObjectNode volume = Json.object().put("apiVersion", "v1").put("kind", "PersistentVolume");
-    volume.putObject("metadata").put("name", "pv-" + Fields.uid(claim));
+    volume
+        .putObject("metadata")
+        .put("name", "pv-" + Fields.uid(claim))
+        .putObject("annotations")
+        .put("pv.kubernetes.io/provisioned-by", "model");
+    String storageClass = claim.at("/spec/storageClassName").asText();
     ObjectNode spec =
         Json.copy(claim.path("spec"))
             .retain("accessModes", "storageClassName")
-            .put("persistentVolumeReclaimPolicy", "Delete");
+            .put(
+                "persistentVolumeReclaimPolicy",
+                storageClass.equals("keeping") ? "Retain" : "Delete");
+    spec.putObject("csi").put("volumeHandle", folderFor.apply(claim));
+    if (storageClass.equals("local") || storageClass.startsWith("zonal")) {
+      // With no word of a node, the provisioner chooses the last.
+      String node = claim.at("/metadata/annotations").path(SELECTED).asText("b1");
+      spec.setAll(
+          Yaml.parse(
+              "nodeAffinity: {required: {nodeSelectorTerms: [{matchExpressions: [{key: %s, operator: In, values: [%s]}]}]}}"
+                  .formatted(
+                      storageClass.equals("local") ? Nodes.HOST : Nodes.ZONE,
+                      storageClass.equals("local") ? node : node.substring(0, 1))));
+    }
     return volume.set(
         "spec", spec.<ObjectNode>set("capacity", claim.at("/spec/resources/requests")));
   }

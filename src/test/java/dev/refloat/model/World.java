@@ -36,6 +36,8 @@ final class World {
   /** The edits that changed something. By thread, as jqwik shortens a failed story in another. */
   static final ThreadLocal<LongAdder> EDITS = ThreadLocal.withInitial(LongAdder::new);
 
+  static final List<String> THREE_NODES = List.of("a1", "a2", "b1");
+
   private static final Metrics METRICS = new Metrics();
   private static final Spec FIRST =
       Spec.statefulSet("db")
@@ -49,6 +51,7 @@ final class World {
   final Neighbour neighbour = new Neighbour(store);
   final Disruptions disruptions = new Disruptions(store);
   final Application app = new Application(store);
+  final Nodes nodes = new Nodes(store);
   final Volumes volumes = new Volumes(store);
   final List<String> writes = new ArrayList<>();
   final List<String> events = new ArrayList<>();
@@ -93,6 +96,80 @@ final class World {
     assertThat(world.settle()).isTrue();
     world.writes.clear();
     return world;
+  }
+
+  /** The same, on the nodes a1 and a2 in the zone a, and b1 in the zone b. */
+  static World onThreeNodes(long seed, UnaryOperator<Spec> first) {
+    World world = new World(seed).edit(first);
+    world.store.hasVolumes = true;
+    THREE_NODES.forEach(world::startNode);
+    assertThat(world.settle()).isTrue();
+    world.writes.clear();
+    return world;
+  }
+
+  /** Also after a delete, a stop or a drain. */
+  World startNode(String name) {
+    nodes.start(name, name.substring(0, 1));
+    if (!store.hasNodes) {
+      nodes.add(name, name.substring(0, 1));
+    }
+    nodes.cordon(name, false);
+    return this;
+  }
+
+  World cordon(String node) {
+    nodes.cordon(node, true);
+    endings.unseenTrouble = true;
+    return this;
+  }
+
+  World drain(String node) {
+    cordon(node);
+    nodes.podsOn(node).stream()
+        .filter(pod -> !Fields.deleting(pod))
+        .forEach(
+            pod -> {
+              if (Volumes.isCopy(pod)) {
+                store.delete(Cluster.path(pod), false);
+              } else {
+                lose(Fields.name(pod));
+              }
+            });
+    return this;
+  }
+
+  World stopNode(String node) {
+    nodes.stop(node);
+    endings.unseenTrouble = true;
+    return this;
+  }
+
+  World deleteNode(String node) {
+    stopNode(node).nodes.delete(node);
+    return this;
+  }
+
+  Spec spec() {
+    return spec;
+  }
+
+  String nodeOf(String pod) {
+    return store.get(ApiType.POD, pod).map(Fields::node).orElse("");
+  }
+
+  /** Merges YAML into an object, as somebody's patch would. */
+  World patch(JsonNode object, String yaml) {
+    store.put(Yaml.merge(object, Yaml.parse(yaml)));
+    return this;
+  }
+
+  ObjectNode claim(String name) {
+    return store.get(ApiType.CLAIM, name).orElseThrow();
+  }
+
+  ObjectNode volumeOf(String claim) {
+    return store.volume(volumes.of(claim)).orElseThrow();
   }
 
   World edit(UnaryOperator<Spec> change) {
@@ -230,6 +307,7 @@ final class World {
   }
 
   void kubelet() {
+    nodes.sync();
     endings.unseenTrouble |= kubelet.run();
     app.run();
     volumes.sync();

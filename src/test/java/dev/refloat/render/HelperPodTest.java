@@ -3,6 +3,7 @@ package dev.refloat.render;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.HelperPodsSpec;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -56,9 +57,16 @@ class HelperPodTest {
                 "",
                 TEMPLATE,
                 work,
+                new HelperPodsSpec(Map.of("mesh", "off"), Map.of("gcs", "on")),
                 false)
             .object();
-    assertThat(Meta.of(pod).labels().keySet()).allMatch(key -> key.startsWith(Keys.PREFIX));
+    assertThat(Meta.of(pod).labels().keySet())
+        .filteredOn(key -> !key.startsWith(Keys.PREFIX))
+        .containsExactly("mesh");
+    assertThat(Meta.of(pod).annotations()).containsOnlyKeys("gcs");
+    assertThat(pod.at("/spec/tolerations").findValuesAsText("key"))
+        .containsExactly("example.com/gpu");
+    assertThat(pod.findValues("resources").toString()).doesNotContain("gpu");
     assertThat(pod.at("/spec/volumes").findValuesAsText("name")).containsOnly("config");
     assertThat(pod.at("/spec/serviceAccountName").asText()).isEqualTo("db");
     assertThat(pod.toString())
@@ -72,7 +80,6 @@ class HelperPodTest {
             "join",
             "probe",
             "wipe",
-            "gpu",
             "64Gi");
     return pod;
   }

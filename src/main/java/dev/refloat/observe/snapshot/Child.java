@@ -30,6 +30,7 @@ import dev.refloat.render.UpdateStrategy;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -109,6 +110,14 @@ public final class Child implements ChildCopies<Child> {
 
   public List<String> claimTemplateNames() {
     return ClaimTemplate.names(claimTemplates());
+  }
+
+  /** The template that names that claim for some ordinal. */
+  public Optional<ClaimTemplate> templateOf(String claim) {
+    return claimTemplates().stream()
+        .filter(
+            template -> claim.matches(Pattern.quote(template.claimOf(meta.name())) + "-[0-9]{1,9}"))
+        .findFirst();
   }
 
   public String serviceName() {

@@ -8,6 +8,7 @@ import dev.refloat.render.ClaimSpec;
 import dev.refloat.render.ClaimTemplate;
 import java.math.BigDecimal;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** A PersistentVolumeClaim, whoever's it is. */
@@ -26,6 +27,18 @@ public record Claim(Meta meta, JsonNode object) {
 
   public BigDecimal capacityBytes() {
     return Quantities.parse(capacity()).orElse(BigDecimal.ZERO);
+  }
+
+  /** What it asks for or has, whichever is more. */
+  public BigDecimal largestBytes() {
+    return spec().bytes().max(capacityBytes());
+  }
+
+  /** Those that would keep it after a delete, though no pod names it. */
+  public List<String> foreignFinalizers() {
+    return meta.finalizers().stream()
+        .filter(name -> !name.equals("kubernetes.io/pvc-protection"))
+        .toList();
   }
 
   /** Whether it is being deleted, or will be with a pod. */

@@ -11,12 +11,14 @@ import java.util.Optional;
 /**
  * A migration under way, as stored in a ControllerRevision. It has no owner, so that it outlives
  * the resource.
+ *
+ * @param namespace the one that it was made in; a restore may have put it into another
  */
-public record MigrationRecord(Meta meta, MigrationPlan plan) {
+public record MigrationRecord(Meta meta, int format, String namespace, MigrationPlan plan) {
   /** The value of the label that all records have. */
   public static final String LABEL = "MIGRATION";
 
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
   private static final String SUFFIX = ".migration.refloat";
 
   /** One for each set, so that one pod moves at a time. */
@@ -38,17 +40,22 @@ public record MigrationRecord(Meta meta, MigrationPlan plan) {
   public static MigrationRecord of(JsonNode revision) {
     Meta meta = Meta.of(revision);
     JsonNode plan = Json.parseIfValid(meta.annotation(Keys.MIGRATION).orElse(""));
-    if (revision.at("/data/format").asInt() != FORMAT || !plan.path("moves").isArray()) {
+    int format = revision.at("/data/format").asInt();
+    if (format < 1 || format > FORMAT || !plan.path("moves").isArray()) {
       throw new IllegalArgumentException(
           "ControllerRevision "
               + meta.name()
               + " is no record of a migration that this version of Refloat can read");
     }
-    return new MigrationRecord(meta, Json.read(plan, MigrationPlan.class));
+    String namespace =
+        format == 1
+            ? plan.at("/moves/0/wanted/metadata/namespace").asText(meta.namespace())
+            : revision.at("/data/namespace").asText();
+    return new MigrationRecord(meta, format, namespace, Json.read(plan, MigrationPlan.class));
   }
 
   /** The plan is an annotation, since a revision's data cannot change. */
-  public static ObjectNode object(MigrationPlan plan, Selector selector) {
+  public static ObjectNode object(String namespace, MigrationPlan plan, Selector selector) {
     ObjectNode revision =
         Json.object()
             .put("apiVersion", "apps/v1")
@@ -59,7 +66,7 @@ public record MigrationRecord(Meta meta, MigrationPlan plan) {
     meta.putObject("annotations").put(Keys.MIGRATION, plan.note());
     // Else a namespace's delete would take it, and nothing would let a held pod go.
     meta.putArray("finalizers").add(Keys.MIGRATION);
-    revision.putObject("data").put("format", FORMAT);
+    revision.putObject("data").put("format", FORMAT).put("namespace", namespace);
     return revision;
   }
 }

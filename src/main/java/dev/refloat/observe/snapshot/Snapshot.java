@@ -55,7 +55,7 @@ public record Snapshot(
         List.of(),
         List.of(),
         new Surroundings(
-            Set.of(),
+            Topology.NONE,
             Optional.empty(),
             List.of(),
             List.of(),
@@ -64,7 +64,6 @@ public record Snapshot(
             Optional.of(List.of()),
             Set.of(),
             Helpers.NONE,
-            Map.of(),
             Storage.NONE,
             List.of()));
   }
@@ -102,6 +101,10 @@ public record Snapshot(
 
   public Storage storage() {
     return surroundings.storage();
+  }
+
+  public Topology topology() {
+    return surroundings.topology();
   }
 
   /** The child as messages name it. */

@@ -1,9 +1,10 @@
 package dev.refloat.observe.snapshot;
 
+import dev.refloat.render.PodTemplate;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * What was read for a set whose data moves.
@@ -11,10 +12,12 @@ import java.util.Set;
  * @param copyImage empty if the operator has none; absent for a user's command, which cannot know
  * @param namespaceDeleting read only while there is a record
  * @param claims the record's, and the sources and targets of {@code copyFrom}, by name
- * @param volumes the record's, by name; absent without the right to read them
+ * @param volumes the record's and these claims', by name; absent without the right to read them
  * @param pods of the whole namespace: the set's own by their names, and those that name one of
  *     these claims. While a copy runs, only the record's.
- * @param wantedElsewhere of these claims, those for which another set wants a pod
+ * @param specs of those pods, by name: what a copy pod takes from them
+ * @param otherSets by claim, another set that has a template for it
+ * @param classes read only while a target may have to be made, or a copy has ended
  */
 public record Storage(
     Optional<String> copyImage,
@@ -24,8 +27,10 @@ public record Storage(
     Optional<Map<String, Volume>> volumes,
     List<CopyRun> copies,
     List<Pod> pods,
+    Map<String, PodTemplate> specs,
     List<String> retired,
-    Set<String> wantedElsewhere) {
+    Map<String, Child> otherSets,
+    List<StorageClass> classes) {
   public static final Storage NONE =
       new Storage(
           Optional.empty(),
@@ -35,8 +40,10 @@ public record Storage(
           Optional.of(Map.of()),
           List.of(),
           List.of(),
+          Map.of(),
           List.of(),
-          Set.of());
+          Map.of(),
+          List.of());
 
   public Optional<Claim> claim(String name) {
     return Optional.ofNullable(claims.get(name));
@@ -59,5 +66,18 @@ public record Storage(
         .filter(
             pod -> !pod.name().equals(own) && !pod.node().isEmpty() && pod.claims().contains(claim))
         .toList();
+  }
+
+  /** Whether another set wants a pod on that claim. */
+  public boolean wantedElsewhere(String claim) {
+    Child set = otherSets.get(claim);
+    return set != null && set.wants(Integer.parseInt(claim.substring(claim.lastIndexOf('-') + 1)));
+  }
+
+  /** With no name, the class that the server would fill in. */
+  public Optional<StorageClass> storageClass(Optional<String> name) {
+    return classes.stream()
+        .filter(each -> name.map(each.meta().name()::equals).orElseGet(each::isDefault))
+        .max(Comparator.comparing(each -> each.meta().created()));
   }
 }

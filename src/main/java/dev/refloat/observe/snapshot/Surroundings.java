@@ -8,7 +8,7 @@ import java.util.Set;
 /**
  * What was read beyond a workload's own objects, to explain it and to warn.
  *
- * @param unreadyNodes of the nodes under pods that may have to go, those that are not Ready
+ * @param topology the nodes and volumes of pods that may have to go, or find no node
  * @param creationFailure why a StatefulSet's controller cannot create a missing pod
  * @param exclusiveClaims the claims in a Deployment's template that only one node can mount
  * @param autoscalers the HorizontalPodAutoscalers that target the child, if the resource sets
@@ -21,10 +21,9 @@ import java.util.Set;
  * @param helpers read only for a resource that has stages, or had
  * @param lookalikes claims with a new set's labels and templates that are named for a set which is
  *     gone
- * @param zones by node, while a set with a {@code zoneKey} has pods that may have to go
  */
 public record Surroundings(
-    Set<String> unreadyNodes,
+    Topology topology,
     Optional<String> creationFailure,
     List<String> exclusiveClaims,
     List<String> autoscalers,
@@ -33,6 +32,5 @@ public record Surroundings(
     Optional<List<Budget>> budgets,
     Set<String> contestedTemplates,
     Helpers helpers,
-    Map<String, String> zones,
     Storage storage,
     List<String> lookalikes) {}

@@ -7,7 +7,9 @@ import dev.refloat.json.Json;
 import dev.refloat.json.Quantities;
 import dev.refloat.render.ClaimSpec;
 import dev.refloat.render.NewClaim;
+import dev.refloat.render.NodeSelection;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.Optional;
 
 /** A PersistentVolume. */
@@ -38,6 +40,41 @@ public record Volume(Meta meta, JsonNode object) {
     JsonNode reference = object.at("/spec/claimRef");
     return reference.path("namespace").asText().equals(namespace)
         && reference.path("name").asText().equals(claim);
+  }
+
+  /** As NAMESPACE/NAME; empty if it is for no claim. */
+  public String claim() {
+    JsonNode reference = object.at("/spec/claimRef");
+    return reference.isObject()
+        ? reference.path("namespace").asText() + "/" + reference.path("name").asText()
+        : "";
+  }
+
+  public NodeSelection nodes() {
+    return NodeSelection.ofVolume(object.path("spec"));
+  }
+
+  public boolean provisioned() {
+    return meta.annotation("pv.kubernetes.io/provisioned-by").isPresent();
+  }
+
+  /** Whether both name the same disk or folder. A driver may do that under two names, unseen. */
+  public boolean sameStorageAs(Volume other) {
+    return storage().equals(other.storage());
+  }
+
+  private JsonNode storage() {
+    return Json.copy(object.path("spec"))
+        .remove(
+            List.of(
+                "accessModes",
+                "capacity",
+                "claimRef",
+                "mountOptions",
+                "persistentVolumeReclaimPolicy",
+                "storageClassName",
+                "volumeMode",
+                ClaimSpec.ATTRIBUTES));
   }
 
   /** Empty while it is only reserved. */

@@ -47,7 +47,7 @@ public final class ImmutableChange {
             .reborn()
             .withFields(desired.wanted(), fields);
     this.claims = new ClaimChange(input, desired, child, changed);
-    this.replacement = claims.noteOn(changed);
+    this.replacement = claims.replacement();
     boolean entangled = fields.contains("selector") || child.changesTo(changed).changesClaims();
     this.rest =
         entangled

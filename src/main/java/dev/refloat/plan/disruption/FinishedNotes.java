@@ -3,6 +3,7 @@ package dev.refloat.plan.disruption;
 import dev.refloat.api.Keys;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.disruption.candidate.Candidate;
+import dev.refloat.plan.input.MovingClaims;
 import dev.refloat.plan.rollout.SetRollout;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
@@ -22,6 +23,11 @@ final class FinishedNotes {
     Replacing remaining = rollout.outdated().remaining();
     if (rollout.ordinals().down().isEmpty() && !remaining.equals(Replacing.notedOn(set.meta()))) {
       return note(rollout, Keys.REPLACING, remaining.note());
+    }
+    if (set.meta().annotation(Keys.EDITED_CLAIMS).isPresent()
+        && rollout.input().snapshot().storage().record().isEmpty()
+        && MovingClaims.behind(rollout.input().snapshot(), set).isEmpty()) {
+      return note(rollout, Keys.EDITED_CLAIMS, Optional.empty());
     }
     boolean over = candidates.isEmpty() || rollout.promotion().isEmpty();
     return over && set.meta().annotation(Keys.PROMOTED).isPresent()

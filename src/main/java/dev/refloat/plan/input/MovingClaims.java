@@ -1,6 +1,7 @@
 package dev.refloat.plan.input;
 
 import dev.refloat.api.Keys;
+import dev.refloat.api.Text;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.Snapshot;
@@ -9,10 +10,20 @@ import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Step;
 import dev.refloat.render.ClaimSpec;
 import dev.refloat.render.ClaimTemplate;
+import dev.refloat.render.EditedClaims;
+import dev.refloat.render.MetadataChange;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
-/** The claims that can follow their template only as a copy. */
+/**
+ * The claims that can follow their template only as a copy.
+ *
+ * <p>A move follows an edit of the template, never a change of a claim. Claim templates cannot
+ * change on a set, so only a claim that is older than its set can have missed an edit. If a newer
+ * one differs, admission or a person has made it so, and a copy would end the same way.
+ */
 public final class MovingClaims {
   private MovingClaims() {}
 
@@ -20,39 +31,99 @@ public final class MovingClaims {
    * None unless the resource asks for copies. They are judged by the templates of the given set.
    */
   public static List<TemplatedClaim> of(PlanInput input, Child set) {
-    Snapshot snapshot = input.snapshot();
-    if (snapshot
-        .workload()
-        .filter(workload -> workload.hasStorage() && workload.options().storage().copies())
-        .isEmpty()) {
-      return List.of();
-    }
+    return !copies(input.snapshot())
+        ? List.of()
+        : behind(input.snapshot(), set).stream()
+            .filter(
+                claim -> claim.live().bound() && claim.meta().annotation(Keys.COPY_FROM).isEmpty())
+            .filter(
+                claim ->
+                    differs(claim.live(), claim.template(), set) || !growsInPlace(input, claim))
+            .toList();
+  }
+
+  /** Those that an edit has left unlike their template, whether or not they are going to move. */
+  public static List<TemplatedClaim> behind(Snapshot snapshot, Child set) {
     return snapshot.claimsOf(set).stream()
-        .filter(
-            claim ->
-                claim.live().bound()
-                    && !claim.meta().deleting()
-                    && claim.meta().annotation(Keys.COPY_FROM).isEmpty())
-        .filter(
-            claim ->
-                differs(claim.live(), claim.template())
-                    || (tooSmall(claim.live(), claim.template()) && !growsInPlace(input, claim)))
+        .filter(claim -> isUnlikeTemplate(claim, set) && missedAnEdit(claim, set))
         .toList();
   }
 
+  /** A recreate would make these older than their set, so each gets a mark that it stays. */
+  public static List<TemplatedClaim> stayingUnmarked(Snapshot snapshot, Child set) {
+    return !copies(snapshot)
+        ? List.of()
+        : snapshot.claimsOf(set).stream()
+            .filter(
+                claim ->
+                    isUnlikeTemplate(claim, set) && !missedAnEdit(claim, set) && !isMarked(claim))
+            .toList();
+  }
+
+  /** It has the claim's size too: one that has grown in place since must be able to shrink. */
+  public static MetadataChange staysMark(Claim claim, ClaimSpec template) {
+    return MetadataChange.ofAnnotation(Keys.FOLLOWS, Optional.of(digest(claim, template)));
+  }
+
+  public static boolean copies(Snapshot snapshot) {
+    return snapshot
+        .workload()
+        .filter(workload -> workload.hasStorage() && workload.options().storage().copies())
+        .isPresent();
+  }
+
   /**
-   * In what no claim can be changed. One that is larger than was asked for is as good as it gets.
+   * In what no claim can be changed. One that is larger than its template counts only if that was
+   * lowered: else somebody has grown it, and needs the room.
    */
-  public static boolean differs(Claim claim, ClaimTemplate template) {
+  public static boolean differs(Claim claim, ClaimTemplate template, Child set) {
     ClaimSpec wanted = template.spec();
     return template.storageClass().filter(name -> !name.equals(claim.storageClass())).isPresent()
         || !wanted.accessModes().equals(claim.spec().accessModes())
         || wanted.block() != claim.spec().block()
-        || wanted.bytes().compareTo(claim.spec().bytes().min(claim.capacityBytes())) < 0;
+        || (wanted.bytes().compareTo(claim.spec().bytes().min(claim.capacityBytes())) < 0
+            && EditedClaims.notedOn(set.meta()).lowered(template));
+  }
+
+  /** As large as the claim, unless the template's size was lowered. */
+  public static BigDecimal sizeOfCopy(Claim claim, ClaimTemplate template, Child set) {
+    BigDecimal asked = template.spec().bytes();
+    return EditedClaims.notedOn(set.meta()).lowered(template)
+        ? asked
+        : asked.max(claim.largestBytes());
+  }
+
+  private static boolean isUnlikeTemplate(TemplatedClaim claim, Child set) {
+    return !claim.meta().deleting()
+        && (differs(claim.live(), claim.template(), set)
+            || tooSmall(claim.live(), claim.template()));
+  }
+
+  private static boolean missedAnEdit(TemplatedClaim claim, Child set) {
+    // A set that has yet to be created will be newer than all.
+    int order =
+        set.meta().creationTimestamp().isEmpty()
+            ? -1
+            : claim.meta().created().compareTo(set.meta().created());
+    // Times have whole seconds, and a new set makes its first claim within the same one.
+    boolean older =
+        order < 0 || (order == 0 && EditedClaims.notedOn(set.meta()).has(claim.template()));
+    return older && !isMarked(claim);
+  }
+
+  private static boolean isMarked(TemplatedClaim claim) {
+    return claim
+        .meta()
+        .annotation(Keys.FOLLOWS)
+        .equals(Optional.of(digest(claim.live(), claim.template().spec())));
+  }
+
+  private static String digest(Claim claim, ClaimSpec template) {
+    return Text.digest(template.digest(), claim.spec().bytes().toPlainString());
   }
 
   private static boolean tooSmall(Claim claim, ClaimTemplate template) {
-    return template.spec().bytes().compareTo(claim.spec().bytes().max(claim.capacityBytes())) > 0;
+    return template.spec().bytes().compareTo(claim.largestBytes()) > 0;
   }
 
   /** The write that would let it follow with no copy. */

@@ -28,7 +28,11 @@ public final class Ordinals {
   public Ordinals(PlanInput input, Child set, List<Pod> owned) {
     this.set = set;
     this.moving =
-        MovingClaims.of(input, set).stream().map(TemplatedClaim::pod).collect(Collectors.toSet());
+        MoveAndRollout.editGoesFirst(input, set)
+            ? Set.of()
+            : MovingClaims.of(input, set).stream()
+                .map(TemplatedClaim::pod)
+                .collect(Collectors.toSet());
 
     for (Pod pod : owned) {
       input

@@ -140,7 +140,7 @@ record EditInGap(PlanInput input, DesiredState desired, RecreateRecord record) {
               Replacing change = base.changesTo(changed);
               return fields.contains("selector") || change.changesClaims()
                   ? Stream.empty()
-                  : Stream.of(new ClaimChange(input, desired, base, changed).noteOn(changed));
+                  : Stream.of(new ClaimChange(input, desired, base, changed).replacement());
             })
         .findFirst();
   }

@@ -7,6 +7,7 @@ import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.MoveAndRollout;
 import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.rollout.stage.Stages;
@@ -119,8 +120,7 @@ record Deadline(PlanInput input, DesiredState desired, Child child, Optional<Sta
     RolloutPolicy policy = RolloutPolicy.of(input, child);
     return !desired.suspended()
         && !policy.paused()
-        // A copy takes as long as its data asks, and says by itself when it fails.
-        && input.snapshot().storage().record().isEmpty()
+        && !MoveAndRollout.stopsDeadline(input, child)
         && stages.filter(Stages::stepWaits).isEmpty()
         && (policy.rolls() || child.strategy().recreates())
         && policy.partition() < child.replicas();

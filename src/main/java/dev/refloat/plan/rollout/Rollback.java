@@ -41,6 +41,7 @@ public final class Rollback {
           Reason.PodStuck,
           Reason.ClaimNeverBound,
           Reason.NodeNotReady,
+          Reason.NoNodeToReturnTo,
           Reason.RecoveryWaiting,
           Reason.RecoveryBackOff,
           Reason.TrialFailed,

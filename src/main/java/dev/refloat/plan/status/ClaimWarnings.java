@@ -125,13 +125,7 @@ final class ClaimWarnings {
                   ? claim.live().spec().differencesFrom(template.spec())
                   : List.of());
       // One that is merely larger has all that is asked for.
-      if (claim
-              .live()
-              .spec()
-              .bytes()
-              .max(claim.live().capacityBytes())
-              .compareTo(template.spec().bytes())
-          >= 0) {
+      if (claim.live().largestBytes().compareTo(template.spec().bytes()) >= 0) {
         differences.remove("size");
       }
       if (!differences.isEmpty()) {
@@ -149,7 +143,10 @@ final class ClaimWarnings {
                     + input.title()
                     + " differ from their template in "
                     + String.join(", ", fields)
-                    + ". Only new claims follow it. Set spec.storage.migration to Copy, or make the"
-                    + " template match."));
+                    + (MovingClaims.copies(input.snapshot())
+                        ? ". They are not moved for that. Make the template match, or see what has"
+                            + " changed them."
+                        : ". Only new claims follow it. Set spec.storage.migration to Copy, or make"
+                            + " the template match.")));
   }
 }

@@ -4,6 +4,7 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Standing;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.TemplatedClaim;
 import dev.refloat.plan.input.FailingPod;
@@ -81,6 +82,30 @@ record Diagnosis(PlanInput input) {
                                   + delete)
                           .message());
             });
+  }
+
+  /** The scheduler's own words name neither the claim nor the node. */
+  Optional<Standing> ofTiedVolume(Child set, FailingPod failing) {
+    Pod pod = failing.pod();
+    List<Claim> claims =
+        input.snapshot().claims().stream()
+            .filter(claim -> pod.node().isEmpty() && pod.claims().contains(claim.meta().name()))
+            .toList();
+    return input
+        .snapshot()
+        .topology()
+        .noNodeFor(claims, set.template())
+        .map(
+            why ->
+                Reason.PodNotReady.saying(
+                    "Pod "
+                        + pod.name()
+                        + " of "
+                        + input.title()
+                        + " finds no node, since "
+                        + why
+                        + ". It returns once such a node is usable. Anywhere else it could start"
+                        + " only without that data."));
   }
 
   private static List<String> differences(TemplatedClaim claim) {

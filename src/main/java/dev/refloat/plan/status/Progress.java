@@ -135,6 +135,7 @@ public final class Progress {
                   failing ->
                       diagnosis
                           .ofUnboundClaim(set, failing)
+                          .or(() -> diagnosis.ofTiedVolume(set, failing))
                           .orElseGet(
                               () ->
                                   diagnosis.of(

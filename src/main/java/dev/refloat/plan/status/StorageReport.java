@@ -129,8 +129,8 @@ public final class StorageReport {
                             + " under an earlier name, and its pods get empty ones. To bring the"
                             + " data, set spec.storage.copyFrom: {TEMPLATE: "
                             + prefix(left.get(0))
-                            + "} before a pod starts; or scale to 0 and delete the new claims"
-                            + " first.")));
+                            + "}. It fills only claims that do not exist, so set it before a pod"
+                            + " starts.")));
   }
 
   private static String retiredWords(String namespace, String workload, List<String> claims) {

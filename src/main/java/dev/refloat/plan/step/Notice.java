@@ -38,6 +38,7 @@ public record Notice(String reason, String message, boolean warning) {
     CopyVerified,
     ClaimSwapped,
     ClaimFilled,
+    VolumeKept,
     MigrationFinished,
     MigrationUndone;
 

@@ -116,7 +116,7 @@ public sealed interface Step {
   record HoldPod(Meta pod, boolean held) implements Step {}
 
   /** Creates a pod that copies claims. */
-  record CreateCopy(CopyPod pod) implements Step {}
+  record CreateCopy(CopyPod pod, CopyPod.Variant variant) implements Step {}
 
   /** Creates a claim for a migration. */
   record CreateClaim(NewClaim claim) implements Step {}

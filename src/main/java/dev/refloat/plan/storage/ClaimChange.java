@@ -20,10 +20,12 @@ import dev.refloat.plan.rollout.RolloutPolicy;
 import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
+import dev.refloat.plan.storage.migration.FillTargets;
 import dev.refloat.plan.storage.migration.MigrationRights;
 import dev.refloat.render.ClaimSpec;
 import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.ClaimUpgrade;
+import dev.refloat.render.EditedClaims;
 import dev.refloat.render.Replacing;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -47,19 +49,27 @@ public final class ClaimChange {
     this.input = input;
     this.desired = desired;
     this.set = set;
-    this.coming = coming;
+    this.coming =
+        coming.annotated(
+            Keys.EDITED_CLAIMS,
+            EditedClaims.notedOn(set.meta())
+                .then(
+                    set.claimTemplates(),
+                    coming.claimTemplates(),
+                    desired.workload().options().storage().copies())
+                .note());
     this.change = set.changesTo(coming);
     this.unfinished = Replacing.notedOn(set.meta());
   }
 
   /** The replacement, with a note of what its pods and claims have yet to catch up with. */
-  public Child noteOn(Child replacement) {
+  public Child replacement() {
     return ClaimGrowth.noteOn(
         unfinished
             .then(change)
             .note()
-            .map(note -> replacement.annotated(Keys.REPLACING, note))
-            .orElse(replacement),
+            .map(note -> coming.annotated(Keys.REPLACING, note))
+            .orElse(coming),
         growing());
   }
 
@@ -72,14 +82,6 @@ public final class ClaimChange {
                 change.beyondUndoing(unfinished).removed().stream(),
                 change.removed().stream().filter(this::hasFilledClaims))
             .distinct()
-            .filter(
-                name ->
-                    !desired
-                        .workload()
-                        .options()
-                        .storage()
-                        .copyFrom()
-                        .containsValue(name + "-" + set.meta().name()))
             .filter(name -> !desired.workload().options().allowClaimRemoval().contains(name))
             .toList();
     List<String> leftBehind =
@@ -94,6 +96,7 @@ public final class ClaimChange {
                                 .map(name -> name + "-" + pod.name())
                                 .filter(pod.claims()::contains)))
             .distinct()
+            .filter(claim -> !new FillTargets(input, Optional.of(desired)).brings(claim))
             .sorted()
             .toList();
     return hold(
@@ -102,7 +105,7 @@ public final class ClaimChange {
         "would leave the claims "
             + leftBehind
             + " behind, and its pods would return without that data",
-        "Bring it along with spec.storage.copyFrom, list "
+        "Bring it into claims that do not exist yet with spec.storage.copyFrom, list "
             + String.join(", ", unconsented)
             + " in spec.allowClaimRemoval, or revert.");
   }
@@ -324,7 +327,8 @@ public final class ClaimChange {
                 claim ->
                     !copies
                         || ClaimTemplate.named(coming.claimTemplates(), claim.templateName())
-                            .filter(template -> MovingClaims.differs(claim.live(), template))
+                            .filter(
+                                template -> MovingClaims.differs(claim.live(), template, coming))
                             .isEmpty())
             .toList();
     Map<Meta, ClaimUpgrade> patches = ClaimGrowth.patches(staying, coming, raised(set, coming));

@@ -6,6 +6,7 @@ import dev.refloat.api.Standing;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.observe.snapshot.TemplatedClaim;
+import dev.refloat.plan.input.MovingClaims;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
@@ -75,10 +76,7 @@ public final class ClaimGrowth {
     Map<Meta, ClaimUpgrade> patches = patches(snapshot.claimsOf(set), set, notedOn(set));
     patches.values().removeIf(patch -> patch.size().isEmpty());
     // A migration grows those that it does not replace.
-    if (snapshot
-        .workload()
-        .filter(workload -> workload.hasStorage() && workload.options().storage().copies())
-        .isPresent()) {
+    if (MovingClaims.copies(snapshot)) {
       patches.clear();
     }
     return patches;

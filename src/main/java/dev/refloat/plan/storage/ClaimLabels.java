@@ -5,6 +5,7 @@ import dev.refloat.api.Standing;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.observe.snapshot.TemplatedClaim;
+import dev.refloat.plan.input.MovingClaims;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
@@ -41,6 +42,12 @@ public final class ClaimLabels {
           .filter(wanted -> !claim.meta().deleting())
           .flatMap(wanted -> wanted.changeOf(claim.meta(), claim.template(), child.selector()))
           .ifPresent(patch -> patches.put(claim.meta(), patch));
+    }
+    for (TemplatedClaim claim : MovingClaims.stayingUnmarked(snapshot, child)) {
+      patches.merge(
+          claim.meta(),
+          MovingClaims.staysMark(claim.live(), claim.template().spec()),
+          MetadataChange::and);
     }
     return new Step.LabelClaims(patches);
   }

@@ -13,7 +13,7 @@ final class NodeIsReady implements Rule {
     return Objection.lasting(
             Reason.NodeNotReady,
             "Its node " + node + " is not Ready, so it is left alone. Repair or remove the node.")
-        .when(rollout.input().snapshot().surroundings().unreadyNodes().contains(node));
+        .when(rollout.input().snapshot().topology().notReady(node));
   }
 
   /** An OrderedReady controller takes no pod that is unready. */

@@ -19,6 +19,7 @@ public final class Rules {
   private static final List<Rule> OTHERS =
       List.of(
           new NotPaused(),
+          new NodeToReturnTo(),
           new NewPodsWork(),
           new TrialPassed(),
           new CopyIsReady(),

@@ -109,6 +109,7 @@ record Attempt(Stage stage, StageTracking.Task task, Probe probe, String token) 
         pod.meta().uid(),
         stage.child().template(),
         new HelperPod.Command(run, env, pod.node()),
+        stage.desired().workload().options().helperPods(),
         false);
   }
 

@@ -135,7 +135,16 @@ public final class Stages {
 
   /** Empty if its node has none, or it has no node. */
   public static String zoneOf(PlanInput input, Pod pod) {
-    return input.snapshot().surroundings().zones().getOrDefault(pod.node(), "");
+    return input
+        .snapshot()
+        .workload()
+        .flatMap(
+            workload ->
+                input
+                    .snapshot()
+                    .topology()
+                    .label(pod.node(), workload.options().rollout().zoneKey()))
+        .orElse("");
   }
 
   StageTracking state() {

@@ -109,6 +109,7 @@ record Trial(Stage stage, StageTracking.Task task) {
                 "",
                 stage.child().template(),
                 work,
+                stage.desired().workload().options().helperPods(),
                 false),
             false)
         .next();
@@ -130,9 +131,7 @@ record Trial(Stage stage, StageTracking.Task task) {
                     revision.meta().name().equals(next.revision())
                         || next.meta().controlledBy(revision.meta().uid()))
             .anyMatch(revision -> revision.template().placedLike(stage.child().template()));
-    return stays
-            && task.failures() == 0
-            && !snapshot.surroundings().unreadyNodes().contains(next.node())
+    return stays && task.failures() == 0 && !snapshot.topology().notReady(next.node())
         ? next.node()
         : "";
   }
@@ -156,7 +155,9 @@ record Trial(Stage stage, StageTracking.Task task) {
   }
 
   private StageTracking.Task judged(Helper helper) {
-    boolean old = !stage.now().isBefore(helper.meta().created().plus(FAILING_POD_LIVES));
+    // An autoscaler needs minutes to add a node, and does so only for a pod that keeps waiting.
+    boolean hasNode = !helper.pod().node().isEmpty();
+    boolean old = hasNode && !stage.now().isBefore(helper.meta().created().plus(FAILING_POD_LIVES));
     Optional<String> byNode =
         helper
             .disrupted()
@@ -185,7 +186,7 @@ record Trial(Stage stage, StageTracking.Task task) {
               // The details vary from try to try, so the first stand while the fault is the same.
               String about = Text.digest(fault.description());
               Verdict verdict =
-                  (fault.current() ? Verdict.Result.Failed : Verdict.Result.NoAnswer)
+                  (fault.current() && hasNode ? Verdict.Result.Failed : Verdict.Result.NoAnswer)
                       .saying(
                           fault.description()
                               + (fault.detail().isEmpty() ? "" : ": " + fault.detail()));

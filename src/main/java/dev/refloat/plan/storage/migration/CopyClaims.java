@@ -1,14 +1,17 @@
 package dev.refloat.plan.storage.migration;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.refloat.api.Text;
+import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.MigrationPlan;
 import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.plan.input.MovingClaims;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
-import dev.refloat.render.CopyPod;
+import dev.refloat.render.ClaimMarks;
+import dev.refloat.render.ClaimTemplate;
+import dev.refloat.render.NewClaim;
+import java.math.BigDecimal;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,22 +20,40 @@ import java.util.Optional;
  * the pod on its old data.
  */
 record CopyClaims(Swap swap) {
+  /** The record must hold them, and an object's annotations may have 256 KiB in all. */
+  private static final int LONGEST_MARKS = 100_000;
+
   /** Empty while it is the gate's turn. */
   Optional<Progression> next() {
     Site site = swap.site();
     Optional<Pod> held = swap.pod().filter(pod -> pod.held() && pod.meta().deleting());
+    Optional<Progression> undo =
+        reasonToUndo().or(() -> held.flatMap(this::reasonToUndoFinalCopy)).map(swap::undo);
+    if (undo.isPresent()) {
+      return undo.map(Progression::sharing);
+    }
+    Optional<Pod> running = swap.pod().filter(pod -> !pod.meta().deleting());
     Optional<Progression> preparing =
-        callOff()
+        obstacle()
+            .filter(any -> held.isEmpty())
+            .map(
+                words ->
+                    site.sweepCopies(Optional.empty())
+                        .filter(sweep -> !sweep.decision().waits())
+                        .orElse(site.held(words)))
+            .or(() -> swap.firstOf(move -> swap.volumes().retain(move.oldVolume())))
+            // Until the pod has a node, nothing says where its targets belong.
             .or(
                 () ->
-                    swap.firstOf(move -> swap.retain(move.oldVolume()).or(() -> createNext(move))));
+                    running.isPresent() || swap.podless()
+                        ? swap.firstOf(this::createNext)
+                        : Optional.empty());
     if (preparing.isPresent()) {
       return preparing.map(Progression::sharing);
     }
     if (held.isPresent() || swap.podless()) {
       return Optional.of(finalCopy(held));
     }
-    Optional<Pod> running = swap.pod().filter(pod -> !pod.meta().deleting());
     // A copy pod would keep the volume on its node, and so a lost pod from returning elsewhere.
     return (running.isEmpty() || swap.plan().phase() == MigrationPlan.Phase.Copied
             ? site.sweepCopies(Optional.empty())
@@ -40,44 +61,141 @@ record CopyClaims(Swap swap) {
         .map(Progression::sharing);
   }
 
-  private Optional<Progression> callOff() {
+  /**
+   * What is known to keep the move from ending, with the way out. No pod goes while there is one.
+   */
+  Optional<String> obstacle() {
+    List<MigrationPlan.Move> moves = swap.plan().moves();
+    return moves.stream()
+        .flatMap(move -> swap.oldClaimStays(move).or(() -> unfitTarget(move)).stream())
+        .findFirst()
+        .or(
+            () ->
+                Optional.of(
+                        "the labels and annotations of the claims of pod "
+                            + swap.plan().pod()
+                            + " have more than "
+                            + LONGEST_MARKS
+                            + " characters. Remove some")
+                    .filter(
+                        any ->
+                            moves.stream().mapToInt(move -> marks(move).length()).sum()
+                                > LONGEST_MARKS))
+        .or(
+            () ->
+                swap.podless()
+                    ? Optional.empty()
+                    : placement()
+                        .obstacle(
+                            targets(), () -> swap.noNodeWith(this::targetVolume, Instant.MAX)));
+  }
+
+  /** Kubernetes would pass such a volume over, and start the pod on an empty one. */
+  private Optional<String> unfitTarget(MigrationPlan.Move move) {
+    return swap.site()
+        .storage()
+        .volume(targetVolume(move))
+        .filter(volume -> !volume.fits(move.asWanted().spec()))
+        .map(
+            volume ->
+                "volume "
+                    + volume.meta().name()
+                    + " of claim "
+                    + move.next()
+                    + " is being deleted, or is not as the claim template asks. See what changes"
+                    + " new claims, or revert");
+  }
+
+  private Optional<String> reasonToUndo() {
+    Site site = swap.site();
     if (!swap.stillWanted()) {
-      return Optional.of(swap.undo("it is no longer asked for"));
+      return Optional.of("it is no longer asked for");
+    }
+    if (swap.record().format() == 1) {
+      return Optional.of("an earlier version began it, and did not check its target");
     }
     if (swap.mayHaveHadPod()
-        || (!swap.podless() && swap.pod().isEmpty() && !swap.site().wants(swap.plan().pod()))) {
-      return Optional.of(swap.undo("the set was scaled"));
+        || (!swap.podless() && swap.pod().isEmpty() && !site.wants(swap.plan().pod()))) {
+      return Optional.of("the set was scaled");
     }
-    return swap.firstOf(
-        move ->
-            swap.original(move).filter(claim -> !claim.meta().deleting()).isEmpty()
-                    || (swap.plan().phase() == MigrationPlan.Phase.Copied
-                        && swap.next(move).filter(next -> !next.meta().deleting()).isEmpty())
-                ? Optional.of(swap.undo("a claim of it was deleted"))
-                : Optional.empty());
+    boolean copied =
+        swap.plan().phase() == MigrationPlan.Phase.Copied
+            || swap.pod().filter(Pod::held).isPresent();
+    for (MigrationPlan.Move move : swap.plan().moves()) {
+      Optional<Claim> next = swap.next(move);
+      if (swap.original(move).filter(claim -> !claim.meta().deleting()).isEmpty()
+          || next.map(target -> target.meta().deleting())
+              .orElse(copied || site.storage().claim(move.next()).isPresent())) {
+        return Optional.of("a claim of it was deleted");
+      }
+      if (next.filter(
+              target ->
+                  target.spec().bytes().compareTo(move.asWanted().spec().bytes()) >= 0
+                      && target.largestBytes().compareTo(size(move)) < 0)
+          .isPresent()) {
+        return Optional.of("claim " + move.claim() + " has grown past its copy");
+      }
+      if (next.filter(placement()::isLeftBehind).isPresent()) {
+        return Optional.of("its pod has come to a node where the copy is of no use");
+      }
+    }
+    List<String> due =
+        MovingClaims.behind(site.input().snapshot(), site.set().orElseThrow()).stream()
+            .map(claim -> claim.meta().name())
+            .toList();
+    return Optional.of("its claims need no copy any more")
+        .filter(any -> swap.plan().moves().stream().noneMatch(move -> due.contains(move.claim())));
+  }
+
+  /** None of these is the data's fault, so the move starts anew by itself once it can. */
+  private Optional<String> reasonToUndoFinalCopy(Pod held) {
+    Site site = swap.site();
+    if (!held.stopped() && (held.lostWithNode() || site.onLostNode(held))) {
+      return Optional.of("node " + held.node() + " is lost");
+    }
+    return site.lostNodeOfCopy()
+        .map(node -> "node " + node + " is lost")
+        .or(
+            () ->
+                swap.plan().moves().stream()
+                    .flatMap(move -> swap.oldClaimStays(move).stream())
+                    .findFirst())
+        .or(() -> swap.otherUser().map(pod -> "pod " + pod.name() + " names a claim of it"))
+        .or(() -> swap.noNodeWith(this::targetVolume, site.lostBy()))
+        .or(
+            () ->
+                Optional.of(
+                        "node " + held.node() + " is lost, and no other reaches the old volumes")
+                    .filter(
+                        any ->
+                            site.onLostNode(held)
+                                && swap.noNodeWith(MigrationPlan.Move::oldVolume, site.lostBy())
+                                    .isPresent()));
   }
 
   private Optional<Progression> createNext(MigrationPlan.Move move) {
     Site site = swap.site();
-    if (site.storage().claim(move.next()).isEmpty()) {
-      return Optional.of(
-          site.take(
-              new Step.CreateClaim(move.asWanted().next(move.next(), site.workload().label())),
-              "creating claim " + move.next()));
+    if (swap.next(move).isPresent()) {
+      return Optional.empty();
     }
-    return swap.next(move)
-            .filter(
-                next ->
-                    !next.meta().deleting()
-                        && next.spec().accessModes().equals(move.asWanted().spec().accessModes()))
-            .isPresent()
-        ? Optional.empty()
-        : Optional.of(
-            site.held("the name " + move.next() + " is taken by another claim. Delete that claim"));
+    NewClaim target =
+        move.asWanted().next(move.next(), site.workload().label()).atLeast(size(move));
+    return Optional.of(
+        site.take(
+            new Step.CreateClaim(placement().placed(target, swap.original(move).orElseThrow())),
+            "creating claim " + move.next()));
+  }
+
+  private BigDecimal size(MigrationPlan.Move move) {
+    Child set = swap.site().set().orElseThrow();
+    return MovingClaims.sizeOfCopy(
+        swap.original(move).orElseThrow(),
+        ClaimTemplate.named(set.claimTemplates(), move.template()).orElseThrow(),
+        set);
   }
 
   private Progression firstCopy(Pod pod) {
-    CopyJob job = job(Optional.of(pod), false);
+    CopyJob job = job(false);
     CopyJob.Stand stand = job.stand("copying the claims of pod " + pod.name() + " while it runs");
     if (stand instanceof CopyJob.Failed failed) {
       return job.retry(failed);
@@ -94,37 +212,43 @@ record CopyClaims(Swap swap) {
   private Progression finalCopy(Optional<Pod> held) {
     Site site = swap.site();
     if (held.filter(pod -> !pod.stopped()).isPresent()) {
-      return held.get().lostWithNode() ? swap.undo("its node is lost") : site.awaitStop(held.get());
+      return site.awaitStop(held.get());
     }
     if (swap.otherUser().isPresent()) {
-      String words =
-          "pod " + swap.otherUser().get().name() + " names a claim of " + swap.plan().pod();
-      return held.isPresent()
-          ? swap.undo(words)
-          : site.sweepCopies(Optional.empty())
-              .orElse(site.held(words + ". Delete that pod"))
-              .sharing();
+      return site.sweepCopies(Optional.empty())
+          .orElse(
+              site.held(
+                  "pod "
+                      + swap.otherUser().get().name()
+                      + " names a claim of "
+                      + swap.plan().pod()
+                      + ". Delete that pod"))
+          .sharing();
     }
-    CopyJob job = job(held, true);
+    CopyJob job = job(true);
     CopyJob.Stand stand = job.stand("making and comparing the final copy for " + swap.plan().pod());
     if (stand instanceof CopyJob.Failed failed) {
       return held.isEmpty()
           ? job.retry(failed).sharing()
-          : site.note(
-              swap.record(),
-              swap.plan().failed(failed.words(), site.input().now()),
-              "the final copy has failed");
+          : swap.fail(failed.words(), "the final copy has failed");
     }
     if (stand instanceof CopyJob.Running running) {
       return held.isPresent() ? running.next() : running.next().sharing();
     }
-    if (swap.plan().moves().stream()
-        .anyMatch(move -> swap.next(move).filter(Claim::bound).isEmpty())) {
+    if (!targets().stream().allMatch(Claim::bound)) {
       return site.await("waiting for the new claims to show as bound");
     }
     List<MigrationPlan.Move> copied =
         swap.plan().moves().stream()
-            .map(move -> move.copiedTo(swap.next(move).orElseThrow()))
+            .map(
+                move ->
+                    move.copiedTo(
+                        swap.next(move).orElseThrow(),
+                        marks(move),
+                        site.storage()
+                            .volume(move.oldVolume())
+                            .map(swap.volumes()::policyByHand)
+                            .orElse("")))
             .toList();
     return site.take(
         Site.noting(
@@ -136,45 +260,33 @@ record CopyClaims(Swap swap) {
         Notice.Action.CopyVerified);
   }
 
-  /** Named by the pod's UID: its result holds only for that very pod. */
-  private CopyJob job(Optional<Pod> pod, boolean last) {
-    Site site = swap.site();
-    List<CopyPod.Copy> copies =
+  private ClaimMarks marks(MigrationPlan.Move move) {
+    return swap.original(move).map(claim -> ClaimMarks.of(claim.meta())).orElse(ClaimMarks.NONE);
+  }
+
+  private List<Claim> targets() {
+    return swap.plan().moves().stream().flatMap(move -> swap.next(move).stream()).toList();
+  }
+
+  private String targetVolume(MigrationPlan.Move move) {
+    return swap.next(move).map(Claim::volumeName).orElse("");
+  }
+
+  private CopyPlacement placement() {
+    return new CopyPlacement(swap.site(), swap.template(), swap.plan().pod());
+  }
+
+  private CopyJob job(boolean last) {
+    List<CopyJob.Pair> pairs =
         swap.plan().moves().stream()
             .map(
-                move -> {
-                  boolean onePod =
-                      swap.original(move)
-                          .orElseThrow()
-                          .spec()
-                          .accessModes()
-                          .contains("ReadWriteOncePod");
-                  return new CopyPod.Copy(
-                      move.template(),
-                      onePod && !last ? "" : move.claim(),
-                      move.next(),
-                      move.asWanted().spec().bytes());
-                })
+                move ->
+                    new CopyJob.Pair(
+                        move.template(),
+                        swap.original(move).orElseThrow(),
+                        swap.next(move).orElseThrow()))
             .toList();
-    String attempt =
-        Text.digest(
-            pod.map(found -> found.meta().uid()).orElse(""),
-            "" + last,
-            site.desired().orElseThrow().workload().options().retry(),
-            swap.plan().moves().stream()
-                .map(move -> swap.next(move).orElseThrow().meta().uid())
-                .collect(joining()));
     return new CopyJob(
-        site,
-        new CopyPod(
-            site.workload(),
-            swap.record().meta(),
-            attempt,
-            site.storage().copyImage().orElse(""),
-            site.set().orElseThrow().template(),
-            copies,
-            pod.map(Pod::node).orElse(""),
-            last,
-            false));
+        swap.site(), swap.record().meta(), swap.template(), swap.plan().pod(), pairs, last);
   }
 }

@@ -1,20 +1,44 @@
 package dev.refloat.plan.storage.migration;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.refloat.api.HelperPodsSpec;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
+import dev.refloat.api.StorageSpec;
+import dev.refloat.api.Text;
+import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.CopyRun;
+import dev.refloat.observe.snapshot.Fault;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Volume;
+import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Step;
 import dev.refloat.render.CopyPod;
+import dev.refloat.render.CopyUser;
+import dev.refloat.render.MetadataChange;
+import dev.refloat.render.PodTemplate;
+import dev.refloat.render.ProgramUser;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** One copy, from its pod's creation to its verdict. */
-record CopyJob(Site site, CopyPod pod) {
+/**
+ * One copy of one pod's claims, from the creation of its copy pod to the verdict.
+ *
+ * @param last whether nothing writes any more, and the two sides are to be compared
+ */
+record CopyJob(
+    Site site, Meta record, PodTemplate template, String podName, List<Pair> pairs, boolean last) {
   /** For a volume to come, or an image. */
   private static final Duration TO_START = Duration.ofSeconds(30);
 
   private static final Duration BETWEEN_TRIES = Duration.ofMinutes(2);
+
+  /** One claim to another. The template names the container. */
+  record Pair(String template, Claim source, Claim target) {}
 
   /** How it stands. */
   sealed interface Stand {}
@@ -29,49 +53,56 @@ record CopyJob(Site site, CopyPod pod) {
   record Failed(String words, Optional<CopyRun> run) implements Stand {}
 
   Stand stand(String doing) {
+    CopyPod pod = pod();
     Optional<Progression> sweep = site.sweepCopies(Optional.of(pod.name()));
     if (sweep.isPresent()) {
       return new Running(sweep.get());
     }
     if (site.storage().copies().isEmpty()) {
-      return start(doing);
+      return start(pod, doing);
     }
     CopyRun run = site.storage().copies().get(0);
-    Progression waiting =
-        pod.last() ? site.awaitBriskly(doing, run.meta().created()) : site.await(doing);
-    if (run.meta().deleting()) {
-      return new Running(waiting);
+    if (run.meta().deleting() || run.interrupted()) {
+      return new Running(site.sweepCopies(Optional.empty()).orElseThrow());
     }
-    if (run.disrupted()) {
-      return new Failed("its node stopped or refused the copy pod", Optional.of(run));
+    if (run.refusal().isPresent()) {
+      return new Failed(
+          "node "
+              + run.pod().node()
+              + " stopped or refused the copy pod ("
+              + run.refusal().get()
+              + ")",
+          Optional.of(run));
     }
-    Optional<Map.Entry<String, Integer>> failure =
-        run.exitCodes().entrySet().stream()
-            .filter(exit -> exit.getValue() != 0)
-            .min(Map.Entry.comparingByKey());
-    if (failure.isPresent()) {
-      return new Failed(words(failure.get().getKey(), failure.get().getValue()), Optional.of(run));
+    for (Pair pair : pairs) {
+      CopyRun.End end = run.ends().get(pair.template());
+      if (end != null && end.exitCode() != 0) {
+        return afterFailure(pair, end, run);
+      }
     }
     if (run.ended()) {
       return new Done();
     }
-    if (!run.pod().started()
-        && run.pod().fault().isPresent()
-        && site.olderThan(run.meta().created(), pod.last() ? BETWEEN_TRIES : TO_START)) {
-      return new Failed(
-          "the copy pod " + run.pod().trouble() + ". Remove the cause", Optional.of(run));
+    if (site.onLostNode(run.pod())) {
+      return new Running(site.awaitLostNode(run.pod()));
     }
-    return new Running(
-        site.storage()
-            .claim(pod.copies().get(0).target())
-            .flatMap(claim -> site.nudge(run.pod(), claim))
-            .orElse(waiting));
+    return doesNotStart(run.pod())
+        .<Stand>map(words -> new Failed(words, Optional.of(run)))
+        .orElseGet(
+            () ->
+                new Running(
+                    site.nudge(run.pod(), pairs.get(0).target())
+                        .orElseGet(
+                            () ->
+                                last
+                                    ? site.awaitBriskly(doing, run.meta().created())
+                                    : site.await(doing + waitsFor(run.pod())))));
   }
 
   /** For a copy whose failure has cost nothing, and so is tried again by itself. */
   Progression retry(Failed failed) {
     Optional<CopyRun> over =
-        failed.run().filter(run -> run.disrupted() || !run.exitCodes().isEmpty());
+        failed.run().filter(run -> run.refusal().isPresent() || !run.ends().isEmpty());
     Progression held =
         site.held(
             failed.words()
@@ -93,48 +124,208 @@ record CopyJob(Site site, CopyPod pod) {
         .orElse(held);
   }
 
-  private Stand start(String doing) {
-    if (pod.image().isEmpty()) {
+  private Stand start(CopyPod pod, String doing) {
+    if (pod.settings().image().isEmpty()) {
       return new Failed(MigrationRights.NO_IMAGE, Optional.empty());
     }
-    Step small = new Step.CreateCopy(pod);
-    return Stream.of(small, new Step.CreateCopy(pod.inFullSize()))
-        .filter(step -> site.input().refusal(step).isEmpty())
-        .findFirst()
-        .<Stand>map(step -> new Running(site.take(step, doing)))
-        .orElseGet(
-            () ->
-                new Failed(
-                    "the copy pod is refused: " + site.input().refusal(small).orElseThrow().words(),
-                    Optional.empty()));
+    String refused = "";
+    for (CopyPod.Variant variant : pod.variants()) {
+      Step create = new Step.CreateCopy(pod, variant);
+      Optional<Answer.Refused> refusal = site.input().refusal(create);
+      if (refusal.isEmpty()) {
+        return new Running(site.take(create, doing));
+      }
+      // That root is refused is no news, and a full-sized pod is only a second try.
+      refused = !variant.fullSize() && variant.guessUser() ? refusal.get().words() : refused;
+    }
+    return new Failed("the copy pod is refused: " + refused, Optional.empty());
   }
 
-  private String words(String container, int exitCode) {
-    CopyPod.Copy copy =
-        pod.copies().stream()
-            .filter(each -> each.volume().equals(container))
+  private Stand afterFailure(Pair pair, CopyRun.End end, CopyRun run) {
+    Optional<Volume> target = site.storage().volume(pair.target().volumeName());
+    boolean same =
+        site.storage()
+            .volume(pair.source().volumeName())
+            .filter(source -> target.filter(source::sameStorageAs).isPresent())
+            .isPresent();
+    CopyFailure failure = new CopyFailure(copy(pair), end, settings().image(), same);
+    return target
+        .filter(any -> failure.targetHasOtherData())
+        .flatMap(new VolumeSteps(site, site.input().now())::retainForGood)
+        .or(
+            () ->
+                failure
+                    .nextUser()
+                    .map(
+                        user ->
+                            site.mark(
+                                pair.target(),
+                                MetadataChange.ofAnnotation(
+                                    Keys.COPY_AS, Optional.of(userPrefix() + user.name())),
+                                "copying to claim "
+                                    + pair.target().meta().name()
+                                    + " as another user")))
+        .<Stand>map(Running::new)
+        .orElseGet(() -> new Failed(failure.words(), Optional.of(run)));
+  }
+
+  private Optional<String> doesNotStart(Pod run) {
+    if (run.started()) {
+      return Optional.empty();
+    }
+    boolean unscheduled = run.node().isEmpty();
+    Optional<String> noNode =
+        site.topology()
+            .noNodeFor(claims(), template)
+            .filter(any -> unscheduled && run.visiblyBroken());
+    // A pod that is down is worth a short wait for its node, since to give up costs another
+    // restart.
+    if (!site.olderThan(run.meta().created(), patience(run)) && (noNode.isEmpty() || podIsDown())) {
+      return Optional.empty();
+    }
+    if (noNode.isPresent()) {
+      return noNode.map(why -> "the copy pod finds no node, since " + why);
+    }
+    String detail =
+        run.fault()
+            .map(Fault::detail)
+            .filter(words -> !words.isEmpty())
+            .map(words -> ": " + words)
+            .orElse("");
+    String on =
+        !unscheduled
+            ? " on node " + run.node()
+            : own()
+                .map(Pod::node)
+                .filter(node -> !last && !node.isEmpty())
+                .map(node -> " for node " + node)
+                .orElse("");
+    boolean secondMount =
+        !last
+            && !unscheduled
+            && storage().whileRunning()
+            && run.trouble().matches("cannot (mount|attach) .*");
+    return Optional.of(
+        "the copy pod"
+            + on
+            + " "
+            + run.trouble()
+            + detail
+            + (secondMount
+                ? ". If the storage refuses a second mount, set spec.storage.copy.whileRunning to"
+                    + " false"
+                : ". Remove the cause"));
+  }
+
+  /** An autoscaler needs minutes to add a node, but a pod that is down must not wait for that. */
+  private Duration patience(Pod run) {
+    if (run.node().isEmpty() && podIsDown()) {
+      return Site.FOR_A_NODE;
+    }
+    boolean mayGetNode = own().isEmpty() && run.trouble().startsWith("cannot be scheduled");
+    if (run.fault().isEmpty() || mayGetNode) {
+      return site.desired()
+          .map(desired -> desired.workload().options().progressDeadline())
+          .orElse(BETWEEN_TRIES);
+    }
+    return podIsDown() ? BETWEEN_TRIES : TO_START;
+  }
+
+  private boolean podIsDown() {
+    return last && own().isPresent();
+  }
+
+  private static String waitsFor(Pod run) {
+    return run.fault()
+        .filter(any -> !run.started())
+        .map(fault -> "; the copy pod " + fault.description())
+        .orElse("");
+  }
+
+  private Optional<Pod> own() {
+    return site.storage().pod(podName);
+  }
+
+  private List<Claim> claims() {
+    return pairs.stream().flatMap(pair -> Stream.of(pair.source(), pair.target())).toList();
+  }
+
+  /** Named by the UIDs of the pod and the claims: its result holds only for those. */
+  private CopyPod pod() {
+    String about =
+        Text.digest(
+            own().map(pod -> pod.meta().uid()).orElse(""),
+            site.retry(),
+            claims().stream().map(claim -> claim.meta().uid()).collect(joining(",")));
+    return new CopyPod(
+        site.workload(),
+        record,
+        about,
+        settings(),
+        template,
+        live(),
+        pairs.stream().map(this::copy).toList(),
+        new CopyPlacement(site, template, podName).of(claims(), last),
+        last);
+  }
+
+  private CopyPod.Copy copy(Pair pair) {
+    String source = pair.source().meta().name();
+    Meta target = pair.target().meta();
+    boolean twoMounts =
+        storage().whileRunning()
+            && !pair.source().spec().accessModes().contains("ReadWriteOncePod");
+    // Under a new name, the live pod knows the source as another volume.
+    String volume =
+        own().stream()
+            .flatMap(pod -> pod.claimOfVolume().entrySet().stream())
+            .filter(mount -> mount.getValue().equals(source))
+            .map(Map.Entry::getKey)
             .findFirst()
-            .orElseThrow();
-    String source = copy.source().isEmpty() ? "the data" : "the data of claim " + copy.source();
-    return switch (exitCode) {
-      case 90, 11 ->
-          source
-              + " does not fit into claim "
-              + copy.target()
-              + ". Ask for more, remove data, or revert";
-      case 91 -> source + " cannot be read by the workload's user";
-      case 92 ->
-          "claim "
-              + copy.target()
-              + " cannot be written by the workload's user. Give the pod an fsGroup";
-      case 23 ->
-          "some of "
-              + source
-              + " cannot be read by the workload's user, or has an owner or attribute that this"
-              + " user cannot keep. Give those files to that user";
-      case 93 -> source + " still differs from its copy";
-      case 127, 128 -> "the copy image " + pod.image() + " lacks sh or rsync";
-      default -> "the copy of " + source + " ends with exit code " + exitCode;
-    };
+            .orElse(pair.template());
+    return new CopyPod.Copy(
+        pair.template(),
+        last || twoMounts ? source : "",
+        target.name(),
+        pair.target().largestBytes(),
+        ProgramUser.of(live(), volume),
+        user(target),
+        target.flagged(Keys.FIRST_COPY) && target.annotation(Keys.COPY_NODE).isEmpty());
+  }
+
+  private CopyUser user(Meta target) {
+    return target
+        .annotation(Keys.COPY_AS)
+        .filter(noted -> noted.startsWith(userPrefix()))
+        .map(
+            noted ->
+                CopyUser.owner(noted.substring(userPrefix().length())).orElse(CopyUser.PROGRAM))
+        .orElse(CopyUser.ROOT);
+  }
+
+  /** After a retry or with other settings, root tries again. */
+  private String userPrefix() {
+    return Text.digest(site.retry(), Boolean.toString(storage().keepOwners())) + "/";
+  }
+
+  /** Any member shows what admission adds. */
+  private PodTemplate live() {
+    Map<String, PodTemplate> specs = site.storage().specs();
+    return specs.getOrDefault(podName, specs.values().stream().findFirst().orElse(template));
+  }
+
+  private StorageSpec storage() {
+    return site.desired()
+        .map(desired -> desired.workload().options().storage())
+        .orElse(StorageSpec.NONE);
+  }
+
+  private CopyPod.Settings settings() {
+    return new CopyPod.Settings(
+        site.storage().copyImage().orElse(""),
+        storage().keepOwners(),
+        site.desired()
+            .map(desired -> desired.workload().options().helperPods())
+            .orElse(HelperPodsSpec.NONE));
   }
 }

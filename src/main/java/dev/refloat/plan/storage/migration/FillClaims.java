@@ -1,27 +1,21 @@
 package dev.refloat.plan.storage.migration;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.refloat.api.Keys;
-import dev.refloat.api.Meta;
-import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
 import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.MigrationPlan;
 import dev.refloat.observe.snapshot.MigrationRecord;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.observe.snapshot.Volume;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
 import dev.refloat.render.ClaimTemplate;
-import dev.refloat.render.CopyPod;
 import dev.refloat.render.MetadataChange;
 import dev.refloat.render.NewClaim;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +26,7 @@ import java.util.stream.Stream;
  * Fills the claims of {@code copyFrom}. No pod starts on one before its final copy:
  *
  * <ol>
+ *   <li>The sources' volumes are put on record and retained ({@link FillSources}).
  *   <li>The targets are made and marked before the set has their template, or it would make them
  *       itself.
  *   <li>Where no pod runs, the final copy is made at once, and an edit that would bring one waits.
@@ -50,28 +45,46 @@ record FillClaims(Site site) {
                   new Step.LabelClaims(
                       Map.of(
                           claim.meta(),
-                          MetadataChange.ofAnnotation(Keys.COPIED_FROM, Optional.empty()))),
+                          MetadataChange.ofAnnotation(Keys.SOURCE_REUSED, Optional.of("true")))),
                   "the source of claim " + claim.meta().name() + " is in use again"));
     }
     List<FillTargets.Target> targets = all.unfilled();
     Map<Boolean, List<FillTargets.Target>> byNeed =
         targets.stream()
-            .collect(Collectors.partitioningBy(target -> inSet(target) || all.isAsAsked(target)));
+            .collect(
+                Collectors.partitioningBy(
+                    target -> !mustBeMadeAnew(target) && (inSet(target) || all.isAsAsked(target))));
     List<FillTargets.Target> needed = byNeed.getOrDefault(true, List.of());
     Optional<MigrationRecord> record = site.storage().record();
     Optional<Progression> tidying =
-        record.flatMap(any -> tidy(needed, byNeed.getOrDefault(false, List.of())));
+        record.flatMap(
+            found ->
+                new FillSources(site, found)
+                    .putOnRecord(targets)
+                    .or(() -> tidy(found, needed, byNeed.getOrDefault(false, List.of()))));
     if (tidying.isPresent()) {
       return tidying;
     }
     Optional<Progression> held = all.problem().map(site::held);
     if (targets.isEmpty()) {
       return record
-          .map(found -> site.drop(found, "all claims are filled", Notice.Action.MigrationFinished))
+          .map(
+              found ->
+                  new FillSources(site, found)
+                      .release()
+                      .map(step -> held.isPresent() ? step : step.sharing())
+                      .orElseGet(
+                          () ->
+                              site.drop(
+                                  found, "all claims are filled", Notice.Action.MigrationFinished)))
           .or(() -> held);
     }
     if (record.isEmpty()) {
       return held.or(() -> Optional.of(begin(targets)));
+    }
+    Optional<Progression> protecting = new FillSources(site, record.get()).protect(needed);
+    if (protecting.filter(step -> !step.decision().waits()).isPresent()) {
+      return protecting;
     }
     // A pod that is down comes before any complaint about the spec.
     Map<Boolean, List<FillTargets.Target>> byDown =
@@ -85,9 +98,13 @@ record FillClaims(Site site) {
                             .isPresent()));
     List<FillTargets.Target> others = byDown.getOrDefault(false, List.of());
     Optional<Progression> creating =
-        needed.stream().filter(target -> target.claim().isEmpty()).findFirst().map(this::create);
+        needed.stream()
+            .filter(target -> target.claim().isEmpty())
+            .findFirst()
+            .map(target -> create(record.get(), target));
     Optional<Progression> beforeEdits =
-        held.or(() -> creating)
+        held.or(() -> protecting)
+            .or(() -> creating)
             .or(
                 () ->
                     byPod(others)
@@ -147,8 +164,24 @@ record FillClaims(Site site) {
         .anyMatch(set -> set.claimTemplateNames().contains(target.template()));
   }
 
+  /**
+   * A target that its pod has left behind in another zone, or that an earlier version may have
+   * begun to write. Once the set would make a missing claim itself, it must stay.
+   */
+  private boolean mustBeMadeAnew(FillTargets.Target target) {
+    if (target.claim().isEmpty()
+        || (inSet(target) && (site.set().isEmpty() || site.wants(target.pod())))) {
+      return false;
+    }
+    Claim claim = target.claim().get();
+    return claim.meta().annotation(Keys.COPY_NODE).isEmpty()
+        ? !claim.meta().flagged(Keys.FIRST_COPY)
+        : site.desired().isPresent()
+            && new CopyPlacement(site, all().wanted().template(), target.pod()).isLeftBehind(claim);
+  }
+
   private Optional<Progression> tidy(
-      List<FillTargets.Target> needed, List<FillTargets.Target> abandoned) {
+      MigrationRecord record, List<FillTargets.Target> needed, List<FillTargets.Target> abandoned) {
     Optional<Pod> free =
         site.storage().pods().stream()
             .filter(pod -> pod.held() && of(needed, pod.name()).isEmpty())
@@ -160,14 +193,17 @@ record FillClaims(Site site) {
         .findFirst()
         .map(
             target -> {
-              Meta claim = target.claim().orElseThrow().meta();
+              Claim claim = target.claim().orElseThrow();
+              Optional<Volume> source =
+                  new FillSources(site, record)
+                      .claim(target.source())
+                      .flatMap(found -> site.storage().volume(found.volumeName()));
               return site.sweepCopies(Optional.empty())
-                  .orElse(
-                      claim.deleting()
-                          ? site.await("waiting for claim " + claim.name() + " to go")
-                          : site.take(
-                              new Step.DeleteClaim(claim),
-                              "deleting claim " + claim.name() + ", which was never filled"));
+                  .orElseGet(
+                      () ->
+                          claim.meta().deleting()
+                              ? site.await("waiting for claim " + target.name() + " to go")
+                              : new VolumeSteps(site, site.input().now()).discard(claim, source));
             });
   }
 
@@ -193,26 +229,45 @@ record FillClaims(Site site) {
             Decision.await(site.migrating(words)).recheckAfter(Decision.AT_ONCE), true)
         : site.take(
             new Step.CreateMigration(
-                MigrationPlan.filling(workload.meta().name(), site.input().now()),
+                MigrationPlan.filling(
+                    workload.meta().name(), FillSources.of(site, needed), site.input().now()),
                 all().wanted().selector()),
             words,
             Notice.Action.MigrationStarted);
   }
 
-  private Progression create(FillTargets.Target target) {
+  private Progression create(MigrationRecord record, FillTargets.Target target) {
     NewClaim claim = all().asTemplateAsks(target);
-    return claim.spec().block()
-            || site.storage()
-                .claim(target.source())
-                .filter(source -> source.spec().block())
-                .isPresent()
-        ? site.held(
-            "claim "
-                + target.source()
-                + " or its target is a block volume, and only files are copied. Move it yourself")
-        : site.take(
-            new Step.CreateClaim(claim.toBeFilledFrom(target.source(), site.workload().label())),
-            "creating claim " + target.name());
+    Optional<Claim> source =
+        new FillSources(site, record)
+            .claim(target.source())
+            .or(() -> site.storage().claim(target.source()));
+    if (source.isEmpty()) {
+      return site.held(
+          "claim " + target.source() + " is gone. Correct spec.storage.copyFrom, or revert");
+    }
+    if (claim.spec().block() || source.get().spec().block()) {
+      return site.held(
+          "claim "
+              + target.source()
+              + " or its target is a block volume, and only files are copied. Move it yourself");
+    }
+    NewClaim marked = claim.toBeFilledFrom(target.source(), site.workload().label());
+    NewClaim sized =
+        isLowered(target.source(), claim) ? marked : marked.atLeast(source.get().largestBytes());
+    return site.take(
+        new Step.CreateClaim(
+            new CopyPlacement(site, all().wanted().template(), target.pod())
+                .placed(sized, source.get())),
+        "creating claim " + target.name());
+  }
+
+  /** Whether the target's template asks for less than the source's, if that is still there. */
+  private boolean isLowered(String source, NewClaim target) {
+    return Stream.concat(
+            site.set().stream(), Stream.ofNullable(site.storage().otherSets().get(source)))
+        .flatMap(set -> set.templateOf(source).stream())
+        .anyMatch(old -> old.spec().bytes().compareTo(target.spec().bytes()) > 0);
   }
 
   /** What must be done for one pod before an edit may go ahead. */
@@ -235,11 +290,18 @@ record FillClaims(Site site) {
       boolean copied =
           ofPod.stream()
               .allMatch(target -> target.claim().orElseThrow().meta().flagged(Keys.FIRST_COPY));
-      return copied || inSet(first) ? Optional.empty() : Optional.of(copy(record, ofPod, false));
+      if (inSet(first)) {
+        return Optional.empty();
+      }
+      return copying(record, ofPod)
+          .obstacle()
+          .map(words -> site.sweepCopies(Optional.empty()).orElse(site.held(words)))
+          .or(() -> copied ? Optional.empty() : Optional.of(copy(record, ofPod, false)));
     }
     if (pod.isPresent() || (site.wants(first.pod()) && !inSet(first))) {
       return Optional.of(
           site.sweepCopies(Optional.empty())
+              .or(() -> pod.filter(site::onLostNode).map(site::awaitLostNode))
               .orElse(site.await("waiting for pod " + first.pod() + " to return")));
     }
     return isAskedFor(first.pod()) ? Optional.of(copy(record, ofPod, true)) : Optional.empty();
@@ -306,116 +368,10 @@ record FillClaims(Site site) {
   }
 
   private Progression copy(MigrationRecord record, List<FillTargets.Target> ofPod, boolean last) {
-    Optional<Pod> pod = pod(ofPod);
-    String name = ofPod.get(0).pod();
-    List<CopyPod.Copy> copies = new ArrayList<>();
-    for (FillTargets.Target target : ofPod) {
-      Optional<Claim> source =
-          site.storage().claim(target.source()).filter(claim -> !claim.meta().deleting());
-      Optional<Claim> claim = target.claim().filter(found -> !found.meta().deleting());
-      if (source.isEmpty() || claim.isEmpty()) {
-        return site.sweepCopies(Optional.empty())
-            .orElse(
-                site.held(
-                    "claim "
-                        + (source.isEmpty() ? target.source() : target.name())
-                        + " is gone or going. Correct spec.storage.copyFrom, or revert"));
-      }
-      Optional<String> user =
-          site.storage().otherUsers(target.source(), name).stream()
-              .filter(other -> !other.stopped())
-              .findFirst()
-              .map(other -> "pod " + other.name())
-              .or(
-                  () ->
-                      Optional.of("another StatefulSet")
-                          .filter(
-                              any -> site.storage().wantedElsewhere().contains(target.source())));
-      if (user.isPresent()) {
-        return site.sweepCopies(Optional.empty())
-            .orElse(
-                site.await("waiting for " + user.get() + " to let go of claim " + target.source()));
-      }
-      boolean onePod = source.get().spec().accessModes().contains("ReadWriteOncePod");
-      copies.add(
-          new CopyPod.Copy(
-              target.template(),
-              onePod && !last ? "" : target.source(),
-              target.name(),
-              claim.get().spec().bytes()));
-    }
-    String attempt =
-        Text.digest(
-            pod.map(found -> found.meta().uid()).orElse(""),
-            "" + last,
-            site.desired().map(desired -> desired.workload().options().retry()).orElse(""),
-            ofPod.stream()
-                .map(target -> target.claim().orElseThrow().meta().uid())
-                .collect(joining()));
-    CopyJob job =
-        new CopyJob(
-            site,
-            new CopyPod(
-                site.workload(),
-                record.meta(),
-                attempt,
-                site.storage().copyImage().orElse(""),
-                all().wanted().template(),
-                copies,
-                pod.filter(found -> !found.lostWithNode()).map(Pod::node).orElse(""),
-                last,
-                false));
-    CopyJob.Stand stand =
-        job.stand(
-            (last
-                    ? "making and comparing the final copy for "
-                    : "copying the claims of running pod ")
-                + name);
-    if (stand instanceof CopyJob.Failed failed) {
-      return job.retry(failed);
-    }
-    return stand instanceof CopyJob.Running running ? running.next() : mark(ofPod, last);
+    return copying(record, ofPod).next(last);
   }
 
-  private Progression mark(List<FillTargets.Target> ofPod, boolean filled) {
-    Map<Meta, MetadataChange> marks = new LinkedHashMap<>();
-    for (FillTargets.Target target : ofPod) {
-      site.storage()
-          .claim(target.source())
-          .filter(
-              source ->
-                  filled
-                      && !source
-                          .meta()
-                          .annotation(Keys.COPIED_TO)
-                          .equals(Optional.of(target.name())))
-          .ifPresent(
-              source ->
-                  marks.put(
-                      source.meta(),
-                      MetadataChange.ofAnnotation(Keys.COPIED_TO, Optional.of(target.name()))));
-      marks.put(
-          target.claim().orElseThrow().meta(),
-          filled
-              ? new MetadataChange(
-                  Map.of(Keys.COPY_FOR, Optional.empty()),
-                  Map.of(
-                      Keys.COPY_FROM,
-                      Optional.empty(),
-                      Keys.FIRST_COPY,
-                      Optional.empty(),
-                      Keys.COPY_SPEC,
-                      Optional.empty(),
-                      Keys.COPIED_FROM,
-                      Optional.of(target.source())))
-              : MetadataChange.ofAnnotation(Keys.FIRST_COPY, Optional.of("true")));
-    }
-    List<String> names = ofPod.stream().map(FillTargets.Target::name).toList();
-    return filled
-        ? site.take(
-            new Step.LabelClaims(marks),
-            "the claims " + names + " equal their sources",
-            Notice.Action.ClaimFilled)
-        : site.take(new Step.LabelClaims(marks), "the first copy to " + names + " is made");
+  private FillCopy copying(MigrationRecord record, List<FillTargets.Target> ofPod) {
+    return new FillCopy(site, record, ofPod, all().wanted().template());
   }
 }

@@ -3,13 +3,13 @@ package dev.refloat.plan.storage.migration;
 import dev.refloat.api.Keys;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
+import dev.refloat.observe.snapshot.MigrationPlan;
 import dev.refloat.observe.snapshot.Storage;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.HelperOwner;
 import dev.refloat.render.NewClaim;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -62,7 +62,11 @@ public record FillTargets(PlanInput input, Optional<DesiredState> desired) {
 
   /** The ordinals of the claims PREFIX-ORDINAL. */
   NavigableSet<Integer> ordinals(String prefix) {
-    return storage().claims().keySet().stream()
+    Stream<String> kept =
+        storage().record().stream()
+            .flatMap(record -> record.plan().sources().stream())
+            .map(MigrationPlan.Source::name);
+    return Stream.concat(storage().claims().keySet().stream(), kept)
         .filter(name -> name.matches(Pattern.quote(prefix) + "-(0|[1-9][0-9]{0,8})"))
         .map(name -> Integer.parseInt(name.substring(prefix.length() + 1)))
         .collect(Collectors.toCollection(TreeSet::new));
@@ -108,6 +112,32 @@ public record FillTargets(PlanInput input, Optional<DesiredState> desired) {
     targets.sort(
         Comparator.comparing((Target target) -> target.pod().length()).thenComparing(Target::name));
     return targets;
+  }
+
+  /** Whether the data of that claim is copied, or is going to be, into a claim that stays. */
+  public boolean brings(String source) {
+    return unfilled().stream()
+            .anyMatch(target -> target.source().equals(source) && isAsAsked(target))
+        || asked().keySet().stream()
+            .flatMap(template -> own(template).stream())
+            .anyMatch(
+                claim ->
+                    isFilledFrom(claim, source)
+                        && input.snapshot().pods().stream()
+                            .noneMatch(pod -> pod.stays() && pod.claims().contains(source)));
+  }
+
+  /** Unless the source has been used since, or has been made anew as a copy of that claim. */
+  private boolean isFilledFrom(Claim claim, String source) {
+    return claim.meta().annotation(Keys.COPIED_FROM).equals(Optional.of(source))
+        && !claim.meta().flagged(Keys.SOURCE_REUSED)
+        && storage().claim(source).stream()
+            .allMatch(
+                found ->
+                    found
+                        .meta()
+                        .annotation(Keys.COPIED_TO)
+                        .equals(Optional.of(claim.meta().name())));
   }
 
   /**
@@ -167,6 +197,7 @@ public record FillTargets(PlanInput input, Optional<DesiredState> desired) {
     return asked().keySet().stream()
         .filter(template -> !setHas(template))
         .flatMap(template -> own(template).stream())
+        .filter(claim -> !claim.meta().flagged(Keys.SOURCE_REUSED))
         .filter(
             claim ->
                 claim
@@ -174,7 +205,7 @@ public record FillTargets(PlanInput input, Optional<DesiredState> desired) {
                     .annotation(Keys.COPIED_FROM)
                     .filter(
                         source ->
-                            storage().wantedElsewhere().contains(source)
+                            storage().wantedElsewhere(source)
                                 || input.snapshot().pods().stream()
                                     .anyMatch(pod -> pod.claims().contains(source)))
                     .isPresent())
@@ -183,24 +214,23 @@ public record FillTargets(PlanInput input, Optional<DesiredState> desired) {
 
   /** A pod would start on it as it is, though it may not have its source's data. */
   private Optional<String> inTheWay(String template, String prefix) {
-    Instant created = desired.orElseThrow().workload().meta().created();
+
     return own(template).stream()
         .filter(claim -> !setHas(template) && claim.meta().annotation(Keys.COPY_FROM).isEmpty())
         .flatMap(
             claim -> {
               String name = claim.meta().name();
               String source = prefix + name.substring(name.lastIndexOf('-'));
-              boolean filled =
-                  claim.meta().annotation(Keys.COPIED_FROM).equals(Optional.of(source))
-                      && !claim.meta().created().isBefore(created);
               return Stream.of(
                       "claim "
                           + name
-                          + " exists already, and may not have the latest data of "
+                          + " exists already, and it and "
                           + source
-                          + ". To have it filled, delete it; to use it as it is, remove"
+                          + " may each have data that the other lacks. Only a claim that does not"
+                          + " exist is filled. To use this one as it is, remove"
                           + " spec.storage.copyFrom")
-                  .filter(any -> !filled && storage().claim(source).isPresent());
+                  .filter(
+                      any -> !isFilledFrom(claim, source) && storage().claim(source).isPresent());
             })
         .findFirst();
   }

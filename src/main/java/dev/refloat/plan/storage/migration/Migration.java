@@ -1,15 +1,17 @@
 package dev.refloat.plan.storage.migration;
 
 import dev.refloat.api.Reason;
+import dev.refloat.api.State;
 import dev.refloat.observe.snapshot.MigrationPlan;
 import dev.refloat.observe.snapshot.MigrationRecord;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.MoveAndRollout;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
+import dev.refloat.plan.step.Step;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /**
@@ -96,19 +98,40 @@ public final class Migration {
           .map(pod -> site.lift(pod, List.of()))
           .or(() -> site.release(going.get()));
     }
+    Optional<Progression> restored =
+        record.flatMap(found -> new RestoredRecord(site, found).discard());
+    if (restored.isPresent()) {
+      return restored;
+    }
     if (record.filter(found -> found.plan().phase() != MigrationPlan.Phase.Filling).isEmpty()) {
       return new FillClaims(site).next();
     }
     Swap swap = new Swap(site, record.get());
     FillTargets targets = new FillTargets(site.input(), site.desired());
     if (targets.unfilled().isEmpty() && targets.problem().isEmpty()) {
-      return next(swap);
+      return notingStall(swap, next(swap));
     }
     // The edit that asks for them must not reach the set before they are made.
-    return Set.of(MigrationPlan.Phase.Copying, MigrationPlan.Phase.Copied)
-            .contains(swap.plan().phase())
+    return swap.plan().copying()
         ? Optional.of(swap.undo("copyFrom goes first"))
         : next(swap).map(step -> new Progression(step.decision(), true));
+  }
+
+  /**
+   * The record says that the move is stalled, so that a later edit may go first. A first copy that
+   * is only tried again still counts as stalled.
+   */
+  private static Optional<Progression> notingStall(Swap swap, Optional<Progression> own) {
+    MigrationPlan plan = swap.plan();
+    boolean stalls = own.filter(step -> step.decision().stalls() && !step.exclusive()).isPresent();
+    boolean recovered = own.isEmpty() && plan.phase() == MigrationPlan.Phase.Copied;
+    Step note = Site.noting(swap.record(), plan.stalling(stalls));
+    if (!(plan.stalled() ? recovered : stalls) || swap.site().input().refusal(note).isPresent()) {
+      return own;
+    }
+    return Optional.of(
+        own.map(step -> new Progression(step.decision().taking(note), false))
+            .orElseGet(() -> swap.site().take(note, "the move of " + plan.pod() + " goes on")));
   }
 
   private static Optional<Progression> next(Swap swap) {
@@ -145,6 +168,10 @@ public final class Migration {
                             .isEmpty());
     if (kept.isPresent()) {
       return site.lift(kept.get(), List.of()).decision();
+    }
+    if (other.standing().state() != State.Ready
+        && site.set().filter(set -> MoveAndRollout.editGoesFirst(site.input(), set)).isPresent()) {
+      return other;
     }
     return own.map(Progression::decision)
         .filter(mine -> !other.stalls() || mine.stalls())

@@ -11,6 +11,7 @@ import dev.refloat.observe.snapshot.MigrationPlan;
 import dev.refloat.observe.snapshot.MigrationRecord;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Storage;
+import dev.refloat.observe.snapshot.Topology;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
@@ -31,6 +32,27 @@ record Site(PlanInput input, Optional<DesiredState> desired) {
    * A pod that is down for longer has a large copy to wait for, and a moment more does not count.
    */
   private static final Duration BRISK = Duration.ofMinutes(2);
+
+  /** How long a move waits for a node, while a pod may be down for it. */
+  static final Duration FOR_A_NODE = Duration.ofSeconds(30);
+
+  Topology topology() {
+    return input.snapshot().topology();
+  }
+
+  /** A node that has been unready since then is given up. */
+  Instant lostBy() {
+    return input.now().minus(FOR_A_NODE);
+  }
+
+  boolean onLostNode(Pod pod) {
+    return topology().lostBy(pod.node(), lostBy());
+  }
+
+  /** The value of {@code recovery.retry}. */
+  String retry() {
+    return desired.map(wanted -> wanted.workload().options().retry()).orElse("");
+  }
 
   Storage storage() {
     return input.snapshot().storage();
@@ -123,13 +145,30 @@ record Site(PlanInput input, Optional<DesiredState> desired) {
   /** For a held pod that is being deleted. */
   Progression awaitStop(Pod pod) {
     Instant due = pod.meta().deletion().orElseThrow();
+    if (onLostNode(pod)) {
+      return awaitLostNode(pod);
+    }
     return olderThan(due, BRISK)
         ? held("pod " + pod.name() + " does not stop. Repair or remove its node " + pod.node())
         : awaitBriskly("waiting for pod " + pod.name() + " to stop", due);
   }
 
+  /** The pod may still run and write there, and Refloat never forces a delete. */
+  Progression awaitLostNode(Pod pod) {
+    return topology().gone().contains(pod.node())
+        ? await(
+            "node " + pod.node() + " is gone, and Kubernetes has yet to remove pod " + pod.name())
+        : held(
+            "node "
+                + pod.node()
+                + " is not Ready, so pod "
+                + pod.name()
+                + " may still run there. Repair that node, or delete it once it is surely off");
+  }
+
   static Step noting(MigrationRecord record, MigrationPlan plan) {
-    return new Step.AnnotateRecord(record.meta(), Keys.MIGRATION, plan.note());
+    return new Step.AnnotateRecord(
+        record.meta(), Keys.MIGRATION, plan.storedIn(record.meta()).note());
   }
 
   /**
@@ -137,21 +176,42 @@ record Site(PlanInput input, Optional<DesiredState> desired) {
    * one claim.
    */
   Optional<Progression> sweepCopies(Optional<String> kept) {
-    List<Meta> others =
+    List<Pod> others =
         storage().copies().stream()
-            .map(CopyRun::meta)
+            .map(CopyRun::pod)
             .filter(pod -> !kept.equals(Optional.of(pod.name())))
             .toList();
-    List<Meta> living = others.stream().filter(pod -> !pod.deleting()).toList();
+    List<Meta> living = others.stream().map(Pod::meta).filter(pod -> !pod.deleting()).toList();
+    if (!living.isEmpty()) {
+      return Optional.of(take(new Step.DeleteHelpers(living, List.of()), "removing a copy pod"));
+    }
     return others.stream()
         .findFirst()
         .map(
-            first ->
-                living.isEmpty()
-                    ? awaitBriskly(
-                        "waiting for pod " + first.name() + " to go",
-                        first.deletion().orElseThrow())
-                    : take(new Step.DeleteHelpers(living, List.of()), "removing a copy pod"));
+            pod ->
+                onLostNode(pod)
+                    ? awaitLostNode(pod)
+                    : awaitBriskly(
+                        "waiting for pod " + pod.name() + " to go",
+                        pod.meta().deletion().orElseThrow()));
+  }
+
+  /** A node that has a copy pod, and has been given up. */
+  Optional<String> lostNodeOfCopy() {
+    return storage().copies().stream()
+        .map(CopyRun::pod)
+        .filter(this::onLostNode)
+        .map(Pod::node)
+        .findFirst();
+  }
+
+  Progression mark(Claim claim, MetadataChange change, String words) {
+    return take(new Step.LabelClaims(Map.of(claim.meta(), change)), words);
+  }
+
+  Progression delete(Claim claim, String words) {
+    return take(
+        new Step.DeleteClaim(claim.meta()), "deleting claim " + claim.meta().name() + words);
   }
 
   /**

@@ -6,12 +6,15 @@ import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.MigrationPlan;
 import dev.refloat.observe.snapshot.MigrationRecord;
 import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Topology;
 import dev.refloat.observe.snapshot.Volume;
 import dev.refloat.plan.step.Step;
 import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.NewClaim;
+import dev.refloat.render.PodTemplate;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -23,6 +26,10 @@ record Swap(Site site, MigrationRecord record) {
 
   Instant since() {
     return Instant.parse(plan().since());
+  }
+
+  VolumeSteps volumes() {
+    return new VolumeSteps(site, since());
   }
 
   Optional<Pod> pod() {
@@ -79,6 +86,50 @@ record Swap(Site site, MigrationRecord record) {
                     .isPresent());
   }
 
+  /** For a swap, the set is there and has the templates: {@link #stillWanted} comes first. */
+  PodTemplate template() {
+    return site.set().orElseThrow().template();
+  }
+
+  /** Why that claim cannot be deleted for its copy, and the way out. */
+  Optional<String> oldClaimStays(MigrationPlan.Move move) {
+    List<String> finalizers = original(move).map(Claim::foreignFinalizers).orElse(List.of());
+    if (!finalizers.isEmpty()) {
+      return Optional.of(
+          "claim "
+              + move.claim()
+              + " has the finalizers "
+              + finalizers
+              + ", so it cannot give up its name. Have their owners remove them, or revert");
+    }
+    return site.storage()
+        .volume(move.oldVolume())
+        .filter(volume -> volume.meta().deleting())
+        .map(
+            any ->
+                "volume "
+                    + move.oldVolume()
+                    + " of claim "
+                    + move.claim()
+                    + " is being deleted, so it could not be kept, and the pod could not return to"
+                    + " it. Revert, and copy the data to a claim of a new name with"
+                    + " spec.storage.copyFrom");
+  }
+
+  /** Why the pod could not return with these volumes in place of its claims' own. */
+  Optional<String> noNodeWith(Function<MigrationPlan.Move, String> volume, Instant lostBy) {
+    Map<String, String> all = Topology.volumesOf(pod().map(site::claimsOf).orElse(List.of()));
+    plan().moves().forEach(move -> all.remove(move.claim()));
+    plan().moves().forEach(move -> all.put(move.next(), volume.apply(move)));
+    return site.topology().noNodeFor(all, template(), lostBy);
+  }
+
+  boolean isOnRecord(MigrationPlan.Move move, Volume volume) {
+    return volumes()
+        .isOnRecord(
+            volume, List.of(move.claim(), move.next()), List.of(move.claimUid(), move.nextUid()));
+  }
+
   /** With no pod to hold, any change of the set may have brought one that wrote. */
   boolean mayHaveHadPod() {
     return podless()
@@ -99,51 +150,50 @@ record Swap(Site site, MigrationRecord record) {
         "the move of " + plan().pod() + " is called off, since " + why);
   }
 
-  Optional<Progression> retain(String name) {
-    Optional<Volume> volume = site.storage().volume(name);
-    if (volume.isEmpty()) {
-      return Optional.of(
-          site.held(
-              "volume "
-                  + name
-                  + " is gone, or Refloat may not read it. See to it, or to the chart's"
-                  + " migration.enabled"));
-    }
-    return volume
-        .filter(found -> !found.retained())
-        .map(
-            found ->
-                site.take(
-                    new Step.SetReclaimPolicy(found.meta(), "Retain", Optional.of(found.policy())),
-                    "retaining volume " + name));
+  Progression fail(String why, String words) {
+    return site.note(record, plan().failed(why, site.input().now()), words);
   }
 
-  /** Only for a volume whose claim is Bound, or that is to go. */
-  Optional<Progression> restorePolicy(Volume volume) {
-    return volume
-        .formerPolicy()
-        .map(
-            policy ->
-                site.take(
-                    new Step.SetReclaimPolicy(volume.meta(), policy, Optional.empty()),
-                    "giving volume " + volume.meta().name() + " its reclaim policy back"));
+  /** Only while the old one is there: else the copy may be all that is left. */
+  private Optional<Volume> spareCopy(MigrationPlan.Move move) {
+    return site.storage()
+        .volume(move.newVolume())
+        .filter(any -> site.storage().volume(move.oldVolume()).isPresent());
   }
 
-  /** Empty once Kubernetes would give that volume to a new claim of that name. */
-  Optional<Progression> reserve(Volume volume, String claim) {
-    String words = "reserving volume " + volume.meta().name() + " for claim " + claim;
-    if (!volume.isFor(site.namespace(), claim) || !volume.claimUid().isEmpty()) {
-      return Optional.of(
-          site.take(new Step.ReserveVolume(volume.meta(), claim, Optional.empty()), words));
-    }
-    return volume.available() ? Optional.empty() : Optional.of(site.awaitBriskly(words, since()));
+  /** A copy that is reserved for the name would be taken by the next claim that has it. */
+  Optional<Progression> unreserveCopy(MigrationPlan.Move move) {
+    return spareCopy(move)
+        .filter(copy -> copy.isFor(site.namespace(), move.claim()) && copy.claimUid().isEmpty())
+        .map(
+            copy ->
+                site.take(
+                    new Step.ReserveVolume(copy.meta(), move.next(), Optional.of(move.nextUid())),
+                    "releasing volume " + move.newVolume()));
+  }
+
+  /** A target that is Terminating is not waited for: no later move needs its name. */
+  Optional<Progression> dropCopy(MigrationPlan.Move move) {
+    Optional<Volume> old = site.storage().volume(move.oldVolume());
+    return spareCopy(move)
+        .filter(copy -> copy.isFor(site.namespace(), move.next()))
+        .flatMap(
+            copy ->
+                old.filter(copy::sameStorageAs).isPresent()
+                    ? volumes().retainForGood(copy)
+                    : volumes().restorePolicy(copy))
+        .or(
+            () ->
+                next(move)
+                    .filter(next -> old.isPresent() && !next.meta().deleting())
+                    .map(next -> volumes().discard(next, old)));
   }
 
   /** Empty once the claim is there again, and bound to the volume that is reserved for it. */
   Optional<Progression> rebind(MigrationPlan.Move move, Volume volume, NewClaim wanted) {
     Optional<Claim> claim = site.storage().claim(move.claim());
     if (original(move).filter(Claim::staysLost).isPresent()) {
-      return claim.map(this::awaitBound);
+      return claim.map(volumes()::awaitBound);
     }
     if (original(move).isPresent()) {
       // A scheduler that had not heard of the delete has placed it, and no kubelet will start it.
@@ -181,28 +231,11 @@ record Swap(Site site, MigrationRecord record) {
                   + move.claim()
                   + " was given another volume than "
                   + volume.meta().name()
-                  + ", which has the data and is kept. Delete that claim and its pod"));
+                  + ", which has the data and is kept. Scale down past its pod, save what was"
+                  + " written since, and free the claim's name; Refloat then binds the kept volume"
+                  + " to it"));
     }
-    return claim.get().bound() ? Optional.empty() : Optional.of(awaitBound(claim.get()));
-  }
-
-  /** A Lost claim is left to a person: bound by a UID that is outdated, a volume is reclaimed. */
-  private Progression awaitBound(Claim claim) {
-    String name = claim.meta().name();
-    if (!claim.staysLost()) {
-      return site.awaitBriskly("waiting for claim " + name + " to be bound", since());
-    }
-    String lost = "claim " + name + " is Lost, since its volume " + claim.volumeName();
-    return site.held(
-        site.storage().volume(claim.volumeName()).isEmpty()
-            ? lost
-                + " is gone. Restore that volume, and until then delete no claim or volume of the"
-                + " move: one may have the only copy"
-            : lost
-                + " no longer names it. Set that volume to Retain, and then its spec.claimRef to"
-                + " this claim, with the uid "
-                + claim.meta().uid()
-                + ". If you gave the volume away on purpose, delete the claim instead");
+    return claim.get().bound() ? Optional.empty() : Optional.of(volumes().awaitBound(claim.get()));
   }
 
   /**
@@ -217,11 +250,16 @@ record Swap(Site site, MigrationRecord record) {
               "waiting for claim " + move.claim() + " to go, whose volume " + name + " is kept"));
     }
     if (own.filter(claim -> !claim.bound()).isPresent()) {
-      return own.map(this::awaitBound);
+      return own.map(volumes()::awaitBound);
     }
     return site.storage()
         .volume(name)
-        .flatMap(volume -> own.isPresent() ? restorePolicy(volume) : retire(move, volume));
+        .flatMap(
+            volume ->
+                own.isPresent()
+                    ? volumes()
+                        .carryPolicy(volume, name.equals(move.newVolume()) ? move.policy() : "")
+                    : retire(move, volume));
   }
 
   private boolean goesWithSet(Claim claim) {
@@ -236,26 +274,26 @@ record Swap(Site site, MigrationRecord record) {
   }
 
   private Optional<Progression> retire(MigrationPlan.Move move, Volume volume) {
-    String name = move.retired(volume.meta().name());
+    String name = MigrationPlan.retired(move.claim(), volume.meta().name());
     Optional<Claim> claim = site.storage().claim(name);
-    if (claim.isPresent()) {
-      return claim.get().bound() && !claim.get().meta().deleting()
-          ? restorePolicy(volume)
-          : claim.map(this::awaitBound);
+    if (claim.filter(found -> !found.bound() || found.meta().deleting()).isPresent()) {
+      return claim.map(volumes()::awaitBound);
     }
-    // Else somebody has taken it for another purpose, or has deleted the retired claim already.
+    if (claim.isPresent()) {
+      // An earlier version may have copied a folder onto itself, which must not go with this claim.
+      boolean shared =
+          site.storage()
+              .volume(move.newVolume())
+              .filter(copy -> !copy.equals(volume) && copy.sameStorageAs(volume))
+              .isPresent();
+      return shared ? volumes().retainForGood(volume) : volumes().restorePolicy(volume);
+    }
+    // Else somebody has taken it for another purpose, or has deleted it or its retired claim.
     boolean ours =
         volume.retained()
-            && (volume.isFor(site.namespace(), move.claim())
+            && !volume.meta().deleting()
+            && ((volume.isFor(site.namespace(), move.claim()) && isOnRecord(move, volume))
                 || (volume.isFor(site.namespace(), name) && volume.claimUid().isEmpty()));
-    return !ours
-        ? Optional.empty()
-        : reserve(volume, name)
-            .or(
-                () ->
-                    Optional.of(
-                        site.take(
-                            new Step.CreateClaim(volume.retiredAs(name, site.workload().label())),
-                            "keeping volume " + volume.meta().name() + " as claim " + name)));
+    return ours ? volumes().createRetired(volume, name) : Optional.empty();
   }
 }

@@ -1,14 +1,17 @@
 package dev.refloat.plan.storage.migration;
 
+import dev.refloat.api.Keys;
 import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.MigrationPlan;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Volume;
+import dev.refloat.plan.input.MovingClaims;
 import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
+import dev.refloat.render.MetadataChange;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Steps 4 and 5: the verified copy takes the claim's name, and the old volume gets a claim of its
@@ -28,17 +31,15 @@ record SwapClaims(Swap swap) {
         ending
             ? Optional.of(site.awaitBriskly("waiting for the copy pod to end", swap.since()))
             : site.sweepCopies(Optional.empty());
+    // While a copy pod names the old claim, that could not go, and the pod could not return.
     return callOff()
         .or(() -> sweep.filter(step -> !step.decision().waits()))
-        .or(
-            () ->
-                swap.firstOf(
-                    move -> swap.retain(move.oldVolume()).or(() -> swap.retain(move.newVolume()))))
-        .or(() -> swap.firstOf(this::reserve))
-        .or(() -> swap.firstOf(this::deleteOriginal))
+        .or(() -> firstOfSwapped(this::retain))
+        .or(() -> firstOfSwapped(this::reserve))
         .or(() -> sweep)
+        .or(() -> firstOfSwapped(this::deleteOriginal))
         .or(() -> swap.pod().filter(Pod::held).map(pod -> site.lift(pod, site.claimsOf(pod))))
-        .or(() -> swap.firstOf(move -> swap.rebind(move, copy(move), move.asWanted())))
+        .or(() -> firstOfSwapped(move -> swap.rebind(move, copy(move), move.asWanted())))
         .orElseGet(
             () ->
                 site.take(
@@ -49,51 +50,80 @@ record SwapClaims(Swap swap) {
                     Notice.Action.ClaimSwapped));
   }
 
+  private Optional<Progression> firstOfSwapped(
+      Function<MigrationPlan.Move, Optional<Progression>> step) {
+    return swap.firstOf(move -> move.kept() ? Optional.empty() : step.apply(move));
+  }
+
+  private Optional<Claim> undeleted(MigrationPlan.Move move) {
+    return swap.original(move).filter(claim -> !claim.meta().deleting());
+  }
+
+  private boolean noClaimIsDeleted() {
+    return swap.plan().moves().stream().allMatch(move -> undeleted(move).isPresent());
+  }
+
   private Optional<Progression> callOff() {
-    List<MigrationPlan.Move> moves = swap.plan().moves();
-    boolean allThere = moves.stream().allMatch(move -> swap.original(move).isPresent());
-    // Its finalizer was taken from it, and its successor has written to the old volumes.
-    if (allThere
-        && swap.pod()
-            .filter(pod -> !pod.meta().uid().equals(swap.plan().heldUid()) && pod.started())
-            .isPresent()) {
-      return Optional.of(swap.undo("its pod runs on the old volumes again"));
-    }
-    if (!allThere
-        || moves.stream().anyMatch(move -> swap.original(move).orElseThrow().meta().deleting())) {
+    if (!swap.plan().moves().stream().allMatch(move -> swap.original(move).isPresent())) {
       return Optional.empty();
     }
+    // Its finalizer was taken from it, and its successor has written to the old volumes.
+    if (swap.pod()
+        .filter(pod -> !pod.meta().uid().equals(swap.plan().heldUid()) && pod.started())
+        .isPresent()) {
+      return Optional.of(swap.undo("its pod runs on the old volumes again"));
+    }
+    return (noClaimIsDeleted() ? reasonToUndo().map(swap::undo) : Optional.<Progression>empty())
+        .or(() -> firstOfSwapped(this::unfit));
+  }
+
+  private Optional<String> reasonToUndo() {
+    Site site = swap.site();
     boolean stillHeld =
         swap.podless()
             ? !swap.mayHaveHadPod()
             : swap.pod()
                 .filter(pod -> pod.held() && pod.meta().uid().equals(swap.plan().heldUid()))
                 .isPresent();
-    return Optional.of("it is no longer asked for")
-        .filter(any -> !swap.stillWanted())
-        .or(() -> Optional.of("its pod is no longer held").filter(any -> !stillHeld))
-        .or(() -> swap.otherUser().map(pod -> "pod " + pod.name() + " names a claim of it"))
-        .map(swap::undo)
-        .or(() -> swap.firstOf(this::unfit));
+    if (!swap.stillWanted() || !stillHeld) {
+      return Optional.of(stillHeld ? "it is no longer asked for" : "its pod is no longer held");
+    }
+    return swap.otherUser()
+        .map(pod -> "pod " + pod.name() + " names a claim of it")
+        .or(
+            () ->
+                swap.plan().moves().stream()
+                    .flatMap(move -> swap.oldClaimStays(move).stream())
+                    .findFirst())
+        .or(() -> site.lostNodeOfCopy().map(node -> "node " + node + " is lost"))
+        .or(
+            () ->
+                swap.noNodeWith(MigrationPlan.Move::newVolume, site.lostBy())
+                    .filter(any -> !swap.podless()));
   }
 
   private Optional<Progression> unfit(MigrationPlan.Move move) {
-    Site site = swap.site();
-    return site.storage()
-            .volume(move.newVolume())
-            .filter(volume -> volume.fits(move.asWanted().spec()))
-            .isPresent()
+    return swap.site().storage().volumes().isEmpty()
+            || swap.site()
+                .storage()
+                .volume(move.newVolume())
+                .filter(
+                    volume -> volume.fits(move.asWanted().spec()) && swap.isOnRecord(move, volume))
+                .isPresent()
         ? Optional.empty()
         : Optional.of(
-            site.note(
-                swap.record(),
-                swap.plan()
-                    .failed(
-                        "volume "
-                            + move.newVolume()
-                            + " is gone, or not as its claim template asks",
-                        site.input().now()),
+            swap.fail(
+                "volume "
+                    + move.newVolume()
+                    + " is gone, was given to another claim, or is not as its claim template asks",
                 "the copy cannot be used"));
+  }
+
+  /** Once its claim is deleted, an old volume that somebody removes must not keep the pod down. */
+  private Optional<Progression> retain(MigrationPlan.Move move) {
+    return undeleted(move)
+        .flatMap(any -> swap.volumes().retain(move.oldVolume()))
+        .or(() -> swap.volumes().retain(move.newVolume()));
   }
 
   private Volume copy(MigrationPlan.Move move) {
@@ -101,42 +131,94 @@ record SwapClaims(Swap swap) {
   }
 
   private Optional<Progression> reserve(MigrationPlan.Move move) {
+    Site site = swap.site();
     Volume copy = copy(move);
     Optional<Claim> next = swap.next(move).filter(claim -> !claim.meta().deleting());
-    boolean taken =
-        swap.site()
-            .storage()
-            .claim(move.claim())
-            .filter(claim -> claim.meta().uid().equals(copy.claimUid()))
-            .isPresent();
-    return next.map(
-            claim ->
-                swap.site()
-                    .take(
-                        new Step.DeleteClaim(claim.meta()),
-                        "deleting claim " + move.next() + ", whose volume is retained"))
-        .or(() -> taken ? Optional.empty() : swap.reserve(copy, move.claim()));
+    if (next.isPresent()) {
+      return Optional.of(site.delete(next.get(), ", whose volume is retained"));
+    }
+    if (site.storage()
+        .claim(move.claim())
+        .filter(claim -> claim.meta().uid().equals(copy.claimUid()))
+        .isPresent()) {
+      return Optional.empty();
+    }
+    return swap.isOnRecord(move, copy)
+        ? swap.volumes().reserve(copy, move.claim())
+        : Optional.of(
+            site.held(
+                "volume "
+                    + move.newVolume()
+                    + " has the copy for claim "
+                    + move.claim()
+                    + ", but was given to "
+                    + copy.claim()
+                    + ". Clear its spec.claimRef"));
   }
 
+  /**
+   * If one claim of several turns out not to go, the pod returns with that one on its old volume.
+   * Both volumes have the same data.
+   */
   private Optional<Progression> deleteOriginal(MigrationPlan.Move move) {
-    return swap.original(move)
-        .filter(claim -> !claim.meta().deleting())
+    Site site = swap.site();
+    return undeleted(move)
         .map(
             claim ->
-                swap.site()
-                    .take(
-                        new Step.DeleteClaim(claim.meta()),
-                        "deleting claim "
-                            + move.claim()
-                            + ", whose volume "
-                            + move.oldVolume()
-                            + " is retained"));
+                site.input()
+                    .refusal(new Step.DeleteClaim(claim.meta()))
+                    .map(
+                        refusal ->
+                            "claim " + move.claim() + " may not be deleted: " + refusal.words())
+                    .or(() -> swap.oldClaimStays(move))
+                    .map(
+                        why ->
+                            noClaimIsDeleted()
+                                ? swap.fail(why, "the old claim stays")
+                                : site.note(swap.record(), swap.plan().keeping(move), why))
+                    .orElseGet(
+                        () ->
+                            site.delete(
+                                claim, ", whose volume " + move.oldVolume() + " is retained")));
+  }
+
+  /** With the mark that it is not to move again, whatever admission has made of it. */
+  private Optional<Progression> carryMarks(MigrationPlan.Move move) {
+    return swap.site()
+        .storage()
+        .claim(move.claim())
+        .filter(claim -> claim.volumeName().equals(move.newVolume()) && !claim.meta().deleting())
+        .flatMap(
+            claim -> {
+              MetadataChange marks =
+                  move.marks()
+                      .missingFrom(claim.meta())
+                      .and(MovingClaims.staysMark(claim, move.asWanted().spec()));
+              return Optional.of(
+                      swap.site()
+                          .mark(
+                              claim,
+                              marks,
+                              "giving claim "
+                                  + move.claim()
+                                  + " the labels and annotations that it had"))
+                  .filter(any -> claim.meta().annotation(Keys.FOLLOWS).isEmpty());
+            });
+  }
+
+  private Optional<Progression> settle(MigrationPlan.Move move) {
+    return swap.settle(move, move.oldVolume())
+        .or(
+            () ->
+                move.kept()
+                    ? swap.unreserveCopy(move).or(() -> swap.dropCopy(move))
+                    : swap.settle(move, move.newVolume()));
   }
 
   Progression retireOld() {
     Site site = swap.site();
     if (site.storage().volumes().isEmpty()) {
-      return swap.retain(swap.plan().moves().get(0).oldVolume()).orElseThrow().sharing();
+      return swap.volumes().retain(swap.plan().moves().get(0).oldVolume()).orElseThrow().sharing();
     }
     Optional<Pod> unplaced =
         swap.pod()
@@ -148,12 +230,10 @@ record SwapClaims(Swap swap) {
                 site.storage()
                     .claim(move.claim())
                     .flatMap(claim -> unplaced.flatMap(pod -> site.nudge(pod, claim))))
-        .or(
-            () ->
-                swap.firstOf(
-                    move ->
-                        swap.settle(move, move.oldVolume())
-                            .or(() -> swap.settle(move, move.newVolume()))))
+        // If the marks are refused, the volumes are seen to all the same.
+        .or(() -> swap.firstOf(this::carryMarks).filter(step -> !step.decision().waits()))
+        .or(() -> swap.firstOf(this::settle))
+        .or(() -> swap.firstOf(this::carryMarks))
         .or(
             () ->
                 unplaced.map(

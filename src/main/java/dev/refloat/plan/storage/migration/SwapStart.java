@@ -15,7 +15,6 @@ import dev.refloat.plan.step.Notice;
 import dev.refloat.plan.step.Step;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Begins the move of the claims of one pod, when the gate says that it is next. */
@@ -30,12 +29,19 @@ public record SwapStart(PlanInput input, DesiredState desired, Child set) {
             .filter(
                 found ->
                     found.pod().equals(pod.name()) && found.phase() == MigrationPlan.Phase.Copied);
-    if (plan.isEmpty()) {
+    if (plan.isEmpty() || plan.get().stalled()) {
       return Optional.of("Its data has yet to be copied while it runs.");
     }
     if (input.snapshot().record().isPresent()
         || input.snapshot().child().filter(desired::appliedTo).isEmpty()) {
       return Optional.of("The latest edit has yet to reach the set.");
+    }
+    Optional<String> obstacle =
+        new CopyClaims(
+                new Swap(new Site(input, Optional.of(desired)), storage.record().orElseThrow()))
+            .obstacle();
+    if (obstacle.isPresent()) {
+      return obstacle.map(words -> "Its data cannot be moved: " + words + ".");
     }
     // The final copy must wait for that, and the pod would be down meanwhile.
     if (!storage.copies().isEmpty()) {
@@ -68,11 +74,7 @@ public record SwapStart(PlanInput input, DesiredState desired, Child set) {
                       other.in(MigrationPlan.Phase.Undoing, input.now()),
                       "pod " + pod + " goes first")
                   .decision())
-          .filter(
-              any ->
-                  !other.pod().equals(pod)
-                      && Set.of(MigrationPlan.Phase.Copying, MigrationPlan.Phase.Copied)
-                          .contains(other.phase()));
+          .filter(any -> !other.pod().equals(pod) && other.copying());
     }
     List<TemplatedClaim> claims =
         MovingClaims.of(input, set).stream().filter(claim -> claim.pod().equals(pod)).toList();
@@ -105,7 +107,7 @@ public record SwapStart(PlanInput input, DesiredState desired, Child set) {
         Stream.of(grow, new Step.Try(grow))
             .flatMap(step -> input.refusal(step).stream())
             .anyMatch(Answer.Refused::cannotGrow);
-    return MovingClaims.differs(claim.live(), claim.template()) || refusedByClass
+    return MovingClaims.differs(claim.live(), claim.template(), set) || refusedByClass
         ? Optional.empty()
         : Optional.of(site.take(grow, "growing claim " + claim.meta().name()).decision());
   }
@@ -116,17 +118,16 @@ public record SwapStart(PlanInput input, DesiredState desired, Child set) {
     if (desired.workload().status().storage() == null) {
       return Decision.await(site.migrating(words)).recheckAfter(Decision.AT_ONCE);
     }
+    // No two moves begin at the same version of the resource and at the same time.
+    String id = desired.workload().meta().resourceVersion() + " " + input.now();
     MigrationPlan plan =
-        new MigrationPlan(
-            set.meta().name(),
+        MigrationPlan.copying(
+            set,
             pod,
-            MigrationPlan.Phase.Copying,
-            "",
             site.wants(pod) ? 0 : set.meta().generation(),
-            "",
-            desired.workload().options().retry(),
-            input.now().toString(),
-            claims.stream().map(claim -> MigrationPlan.Move.of(claim, set)).toList());
+            site.retry(),
+            claims.stream().map(claim -> MigrationPlan.Move.of(claim, set, id)).toList(),
+            input.now());
     return site.take(
             new Step.CreateMigration(plan, set.selector()), words, Notice.Action.MigrationStarted)
         .decision();

@@ -5,7 +5,6 @@ import dev.refloat.observe.snapshot.MigrationPlan;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Volume;
 import dev.refloat.plan.step.Notice;
-import dev.refloat.plan.step.Step;
 import dev.refloat.render.ClaimTemplate;
 import java.util.List;
 import java.util.Optional;
@@ -22,10 +21,13 @@ record UndoSwap(Swap swap) {
           .filter(pod -> pod.held() && site.claimsOf(pod).stream().noneMatch(Claim::doomed))
           .map(pod -> site.lift(pod, List.of()))
           .orElseGet(
-              () -> swap.retain(swap.plan().moves().get(0).oldVolume()).orElseThrow().sharing());
+              () ->
+                  swap.volumes()
+                      .retain(swap.plan().moves().get(0).oldVolume())
+                      .orElseThrow()
+                      .sharing());
     }
-    // A copy that is reserved for the name would be taken by the next claim that has it.
-    return swap.firstOf(this::unreserveCopy)
+    return swap.firstOf(swap::unreserveCopy)
         .or(() -> site.sweepCopies(Optional.empty()).filter(sweep -> !sweep.decision().waits()))
         .or(() -> swap.firstOf(this::reserveOld))
         .or(() -> swap.pod().filter(Pod::held).map(pod -> site.lift(pod, site.claimsOf(pod))))
@@ -33,7 +35,7 @@ record UndoSwap(Swap swap) {
         .orElseGet(
             () ->
                 swap.firstOf(move -> swap.settle(move, move.oldVolume()))
-                    .or(() -> swap.firstOf(this::dropCopy))
+                    .or(() -> swap.firstOf(swap::dropCopy))
                     .or(() -> site.sweepCopies(Optional.empty()))
                     .orElseGet(this::finish)
                     .sharing());
@@ -41,42 +43,6 @@ record UndoSwap(Swap swap) {
 
   private Optional<Volume> old(MigrationPlan.Move move) {
     return swap.site().storage().volume(move.oldVolume());
-  }
-
-  /** Only while the old one is there: else the copy may be all that is left. */
-  private Optional<Volume> spareCopy(MigrationPlan.Move move) {
-    return swap.site().storage().volume(move.newVolume()).filter(any -> old(move).isPresent());
-  }
-
-  private Optional<Progression> unreserveCopy(MigrationPlan.Move move) {
-    return spareCopy(move)
-        .filter(
-            copy -> copy.isFor(swap.site().namespace(), move.claim()) && copy.claimUid().isEmpty())
-        .map(
-            copy ->
-                swap.site()
-                    .take(
-                        new Step.ReserveVolume(
-                            copy.meta(), move.next(), Optional.of(move.nextUid())),
-                        "releasing volume " + move.newVolume()));
-  }
-
-  private Optional<Progression> dropCopy(MigrationPlan.Move move) {
-    Site site = swap.site();
-    return spareCopy(move)
-        .filter(copy -> copy.isFor(site.namespace(), move.next()))
-        .flatMap(swap::restorePolicy)
-        .or(
-            () ->
-                swap.next(move)
-                    .filter(any -> old(move).isPresent())
-                    .map(
-                        next ->
-                            next.meta().deleting()
-                                ? site.await("waiting for claim " + move.next() + " to go")
-                                : site.take(
-                                    new Step.DeleteClaim(next.meta()),
-                                    "deleting claim " + move.next())));
   }
 
   /** For a claim that is going under a pod that is to return, which would else get an empty one. */
@@ -87,10 +53,13 @@ record UndoSwap(Swap swap) {
       return Optional.empty();
     }
     return old(move)
+        .filter(volume -> swap.isOnRecord(move, volume))
         .flatMap(
             volume ->
                 template(move).filter(template -> volume.fits(template.spec())).isPresent()
-                    ? swap.retain(move.oldVolume()).or(() -> swap.reserve(volume, move.claim()))
+                    ? swap.volumes()
+                        .retain(move.oldVolume())
+                        .or(() -> swap.volumes().reserve(volume, move.claim()))
                     : template(move)
                         .map(
                             any ->
@@ -146,14 +115,12 @@ record UndoSwap(Swap swap) {
   private Progression finish() {
     Site site = swap.site();
     MigrationPlan plan = swap.plan();
-    boolean sameTry =
-        swap.stillWanted()
-            && site.desired().orElseThrow().workload().options().retry().equals(plan.retry());
+    boolean sameTry = swap.stillWanted() && site.retry().equals(plan.retry());
     return sameTry && !plan.failure().isEmpty()
         ? site.release(swap.record())
             .orElse(
                 site.held(
-                    "in the final copy "
+                    "the final copy has failed, since "
                         + plan.failure()
                         + ". Pod "
                         + plan.pod()

@@ -1,0 +1,181 @@
+package dev.refloat.plan.storage.migration;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
+import dev.refloat.observe.snapshot.Claim;
+import dev.refloat.observe.snapshot.MigrationRecord;
+import dev.refloat.plan.input.MovingClaims;
+import dev.refloat.plan.step.Notice;
+import dev.refloat.plan.step.Step;
+import dev.refloat.render.ClaimMarks;
+import dev.refloat.render.MetadataChange;
+import dev.refloat.render.PodTemplate;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The first or the final copy for the claims of one pod under {@code copyFrom}, and their marks.
+ */
+record FillCopy(
+    Site site, MigrationRecord record, List<FillTargets.Target> targets, PodTemplate template) {
+  private FillSources sources() {
+    return new FillSources(site, record);
+  }
+
+  private String pod() {
+    return targets.get(0).pod();
+  }
+
+  /** Why the pod, which runs, cannot have these targets, and the way out. */
+  Optional<String> obstacle() {
+    List<Claim> claims = targets.stream().flatMap(target -> target.claim().stream()).toList();
+    return new CopyPlacement(site, template, pod())
+        .obstacle(claims, () -> site.topology().noNodeFor(claims, template));
+  }
+
+  Progression next(boolean last) {
+    Optional<Progression> waiting =
+        targets.stream().flatMap(target -> notYet(target).stream()).findFirst();
+    if (waiting.isPresent()) {
+      return site.sweepCopies(Optional.empty()).orElse(waiting.get());
+    }
+    List<CopyJob.Pair> pairs =
+        targets.stream()
+            .map(
+                target ->
+                    new CopyJob.Pair(
+                        target.template(), source(target), target.claim().orElseThrow()))
+            .toList();
+    CopyJob job = new CopyJob(site, record.meta(), template, pod(), pairs, last);
+    CopyJob.Stand stand =
+        job.stand(
+            (last
+                    ? "making and comparing the final copy for "
+                    : "copying the claims of running pod ")
+                + pod());
+    if (stand instanceof CopyJob.Failed failed) {
+      return job.retry(failed);
+    }
+    if (stand instanceof CopyJob.Running running) {
+      return running.next();
+    }
+    return last ? carryPolicies().orElseGet(this::markFilled) : markFirstCopy();
+  }
+
+  private Optional<Progression> notYet(FillTargets.Target target) {
+    String source = sources().nameOf(target.source());
+    Optional<String> user =
+        site.storage().otherUsers(source, pod()).stream()
+            .filter(other -> !other.stopped())
+            .findFirst()
+            .map(other -> "pod " + other.name())
+            .or(
+                () ->
+                    Optional.of("another StatefulSet")
+                        .filter(any -> site.storage().wantedElsewhere(source)));
+    if (user.isPresent()) {
+      return Optional.of(site.await("waiting for " + user.get() + " to let go of claim " + source));
+    }
+    Optional<String> gone =
+        Optional.of(source)
+            .filter(any -> sources().claim(target.source()).isEmpty())
+            .or(
+                () ->
+                    Optional.of(target.name())
+                        .filter(
+                            any ->
+                                target
+                                    .claim()
+                                    .filter(claim -> !claim.meta().deleting())
+                                    .isEmpty()));
+    return sources()
+        .doubt(target.source())
+        .or(
+            () ->
+                gone.map(
+                    claim ->
+                        "claim "
+                            + claim
+                            + " is gone or going. Correct spec.storage.copyFrom, or revert"))
+        .map(site::held);
+  }
+
+  private Claim source(FillTargets.Target target) {
+    return sources().claim(target.source()).orElseThrow();
+  }
+
+  private Optional<Progression> carryPolicies() {
+    VolumeSteps volumes = new VolumeSteps(site, site.input().now());
+    return targets.stream()
+        .flatMap(
+            target ->
+                site
+                    .storage()
+                    .volume(source(target).volumeName())
+                    .map(volumes::policyByHand)
+                    .flatMap(
+                        policy ->
+                            site.storage()
+                                .volume(target.claim().orElseThrow().volumeName())
+                                .flatMap(copy -> volumes.carryPolicy(copy, policy)))
+                    .stream())
+        .findFirst();
+  }
+
+  private Progression markFirstCopy() {
+    Map<Meta, MetadataChange> marks = new LinkedHashMap<>();
+    targets.forEach(
+        target ->
+            marks.put(
+                target.claim().orElseThrow().meta(),
+                MetadataChange.ofAnnotation(Keys.FIRST_COPY, Optional.of("true"))));
+    return site.take(new Step.LabelClaims(marks), "the first copy to " + names() + " is made");
+  }
+
+  /** Each source first: a target that counts as filled lets its pod start. */
+  private Progression markFilled() {
+    Map<Meta, MetadataChange> marks = new LinkedHashMap<>();
+    for (FillTargets.Target target : targets) {
+      Meta source = source(target).meta();
+      if (!source.annotation(Keys.COPIED_TO).equals(Optional.of(target.name()))) {
+        marks.put(source, MetadataChange.ofAnnotation(Keys.COPIED_TO, Optional.of(target.name())));
+      }
+      marks.put(target.claim().orElseThrow().meta(), filled(target, source));
+    }
+    return site.take(
+        new Step.LabelClaims(marks),
+        "the claims " + names() + " equal their sources",
+        Notice.Action.ClaimFilled);
+  }
+
+  private MetadataChange filled(FillTargets.Target target, Meta source) {
+    Set<String> ofItsWorkload =
+        Optional.ofNullable(site.storage().otherSets().get(source.name()))
+            .map(set -> set.selector().matchLabels().keySet())
+            .orElse(Set.of());
+    Map<String, Optional<String>> annotations = new TreeMap<>();
+    Stream.of(Keys.COPY_FROM, Keys.FIRST_COPY, Keys.COPY_SPEC, Keys.COPY_NODE, Keys.COPY_AS)
+        .forEach(key -> annotations.put(key, Optional.empty()));
+    annotations.put(Keys.COPIED_FROM, Optional.of(target.source()));
+    Claim claim = target.claim().orElseThrow();
+    MetadataChange marks =
+        ClaimMarks.of(source)
+            .underAnotherName(ofItsWorkload)
+            .missingFrom(claim.meta())
+            .and(new MetadataChange(Map.of(Keys.COPY_FOR, Optional.empty()), annotations));
+    // It is older than the set that gets its template, and must not move for what admission did.
+    FillTargets all = new FillTargets(site.input(), site.desired());
+    return all.isAsAsked(target)
+        ? marks.and(MovingClaims.staysMark(claim, all.asTemplateAsks(target).spec()))
+        : marks;
+  }
+
+  private List<String> names() {
+    return targets.stream().map(FillTargets.Target::name).toList();
+  }
+}
