@@ -18,8 +18,9 @@ jobs:
       - uses: actions/setup-java@v5
         with: {distribution: temurin, java-version: "17", cache: maven}
       - uses: mamba-org/setup-micromamba@v2
+      - run: sudo apt-get update -qq && sudo apt-get install -y -qq rsync busybox-static acl
       - run: mvn --batch-mode --no-transfer-progress verify
-      - run: sudo apt-get update -qq && .ci/check-rules
+      - run: .ci/check-rules
 
   end-to-end:
     runs-on: ubuntu-latest

@@ -194,7 +194,7 @@ public record CopyPod(
     env.put("FINAL", last);
     env.put("ADOPT", copy.adopt());
     env.put("KEEP_OWNERS", settings.keepOwners());
-    // Where the program's user is not known, root shows with any other that it can give files away.
+    // Root tests chown with the program's UID, or with UID 1 if that is unknown.
     env.put("OWNER", user.equals(CopyUser.ROOT) ? copy.program().id().orElse(1) : "");
     env.put("ROOM_KIB", copy.room().toBigInteger().shiftRight(10));
     env.put(USER, user.name());

@@ -50,10 +50,12 @@ in_batches() {
 copy() {
   export options="--from0 --files-from=- --ignore-missing-args --force --links --times --devices --specials
     --sparse --numeric-ids --hard-links $keep $*"
+  # Given ./NAME, rsync would also set the root folder's time, which only its owner may.
+  undotted='for path; do printf "%s\0" "${path#.}"; done'
   entries "$source" \( -type d -o -links 1 \) |
-    in_batches 'printf "%s\0" "$@" | rsync $options "$source/" "$target/"'
+    in_batches "$undotted"' | rsync $options "$source/" "$target/"'
   # Hard links stay joined only within one run of rsync.
-  entries "$source" ! -type d -links +1 >"$work/linked"
+  entries "$source" ! -type d -links +1 | in_batches "$undotted" >"$work/linked"
   [ ! -s "$work/linked" ] || sh -c 'rsync $options "$source/" "$target/"' <"$work/linked" ||
     echo "rsync ended with status $?" >&2
 } 2>"$work/errors"
@@ -102,7 +104,7 @@ claim_target() {
   if [ ! -e "$marker" ]; then
     found=$(cd "$target" && find . -mindepth 1 -maxdepth 1 ! -name lost+found -print -quit) || fail $UNWRITABLE
     if [ -n "$found" ] && [ "$ADOPT" = false ] && ! is_finished_copy; then
-      # Whoever is told that the target has files might empty it.
+      # Rule out the same folder first: NOT_EMPTY tells the user to move the files away.
       [ "$(inodes "$source")" != "$(inodes "$target")" ] || fail $SAME_FOLDER
       fail $NOT_EMPTY
     fi

@@ -262,4 +262,16 @@ class CopyFromTest {
 
     assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
   }
+
+  @Test
+  void aSourceWhoseVolumeIsGoneLeavesNoOtherUnprotected() {
+    World db = MigrationTest.db(spec -> spec.replicas(2));
+    MigrationTest.until(db.edit(CopyFromTest::rename), "POST controllerrevisions");
+    db.store.remove(db.volumeOf("data-db-0"));
+
+    db.pass().pass().pass();
+
+    assertThat(db.volumeOf("data-db-1").at("/spec/persistentVolumeReclaimPolicy").asText())
+        .isEqualTo("Retain");
+  }
 }

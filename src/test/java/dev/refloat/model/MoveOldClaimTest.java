@@ -153,4 +153,16 @@ class MoveOldClaimTest {
 
     assertThat(policy(db, "data-db-0")).isEqualTo("Delete");
   }
+
+  @Test
+  void annotationsThatTheRecordHasNoRoomForHoldTheMoveBeforeThePodGoes() {
+    World db = db(spec -> spec.replicas(1));
+    db.patch(
+        db.claim("data-db-0"),
+        "metadata: {annotations: {note: %s}}".formatted("x".repeat(100_001)));
+
+    assertThat(db.edit(MigrationTest::shrink).seconds(10).message())
+        .contains("more than 100000 characters");
+    assertThat(db.endings.ended).isEmpty();
+  }
 }

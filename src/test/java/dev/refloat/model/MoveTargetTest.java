@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
+import dev.refloat.kube.ApiType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -165,5 +166,28 @@ class MoveTargetTest {
   void aMistakeInTheFieldsForCopyPodsIsNamed(String fields, String words) {
     assertThat(db.edit(spec -> spec.spec(fields)).seconds(2).reason()).isEqualTo("SpecRefused");
     assertThat(db.message()).contains(words);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "{containerStatuses: [{name: data, state: {terminated: {exitCode: 137, reason:"
+            + " OOMKilled}}}]} | ran out of memory",
+        "{containerStatuses: [{name: data, state: {terminated: {exitCode: 97}}}]} | could not flush"
+            + " the copy",
+        "{phase: Failed, reason: OutOfmemory} | stopped or refused the copy pod"
+      })
+  void aCopyPodThatFailsIsNamedTrulyAndMadeAnewByItself(String status, String words) {
+    db.volumes.slow = true;
+    until(db.edit(MigrationTest::shrink), "POST pods");
+    db.patch(
+        db.store.all(ApiType.POD).stream().filter(Volumes::isCopy).findFirst().orElseThrow(),
+        "status: " + status);
+    assertHeld(words);
+
+    db.volumes.slow = false;
+
+    assertAtRest(db, 1);
   }
 }

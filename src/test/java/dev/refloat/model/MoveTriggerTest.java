@@ -108,4 +108,18 @@ class MoveTriggerTest {
         .asString()
         .contains("ClaimDiffers", "They are not moved");
   }
+
+  @Test
+  void aClaimThatAdmissionChangedDoesNotMoveIfCopiesAreTurnedOnAfterARecreate() {
+    World db =
+        World.storing(1, spec -> spec.replicas(1).claim("spec: {storageClassName: standard}"));
+    db.store.claimAdmission =
+        claim -> Yaml.merge(claim, Yaml.parse("spec: {storageClassName: other}"));
+    db.edit(spec -> spec.replicas(2)).seconds(5).edit(spec -> spec.policy("Parallel")).seconds(5);
+
+    assertThat(db.edit(spec -> spec.spec("storage: {migration: Copy}")).seconds(10).settle())
+        .isTrue();
+
+    assertThat(db.endings.ended).isEmpty();
+  }
 }

@@ -303,6 +303,20 @@ class CopyScriptIT {
   }
 
   @Test
+  void aUserCopiesBetweenRootFoldersThatAreNotTheirs() {
+    assumeTrue(isRoot(), "only root can give files away");
+    sh("source", EVERY_KIND);
+    asUser();
+    sh(".", "chown 0:0 source target; chmod 777 source target; touch -t 200001010000 source");
+
+    assertCopyEnds(false, 0);
+    assertCopyEnds(true, 0);
+
+    assertThat(listing("target/d")).isEqualTo(listing("source/d"));
+    assertThat(home.resolve("target/#comment")).exists();
+  }
+
+  @Test
   void aFileThatCannotBeReadIsNamedAsThat() {
     sh("source", "mkdir d; touch d/file; chmod 0 d/file");
     asUser();

@@ -51,13 +51,10 @@ public final class MovingClaims {
 
   /** A recreate would make these older than their set, so each gets a mark that it stays. */
   public static List<TemplatedClaim> stayingUnmarked(Snapshot snapshot, Child set) {
-    return !copies(snapshot)
-        ? List.of()
-        : snapshot.claimsOf(set).stream()
-            .filter(
-                claim ->
-                    isUnlikeTemplate(claim, set) && !missedAnEdit(claim, set) && !isMarked(claim))
-            .toList();
+    return snapshot.claimsOf(set).stream()
+        .filter(
+            claim -> isUnlikeTemplate(claim, set) && !missedAnEdit(claim, set) && !isMarked(claim))
+        .toList();
   }
 
   /** It has the claim's size too: one that has grown in place since must be able to shrink. */
@@ -73,8 +70,9 @@ public final class MovingClaims {
   }
 
   /**
-   * In what no claim can be changed. One that is larger than its template counts only if that was
-   * lowered: else somebody has grown it, and needs the room.
+   * Whether its class, access modes or volume mode differ, or it must shrink. One that is larger
+   * than its template counts only if that was lowered: else somebody has grown it, and needs the
+   * room.
    */
   public static boolean differs(Claim claim, ClaimTemplate template, Child set) {
     ClaimSpec wanted = template.spec();

@@ -102,8 +102,8 @@ record CopyClaims(Swap swap) {
                     + volume.meta().name()
                     + " of claim "
                     + move.next()
-                    + " is being deleted, or is not as the claim template asks. See what changes"
-                    + " new claims, or revert");
+                    + " is being deleted, or is not as the claim template asks. Check whether an"
+                    + " admission policy changes new claims, or revert");
   }
 
   private Optional<String> reasonToUndo() {
@@ -160,7 +160,7 @@ record CopyClaims(Swap swap) {
                 swap.plan().moves().stream()
                     .flatMap(move -> swap.oldClaimStays(move).stream())
                     .findFirst())
-        .or(() -> swap.otherUser().map(pod -> "pod " + pod.name() + " names a claim of it"))
+        .or(() -> swap.otherUser().map(pod -> "pod " + pod.name() + " also uses one of its claims"))
         .or(() -> swap.noNodeWith(this::targetVolume, site.lostBy()))
         .or(
             () ->
@@ -196,11 +196,12 @@ record CopyClaims(Swap swap) {
 
   private Progression firstCopy(Pod pod) {
     CopyJob job = job(false);
-    CopyJob.Stand stand = job.stand("copying the claims of pod " + pod.name() + " while it runs");
-    if (stand instanceof CopyJob.Failed failed) {
+    CopyJob.Outcome outcome =
+        job.outcome("copying the claims of pod " + pod.name() + " while it runs");
+    if (outcome instanceof CopyJob.Failed failed) {
       return job.retry(failed);
     }
-    return stand instanceof CopyJob.Running running
+    return outcome instanceof CopyJob.Running running
         ? running.next()
         : swap.site()
             .note(
@@ -226,13 +227,14 @@ record CopyClaims(Swap swap) {
           .sharing();
     }
     CopyJob job = job(true);
-    CopyJob.Stand stand = job.stand("making and comparing the final copy for " + swap.plan().pod());
-    if (stand instanceof CopyJob.Failed failed) {
+    CopyJob.Outcome outcome =
+        job.outcome("making and comparing the final copy for " + swap.plan().pod());
+    if (outcome instanceof CopyJob.Failed failed) {
       return held.isEmpty()
           ? job.retry(failed).sharing()
           : swap.fail(failed.words(), "the final copy has failed");
     }
-    if (stand instanceof CopyJob.Running running) {
+    if (outcome instanceof CopyJob.Running running) {
       return held.isPresent() ? running.next() : running.next().sharing();
     }
     if (!targets().stream().allMatch(Claim::bound)) {

@@ -35,11 +35,17 @@ record CopyFailure(CopyPod.Copy copy, CopyRun.End end, String image, boolean sam
     String user = end.user().equals(CopyUser.ROOT) ? "root" : "the workload's user";
     String error = end.error().isEmpty() ? "" : " (" + end.error() + ")";
     if (end.reason().equals("OOMKilled")) {
-      return "the copy of " + data + " ran out of memory. Raise the container's memory limit";
+      return "the copy of "
+          + data
+          + " ran out of memory. It gets the container's memory limit, up to 512Mi. Raise a lower"
+          + " limit; if that is not enough, revert and move the data yourself";
     }
     return switch (targetHasOtherData() && sameStorage ? SAME_FOLDER : end.exitCode()) {
       case NO_ROOM ->
-          data + " does not fit into " + target + ". Ask for more, remove data, or revert";
+          data
+              + " does not fit into "
+              + target
+              + ". Raise the claim template's size, remove data, or revert";
       case UNREADABLE ->
           "some of "
               + data
@@ -55,7 +61,7 @@ record CopyFailure(CopyPod.Copy copy, CopyRun.End end, String image, boolean sam
               + " on "
               + target
               + ". Give all files to the workload's user, or set spec.storage.copy.keepOwners to"
-              + " false if the storage fixes them";
+              + " false if the storage forces its own";
       case NOT_EMPTY ->
           "the volume of "
               + target
@@ -69,7 +75,7 @@ record CopyFailure(CopyPod.Copy copy, CopyRun.End end, String image, boolean sam
               + ", or a part or clone of it. Remove nothing from it. Revert, and use a class that"
               + " gives each claim a folder of its own";
       case DIFFERS -> data + " still differs from its copy. Stop whatever else writes to it";
-      case NO_FLUSH -> "the storage of " + target + " did not take what was written" + error;
+      case NO_FLUSH -> "the storage of " + target + " could not flush the copy to disk" + error;
       case 127, 128 -> "the copy image " + image + " lacks sh, or rsync 3.2.4 or newer";
       default -> "the copy of " + data + " ends with exit code " + end.exitCode() + error;
     };

@@ -40,19 +40,19 @@ record CopyJob(
   /** One claim to another. The template names the container. */
   record Pair(String template, Claim source, Claim target) {}
 
-  /** How it stands. */
-  sealed interface Stand {}
+  /** Whether the copy is done, on its way, or has failed. */
+  sealed interface Outcome {}
 
   /** All is copied, and compared if it is the final one. */
-  record Done() implements Stand {}
+  record Done() implements Outcome {}
 
   /** It is on its way. */
-  record Running(Progression next) implements Stand {}
+  record Running(Progression next) implements Outcome {}
 
   /** The run is absent if its pod was refused. */
-  record Failed(String words, Optional<CopyRun> run) implements Stand {}
+  record Failed(String words, Optional<CopyRun> run) implements Outcome {}
 
-  Stand stand(String doing) {
+  Outcome outcome(String doing) {
     CopyPod pod = pod();
     Optional<Progression> sweep = site.sweepCopies(Optional.of(pod.name()));
     if (sweep.isPresent()) {
@@ -87,7 +87,7 @@ record CopyJob(
       return new Running(site.awaitLostNode(run.pod()));
     }
     return doesNotStart(run.pod())
-        .<Stand>map(words -> new Failed(words, Optional.of(run)))
+        .<Outcome>map(words -> new Failed(words, Optional.of(run)))
         .orElseGet(
             () ->
                 new Running(
@@ -124,7 +124,7 @@ record CopyJob(
         .orElse(held);
   }
 
-  private Stand start(CopyPod pod, String doing) {
+  private Outcome start(CopyPod pod, String doing) {
     if (pod.settings().image().isEmpty()) {
       return new Failed(MigrationRights.NO_IMAGE, Optional.empty());
     }
@@ -135,13 +135,14 @@ record CopyJob(
       if (refusal.isEmpty()) {
         return new Running(site.take(create, doing));
       }
-      // That root is refused is no news, and a full-sized pod is only a second try.
+      // Say why the small pod that is not root was refused. Root is often forbidden, and the others
+      // are fallbacks.
       refused = !variant.fullSize() && variant.guessUser() ? refusal.get().words() : refused;
     }
     return new Failed("the copy pod is refused: " + refused, Optional.empty());
   }
 
-  private Stand afterFailure(Pair pair, CopyRun.End end, CopyRun run) {
+  private Outcome afterFailure(Pair pair, CopyRun.End end, CopyRun run) {
     Optional<Volume> target = site.storage().volume(pair.target().volumeName());
     boolean same =
         site.storage()
@@ -165,7 +166,7 @@ record CopyJob(
                                 "copying to claim "
                                     + pair.target().meta().name()
                                     + " as another user")))
-        .<Stand>map(Running::new)
+        .<Outcome>map(Running::new)
         .orElseGet(() -> new Failed(failure.words(), Optional.of(run)));
   }
 
@@ -214,7 +215,11 @@ record CopyJob(
             + (secondMount
                 ? ". If the storage refuses a second mount, set spec.storage.copy.whileRunning to"
                     + " false"
-                : ". Remove the cause"));
+                : ". See why: kubectl -n "
+                    + site.namespace()
+                    + " describe pod "
+                    + run.name()
+                    + " "));
   }
 
   /** An autoscaler needs minutes to add a node, but a pod that is down must not wait for that. */

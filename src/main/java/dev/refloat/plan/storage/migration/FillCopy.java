@@ -52,16 +52,16 @@ record FillCopy(
                         target.template(), source(target), target.claim().orElseThrow()))
             .toList();
     CopyJob job = new CopyJob(site, record.meta(), template, pod(), pairs, last);
-    CopyJob.Stand stand =
-        job.stand(
+    CopyJob.Outcome outcome =
+        job.outcome(
             (last
                     ? "making and comparing the final copy for "
                     : "copying the claims of running pod ")
                 + pod());
-    if (stand instanceof CopyJob.Failed failed) {
+    if (outcome instanceof CopyJob.Failed failed) {
       return job.retry(failed);
     }
-    if (stand instanceof CopyJob.Running running) {
+    if (outcome instanceof CopyJob.Running running) {
       return running.next();
     }
     return last ? carryPolicies().orElseGet(this::markFilled) : markFirstCopy();

@@ -3,6 +3,7 @@ package dev.refloat.plan.storage.migration;
 import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.MigrationPlan;
 import dev.refloat.observe.snapshot.MigrationRecord;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -52,15 +53,13 @@ record FillSources(Site site, MigrationRecord record) {
             .filter(
                 source -> needed.stream().anyMatch(target -> target.source().equals(source.name())))
             .toList();
-    return inUse.stream()
-        .filter(source -> !isGivenUp(source))
-        .flatMap(source -> volumes().retain(source.volume()).stream())
-        .findFirst()
-        .or(
-            () ->
-                inUse.stream()
-                    .flatMap(source -> rescue(source).or(() -> giveUp(source)).stream())
-                    .findFirst());
+    // Writes come before waits, so that a source whose volume is gone leaves no other unprotected.
+    return Stream.concat(
+            inUse.stream()
+                .filter(source -> !isGivenUp(source))
+                .flatMap(source -> volumes().retain(source.volume()).stream()),
+            inUse.stream().flatMap(source -> rescue(source).or(() -> giveUp(source)).stream()))
+        .min(Comparator.comparing(step -> step.decision().waits()));
   }
 
   /** Empty once each has a claim that stays, and its reclaim policy back. */
@@ -119,9 +118,13 @@ record FillSources(Site site, MigrationRecord record) {
   }
 
   private boolean isGivenUp(MigrationPlan.Source source) {
-    return isMadeAnew(source)
-        && !source.claim().equals(source.name())
-        && !source.retry().equals(site.retry());
+    boolean savedOrGone =
+        !source.claim().equals(source.name())
+            || site.storage()
+                .volumes()
+                .filter(read -> !read.containsKey(source.volume()))
+                .isPresent();
+    return isMadeAnew(source) && savedOrGone && !source.retry().equals(site.retry());
   }
 
   private Optional<Progression> giveUp(MigrationPlan.Source source) {

@@ -215,8 +215,9 @@ record Site(PlanInput input, Optional<DesiredState> desired) {
   }
 
   /**
-   * Lets a pod go, or stay. A scale-down under {@code whenScaled: Delete} has made it the owner of
-   * its claims, and a scale-up does not undo that.
+   * Removes the finalizer from a pod, and first the pod from among the owners of its claims. A
+   * scale-down under {@code whenScaled: Delete} has made it the owner of its claims, and a scale-up
+   * does not undo that.
    */
   Progression lift(Pod pod, List<Claim> claims) {
     return claims.stream()

@@ -31,7 +31,8 @@ record SwapClaims(Swap swap) {
         ending
             ? Optional.of(site.awaitBriskly("waiting for the copy pod to end", swap.since()))
             : site.sweepCopies(Optional.empty());
-    // While a copy pod names the old claim, that could not go, and the pod could not return.
+    // The copy pod goes before the old claim. Else it would keep that claim Terminating, and the
+    // pod would stay down.
     return callOff()
         .or(() -> sweep.filter(step -> !step.decision().waits()))
         .or(() -> firstOfSwapped(this::retain))
@@ -89,7 +90,7 @@ record SwapClaims(Swap swap) {
       return Optional.of(stillHeld ? "it is no longer asked for" : "its pod is no longer held");
     }
     return swap.otherUser()
-        .map(pod -> "pod " + pod.name() + " names a claim of it")
+        .map(pod -> "pod " + pod.name() + " also uses one of its claims")
         .or(
             () ->
                 swap.plan().moves().stream()

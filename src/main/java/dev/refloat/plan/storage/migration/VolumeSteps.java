@@ -27,8 +27,8 @@ record VolumeSteps(Site site, Instant since) {
           site.held(
               "volume "
                   + name
-                  + " is gone, or Refloat may not read it. See to it, or to the chart's"
-                  + " migration.enabled"));
+                  + " is gone, or Refloat may not read it. Restore the volume; if it exists, set"
+                  + " the chart's migration.enabled"));
     }
     return volume
         .filter(found -> !found.retained())
@@ -160,7 +160,10 @@ record VolumeSteps(Site site, Instant since) {
                         create, "keeping volume " + volume.meta().name() + " as claim " + name)));
   }
 
-  /** A Lost claim is left to a person: bound by a UID that is outdated, a volume is reclaimed. */
+  /**
+   * Refloat never repairs a Lost claim: if it wrote an outdated UID into claimRef, Kubernetes would
+   * reclaim the volume.
+   */
   Progression awaitBound(Claim claim) {
     String name = claim.meta().name();
     if (!claim.staysLost()) {
