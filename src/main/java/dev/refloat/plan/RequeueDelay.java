@@ -21,7 +21,8 @@ final class RequeueDelay {
     Optional<Duration> asked = decision.recheck();
     if (!decision.waits()
         || asked.isEmpty()
-        || asked.get().compareTo(Decision.WHILE_A_POD_IS_HELD) <= 0) {
+        || asked.get().compareTo(Decision.WHILE_A_POD_IS_HELD) <= 0
+        || asked.get().equals(Decision.WHILE_A_FINAL_COPY_RUNS)) {
       return decision;
     }
     Duration waited =

@@ -265,7 +265,7 @@ class CopyFromTest {
 
   @Test
   void aSourceWhoseVolumeIsGoneLeavesNoOtherUnprotected() {
-    World db = MigrationTest.db(spec -> spec.replicas(2));
+    World db = MigrationTest.db(spec -> spec.replicas(2)).edit(spec -> spec.replicas(0)).seconds(3);
     MigrationTest.until(db.edit(CopyFromTest::rename), "POST controllerrevisions");
     db.store.remove(db.volumeOf("data-db-0"));
 

@@ -29,6 +29,12 @@ public record Decision(
   /** For a wait that adds to a pod's downtime. It and any shorter are never drawn out. */
   public static final Duration WHILE_A_POD_IS_HELD = Duration.ofMillis(150);
 
+  /**
+   * For a final copy that is running, and never drawn out either. More passes would only take the
+   * processor from it: once it ends, the kubelet needs a second to end its pod anyway.
+   */
+  public static final Duration WHILE_A_FINAL_COPY_RUNS = Duration.ofMillis(600);
+
   /** A step that is followed at once by the next pass. */
   public static Decision take(Step step, Standing standing) {
     return new Decision(step, standing, List.of(), Optional.of(Duration.ZERO), Optional.empty());

@@ -13,6 +13,7 @@ import dev.refloat.observe.snapshot.Fault;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Volume;
 import dev.refloat.plan.step.Answer;
+import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
 import dev.refloat.render.CopyPod;
 import dev.refloat.render.CopyUser;
@@ -95,7 +96,10 @@ record CopyJob(
                         .orElseGet(
                             () ->
                                 last
-                                    ? site.awaitBriskly(doing, run.meta().created())
+                                    ? site.awaitBriskly(
+                                        doing,
+                                        run.meta().created(),
+                                        Decision.WHILE_A_FINAL_COPY_RUNS)
                                     : site.await(doing + waitsFor(run.pod())))));
   }
 

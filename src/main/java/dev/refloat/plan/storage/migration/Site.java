@@ -113,10 +113,12 @@ record Site(PlanInput input, Optional<DesiredState> desired) {
 
   /** While a pod is down for it. */
   Progression awaitBriskly(String words, Instant since) {
+    return awaitBriskly(words, since, Decision.WHILE_A_POD_IS_HELD);
+  }
+
+  Progression awaitBriskly(String words, Instant since, Duration recheck) {
     Decision waiting = Decision.await(migrating(words));
-    return new Progression(
-        olderThan(since, BRISK) ? waiting : waiting.recheckAfter(Decision.WHILE_A_POD_IS_HELD),
-        true);
+    return new Progression(olderThan(since, BRISK) ? waiting : waiting.recheckAfter(recheck), true);
   }
 
   Progression held(String words) {
