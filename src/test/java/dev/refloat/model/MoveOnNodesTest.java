@@ -8,6 +8,7 @@ import static dev.refloat.model.MigrationTest.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.api.Keys;
+import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
@@ -213,5 +214,19 @@ class MoveOnNodesTest {
     db.cordon(db.nodeOf("db-0")).seconds(3).actAs("db-1", Spec.NEXT).seconds(3);
 
     assertThat(db.endings.ended).containsExactly("db-1");
+  }
+
+  @Test
+  void aTargetThatWasMadeInAnotherZoneHoldsTheMoveBeforeThePodGoes() {
+    World db = World.onThreeNodes(1, spec -> spec.replicas(1).spec("storage: {migration: Copy}"));
+    db.store.claimAdmission =
+        claim ->
+            Yaml.merge(
+                claim, Yaml.parse("metadata: {annotations: {%s: b1}}".formatted(Volumes.SELECTED)));
+
+    db.edit(spec -> spec.claim("spec: {storageClassName: zonal-now}")).seconds(5);
+
+    assertThat(db.message()).contains("node a1", "does not reach the volume");
+    assertThat(db.endings.ended).isEmpty();
   }
 }

@@ -190,4 +190,32 @@ class MoveTargetTest {
 
     assertAtRest(db, 1);
   }
+
+  @Test
+  void aMoveThatIsBegunAgainGetsATargetOfAnotherName() {
+    Spec first = db.spec();
+    db.volumes.slow = true;
+    for (int tries = 0; tries < 2; tries++) {
+      db.edit(MigrationTest::shrink).seconds(5);
+      revertAndSettle(first);
+    }
+
+    assertThat(db.writes)
+        .filteredOn(write -> write.matches("DELETE .*/data-db-0-next.*"))
+        .hasSize(2)
+        .doesNotHaveDuplicates();
+  }
+
+  @Test
+  void aCopyPodThatAnEditHasOutdatedIsMadeAnew() {
+    db.volumes.slow = true;
+    db.edit(MigrationTest::shrink).seconds(5);
+
+    db.edit(spec -> spec.spec("helperPods: {labels: {mesh: skip}}")).seconds(5);
+
+    assertThat(db.store.all(ApiType.POD))
+        .filteredOn(Volumes::isCopy)
+        .singleElement()
+        .matches(pod -> pod.at("/metadata/labels").has("mesh"));
+  }
 }
