@@ -7,6 +7,7 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.Backpressure;
 import dev.refloat.kube.Clients;
 import dev.refloat.kube.HttpApi;
+import dev.refloat.kube.LeaseTenure;
 import dev.refloat.kube.WatchPulse;
 import dev.refloat.operator.Endpoints;
 import dev.refloat.operator.Preflight;
@@ -44,6 +45,7 @@ final class RunCommand implements Callable<Integer> {
     Logs.configure(options.logLevel, options.logFormat);
     WatchPulse pulse = new WatchPulse(Duration.ofSeconds(options.watchSeconds), Instant::now);
     Backpressure backpressure = new Backpressure();
+    LeaseTenure tenure = new LeaseTenure(Instant::now);
     KubernetesClient client =
         ClusterOptions.open(
             Optional.empty(),
@@ -51,8 +53,8 @@ final class RunCommand implements Callable<Integer> {
             "Set KUBECONFIG, or run inside a pod.",
             access ->
                 Clients.connectForWatches(
-                    access, "refloat/" + Release.VERSION, pulse, backpressure));
-    Optional<String> problem = start(client, pulse, backpressure);
+                    access, "refloat/" + Release.VERSION, pulse, backpressure, tenure));
+    Optional<String> problem = start(client, pulse, backpressure, tenure);
     if (problem.isPresent()) {
       throw new Failure(problem.get());
     }
@@ -61,7 +63,7 @@ final class RunCommand implements Callable<Integer> {
   }
 
   private Optional<String> start(
-      KubernetesClient client, WatchPulse pulse, Backpressure backpressure) {
+      KubernetesClient client, WatchPulse pulse, Backpressure backpressure, LeaseTenure tenure) {
     Settings settings = options.settings(requireNonNullElse(client.getNamespace(), "default"));
     Api api = new HttpApi(client);
     Api patient = new PatientApi(api);
@@ -72,7 +74,13 @@ final class RunCommand implements Callable<Integer> {
       return problem;
     }
     Metrics metrics = new Metrics();
-    Refloat refloat = new Refloat(client, api, settings, metrics, pulse);
+    Refloat refloat =
+        new Refloat(
+            client,
+            settings.lease().isPresent() ? tenure.guard(api) : api,
+            settings,
+            metrics,
+            pulse);
     backpressure.listen(refloat::slowDown);
     Optional<InetSocketAddress> address = options.httpAddress();
     try {

@@ -1,6 +1,7 @@
 package dev.refloat.operator;
 
 import dev.refloat.api.Text;
+import dev.refloat.kube.LeaseTenure;
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
@@ -23,8 +24,8 @@ final class Leadership {
     return LeaderElectionConfigurationBuilder.aLeaderElectionConfiguration(lease.name())
         .withLeaseNamespace(lease.namespace())
         .withIdentity(lease.identity())
-        .withLeaseDuration(Duration.ofSeconds(15))
-        .withRenewDeadline(Duration.ofSeconds(10))
+        .withLeaseDuration(LeaseTenure.LEASE)
+        .withRenewDeadline(LeaseTenure.RENEW_DEADLINE)
         // With its jitter, a standby sees a released lease within 2.2 s.
         .withRetryPeriod(Duration.ofSeconds(1))
         .withLeaderCallbacks(

@@ -5,11 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Daemon;
+import dev.refloat.fixture.App;
 import dev.refloat.fixture.ChartRole;
 import dev.refloat.fixture.ClusterTest;
+import dev.refloat.fixture.Policy;
 import dev.refloat.fixture.SharedCluster;
+import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+import dev.refloat.kube.LeaseTenure;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -48,6 +53,32 @@ class LeaseLossIT extends ClusterTest {
 
     Await.until(leader::log, () -> !leader.running());
     assertThat(leader.log()).contains("first has lost the lease");
+  }
+
+  /** The client tries a renewal ten times, which takes longer than the lease lasts. */
+  @Test
+  void aLeaderWhoseRenewalsFailWritesNothingOnceItsLeaseMayHaveRunOut() throws Exception {
+    Daemon leader = closing(SharedCluster.get().background(stage.namespace(), electing()));
+    stage.running(Spec.statefulSet("early").replicas(0));
+    closing(
+        new Policy(
+            stage,
+            "leases",
+            review -> {
+              throw new Policy.Denial(500, "etcd is slow");
+            }));
+    Instant renewed =
+        Instant.parse(stage.find(LEASE, "refloat").orElseThrow().at("/spec/renewTime").asText());
+    Await.until(
+        "the renewal to be overdue",
+        () -> Instant.now().isAfter(renewed.plus(LeaseTenure.RENEW_DEADLINE)));
+
+    App late = stage.apply(Spec.statefulSet("late").replicas(0));
+
+    Await.until(
+        leader::log, () -> leader.log().contains("the lease is overdue") || !leader.running());
+    assertThat(late.findChild()).isEmpty();
+    assertThat(leader.log()).contains("the lease is overdue");
   }
 
   private Command electing() {
