@@ -32,13 +32,15 @@ final class ExecPlugin {
   private final ObjectNode request;
   private JsonNode credential = MissingNode.getInstance();
 
-  ExecPlugin(ExecConfig exec, Path kubeconfig, Cluster cluster, Config config) {
+  ExecPlugin(
+      ExecConfig exec, Path kubeconfig, Cluster cluster, Config config, PluginPolicy policy) {
     this.exec = exec;
     this.kubeconfig = kubeconfig;
     String version = Objects.requireNonNullElse(exec.getApiVersion(), "");
     String mode = Objects.requireNonNullElse(exec.getInteractiveMode(), "IfAvailable");
     this.interactive = !mode.equals("Never") && hasTerminal();
     refuseIf(exec.getCommand() == null, "exec has no command");
+    policy.require(program());
     refuseIf(
         !List.of(GROUP + "v1", GROUP + "v1beta1").contains(version),
         "exec.apiVersion must be " + GROUP + "v1 or v1beta1");
@@ -115,10 +117,14 @@ final class ExecPlugin {
     return credential;
   }
 
-  private String run() {
+  private String program() {
     String command = exec.getCommand();
+    return command.contains("/") ? kubeconfig.resolveSibling(command).toString() : command;
+  }
+
+  private String run() {
     List<String> words = new ArrayList<>(Objects.requireNonNullElse(exec.getArgs(), List.of()));
-    words.add(0, command.contains("/") ? kubeconfig.resolveSibling(command).toString() : command);
+    words.add(0, program());
     ProcessBuilder builder =
         new ProcessBuilder(words)
             .redirectError(ProcessBuilder.Redirect.INHERIT)

@@ -83,7 +83,7 @@ public final class Kubeconfig {
             .getContext();
     Cluster cluster = cluster(name, context);
     Config config = Config.empty();
-    Optional<User> user = user(context);
+    Optional<User> user = user(context, new PluginPolicy(environment));
     // These two are followed here: the client would run the plugin through a shell.
     sources.stream()
         .flatMap(source -> source.content().getUsers().stream())
@@ -152,11 +152,11 @@ public final class Kubeconfig {
     return cluster;
   }
 
-  private Optional<User> user(Context context) {
+  private Optional<User> user(Context context, PluginPolicy policy) {
     for (Source source : sources) {
       for (NamedAuthInfo named : source.content().getUsers()) {
         if (Objects.equals(named.getName(), context.getUser()) && named.getUser() != null) {
-          return Optional.of(new User(named.getUser(), source.path()));
+          return Optional.of(new User(named.getUser(), source.path(), policy));
         }
       }
     }

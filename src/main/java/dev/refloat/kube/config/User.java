@@ -24,7 +24,7 @@ import java.util.stream.Stream;
  *
  * @param file the kubeconfig that defines it, from which relative paths start
  */
-record User(AuthInfo info, Path file) {
+record User(AuthInfo info, Path file, PluginPolicy policy) {
 
   /** The configuration has all that the client reads rightly by itself. */
   Access signIn(Config config, Cluster cluster, boolean secure) {
@@ -32,7 +32,7 @@ record User(AuthInfo info, Path file) {
     Optional<ExecPlugin> plugin =
         Optional.ofNullable(info.getExec())
             .filter(any -> secure && !hasToken() && !hasPassword() && !hasCertificate())
-            .map(exec -> new ExecPlugin(exec, file, cluster, config));
+            .map(exec -> new ExecPlugin(exec, file, cluster, config, policy));
     plugin.ifPresent(found -> found.giveCertificateTo(config));
     Supplier<String> token =
         plugin.<Supplier<String>>map(found -> found::token).orElse(() -> secure ? token() : "");
