@@ -6424,6 +6424,37 @@ spec:
                   goodTemplate:
                     description: Digest of the last template that was fully available.
                     type: string
+                  hadFields:
+                    description: Whether the post-renderer has given rollout or recovery.
+                    type: boolean
+                  proof:
+                    description: How the last template that was fully available has fared since.
+                    properties:
+                      crashed:
+                        description: "Whether a container exited in that minute, and it has not run for a minute since."
+                        type: boolean
+                      earlier:
+                        description: The good template before it.
+                        properties:
+                          asked:
+                            description: As the resource had it.
+                            type: string
+                          stored:
+                            description: As the server stored it.
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      revision:
+                        description: Its ControllerRevision or ReplicaSet.
+                        type: string
+                      since:
+                        description: When its first minute began; absent if that no longer matters.
+                        type: string
+                      stored:
+                        description: Digest of the template as the server stored it.
+                        type: string
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   recovery:
                     description: The latest attempt to free a stuck pod in this rollout.
                     properties:
@@ -6441,6 +6472,12 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  replicas:
+                    description: "The child's replicas, while the resource sets none."
+                    format: int32
+                    maximum: 2147483647
+                    minimum: -2147483648
+                    type: integer
                   rollout:
                     description: The latest change of a StatefulSet's template.
                     properties:
@@ -6455,6 +6492,9 @@ spec:
                   stages:
                     description: How far the latest change has come through spec.rollout.
                     properties:
+                      began:
+                        description: When the first change since the last proven one began.
+                        type: string
                       change:
                         description: Digest of what the pods are to get.
                         type: string
@@ -6472,6 +6512,11 @@ spec:
                       proven:
                         description: The last change that reached all pods and passed all stages.
                         type: string
+                      provenChecks:
+                        description: Digests of the checks that a whole release has passed.
+                        items:
+                          type: string
+                        type: array
                       retry:
                         description: The value of recovery.retry when it began.
                         type: string
@@ -6497,6 +6542,9 @@ spec:
                             type: string
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      suspects:
+                        description: "After a revert, the pods that started since then, by short digests of their UIDs."
+                        type: string
                       tasks:
                         description: "The trial, each check, the leader and the handover."
                         items:

@@ -4,7 +4,7 @@ namespaced:
     resources: [managedstatefulsets, manageddeployments]
     verbs: [get, list, watch]
   - apiGroups: [refloat.dev]
-    resources: [managedstatefulsets/status, manageddeployments/status]
+    resources: [managedstatefulsets/status, manageddeployments/status, managedstatefulsets/scale, manageddeployments/scale]
     verbs: [patch]
   - apiGroups: [refloat.dev]
     resources: [managedstatefulsets/finalizers, manageddeployments/finalizers]
@@ -42,6 +42,12 @@ namespaced:
   - apiGroups: [autoscaling]
     resources: [horizontalpodautoscalers]
     verbs: [list]
+  - apiGroups: [autoscaling.k8s.io]
+    resources: [verticalpodautoscalers]
+    verbs: [list]
+  - apiGroups: [keda.sh]
+    resources: [scaledobjects]
+    verbs: [list]
   # In a Role, get covers its own namespace and list nothing.
   - apiGroups: [""]
     resources: [namespaces]
@@ -52,7 +58,10 @@ cluster:
     verbs: [get, list]
   - apiGroups: [""]
     resources: [persistentvolumes]
-    verbs: [get]
+    verbs: [get, list]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
+    verbs: [list]
 # Only with migration.enabled.
 migration:
   namespaced:
@@ -63,6 +72,3 @@ migration:
     - apiGroups: [""]
       resources: [persistentvolumes]
       verbs: [patch]
-    - apiGroups: [storage.k8s.io]
-      resources: [storageclasses]
-      verbs: [list]

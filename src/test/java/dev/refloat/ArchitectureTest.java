@@ -68,8 +68,8 @@ class ArchitectureTest {
                   + " plan.status act report"),
           Map.entry(
               "cli",
-              "json api render kube observe observe.snapshot plan plan.step preview act inspect"
-                  + " manifest move move.live report operator kube.config"));
+              "json api render kube observe observe.snapshot plan plan.step plan.input preview act"
+                  + " inspect manifest move move.live report operator kube.config"));
 
   private static final String[] PURE = {
     "..refloat.json",

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -143,6 +144,13 @@ record StepRequests(Kind kind, String namespace) {
       return disown(disown);
     } else if (step instanceof Step.OrphanChild orphan) {
       return Request.delete(child(), orphan.child(), ORPHAN, false);
+    } else if (step instanceof Step.FinishOrphaning finish) {
+      return patchMetadata(child(), finish.child(), Json.tree(Map.of("finalizers", List.of())));
+    } else if (step instanceof Step.ScaleResource scale) {
+      return Request.mergePatch(
+          ApiType.resource(kind).at(namespace, scale.resource().name()) + "/scale",
+          ifUnchanged(
+              scale.resource(), Json.tree(Map.of("spec", Map.of("replicas", scale.replicas())))));
     } else if (step instanceof Step.DeletePod delete) {
       return Request.delete(ApiType.POD, delete.pod(), BACKGROUND, false);
     } else if (step instanceof Step.Evict evict) {

@@ -2,6 +2,7 @@ package dev.refloat.act;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
@@ -67,6 +68,18 @@ public record Switches(Api api, Workload workload) {
     }
     operations.add(
         Json.object().put("op", "replace").put("path", "/spec/template").set("value", node));
+    if (workload.meta().annotations().isEmpty()) {
+      operations.add(
+          Json.object()
+              .put("op", "add")
+              .put("path", "/metadata/annotations")
+              .set("value", Json.object()));
+    }
+    operations.add(
+        Json.object()
+            .put("op", "add")
+            .put("path", "/metadata/annotations/" + Keys.UNDONE_TO.replace("/", "~1"))
+            .put("value", template.digest()));
     return api.send(
         Request.jsonPatch(
                 ApiType.resource(workload.kind())

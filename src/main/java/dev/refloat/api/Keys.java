@@ -24,6 +24,12 @@ public final class Keys {
   /** Annotation on a resource: the step that may be passed. */
   public static final String APPROVED = PREFIX + "approved";
 
+  /** Annotation on a resource: the revision whose rollout is to be aborted. */
+  public static final String ABORTED = PREFIX + "aborted";
+
+  /** Annotation on a resource: a digest of the template that the command undo has written. */
+  public static final String UNDONE_TO = PREFIX + "undone-to";
+
   /** Label on trial, check and canary pods: the workload that they serve. */
   public static final String HELPER_OF = PREFIX + "helper-of";
 

@@ -30,7 +30,13 @@ public record StageTracking(
         List<Task> tasks,
     @JsonPropertyDescription("Failed check pods of the change that was given up.")
         List<String> kept,
-    @JsonPropertyDescription("The zone that is being finished.") String zone) {
+    @JsonPropertyDescription("The zone that is being finished.") String zone,
+    @JsonPropertyDescription("When the first change since the last proven one began.") String began,
+    @JsonPropertyDescription(
+            "After a revert, the pods that started since then, by short digests of their UIDs.")
+        String suspects,
+    @JsonPropertyDescription("Digests of the checks that a whole release has passed.")
+        List<String> provenChecks) {
 
   public StageTracking {
     change = requireNonNullElse(change, "");
@@ -41,6 +47,9 @@ public record StageTracking(
     tasks = List.copyOf(requireNonNullElse(tasks, List.of()));
     kept = List.copyOf(requireNonNullElse(kept, List.of()));
     zone = requireNonNullElse(zone, "");
+    began = requireNonNullElse(began, "");
+    suspects = requireNonNullElse(suspects, "");
+    provenChecks = List.copyOf(requireNonNullElse(provenChecks, List.of()));
   }
 
   /** A new one if there is none, or its spec has changed. */
@@ -52,7 +61,25 @@ public record StageTracking(
   }
 
   public StageTracking inZone(String other) {
-    return new StageTracking(change, id, retry, proven, staged, opened, steps, tasks, kept, other);
+    return new StageTracking(
+        change,
+        id,
+        retry,
+        proven,
+        staged,
+        opened,
+        steps,
+        tasks,
+        kept,
+        other,
+        began,
+        suspects,
+        provenChecks);
+  }
+
+  /** Whether no pod changes, and those that started during a failed release are checked. */
+  public boolean rechecks() {
+    return !suspects.isEmpty();
   }
 
   /** The steps behind, and where the next stands. */

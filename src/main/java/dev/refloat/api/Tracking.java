@@ -3,6 +3,7 @@ package dev.refloat.api;
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,10 +26,65 @@ public record Tracking(
         @Nullable Detail fault,
     @JsonPropertyDescription("How far the latest change has come through spec.rollout.")
         @Nullable StageTracking stages,
-    @JsonPropertyDescription("The latest edit of the child that was put back.")
-        @Nullable Edit edit) {
+    @JsonPropertyDescription("The latest edit of the child that was put back.") @Nullable Edit edit,
+    @JsonPropertyDescription("How the last template that was fully available has fared since.")
+        @Nullable Proof proof,
+    @JsonPropertyDescription("The child's replicas, while the resource sets none.")
+        @Nullable Integer replicas,
+    @JsonPropertyDescription("Whether the post-renderer has given rollout or recovery.")
+        @Nullable Boolean hadFields) {
+  public static final Tracking NONE = ofRollout(null);
 
-  public static final Tracking NONE = new Tracking(null, null, null, null, null, null, null, null);
+  public static Tracking ofRollout(@Nullable Rollout rollout) {
+    return new Tracking(null, rollout, null, null, null, null, null, null, null, null, null);
+  }
+
+  public Tracking withGood(@Nullable String template, @Nullable Proof its) {
+    return new Tracking(
+        baseline, rollout, recovery, clock, template, fault, stages, edit, its, replicas,
+        hadFields);
+  }
+
+  /** The template to go back to: the last that was fully available, unless it then crashed. */
+  public Optional<Template> wayBack() {
+    return proof != null && proof.crashed()
+        ? Optional.ofNullable(proof.earlier())
+        : Optional.ofNullable(goodTemplate)
+            .map(asked -> new Template(asked, proof == null ? "" : proof.stored()));
+  }
+
+  /** Whether that is the template to go back to, in this spelling or another. */
+  public boolean isGood(Template template) {
+    return wayBack()
+        .filter(
+            good ->
+                good.asked().equals(template.asked()) || good.stored().equals(template.stored()))
+        .isPresent();
+  }
+
+  /** Whether the pods are being checked again after a revert. */
+  public boolean rechecksPods() {
+    return stages != null && stages.rechecks();
+  }
+
+  /** The digests of one template. */
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Template(
+      @JsonPropertyDescription("As the resource had it.") String asked,
+      @JsonPropertyDescription("As the server stored it.") String stored) {}
+
+  /** A template loses its standing if a container exits in its first minute. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Proof(
+      @JsonPropertyDescription("Digest of the template as the server stored it.") String stored,
+      @JsonPropertyDescription("Its ControllerRevision or ReplicaSet.") String revision,
+      @JsonPropertyDescription("When its first minute began; absent if that no longer matters.")
+          @Nullable String since,
+      @JsonPropertyDescription(
+              "Whether a container exited in that minute, and it has not run for a minute since.")
+          boolean crashed,
+      @JsonPropertyDescription("The good template before it.") @Nullable Template earlier) {}
 
   /** Digests of the child's values at the fields that the resource sets. */
   @JsonIgnoreProperties(ignoreUnknown = true)

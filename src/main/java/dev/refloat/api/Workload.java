@@ -80,6 +80,10 @@ public final class Workload {
     return status.storage() != null || (spec.has("storage") && options().storage().movesData());
   }
 
+  public boolean hasRolloutOrRecovery() {
+    return spec.has("rollout") || spec.has("recovery");
+  }
+
   public OptionalInt replicas() {
     return spec.has("replicas")
         ? OptionalInt.of(spec.path("replicas").asInt())

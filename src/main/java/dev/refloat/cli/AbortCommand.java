@@ -7,10 +7,10 @@ import dev.refloat.api.Workload;
 import dev.refloat.inspect.History;
 import dev.refloat.kube.Api;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.plan.input.GoodTemplate;
 import dev.refloat.render.Fallback;
 import dev.refloat.render.PodTemplate;
 import dev.refloat.render.Renderer;
-import java.util.List;
 import java.util.Optional;
 import picocli.CommandLine;
 
@@ -53,7 +53,8 @@ final class AbortCommand extends RolloutCommand {
     switches.annotateChild(
         live,
         Keys.FALLBACK,
-        new Fallback(good, history.wanted().digest(), cause, workload.options().retry()).note());
+        new Fallback(good, history.wanted().digest(), cause, workload.options().retry(), null)
+            .note());
     if (workload.meta().flagged(Keys.PAUSED) || live.opened().paused()) {
       return "aborted; its pods go back once its pause ends";
     }
@@ -73,21 +74,13 @@ final class AbortCommand extends RolloutCommand {
                         title
                             + " has no template that is known to be good. Correct the resource, or"
                             + " use undo."));
-    Child live = history.child().orElseThrow();
-    // With a good template the rest of a held edit would go ahead.
-    List<String> pending =
-        live.immutableChanges(Renderer.render(history.workload(), Options.DeletionPolicy.Delete));
-    if (!pending.isEmpty()) {
-      throw new Failure(
-          "the edit of "
-              + title
-              + " also changes its "
-              + String.join(", ", pending)
-              + ", and only a template can be aborted. Revert the edit.");
-    }
-    Optional<String> misfit = live.misfit(good);
+    Optional<String> misfit =
+        GoodTemplate.misfit(
+            history.child().orElseThrow(),
+            Renderer.render(history.workload(), Options.DeletionPolicy.Delete),
+            good);
     if (misfit.isPresent()) {
-      throw new Failure("the last good template of " + title + " no longer fits: " + misfit.get());
+      throw new Failure(title + " cannot be aborted: " + misfit.get());
     }
     return good;
   }

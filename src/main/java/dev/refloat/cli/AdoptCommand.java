@@ -1,6 +1,7 @@
 package dev.refloat.cli;
 
 import dev.refloat.move.Adopting;
+import dev.refloat.move.Form;
 import dev.refloat.move.Route;
 import dev.refloat.move.Scene.Subject;
 import java.util.LinkedHashMap;
@@ -24,7 +25,9 @@ final class AdoptCommand implements Callable<Integer> {
     }
     try (Connection connection = options.cluster.connect()) {
       Map<Subject, Route> routes = new LinkedHashMap<>();
-      for (Subject subject : options.named(connection.namespace(), main.in()).keySet()) {
+      // After an upgrade that was refused, helm get manifest prints the converted manifests.
+      for (Subject subject :
+          options.named(connection.namespace(), main.in(), Form.NATIVE, Form.MANAGED).keySet()) {
         routes.put(subject, new Adopting());
       }
       return options.move(connection, routes, spec.commandLine());

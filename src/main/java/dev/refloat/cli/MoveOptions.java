@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 
 /** What adopt and release share: which workloads, on which cluster, and for how long. */
@@ -46,14 +47,15 @@ final class MoveOptions {
   Duration timeout = Duration.ofMinutes(5);
 
   /** The workloads that were named, each with its manifest if it came from one. */
-  Map<Subject, Optional<JsonNode>> named(String namespace, InputStream stdin) {
+  Map<Subject, Optional<JsonNode>> named(String namespace, InputStream stdin, Form... forms) {
     Map<Subject, Optional<JsonNode>> named = new LinkedHashMap<>();
     for (Target target : targets) {
       named.put(new Subject(target.kind(), namespace, target.name()), Optional.empty());
     }
     for (Document document : Documents.flatten(Documents.read(files, stdin))) {
-      Form.NATIVE
-          .kindOf(document.object())
+      Stream.of(forms)
+          .flatMap(form -> form.kindOf(document.object()).stream())
+          .findFirst()
           .map(kind -> subject(document, kind, namespace))
           .ifPresent(subject -> named.put(subject, Optional.of(document.object())));
     }

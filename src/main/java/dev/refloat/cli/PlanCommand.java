@@ -43,7 +43,9 @@ final class PlanCommand extends ClusterCommand {
     try (Connection connection = cluster.connect()) {
       Preview preview =
           new Preview(
-              connection.api(), documents.stream().<JsonNode>map(Document::object).toList());
+              connection.api(),
+              documents.stream().<JsonNode>map(Document::object).toList(),
+              new PortForwardProber(connection.client()));
       Map<Selection.Chosen, CompletableFuture<ChangePreview>> asked = new LinkedHashMap<>();
       for (Document document : documents) {
         for (Kind kind : Kind.values()) {

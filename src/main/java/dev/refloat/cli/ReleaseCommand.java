@@ -1,5 +1,6 @@
 package dev.refloat.cli;
 
+import dev.refloat.move.Form;
 import dev.refloat.move.Releasing;
 import dev.refloat.move.Route;
 import dev.refloat.move.Scene.Subject;
@@ -55,7 +56,7 @@ final class ReleaseCommand implements Callable<Integer> {
           .forEach(subject -> routes.put(subject, new Releasing(Optional.empty())));
     } else {
       options
-          .named(connection.namespace(), main.in())
+          .named(connection.namespace(), main.in(), Form.NATIVE)
           .forEach((subject, manifest) -> routes.put(subject, new Releasing(manifest)));
     }
     return routes;

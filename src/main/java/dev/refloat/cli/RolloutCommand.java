@@ -144,6 +144,9 @@ abstract class RolloutCommand extends ClusterCommand {
                           Set.of(Reason.CheckFailed.name(), Reason.MigrationHeld.name())
                               .contains(ready.reason()))
                   .isPresent();
+      if (switches.workload().meta().annotation(Keys.ABORTED).isPresent()) {
+        switches.annotateResource(Keys.ABORTED, null);
+      }
       if (failed) {
         switches.retryTemplate(Instant.now());
       }

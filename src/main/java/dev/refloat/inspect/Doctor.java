@@ -36,11 +36,13 @@ public final class Doctor {
   private static final ApiType SERVICE_ACCOUNT = new ApiType("v1", "serviceaccounts");
 
   private final Api api;
+  private final AdoptGuard adoptGuard;
   private final Map<String, Boolean> priorityClasses = new HashMap<>();
   private final Set<String> unchecked = new TreeSet<>();
 
   public Doctor(Api api) {
     this.api = api;
+    this.adoptGuard = new AdoptGuard(api);
   }
 
   /**
@@ -100,6 +102,10 @@ public final class Doctor {
               input,
               patient.managed(),
               name -> priorityClasses.computeIfAbsent(name, this::priorityClassMayExist)));
+    }
+    findings.addAll(DoctorFindings.ofUnownedClaims(snapshot));
+    if (!patient.managed() && adoptGuard.letsThrough(child)) {
+      findings.add(DoctorFindings.ofDeadGuard(child));
     }
     boolean known =
         findings.stream()

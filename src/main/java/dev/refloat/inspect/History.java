@@ -1,6 +1,5 @@
 package dev.refloat.inspect;
 
-import dev.refloat.api.Keys;
 import dev.refloat.api.Options;
 import dev.refloat.api.Workload;
 import dev.refloat.kube.Api;
@@ -9,7 +8,7 @@ import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.input.DesiredState;
-import dev.refloat.render.Fallback;
+import dev.refloat.plan.input.GoodTemplate;
 import dev.refloat.render.PodTemplate;
 import dev.refloat.render.Renderer;
 import dev.refloat.render.TemplateChanges;
@@ -17,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 
 /** The templates that a workload has had, oldest first. */
 public record History(Workload workload, Optional<Child> child, List<Revision> revisions) {
@@ -71,14 +69,8 @@ public record History(Workload workload, Optional<Child> child, List<Revision> r
     return entries;
   }
 
-  /**
-   * As the resource had it, with no defaults; of a revision from before Refloat, as the child had
-   * it.
-   */
   public PodTemplate askedFor(Revision revision) {
-    return predatesRefloat(revision)
-        ? revision.template().withoutRestart()
-        : revision.lastApplied(workload.kind()).template();
+    return revision.askedTemplate(workload.kind());
   }
 
   /** The resource's own. */
@@ -101,28 +93,12 @@ public record History(Workload workload, Optional<Child> child, List<Revision> r
 
   private boolean isLive(Revision revision) {
     PodTemplate live = child.orElseThrow().template();
-    return predatesRefloat(revision)
+    return revision.predatesRefloat()
         ? askedFor(revision).sameAs(live.withoutRestart())
         : revision.template().sameAs(live);
   }
 
-  /**
-   * The last template that was fully available. Never a revision from before Refloat: that has
-   * others' fields too, and the next edit would remove them and restart every pod.
-   */
   public Optional<PodTemplate> lastGood() {
-    String digest = workload.status().tracking().goodTemplate();
-    Stream<PodTemplate> known =
-        Stream.concat(
-            child.map(live -> live.lastApplied().template()).stream(),
-            revisions.stream().map(this::askedFor));
-    return known
-        .filter(template -> template.digest().equals(digest))
-        .findFirst()
-        .or(() -> child.flatMap(live -> Fallback.notedOn(live.meta())).map(Fallback::template));
-  }
-
-  private static boolean predatesRefloat(Revision revision) {
-    return revision.meta().annotation(Keys.APPLIED).isEmpty();
+    return child.flatMap(live -> GoodTemplate.of(live, revisions, workload.status().tracking()));
   }
 }

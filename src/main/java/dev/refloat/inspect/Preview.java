@@ -21,6 +21,7 @@ import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Step;
 import dev.refloat.preview.ChangePreview;
 import dev.refloat.preview.ChangePreviewer;
+import dev.refloat.preview.DroppedGuards;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -31,10 +32,12 @@ public final class Preview {
 
   private final Api api;
   private final List<JsonNode> alongside;
+  private final NewChecks newChecks;
 
   /** The other objects are those that will be applied together with the resource. */
-  public Preview(Api api, List<JsonNode> alongside) {
+  public Preview(Api api, List<JsonNode> alongside, NewChecks.Prober prober) {
     this.api = new DryRuns(api);
+    this.newChecks = new NewChecks(this.api, prober);
     this.alongside = alongside;
   }
 
@@ -85,6 +88,19 @@ public final class Preview {
     if (danger.isPresent()) {
       return ChangePreview.nothing(ChangePreview.Outcome.unguarded, danger.get());
     }
+    ChangePreview preview = ofWorkload(kind, stored);
+    if (live.isPresent()) {
+      Workload before = Workload.of(kind, live.get());
+      Workload after = Workload.of(kind, stored);
+      preview =
+          preview
+              .adding(DroppedGuards.between(before.options(), after.options()))
+              .adding(newChecks.warnings(before, after));
+    }
+    return preview;
+  }
+
+  private ChangePreview ofWorkload(Kind kind, JsonNode stored) {
     ChangePreviewer answered = ask(kind, stored);
     Optional<Answer.MissingObject> missing =
         answered.missing().filter(object -> comesAlong(object.kind(), object.name()));

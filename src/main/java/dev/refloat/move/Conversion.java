@@ -10,6 +10,7 @@ import dev.refloat.json.Json;
 import dev.refloat.manifest.Document;
 import dev.refloat.manifest.Documents;
 import dev.refloat.manifest.Rewriting;
+import dev.refloat.observe.snapshot.Autoscaler;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -167,7 +168,8 @@ public final class Conversion {
 
   private Optional<JsonNode> autoscaler(Document document) {
     JsonNode object = document.object();
-    return Autoscalers.aimOf(object, from)
+    return Autoscaler.of(object)
+        .filter(aim -> aim.ofResource() == (from == Form.MANAGED) && !Form.isHook(object))
         .filter(
             aim ->
                 to == Form.NATIVE
@@ -177,18 +179,15 @@ public final class Conversion {
         .map(
             aim -> {
               ObjectNode autoscaler = Json.copy(object);
-              to.stamp(autoscaler.withObject(aim.pointer()), aim.kind());
+              to.stamp(autoscaler.withObject(aim.type().target()), aim.kind());
               return autoscaler;
             });
   }
 
   /** A vertical one wants the topmost owner that has a scale, and an Orphan child has no owner. */
-  private boolean follows(Document autoscaler, Autoscalers.Aim aim, JsonNode workload) {
-    if (!workload.path("spec").hasNonNull("replicas")) {
-      return false;
-    }
+  private boolean follows(Document autoscaler, Autoscaler aim, JsonNode workload) {
     if (!aim.vertical()) {
-      return true;
+      return workload.path("spec").hasNonNull("replicas");
     }
     ObjectNode converted = Json.copy(workload);
     fields.setOn(converted, aim.kind());
@@ -201,14 +200,14 @@ public final class Conversion {
       warn(
           autoscaler,
           "the VerticalPodAutoscaler now points at %s %s, which is wrong if that adopts a live workload. Set its deletionPolicy, to Orphan or Delete"
-              .formatted(aim.kind().managedKind(), aim.name()));
+              .formatted(aim.kind().managedKind(), aim.workload()));
     }
     return !policy.equals(Options.DeletionPolicy.Orphan.name());
   }
 
   /** Charts often name the namespace in one template and leave it to Helm in the next. */
-  private Optional<JsonNode> target(Autoscalers.Aim aim, String namespace) {
-    List<JsonNode> named = workloads.getOrDefault(new Named(aim.kind(), aim.name()), List.of());
+  private Optional<JsonNode> target(Autoscaler aim, String namespace) {
+    List<JsonNode> named = workloads.getOrDefault(new Named(aim.kind(), aim.workload()), List.of());
     return named.stream()
         .filter(workload -> namespace(workload).equals(namespace))
         .findFirst()

@@ -121,6 +121,15 @@ public final class Releasing implements Route {
           "HorizontalPodAutoscaler %s scales nothing until it points at the %s."
               .formatted(autoscaler, start.kind().nativeKind()));
     }
+    start
+        .child()
+        .map(Child::meta)
+        .filter(Releasing::marked)
+        .ifPresent(
+            child ->
+                advice.add(
+                    "Until then it is guarded against pruning. Afterwards, to remove the guards: "
+                        + Tool.commandToRemoveGuards(start.kind(), child)));
     return advice;
   }
 

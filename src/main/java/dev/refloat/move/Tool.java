@@ -3,8 +3,10 @@ package dev.refloat.move;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -59,12 +61,27 @@ public enum Tool {
     return guards;
   }
 
+  /** Argo CD's other options stay. */
+  static String commandToRemoveGuards(Kind kind, Meta object) {
+    String others = otherSyncOptions(object).collect(Collectors.joining(","));
+    return "kubectl -n %s annotate %s/%s --overwrite helm.sh/resource-policy- kustomize.toolkit.fluxcd.io/prune- %s- %s"
+        .formatted(
+            object.namespace(),
+            kind.nativeKind().toLowerCase(Locale.ROOT),
+            object.name(),
+            Keys.ARGO_COMPARE_OPTIONS,
+            Keys.ARGO_SYNC_OPTIONS
+                + (others.isEmpty() ? "-" : "='" + others.replace("'", "'\\''") + "'"));
+  }
+
   private static String syncOptions(Meta object) {
-    Stream<String> others =
-        Stream.of(object.annotation(Keys.ARGO_SYNC_OPTIONS).orElse("").split(",", -1))
-            .map(String::strip)
-            .filter(option -> !option.isEmpty() && !option.matches("(Prune|Delete)=.*"));
-    return Stream.concat(Stream.of("Prune=false", "Delete=false"), others)
+    return Stream.concat(Stream.of("Prune=false", "Delete=false"), otherSyncOptions(object))
         .collect(Collectors.joining(","));
+  }
+
+  private static Stream<String> otherSyncOptions(Meta object) {
+    return Stream.of(object.annotation(Keys.ARGO_SYNC_OPTIONS).orElse("").split(",", -1))
+        .map(String::strip)
+        .filter(option -> !option.isEmpty() && !option.matches("(Prune|Delete)=.*"));
   }
 }

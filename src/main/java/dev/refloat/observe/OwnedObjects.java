@@ -79,7 +79,8 @@ record OwnedObjects(
             .sorted(Comparator.comparing(Pod::name))
             .toList();
     List<Pod> mayGo = mayGo(pods);
-    List<Claim> claims = claims(claimQueries, pods, mayGo);
+    List<Claim> claims =
+        claims(claimQueries, pods, kind == Kind.DEPLOYMENT && mayRoll() ? pods : mayGo);
 
     Symptoms symptoms = new Symptoms(api, owners.namespace());
     Surroundings surroundings = surroundings(symptoms, pods, mayGo, claims);
@@ -112,7 +113,13 @@ record OwnedObjects(
                         && Stream.of(Keys.REPLACING, Keys.FALLBACK)
                             .noneMatch(set.meta().annotations()::containsKey)
                         && !owners.editPending()
-                        && owners.workload().filter(Workload::hasStorage).isEmpty()
+                        && owners
+                            .workload()
+                            .filter(
+                                workload ->
+                                    workload.hasStorage()
+                                        || workload.status().tracking().rechecksPods())
+                            .isEmpty()
                         && (set.currentRevision().equals(set.updateRevision())
                             || owners
                                 .workload()
@@ -128,6 +135,19 @@ record OwnedObjects(
                 owners.ordinal(pod.name()).isPresent()
                     && steady.filter(set -> stays(set, pod)).isEmpty())
         .toList();
+  }
+
+  /** Whether a Deployment has a new template on its way, or may get one in this pass. */
+  private boolean mayRoll() {
+    return owners.editPending()
+        || owners
+            .child()
+            .filter(
+                live ->
+                    live.countsAllAvailable()
+                        && !live.closed()
+                        && live.meta().annotation(Keys.FALLBACK).isEmpty())
+            .isEmpty();
   }
 
   private boolean stays(Child set, Pod pod) {
@@ -181,15 +201,7 @@ record OwnedObjects(
         set.filter(live -> asksEvents() && live.observed())
             .flatMap(live -> creationFailure(symptoms, live, pods)),
         deployment.map(live -> exclusiveClaims(symptoms, live)).orElse(List.of()),
-        owners
-            .child()
-            .filter(
-                live ->
-                    live.lastApplied().replicas().isPresent()
-                        && live.replicas() > 0
-                        && !owners.unmanaged())
-            .map(this::autoscalers)
-            .orElse(List.of()),
+        new AutoscalerObjects(api, owners.namespace()).of(owners),
         quotas,
         quotas.isEmpty() ? Map.of() : reader.templatesOf(mayGo),
         owners.kind() == Kind.STATEFUL_SET && !owners.unmanaged() && !pods.isEmpty()
@@ -206,7 +218,9 @@ record OwnedObjects(
                         .read())
             .orElse(Helpers.NONE),
         storage,
-        new LookalikeClaims(api, owners).among(claims, pods));
+        new LookalikeClaims(api, owners).among(claims, pods),
+        cached() ? Optional.empty() : new StorageSupplies(api, owners).read(storage),
+        new SoleDependents(api, owners).read());
   }
 
   private Optional<String> creationFailure(Symptoms symptoms, Child set, List<Pod> pods) {
@@ -257,23 +271,6 @@ record OwnedObjects(
         .flatMap(claim -> symptoms.claim(claim).stream())
         .filter(claim -> claim.spec().exclusive())
         .map(claim -> claim.meta().name())
-        .toList();
-  }
-
-  /** Only a warning rests on these, so the server's cache will do. */
-  private List<String> autoscalers(Child child) {
-    return api.listCached(ApiType.AUTOSCALER, owners.namespace(), "").stream()
-        .filter(
-            autoscaler ->
-                autoscaler
-                        .at("/spec/scaleTargetRef/kind")
-                        .asText()
-                        .equals(child.kind().nativeKind())
-                    && autoscaler
-                        .at("/spec/scaleTargetRef/name")
-                        .asText()
-                        .equals(child.meta().name()))
-        .map(autoscaler -> Meta.of(autoscaler).name())
         .toList();
   }
 

@@ -8,8 +8,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.slf4j.event.Level;
 
 /** Turns what the watches see into visits, and each visit into a pass and the visit after it. */
@@ -41,6 +43,18 @@ final class Dispatcher {
     if (workers.started()) {
       workers.add(subject, Visit.now(Lane.BULK));
     }
+  }
+
+  /** For a closed child that has no resource. */
+  void leftClosed(Subject subject) {
+    workers.add(subject, Visit.now(Lane.BULK));
+  }
+
+  Set<Subject> withoutReplicas() {
+    return lastSeen.entrySet().stream()
+        .filter(seen -> !seen.getValue().setsReplicas())
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
   }
 
   Optional<Visit> visit(Subject subject) {

@@ -13,6 +13,7 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.observe.Observer;
 import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.LeftClosed;
 import dev.refloat.plan.Planner;
 import dev.refloat.plan.ReadStrategy;
 import dev.refloat.plan.input.PlanInput;
@@ -108,6 +109,7 @@ public final class Pass {
         return Optional.of(run(subject, Optional.empty()));
       }
       setbacks.forget(subject);
+      openIfLeftClosed(subject);
       return Optional.empty();
     } catch (RuntimeException e) {
       metrics.failed(kind);
@@ -115,6 +117,30 @@ public final class Pass {
     } finally {
       metrics.passed(kind, Duration.between(start, clock.get()));
     }
+  }
+
+  private void openIfLeftClosed(Subject subject) {
+    observer
+        .child(subject.kind(), subject.namespace(), subject.name())
+        .filter(LeftClosed::mayOpen)
+        // The resource may be another shard's.
+        .filter(
+            any -> observer.workload(subject.kind(), subject.namespace(), subject.name()).isEmpty())
+        .ifPresent(
+            child -> {
+              PlanInput input =
+                  PlanInput.of(
+                      observer.unmanaged(child, child.standIn(WorkloadStatus.NONE)), clock.get());
+              PassResult result =
+                  PassResult.take(
+                          api,
+                          call -> Answer.Verdicts.PENDING,
+                          input,
+                          LeftClosed::next,
+                          any -> true)
+                      .orElseThrow();
+              reporter.reportLeftBehind(child, result.decision().events(), input.now());
+            });
   }
 
   /** Only an edit can change that, and the watch tells of one. */

@@ -39,6 +39,7 @@ public final class Refloat implements AutoCloseable {
   private final LabelledSets labelled;
   private final WarningEvents warnings;
   private final Dispatcher dispatcher;
+  private final AutoscalerPoll autoscalers;
   private volatile boolean running;
   private volatile boolean closed;
 
@@ -74,6 +75,7 @@ public final class Refloat implements AutoCloseable {
                 subject -> workers.add(subject, Visit.now(Lane.URGENT))),
             new LabelPass(api, Instant::now, metrics),
             labelled::has);
+    this.autoscalers = new AutoscalerPoll(api, settings, workers, dispatcher::withoutReplicas);
     WatchEntry.register(client);
     this.operator =
         new Operator(
@@ -92,12 +94,25 @@ public final class Refloat implements AutoCloseable {
                           service.withLeaderElectionConfiguration(
                               Leadership.election(lease, this::lead, () -> closed)));
             });
-    operator.register(new WorkloadReconciler.OfStatefulSets(dispatcher), this::configureWorkloads);
-    operator.register(new WorkloadReconciler.OfDeployments(dispatcher), this::configureWorkloads);
+    (settings.namespaces().isEmpty() ? Set.of("") : settings.namespaces()).forEach(this::register);
+  }
+
+  /**
+   * Each namespace gets controllers of its own; an empty one stands for all. The SDK gives all
+   * watches of a controller one store, in which each first list would drop the other namespaces'
+   * objects.
+   */
+  private void register(String namespace) {
+    operator.register(
+        new WorkloadReconciler.OfStatefulSets(dispatcher),
+        sets -> configureWorkloads(configure(sets, "statefulsets", namespace)));
+    operator.register(
+        new WorkloadReconciler.OfDeployments(dispatcher),
+        deployments -> configureWorkloads(configure(deployments, "deployments", namespace)));
     operator.register(
         new RecordReconciler(workers),
         records ->
-            configure(records)
+            configure(records, "records", namespace)
                 .withLabelSelector(Keys.RECORD)
                 .withItemStore(RecordReconciler.store())
                 .withReconciliationMaxInterval(RECORD_RESYNC));
@@ -105,7 +120,7 @@ public final class Refloat implements AutoCloseable {
 
   private <R extends CustomResource<JsonNode, JsonNode>> void configureWorkloads(
       ControllerConfigurationOverrider<R> controller) {
-    configure(controller)
+    controller
         .withItemStore(WatchEntry.store())
         .withReconciliationMaxInterval(null)
         .withDefaultFilters(false)
@@ -113,12 +128,12 @@ public final class Refloat implements AutoCloseable {
     settings.selector().ifPresent(controller::withLabelSelector);
   }
 
-  private <R extends HasMetadata> ControllerConfigurationOverrider<R> configure(
-      ControllerConfigurationOverrider<R> controller) {
-    Set<String> namespaces = settings.namespaces();
-    return (namespaces.isEmpty()
+  private static <R extends HasMetadata> ControllerConfigurationOverrider<R> configure(
+      ControllerConfigurationOverrider<R> controller, String name, String namespace) {
+    return (namespace.isEmpty()
             ? controller.watchingAllNamespaces()
-            : controller.settingNamespaces(namespaces))
+            : controller.settingNamespace(namespace))
+        .withName(name + "-" + namespace)
         .withInformerListLimit(PAGE);
   }
 
@@ -136,6 +151,7 @@ public final class Refloat implements AutoCloseable {
     workers.start(settings.workers(), dispatcher::visit);
     labelled.start();
     warnings.start();
+    autoscalers.start();
   }
 
   /** For when the server has too much to do. */
@@ -162,6 +178,7 @@ public final class Refloat implements AutoCloseable {
     workers.close();
     labelled.close();
     warnings.close();
+    autoscalers.close();
     operator.stop();
     settings.lease().ifPresent(lease -> Leadership.release(client, lease));
     client.close();

@@ -30,6 +30,8 @@ import java.util.stream.Stream;
  * @param complete whether a native object counts all its pods as updated and available
  * @param awaitsGate whether it is closed and counts all its pods as available
  * @param shortOfPods whether it counts fewer Ready pods than it wants or has
+ * @param setsReplicas whether its spec has that field
+ * @param closedWithoutOwner whether it is closed, and could outlive its resource
  */
 record WatchEntry(
     long inputs,
@@ -37,7 +39,9 @@ record WatchEntry(
     String reason,
     boolean complete,
     boolean awaitsGate,
-    boolean shortOfPods) {
+    boolean shortOfPods,
+    boolean setsReplicas,
+    boolean closedWithoutOwner) {
 
   /**
    * A StatefulSet, not bound to the model: that costs time, and fails on values it does not know.
@@ -88,8 +92,8 @@ record WatchEntry(
   private static WatchEntry draw(CustomResource<JsonNode, JsonNode> object) {
     JsonNode status = requireNonNullElse(object.getStatus(), MissingNode.getInstance());
     ObjectMeta meta = object.getMetadata();
-    int replicas =
-        requireNonNullElse(object.getSpec(), MissingNode.getInstance()).path("replicas").asInt();
+    JsonNode spec = requireNonNullElse(object.getSpec(), MissingNode.getInstance());
+    int replicas = spec.path("replicas").asInt();
     JsonNode inputs =
         Json.tree(
             Map.of(
@@ -105,6 +109,8 @@ record WatchEntry(
             .allMatch(count -> status.path(count).asInt() == replicas),
         meta.getAnnotations().containsKey(Keys.GATE)
             && status.path("availableReplicas").asInt() == replicas,
-        status.path("readyReplicas").asInt() < Math.max(replicas, status.path("replicas").asInt()));
+        status.path("readyReplicas").asInt() < Math.max(replicas, status.path("replicas").asInt()),
+        spec.hasNonNull("replicas"),
+        meta.getAnnotations().containsKey(Keys.GATE) && meta.getOwnerReferences().isEmpty());
   }
 }

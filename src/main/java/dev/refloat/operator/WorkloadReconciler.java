@@ -68,7 +68,7 @@ abstract class WorkloadReconciler<
             .withSecondaryToPrimaryMapper(child -> Set.of(ResourceID.fromResource(child)))
             .build();
     return List.of(
-        new InformerEventSource<>(children, context),
+        new ChildEvents(children, context),
         new Deletions<>(gone -> dispatcher.gone(Subject.of(kind, gone))));
   }
 
@@ -76,5 +76,34 @@ abstract class WorkloadReconciler<
   static boolean worthAPass(
       CustomResource<JsonNode, JsonNode> after, CustomResource<JsonNode, JsonNode> before) {
     return WatchEntry.of(after).inputs() != WatchEntry.of(before).inputs();
+  }
+
+  /** The SDK tells of a child only if it has a resource, but a closed one needs a pass without. */
+  private final class ChildEvents extends InformerEventSource<C, R> {
+    private final EventSourceContext<R> context;
+
+    ChildEvents(InformerEventSourceConfiguration<C> children, EventSourceContext<R> context) {
+      super(children, context);
+      this.context = context;
+    }
+
+    @Override
+    public void onAdd(C child) {
+      super.onAdd(child);
+      tellIfLeftClosed(child);
+    }
+
+    @Override
+    public void onUpdate(C before, C child) {
+      super.onUpdate(before, child);
+      tellIfLeftClosed(child);
+    }
+
+    private void tellIfLeftClosed(C child) {
+      if (WatchEntry.of(child).closedWithoutOwner()
+          && !context.getPrimaryCache().contains(ResourceID.fromResource(child))) {
+        dispatcher.leftClosed(Subject.of(kind, child));
+      }
+    }
   }
 }

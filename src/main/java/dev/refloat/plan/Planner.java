@@ -9,11 +9,14 @@ import dev.refloat.plan.apply.Change;
 import dev.refloat.plan.apply.Creation;
 import dev.refloat.plan.apply.OutOfReach;
 import dev.refloat.plan.apply.Ownership;
+import dev.refloat.plan.apply.RetainClaims;
+import dev.refloat.plan.apply.ScaleForAutoscaler;
 import dev.refloat.plan.disruption.GateInHold;
 import dev.refloat.plan.disruption.LackingClaims;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.recreate.Recreate;
+import dev.refloat.plan.rollout.Abort;
 import dev.refloat.plan.rollout.CurrentStages;
 import dev.refloat.plan.rollout.Rollback;
 import dev.refloat.plan.rollout.stage.Stages;
@@ -36,6 +39,8 @@ public final class Planner {
             .flatMap(wanted -> Ownership.release(input, wanted))
             .or(() -> NamespaceDeletion.endMove(input))
             .or(() -> Recreate.resume(input, desired))
+            .or(() -> desired.flatMap(wanted -> RetainClaims.ahead(input, wanted)))
+            .or(() -> desired.flatMap(wanted -> ScaleForAutoscaler.write(input, wanted)))
             .or(
                 () ->
                     Migration.around(
@@ -53,6 +58,8 @@ public final class Planner {
     }
     Child child = found.get();
     return OutOfReach.of(input, desired, child)
+        .or(() -> Abort.next(input, desired, child))
+        .or(() -> Abort.markRevision(input, desired, child))
         .or(
             () ->
                 desired.owns(child) && !desired.suspended()

@@ -9,6 +9,7 @@ import dev.refloat.api.WorkloadStatus;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Freshness;
 import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
 import java.util.ArrayList;
@@ -59,6 +60,11 @@ public final class ReadStrategy {
     Child child = owners.child().get();
     if (!reason.map(CALM::contains).orElse(true)
         || child.meta().annotation(Keys.REPLACING).isPresent()
+        // An adoption and a way back rest on the revisions.
+        || child.meta().annotation(Keys.APPLIED).isEmpty()
+        || (!(workload.isReady() && child.countsAllAvailable())
+            && workload.meta().annotation(Keys.ABORTED).isPresent())
+        || DesiredState.of(workload, owners).goesBack(child)
         || Math.max(child.replicas(), child.count("replicas")) > MOST_PODS) {
       return List.of();
     }

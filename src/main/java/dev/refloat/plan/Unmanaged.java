@@ -51,9 +51,6 @@ public final class Unmanaged {
             .findFirst()
             .map(revision -> new Tracking.Rollout(revision.name(), revision.created().toString()))
             .orElse(null);
-    return snapshot.with(
-        child.standIn(
-            WorkloadStatus.NONE.with(
-                new Tracking(null, rollout, null, null, null, null, null, null))));
+    return snapshot.with(child.standIn(WorkloadStatus.NONE.with(Tracking.ofRollout(rollout))));
   }
 }

@@ -76,7 +76,12 @@ public record ChangePreview(
   }
 
   public ChangePreview warning(String text) {
-    List<String> all = Stream.concat(warnings.stream(), Stream.of(Text.line(text))).toList();
+    return adding(List.of(text));
+  }
+
+  public ChangePreview adding(List<String> moreWarnings) {
+    List<String> all =
+        Stream.concat(warnings.stream(), moreWarnings.stream().map(Text::line)).toList();
     return new ChangePreview(
         outcome,
         why,

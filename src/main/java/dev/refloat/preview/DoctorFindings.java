@@ -38,7 +38,46 @@ public final class DoctorFindings {
     VersionInClaimTemplate,
     MissingPriorityClass,
     SurgeMayDeadlock,
-    RetiredClaim
+    RetiredClaim,
+    ClaimOutlivesSet,
+    GuardDead
+  }
+
+  /** After a recreate the controller owns a claim again only when it reaches its pod. */
+  public static List<Finding> ofUnownedClaims(Snapshot snapshot) {
+    Child set = snapshot.child().orElseThrow();
+    return snapshot.claimsOf(set).stream()
+        .filter(
+            claim ->
+                set.deletesClaims()
+                    && claim.meta().owners().isEmpty()
+                    && !claim.meta().deleting()
+                    && snapshot.ordinal(claim.pod()).stream().noneMatch(set::wants))
+        .map(
+            claim ->
+                new Finding(
+                    "PersistentVolumeClaim",
+                    snapshot.namespace(),
+                    claim.meta().name(),
+                    Problem.ClaimOutlivesSet,
+                    Text.line(
+                        "A scale-down left it, and it will not be deleted with %s, although whenDeleted is Delete. Once you no longer need its data: kubectl -n %s delete pvc %s"
+                            .formatted(
+                                snapshot.title(), snapshot.namespace(), claim.meta().name()))))
+        .toList();
+  }
+
+  public static Finding ofDeadGuard(Child child) {
+    return new Finding(
+        child.kind().nativeKind(),
+        child.meta().namespace(),
+        child.meta().name(),
+        Problem.GuardDead,
+        Text.line(
+            "Refloat's admission policy should refuse an upgrade that converts it without adopt,"
+                + " but a dry run of that passes. An API server does not resume the policy after"
+                + " its bindings were deleted and made again. Restart the API servers; until then"
+                + " run adopt before each conversion."));
   }
 
   public static Finding ofRetired(Meta claim) {
@@ -101,7 +140,7 @@ public final class DoctorFindings {
     } else if (standing.reason() == Reason.PodNotReady && blocked(snapshot, child)) {
       found.accept(Problem.Failing, standing.message() + afterTheFix(child));
     }
-    if (!managed && child.closed()) {
+    if (!managed && child.keepsGatesStrategy()) {
       found.accept(
           Problem.LeftClosed,
           "%s has no resource, and still the strategy that Refloat gave it, so a new template reaches none of its pods. Give it its own back: kubectl refloat release -n %s %s/%s"
@@ -116,7 +155,7 @@ public final class DoctorFindings {
                   : ""));
     }
     if (!managed
-        && !child.closed()
+        && !child.keepsGatesStrategy()
         && child.meta().labels().containsKey(Keys.MANAGED)
         && child.meta().controller().isEmpty()) {
       found.accept(

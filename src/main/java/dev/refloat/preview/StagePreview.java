@@ -52,11 +52,7 @@ record StagePreview(DesiredState desired, Child coming) {
 
   private boolean returnsToGood() {
     return Replacing.notedOn(coming.meta()).equals(Replacing.NOTHING)
-        && coming
-            .lastApplied()
-            .template()
-            .digest()
-            .equals(desired.workload().status().tracking().goodTemplate());
+        && desired.workload().status().tracking().isGood(coming.digests());
   }
 
   private String step(RolloutSpec.StepSpec step) {

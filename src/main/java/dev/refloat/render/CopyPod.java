@@ -170,6 +170,7 @@ public record CopyPod(
     live.node()
         .at("/spec/tolerations")
         .forEach(toleration -> HelperPlacement.tolerate(spec, toleration));
+    HelperResources.setOnPod(spec, asked, variant.fullSize());
     HelperPlacement.tolerateDevices(spec, asked);
     place(spec, asked);
     return pod.set("spec", spec);

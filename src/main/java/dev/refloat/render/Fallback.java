@@ -16,9 +16,14 @@ import org.jspecify.annotations.Nullable;
  * @param attempt the digest of that other template
  * @param cause why it was given up; null while it is still being tried
  * @param retry the value of {@code recovery.retry} at that time
+ * @param aborted the value of the annotation that asked for the rollback, if one did
  */
 public record Fallback(
-    PodTemplate template, String attempt, @Nullable String cause, @Nullable String retry) {
+    PodTemplate template,
+    String attempt,
+    @Nullable String cause,
+    @Nullable String retry,
+    @Nullable String aborted) {
 
   public static Optional<Fallback> notedOn(Meta child) {
     JsonNode note = Json.parseIfValid(child.annotation(Keys.FALLBACK).orElse(""));
@@ -28,7 +33,8 @@ public record Fallback(
                 new PodTemplate(note.path("template")),
                 note.path("attempt").asText(),
                 note.path("cause").textValue(),
-                note.path("retry").textValue()))
+                note.path("retry").textValue(),
+                note.path("aborted").textValue()))
         : Optional.empty();
   }
 
@@ -38,7 +44,12 @@ public record Fallback(
 
   /** The value of the annotation. */
   public String note() {
-    ObjectNode note = Json.object().put("attempt", attempt).put("cause", cause).put("retry", retry);
+    ObjectNode note =
+        Json.object()
+            .put("attempt", attempt)
+            .put("cause", cause)
+            .put("retry", retry)
+            .put("aborted", aborted);
     note.removeNulls();
     return Json.write(note.set("template", template.node()));
   }
@@ -50,6 +61,11 @@ public record Fallback(
             note ->
                 note.cause() != null
                     && note.isFor(rendered)
-                    && workload.options().retry().equals(note.retry()));
+                    && workload.options().retry().equals(note.retry())
+                    && (note.aborted() == null
+                        || workload
+                            .meta()
+                            .annotation(Keys.ABORTED)
+                            .equals(Optional.of(note.aborted()))));
   }
 }

@@ -101,6 +101,7 @@ public record HelperPod(
     }
     ObjectNode labels = owner.labels(task, attempt).put(Keys.TARGET, target);
     ObjectNode pod = owner.object("v1", "Pod", name(), labels).set("spec", spec);
+    HelperResources.setOnPod(spec, asked, fullSize);
     HelperPlacement.tolerateDevices(spec, asked);
     mark(pod, marks);
     return pod;

@@ -27,6 +27,13 @@ final class HelperResources {
     }
   }
 
+  /** A quota that wants each container's limits does without them in a pod that has its own. */
+  static void setOnPod(ObjectNode spec, JsonNode original, boolean fullSize) {
+    if (!original.path("resources").isEmpty()) {
+      set(spec, original, fullSize);
+    }
+  }
+
   private static JsonNode atMost(JsonNode limit, String most) {
     return Quantities.parse(limit.asText())
             .filter(amount -> amount.compareTo(Quantities.parse(most).orElseThrow()) > 0)

@@ -67,6 +67,12 @@ final class Inheritance {
     return inherited;
   }
 
+  /** Whether that entry of the managed fields is of a tool that applies manifests. */
+  static boolean isApplier(JsonNode entry) {
+    return APPLIERS.matcher(entry.path("manager").asText()).matches()
+        || entry.path("operation").asText().equals("Apply");
+  }
+
   static JsonNode of(JsonNode child) {
     ObjectNode inherited = asked(child, false);
     inherited.withObject("/metadata/annotations").put(LAST_APPLIED, "").remove(PRUNE_GUARDS);

@@ -101,6 +101,19 @@ public record Manifest(Kind kind, JsonNode content) {
     return result;
   }
 
+  /** With each retention policy of Delete turned to Retain, where the other has that. */
+  public Manifest retainingClaimsAs(Manifest other) {
+    String field = "persistentVolumeClaimRetentionPolicy";
+    Manifest result = this;
+    for (String when : List.of("whenDeleted", "whenScaled")) {
+      if (spec().path(field).path(when).asText().equals("Delete")
+          && !other.spec().path(field).path(when).asText().equals("Delete")) {
+        result = result.with(field, Json.copy(result.spec().path(field)).put(when, "Retain"));
+      }
+    }
+    return result;
+  }
+
   /** Whether the specs are the same but for their replicas. */
   public boolean sameButForReplicas(Manifest other) {
     return withReplicasOf(other).spec().equals(other.spec());

@@ -178,6 +178,11 @@ public record PodTemplate(JsonNode node) {
     return new PodTemplate(plain);
   }
 
+  /** The same for a child's template and its revision's, with or without a restart's mark. */
+  public String storedDigest() {
+    return Json.digest(withoutRestart().comparable());
+  }
+
   private JsonNode comparable() {
     ObjectNode plain = Json.copy(Json.withoutNulls(node));
     plain.withObjectProperty("metadata").removeIf(value -> value.isObject() && value.isEmpty());

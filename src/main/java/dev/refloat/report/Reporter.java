@@ -58,8 +58,13 @@ public final class Reporter {
   /** A native set gets Events and nothing else. */
   public void reportNative(Child set, List<Notice> notices, Instant now) {
     metrics.reportedNative(set, notices);
+    reportLeftBehind(set, notices, now);
+  }
+
+  /** A child whose resource is gone has no metrics either. */
+  public void reportLeftBehind(Child child, List<Notice> notices, Instant now) {
     notices.forEach(
-        notice -> announce("apps/v1", set.kind().nativeKind(), set.meta(), notice, now));
+        notice -> announce("apps/v1", child.kind().nativeKind(), child.meta(), notice, now));
   }
 
   /** For the steps of a recreate whose resource is gone. */

@@ -11,6 +11,8 @@ import dev.refloat.api.Warning;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.observe.snapshot.Child;
+import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.render.Selector;
@@ -20,7 +22,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import java.util.function.ToIntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a status. The one place that sets conditions, so that each has one meaning. */
@@ -28,8 +31,8 @@ public final class Statuses {
   private Statuses() {}
 
   /**
-   * The counts are the child's. During a recreate, when no child may have the pods, the last ones
-   * stand.
+   * The counts are the child's. During a recreate, when no child may have the pods, Refloat counts
+   * them itself.
    */
   public static WorkloadStatus of(
       Snapshot snapshot,
@@ -54,20 +57,23 @@ public final class Statuses {
                 .filter(live -> live.kind() == Kind.DEPLOYMENT && live.replicas() == 0)
                 .isEmpty();
     boolean keep = child.isEmpty() && recreating;
-    BiFunction<String, Integer, Integer> count =
-        (field, before) -> recreating ? before : child.map(live -> live.count(field)).orElse(0);
-    int ready = count.apply("readyReplicas", last.readyReplicas());
-    int wanted = workload.replicas().orElse(child.map(Child::replicas).orElse(1));
     Optional<Revisions> revisions = child.map(live -> revisions(snapshot, live));
+    String update = revisions.map(Revisions::update).orElse(keep ? last.updateRevision() : null);
+    Counts counts =
+        recreating
+            ? Counts.ofPods(snapshot, update, now)
+            : child.map(Counts::of).orElse(Counts.NONE);
+    Optional<Child> sized = recreating ? snapshot.record().map(RecreateRecord::old) : child;
+    int wanted = workload.replicas().orElse(sized.map(Child::replicas).orElse(1));
     return new WorkloadStatus(
         workload.meta().generation(),
-        count.apply("replicas", last.replicas()),
-        ready,
-        recreating && last.ready() != null ? last.ready() : ready + "/" + wanted,
-        count.apply("availableReplicas", last.availableReplicas()),
-        count.apply("updatedReplicas", last.updatedReplicas()),
+        counts.pods(),
+        counts.ready(),
+        counts.ready() + "/" + wanted,
+        counts.available(),
+        counts.updated(),
         revisions.map(Revisions::current).orElse(keep ? last.currentRevision() : null),
-        revisions.map(Revisions::update).orElse(keep ? last.updateRevision() : null),
+        update,
         child
             .map(Child::selector)
             .orElse(new Selector(workload.spec().path("selector")))
@@ -124,6 +130,30 @@ public final class Statuses {
               since));
     }
     return conditions;
+  }
+
+  private record Counts(int pods, int ready, int available, int updated) {
+    static final Counts NONE = new Counts(0, 0, 0, 0);
+
+    static Counts of(Child child) {
+      return new Counts(
+          child.count("replicas"),
+          child.count("readyReplicas"),
+          child.count("availableReplicas"),
+          child.count("updatedReplicas"));
+    }
+
+    static Counts ofPods(Snapshot snapshot, @Nullable String update, Instant now) {
+      RecreateRecord record = snapshot.record().orElseThrow();
+      Child owner = snapshot.child().orElseGet(() -> record.old().withUid(record.plan().oldUid()));
+      List<Pod> pods = snapshot.podsOf(owner).stream().filter(Pod::stays).toList();
+      ToIntFunction<Predicate<Pod>> count = test -> (int) pods.stream().filter(test).count();
+      return new Counts(
+          pods.size(),
+          count.applyAsInt(Pod::ready),
+          count.applyAsInt(pod -> pod.available(owner.minReady(), now)),
+          count.applyAsInt(pod -> update != null && pod.isOf(update)));
+    }
   }
 
   private record Revisions(@Nullable String current, @Nullable String update) {}

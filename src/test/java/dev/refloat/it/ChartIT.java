@@ -163,14 +163,12 @@ class ChartIT {
 
     assertThat(added)
         .containsExactly(
-            "[\"persistentvolumeclaims\"] [\"delete\"]",
-            "[\"persistentvolumes\"] [\"patch\"]",
-            "[\"storageclasses\"] [\"list\"]");
+            "[\"persistentvolumeclaims\"] [\"delete\"]", "[\"persistentvolumes\"] [\"patch\"]");
     assertThat(ofKind(migrating, "Deployment").toString()).contains("--copy-image=copy:1");
   }
 
   @Test
-  void withListedNamespacesItsOnlyClusterWideRightsAreToReadNodesAndVolumes() {
+  void withListedNamespacesItsOnlyClusterWideRightsAreToReadNodesAndStorage() {
     List<ObjectNode> objects = render(Helm.V4, "watchNamespaces={a,b}");
     String bound =
         ofKind(objects, "ClusterRoleBinding").stream()
@@ -188,7 +186,9 @@ class ChartIT {
                 assertThat(role.path("rules"))
                     .map(rule -> rule.path("resources") + " " + rule.path("verbs"))
                     .containsExactly(
-                        "[\"nodes\"] [\"get\",\"list\"]", "[\"persistentvolumes\"] [\"get\"]"));
+                        "[\"nodes\"] [\"get\",\"list\"]",
+                        "[\"persistentvolumes\"] [\"get\",\"list\"]",
+                        "[\"storageclasses\"] [\"list\"]"));
   }
 
   @Test

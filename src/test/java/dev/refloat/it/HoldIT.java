@@ -15,6 +15,7 @@ import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Policy;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -64,7 +65,7 @@ class HoldIT extends ClusterTest {
   }
 
   @Test
-  void replicasStillFollowButNotDownUnderAChangedRetentionPolicy() {
+  void replicasStillFollowAndAScaleDownKeepsTheClaimsThatTheEditRetains() {
     App db = stage.running(statefulSet("db").replicas(1).deletingClaims());
 
     db.edit(spec -> spec.spec("priorityClassName: hihg").image(NEXT).replicas(2));
@@ -75,9 +76,8 @@ class HoldIT extends ClusterTest {
     db.edit(
             spec ->
                 spec.replicas(1).spec("persistentVolumeClaimRetentionPolicy: {whenScaled: Retain}"))
+        .await("to scale down", () -> db.images().equals(List.of(GOOD)))
         .awaitReason(Reason.PodRefused);
-    giveItTime();
-    assertThat(db.replacedPods()).isEmpty();
 
     db.edit(spec -> spec.spec("priorityClassName: null")).awaitReady();
     assertThat(db.images()).containsExactly(NEXT);

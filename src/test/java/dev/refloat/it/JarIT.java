@@ -8,13 +8,18 @@ import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Daemon;
 import dev.refloat.cluster.LocalCluster;
+import dev.refloat.fixture.App;
+import dev.refloat.fixture.SharedCluster;
 import dev.refloat.fixture.Spec;
+import dev.refloat.fixture.Stage;
 import dev.refloat.fixture.Tools;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -105,5 +110,29 @@ class JarIT {
 
     assertThat(result.output()).startsWith("refloat: ").contains(cause).hasLineCount(1);
     assertThat(result.exitCode()).isEqualTo(1);
+  }
+
+  @Test
+  void itLooksAtWhatIsThereAtItsStartInEachOfItsNamespaces() throws Exception {
+    Cluster cluster = SharedCluster.get().cluster();
+    try (Stage one = new Stage(cluster, "first-of-two");
+        Stage two = new Stage(cluster, "second-of-two")) {
+      List<App> apps =
+          Stream.of(one, two)
+              .flatMap(
+                  stage ->
+                      Stream.of(Spec.statefulSet("db"), Spec.deployment("web"))
+                          .map(spec -> stage.apply(spec.replicas(0))))
+              .toList();
+
+      try (Daemon operator =
+          SharedCluster.get()
+              .background(
+                  "two-namespaces",
+                  cluster.refloat("run", "--namespaces=first-of-two,second-of-two"))) {
+        apps.forEach(App::awaitReady);
+        assertThat(operator.log()).doesNotContain("ERROR");
+      }
+    }
   }
 }

@@ -39,6 +39,7 @@ final class Application {
   final Set<String> silent = new HashSet<>();
 
   final Set<String> leaders = new TreeSet<>(Set.of("db-2"));
+  final Set<String> unpullable = new HashSet<>(Set.of(Spec.UNPULLABLE));
   boolean handoverFails;
   boolean registryHasAll;
   int answers;
@@ -110,7 +111,7 @@ final class Application {
               .addObject()
               .put("name", container.path("name").asText())
               .put("image", image);
-      if (image.equals(Spec.UNPULLABLE) && !registryHasAll) {
+      if (unpullable.contains(image) && !registryHasAll) {
         status.withObject("/state/waiting").put("reason", "ErrImagePull");
       } else if (task.equals("trial")) {
         tried.add(image);

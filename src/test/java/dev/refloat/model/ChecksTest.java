@@ -30,7 +30,9 @@ class ChecksTest {
     db.app.sick.add("db-0");
 
     assertThat(db.setImage(Spec.NEXT).seconds(3).reason()).isEqualTo("CheckFailing");
-    assertThat(db.app.asked).containsExactly("check db-2", "check db-1", "check db-0");
+    assertThat(db.app.asked)
+        .as("a new check is first tried on an old pod")
+        .containsExactly("check db-0", "check db-2", "check db-1", "check db-0");
 
     db.app.sick.clear();
     assertThat(db.settle()).isTrue();
@@ -193,7 +195,7 @@ class ChecksTest {
     db.store.refusesHelper = pod -> pod.at("/spec/containers/0/resources/requests/cpu").asInt() < 1;
 
     assertThat(db.setImage(Spec.NEXT).settle()).isTrue();
-    assertThat(db.app.asked).hasSize(3);
+    assertThat(db.app.asked).hasSize(4);
   }
 
   @Test

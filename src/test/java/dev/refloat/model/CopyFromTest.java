@@ -274,4 +274,13 @@ class CopyFromTest {
     assertThat(db.volumeOf("data-db-1").at("/spec/persistentVolumeReclaimPolicy").asText())
         .isEqualTo("Retain");
   }
+
+  @Test
+  void aParallelSetIsNotStalledWhileALowerPodHasItsFinalCopy() {
+    World db = MigrationTest.db(spec -> spec.replicas(2).policy("Parallel"));
+    MigrationTest.until(db.edit(CopyFromTest::rename), "POST pods/db-0/eviction");
+    db.volumes.slow = true;
+
+    assertThat(db.seconds(10).reason()).as(db.message()).isEqualTo("Migrating");
+  }
 }

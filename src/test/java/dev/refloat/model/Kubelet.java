@@ -3,6 +3,7 @@ package dev.refloat.model;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
@@ -19,6 +20,12 @@ record Kubelet(Store store) {
     boolean broke = false;
     for (ObjectNode pod : store.all(ApiType.POD)) {
       if (!new Nodes(store).runs(pod) && !(Fields.node(pod).isEmpty() && Fields.deleting(pod))) {
+        continue;
+      }
+      if (Meta.of(pod)
+          .deletion()
+          .filter(at -> store.now.isBefore(at.plus(store.timeToStop)))
+          .isPresent()) {
         continue;
       }
       if (Fields.deleting(pod) && !pod.at("/metadata/finalizers").isEmpty()) {
@@ -67,6 +74,12 @@ record Kubelet(Store store) {
           .put("name", "app")
           .withObject("/state/waiting")
           .put("reason", "CrashLoopBackOff");
+      if (!image.equals(Spec.UNPULLABLE)) {
+        status
+            .withObject("/containerStatuses/0/lastState/terminated")
+            .put("exitCode", 1)
+            .put("finishedAt", store.now.toString());
+      }
     }
     return store.put(Json.copy(pod).<ObjectNode>set("status", status));
   }

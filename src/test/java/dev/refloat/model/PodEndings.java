@@ -6,10 +6,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.kube.ApiType;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 
@@ -34,13 +32,13 @@ final class PodEndings {
   private final Disruptions disruptions;
   final GapRules gap;
 
-  /** Of each pod that ended on the wanted revision, that revision. */
-  private final Map<String, String> hadWanted = new HashMap<>();
+  final ReturningPods returning;
 
   PodEndings(Store store) {
     this.store = store;
     this.disruptions = new Disruptions(store);
     this.gap = new GapRules(store);
+    this.returning = new ReturningPods(store);
   }
 
   void byController(JsonNode pod) {
@@ -76,27 +74,24 @@ final class PodEndings {
   void lost(JsonNode pod) {
     gap.lost(pod);
     gap.edited();
-    store.get(Store.SET, "db").ifPresent(set -> note(pod, set));
+    store
+        .get(Store.SET, "db")
+        .ifPresent(
+            set -> {
+              ended.add(Fields.name(pod));
+              returning.ends(pod, set, true);
+            });
     unseenTrouble = true;
   }
 
   void returns(JsonNode pod, JsonNode set) {
     gap.returns(pod);
-    String had = hadWanted.remove(Fields.name(pod));
-    if (Fields.annotated(set, "gate")
-        && Fields.revisionOf(set).equals(had)
-        && Fields.index(pod, set) >= Fields.partition(Fields.asked(set))) {
-      assertThat(Fields.revision(pod))
-          .as("the revision on which %s returns", Fields.name(pod))
-          .isEqualTo(had);
-    }
+    returning.returns(pod, set);
   }
 
   private void note(JsonNode pod, JsonNode set) {
     ended.add(Fields.name(pod));
-    if (Fields.revision(pod).equals(Fields.revisionOf(set)) && !Fields.surplus(pod, set)) {
-      hadWanted.put(Fields.name(pod), Fields.revision(pod));
-    }
+    returning.ends(pod, set, false);
   }
 
   private void judge(JsonNode pod, JsonNode set, String who) {

@@ -35,47 +35,19 @@ class RecoveryClockTest {
   }
 
   @Test
-  void aCollectorThatNeverOrphansIsNamedAfterAMinuteAndItsFinalizerStays() {
-    world.settle();
-    world.edit(spec -> spec.policy("Parallel"));
-    world.collector.wedged = true;
-    for (int round = 0;
-        round < 100 && !Meta.of(world.store.get(Store.SET, "db").orElseThrow()).deleting();
-        round++) {
-      world.rounds(1);
-      world.elapse(Duration.ofSeconds(1));
-    }
-
-    world.elapse(Duration.ofSeconds(50));
-    rounds(2);
-    assertThat(world.workload().status().condition(State.Ready).orElseThrow().reason())
-        .isEqualTo("Recreating");
-    world.elapse(Duration.ofSeconds(10));
-    rounds(2);
-    assertThat(world.workload().status().condition(State.Stalled).orElseThrow().message())
-        .contains("garbage collector", "restart it");
-    assertThat(Meta.of(world.store.get(Store.SET, "db").orElseThrow()).finalizers())
-        .containsExactly("orphan");
-
-    world.collector.wedged = false;
-    assertThat(world.settle()).isTrue();
-    assertThat(world.deletedPods()).isEmpty();
-  }
-
-  @Test
   void slowPodsOfAParallelSetGoOneAtATime() {
     world.edit(spec -> spec.policy("Parallel").image(Spec.NEVER_READY));
     rounds(5);
-    // The controller takes db-2 by itself, and waits for it.
+    // The gate closes for the lower pods, and takes db-2 as the controller would have.
     world.edit(spec -> spec.image(Spec.CRASHING));
     rounds(5);
     world.elapse(Duration.ofMinutes(5));
     rounds(5);
-    assertThat(world.deletedPods()).isEmpty();
+    assertThat(world.deletedPods()).containsExactly("db-2");
 
     world.actAs("db-2", Spec.GOOD).controller.sync();
-    world.pass();
-    world.pass();
+    world.pass().controller.sync();
+    world.pass().pass();
 
     assertThat(world.store.all(ApiType.POD))
         .map(Meta::of)

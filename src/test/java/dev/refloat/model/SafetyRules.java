@@ -150,6 +150,10 @@ final class SafetyRules {
         !Fields.revision(pod).equals(Fields.revisionOf(set))
             || Fields.annotated(set, "replacing")
             || Fields.annotated(set, "grown")
+            || store
+                .get(Store.RESOURCE, "db")
+                .filter(resource -> resource.at("/status/tracking/stages").has("suspects"))
+                .isPresent()
             || !pod.at("/metadata/finalizers").isEmpty();
     assertThat(outdated).as("a cause for pod %d to go", index).isTrue();
     assertThat(rolls(Fields.asked(set))).as("pods are Refloat's to take").isTrue();

@@ -35,6 +35,9 @@ record SetController(Store store, PodEndings endings) {
     if (store.get(ApiType.REVISION, update).isEmpty()) {
       ObjectNode revision =
           Store.withOwner(Store.object("apps/v1", "ControllerRevision", update), reference(set));
+      revision
+          .withObjectProperty("metadata")
+          .set("annotations", Json.copy(set.at("/metadata/annotations")));
       revision.withObject("/data/spec").set("template", set.at("/spec/template"));
       store.put(revision);
     }
@@ -207,6 +210,15 @@ record SetController(Store store, PodEndings endings) {
   }
 
   private void roll(ObjectNode set, String update) {
+    if (store.deletesUnavailablePods && Fields.parallel(set) && !Fields.onDelete(set)) {
+      pods(set).stream()
+          .filter(
+              pod ->
+                  Fields.index(pod, set) >= Fields.partition(set)
+                      && !Fields.healthy(pod)
+                      && !Fields.revision(pod).equals(update))
+          .forEach(this::delete);
+    }
     boolean counts = Fields.rolling(set).has("maxUnavailable");
     long room =
         Fields.rolling(set).path("maxUnavailable").asInt()

@@ -132,7 +132,7 @@ class StepsTest {
   void aPauseRepeatsTheChecksAndStartsAnewAfterAFailure() {
     World db = atCanary("{steps: [{replicas: 1, pauseSeconds: 30}], " + CHECK + "}");
     assertThat(db.seconds(20).reason()).isEqualTo("StepPaused");
-    assertThat(db.app.asked).hasSize(5);
+    assertThat(db.app.asked).filteredOn("check db-2"::equals).hasSize(5);
 
     db.app.sick.add("db-2");
     assertThat(db.seconds(5).reason()).isEqualTo("CheckFailing");

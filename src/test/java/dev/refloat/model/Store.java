@@ -14,6 +14,7 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -60,6 +61,15 @@ final class Store implements Api {
 
   /** Holds the gap of a recreate open: the creation of a set passes as a dry run alone. */
   boolean refusesSets;
+
+  /**
+   * As from Kubernetes 1.37, the controller of a Parallel set deletes all unavailable old pods at
+   * once.
+   */
+  boolean deletesUnavailablePods;
+
+  /** How long a pod that is deleted takes to stop. */
+  Duration timeToStop = Duration.ZERO;
 
   /** The StatefulSet controller hears of nothing. */
   boolean controllerLags;
@@ -203,6 +213,9 @@ final class Store implements Api {
     String last = path.substring(path.lastIndexOf('/') + 1);
     if (path.equals(ApiType.NODE.in(""))) {
       return Json.object().set("items", Json.array(nodes()));
+    }
+    if (path.equals(ApiType.VOLUME.in(""))) {
+      return Json.object().set("items", Json.array(volumes()));
     }
     if (path.equals(ApiType.STORAGE_CLASS.in(""))) {
       return Volumes.CLASSES;

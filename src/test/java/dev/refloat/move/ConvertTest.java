@@ -112,7 +112,9 @@ class ConvertTest {
             Yaml.parse("{apiVersion: refloat.dev/v1alpha1, kind: ManagedDeployment, name: web}"));
     assertThat(Yaml.parseAll(reversed).get(1).path("spec").path(field))
         .isEqualTo(Yaml.parse("{apiVersion: apps/v1, kind: Deployment, name: web}"));
-    assertThat(convert(WEB.formatted("", "replicas: null") + scaler)).endsWith(scaler);
+    assertThat(convert(WEB.formatted("", "replicas: null") + scaler).endsWith(scaler))
+        .as("a vertical one follows also with no replicas")
+        .isEqualTo(!field.equals("targetRef"));
     assertThat(convert(WEB.formatted("namespace: other", "replicas: 1") + scaler)).endsWith(scaler);
     assertThat(convert(scaler)).isEqualTo(scaler);
   }

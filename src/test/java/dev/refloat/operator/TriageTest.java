@@ -8,12 +8,15 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class TriageTest {
-  private static final WatchEntry WHOLE = new WatchEntry(0, true, "", true, false, false);
-  private static final WatchEntry ROLLING = new WatchEntry(0, true, "", false, false, true);
-  private static final WatchEntry UNOBSERVED = new WatchEntry(0, false, "", true, false, false);
+  private static final WatchEntry WHOLE =
+      new WatchEntry(0, true, "", true, false, false, true, false);
+  private static final WatchEntry ROLLING =
+      new WatchEntry(0, true, "", false, false, true, true, false);
+  private static final WatchEntry UNOBSERVED =
+      new WatchEntry(0, false, "", true, false, false, true, false);
 
   private static WatchEntry resource(Reason reason, boolean shortOfPods) {
-    return new WatchEntry(1, true, reason.name(), !shortOfPods, false, shortOfPods);
+    return new WatchEntry(1, true, reason.name(), !shortOfPods, false, shortOfPods, true, false);
   }
 
   private static Visit whenChildBecomes(WatchEntry child, WatchEntry resource) {
@@ -34,7 +37,7 @@ class TriageTest {
 
   @Test
   void aClosedSetWhoseNewPodHasArrivedDoesNotWaitForItsTurn() {
-    WatchEntry betweenPods = new WatchEntry(0, true, "", false, true, false);
+    WatchEntry betweenPods = new WatchEntry(0, true, "", false, true, false, true, false);
 
     assertThat(whenChildBecomes(betweenPods, resource(Reason.RollingOut, true)))
         .isEqualTo(Visit.now(Lane.USUAL));
@@ -58,7 +61,8 @@ class TriageTest {
 
   @Test
   void anEditDoesNotWaitForTheRolloutsTurn() {
-    WatchEntry edited = new WatchEntry(2, true, Reason.RollingOut.name(), false, false, true);
+    WatchEntry edited =
+        new WatchEntry(2, true, Reason.RollingOut.name(), false, false, true, true, false);
 
     assertThat(
             Triage.afterEvent(

@@ -14,7 +14,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 
 /**
  * One run:
@@ -92,13 +91,7 @@ final class Soak {
 
       script.closing().forEach(editor::apply);
       journal.say("Waiting for the fleet to come to rest.");
-      Patience.suffices(() -> atRest(editor, movers) || blamesCollector(editor, movers));
-      if (blamesCollector(editor, movers)) {
-        // As the status asks of a person. The recreate must then finish like any other.
-        collector.restart();
-        tally.count(Section.WORK, "restarts of the collector that a status asked for", "done");
-        Patience.suffices(() -> atRest(editor, movers));
-      }
+      Patience.suffices(() -> atRest(editor, movers));
       violations.addAll(stories.finish());
       tally.add(Section.ENDINGS, watcher.conclude(editor.generations()));
       movers
@@ -119,13 +112,6 @@ final class Soak {
     tally.add(Section.CHECKS, watcher.checks());
     journal.say("Done.");
     return new Outcome(tally, violations);
-  }
-
-  private boolean blamesCollector(Editor editor, Movers movers) {
-    return Stream.concat(
-            watcher.unfinished(editor.generations()).values().stream(),
-            movers.unfinished().stream())
-        .anyMatch(problem -> problem.contains("failed to orphan dependents"));
   }
 
   private boolean atRest(Editor editor, Movers movers) {

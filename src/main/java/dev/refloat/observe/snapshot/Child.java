@@ -19,6 +19,7 @@ import dev.refloat.render.Closure;
 import dev.refloat.render.Drift;
 import dev.refloat.render.DroppedFields;
 import dev.refloat.render.DryRunObjects;
+import dev.refloat.render.ForeignWrites;
 import dev.refloat.render.Immutables;
 import dev.refloat.render.Manifest;
 import dev.refloat.render.NewClaim;
@@ -28,6 +29,7 @@ import dev.refloat.render.Replacing;
 import dev.refloat.render.Selector;
 import dev.refloat.render.UpdateStrategy;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -189,6 +191,21 @@ public final class Child implements ChildCopies<Child> {
   /** With the strategy that its resource asked for. */
   public Child opened() {
     return closed() ? copy(ClosedChild.opened(object, lastApplied())) : this;
+  }
+
+  /** Whether it is closed, and nobody has given it a strategy of their own since. */
+  public boolean keepsGatesStrategy() {
+    return closure().filter(closure -> !new ForeignWrites(object).setStrategy(closure)).isPresent();
+  }
+
+  /** When somebody else has applied a manifest to it since Refloat's last write. */
+  public Optional<Instant> appliedByOthers() {
+    return new ForeignWrites(object).templateApplied();
+  }
+
+  /** Of its template, as it was asked for and as the server has stored it. */
+  public Tracking.Template digests() {
+    return new Tracking.Template(lastApplied().template().digest(), template().storedDigest());
   }
 
   public Optional<Promotion> promotion() {

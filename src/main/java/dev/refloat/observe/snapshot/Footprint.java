@@ -5,26 +5,29 @@ import dev.refloat.json.Json;
 import dev.refloat.json.Quantities;
 import java.math.BigDecimal;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
  * What a pod counts for against quotas, under the names that quotas use.
  *
+ * @param scopes of Terminating and CrossNamespacePodAffinity, those that it is in
  * @param parts by name, the share of each container and sidecar that has one, and the overhead
  */
 public record Footprint(
     Map<String, BigDecimal> usage,
     String priorityClass,
-    boolean hasDeadline,
+    Set<String> scopes,
     Map<String, Map<String, BigDecimal>> parts) {
-  public static final Footprint UNKNOWN = new Footprint(Map.of(), "", false);
+  public static final Footprint UNKNOWN = new Footprint(Map.of(), "", Set.of());
 
   /** No container can have this name. */
   private static final String OVERHEAD = "";
 
-  public Footprint(Map<String, BigDecimal> usage, String priorityClass, boolean hasDeadline) {
-    this(usage, priorityClass, hasDeadline, Map.of());
+  public Footprint(Map<String, BigDecimal> usage, String priorityClass, Set<String> scopes) {
+    this(usage, priorityClass, scopes, Map.of());
   }
 
   public static Footprint of(JsonNode pod) {
@@ -32,10 +35,20 @@ public record Footprint(
     Map<String, BigDecimal> usage = named(total(spec, "requests"), total(spec, "limits"));
     usage.putAll(Map.of("pods", BigDecimal.ONE, "count/pods", BigDecimal.ONE));
     return new Footprint(
-        Map.copyOf(usage),
-        spec.path("priorityClassName").asText(),
-        spec.has("activeDeadlineSeconds"),
-        parts(spec));
+        Map.copyOf(usage), spec.path("priorityClassName").asText(), scopes(spec), parts(spec));
+  }
+
+  private static Set<String> scopes(JsonNode spec) {
+    Set<String> scopes = new HashSet<>();
+    if (spec.has("activeDeadlineSeconds")) {
+      scopes.add("Terminating");
+    }
+    JsonNode affinity = spec.path("affinity");
+    if (!affinity.findValues("namespaceSelector").isEmpty()
+        || affinity.findValues("namespaces").stream().anyMatch(names -> !names.isEmpty())) {
+      scopes.add("CrossNamespacePodAffinity");
+    }
+    return Set.copyOf(scopes);
   }
 
   private static Map<String, Map<String, BigDecimal>> parts(JsonNode spec) {
@@ -64,7 +77,7 @@ public record Footprint(
   }
 
   public Footprint inClass(String other) {
-    return new Footprint(usage, other, hasDeadline, parts);
+    return new Footprint(usage, other, scopes, parts);
   }
 
   /**
@@ -85,14 +98,13 @@ public record Footprint(
     // An init container or the pod's own resources may ask for more than all these.
     usage.forEach((resource, amount) -> sum.merge(resource, amount, BigDecimal::max));
     boolean byDefault = priorityClass.isEmpty() && itsTemplate.priorityClass.isEmpty();
-    return new Footprint(
-        Map.copyOf(sum), byDefault ? pod.priorityClass : priorityClass, hasDeadline);
+    return new Footprint(Map.copyOf(sum), byDefault ? pod.priorityClass : priorityClass, scopes);
   }
 
   /** Whether the same quotas count both. */
   public boolean hasScopesOf(Footprint other) {
     return priorityClass.equals(other.priorityClass)
-        && hasDeadline == other.hasDeadline
+        && scopes.equals(other.scopes)
         && bestEffort() == other.bestEffort();
   }
 

@@ -8,6 +8,7 @@ import dev.refloat.json.Json;
 import dev.refloat.render.PodTemplate;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -25,6 +26,7 @@ import java.util.stream.Collectors;
  * @param ip empty while it has none
  * @param ports those that have names
  * @param waitsFor why it is not Ready, if no fault says
+ * @param lastExit when one of its containers last ended
  * @param goesAtOnce whether a delete removes it with no time spent terminating
  */
 public record Pod(
@@ -43,7 +45,8 @@ public record Pod(
     boolean over,
     String ip,
     Map<String, Integer> ports,
-    String waitsFor) {
+    String waitsFor,
+    Optional<Instant> lastExit) {
 
   public static Pod of(JsonNode pod) {
     Meta meta = Meta.of(pod);
@@ -70,7 +73,10 @@ public record Pod(
         finished(pod),
         pod.at("/status/podIP").asText(),
         new PodTemplate(pod).ports(),
-        ready.path("status").asText().equals("True") ? "is Ready" : PodWait.of(pod));
+        ready.path("status").asText().equals("True") ? "is Ready" : PodWait.of(pod),
+        pod.at("/status/containerStatuses").findValues("finishedAt").stream()
+            .flatMap(time -> Meta.time(time).stream())
+            .max(Comparator.naturalOrder()));
   }
 
   public static boolean finished(JsonNode pod) {
@@ -121,7 +127,8 @@ public record Pod(
         over,
         ip,
         ports,
-        waitsFor);
+        waitsFor,
+        lastExit);
   }
 
   public String name() {
@@ -130,6 +137,14 @@ public record Pod(
 
   public String revision() {
     return meta.labels().getOrDefault("controller-revision-hash", "");
+  }
+
+  /** Whether it is made from the ControllerRevision or ReplicaSet of that name. */
+  public boolean isOf(String revision) {
+    return revision().equals(revision)
+        || meta.controller()
+            .filter(owner -> owner.kind().equals("ReplicaSet") && owner.name().equals(revision))
+            .isPresent();
   }
 
   /** Neither terminating nor ended, so that nothing is to come in its place. */

@@ -1,12 +1,12 @@
 package dev.refloat.observe.snapshot;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.json.Json;
 import dev.refloat.json.Quantities;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /**
  * A ResourceQuota.
@@ -55,34 +55,47 @@ public record Quota(JsonNode object, Map<String, BigDecimal> byPods) {
   }
 
   public boolean counts(Footprint pod) {
-    return Json.items(object.at("/spec/scopes")).stream()
-            .allMatch(scope -> inScope(scope.asText(), pod))
-        && Json.items(object.at("/spec/scopeSelector/matchExpressions")).stream()
-            .allMatch(e -> matches(e, pod));
+    return inAllScopes(
+        pod.priorityClass(),
+        scope ->
+            switch (scope) {
+              case "BestEffort" -> pod.bestEffort();
+              case "NotBestEffort" -> !pod.bestEffort();
+              case "NotTerminating" -> !pod.scopes().contains("Terminating");
+              default -> pod.scopes().contains(scope);
+            },
+        "PriorityClass");
   }
 
-  private static boolean matches(JsonNode expression, Footprint pod) {
-    boolean listed =
-        expression
-            .path("values")
+  /** Whether it counts a claim that has this attributes class, which may be empty. */
+  public boolean countsClaim(String attributesClass) {
+    return inAllScopes(attributesClass, scope -> false, "VolumeAttributesClass");
+  }
+
+  /** One scope goes by the name of a class, and the others by what the object is. */
+  private boolean inAllScopes(String className, Predicate<String> inScope, String classScope) {
+    Predicate<String> exists =
+        scope -> scope.equals(classScope) ? !className.isEmpty() : inScope.test(scope);
+    return object.at("/spec/scopes").valueStream().map(JsonNode::asText).allMatch(exists)
+        && object
+            .at("/spec/scopeSelector/matchExpressions")
             .valueStream()
-            .anyMatch(v -> v.asText().equals(pod.priorityClass()));
-    return switch (expression.path("operator").asText()) {
-      case "In" -> listed;
-      case "NotIn" -> !listed;
-      case "DoesNotExist" -> pod.priorityClass().isEmpty();
-      default -> inScope(expression.path("scopeName").asText(), pod);
-    };
-  }
-
-  private static boolean inScope(String scope, Footprint pod) {
-    return switch (scope) {
-      case "BestEffort" -> pod.bestEffort();
-      case "NotBestEffort" -> !pod.bestEffort();
-      case "Terminating" -> pod.hasDeadline();
-      case "NotTerminating" -> !pod.hasDeadline();
-      case "PriorityClass" -> !pod.priorityClass().isEmpty();
-      default -> false;
-    };
+            .allMatch(
+                expression -> {
+                  String scope = expression.path("scopeName").asText();
+                  boolean listed =
+                      expression
+                          .path("values")
+                          .valueStream()
+                          .anyMatch(value -> value.asText().equals(className));
+                  return switch (scope.equals(classScope)
+                      ? expression.path("operator").asText()
+                      : "Exists") {
+                    case "In" -> listed;
+                    case "NotIn" -> !listed;
+                    case "DoesNotExist" -> className.isEmpty();
+                    default -> exists.test(scope);
+                  };
+                });
   }
 }

@@ -2,6 +2,7 @@ package dev.refloat.observe.snapshot;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Text;
@@ -29,6 +30,18 @@ public record Revision(Meta meta, JsonNode object) {
   /** What was asked of its child at that time, since it copies the child's annotations. */
   public Manifest lastApplied(Kind kind) {
     return Manifest.lastApplied(kind, object);
+  }
+
+  /**
+   * As the resource had it, with no defaults; of a revision from before Refloat, as the child had
+   * it.
+   */
+  public PodTemplate askedTemplate(Kind kind) {
+    return predatesRefloat() ? template().withoutRestart() : lastApplied(kind).template();
+  }
+
+  public boolean predatesRefloat() {
+    return meta.annotation(Keys.APPLIED).isEmpty();
   }
 
   /** How many pods a ReplicaSet counts. */

@@ -65,7 +65,9 @@ public record Snapshot(
             Set.of(),
             Helpers.NONE,
             Storage.NONE,
-            List.of()));
+            List.of(),
+            Optional.empty(),
+            Optional.empty()));
   }
 
   public Snapshot with(Workload other) {
@@ -136,6 +138,29 @@ public record Snapshot(
             pod ->
                 controllers.stream().anyMatch(pod.meta()::controlledBy) || heldByRecord(pod.meta()))
         .toList();
+  }
+
+  /** The pods of a Deployment that are not going, and are not made from its template. */
+  public List<Pod> oldPodsOf(Child deployment) {
+    List<String> current =
+        historyOf(deployment).stream()
+            .filter(set -> set.template().sameAs(deployment.template()))
+            .map(set -> set.meta().uid())
+            .toList();
+    return podsOf(deployment).stream()
+        .filter(
+            pod -> !pod.meta().deleting() && current.stream().noneMatch(pod.meta()::controlledBy))
+        .toList();
+  }
+
+  /** A claim that is being deleted, and that one of these pods keeps alive. */
+  public Optional<Claim> terminatingClaimOf(List<Pod> users) {
+    return claims.stream()
+        .filter(
+            claim ->
+                claim.meta().deleting()
+                    && users.stream().anyMatch(pod -> pod.claims().contains(claim.meta().name())))
+        .findFirst();
   }
 
   /** By its revision's content, for when the set's status does not name that yet. */

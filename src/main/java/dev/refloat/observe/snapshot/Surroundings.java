@@ -11,8 +11,7 @@ import java.util.Set;
  * @param topology the nodes and volumes of pods that may have to go, or find no node
  * @param creationFailure why a StatefulSet's controller cannot create a missing pod
  * @param exclusiveClaims the claims in a Deployment's template that only one node can mount
- * @param autoscalers the HorizontalPodAutoscalers that target the child, if the resource sets
- *     replicas
+ * @param autoscalers those that target the child or its resource
  * @param quotas the namespace's, while claim templates are to change, or pods to grow or surge
  * @param podTemplates by revision, those of the pods that may have to go, where quotas were found
  * @param budgets those that cover a pod of a StatefulSet; absent without the right to list them
@@ -21,16 +20,21 @@ import java.util.Set;
  * @param helpers read only for a resource that has stages, or had
  * @param lookalikes claims with a new set's labels and templates that are named for a set which is
  *     gone
+ * @param supply read only while claim templates change
+ * @param soleDependents what has the child as its only owner; read only once its orphaning delete
+ *     is overdue
  */
 public record Surroundings(
     Topology topology,
     Optional<String> creationFailure,
     List<String> exclusiveClaims,
-    List<String> autoscalers,
+    List<Autoscaler> autoscalers,
     List<Quota> quotas,
     Map<String, Footprint> podTemplates,
     Optional<List<Budget>> budgets,
     Set<String> contestedTemplates,
     Helpers helpers,
     Storage storage,
-    List<String> lookalikes) {}
+    List<String> lookalikes,
+    Optional<StorageSupply> supply,
+    Optional<List<String>> soleDependents) {}

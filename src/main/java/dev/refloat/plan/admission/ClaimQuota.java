@@ -1,30 +1,34 @@
 package dev.refloat.plan.admission;
 
+import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.Quota;
 import dev.refloat.render.ClaimSpec;
 import dev.refloat.render.ClaimUpgrade;
 import java.math.BigDecimal;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /** Adds up what a change asks of storage quotas. A dry run sees only one claim at a time. */
 public final class ClaimQuota {
+  private record Demand(String resource, BigDecimal amount, String attributesClass) {}
 
-  private final Map<String, BigDecimal> demand = new HashMap<>();
+  private final List<Demand> demands = new ArrayList<>();
 
-  public void addClaim(ClaimSpec spec) {
-    add("persistentvolumeclaims", spec, BigDecimal.ONE);
-    demand.merge("count/persistentvolumeclaims", BigDecimal.ONE, BigDecimal::add);
-    add("requests.storage", spec, spec.bytes());
+  public void addClaims(ClaimSpec spec, String storageClass, long count) {
+    BigDecimal claims = BigDecimal.valueOf(count);
+    demands.add(new Demand("count/persistentvolumeclaims", claims, spec.attributesClass()));
+    add("persistentvolumeclaims", storageClass, claims, spec.attributesClass());
+    add("requests.storage", storageClass, spec.bytes().multiply(claims), spec.attributesClass());
   }
 
-  public void addGrowth(ClaimSpec spec, ClaimUpgrade upgrade) {
+  public void addGrowth(Claim claim, ClaimUpgrade upgrade) {
+    ClaimSpec spec = claim.spec();
     add(
         "requests.storage",
-        spec,
-        upgrade.asSpec().bytes().subtract(spec.bytes()).max(BigDecimal.ZERO));
+        claim.storageClass(),
+        upgrade.asSpec().bytes().subtract(spec.bytes()).max(BigDecimal.ZERO),
+        spec.attributesClass());
   }
 
   /** Names a quota that cannot take it all. */
@@ -33,14 +37,7 @@ public final class ClaimQuota {
         .flatMap(
             quota ->
                 quota.hard().entrySet().stream()
-                    .filter(
-                        hard ->
-                            demand(hard.getKey()).signum() > 0
-                                && quota
-                                        .used(hard.getKey())
-                                        .add(demand(hard.getKey()))
-                                        .compareTo(hard.getValue())
-                                    > 0)
+                    .filter(hard -> exceeds(quota, hard.getKey(), hard.getValue()))
                     .map(
                         hard ->
                             "more "
@@ -51,15 +48,22 @@ public final class ClaimQuota {
         .findFirst();
   }
 
-  private BigDecimal demand(String resource) {
-    return demand.getOrDefault(resource, BigDecimal.ZERO);
+  private boolean exceeds(Quota quota, String resource, BigDecimal hard) {
+    BigDecimal demand =
+        demands.stream()
+            .filter(
+                part ->
+                    part.resource().equals(resource) && quota.countsClaim(part.attributesClass()))
+            .map(Demand::amount)
+            .reduce(BigDecimal.ZERO, BigDecimal::add);
+    return demand.signum() > 0 && quota.used(resource).add(demand).compareTo(hard) > 0;
   }
 
-  private void add(String resource, ClaimSpec spec, BigDecimal amount) {
-    demand.merge(resource, amount, BigDecimal::add);
-    demand.merge(
-        spec.storageClassName() + ".storageclass.storage.k8s.io/" + resource,
-        amount,
-        BigDecimal::add);
+  private void add(
+      String resource, String storageClass, BigDecimal amount, String attributesClass) {
+    demands.add(new Demand(resource, amount, attributesClass));
+    demands.add(
+        new Demand(
+            storageClass + ".storageclass.storage.k8s.io/" + resource, amount, attributesClass));
   }
 }

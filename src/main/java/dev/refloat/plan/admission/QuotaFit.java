@@ -39,7 +39,7 @@ final class QuotaFit {
     Answer.ExceededQuota exceeded = refusal.quota().get();
     Map<String, BigDecimal> usage = new HashMap<>(pod.usage());
     usage.putAll(exceeded.requested());
-    Footprint admitted = new Footprint(usage, pod.priorityClass(), pod.hasDeadline());
+    Footprint admitted = new Footprint(usage, pod.priorityClass(), pod.scopes());
     return exceeded.all().stream()
         .filter(quota -> quota.name().equals(exceeded.name()) || quota.counts(admitted))
         .allMatch(quota -> fits(quota, admitted, old.filter(quota::counts)));

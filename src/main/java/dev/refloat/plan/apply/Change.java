@@ -16,7 +16,7 @@ public final class Change {
 
   /** Empty if the child is as asked (rule 9). */
   public static Optional<Decision> apply(PlanInput input, DesiredState desired, Child child) {
-    if (desired.appliedTo(child) && desired.workload().options().problem().isEmpty()) {
+    if (desired.appliedTo(child) && !desired.unusable()) {
       return Optional.empty();
     }
     List<String> immutable = child.immutableChanges(desired.wanted());

@@ -1,5 +1,7 @@
 package dev.refloat.plan.apply;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
@@ -37,7 +39,9 @@ public final class Creation {
                   + " is to take over."));
     }
     Manifest wanted = desired.wanted();
-    int replicas = wanted.replicas().orElseGet(() -> roomForOrphans(input.snapshot(), wanted));
+    int had = requireNonNullElse(desired.workload().status().tracking().replicas(), 1);
+    int replicas =
+        wanted.replicas().orElseGet(() -> Math.max(had, roomForOrphans(input.snapshot(), wanted)));
     Snapshot snapshot = input.snapshot();
     Child fresh =
         succeedingOrphans(snapshot, Child.fresh(desired.workload().meta(), wanted, replicas))
@@ -87,15 +91,15 @@ public final class Creation {
           orphans(snapshot)
               .flatMapToInt(pod -> snapshot.ordinal(pod.name()).stream())
               .max()
-              .orElse(first);
-      return Math.max(1, last - first + 1);
+              .orElse(first - 1);
+      return last - first + 1;
     }
     int inReplicaSets =
         snapshot.history().stream()
             .filter(set -> set.meta().controller().isEmpty())
             .mapToInt(Revision::replicas)
             .sum();
-    return Math.max(1, Math.max(inReplicaSets, (int) orphans(snapshot).count()));
+    return Math.max(inReplicaSets, (int) orphans(snapshot).count());
   }
 
   /**

@@ -42,7 +42,7 @@ public final class ImmutableChange {
     this.admission = new Admission(input, desired.workload());
     this.why = "change its " + String.join(", ", fields);
     Child changed =
-        Update.merged(desired, child, desired.wanted())
+        Update.merged(input, desired, child, desired.wanted())
             .opened()
             .reborn()
             .withFields(desired.wanted(), fields);

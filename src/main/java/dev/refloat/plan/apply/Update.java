@@ -59,7 +59,7 @@ public record Update(PlanInput input, DesiredState desired, Child child, Manifes
   }
 
   private Child updated() {
-    Child merged = merged(desired, child, manifest);
+    Child merged = merged(input, desired, child, manifest);
     return GatedWrites.ofUpdate(
         input,
         desired,
@@ -91,9 +91,10 @@ public record Update(PlanInput input, DesiredState desired, Child child, Manifes
   /**
    * The live child with the mutable fields of the manifest, and the owner that the policy asks for.
    */
-  static Child merged(DesiredState desired, Child child, Manifest manifest) {
+  static Child merged(PlanInput input, DesiredState desired, Child child, Manifest manifest) {
     Child updated =
         Rollback.noting(
+            input,
             child
                 .updated(manifest, desired.rewritesTemplate(child))
                 .ownedBy(desired.owner())

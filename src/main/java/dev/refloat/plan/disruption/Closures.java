@@ -4,7 +4,9 @@ import dev.refloat.api.Options;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.plan.disruption.candidate.Candidate;
+import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.rollout.SetRollout;
+import dev.refloat.plan.rollout.stage.Stages;
 import dev.refloat.render.Closure;
 import dev.refloat.render.Replacing;
 import java.util.List;
@@ -28,7 +30,7 @@ final class Closures {
         : waiting(rollout, false);
   }
 
-  /** While no pod goes. Between two pods of a rollout that moves, OnDelete stays. */
+  /** While no pod goes. */
   static Closure waiting(SetRollout rollout, boolean held) {
     return sparingSurplus(rollout, betweenPods(rollout, held));
   }
@@ -39,7 +41,7 @@ final class Closures {
       return Closure.ALL;
     }
     List<Pod> old = rollout.onOldRevision();
-    if (old.isEmpty()) {
+    if (old.isEmpty() && !rollout.awaitsLostPod()) {
       // currentRevision advances only under RollingUpdate, with all pods Ready.
       int floor = rollout.policy().partition();
       boolean advances =
@@ -48,7 +50,7 @@ final class Closures {
       boolean keepsOld =
           floor > 0
               && divides(rollout, floor)
-              && (allKnownBelow(rollout, floor)
+              && (!mayHaveHadEither(rollout, floor)
                   || set.closure().filter(Closure.Partition.class::isInstance).isPresent());
       return advances || keepsOld ? new Closure.Partition(floor) : Closure.ON_DELETE;
     }
@@ -59,10 +61,24 @@ final class Closures {
         && divides(rollout, kept.at())) {
       return kept;
     }
-    int above = (int) rollout.ordinals().index(old.get(old.size() - 1)) + 1;
-    return held && allKnownBelow(rollout, above) && divides(rollout, above)
+    int above = old.isEmpty() ? 0 : (int) rollout.ordinals().index(old.get(old.size() - 1)) + 1;
+    return above > 0
+            && (held || lostPodMustReturnOld(rollout))
+            && !mayHaveHadEither(rollout, above)
+            && divides(rollout, above)
         ? new Closure.Partition(above)
         : Closure.ON_DELETE;
+  }
+
+  /**
+   * Whether the partition is to return as soon as a pod has been taken. If not, OnDelete stays
+   * while the rollout moves, which spares two writes for each pod.
+   */
+  private static boolean lostPodMustReturnOld(SetRollout rollout) {
+    boolean unproven =
+        rollout.stages().filter(Stages::unproven).isPresent()
+            || rollout.updated().stream().noneMatch(Pod::ready);
+    return !rollout.ordinals().down().isEmpty() && (unproven || rollout.policy().partition() > 0);
   }
 
   /** For the write that starts a rollout, when the controller has yet to name the new revision. */
@@ -96,7 +112,13 @@ final class Closures {
 
   private static Closure atStart(SetRollout ahead, Child live) {
     int floor = ahead.policy().partition();
-    if (ahead.onOldRevision().isEmpty()) {
+    // A pod that was lost just before this write must not be the first to try the new template.
+    boolean lostPod =
+        live.observed()
+            && oneRevision(live)
+            && !ahead.set().hasTemplateOf(live)
+            && ahead.ordinals().anyAway(floor, live.replicas());
+    if (ahead.onOldRevision().isEmpty() && !lostPod) {
       boolean newerBelow =
           !live.currentRevision().isEmpty()
               && ahead.ordinals().wanted().stream()
@@ -142,12 +164,16 @@ final class Closures {
     return set.currentRevision().equals(set.updateRevision());
   }
 
-  /** A pod that is gone or going may have had either template. */
-  private static boolean allKnownBelow(SetRollout rollout, int partition) {
-    return rollout.ordinals().down().headSet((long) partition).stream()
-        .allMatch(
-            index ->
-                rollout.ordinals().at(index).filter(pod -> !pod.meta().deleting()).isPresent());
+  /**
+   * Whether a pod below that partition is gone, or may be going for the new template. Below the
+   * user's own partition Refloat takes none.
+   */
+  private static boolean mayHaveHadEither(SetRollout rollout, int partition) {
+    Ordinals ordinals = rollout.ordinals();
+    int floor = Math.min(partition, rollout.policy().partition());
+    return ordinals.anyAway(floor, partition)
+        || ordinals.down().headSet((long) floor).stream()
+            .anyMatch(index -> ordinals.at(index).isEmpty());
   }
 
   private static boolean divides(SetRollout rollout, int partition) {

@@ -90,6 +90,15 @@ public record Gate(
                     : await((Turn.Wait) turn, rollout, candidates));
   }
 
+  /** Whether a lasting rule keeps Ready pods on an old template. */
+  public static boolean isHeldHalfWay(SetRollout rollout) {
+    return !rollout.desired().goesBack(rollout.set())
+        && rollout.onOldRevision().stream().anyMatch(Pod::ready)
+        && Turn.of(Candidates.of(rollout), rollout) instanceof Turn.Wait wait
+        && wait.held()
+        && Closures.waiting(rollout, true).equals(Closure.ON_DELETE);
+  }
+
   /** A Ready pod waits for the end of a recreate. */
   private Stream<Candidate> ours(List<Candidate> candidates, SetRollout rollout) {
     return candidates.stream()

@@ -4,6 +4,7 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.Standing;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.ForgottenFields;
 import dev.refloat.plan.rollout.SetRollout;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
@@ -22,8 +23,9 @@ public final class GateInHold {
     Child child = gate.child();
     // Stages that cannot be read might be the ones that hold.
     boolean unreadable =
-        desired.workload().options().problem().isPresent()
-            && (desired.workload().options().gated() || desired.workload().hasStages());
+        (desired.unusable()
+                && (desired.workload().options().gated() || desired.workload().hasStages()))
+            || ForgottenFields.hold(desired.workload());
     if (!held.waits() || unreadable || !desired.owns(child) || desired.drift(child).template()) {
       return held;
     }

@@ -3,6 +3,7 @@ package dev.refloat.plan.disruption;
 import dev.refloat.api.Kind;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.observe.snapshot.Snapshot;
 import dev.refloat.plan.disruption.candidate.Candidates;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.PlanInput;
@@ -90,12 +91,36 @@ public final class GatedWrites {
     return NativeRollout.reasonToClose(ahead, Candidates.of(ahead)).isPresent();
   }
 
-  /** With stages, only the gate opens it. */
+  /** If its rollout may have to wait, only the gate opens it. */
   private static Child ofDeployment(
       PlanInput input, DesiredState desired, Child coming, boolean mayRoll) {
-    return RolloutPolicy.of(input, coming).paused()
-            || (mayRoll && desired.workload().options().rollout().hasStages())
+    Snapshot snapshot = input.snapshot();
+    List<Pod> old =
+        snapshot
+            .child()
+            .map(live -> snapshot.oldPodsOf(coming.withUid(live.uid())))
+            .orElse(snapshot.pods());
+    boolean waits =
+        desired.workload().options().rollout().hasStages()
+            || snapshot.terminatingClaimOf(old).isPresent()
+            || (desired.goesBack(coming) && takesReadyPod(snapshot, coming, old));
+    return RolloutPolicy.of(input, coming).paused() || (mayRoll && waits)
         ? coming.closedWith(Closure.PAUSED)
         : coming.opened();
+  }
+
+  /**
+   * The template that is yet to be written lacks the server's defaults, so its ReplicaSet is told
+   * by what was asked.
+   */
+  private static boolean takesReadyPod(Snapshot snapshot, Child coming, List<Pod> old) {
+    List<String> kept =
+        snapshot.history().stream()
+            .filter(
+                set -> set.askedTemplate(Kind.DEPLOYMENT).equals(coming.lastApplied().template()))
+            .map(set -> set.meta().uid())
+            .toList();
+    return old.stream()
+        .anyMatch(pod -> pod.ready() && kept.stream().noneMatch(pod.meta()::controlledBy));
   }
 }

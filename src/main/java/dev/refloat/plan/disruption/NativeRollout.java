@@ -24,12 +24,17 @@ public final class NativeRollout {
     if (policy.gated() || policy.paused()) {
       return Optional.of(policy.gated() ? "it has spec.rollout" : "it is paused");
     }
+    if (rollout.desired().goesBack(rollout.set()) && takesReadyPod(rollout)) {
+      return Optional.of("its earlier template must show that it can still start");
+    }
     if (rollout.ordinals().wanted().stream()
         .anyMatch(
             pod -> rollout.ordinals().moves(pod) && policy.reaches(rollout.ordinals(), pod))) {
       return Optional.of("its data is to be moved");
     }
-    if (rollout.underWay() && rollout.set().closed() && !rollout.onOldRevision().isEmpty()) {
+    if (rollout.underWay()
+        && rollout.set().closed()
+        && (!rollout.onOldRevision().isEmpty() || rollout.awaitsLostPod())) {
       return Optional.of("its rollout is not over");
     }
     return candidates.stream()
@@ -47,6 +52,23 @@ public final class NativeRollout {
                                 + rule)
                     .stream())
         .findFirst();
+  }
+
+  /**
+   * Before the write, the pods that have that template already are told by their revision's note.
+   */
+  private static boolean takesReadyPod(SetRollout rollout) {
+    Child set = rollout.set();
+    List<String> kept =
+        rollout.input().snapshot().history().stream()
+            .filter(
+                revision ->
+                    !rollout.underWay()
+                        && revision.askedTemplate(set.kind()).equals(set.lastApplied().template()))
+            .map(revision -> revision.meta().name())
+            .toList();
+    return rollout.onOldRevision().stream()
+        .anyMatch(pod -> pod.ready() && !kept.contains(pod.revision()));
   }
 
   /** Whether it falls to Refloat to take this pod of an open set. */

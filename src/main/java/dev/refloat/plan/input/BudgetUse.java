@@ -39,7 +39,9 @@ public record BudgetUse(Budget budget, int spare, int down) {
     long healthy =
         covered.stream().filter(pod -> pod.ready() && !pod.meta().deleting()).count()
             + budget.neighbours().healthy();
-    return new BudgetUse(budget, members - required, (int) (members - healthy));
+    // With neither amount, as charts render a 0, Kubernetes allows no eviction.
+    boolean hasAmount = budget.maxUnavailable().isSet() || budget.minAvailable().isSet();
+    return new BudgetUse(budget, hasAmount ? members - required : 0, (int) (members - healthy));
   }
 
   /** Even with all its pods healthy. Such a budget is about drains. */

@@ -10,6 +10,7 @@ import dev.refloat.render.Drift;
 import dev.refloat.render.Fallback;
 import dev.refloat.render.Manifest;
 import dev.refloat.render.OwnerlessMarks;
+import dev.refloat.render.PodTemplate;
 import dev.refloat.render.Renderer;
 import dev.refloat.render.ResourceOwner;
 import java.util.Map;
@@ -96,6 +97,24 @@ public record DesiredState(
   public boolean leftBehind(Child child) {
     Manifest last = child.lastApplied();
     return !last.template().equals(wanted.template()) || !last.strategy().equals(wanted.strategy());
+  }
+
+  /** Whether the child's template is one that it was returned to, by a rollback, abort or undo. */
+  public boolean goesBack(Child child) {
+    PodTemplate template = child.lastApplied().template();
+    return Fallback.notedOn(child.meta())
+            .filter(note -> note.cause() != null && note.template().equals(template))
+            .isPresent()
+        || workload
+            .meta()
+            .annotation(Keys.UNDONE_TO)
+            .filter(digest -> digest.equals(template.digest()))
+            .isPresent();
+  }
+
+  /** Whether Refloat's own fields cannot be followed, so that nothing of the spec is. */
+  public boolean unusable() {
+    return workload.options().problem().isPresent() || ForgottenFields.hold(workload);
   }
 
   public Drift drift(Child child) {

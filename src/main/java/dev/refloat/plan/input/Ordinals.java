@@ -88,6 +88,16 @@ public final class Ordinals {
     return moving.contains(pod.name());
   }
 
+  /** Whether a wanted pod in that range of indexes is gone or going. */
+  public boolean anyAway(int from, int toExclusive) {
+    return down.stream()
+        .anyMatch(
+            index ->
+                index >= from
+                    && index < toExclusive
+                    && at(index).filter(pod -> !pod.meta().deleting()).isEmpty());
+  }
+
   public Optional<Pod> surplus() {
     return allSurplus().stream().findFirst();
   }

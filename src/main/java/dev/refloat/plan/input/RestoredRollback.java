@@ -46,13 +46,14 @@ public final class RestoredRollback {
         .or(
             () ->
                 left.subList(0, left.size() - 1).stream()
-                    .filter(
-                        any ->
-                            snapshot.kind() == Kind.STATEFUL_SET
-                                && workload.options().autoRollback()
-                                && !wasGood)
+                    .filter(any -> snapshot.kind() == Kind.STATEFUL_SET && !wasGood)
                     .flatMap(revision -> Fallback.notedOn(revision.meta()).stream())
-                    .filter(note -> note.isFor(rendered))
+                    .filter(
+                        note ->
+                            note.isFor(rendered)
+                                && (workload.options().autoRollback()
+                                    || (note.cause() != null
+                                        && workload.options().retry().equals(note.retry()))))
                     .findFirst()
                     .map(
                         note ->
@@ -62,7 +63,8 @@ public final class RestoredRollback {
                                 "This template failed before "
                                     + snapshot.title()
                                     + " was restored.",
-                                workload.options().retry())));
+                                workload.options().retry(),
+                                null)));
   }
 
   /** Whether the pods are back, and what may show their rollback is not yet. */

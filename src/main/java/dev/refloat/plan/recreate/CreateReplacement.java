@@ -86,7 +86,7 @@ public record CreateReplacement(PlanInput input, RecreateRecord record) {
    */
   private Optional<Decision> freeRevisions() {
     Dependents stray =
-        HandOver.strayRevisions(input, record, record.plan().oldUid())
+        HandOver.strayRevisions(input, record, "")
             .where(
                 revision ->
                     revision

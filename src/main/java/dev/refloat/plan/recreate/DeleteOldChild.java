@@ -61,19 +61,37 @@ record DeleteOldChild(
 
   /**
    * A collector that missed the replacement of a pod tries to orphan the earlier pod of that name
-   * for ever. To remove its finalizer is not for Refloat (rule 1).
+   * for ever, and the users of a managed cluster cannot restart it. The finalizer is that of
+   * Refloat's own delete, and protects nothing once all that the child owns has another owner.
    */
   private Decision awaitOrphaning() {
     if (input.now().isBefore(old.meta().deletion().orElseThrow().plus(LONGEST_ORPHANING))) {
       return RecreateDecisions.pause(input, record);
     }
-    return Decision.await(
-        Reason.ChildProtected.saying(
-            "The recreate of "
-                + input.title()
-                + " has waited over a minute for Kubernetes' garbage collector to let the old one"
-                + " go. Its pods run on, but none is replaced. See to kube-controller-manager: if"
-                + " it logs \"failed to orphan dependents\", restart it."));
+    Optional<List<String>> exposed = input.snapshot().surroundings().soleDependents();
+    if (exposed.filter(List::isEmpty).isPresent()) {
+      return take(new Step.FinishOrphaning(old.meta()))
+          .announcing(
+              Notice.Action.OrphaningFinished,
+              "Removed the finalizer orphan from the old "
+                  + input.title()
+                  + ", since the garbage collector did not.");
+    }
+    Decision stalled =
+        Decision.await(
+            Reason.ChildProtected.saying(
+                "The recreate of "
+                    + input.title()
+                    + " has waited over a minute for Kubernetes' garbage collector. Its pods run"
+                    + " on, but none is replaced."
+                    + exposed
+                        .map(
+                            names ->
+                                " These would go with the old one, so remove it from their"
+                                    + " ownerReferences: "
+                                    + String.join(", ", names))
+                        .orElse("")));
+    return exposed.isPresent() ? stalled : stalled.recheckAfter(Decision.AT_ONCE);
   }
 
   /**

@@ -162,6 +162,7 @@ record EditInGap(PlanInput input, DesiredState desired, RecreateRecord record) {
     Manifest wanted = desired.wanted();
     return ours(
         Rollback.noting(
+            input,
             base.withReplicas(record.old().replicas()).updated(wanted, false),
             desired,
             base,

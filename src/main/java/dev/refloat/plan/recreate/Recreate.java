@@ -65,7 +65,7 @@ public final class Recreate {
             why,
             child,
             replacement.withoutAnnotation(Keys.REFUSED),
-            stuck.isPresent() ? Optional.empty() : templateInForce(input, child, replacement),
+            templateInForce(input, child, replacement, stuck.isPresent()),
             stuck,
             resumesRollout(input, child, replacement));
     Standing standing = RecreateDecisions.standing(input, plan);
@@ -128,9 +128,11 @@ public final class Recreate {
   }
 
   /** Also with no partition, as one may follow; but then not if a missing pod would start on it. */
-  private static Optional<PodTemplate> templateInForce(PlanInput input, Child set, Child coming) {
+  private static Optional<PodTemplate> templateInForce(
+      PlanInput input, Child set, Child coming, boolean recovery) {
     boolean matters =
-        coming.strategy().partition() > 0
+        recovery
+            || coming.strategy().partition() > 0
             || (Ordinals.of(input, set).complete() && coming.replicas() <= set.replicas());
     boolean rolling =
         !set.currentRevision().equals(set.updateRevision()) || changesTemplate(set, coming);

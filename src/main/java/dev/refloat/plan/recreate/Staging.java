@@ -77,7 +77,7 @@ record Staging(PlanInput input, RecreateRecord record) {
 
   /**
    * It has only the lowest pods that are known to have had the revision in force, so no other
-   * returns on that.
+   * returns on that. The pod that a recovery is for is not among them.
    */
   private Optional<Child> interim(Child set, PodTemplate inForce) {
     Child old = record.old();
@@ -98,8 +98,11 @@ record Staging(PlanInput input, RecreateRecord record) {
                 index ->
                     !ordinals
                         .at(index)
-                        .map(pod -> revisions.contains(pod.revision()))
-                        .orElse(index < kept))
+                        .map(
+                            pod ->
+                                revisions.contains(pod.revision())
+                                    && !pod.meta().uid().equals(record.plan().stuckPodUid()))
+                        .orElse(index < kept && record.plan().stuckPodUid() == null))
             .findFirst()
             .orElse(most);
     return replicas == 0 ? Optional.empty() : Optional.of(set.interim(inForce, replicas));

@@ -1,12 +1,11 @@
 package dev.refloat.plan.rollout;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Text;
-import dev.refloat.api.Workload;
+import dev.refloat.api.Tracking;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Snapshot;
@@ -19,6 +18,7 @@ import dev.refloat.plan.rollout.stage.Stages;
 import dev.refloat.render.Promotion;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** Tells the stages what a child's pods are to get. */
@@ -26,12 +26,12 @@ public final class CurrentStages {
   private CurrentStages() {}
 
   /**
-   * Empty for a resource with no stages, while they cannot be read whole, and while the child does
-   * not show what its pods are to get.
+   * Empty for a resource with no stages and no rollback to try, while they cannot be read whole,
+   * and while the child does not show what its pods are to get.
    */
   public static Optional<Stages> of(PlanInput input, DesiredState desired, Child child) {
-    if (!desired.workload().hasStages()
-        || desired.workload().options().problem().isPresent()
+    if (!(desired.workload().hasStages() || desired.goesBack(child))
+        || desired.unusable()
         || !desired.owns(child)
         || !child.observed()
         || child.meta().annotation(Keys.INTERIM).isPresent()) {
@@ -42,21 +42,19 @@ public final class CurrentStages {
         desired.suspended()
             || !policy.rolls()
             || (policy.paused() && child.promotion().filter(Promotion::paused).isEmpty());
-    return Optional.of(
-        new Stages(
-            input,
-            desired,
-            child,
-            child.kind() == Kind.STATEFUL_SET
-                ? ofSet(input, desired, child, halted)
-                : ofDeployment(input, desired, child, halted)));
+    PodChange change =
+        child.kind() == Kind.STATEFUL_SET
+            ? ofSet(input, desired, child, halted)
+            : ofDeployment(input, desired, child, halted);
+    return desired.workload().hasStages() || change.needsTrialOfWayBack()
+        ? Optional.of(new Stages(input, desired, child, change))
+        : Optional.empty();
   }
 
   public static Optional<Stages> of(PlanInput input) {
     Snapshot snapshot = input.snapshot();
     return snapshot
         .workload()
-        .filter(Workload::hasStages)
         .flatMap(
             workload ->
                 snapshot
@@ -82,11 +80,18 @@ public final class CurrentStages {
         set.updateRevision(),
         // Under OnDelete currentRevision may be long past.
         onOld.contains(set.currentRevision()) ? digest(set.currentRevision(), set, desired) : "",
-        desired.rolledBack().isPresent(),
+        desired.rolledBack().isPresent() || (!onOld.isEmpty() && returnsFromCrash(desired, set)),
+        desired.goesBack(set),
         pods.stream().filter(updated).toList(),
         outdated,
         outdated.stream().filter(pod -> policy.reaches(ordinals, pod)).toList(),
         halted);
+  }
+
+  /** The stages take the template that has crashed for the last one that was proved. */
+  private static boolean returnsFromCrash(DesiredState desired, Child set) {
+    Tracking tracking = desired.workload().status().tracking();
+    return tracking.proof() != null && tracking.proof().crashed() && tracking.isGood(set.digests());
   }
 
   /** No revision shows the Service and the claims. */
@@ -104,24 +109,21 @@ public final class CurrentStages {
   /** While it is paused it has no ReplicaSet for a new template, and so no name for it. */
   private static PodChange ofDeployment(
       PlanInput input, DesiredState desired, Child deployment, boolean halted) {
-    List<String> current =
-        input.snapshot().historyOf(deployment).stream()
-            .filter(set -> set.template().sameAs(deployment.template()))
-            .map(set -> set.meta().uid())
+    List<Pod> outdated = input.snapshot().oldPodsOf(deployment);
+    Set<Pod> old = Set.copyOf(outdated);
+    List<Pod> updated =
+        input.snapshot().podsOf(deployment).stream()
+            .filter(pod -> !pod.meta().deleting() && !old.contains(pod))
             .toList();
-    Predicate<Pod> updated = pod -> current.stream().anyMatch(pod.meta()::controlledBy);
-    List<Pod> pods =
-        input.snapshot().podsOf(deployment).stream().filter(pod -> !pod.meta().deleting()).toList();
-    List<Pod> outdated = pods.stream().filter(updated.negate()).toList();
     String digest = deployment.template().digest();
-    String good = requireNonNullElse(desired.workload().status().tracking().goodTemplate(), "");
     return new PodChange(
         digest,
         digest,
         "",
         desired.rolledBack().isPresent()
-            || deployment.lastApplied().template().digest().equals(good),
-        pods.stream().filter(updated).toList(),
+            || desired.workload().status().tracking().isGood(deployment.digests()),
+        desired.goesBack(deployment),
+        updated,
         outdated,
         outdated,
         halted);

@@ -11,6 +11,7 @@ import dev.refloat.plan.input.MoveAndRollout;
 import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.rollout.stage.Stages;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -85,9 +86,24 @@ record Deadline(PlanInput input, DesiredState desired, Child child, Optional<Sta
     String since = clock == null ? null : clock.since();
     return child.observed()
         && since != null
-        && !input
-            .now()
-            .isBefore(Instant.parse(since).plus(desired.workload().options().progressDeadline()));
+        && !input.now().isBefore(Instant.parse(since).plus(allowance(Instant.parse(since))));
+  }
+
+  /** The deadline, and minReadySeconds for each Ready pod that has had to wait those out since. */
+  private Duration allowance(Instant since) {
+    long waiting =
+        input.snapshot().podsOf(child).stream()
+            .filter(
+                pod ->
+                    pod.ready()
+                        && !pod.meta().deleting()
+                        && !pod.available(child.minReady(), since))
+            .count();
+    return desired
+        .workload()
+        .options()
+        .progressDeadline()
+        .plus(child.minReady().multipliedBy(waiting));
   }
 
   /**
@@ -136,7 +152,7 @@ record Deadline(PlanInput input, DesiredState desired, Child child, Optional<Sta
             .count();
   }
 
-  private String revision() {
+  String revision() {
     return child.kind() == Kind.STATEFUL_SET
         ? child.updateRevision()
         : newestReplicaSet().map(set -> set.meta().name()).orElse("");

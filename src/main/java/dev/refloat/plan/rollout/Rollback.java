@@ -6,9 +6,11 @@ import dev.refloat.api.StageTracking;
 import dev.refloat.api.Standing;
 import dev.refloat.api.State;
 import dev.refloat.api.Text;
+import dev.refloat.api.Tracking;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.admission.Admission;
 import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.GoodTemplate;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.rollout.stage.Stages;
 import dev.refloat.plan.step.Decision;
@@ -50,9 +52,17 @@ public final class Rollback {
   private Rollback() {}
 
   /** The updated child, with the note that the template of the manifest needs. */
-  public static Child noting(Child updated, DesiredState desired, Child before, Manifest manifest) {
+  public static Child noting(
+      PlanInput input, Child updated, DesiredState desired, Child before, Manifest manifest) {
     Optional<Fallback> note = Fallback.notedOn(before.meta());
     Manifest last = before.lastApplied();
+    if (before.meta().annotation(Keys.APPLIED).isEmpty()) {
+      return noted(
+          updated,
+          manifest,
+          GoodTemplate.atAdoption(input.snapshot(), before)
+              .filter(good -> !good.sameAs(updated.template().withoutRestart())));
+    }
     boolean sameAttempt =
         manifest.template().equals(last.template())
             && note.filter(tried -> tried.cause() != null).isEmpty();
@@ -64,20 +74,25 @@ public final class Rollback {
         before.countsAllAvailable()
             && (stages == null || !stages.staged())
             && !desired.rewritesTemplate(before);
+    Tracking tracking = new TemplateProof(new Deadline(input, desired, before)).advanced();
     Optional<PodTemplate> good =
-        availableNow || provenGood(desired, last)
+        (availableNow && !GoodTemplate.hasCrashed(last.template(), tracking))
+                || tracking.isGood(before.digests())
             ? Optional.of(last.template())
-            : note.filter(tried -> tried.cause() != null || tried.isFor(last))
-                .map(Fallback::template);
+            : GoodTemplate.of(before, input.snapshot().historyOf(before), tracking);
+    // The revision that an adopted child came with does not say what was asked for.
+    boolean needed =
+        desired.workload().options().autoRollback() || before.meta().flagged(Keys.ADOPTED);
+    return noted(updated, manifest, good.filter(template -> needed));
+  }
+
+  private static Child noted(Child updated, Manifest manifest, Optional<PodTemplate> good) {
     return updated.annotated(
         Keys.FALLBACK,
-        good.filter(
-                template ->
-                    desired.workload().options().autoRollback()
-                        && !template.equals(manifest.template()))
+        good.filter(template -> !template.equals(manifest.template()))
             .map(
                 template ->
-                    new Fallback(template, manifest.template().digest(), null, null).note()));
+                    new Fallback(template, manifest.template().digest(), null, null, null).note()));
   }
 
   /**
@@ -119,20 +134,19 @@ public final class Rollback {
           ? waiting
           : Decision.await(reason.saying(cause)).blockedBy(waiting.blocker());
     }
-    return Fallback.notedOn(child.meta())
-        .filter(
-            note -> note.isFor(child.lastApplied()) && !provenGood(desired, child.lastApplied()))
+    return wayBack(input, desired, child)
         .map(
-            note ->
+            good ->
                 rollBack(
                     input,
                     desired,
                     child,
                     new Fallback(
-                        note.template(),
-                        note.attempt(),
+                        good,
+                        child.lastApplied().template().digest(),
                         Text.line(cause),
-                        desired.workload().options().retry()),
+                        desired.workload().options().retry(),
+                        null),
                     reason,
                     gate))
         .orElseGet(
@@ -191,11 +205,14 @@ public final class Rollback {
                         "Returned " + input.title() + " to its last good template."));
   }
 
-  private static boolean provenGood(DesiredState desired, Manifest manifest) {
-    return manifest
-        .template()
-        .digest()
-        .equals(desired.workload().status().tracking().goodTemplate());
+  /** Empty if no template is known to be good, or the child has that one. */
+  static Optional<PodTemplate> wayBack(PlanInput input, DesiredState desired, Child child) {
+    Tracking tracking = new TemplateProof(new Deadline(input, desired, child)).advanced();
+    return GoodTemplate.of(child, input.snapshot().historyOf(child), tracking)
+        .filter(
+            good ->
+                !tracking.isGood(child.digests())
+                    && !good.sameAs(child.template().withoutRestart()));
   }
 
   private static Standing standing(Fallback note, Standing now) {
@@ -207,7 +224,10 @@ public final class Rollback {
   private static Standing standing(Fallback note) {
     return Reason.RolledBack.saying(
         note.cause()
-            + " It was returned to its last good template. Change spec.template, or"
-            + " spec.recovery.retry to try this one again.");
+            + " It was returned to its last good template. Change spec.template, or "
+            + (note.aborted() == null
+                ? "spec.recovery.retry"
+                : "remove the annotation " + Keys.ABORTED)
+            + " to try this one again.");
   }
 }

@@ -11,6 +11,7 @@ import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.OutdatedPods;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.rollout.stage.Stages;
+import dev.refloat.render.Closure;
 import dev.refloat.render.Promotion;
 import dev.refloat.render.Selector;
 import java.util.HashMap;
@@ -199,6 +200,16 @@ public final class SetRollout {
         .at(index)
         .map(pod -> pod.fails() || pod.unreadyFor(options.stuckAfter(), input.now()))
         .orElse(input.snapshot().surroundings().creationFailure().isPresent());
+  }
+
+  /**
+   * Whether a pod that the gate's partition keeps on the old template is gone or going. Refloat
+   * takes no pod under such a partition, so this one was lost, and must return as it was.
+   */
+  public boolean awaitsLostPod() {
+    return !set.currentRevision().equals(set.updateRevision())
+        && set.closure().orElse(Closure.ON_DELETE) instanceof Closure.Partition partition
+        && ordinals.anyAway(policy.partition(), partition.at());
   }
 
   /** A command of the plugin for this workload. */

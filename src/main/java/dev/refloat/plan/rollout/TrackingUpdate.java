@@ -8,6 +8,7 @@ import dev.refloat.api.Workload;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.FailingPod;
+import dev.refloat.plan.input.ForgottenFields;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
@@ -46,6 +47,7 @@ public final class TrackingUpdate {
                     new Tracking.Rollout(
                         set.updateRevision(), rolloutStart(input, workload, set).toString()))
             .orElse(before.rollout());
+    Tracking good = deadline.map(live -> new TemplateProof(live).advanced()).orElse(before);
     boolean sameTrouble =
         Objects.equals(rollout, before.rollout()) && decision.standing().state() != State.Ready;
     return new Tracking(
@@ -53,10 +55,7 @@ public final class TrackingUpdate {
         rollout,
         attempt(input, decision.step(), sameTrouble ? before.recovery() : null),
         deadline.map(Deadline::clock).orElse(before.clock()),
-        deadline
-            .filter(live -> live.provesTemplate() && !desired.drift(live.child()).template())
-            .map(live -> live.child().lastApplied().template().digest())
-            .orElse(before.goodTemplate()),
+        good.goodTemplate(),
         child.flatMap(live -> FailingPod.of(input, live)).flatMap(FailingPod::detail).orElse(null),
         deadline.flatMap(Deadline::stages).isPresent()
             ? deadline
@@ -64,7 +63,22 @@ public final class TrackingUpdate {
                 .flatMap(stages -> stages.after(decision.step()))
                 .orElse(null)
             : before.stages(),
-        edit(input, desired, child, written));
+        edit(input, desired, child, written),
+        good.proof(),
+        replicas(input, workload, written.or(() -> child)),
+        ForgottenFields.toRemember(workload) ? Boolean.TRUE : null);
+  }
+
+  /** The children of a recreate may have other counts for a moment. */
+  private static @Nullable Integer replicas(
+      PlanInput input, Workload workload, Optional<Child> child) {
+    if (workload.replicas().isPresent()) {
+      return null;
+    }
+    return child
+        .filter(any -> input.snapshot().record().isEmpty())
+        .map(Child::replicas)
+        .orElse(workload.status().tracking().replicas());
   }
 
   private static Tracking.@Nullable Edit edit(

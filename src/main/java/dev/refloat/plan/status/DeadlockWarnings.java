@@ -2,6 +2,7 @@ package dev.refloat.plan.status;
 
 import dev.refloat.api.Kind;
 import dev.refloat.api.Warning;
+import dev.refloat.observe.snapshot.Autoscaler;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Footprint;
 import dev.refloat.observe.snapshot.Pod;
@@ -24,11 +25,15 @@ public final class DeadlockWarnings {
   public static List<Warning> of(Snapshot snapshot, Child child) {
     List<Warning> warnings = new ArrayList<>();
     surge(snapshot, child).or(() -> canary(snapshot, child)).ifPresent(warnings::add);
-    for (String autoscaler : snapshot.surroundings().autoscalers()) {
+    boolean setsReplicas =
+        snapshot.workload().filter(workload -> workload.replicas().isPresent()).isPresent();
+    for (Autoscaler autoscaler :
+        snapshot.surroundings().autoscalers().stream()
+            .filter(found -> setsReplicas && found.scalesChild())
+            .toList()) {
       warnings.add(
           Warning.Cause.AutoscalerConflict.saying(
-              "HorizontalPodAutoscaler "
-                  + autoscaler
+              autoscaler.title()
                   + " scales "
                   + snapshot.title()
                   + ", and Refloat puts spec.replicas ("
@@ -94,7 +99,7 @@ public final class DeadlockWarnings {
     pods.stream().findFirst().ifPresent(pod -> usage.putAll(pod.footprint().usage()));
     Footprint wanted = deployment.podFootprint();
     usage.putAll(wanted.usage());
-    Footprint next = new Footprint(usage, wanted.priorityClass(), wanted.hasDeadline());
+    Footprint next = new Footprint(usage, wanted.priorityClass(), wanted.scopes());
     return snapshot.surroundings().quotas().stream()
         .filter(quota -> quota.counts(next))
         .flatMap(

@@ -8,13 +8,19 @@ import dev.refloat.api.Workload;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Snapshot;
+import dev.refloat.plan.apply.ScaleForAutoscaler;
+import dev.refloat.plan.disruption.Gate;
 import dev.refloat.plan.disruption.NativeRollout;
 import dev.refloat.plan.input.DesiredState;
 import dev.refloat.plan.input.Ordinals;
 import dev.refloat.plan.input.OutdatedPods;
 import dev.refloat.plan.input.PlanInput;
+import dev.refloat.plan.rollout.Abort;
+import dev.refloat.plan.rollout.CurrentStages;
 import dev.refloat.plan.rollout.EditWords;
 import dev.refloat.plan.rollout.RolloutPolicy;
+import dev.refloat.plan.rollout.SetRollout;
+import dev.refloat.render.Closure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -67,9 +73,14 @@ public final class Warnings {
                                 Warning.Cause.EditKept.saying(EditWords.kept(child, edit))));
               }
               warnings.addAll(DeadlockWarnings.of(snapshot, child));
+              ScaleForAutoscaler.warning(input, desired).ifPresent(warnings::add);
+              Abort.warning(input, desired, child).ifPresent(warnings::add);
+              CurrentStages.of(input, desired, child)
+                  .ifPresent(stages -> warnings.addAll(stages.warnings()));
               warnings.addAll(ClaimWarnings.of(input, child));
               if (child.kind() == Kind.STATEFUL_SET) {
                 podsOutdated(input, child).ifPresent(warnings::add);
+                lostPodReturnsNew(input, desired, child).ifPresent(warnings::add);
                 BudgetWarnings.of(input, child).forEach(warnings::add);
                 OrderWarnings.of(input, desired, child).forEach(warnings::add);
                 StorageReport.warnings(input, workload).forEach(warnings::add);
@@ -136,5 +147,22 @@ public final class Warnings {
                     + input.title()
                     + " keep their old Service or claims, and are not going to be replaced. Delete"
                     + " them when it suits."));
+  }
+
+  /**
+   * No partition can keep both kinds of pod as they are, and none may return on an older template.
+   */
+  private static Optional<Warning> lostPodReturnsNew(
+      PlanInput input, DesiredState desired, Child set) {
+    if (!set.observed() || !set.closure().equals(Optional.of(Closure.ON_DELETE))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+            Warning.Cause.LostPodReturnsNew.saying(
+                "The rollout of "
+                    + input.title()
+                    + " is held, and its old pods are not just the lowest. So a pod that is lost"
+                    + " now returns on the new template. Revert to prevent that."))
+        .filter(any -> Gate.isHeldHalfWay(SetRollout.of(input, desired, set)));
   }
 }

@@ -169,6 +169,12 @@ public sealed interface Step {
   /** Deletes the child and leaves all that it owns. */
   record OrphanChild(Meta child) implements Step {}
 
+  /** Ends that delete, which the garbage collector has not. */
+  record FinishOrphaning(Meta child) implements Step {}
+
+  /** Sets the resource's replicas, through its scale. */
+  record ScaleResource(Meta resource, int replicas) implements Step {}
+
   /** Deletes a pod, with its own grace period. A Ready one only where it cannot be evicted. */
   record DeletePod(Meta pod) implements Step {}
 
@@ -195,7 +201,7 @@ public sealed interface Step {
   /** Creates the record of a recreate. */
   record CreateRecord(RecreatePlan plan, Optional<ResourceOwner> owner) implements Step {}
 
-  /** Sets an annotation of the record. */
+  /** Sets an annotation of a record, or of another ControllerRevision. */
   record AnnotateRecord(Meta record, String key, String value) implements Step {}
 
   /** Makes the resource the record's only owner, or leaves it none. */

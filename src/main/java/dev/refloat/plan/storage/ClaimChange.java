@@ -22,7 +22,6 @@ import dev.refloat.plan.step.Decision;
 import dev.refloat.plan.step.Step;
 import dev.refloat.plan.storage.migration.FillTargets;
 import dev.refloat.plan.storage.migration.MigrationRights;
-import dev.refloat.render.ClaimSpec;
 import dev.refloat.render.ClaimTemplate;
 import dev.refloat.render.ClaimUpgrade;
 import dev.refloat.render.EditedClaims;
@@ -126,6 +125,7 @@ public final class ClaimChange {
             Reason.ImmutableChange,
             "cannot get other claim templates while its partition keeps pods on the old ones",
             "Set the partition to 0, or revert.")
+        .or(this::lackOfVolumes)
         .or(() -> change.added().isEmpty() ? Optional.empty() : cannotReplacePods(admission))
         .or(
             () ->
@@ -149,6 +149,33 @@ public final class ClaimChange {
         .or(this::exceedsQuota);
   }
 
+  /** Each pod would go for a claim that is never bound, and not return. */
+  private Optional<Decision> lackOfVolumes() {
+    return input.snapshot().surroundings().supply().stream()
+        .flatMap(
+            supply ->
+                added().flatMap(template -> supply.lack(template, newClaimsOf(template)).stream()))
+        .findFirst()
+        .flatMap(
+            words ->
+                hold(
+                    true,
+                    Reason.ClaimRefused,
+                    "gets a new claim template, but " + words,
+                    "Correct the class, or create it."));
+  }
+
+  private Stream<ClaimTemplate> added() {
+    return coming.claimTemplates().stream()
+        .filter(template -> change.added().contains(template.name()));
+  }
+
+  private long newClaimsOf(ClaimTemplate template) {
+    return input.snapshot().podsOf(set).stream()
+        .filter(pod -> !input.snapshot().hasClaim(template.claimOf(pod.name())))
+        .count();
+  }
+
   private Optional<Decision> exceedsQuota() {
     ClaimQuota quota = new ClaimQuota();
     Snapshot snapshot = input.snapshot();
@@ -156,15 +183,18 @@ public final class ClaimChange {
     snapshot.claims().stream()
         .filter(claim -> patches.containsKey(claim.meta()))
         .forEach(
-            claim ->
-                quota.addGrowth(
-                    claim.spec(), patches.getOrDefault(claim.meta(), ClaimUpgrade.NONE)));
-    for (String name : change.added()) {
-      ClaimSpec spec = ClaimTemplate.named(coming.claimTemplates(), name).orElseThrow().spec();
-      snapshot.podsOf(set).stream()
-          .filter(pod -> !snapshot.hasClaim(name + "-" + pod.name()))
-          .forEach(pod -> quota.addClaim(spec));
-    }
+            claim -> quota.addGrowth(claim, patches.getOrDefault(claim.meta(), ClaimUpgrade.NONE)));
+    added()
+        .forEach(
+            template ->
+                quota.addClaims(
+                    template.spec(),
+                    snapshot
+                        .surroundings()
+                        .supply()
+                        .map(supply -> supply.classOf(template))
+                        .orElse(template.storageClass().orElse("")),
+                    newClaimsOf(template)));
     return quota
         .shortfall(snapshot.surroundings().quotas())
         .flatMap(

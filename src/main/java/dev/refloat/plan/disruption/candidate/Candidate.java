@@ -30,9 +30,7 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
             && !input.snapshot().unmanaged()
             && cause.takenByController()
             && !pod.ready()
-            && rollout.ordinals().down().higher(index) == null
-            && rollout.ordinals().from((int) index + 1).stream()
-                .allMatch(rollout::onWantedRevision);
+            && isNextInLine(index, rollout);
     return new Candidate(pod, cause, index, !pod.ready() && stuck, due);
   }
 
@@ -51,6 +49,12 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
                 pod.since(),
                 TrackingUpdate.rolloutStart(input, rollout.desired().workload(), rollout.set())));
     return !input.now().isBefore(since.plus(rollout.options().stuckAfter()));
+  }
+
+  /** Whether all pods above that index are updated and available. */
+  public static boolean isNextInLine(long index, SetRollout rollout) {
+    return rollout.ordinals().down().higher(index) == null
+        && rollout.ordinals().from((int) index + 1).stream().allMatch(rollout::onWantedRevision);
   }
 
   public boolean ready() {

@@ -15,7 +15,8 @@ public final class Candidates {
           new ClaimMoves(),
           new OldRevision(),
           new OldServiceOrClaim(),
-          new PendingResize());
+          new PendingResize(),
+          new FailsCheck());
 
   private Candidates() {}
 

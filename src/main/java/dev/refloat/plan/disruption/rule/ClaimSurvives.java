@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** A claim that is being deleted, or that the pod owns, lives only as long as the pod. */
-final class ClaimSurvives implements Rule {
+public final class ClaimSurvives implements Rule {
   @Override
   public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
     Pod pod = candidate.pod();
@@ -32,12 +32,15 @@ final class ClaimSurvives implements Rule {
             + claim.meta().name()
             + " would go with it, so it is left alone. "
             + (claim.meta().deleting() ? "The claim is Terminating. " : "");
-    return cause
-        + (claim.volumeName().isEmpty()
-            ? "Delete the pod if nothing on it is needed."
-            : "Save the data: copy it out, or set persistentVolumeReclaimPolicy to Retain on volume"
-                + " "
-                + claim.volumeName()
-                + ". Then delete the pod.");
+    return cause + wayOut(claim);
+  }
+
+  public static String wayOut(Claim claim) {
+    return (claim.volumeName().isEmpty()
+        ? "Delete the pod if nothing on it is needed."
+        : "Save the data: copy it out, or set persistentVolumeReclaimPolicy to Retain on volume"
+            + " "
+            + claim.volumeName()
+            + ". Then delete the pod.");
   }
 }

@@ -1,6 +1,7 @@
 package dev.refloat.plan.disruption.rule;
 
 import dev.refloat.api.Reason;
+import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.plan.admission.Admission;
 import dev.refloat.plan.disruption.candidate.Candidate;
 import dev.refloat.plan.input.Ordinals;
@@ -83,6 +84,13 @@ final class PodComesBack implements Rule {
    * There only Refloat could bring it back, which it does for a broken pod if it may create pods.
    */
   private static Optional<Objection> beyondMissingClaim(Candidate candidate, SetRollout rollout) {
+    Optional<Pod> leaving =
+        rollout.outdated().lowestLackingClaim().filter(lower -> lower.meta().deleting());
+    if (leaving.isPresent() && candidate.ready()) {
+      return Objection.passing(
+              "It waits for pod " + leaving.get().name() + " to return with its new claim.")
+          .when(rollout.outdated().beyondController(candidate.index()));
+    }
     boolean refloatWould =
         !candidate.ready()
             && !rollout.input().snapshot().unmanaged()

@@ -132,27 +132,16 @@ record Attempt(Stage stage, StageTracking.Task task, Probe probe, String token) 
 
   private Optional<Verdict> unreachable(Pod pod) {
     return probe instanceof Probe.HttpGet get
-            && (pod.ip().isEmpty() || port(get, pod.ports()).isEmpty())
+            && (pod.ip().isEmpty() || get.portAmong(pod.ports()).isEmpty())
         ? Optional.of(
             Verdict.Result.NoAnswer.saying(
                 pod.ip().isEmpty() ? "the pod has no IP" : "the pod has no port " + get.port()))
         : Optional.empty();
   }
 
-  static Optional<Integer> port(Probe.HttpGet get, Map<String, Integer> named) {
-    return get.port().matches("[0-9]{1,5}")
-        ? Optional.of(Integer.parseInt(get.port())).filter(port -> port > 0 && port < 65_536)
-        : Optional.ofNullable(named.get(get.port()));
-  }
-
   private String target(Pod pod) {
     if (probe instanceof Probe.HttpGet get) {
-      String host = pod.ip().contains(":") ? "[" + pod.ip() + "]" : pod.ip();
-      return (get.https() ? "https://" : "http://")
-          + host
-          + ":"
-          + port(get, pod.ports()).orElseThrow()
-          + get.path();
+      return get.url(pod.ip(), get.portAmong(pod.ports()).orElseThrow());
     }
     return new PromQuery(((Probe.Prometheus) probe).query())
         .filled(pod.name(), pod.meta().namespace());

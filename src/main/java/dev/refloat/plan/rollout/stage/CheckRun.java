@@ -39,7 +39,10 @@ record CheckRun(Stage stage, RolloutSpec.Check check, StageTracking.Task task, L
       List<Pod> updated,
       Optional<Instant> horizon,
       List<Notice> news) {
-    List<Pod> targets = check.before() ? stage.change().outdated() : stage.available(updated);
+    List<Pod> targets =
+        check.before()
+            ? stage.change().outdated()
+            : Recheck.toCheck(stage, stage.available(updated));
     CheckRun run =
         new CheckRun(
             stage, check, stage.state().task("check/" + check.name(), check.digest()), targets);
@@ -76,7 +79,7 @@ record CheckRun(Stage stage, RolloutSpec.Check check, StageTracking.Task task, L
   private Optional<Verdict> preflight() {
     if (check.probe() instanceof Probe.HttpGet get) {
       boolean hasPort =
-          check.before() || Attempt.port(get, stage.child().template().ports()).isPresent();
+          check.before() || get.portAmong(stage.child().template().ports()).isPresent();
       return Optional.of(
           hasPort
               ? Verdict.PASSED
@@ -136,7 +139,7 @@ record CheckRun(Stage stage, RolloutSpec.Check check, StageTracking.Task task, L
     if (worst.isPresent()) {
       next = next.nextRound().with(last(worst.get())).keeping(worst.get().log().orElse(next.log()));
       if (worst.get().verdict().result() == Verdict.Result.Failed) {
-        next = next.failedOnceMore();
+        next = Recheck.isSuspect(stage, worst.get().pod()) ? next : next.failedOnceMore();
         news.add(
             Notice.Action.CheckFailure.warning(
                 sentence(next.answer().orElseThrow()) + stage.logsOf(next)));
@@ -183,6 +186,17 @@ record CheckRun(Stage stage, RolloutSpec.Check check, StageTracking.Task task, L
     return task.usable()
         && failure().isEmpty()
         && (check.before() || (unjudged().isEmpty() && task.trouble().isEmpty()));
+  }
+
+  Optional<Pod> failingSuspect() {
+    return task.answer()
+        .filter(last -> last.is(Verdict.Result.Failed))
+        .flatMap(
+            last ->
+                targets.stream()
+                    .filter(
+                        pod -> Stage.key(pod).equals(last.about()) && Recheck.isSuspect(stage, pod))
+                    .findFirst());
   }
 
   /** Why it has failed the rollout, if it has. */

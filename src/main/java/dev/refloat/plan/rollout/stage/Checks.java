@@ -8,13 +8,18 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** All checks of a rollout. None holds where they do not apply. */
-record Checks(Stage stage, List<CheckRun> all) {
+record Checks(Stage stage, List<CheckRun> all, List<NewCheck> fresh) {
+  static Checks of(Stage stage, List<CheckRun> all) {
+    return new Checks(
+        stage, all, all.stream().flatMap(run -> NewCheck.advance(stage, run).stream()).toList());
+  }
+
   private Stream<CheckRun> inForce() {
     return all.stream().filter(any -> stage.staged());
   }
 
   boolean passed() {
-    return inForce().allMatch(CheckRun::passed);
+    return inForce().allMatch(CheckRun::passed) && fresh.stream().noneMatch(NewCheck::open);
   }
 
   boolean failing() {
@@ -27,7 +32,8 @@ record Checks(Stage stage, List<CheckRun> all) {
   }
 
   boolean usable() {
-    return inForce().allMatch(run -> run.task().usable());
+    return inForce().allMatch(run -> run.task().usable())
+        && fresh.stream().noneMatch(NewCheck::open);
   }
 
   Optional<String> failure() {
@@ -51,6 +57,18 @@ record Checks(Stage stage, List<CheckRun> all) {
                     .map(
                         run ->
                             Wait.routine("Check " + run.check().name() + " has yet to pass.")
+                                .asking(Optional.empty())))
+        .or(
+            () ->
+                fresh.stream()
+                    .filter(NewCheck::open)
+                    .findFirst()
+                    .map(
+                        check ->
+                            Wait.routine(
+                                    "Check "
+                                        + check.run().check().name()
+                                        + " is new, and is first tried on an old pod.")
                                 .asking(Optional.empty())));
   }
 
@@ -69,6 +87,7 @@ record Checks(Stage stage, List<CheckRun> all) {
   Optional<Step> ask() {
     return inForce()
         .flatMap(run -> run.ask(run.check().before() ? List.of() : run.targets()).stream())
-        .findFirst();
+        .findFirst()
+        .or(() -> fresh.stream().flatMap(check -> check.ask().stream()).findFirst());
   }
 }

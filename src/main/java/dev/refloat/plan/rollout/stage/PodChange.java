@@ -10,6 +10,7 @@ import java.util.List;
  * @param revision what users know it by
  * @param earlier the digest of the change that all pods had last, for when status knows of none
  * @param knownGood whether it is a rollback or a return to the last good template
+ * @param goesBack whether it is a rollback, an abort or an undo
  * @param toReplace those of the outdated pods that the rollout is to reach
  * @param halted whether the user has paused or suspended it
  */
@@ -18,7 +19,13 @@ public record PodChange(
     String revision,
     String earlier,
     boolean knownGood,
+    boolean goesBack,
     List<Pod> updated,
     List<Pod> outdated,
     List<Pod> toReplace,
-    boolean halted) {}
+    boolean halted) {
+  /** The old template may no longer start, as when its ConfigMap has been pruned. */
+  public boolean needsTrialOfWayBack() {
+    return goesBack && toReplace.stream().anyMatch(Pod::ready);
+  }
+}

@@ -54,6 +54,10 @@ record Stage(
                 .map(StageTracking.Task::log)
                 .filter(log -> !log.isEmpty())
                 .toList();
+    String began =
+        stored != null && !stored.began().isEmpty()
+            ? stored.began()
+            : staged ? input.now().toString() : "";
     // With the generation, so that an approval does not count when its template comes a second
     // time.
     String id = change.revision() + "-" + workload.meta().generation();
@@ -68,7 +72,10 @@ record Stage(
             StageTracking.StepState.FIRST,
             List.of(),
             kept,
-            "");
+            "",
+            began,
+            stored != null && sameChange ? stored.suspects() : "",
+            stored == null ? List.of() : stored.provenChecks());
     return new Stage(input, desired, child, options.rollout(), change, fresh);
   }
 
@@ -91,7 +98,7 @@ record Stage(
             || Optional.ofNullable(workload.status().tracking().stages())
                 .filter(last -> !last.staged() && last.id().startsWith(change.revision() + "-"))
                 .isPresent()
-        : workload.status().tracking().goodTemplate() == null
+        : workload.status().tracking().wayBack().isEmpty()
             && change.outdated().stream().noneMatch(Pod::ready);
   }
 

@@ -30,7 +30,8 @@ public record StageWork(Stages stages) {
   private static final Duration WHILE_HELPERS_RUN = Duration.ofMillis(300);
 
   /**
-   * Puts off a write until status knows that the change has begun, and which steps are behind it.
+   * Puts off a write until status knows that the change has begun, which steps are behind it, and
+   * what a new check said.
    */
   public Decision savedBefore(Decision decision) {
     StageTracking now = stages.state();
@@ -40,7 +41,11 @@ public record StageWork(Stages stages) {
                 last ->
                     last.id().equals(now.id())
                         && last.staged() == now.staged()
-                        && last.steps().passed().equals(now.steps().passed()))
+                        && last.steps().passed().equals(now.steps().passed())
+                        && stages.checks.fresh().stream()
+                            .map(NewCheck::task)
+                            .allMatch(
+                                task -> task.answer().isEmpty() || last.tasks().contains(task)))
             .isPresent();
     return saved || decision.waits() || decision.step() instanceof Step.Trial
         ? decision
@@ -122,6 +127,7 @@ public record StageWork(Stages stages) {
     return Stream.of(
             stages.trial.helpers(),
             stages.checks.all().stream().flatMap(CheckRun::helpers),
+            stages.checks.fresh().stream().flatMap(NewCheck::helpers),
             stages.leader.stream().flatMap(Leader::helpers),
             stages.handover.stream().flatMap(Handover::helpers))
         .flatMap(names -> names);

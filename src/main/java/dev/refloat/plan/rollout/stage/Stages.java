@@ -2,6 +2,7 @@ package dev.refloat.plan.rollout.stage;
 
 import dev.refloat.api.RolloutSpec;
 import dev.refloat.api.StageTracking;
+import dev.refloat.api.Warning;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Helpers;
 import dev.refloat.observe.snapshot.Pod;
@@ -39,13 +40,13 @@ public final class Stages {
   private final StageTracking state;
 
   public Stages(PlanInput input, DesiredState desired, Child child, PodChange change) {
-    stage = Stage.of(input, desired, child, change);
+    stage = Recheck.beginIfDue(Stage.of(input, desired, child, change));
     canary = new Canary(stage);
     List<Pod> updated = Stream.concat(change.updated().stream(), canary.pods().stream()).toList();
     Steps approved = Steps.of(stage, updated);
     trial = Trial.advance(stage, news);
     checks =
-        new Checks(
+        Checks.of(
             stage,
             stage.spec().checks().stream()
                 .map(
@@ -93,6 +94,7 @@ public final class Stages {
             : Stream.of(
                     Stream.of(trial.task()),
                     ofChecks.stream(),
+                    checks.fresh().stream().map(NewCheck::task),
                     leader.map(Leader::task).stream(),
                     handover.map(Handover::task).stream())
                 .flatMap(some -> some)
@@ -110,7 +112,14 @@ public final class Stages {
             .filter(task -> task.answer().isPresent() || task.usable() || task.round() > 0)
             .toList(),
         proven && stage.desired().rolledBack().isEmpty() ? List.of() : last.kept(),
-        proven ? "" : last.zone());
+        proven ? "" : last.zone(),
+        proven && stage.desired().rolledBack().isEmpty() && !stage.desired().leftBehind(child)
+            ? ""
+            : last.began(),
+        proven || moot ? "" : last.suspects(),
+        proven && last.staged()
+            ? stage.spec().checks().stream().map(RolloutSpec.Check::digest).toList()
+            : last.provenChecks());
   }
 
   /**
@@ -118,7 +127,9 @@ public final class Stages {
    * and nothing is left of them.
    */
   public Optional<StageTracking> after(Step step) {
-    if (!stage.spec().hasStages() && stage.helperObjects().equals(Helpers.NONE)) {
+    if (!stage.spec().hasStages()
+        && !stage.change().needsTrialOfWayBack()
+        && stage.helperObjects().equals(Helpers.NONE)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -149,6 +160,26 @@ public final class Stages {
 
   StageTracking state() {
     return state;
+  }
+
+  public List<Warning> warnings() {
+    String title = stage.input().title();
+    return Stream.concat(
+            trial
+                .waived()
+                .filter(any -> !stage.change().outdated().isEmpty())
+                .map(
+                    words ->
+                        Warning.Cause.RollbackNotTried.saying(
+                            title + " goes back with no trial, since the trial pod " + words + "."))
+                .stream(),
+            checks.fresh().stream().flatMap(check -> check.warning().stream()))
+        .toList();
+  }
+
+  /** The pods that fail a check after a revert, and have yet to be restarted for that. */
+  public List<Pod> toRestart() {
+    return checks.all().stream().flatMap(run -> run.failingSuspect().stream()).distinct().toList();
   }
 
   public List<Notice> news() {
@@ -201,7 +232,10 @@ public final class Stages {
 
   /** Whether a trial, a check or a step holds, and not merely a pod that is on its way. */
   public boolean holds() {
-    return trial.open() || !checks.passed() || checks.anyTrouble() || stepWaits();
+    return (trial.open() && trial.askedFor())
+        || !checks.passed()
+        || checks.anyTrouble()
+        || stepWaits();
   }
 
   public Optional<Wait> trial() {

@@ -36,7 +36,7 @@ record Steps(Stage stage, StageTracking.StepState state, int arrived) {
   }
 
   static List<RolloutSpec.StepSpec> all(Stage stage) {
-    return stage.spec().stepsOf(stage.child().surges());
+    return stage.state().rechecks() ? List.of() : stage.spec().stepsOf(stage.child().surges());
   }
 
   /** Empty after the last, and where steps do not apply. */

@@ -41,7 +41,7 @@ record Trial(Stage stage, StageTracking.Task task) {
       return last;
     }
     Trial now = new Trial(stage, last.judged());
-    if (!now.open()) {
+    if (!now.open() && now.waived().isEmpty()) {
       news.add(
           Notice.Action.TrialPassed.saying(
               "The trial pod of " + stage.input().title() + " passed."));
@@ -63,9 +63,21 @@ record Trial(Stage stage, StageTracking.Task task) {
 
   /** Whether it is needed and has not passed. */
   boolean open() {
-    return (stage.spec().trialPod() || !checkImages(stage).isEmpty())
+    return (askedFor() || stage.change().needsTrialOfWayBack())
         && stage.awaitsWord()
-        && task.answer().filter(last -> last.is(Verdict.Result.Passed)).isEmpty();
+        && task.answer().filter(last -> last.is(Verdict.Result.Passed)).isEmpty()
+        && waived().isEmpty();
+  }
+
+  boolean askedFor() {
+    return stage.spec().trialPod() || !checkImages(stage).isEmpty();
+  }
+
+  /** Why a rollback goes on with no trial. Only a fault of the template may hold one. */
+  Optional<String> waived() {
+    return task.answer()
+        .filter(last -> last.is(Verdict.Result.CannotRun))
+        .map(StageTracking.Last::words);
   }
 
   Optional<Wait> waits() {
@@ -82,7 +94,8 @@ record Trial(Stage stage, StageTracking.Task task) {
                             "The trial pod "
                                 + last.words()
                                 + ". Correct the resource or remove the cause; it is tried again by"
-                                + " itself.")
+                                + " itself."
+                                + (stage.change().goesBack() ? stage.wayPast() : ""))
                         : Wait.routine("The trial pod " + last.words() + "."))
             .orElse(
                 Wait.routine("The trial pod has yet to show that the new template can start.")
@@ -99,7 +112,8 @@ record Trial(Stage stage, StageTracking.Task task) {
       return Optional.empty();
     }
     HelperPod.Trial work =
-        new HelperPod.Trial(stage.spec().trialPod(), checkImages(stage), node(next));
+        new HelperPod.Trial(
+            stage.spec().trialPod() || stage.change().goesBack(), checkImages(stage), node(next));
     return new HelperStart(
             stage.input(),
             new HelperPod(
@@ -144,8 +158,9 @@ record Trial(Stage stage, StageTracking.Task task) {
     Optional<String> refusal =
         HelperStart.refusals(stage.input(), attempt(), false).values().stream().findFirst();
     if (refusal.isPresent()) {
-      return task.withIfNews(
-          last(Verdict.Result.Failed.saying("is refused: " + refusal.get()), ""));
+      Verdict.Result result =
+          stage.change().goesBack() ? Verdict.Result.CannotRun : Verdict.Result.Failed;
+      return task.withIfNews(last(result.saying("is refused: " + refusal.get()), ""));
     }
     return stage.helpers(attempt()).stream()
         .filter(helper -> !helper.meta().deleting() || stage.neverEnds(helper))
@@ -170,6 +185,13 @@ record Trial(Stage stage, StageTracking.Task task) {
                         .fault()
                         .filter(fault -> old && !fault.current())
                         .map(Fault::description));
+    boolean findsNoNode =
+        !hasNode
+            && (helper.pod().visiblyBroken()
+                || !stage.now().isBefore(helper.meta().created().plus(FAILING_POD_LIVES)));
+    if (stage.change().goesBack() && (byNode.isPresent() || findsNoNode)) {
+      return task.with(last(Verdict.Result.CannotRun.saying(byNode.orElse("finds no node")), ""));
+    }
     if (byNode.isPresent()) {
       return task.nextRound()
           .failedOnceMore()

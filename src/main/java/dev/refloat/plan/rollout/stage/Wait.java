@@ -17,7 +17,7 @@ public record Wait(String words, Optional<Reason> reason, boolean inquiry, Optio
     return new Wait(words, Optional.empty(), false, Optional.empty());
   }
 
-  static Wait held(Reason reason, String words) {
+  public static Wait held(Reason reason, String words) {
     return new Wait(words, Optional.of(reason), false, Optional.empty());
   }
 

@@ -50,7 +50,7 @@ public final class Migration {
             .filter(
                 wanted ->
                     wanted.suspended()
-                        || wanted.workload().options().problem().isPresent()
+                        || wanted.unusable()
                         || site.set()
                             .filter(set -> !wanted.owns(set) && !wanted.mayAdopt(set))
                             .isPresent())

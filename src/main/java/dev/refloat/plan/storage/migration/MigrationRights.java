@@ -33,8 +33,15 @@ public final class MigrationRights {
                                 + " is or would be a block volume, and only files are copied."
                                 + " Revert its template, or move it yourself")
                         .decision());
-    if (block.isPresent() || moving.isEmpty() || site.storage().copyImage().isEmpty()) {
-      return block;
+    Optional<Decision> unfit =
+        block.or(
+            () ->
+                lackOfVolumes(input, moving)
+                    .map(
+                        words ->
+                            site.held(words + ". Correct the class, or create it").decision()));
+    if (unfit.isPresent() || moving.isEmpty() || site.storage().copyImage().isEmpty()) {
+      return unfit;
     }
     if (site.storage().copyImage().get().isEmpty()) {
       return Optional.of(site.held(NO_IMAGE).decision());
@@ -58,5 +65,16 @@ public final class MigrationRights {
       }
     }
     return Optional.empty();
+  }
+
+  private static Optional<String> lackOfVolumes(PlanInput input, List<TemplatedClaim> moving) {
+    return input.snapshot().surroundings().supply().stream()
+        .flatMap(
+            supply ->
+                moving.stream()
+                    .map(TemplatedClaim::template)
+                    .distinct()
+                    .flatMap(template -> supply.lack(template, 1).stream()))
+        .findFirst();
   }
 }

@@ -1,0 +1,45 @@
+package dev.refloat.preview;
+
+import dev.refloat.api.Options;
+import dev.refloat.api.RolloutSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** Names each check, step or other guard of a rollout that an edit takes away. */
+public final class DroppedGuards {
+  private DroppedGuards() {}
+
+  public static List<String> between(Options before, Options after) {
+    List<String> dropped = new ArrayList<>(guards(before));
+    guards(after).forEach(dropped::remove);
+    return dropped.stream().map(guard -> "This edit drops " + guard + ".").toList();
+  }
+
+  private static List<String> guards(Options options) {
+    RolloutSpec rollout = options.rollout();
+    List<String> guards = new ArrayList<>();
+    rollout.checks().forEach(check -> guards.add("the check " + check.name()));
+    rollout.steps().forEach(step -> guards.add("the step (" + step.summary() + ")"));
+    new TreeMap<>(
+            Map.of(
+                "recovery.autoRollback",
+                options.autoRollback(),
+                "rollout.leader",
+                rollout.leader().isPresent(),
+                "rollout.trialPod",
+                rollout.trialPod(),
+                "rollout.zoneKey",
+                !rollout.zoneKey().isEmpty(),
+                "rollout",
+                options.gated()))
+        .forEach(
+            (field, set) -> {
+              if (set) {
+                guards.add("spec." + field);
+              }
+            });
+    return guards;
+  }
+}

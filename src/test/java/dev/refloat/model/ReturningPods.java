@@ -1,0 +1,105 @@
+package dev.refloat.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * Judges the template on which a pod returns, with none of the planner's code.
+ *
+ * <ul>
+ *   <li>No pod returns on an older template than it had, but below the user's own partition.
+ *   <li>A pod that is lost while a rule holds the rollout returns as it was, if the updated pods
+ *       are the highest.
+ * </ul>
+ */
+final class ReturningPods {
+  private static final Set<String> HOLDS =
+      Set.of("NotPaused", "NewPodsWork", "TrialPassed", "StepOpen", "ChecksPass");
+
+  /**
+   * The revision that the pod had, and the generation of the resource if it must return on that.
+   */
+  private record Ended(String revision, Optional<JsonNode> heldUnder) {}
+
+  /** How many pods were lost in a hold, and have returned. */
+  int returnedInHold;
+
+  private final Store store;
+  private final Map<String, Ended> ended = new HashMap<>();
+
+  ReturningPods(Store store) {
+    this.store = store;
+  }
+
+  void ends(JsonNode pod, JsonNode set, boolean lost) {
+    if (Fields.surplus(pod, set)) {
+      ended.remove(Fields.name(pod));
+    } else {
+      ended.put(
+          Fields.name(pod),
+          new Ended(
+              Fields.revision(pod),
+              store
+                  .get(Store.RESOURCE, "db")
+                  .filter(resource -> lost && isHeld(resource, set))
+                  .map(resource -> resource.path("metadata").path("generation"))));
+    }
+  }
+
+  void returns(JsonNode pod, JsonNode set) {
+    Ended before = ended.remove(Fields.name(pod));
+    if (before == null || !Fields.annotated(set, "gate") || store.templateEditedByHand) {
+      return;
+    }
+    String what = "the revision on which " + Fields.name(pod) + " returns";
+    if (Fields.index(pod, set) >= Fields.partition(Fields.asked(set))
+        && !Fields.annotated(set, "interim")) {
+      assertThat(Fields.revision(pod)).as(what).isIn(before.revision(), Fields.revisionOf(set));
+    }
+    Optional<JsonNode> generation =
+        store
+            .get(Store.RESOURCE, "db")
+            .filter(
+                resource ->
+                    !resource.at("/status/conditions/0/reason").asText().equals("RolledBack"))
+            .map(resource -> resource.at("/metadata/generation"));
+    if (before.heldUnder().isPresent() && before.heldUnder().equals(generation)) {
+      returnedInHold++;
+      assertThat(Fields.revision(pod)).as("%s, lost in a hold", what).isEqualTo(before.revision());
+    }
+  }
+
+  private boolean isHeld(JsonNode resource, JsonNode set) {
+    JsonNode status = resource.path("status");
+    String current = set.at("/status/currentRevision").asText();
+    List<String> revisions =
+        store.pods().stream()
+            .filter(
+                pod ->
+                    !Fields.deleting(pod)
+                        && (Fields.healthy(pod)
+                            || Fields.revision(pod).equals(Fields.revisionOf(set))))
+            .map(Fields::revision)
+            .toList();
+    long old = revisions.stream().takeWhile(current::equals).count();
+    boolean updatedAreHighest =
+        revisions.size() == Fields.replicas(set)
+            && store.pods().size() == revisions.size()
+            && revisions.stream().skip(old).allMatch(Fields.revisionOf(set)::equals);
+    return updatedAreHighest
+        && Fields.annotated(set, "gate")
+        && !Fields.annotated(set, "replacing")
+        && !Fields.annotated(set, "promoted")
+        && status.path("observedGeneration").asLong()
+            == resource.at("/metadata/generation").asLong()
+        && set.at("/status/updateRevision").equals(status.path("updateRevision"))
+        && status.path("updatedReplicas").asLong() == revisions.size() - old
+        && HOLDS.contains(status.at("/rollout/blockedBy/rule").asText());
+  }
+}
