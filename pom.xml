@@ -365,6 +365,18 @@
 
   <profiles>
     <profile>
+      <!-- Jib builds for amd64 unless told otherwise, and a tarball can hold only one platform. -->
+      <id>arm64</id>
+      <activation>
+        <os>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <jib.from.platforms>linux/arm64</jib.from.platforms>
+      </properties>
+    </profile>
+    <profile>
       <!-- The image and the chart on a real cluster, in place of the other tests. -->
       <id>e2e</id>
       <activation>

@@ -31,7 +31,8 @@ jobs:
         with: {distribution: temurin, java-version: "17", cache: maven}
       - uses: mamba-org/setup-micromamba@v2
       - uses: helm/kind-action@v1
-        with: {cluster_name: refloat}
+        # Else it takes its own newest Kubernetes, which the tests may never have met.
+        with: {cluster_name: refloat, version: v0.31.0, node_image: "kindest/node:v1.34.3", kubectl_version: v1.34.3}
       - name: Build and load the image
         run: |
           mvn --batch-mode --no-transfer-progress -DskipTests package jib:buildTar -Djib.to.image=localhost/refloat:e2e

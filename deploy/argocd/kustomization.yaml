@@ -1,4 +1,4 @@
-# Adds the health script to argocd-cm. List this folder under `components` where you install Argo CD.
+# Adds the health script and the actions to argocd-cm. List this folder under `components` where you install Argo CD.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
 configMapGenerator:
@@ -9,3 +9,5 @@ configMapGenerator:
     files:
       - resource.customizations.health.refloat.dev_ManagedStatefulSet=health.lua
       - resource.customizations.health.refloat.dev_ManagedDeployment=health.lua
+      - resource.customizations.actions.refloat.dev_ManagedStatefulSet=actions.yaml
+      - resource.customizations.actions.refloat.dev_ManagedDeployment=actions.yaml

@@ -8,17 +8,25 @@ metadata:
 spec:
   interval: 10m
   chartRef: {kind: OCIRepository, name: db}
+  # An upgrade fails at once on a resource that is Stalled, also if it brings the cure. So it is tried again.
+  install:
+    strategy: {name: RetryOnFailure, retryInterval: 1m}
+  upgrade:
+    strategy: {name: RetryOnFailure, retryInterval: 1m}
   postRenderers:
     - kustomize:
         patches:
+          # With Orphan, a commit that takes these patches out again deletes no pod and no PVC.
           - target: {group: apps, version: v1, kind: StatefulSet, annotationSelector: "!helm.sh/hook"}
             patch: |
               - {op: replace, path: /apiVersion, value: refloat.dev/v1alpha1}
               - {op: replace, path: /kind, value: ManagedStatefulSet}
+              - {op: add, path: /spec/deletionPolicy, value: Orphan}
           - target: {group: apps, version: v1, kind: Deployment, annotationSelector: "!helm.sh/hook"}
             patch: |
               - {op: replace, path: /apiVersion, value: refloat.dev/v1alpha1}
               - {op: replace, path: /kind, value: ManagedDeployment}
+              - {op: add, path: /spec/deletionPolicy, value: Orphan}
           # Refloat's own fields, for one workload.
           - target: {kind: ManagedStatefulSet, name: db}
             patch: |

@@ -2,9 +2,7 @@
 # List this folder under `components`.
 apiVersion: kustomize.config.k8s.io/v1alpha1
 kind: Component
-configurations:
-  - fields.yaml
-  - references.yaml
 components: # in this order
+  - fields
   - keep-built-in-schema
   - schema

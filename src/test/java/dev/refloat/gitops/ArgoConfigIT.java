@@ -68,6 +68,9 @@ class ArgoConfigIT {
       expected.put(
           "resource.customizations.health." + Kind.GROUP + "_" + kind.managedKind(),
           Files.readString(Path.of("deploy/argocd/health.lua")));
+      expected.put(
+          "resource.customizations.actions." + Kind.GROUP + "_" + kind.managedKind(),
+          Files.readString(Path.of("deploy/argocd/actions.yaml")));
     }
     assertThat(configMap.at("/metadata/name").asText()).isEqualTo("argocd-cm");
     assertThat(Json.strings(configMap.at("/metadata/labels")))

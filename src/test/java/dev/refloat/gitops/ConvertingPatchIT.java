@@ -3,16 +3,19 @@ package dev.refloat.gitops;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.Helm;
 import dev.refloat.fixture.Spec;
+import dev.refloat.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The patches for Flux and Argo CD make of a chart what convert makes of it. */
@@ -26,7 +29,11 @@ class ConvertingPatchIT {
       spec: {scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: web}, maxReplicas: 5}
       """;
 
-  private static final String FIELDS = "db: {rollout: {}, recovery: {autoRollback: true}}";
+  private static final String FIELDS =
+      "{db: {deletionPolicy: Orphan, rollout: {}, recovery: {autoRollback: true}}, web:"
+          + " {deletionPolicy: Orphan}}";
+  private static final String ORPHAN =
+      "{db: {deletionPolicy: Orphan}, web: {deletionPolicy: Orphan}}";
 
   @TempDir Path folder;
 
@@ -56,7 +63,7 @@ class ConvertingPatchIT {
   @EnumSource
   void theComponent(Kustomize program) throws IOException {
     assertBuildsAsConvertDoes(
-        program, chart(), Kustomize.using("deploy/kustomize/convert", folder), "{}");
+        program, chart(), Kustomize.using("deploy/kustomize/convert", folder), ORPHAN);
   }
 
   @ParameterizedTest
@@ -86,5 +93,42 @@ class ConvertingPatchIT {
         chart(),
         Kustomize.using("deploy/kustomize/convert", folder) + "\n" + patches,
         FIELDS);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"STANDALONE, false", "STANDALONE, true", "KUBECTL, false", "KUBECTL, true"})
+  void anOverlayComesOutAsItDoesNatively(Kustomize program, boolean last) throws IOException {
+    Files.writeString(
+        folder.resolve("all.yaml"),
+        Spec.statefulSet("db")
+            .asNative()
+            .container("envFrom: [{configMapRef: {name: settings}}]")
+            .object()
+            .toString());
+    String overlay =
+        """
+        resources: [all.yaml]
+        replicas: [{name: db, count: 5}]
+        labels: [{pairs: {team: shop}, includeSelectors: true}]
+        configMapGenerator: [{name: settings, literals: [A=b]}]
+        """
+            + (last
+                ? "patches: [{patch: '{apiVersion: apps/v1, kind: StatefulSet, metadata: {name:"
+                    + " db}, spec: {minReadySeconds: 7}}'}]\n"
+                : "");
+    Files.writeString(folder.resolve("kustomization.yaml"), overlay);
+    ObjectNode natively = Json.copy(program.build(folder).get(1).path("spec"));
+    String converting =
+        last
+            ? Kustomize.using("deploy/kustomize", folder)
+                + Kustomize.using("deploy/kustomize/convert-last", folder)
+                    .replaceFirst("components", "transformers")
+            : Kustomize.using("deploy/kustomize/convert", folder);
+    Files.writeString(folder.resolve("kustomization.yaml"), overlay + converting);
+
+    JsonNode converted = program.build(folder).get(1);
+
+    assertThat(converted.path("kind").asText()).isEqualTo("ManagedStatefulSet");
+    assertThat(converted.path("spec")).isEqualTo(natively.put("deletionPolicy", "Orphan"));
   }
 }

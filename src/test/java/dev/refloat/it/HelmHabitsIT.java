@@ -7,6 +7,7 @@ import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.cluster.Await;
+import dev.refloat.cluster.Binaries;
 import dev.refloat.cluster.ClassArchive;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Yaml;
@@ -24,6 +25,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.DisplayName;
 import org.junit.jupiter.api.Test;
@@ -64,11 +67,66 @@ public class HelmHabitsIT extends ClusterTest {
         .contains(
             "Helm would now delete StatefulSet db",
             "kubectl refloat adopt -n " + stage.namespace() + " statefulset/db");
-    Cli.run(stage, "adopt", "statefulset/db").orThrow();
+    Cli.reading(helm("get", "manifest", "db").run().orThrow(), stage, "adopt", "-f", "-").orThrow();
     Await.until(
         "the policy to see that", () -> !refuses("annotations: {meta.helm.sh/release-name: db}"));
     release(DB.object()).and(CONVERTING).and("--wait").run().orThrow();
     assertThat(set.identities(ApiType.POD, ApiType.CLAIM)).isEqualTo(before);
+  }
+
+  @Test
+  void whatThePostRendererSaysReachesTheUser() throws IOException {
+    Path fields = Files.writeString(folder.resolve("fields.yaml"), "bd: {rollout: {}}");
+    Command refused =
+        release(DB.object()).and(CONVERTING).and("--post-renderer-args=--fields=" + fields);
+    Command throughPipe =
+        new Command(
+            Stream.concat(
+                    Stream.of("sh", "-c", "\"$@\" 2>&1 | cat", "sh"), refused.words().stream())
+                .toList(),
+            refused.environment(),
+            "",
+            refused.limit());
+    assertThat(throughPipe.run().output()).contains("no StatefulSet or Deployment bd");
+
+    Path log = folder.resolve("log");
+    new Command(
+            Stream.concat(
+                    Stream.of("sh", "-c", "\"$@\" 2>\"$0\"", log.toString()),
+                    refused.words().stream())
+                .toList(),
+            refused.environment(),
+            "",
+            refused.limit())
+        .run();
+    Await.until(
+        "the log to say it",
+        () ->
+            Command.of("grep", "-q", "no StatefulSet or Deployment bd", log.toString())
+                .run()
+                .succeeded());
+  }
+
+  @Test
+  void doctorNamesAGuardThatIsBoundAndRefusesNothing() {
+    Assumptions.assumeFalse(Binaries.KUBERNETES.startsWith("1.29."), "no admission policies");
+    stage.apply(DB.replicas(0).metadata("annotations: {meta.helm.sh/release-name: db}"));
+    assertThat(Cli.run(stage, "doctor").exitCode()).isZero();
+
+    // With no policy behind it, a binding lets all through, as it does on a server that has dropped
+    // its watch.
+    stage
+        .cluster()
+        .apply(
+            """
+            {apiVersion: admissionregistration.k8s.io/v1, kind: ValidatingAdmissionPolicyBinding,
+             metadata: {name: %1$s.adopt-statefulsets, labels: {app.kubernetes.io/name: refloat}},
+             spec: {policyName: none, validationActions: [Deny],
+               matchResources: {namespaceSelector: {matchLabels: {kubernetes.io/metadata.name: %1$s}}}}}
+            """
+                .formatted(stage.namespace()));
+
+    assertThat(Cli.run(stage, "doctor").out()).contains("/db: GuardDead");
   }
 
   @Test
