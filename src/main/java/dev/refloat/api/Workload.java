@@ -3,6 +3,7 @@ package dev.refloat.api;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.BoundedTree;
 import dev.refloat.json.Json;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -80,8 +81,10 @@ public final class Workload {
     return status.storage() != null || (spec.has("storage") && options().storage().movesData());
   }
 
+  /** A retry does not count: a command writes that, and Helm leaves it in place. */
   public boolean hasRolloutOrRecovery() {
-    return spec.has("rollout") || spec.has("recovery");
+    return spec.has("rollout")
+        || !Json.copy(spec.path("recovery")).remove(List.of("retry")).isEmpty();
   }
 
   public OptionalInt replicas() {

@@ -15,6 +15,7 @@ import dev.refloat.render.Selector;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -25,12 +26,17 @@ import org.jspecify.annotations.Nullable;
 final class AdoptGuard {
   private static final ApiType BINDING =
       new ApiType("admissionregistration.k8s.io/v1", "validatingadmissionpolicybindings");
+  private static final String NOT_TRIED =
+      "The guard against a conversion without adopt was not tried: you may not list its bindings,"
+          + " or create a resource by dry run.";
   private static final String FLUX_NAME = "kustomize.toolkit.fluxcd.io/name";
 
   private final Api api;
+  private final Consumer<String> unchecked;
   private @Nullable List<JsonNode> bindings;
 
-  AdoptGuard(Api api) {
+  AdoptGuard(Api api, Consumer<String> unchecked) {
+    this.unchecked = unchecked;
     this.api = new DryRuns(api);
   }
 
@@ -60,7 +66,10 @@ final class AdoptGuard {
     try {
       Switches.tryResource(api, child.kind(), meta.namespace(), Optional.empty(), resource);
       return true;
-    } catch (ApiException | DryRuns.NotAllowed refused) {
+    } catch (DryRuns.NotAllowed e) {
+      unchecked.accept(NOT_TRIED);
+      return false;
+    } catch (ApiException refused) {
       return false;
     }
   }
@@ -81,7 +90,10 @@ final class AdoptGuard {
     if (bindings == null) {
       try {
         bindings = api.list(BINDING, "", "app.kubernetes.io/name=refloat");
-      } catch (ApiException | DryRuns.NotAllowed unknown) {
+      } catch (DryRuns.NotAllowed e) {
+        unchecked.accept(NOT_TRIED);
+        bindings = List.of();
+      } catch (ApiException noSuchKind) {
         bindings = List.of();
       }
     }

@@ -42,7 +42,7 @@ public final class Doctor {
 
   public Doctor(Api api) {
     this.api = api;
-    this.adoptGuard = new AdoptGuard(api);
+    this.adoptGuard = new AdoptGuard(api, unchecked::add);
   }
 
   /**

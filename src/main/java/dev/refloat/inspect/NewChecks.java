@@ -60,6 +60,6 @@ public record NewChecks(Api api, Prober prober) {
                 : start
                     + " was not tried on the pods that run now: "
                     + verdict.words()
-                    + ". Status warns if it fails there.");
+                    + ". The next rollout tries it there before a pod goes.");
   }
 }

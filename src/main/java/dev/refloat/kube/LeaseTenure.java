@@ -33,7 +33,8 @@ public final class LeaseTenure implements Interceptor {
   }
 
   /**
-   * The elector reads the lease and then writes its own time into it, however late that arrives.
+   * A renewal dates from the read before it: the elector stamps the lease then, however late its
+   * write arrives.
    */
   @Override
   public void after(

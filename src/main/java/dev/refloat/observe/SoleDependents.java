@@ -13,8 +13,8 @@ import java.util.stream.Stream;
 /** Finds what the garbage collector would delete if a child went before it had orphaned them. */
 record SoleDependents(Api api, Snapshot owners) {
   /**
-   * Of the whole namespace, since they need not match the selector. That is dear, and an orphaning
-   * delete ends within moments, so it is read only for one that was reported as overdue.
+   * Lists the whole namespace, since a dependent need not match the selector. That is costly, so it
+   * waits until the resource is Stalled.
    */
   Optional<List<String>> read() {
     boolean overdue =

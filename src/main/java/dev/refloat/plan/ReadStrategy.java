@@ -63,8 +63,8 @@ public final class ReadStrategy {
         // An adoption and a way back rest on the revisions.
         || child.meta().annotation(Keys.APPLIED).isEmpty()
         || (!(workload.isReady() && child.countsAllAvailable())
-            && workload.meta().annotation(Keys.ABORTED).isPresent())
-        || DesiredState.of(workload, owners).goesBack(child)
+            && (workload.meta().annotation(Keys.ABORTED).isPresent()
+                || DesiredState.of(workload, owners).goesBack(child)))
         || Math.max(child.replicas(), child.count("replicas")) > MOST_PODS) {
       return List.of();
     }

@@ -43,7 +43,10 @@ public final class DoctorFindings {
     GuardDead
   }
 
-  /** After a recreate the controller owns a claim again only when it reaches its pod. */
+  /**
+   * After a recreate the controller owns only the claims of its pods, so one that a scale-down left
+   * has no owner.
+   */
   public static List<Finding> ofUnownedClaims(Snapshot snapshot) {
     Child set = snapshot.child().orElseThrow();
     return snapshot.claimsOf(set).stream()

@@ -56,16 +56,14 @@ public record Fallback(
 
   /** The note of a rollback that is in force for this manifest. */
   public static Optional<Fallback> inForce(Meta child, Workload workload, Manifest rendered) {
-    return notedOn(child)
-        .filter(
-            note ->
-                note.cause() != null
-                    && note.isFor(rendered)
-                    && workload.options().retry().equals(note.retry())
-                    && (note.aborted() == null
-                        || workload
-                            .meta()
-                            .annotation(Keys.ABORTED)
-                            .equals(Optional.of(note.aborted()))));
+    return notedOn(child).filter(note -> note.isInForce(workload, rendered));
+  }
+
+  public boolean isInForce(Workload workload, Manifest rendered) {
+    return cause != null
+        && isFor(rendered)
+        && workload.options().retry().equals(retry)
+        && (aborted == null
+            || workload.meta().annotation(Keys.ABORTED).equals(Optional.of(aborted)));
   }
 }

@@ -92,7 +92,8 @@ final class ArgoApplication implements AutoCloseable {
         "to apply the commit",
         status ->
             status.at("/operationState/syncResult/revision").asText().equals(head)
-                && !status.at("/operationState/syncResult/resources").isEmpty());
+                && (!status.at("/operationState/syncResult/resources").isEmpty()
+                    || status.at("/operationState/phase").asText().equals("Succeeded")));
   }
 
   ArgoApplication awaitHealth(String health) {

@@ -2,6 +2,7 @@ package dev.refloat.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -188,10 +189,11 @@ class ArgoCdE2E {
 
     git.commit(
         chart
-            + "components: [../refloat]\n"
-            + "transformers: [../refloat/convert-last]\n"
-            + "patches: [{target: {name: db}, patch: '[{op: add, path: /spec/rollout, value:"
-            + " {}}]'}]");
+            + """
+            components: [../refloat]
+            transformers: [../refloat/convert-last]
+            patches: [{target: {name: db}, patch: '- {op: add, path: /spec/rollout, value: {}}'}]
+            """);
     assertHealthyWithItsData();
     assertThat(db.closed()).isTrue();
 
@@ -374,10 +376,22 @@ class ArgoCdE2E {
 
     overrides.and("run-action", resource.toString(), action).run().orThrow();
 
-    ObjectNode changed = Json.copy(Yaml.read(own.resolve("result.yaml")));
-    changed.withObjectProperty("metadata").remove("resourceVersion");
-    Await.until(
-        "the change to be stored",
-        () -> stage.kubectl("replace", "-f", "-").reading(changed.toString()).run().succeeded());
+    // As Argo CD's API server does, it sends only the difference.
+    stage.patch(
+        ApiType.resource(Kind.STATEFUL_SET),
+        "db",
+        mergePatch(Yaml.read(resource), Yaml.read(own.resolve("result.yaml"))).toString());
+  }
+
+  private static JsonNode mergePatch(JsonNode before, JsonNode after) {
+    if (!before.isObject() || !after.isObject()) {
+      return after;
+    }
+    ObjectNode patch = Json.object();
+    Json.keys(before).stream().filter(key -> !after.has(key)).forEach(patch::putNull);
+    Json.keys(after).stream()
+        .filter(key -> !after.path(key).equals(before.path(key)))
+        .forEach(key -> patch.set(key, mergePatch(before.path(key), after.path(key))));
+    return patch;
   }
 }

@@ -170,7 +170,8 @@ class WayBackTest {
             .setImage(SICK)
             .seconds(5);
 
-    db.edit(spec -> spec.spec("{rollout: null, releaseDigest: b}")).seconds(10);
+    db.edit(spec -> spec.spec("{rollout: null, recovery: {retry: once}, releaseDigest: b}"))
+        .seconds(10);
     assertThat(db.images()).containsExactly(GOOD, GOOD, SICK);
     assertThat(db.message()).contains("--fields");
 
@@ -214,5 +215,10 @@ class WayBackTest {
 
     assertThat(db.workload().status().tracking().goodTemplate()).isEqualTo(good);
     assertThat(abort(db).images()).containsExactly(GOOD);
+  }
+
+  @Test
+  void theAnnotationAbortsATemplateThatCrashedInItsFirstMinute() {
+    assertThat(abort(crashingAfter(6)).images()).containsExactly(GOOD);
   }
 }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * A pod.
@@ -74,9 +75,18 @@ public record Pod(
         pod.at("/status/podIP").asText(),
         new PodTemplate(pod).ports(),
         ready.path("status").asText().equals("True") ? "is Ready" : PodWait.of(pod),
-        pod.at("/status/containerStatuses").findValues("finishedAt").stream()
-            .flatMap(time -> Meta.time(time).stream())
-            .max(Comparator.naturalOrder()));
+        lastExit(pod));
+  }
+
+  /** An init container is meant to end, but a sidecar among them is not. */
+  private static Optional<Instant> lastExit(JsonNode pod) {
+    Stream<JsonNode> ofSidecars =
+        pod.at("/status/initContainerStatuses").findValues("terminated").stream()
+            .filter(end -> end.path("exitCode").asInt() != 0);
+    return Stream.concat(
+            pod.at("/status/containerStatuses").findValues("terminated").stream(), ofSidecars)
+        .flatMap(end -> Meta.time(end.path("finishedAt")).stream())
+        .max(Comparator.naturalOrder());
   }
 
   public static boolean finished(JsonNode pod) {

@@ -72,7 +72,10 @@ public record Quota(JsonNode object, Map<String, BigDecimal> byPods) {
     return inAllScopes(attributesClass, scope -> false, "VolumeAttributesClass");
   }
 
-  /** One scope goes by the name of a class, and the others by what the object is. */
+  /**
+   * PriorityClass and VolumeAttributesClass match the name of a class. An object is in any other
+   * scope or not.
+   */
   private boolean inAllScopes(String className, Predicate<String> inScope, String classScope) {
     Predicate<String> exists =
         scope -> scope.equals(classScope) ? !className.isEmpty() : inScope.test(scope);

@@ -55,7 +55,8 @@ public final class NativeRollout {
   }
 
   /**
-   * Before the write, the pods that have that template already are told by their revision's note.
+   * Before the template is written it has no updateRevision, so its pods are found by what their
+   * revision was asked to be.
    */
   private static boolean takesReadyPod(SetRollout rollout) {
     Child set = rollout.set();

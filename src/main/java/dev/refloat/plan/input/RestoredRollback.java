@@ -50,10 +50,10 @@ public final class RestoredRollback {
                     .flatMap(revision -> Fallback.notedOn(revision.meta()).stream())
                     .filter(
                         note ->
-                            note.isFor(rendered)
-                                && (workload.options().autoRollback()
-                                    || (note.cause() != null
-                                        && workload.options().retry().equals(note.retry()))))
+                            note.isInForce(workload, rendered)
+                                || (note.isFor(rendered)
+                                    && note.cause() == null
+                                    && workload.options().autoRollback()))
                     .findFirst()
                     .map(
                         note ->
@@ -64,7 +64,7 @@ public final class RestoredRollback {
                                     + snapshot.title()
                                     + " was restored.",
                                 workload.options().retry(),
-                                null)));
+                                note.aborted())));
   }
 
   /** Whether the pods are back, and what may show their rollback is not yet. */

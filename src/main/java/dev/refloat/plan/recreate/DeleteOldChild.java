@@ -87,8 +87,8 @@ record DeleteOldChild(
                     + exposed
                         .map(
                             names ->
-                                " These would go with the old one, so remove it from their"
-                                    + " ownerReferences: "
+                                " Remove the old one from the ownerReferences of these, which would"
+                                    + " else go with it: "
                                     + String.join(", ", names))
                         .orElse("")));
     return exposed.isPresent() ? stalled : stalled.recheckAfter(Decision.AT_ONCE);

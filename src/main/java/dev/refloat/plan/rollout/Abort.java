@@ -16,8 +16,8 @@ import java.util.Optional;
 
 /**
  * The annotation {@code refloat.dev/aborted} does what the command abort does, for those who can
- * change only the resource: a commit, or an action in Argo CD. It names a revision, so it aborts no
- * later rollout, and the rollback lasts as long as the annotation.
+ * change only the resource: a commit, or an action in Argo CD. It names a revision, so it aborts
+ * the rollout of no other template, and the rollback lasts as long as the annotation.
  */
 public final class Abort {
   private Abort() {}
@@ -65,8 +65,9 @@ public final class Abort {
                                 && Fallback.notedOn(revision.meta())
                                     .filter(
                                         old ->
-                                            old.cause() != null
-                                                || desired.workload().options().autoRollback())
+                                            old.cause() == null
+                                                ? desired.workload().options().autoRollback()
+                                                : old.equals(note))
                                     .isEmpty())
                     .map(
                         revision ->
@@ -108,10 +109,7 @@ public final class Abort {
         .filter(
             any ->
                 child.lastApplied().template().equals(desired.wanted().template())
-                    && !child
-                        .digests()
-                        .asked()
-                        .equals(desired.workload().status().tracking().goodTemplate()))
+                    && !desired.workload().status().tracking().isGood(child.digests()))
         .filter(revision -> isRevisionOf(input.snapshot(), child, revision));
   }
 

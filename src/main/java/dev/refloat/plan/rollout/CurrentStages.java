@@ -88,7 +88,10 @@ public final class CurrentStages {
         halted);
   }
 
-  /** The stages take the template that has crashed for the last one that was proved. */
+  /**
+   * The stages still have the crashed template as proven, so a return to the good one before it
+   * counts as a rollback.
+   */
   private static boolean returnsFromCrash(DesiredState desired, Child set) {
     Tracking tracking = desired.workload().status().tracking();
     return tracking.proof() != null && tracking.proof().crashed() && tracking.isGood(set.digests());

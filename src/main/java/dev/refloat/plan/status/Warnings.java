@@ -161,8 +161,8 @@ public final class Warnings {
             Warning.Cause.LostPodReturnsNew.saying(
                 "The rollout of "
                     + input.title()
-                    + " is held, and its old pods are not just the lowest. So a pod that is lost"
-                    + " now returns on the new template. Revert to prevent that."))
+                    + " is held, and no partition can part its old pods from its updated ones. So a"
+                    + " pod that is lost now returns on the new template. Revert to prevent that."))
         .filter(any -> Gate.isHeldHalfWay(SetRollout.of(input, desired, set)));
   }
 }
