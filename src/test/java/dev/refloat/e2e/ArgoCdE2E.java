@@ -242,7 +242,7 @@ class ArgoCdE2E {
 
     assertHealthyWithItsData();
     assertThat(db.replacedPods()).containsOnly("db-1");
-    assertThat(stage.kubectl("exec", "db-1", "--", "printenv", "MODE").run().orThrow())
+    assertThat(stage.kubectl("exec", "db-1", "--", "sh", "-c", "echo $MODE").run().orThrow())
         .startsWith("good");
   }
 

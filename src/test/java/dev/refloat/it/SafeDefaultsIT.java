@@ -18,6 +18,7 @@ import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
+import dev.refloat.observe.snapshot.Pod;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -217,6 +218,71 @@ class SafeDefaultsIT extends ClusterTest {
     web.setImage(GOOD).awaitReady();
 
     assertThat(web.replacedPods()).contains(suspect);
+  }
+
+  @Test
+  void anUpgradeMayDropTheFieldsWithAGoodTemplateInAnotherSpelling() {
+    App db =
+        stage.running(
+            Spec.statefulSet("db")
+                .replicas(1)
+                .gated()
+                .spec("releaseDigest: a")
+                .container("resources: {limits: {cpu: '1'}}"));
+
+    db.edit(
+        spec ->
+            spec.spec("{rollout: null, releaseDigest: b}")
+                .container("resources: {limits: {cpu: 1000m}}"));
+
+    assertThat(db.awaitReady().closed()).isFalse();
+    assertThat(db.replacedPods()).isEmpty();
+  }
+
+  @Test
+  void theDeadlineIsLongerForAnExtraPodThatWaitsOutMinReadySeconds() {
+    App web =
+        stage.running(
+            Spec.deployment("web")
+                .replicas(1)
+                .rollout("steps: [{replicas: 1}]")
+                .spec(
+                    "{minReadySeconds: 9, progressDeadlineSeconds: 10, recovery: {autoRollback:"
+                        + " true}}"));
+
+    web.setImage("app:slow-2")
+        .await(
+            "to pass its step or go back",
+            () ->
+                web.events().stream()
+                    .anyMatch(event -> event.matches("(StepPassed|TemplateRestored).*")));
+
+    assertThat(web.events()).noneMatch(event -> event.startsWith("TemplateRestored"));
+  }
+
+  @Test
+  void aDeploymentsOnlyPodThatIsLostWhileItsWayBackCannotStartReturnsAsItWas() {
+    App web =
+        stage.apply(
+            Spec.deployment("web")
+                .replicas(1)
+                .image(UNPULLABLE)
+                .spec("strategy: {type: Recreate}"));
+    web.awaitReason(Reason.PodNotReady);
+    web.setImage("app:slow-3").awaitReady();
+    Cli.run(stage, "undo", "mdeploy/web").orThrow();
+    web.awaitReason(Reason.TrialFailed);
+    JsonNode lost = web.all(ApiType.POD).get(0);
+
+    stage.kubectl("delete", "pod", Meta.of(lost).name(), "--wait=false").run().orThrow();
+
+    web.await(
+        "to have another pod Ready",
+        () ->
+            web.all(ApiType.POD).stream()
+                .map(Pod::of)
+                .anyMatch(pod -> pod.ready() && !pod.name().equals(Meta.of(lost).name())));
+    assertThat(web.images()).containsOnly("app:slow-3");
   }
 
   @Test

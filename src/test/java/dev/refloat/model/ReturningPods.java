@@ -23,9 +23,12 @@ final class ReturningPods {
       Set.of("NotPaused", "NewPodsWork", "TrialPassed", "StepOpen", "ChecksPass");
 
   /**
-   * The revision that the pod had, and the generation of the resource if it must return on that.
+   * A pod that has ended.
+   *
+   * @param wanted the set's revision at that time, for which the pod may have been taken
+   * @param heldUnder the resource's generation, if the pod must return as it was
    */
-  private record Ended(String revision, Optional<JsonNode> heldUnder) {}
+  private record Ended(String revision, String wanted, Optional<JsonNode> heldUnder) {}
 
   /** How many pods were lost in a hold, and have returned. */
   int returnedInHold;
@@ -45,6 +48,7 @@ final class ReturningPods {
           Fields.name(pod),
           new Ended(
               Fields.revision(pod),
+              Fields.revisionOf(set),
               store
                   .get(Store.RESOURCE, "db")
                   .filter(resource -> lost && isHeld(resource, set))
@@ -60,7 +64,9 @@ final class ReturningPods {
     String what = "the revision on which " + Fields.name(pod) + " returns";
     if (Fields.index(pod, set) >= Fields.partition(Fields.asked(set))
         && !Fields.annotated(set, "interim")) {
-      assertThat(Fields.revision(pod)).as(what).isIn(before.revision(), Fields.revisionOf(set));
+      assertThat(Fields.revision(pod))
+          .as(what)
+          .isIn(before.revision(), before.wanted(), Fields.revisionOf(set));
     }
     Optional<JsonNode> generation =
         store
@@ -96,6 +102,7 @@ final class ReturningPods {
         && Fields.annotated(set, "gate")
         && !Fields.annotated(set, "replacing")
         && !Fields.annotated(set, "promoted")
+        && !Fields.annotated(resource, "suspend")
         && status.path("observedGeneration").asLong()
             == resource.at("/metadata/generation").asLong()
         && set.at("/status/updateRevision").equals(status.path("updateRevision"))

@@ -112,7 +112,8 @@ class WayBackTest {
             });
     assertThat(db.endings.ended).isEmpty();
     assertThat(db.reason()).isEqualTo("RolledBack");
-    assertThat(db.message()).contains("cannot pull image app:1", "promote --full");
+    assertThat(db.message())
+        .contains("have not gone back yet", "cannot pull image app:1", "promote --full");
 
     assertThat(db.promote().seconds(5).images()).containsExactly(GOOD, GOOD);
   }

@@ -10,7 +10,6 @@ import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.observe.snapshot.Quota;
 import dev.refloat.observe.snapshot.Revision;
 import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.plan.input.ForgottenFields;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.step.Answer;
 import dev.refloat.plan.step.Decision;
@@ -40,16 +39,6 @@ public final class Admission {
   }
 
   public Optional<Decision> ofOptions() {
-    if (ForgottenFields.hold(workload)) {
-      return Optional.of(
-          Decision.await(
-              Reason.SpecRefused.saying(
-                  "This upgrade of "
-                      + input.title()
-                      + " drops spec.rollout and spec.recovery, and its template has not proved"
-                      + " itself. Nothing was changed. Give the post-renderer its --fields again."
-                      + " To drop them on purpose, upgrade with the last good template.")));
-    }
     return workload.options().problem().map(words -> Decision.await(specRefused(words)));
   }
 

@@ -3,8 +3,10 @@ package dev.refloat.plan.input;
 import dev.refloat.api.Options;
 import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
+import dev.refloat.observe.snapshot.Child;
 import dev.refloat.render.Renderer;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * Helm does not remember a post-renderer's arguments. An upgrade that forgets {@code --fields}
@@ -19,20 +21,26 @@ public final class ForgottenFields {
     return Objects.equals(tracking.hadFields(), true)
         && isPostRendered(workload)
         && !workload.hasRolloutOrRecovery()
-        && tracking
-            .wayBack()
-            .filter(
-                good ->
-                    good.asked()
-                        .equals(
-                            Renderer.render(workload, Options.DeletionPolicy.Delete)
-                                .template()
-                                .digest()))
-            .isEmpty();
+        && tracking.wayBack().filter(good -> good.asked().equals(asked(workload))).isEmpty();
   }
 
-  public static boolean toRemember(Workload workload) {
-    return (isPostRendered(workload) && workload.hasRolloutOrRecovery()) || hold(workload);
+  /**
+   * A hold is over once the child has the resource's template, and that has turned out to be good.
+   */
+  public static boolean toRemember(Workload workload, Optional<Child> child) {
+    return (isPostRendered(workload) && workload.hasRolloutOrRecovery())
+        || (hold(workload)
+            && child
+                .map(Child::digests)
+                .filter(
+                    digests ->
+                        digests.asked().equals(asked(workload))
+                            && workload.status().tracking().isGood(digests))
+                .isEmpty());
+  }
+
+  private static String asked(Workload workload) {
+    return Renderer.render(workload, Options.DeletionPolicy.Delete).template().digest();
   }
 
   private static boolean isPostRendered(Workload workload) {

@@ -6,6 +6,7 @@ import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.RecreateRecord;
 import dev.refloat.plan.admission.Admission;
 import dev.refloat.plan.input.DesiredState;
+import dev.refloat.plan.input.ForgottenFields;
 import dev.refloat.plan.input.PlanInput;
 import dev.refloat.plan.rollout.Rollback;
 import dev.refloat.plan.step.Decision;
@@ -153,7 +154,7 @@ record EditInGap(PlanInput input, DesiredState desired, RecreateRecord record) {
 
   private Stream<Child> bases() {
     return Stream.of(record.replacement(), record.old())
-        .filter(any -> !desired.suspended())
+        .filter(any -> !desired.suspended() && !ForgottenFields.hold(desired.workload()))
         .map(Child::opened);
   }
 

@@ -17,6 +17,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -92,7 +93,9 @@ record Deadline(PlanInput input, DesiredState desired, Child child, Optional<Sta
   /** The deadline, and minReadySeconds for each Ready pod that has had to wait those out since. */
   private Duration allowance(Instant since) {
     long waiting =
-        input.snapshot().podsOf(child).stream()
+        Stream.concat(
+                input.snapshot().podsOf(child).stream(),
+                stages.stream().flatMap(known -> known.extraPods().stream()))
             .filter(
                 pod ->
                     pod.ready()

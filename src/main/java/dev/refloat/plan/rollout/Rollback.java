@@ -216,6 +216,12 @@ public final class Rollback {
   }
 
   private static Standing standing(Fallback note, Standing now) {
+    if (now.reason() == Reason.TrialFailed) {
+      return Reason.RolledBack.saying(
+          note.cause()
+              + " Its pods have not gone back yet, since the last good template cannot start. "
+              + now.message());
+    }
     return ABOUT_A_POD.contains(now.reason())
         ? Reason.RolledBack.saying(standing(note).message() + " Now: " + now.message())
         : standing(note);

@@ -66,7 +66,7 @@ public final class TrackingUpdate {
         edit(input, desired, child, written),
         good.proof(),
         replicas(input, workload, written.or(() -> child)),
-        ForgottenFields.toRemember(workload) ? Boolean.TRUE : null);
+        ForgottenFields.toRemember(workload, written.or(() -> child)) ? Boolean.TRUE : null);
   }
 
   /** The children of a recreate may have other counts for a moment. */

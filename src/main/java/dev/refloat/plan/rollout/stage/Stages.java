@@ -129,6 +129,7 @@ public final class Stages {
   public Optional<StageTracking> after(Step step) {
     if (!stage.spec().hasStages()
         && !stage.change().needsTrialOfWayBack()
+        && !trial.open()
         && stage.helperObjects().equals(Helpers.NONE)) {
       return Optional.empty();
     }
@@ -204,6 +205,11 @@ public final class Stages {
   /** The pods that are available with all that is asked for. */
   public int arrived() {
     return steps.arrived();
+  }
+
+  /** Those of a Deployment's step. */
+  public List<Pod> extraPods() {
+    return canary.pods();
   }
 
   public int canariesAvailable() {

@@ -63,10 +63,19 @@ record Trial(Stage stage, StageTracking.Task task) {
 
   /** Whether it is needed and has not passed. */
   boolean open() {
-    return (askedFor() || stage.change().needsTrialOfWayBack())
+    return (askedFor() || stage.change().needsTrialOfWayBack() || holdsReturningPod())
         && stage.awaitsWord()
         && task.answer().filter(last -> last.is(Verdict.Result.Passed)).isEmpty()
         && waived().isEmpty();
+  }
+
+  /**
+   * A pod that was lost while the trial of a rollback failed is starting again, and will be Ready.
+   */
+  private boolean holdsReturningPod() {
+    return stage.change().goesBack()
+        && task.answer().filter(last -> last.is(Verdict.Result.Failed)).isPresent()
+        && stage.change().toReplace().stream().anyMatch(pod -> !pod.fails());
   }
 
   boolean askedFor() {
