@@ -69,12 +69,7 @@ class ServerTroubleTest {
                     .metadata("{namespace: test, uid: u, generation: 4}")
                     .object()))
         .always();
-    Config config =
-        new ConfigBuilder(Config.empty())
-            .withMasterUrl(server.url("/"))
-            .withRequestTimeout(2000)
-            .build();
-    client = new KubernetesClientBuilder().withConfig(config).build();
+    client = connect(Duration.ofMinutes(1));
     Api api = new HttpApi(client);
     pass =
         new Pass(
@@ -209,7 +204,19 @@ class ServerTroubleTest {
   void aHangEndsThePass() {
     server.expect().get().delay(1, TimeUnit.MINUTES).withPath(CHILD).andReturn(200, "{}").always();
 
-    assertThatThrownBy(this::run).hasMessageContaining("no answer");
+    // Only the request that hangs gets a short timeout: on a busy machine the others may be slow.
+    try (KubernetesClient impatient = connect(Duration.ofMillis(200))) {
+      pass =
+          new Pass(
+              request -> {
+                sent.add(request);
+                return new HttpApi(request.path().equals(CHILD) ? impatient : client).send(request);
+              },
+              () -> now,
+              metrics);
+
+      assertThatThrownBy(this::run).hasMessageContaining("no answer");
+    }
 
     assertThat(reported().reason()).isEqualTo("Retrying");
   }
@@ -308,6 +315,15 @@ class ServerTroubleTest {
     assertThatThrownBy(this::run).isInstanceOf(ApiException.class);
     assertThat(reported().reason()).isEqualTo("ProgressDeadlineExceeded");
     assertThat(reported().message()).contains("etcd is unwell");
+  }
+
+  private KubernetesClient connect(Duration requestTimeout) {
+    Config config =
+        new ConfigBuilder(Config.empty())
+            .withMasterUrl(server.url("/"))
+            .withRequestTimeout((int) requestTimeout.toMillis())
+            .build();
+    return new KubernetesClientBuilder().withConfig(config).build();
   }
 
   private Optional<Duration> run() {
