@@ -1,6 +1,7 @@
 package dev.refloat.cluster;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 
@@ -32,6 +33,12 @@ public final class Await {
     return true;
   }
 
+  /** For what is decided by the age of an object, or by a timestamp. */
+  public static void untilAfter(Instant time) {
+    until("the clock to pass " + time, () -> Instant.now().isAfter(time));
+  }
+
+  /** Only for the interval of a poll, the pace of load or faults, and the span of a measurement. */
   public static void sleep(Duration time) {
     try {
       Thread.sleep(time.toMillis());

@@ -138,7 +138,8 @@ record Cases(Stage stage, Containers containers, boolean managed, Consumer<Strin
     Supplier<String> said =
         () -> (managed ? app.resource() : app.child()).path("status").toString();
     Await.within(patience(), () -> said.get().contains("hihg") || !app.replacedPods().isEmpty());
-    Await.within(Duration.ofSeconds(2), () -> !app.replacedPods().isEmpty());
+    // If the edit reached the set, its controller deletes a pod before it reports the generation.
+    Await.within(patience(), () -> Child.of(Kind.STATEFUL_SET, app.child()).observed());
     Matcher cause =
         Pattern.compile("no PriorityClass with name hihg was found").matcher(said.get());
     boolean explained = cause.find();

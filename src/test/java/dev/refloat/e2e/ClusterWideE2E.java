@@ -19,7 +19,6 @@ import dev.refloat.observe.snapshot.Pod;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -193,7 +192,9 @@ class ClusterWideE2E {
         .contains("msts");
     refloat.uninstall();
 
-    Await.sleep(Duration.ofSeconds(3));
+    assertThat(stage.kubectl("get", crd, "-o", "jsonpath={.metadata}").run().orThrow())
+        .doesNotContain("deletionTimestamp");
+    List.of(db, web).forEach(App::awaitControllers);
     assertThat(List.of(db.child(), web.child())).isEqualTo(children);
     assertThat(List.of(db, web))
         .allMatch(app -> app.isReady() && app.replacedPods().isEmpty() && app.fewestReady() == 1);

@@ -142,6 +142,7 @@ class AdoptionIT extends ClusterTest {
     Spec spec = statefulSet("db").replicas(2);
     App db = stage.running(spec);
     db.edit(last -> last.spec("deletionPolicy: Orphan")).awaitReady().delete("Foreground");
+    operator.awaitLastPass(db.awaitResourceGone());
     stage.kubectl("label", "statefulset/db", Keys.MANAGED + "-").run().orThrow();
     stage
         .kubectl(
@@ -155,7 +156,7 @@ class AdoptionIT extends ClusterTest {
 
     stage.kubectl("apply", "-f", "-").reading(Json.write(spec.asNative().object())).run().orThrow();
 
-    giveItTime();
+    db.awaitControllers();
     assertThat(db.replacedPods()).isEmpty();
     assertThat(Json.write(Children.reborn(db.child()))).doesNotContain(Keys.PREFIX);
   }

@@ -13,7 +13,6 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
-import dev.refloat.api.State;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.App;
@@ -25,7 +24,7 @@ import dev.refloat.kube.Request;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -167,7 +166,8 @@ class ChildIT extends ClusterTest {
     app.patchChild("spec: {replicas: 3}");
     app.await("to scale", () -> app.status().availableReplicas() == 3).startAfresh();
     String before = app.childUid();
-    giveItTime();
+    // The collector would delete a pod that it learns of only after its owner is gone.
+    app.awaitControllers();
 
     stage.cluster().delete(app.child(), "Orphan");
 
@@ -304,21 +304,12 @@ class ChildIT extends ClusterTest {
     App app =
         stage.running(
             (kind == Kind.STATEFUL_SET ? statefulSet("app") : deployment("app")).replicas(1));
-    List<Long> readyFor = new CopyOnWriteArrayList<>();
-    stage
-        .witness()
-        .watch(
-            kind,
-            resource ->
-                resource
-                    .status()
-                    .condition(State.Ready)
-                    .filter(ready -> ready.status().equals("True"))
-                    .ifPresent(ready -> readyFor.add(ready.observedGeneration())));
+    Supplier<Set<Long>> readyFor = app.watchReadyGenerations();
 
     app.setImage(NEVER_READY).await("to start the pod", () -> app.images().contains(NEVER_READY));
-    giveItTime();
+    app.awaitControllers();
+    operator.awaitPasses();
 
-    assertThat(readyFor).containsOnly(1L);
+    assertThat(readyFor.get()).containsOnly(1L);
   }
 }

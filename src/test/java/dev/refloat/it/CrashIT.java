@@ -11,7 +11,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
-import dev.refloat.cluster.Await;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Spec;
@@ -19,7 +18,6 @@ import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.render.Children;
 import dev.refloat.render.Immutables;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -304,8 +302,8 @@ class CrashIT extends ClusterTest {
       return false;
     }
 
-    // Time for the garbage collector to do its worst.
-    Await.sleep(Duration.ofMillis(300));
+    // The garbage collector gets its chance to delete what the last write left without an owner.
+    stage.awaitCollector();
     return true;
   }
 

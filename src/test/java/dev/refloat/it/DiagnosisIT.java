@@ -48,10 +48,10 @@ class DiagnosisIT extends ClusterTest {
     assertThat(db.awaitReason(Reason.PodNotReady))
         .contains("Pod db-0", expected)
         .doesNotContain("secret");
-    String version = Meta.of(db.resource()).resourceVersion();
+    JsonNode status = db.resource().path("status");
     stage.patch(ApiType.EVENT, "warning", "{count: 2, message: '%s, try 2'}".formatted(message));
-    giveItTime();
-    assertThat(Meta.of(db.resource()).resourceVersion()).isEqualTo(version);
+    operator.awaitPasses();
+    assertThat(db.resource().path("status")).isEqualTo(status);
   }
 
   @ParameterizedTest

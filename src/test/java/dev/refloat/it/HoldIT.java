@@ -101,7 +101,7 @@ class HoldIT extends ClusterTest {
 
     db.delete("Foreground");
 
-    giveItTime();
+    db.awaitResourceGone().awaitControllers();
     assertThat(db.findChild()).isPresent();
     assertThat(db.replacedPods()).isEmpty();
   }
@@ -194,7 +194,8 @@ class HoldIT extends ClusterTest {
 
     assertThat(ours.awaitReason(Reason.NameTaken)).contains("StatefulSet db exists already");
     ours.delete("Foreground");
-    giveItTime();
+    operator.awaitLastPass(ours.awaitResourceGone());
+    theirs.awaitControllers();
     assertThat(theirs.child()).isEqualTo(before);
   }
 
@@ -210,7 +211,7 @@ class HoldIT extends ClusterTest {
 
     db.edit(spec -> spec.image(GOOD).replicas(2)).awaitReason(Reason.Suspended);
 
-    giveItTime();
+    operator.awaitPasses();
     assertThat(operator.writes()).isEmpty();
     stage.kubectl("annotate", target, Keys.SUSPEND + "-").run().orThrow();
     assertThat(db.awaitReady().images()).containsExactly(GOOD, GOOD);

@@ -35,6 +35,16 @@ class LabelIT extends ClusterTest {
         .awaitBroken(spec.name() + "-" + (app.child().at("/spec/replicas").asInt() - 1));
   }
 
+  /**
+   * A set that the operator must ignore gets no pass to wait for. This one stays stuck, so it gets
+   * one for each change, and the operator hears of changes to sets in their order.
+   */
+  private App witness() {
+    App witness = stuck(labelled("witness", true).replicas(1));
+    witness.awaitEvent("PodNotReady");
+    return witness;
+  }
+
   private void labelNamespace(String label) {
     stage.cluster().kubectl("label", "namespace", stage.namespace(), label).run().orThrow();
   }
@@ -57,27 +67,29 @@ class LabelIT extends ClusterTest {
     db.awaitEvent("StuckPodDeleted");
     assertThat(operator.metrics())
         .containsPattern("refloat_recoveries_total.kind=\"StatefulSet\".* 1.0");
-    assertAtRest();
+    assertAtRest(witness());
   }
 
   @Test
   void aNamespacesLabelCoversItsSetsButForThoseThatOptOut() {
     App covered = stuck(plain("db").replicas(1)).setImage(NEXT);
     App optedOut = stuck(labelled("out", false).replicas(1)).setImage(NEXT);
-    giveItTime();
+    App witness = witness();
+    optedOut.awaitControllers();
+    operator.awaitPasses(witness);
     assertThat(operator.writes()).isEmpty();
 
     labelNamespace(Keys.RECOVER + "=true");
 
     covered.awaitReady();
-    giveItTime();
+    operator.awaitPasses(witness);
     assertThat(optedOut.images()).containsExactly(UNPULLABLE);
     assertThat(optedOut.events()).isEmpty();
 
     covered.setImage(UNPULLABLE).awaitBroken("db-0");
     labelNamespace(Keys.RECOVER + "-");
-    covered.setImage(GOOD);
-    giveItTime();
+    covered.setImage(GOOD).awaitControllers();
+    operator.awaitPasses(witness);
     assertThat(covered.images())
         .as("at once, whatever is still watched")
         .containsExactly(UNPULLABLE);
@@ -92,7 +104,7 @@ class LabelIT extends ClusterTest {
     assertThat(db.awaitEvent("PodStuck"))
         .contains("db-0", "would return on revision", "partition to 0");
     operator.restart();
-    giveItTime();
+    operator.awaitPasses(db);
     assertThat(operator.writes()).isEmpty();
     assertThat(db.events())
         .filteredOn(event -> event.startsWith("PodStuck"))
@@ -125,7 +137,7 @@ class LabelIT extends ClusterTest {
 
     db.setImage(NEXT).awaitReason(Reason.PodStuck);
 
-    giveItTime();
+    operator.awaitPasses();
     assertThat(db.images()).containsExactly(UNPULLABLE);
   }
 

@@ -60,7 +60,8 @@ class MaxUnavailableIT extends ClusterTest {
                     .filter(ready -> ready.message().contains("disruption budget"))
                     .isPresent());
 
-    giveItTime();
+    db.await("to lose a pod", () -> !db.replacedPods().isEmpty()).awaitControllers();
+    operator.awaitPasses();
     assertThat(db.replacedPods())
         .as("only the one that Kubernetes takes regardless")
         .containsExactly("db-11");

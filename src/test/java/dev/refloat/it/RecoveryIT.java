@@ -14,7 +14,6 @@ import dev.refloat.cluster.StandInNode;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Policy;
-import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.junit.jupiter.api.Test;
@@ -78,7 +77,8 @@ class RecoveryIT extends ClusterTest {
   void aPodThatNeverPassesItsProbeGoesAfterStuckAfterSeconds() {
     App db = stage.running(statefulSet("db").spec("recovery: {stuckAfterSeconds: 4}"));
     awaitImage(db.setImage(NEVER_READY), NEVER_READY).startAfresh();
-    Await.sleep(Duration.ofSeconds(5));
+    // The pod is older than stuckAfterSeconds before the fix comes.
+    Await.untilAfter(db.pod("db-2").orElseThrow().meta().created().plusSeconds(5));
     Instant fixed = Instant.now().truncatedTo(ChronoUnit.SECONDS);
 
     db.setImage(GOOD).awaitReady();
@@ -218,7 +218,7 @@ class RecoveryIT extends ClusterTest {
 
     assertThat(db.awaitReason(Reason.RecoveryBackOff)).contains("did not help, after 1 attempt");
     operator.restart();
-    giveItTime();
+    operator.awaitPasses();
     assertThat(db.replacedPods()).containsExactly("db-0");
   }
 
@@ -226,12 +226,13 @@ class RecoveryIT extends ClusterTest {
     return app.await("to run " + image, () -> app.images().contains(image));
   }
 
-  private static void assertLeftAlone(App app, String because) {
+  private void assertLeftAlone(App app, String because) {
     String child = app.childUid();
     app.await(
         "to say: " + because,
         () -> app.ready().filter(ready -> ready.message().contains(because)).isPresent());
-    giveItTime();
+    app.awaitControllers();
+    operator.awaitPasses();
     assertThat(app.replacedPods()).isEmpty();
     assertThat(app.childUid()).isEqualTo(child);
     assertThat(app.isReady()).isFalse();

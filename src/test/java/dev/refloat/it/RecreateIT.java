@@ -264,7 +264,9 @@ class RecreateIT extends ClusterTest {
 
     db.edit(spec -> spec.policy("Parallel")).awaitEvent("RecreateFinished");
 
-    giveItTime();
+    db.awaitReason(Reason.ReplacementRefused);
+    db.awaitControllers();
+    operator.awaitPasses();
     assertThat(db.awaitReason(Reason.ReplacementRefused))
         .contains("no Parallel here", "The old one was put back");
     assertThat(policy(db)).isEqualTo("OrderedReady");

@@ -13,7 +13,6 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
-import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.App;
@@ -23,7 +22,6 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.observe.snapshot.Pod;
-import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -102,7 +100,14 @@ class RollbackIT extends ClusterTest {
                       } catch (ApiException replaced) {
                         assertThat(replaced.code()).isEqualTo(404);
                       }
-                      Await.sleep(Duration.ofSeconds(1));
+                      app.await(
+                          "to have " + pod + " act as " + behaviour,
+                          () ->
+                              app.pod(pod)
+                                  .filter(found -> !found.meta().deleting())
+                                  .map(found -> found.ready() == behaviour.equals(GOOD))
+                                  .orElse(true));
+                      operator.awaitPasses();
                     });
     flap.run();
 
@@ -126,7 +131,7 @@ class RollbackIT extends ClusterTest {
     app.await(
         "to be rolled back",
         () -> {
-          Await.within(Duration.ofSeconds(2), operator::dead);
+          operator.awaitPasses();
           operator.close();
           operator.startForWrites(1);
           return app.reason().equals("RolledBack")
@@ -177,7 +182,7 @@ class RollbackIT extends ClusterTest {
         .forEach(pod -> actAs(pod.name(), CRASHING));
 
     app.awaitReason(Reason.PodNotReady);
-    Await.sleep(Duration.ofSeconds(5));
+    awaitDeadline();
     assertThat(app.reason()).isEqualTo("PodNotReady");
     assertThat(app.images()).containsOnly(NEXT);
   }
@@ -192,7 +197,8 @@ class RollbackIT extends ClusterTest {
     actAs("canary-1", CRASHING);
     braked.setImage(CRASHING).awaitBroken("braked-0").edit(spec -> spec.spec(AUTO).suspended(true));
 
-    Await.sleep(Duration.ofSeconds(5));
+    canary.awaitBroken("canary-1");
+    awaitDeadline();
 
     assertThat(List.of(paused, canary, braked))
         .allSatisfy(
@@ -280,6 +286,14 @@ class RollbackIT extends ClusterTest {
 
   private static long rollbacks(App app) {
     return app.events().stream().filter(event -> event.startsWith("TemplateRestored")).count();
+  }
+
+  /** A deadline that began before this call has run out once one that begins now has. */
+  private void awaitDeadline() {
+    operator.awaitPasses();
+    App timer = stage.running(deployment("timer").replicas(1));
+    timer.edit(spec -> spec.spec(AUTO).image(CRASHING)).awaitReason(Reason.RolledBack);
+    operator.awaitPasses();
   }
 
   private static String brokenPod(App app) {

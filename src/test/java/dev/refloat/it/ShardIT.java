@@ -92,7 +92,8 @@ class ShardIT extends ClusterTest {
 
     db.edit(spec -> spec.policy("Parallel")).await("to change shard", overtaken::get);
 
-    giveItTime();
+    old.awaitLastPass(db);
+    db.awaitControllers();
     assertThat(db.awaitReady().childUid()).isEqualTo(child);
     assertNoLeftovers(db);
   }

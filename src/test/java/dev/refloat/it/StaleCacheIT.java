@@ -7,13 +7,14 @@ import static dev.refloat.fixture.Spec.statefulSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
-import dev.refloat.cluster.Await;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.observe.snapshot.Child;
-import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /** The API server's cache stands still, as that of a server which is cut off from etcd does. */
@@ -43,10 +44,13 @@ class StaleCacheIT extends ClusterTest {
                 db.images().equals(List.of(NEXT, NEXT))
                     && Child.of(Kind.STATEFUL_SET, db.child()).count("availableReplicas") == 2);
     actAs("db-1", "linger");
+    Supplier<Set<Long>> readyFor = db.watchReadyGenerations();
 
-    db.setImage(GOOD);
+    db.setImage(GOOD).await("to stop db-1", () -> db.pod("db-1").orElseThrow().meta().deleting());
 
-    assertThat(Await.within(Duration.ofSeconds(3), db::isReady)).isFalse();
+    db.awaitControllers();
+    operator.awaitPasses();
+    assertThat(readyFor.get()).doesNotContain(Meta.of(db.resource()).generation());
     actAs("db-1", GOOD);
     assertThat(db.awaitReady().images()).containsOnly(GOOD);
   }

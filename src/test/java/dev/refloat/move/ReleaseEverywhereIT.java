@@ -27,12 +27,15 @@ class ReleaseEverywhereIT extends ClusterTest {
   @Test
   void setsOfOneNameInTwoNamespacesBothGoWithTheirPodsAndClaims() {
     Stage elsewhere = closing(new Stage(stage.cluster(), "elsewhere"));
-    closing(new Operator(elsewhere)).start();
+    Operator other = closing(new Operator(elsewhere));
+    other.start();
     Spec db = Spec.statefulSet("db").replicas(2).deletingClaims();
     List<App> sets = List.of(stage.running(db), elsewhere.running(db));
 
     Cli.run(stage, "release", "--all", "-A").orThrow();
-    giveItTime();
+    operator.awaitLastPass(sets.get(0));
+    other.awaitLastPass(sets.get(1));
+    sets.forEach(App::awaitControllers);
 
     assertThat(stage.cluster().api().list(ApiType.resource(Kind.STATEFUL_SET), "", "")).isEmpty();
     assertThat(sets)

@@ -65,7 +65,11 @@ class ReleaseIT extends ClusterTest {
 
     JsonNode report = Cli.run(stage, "release", "--all", "-o", "json").json();
     operator.start();
-    giveItTime();
+    // No pass is due for what was released, so wait for that of a resource that comes later.
+    App later = stage.running(Spec.deployment("later").replicas(0));
+    later.delete("Foreground");
+    operator.awaitLastPass(later.awaitResourceGone());
+    List.of(db, web, left).forEach(App::awaitControllers);
 
     assertThat(report.findValuesAsText("name")).containsExactly("db", "web", "left");
     List.of(db, web, left).forEach(this::assertReleased);
@@ -86,7 +90,8 @@ class ReleaseIT extends ClusterTest {
           write.method()
               + write.path()
               + write.body().toString().replaceAll("\"resourceVersion\":\"[0-9]*\"", ""));
-      giveItTime();
+      operator.awaitPasses();
+      db.awaitControllers();
     }
     assertThat(writes).as("each run goes on where the last one ended").doesNotHaveDuplicates();
     releaseTo(grown).orThrow();
