@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class DocsTest {
   @Test
-  void everyReasonIsExplained() throws IOException {
+  void everyReasonIsExplainedInTheDocs() throws IOException {
     String page = Files.readString(Path.of("docs/status.md"));
 
     assertThat(

@@ -211,7 +211,7 @@ class ArgoCdE2E {
   }
 
   @Test
-  void aBadImageIsDegradedAndItsRevertHealthy() {
+  void argoCdShowsABadImageAsDegradedAndItsRevertAsHealthy() {
     git.commit(plain, "");
     begin();
 

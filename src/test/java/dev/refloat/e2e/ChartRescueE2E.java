@@ -30,7 +30,7 @@ class ChartRescueE2E {
 
   @ParameterizedTest
   @EnumSource
-  void noPodRestartsAndEveryFileStays(Helm helm, @TempDir Path folder) {
+  void rescuingAChartRestartsNoPodAndKeepsEveryFile(Helm helm, @TempDir Path folder) {
     String namespace = "rescue-" + helm.name().toLowerCase(Locale.ROOT);
     try (Stage stage = refloat.stage(namespace)) {
       new ChartRescue(stage, helm, folder, System.getProperty("e2e.app1"))

@@ -119,7 +119,7 @@ class NodeFaultsE2E {
 
   @ParameterizedTest
   @EnumSource(Fault.class)
-  void noLineIsLostAndEveryPodReturns(Fault fault) {
+  void aNodeFaultInAnyPhaseOfAMoveLosesNoDataAndEveryPodReturns(Fault fault) {
     cluster.kubectl("apply", "--server-side", "--force-conflicts", "-f", "crds").run().orThrow();
     cluster.awaitCrds();
     nudge.cover(stage.namespace());

@@ -32,7 +32,7 @@ class ArgoConfigIT {
 
   @ParameterizedTest
   @EnumSource(Kustomize.class)
-  void theComponentAddsTheScript(Kustomize program) throws IOException {
+  void theComponentAddsTheHealthScript(Kustomize program) throws IOException {
     Files.writeString(folder.resolve("install.yaml"), CONFIG_MAP.formatted(""));
     Files.writeString(
         folder.resolve("kustomization.yaml"),
@@ -43,7 +43,7 @@ class ArgoConfigIT {
   }
 
   @Test
-  void theCommandInTheDocsAddsTheScript() throws IOException {
+  void theCommandInTheDocsAddsTheHealthScript() throws IOException {
     Cluster cluster = SharedCluster.get().cluster();
     cluster.createNamespace("argocd");
     cluster.apply(CONFIG_MAP.formatted("namespace: argocd,"));

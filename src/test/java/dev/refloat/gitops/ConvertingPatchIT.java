@@ -61,14 +61,14 @@ class ConvertingPatchIT {
 
   @ParameterizedTest
   @EnumSource
-  void theComponent(Kustomize program) throws IOException {
+  void theKustomizeComponentBuildsWhatConvertPrints(Kustomize program) throws IOException {
     assertBuildsAsConvertDoes(
         program, chart(), Kustomize.using("deploy/kustomize/convert", folder), ORPHAN);
   }
 
   @ParameterizedTest
   @EnumSource
-  void theHelmReleasesPatches(Kustomize program) throws IOException {
+  void theHelmReleasesPatchesBuildWhatConvertPrints(Kustomize program) throws IOException {
     JsonNode patches =
         Yaml.read(Path.of("deploy/flux/converted-release.yaml"))
             .at("/spec/postRenderers/0/kustomize/patches");

@@ -70,7 +70,7 @@ class KustomizeIT {
 
   @ParameterizedTest
   @MethodSource("programsAndKinds")
-  void ourKindsComeOutAsTheNativeOnesDoAndThoseAsBefore(Kustomize program, Kind kind)
+  void managedKindsAreBuiltLikeNativeOnesAndNativeOnesAreBuiltAsBefore(Kustomize program, Kind kind)
       throws IOException {
     List<JsonNode> expected = program.build(overlay(kind, false, Component.NOWHERE, EVERYTHING));
 

@@ -38,7 +38,8 @@ class AdoptionIT extends ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"--server-side=false", "--server-side=true", "V3", "V4"})
-  void whatTheResourceOmitsGoesAndWhatOthersWroteStays(String applier) throws IOException {
+  void adoptionRemovesWhatTheResourceOmitsAndKeepsWhatOthersWrote(String applier)
+      throws IOException {
     Spec plain =
         statefulSet("db")
             .replicas(1)
@@ -76,7 +77,7 @@ class AdoptionIT extends ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"--server-side=false", "--server-side=true", "V3", "V4"})
-  void anEqualSpecRestartsNothingEvenWithADefaultFromAnEarlierImage(String applier)
+  void adoptingAnEqualSpecRestartsNothingEvenWithADefaultFromAnEarlierImage(String applier)
       throws IOException {
     Spec spec =
         statefulSet("db")
@@ -95,7 +96,7 @@ class AdoptionIT extends ClusterTest {
   }
 
   @Test
-  void aRestartThatWasUndoneToIsKeptByAdoptionAndByANewChild() throws IOException {
+  void aRestartAnnotationThatAnUndoBroughtBackIsKeptByAdoptionAndByANewChild() throws IOException {
     Spec spec = statefulSet("db").replicas(1);
     install("--server-side=true", spec.asNative());
     App theirs = stage.watching(spec.asNative());

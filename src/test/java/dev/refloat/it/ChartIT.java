@@ -168,7 +168,7 @@ class ChartIT {
   }
 
   @Test
-  void withListedNamespacesItsOnlyClusterWideRightsAreToReadNodesAndStorage() {
+  void withListedNamespacesTheOnlyClusterWideRightsAreToReadNodesAndStorage() {
     List<ObjectNode> objects = render(Helm.V4, "watchNamespaces={a,b}");
     String bound =
         ofKind(objects, "ClusterRoleBinding").stream()
@@ -265,7 +265,7 @@ class ChartIT {
 
   @ParameterizedTest
   @CsvSource({"true, does not serve them", "false, admissionPolicies.enabled is false"})
-  void withoutThemTheNotesSayWhatIsUnguarded(boolean enabled, String why) {
+  void withoutAdmissionPoliciesTheNotesSayWhatIsUnguarded(boolean enabled, String why) {
     String output =
         Helm.V4
             .command(

@@ -32,7 +32,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 /** What reaches the child, and what stays on it. */
 class ChildIT extends ClusterTest {
   @Test
-  void labelsAndAnnotationsPassExceptBookkeeping() {
+  void labelsAndAnnotationsReachTheChildExceptThoseThatToolsTrackBy() {
     App web =
         stage.running(
             deployment("web")
@@ -96,7 +96,7 @@ class ChildIT extends ClusterTest {
   }
 
   @Test
-  void strategiesChangeBothWays() {
+  void theUpdateStrategyCanBeChangedAndChangedBack() {
     App web = stage.running(deployment("web").replicas(1));
     App db = stage.running(statefulSet("db").replicas(1));
 
@@ -139,7 +139,7 @@ class ChildIT extends ClusterTest {
   }
 
   @Test
-  void replicasRuleWhenSetAndAreLeftAloneWhenNot() {
+  void theChildsReplicasFollowTheResourceOnlyIfItSetsThem() {
     App web = stage.running(deployment("web").replicas(1));
     stage.kubectl("scale", "mdeploy/web", "--replicas=2").run().orThrow();
     web.awaitReady();

@@ -28,7 +28,7 @@ class ClaimOwnershipIT extends ClusterTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void aClaimThatMayBeAnothersIsNeverWritten(boolean otherSetIsGone) {
+  void aClaimThatMayBelongToAnotherSetIsNeverWritten(boolean otherSetIsGone) {
     App other = stage.running(Spec.statefulSet("pg-main").replicas(1).asNative());
     if (otherSetIsGone) {
       other.delete("Background");
@@ -50,7 +50,7 @@ class ClaimOwnershipIT extends ClusterTest {
   }
 
   @Test
-  void aClaimThatOurPodMountsIsOursUnderSuchASelectorToo() {
+  void aClaimThatOurPodMountsGrowsEvenIfTheSelectorCannotTellWhoseItIs() {
     stage.running(MAIN.replicas(1)).edit(spec -> spec.size("2Gi")).awaitReady();
 
     assertThat(

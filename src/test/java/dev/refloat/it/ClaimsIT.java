@@ -94,7 +94,7 @@ class ClaimsIT extends ClusterTest {
   }
 
   @Test
-  void oneClaimThatCannotGrowKeepsAllAsTheyAre() {
+  void oneClaimThatCannotGrowKeepsAllClaimsAtTheirSize() {
     stage.apply(
         "{apiVersion: v1, kind: PersistentVolumeClaim, metadata: {name: data-db-1, labels: {app:"
             + " db}}, spec: {storageClassName: fixed, accessModes: [ReadWriteOnce], resources:"
@@ -107,7 +107,7 @@ class ClaimsIT extends ClusterTest {
   }
 
   @Test
-  void aQuotaMustTakeAllClaimsAndNotJustEachOne() {
+  void aQuotaMustHaveRoomForAllClaimsTogether() {
     App db = stage.running(statefulSet("db").replicas(2));
     quota("{persistentvolumeclaims: 3, requests.storage: 3Gi}");
 
@@ -133,7 +133,7 @@ class ClaimsIT extends ClusterTest {
   }
 
   @Test
-  void anAdditionThatHasReachedEveryPodNeedsConsentToBeUndone() {
+  void anAddedClaimThatHasReachedEveryPodNeedsConsentToBeRemoved() {
     App db = stage.running(statefulSet("db").replicas(1));
     db.edit(spec -> spec.plusClaim("logs").image(NEVER_READY))
         .await("to replace its pod", () -> db.images().contains(NEVER_READY));
@@ -174,7 +174,7 @@ class ClaimsIT extends ClusterTest {
   }
 
   @Test
-  void aRenameIsHeldWithoutConsent() {
+  void renamingAClaimTemplateIsHeldWithoutConsent() {
     App db = stage.running(statefulSet("db").replicas(2));
 
     assertHeld(
@@ -185,7 +185,7 @@ class ClaimsIT extends ClusterTest {
   }
 
   @Test
-  void anAdditionIsHeldUnlessEveryPodCanBeReplaced() {
+  void addingAClaimTemplateIsHeldUnlessEveryPodCanBeReplaced() {
     App db = stage.running(statefulSet("db").replicas(2));
     assertHeld(
         db, spec -> spec.plusClaim("logs").partition(1), Reason.ImmutableChange, "partition");
@@ -328,7 +328,7 @@ class ClaimsIT extends ClusterTest {
   }
 
   @Test
-  void aPodWhoseNameIsTakenReachesStatus() {
+  void statusNamesAPodWhoseNameIsTaken() {
     App db = stage.running(Spec.statefulSet("db").policy("Parallel"));
     db.edit(spec -> spec.plusClaim("logs").image(Spec.CRASHING)).awaitBroken("db-0");
     stage.patch(ApiType.POD, "db-2", "metadata: {labels: {app: null}}");

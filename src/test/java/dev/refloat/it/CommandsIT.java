@@ -50,7 +50,7 @@ class CommandsIT extends ClusterTest {
   }
 
   @Test
-  void watchEndsAsTheRolloutDoes() {
+  void statusWithWatchEndsWithTheOutcomeOfTheRollout() {
     App web = stage.running(deployment("web").replicas(1));
 
     web.setImage("app:slow-2");
@@ -80,7 +80,7 @@ class CommandsIT extends ClusterTest {
   }
 
   @Test
-  void statusKnowsNativeWorkloadsAndKeepsTheirTextText() {
+  void statusShowsNativeWorkloadsAndInterpretsNoEscapesInTheirText() {
     stage.running(
         statefulSet("db").replicas(1).asNative().container("image: \"app:\\e[31m@|red x|@\""));
 
@@ -100,7 +100,7 @@ class CommandsIT extends ClusterTest {
   }
 
   @Test
-  void suspendHoldsAndResumeReleasesBothBrakes() {
+  void suspendHoldsAndResumeLiftsItFromResourceAndChild() {
     App db = stage.running(statefulSet("db").replicas(1));
 
     Cli.run(stage, "suspend", "sts/db").orThrow();
@@ -144,7 +144,7 @@ class CommandsIT extends ClusterTest {
         "status --context prod | 1 | has no context prod",
         "plan -f absent.yaml | 1 | absent.yaml"
       })
-  void anErrorIsOneLine(String command, int exitCode, String words) {
+  void aCommandReportsAnErrorInOneLine(String command, int exitCode, String words) {
     Cli result = Cli.run(stage, command.split(" "));
 
     assertThat(result.err()).startsWith("refloat: ").contains(words).hasLineCount(1);

@@ -34,7 +34,7 @@ class CrashIT extends ClusterTest {
   private static final ApiType[] PRECIOUS = {ApiType.POD, ApiType.CLAIM, ApiType.REVISION};
 
   @Test
-  void aSetThatDeletesItsClaimsLosesNone() {
+  void aSetThatDeletesItsClaimsLosesNoneInAnInterruptedRecreate() {
     App db =
         stage.running(
             statefulSet("db")
@@ -71,7 +71,7 @@ class CrashIT extends ClusterTest {
   }
 
   @Test
-  void aCountSetFromOutsideSurvives() {
+  void aReplicaCountSetFromOutsideSurvivesAnInterruptedRecreate() {
     App db = stage.running(statefulSet("db").deletingClaims().spec("replicas: null"));
     scale(db, 3).awaitReady();
     List<String> before = db.identities(PRECIOUS);
@@ -111,7 +111,7 @@ class CrashIT extends ClusterTest {
   }
 
   @Test
-  void aRecoveryTakesTheStuckPodAndNoOther() {
+  void anInterruptedRecoveryTakesTheStuckPodAndNoOther() {
     App db = stage.running(statefulSet("db").replicas(2));
     List<String> claims = db.identities(ApiType.CLAIM);
 
@@ -149,7 +149,8 @@ class CrashIT extends ClusterTest {
 
   @ParameterizedTest
   @CsvSource({"Orphan, Background, 1", "Delete, Orphan, 2"})
-  void aResourceThatLeavesItsChildLeavesItWhole(String policy, String propagation, int replicas) {
+  void aResourceThatIsDeletedWithOrphanDuringARecreateLeavesItsChildWhole(
+      String policy, String propagation, int replicas) {
     afterEachWrite(
         n -> {
           App db =
@@ -177,7 +178,8 @@ class CrashIT extends ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"Background", "Foreground"})
-  void aResourceThatTakesItsChildLeavesNothingButRetainedClaims(String propagation) {
+  void aResourceThatIsDeletedWithItsChildDuringARecreateLeavesOnlyRetainedClaims(
+      String propagation) {
     afterEachWrite(
         n -> {
           App db = stage.running(statefulSet("db" + n).replicas(1));
@@ -197,7 +199,7 @@ class CrashIT extends ClusterTest {
   }
 
   @Test
-  void orphanSetAtAnyStepTakesEffectBeforeAllElse() {
+  void theOrphanPolicyTakesEffectFirstAtAnyStepOfARecreate() {
     afterEachWrite(
         n -> {
           App db = stage.running(statefulSet("db" + n).replicas(1).deletingClaims());
@@ -228,7 +230,7 @@ class CrashIT extends ClusterTest {
   }
 
   @Test
-  void theBrakeLetsARecreateFinish() {
+  void suspendingLetsARecreateFinish() {
     App db = stage.running(statefulSet("db").replicas(1));
     List<String> before = db.identities(PRECIOUS);
     flip(db, 1, 2);

@@ -13,7 +13,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class DemoCasesIT extends ClusterTest {
   @ParameterizedTest
   @EnumSource(Case.class)
-  void oursPasses(Case played) {
+  void aManagedWorkloadPassesEachDemoCase(Case played) {
     Finding finding = played.play(stage, Containers.SIMULATED, true, step -> {});
 
     assertThat(finding.good()).as(finding.seen()).isTrue();
@@ -28,7 +28,7 @@ class DemoCasesIT extends ClusterTest {
     "UNTYPED_STRATEGY, dropped without a word",
     "PRIORITY_CLASS, 1 of 2 pods lost"
   })
-  void theNativeKindFails(Case played, String symptom) {
+  void aNativeWorkloadFailsTheDemoCaseWithItsKnownSymptom(Case played, String symptom) {
     Finding finding = played.play(stage, Containers.SIMULATED, false, step -> {});
 
     assertThat(finding.good()).isFalse();

@@ -72,7 +72,7 @@ class DiagnosisIT extends ClusterTest {
           app:crash | Unhealthy | Liveness probe failed: secret | exit code 1): the liveness probe of container app has failed.
           app:crash | FailedPostStartHook | secret | exit code 1): the postStart hook of container app has failed.
           """)
-  void soIsEachOtherThatKeepsAPodFromRunning(
+  void anEventThatSaysWhyAPodDoesNotRunIsQuoted(
       String image, String reason, String message, String expected) {
     App db = stage.apply(statefulSet("db").replicas(1).image(image));
     db.await(
@@ -85,7 +85,7 @@ class DiagnosisIT extends ClusterTest {
 
   @ParameterizedTest
   @EnumSource(Kind.class)
-  void aWaitThatIsNoFaultIsNamedToo(Kind kind) {
+  void statusNamesAWaitThatIsNoFault(Kind kind) {
     App app =
         stage.apply(
             RollbackIT.app(kind)
@@ -102,7 +102,7 @@ class DiagnosisIT extends ClusterTest {
   }
 
   @Test
-  void aPodThatHasLeftTheSelectorKeepsItsName() {
+  void statusSaysThatAPodOutsideTheSelectorHasTakenAName() {
     App db = stage.running(statefulSet("db"));
 
     stage.patch(ApiType.POD, "db-1", "metadata: {labels: {app: debug}}");
@@ -114,7 +114,7 @@ class DiagnosisIT extends ClusterTest {
   }
 
   @Test
-  void soDoesOneOfAnotherOwner() {
+  void statusSaysThatAPodOfAnotherOwnerHasTakenAName() {
     JsonNode owner = stage.apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: other}}");
     stage.apply(
         "{apiVersion: v1, kind: Pod, metadata: {name: db-0, labels: {app: db}, ownerReferences: [{apiVersion: v1, kind: ConfigMap, name: other, uid: %s, controller: true}]}, spec: {containers: [{name: app, image: app}]}}"

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 class DoctorIT extends ClusterTest {
   @Test
-  void itFindsEachFaultAndItsCureWorks() {
+  void doctorFindsEachFaultAndTheCureThatItNamesWorks() {
     stage.running(statefulSet("well").replicas(1).asNative());
     stage.running(statefulSet("ours").replicas(1).claim("metadata: {labels: {version: '1'}}"));
     stage.running(
@@ -70,7 +70,7 @@ class DoctorIT extends ClusterTest {
   }
 
   @Test
-  void itFindsAWorkloadWhoseNextPodWouldBeRefused() {
+  void doctorFindsAWorkloadWhoseNextPodWouldBeRefused() {
     JsonNode account = stage.apply("{apiVersion: v1, kind: ServiceAccount, metadata: {name: own}}");
     stage.running(statefulSet("ours").replicas(1).pod("serviceAccountName: own"));
     stage.running(deployment("theirs").replicas(1).pod("serviceAccountName: own").asNative());
@@ -90,7 +90,7 @@ class DoctorIT extends ClusterTest {
   }
 
   @Test
-  void itNeedsNoMoreThanTheRightToViewANamespace() {
+  void doctorNeedsNoMoreThanTheRightToViewANamespace() {
     App db = stage.running(statefulSet("db").replicas(1).asNative());
     db.setImage(UNPULLABLE)
         .awaitBroken("db-0")

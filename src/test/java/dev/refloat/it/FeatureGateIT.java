@@ -29,7 +29,7 @@ class FeatureGateIT extends ClusterTest {
   }
 
   @Test
-  void kubernetesDoesTheWork() {
+  void aServerThatKeepsMaxUnavailableRollsTheBatchesItself() {
     App db = stage.running(MaxUnavailableIT.rolling("Parallel", "2").replicas(4));
 
     db.setImage("app:slow-2").awaitReady();
@@ -41,7 +41,7 @@ class FeatureGateIT extends ClusterTest {
 
   @ParameterizedTest
   @CsvSource({"OrderedReady, 2", "Parallel, 1", "Parallel, 2"})
-  void recoveryAndRollbackWork(String policy, int maxUnavailable) {
+  void recoveryAndRollbackWorkOnAServerThatKeepsMaxUnavailable(String policy, int maxUnavailable) {
     MaxUnavailableIT.recoverAndRollBack(stage, policy, maxUnavailable);
   }
 

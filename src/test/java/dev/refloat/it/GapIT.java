@@ -48,7 +48,7 @@ class GapIT extends ClusterTest {
     "STATEFUL_SET, StatefulSet",
     "DEPLOYMENT, Deployment"
   })
-  void aNeighbourWithAWiderSelectorGetsNothing(Kind kind, String neighbour) {
+  void aNeighbourWithAWiderSelectorAdoptsNothingDuringARecreate(Kind kind, String neighbour) {
     App app = stage.running(kind == Kind.STATEFUL_SET ? DB : WEB);
     List<String> before = app.identities(PRECIOUS);
     openGap(app, GapIT::recreating);
@@ -89,7 +89,7 @@ class GapIT extends ClusterTest {
   }
 
   @Test
-  void norDoesADeploymentsScaleDownOrTemplate() {
+  void aDeploymentsScaleDownAndTemplateThatAreWithdrawnInTheGapCostNoPod() {
     App web = stage.running(WEB);
     openGap(web, spec -> recreating(spec).replicas(1).image(NEXT));
 
@@ -102,7 +102,7 @@ class GapIT extends ClusterTest {
 
   @ParameterizedTest
   @EnumSource(Kind.class)
-  void aCureIsTakenUpAtOnce(Kind kind) throws Exception {
+  void anEditThatCuresARefusedReplacementIsTakenUpAtOnce(Kind kind) throws Exception {
     App app = stage.running(kind == Kind.STATEFUL_SET ? DB : WEB);
     closing(
         new Policy(
@@ -207,7 +207,7 @@ class GapIT extends ClusterTest {
 
   @ParameterizedTest
   @EnumSource(Kind.class)
-  void anEditThatComesAfterTheNewChildAndBeforeItsPodsCountsToo(Kind kind) {
+  void anEditThatIsWithdrawnBeforeTheNewChildHasItsPodsCostsNoPodOrClaim(Kind kind) {
     App app =
         stage.running(kind == Kind.STATEFUL_SET ? DB.deletingClaims() : WEB.spec("paused: false"));
     List<String> before = app.identities(PRECIOUS);
@@ -244,7 +244,7 @@ class GapIT extends ClusterTest {
   }
 
   @Test
-  void aResourceThatTakesTheAuthorsPlaceGetsTheChildAsItWas() {
+  void aResourceThatIsReplacedInTheGapGetsTheChildAsItWas() {
     Spec kept = DB.deletingClaims().spec("deletionPolicy: Orphan");
     App db = stage.running(kept);
     List<String> before = db.identities(PRECIOUS);

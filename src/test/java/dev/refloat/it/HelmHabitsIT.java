@@ -130,7 +130,7 @@ public class HelmHabitsIT extends ClusterTest {
   }
 
   @Test
-  void soIsOneByFlux() {
+  void aConversionByFluxIsRefusedUntilTheSetIsAdopted() {
     String byFlux = "labels: {kustomize.toolkit.fluxcd.io/name: apps}";
     ChartPolicies.cover(stage);
     stage.apply(DB.replicas(0).metadata(byFlux));
@@ -143,7 +143,7 @@ public class HelmHabitsIT extends ClusterTest {
 
   @Test
   @DisplayName("helm upgrade --wait")
-  void theUpgradeThatBringsTheCureIsANewGeneration() throws IOException {
+  void anUpgradeThatCuresAHoldGivesTheResourceANewGeneration() throws IOException {
     JsonNode needy = DB.pod("serviceAccountName: db").object();
     assertThat(release(needy).and(CONVERTING).and("--wait").run().output())
         .contains("serviceaccount \"db\" not found");
@@ -162,7 +162,7 @@ public class HelmHabitsIT extends ClusterTest {
 
   @Test
   @DisplayName("helm uninstall")
-  void whatIsLeftBehindIsNamedFreedAndInstalledAgain() throws IOException {
+  void aSetThatAnUninstallLeftBehindIsNamedReleasedAndInstalledAgain() throws IOException {
     release(DB.object()).run().orThrow();
     App set = stage.watching(DB).awaitReady();
     List<String> before = set.identities(ApiType.POD, ApiType.CLAIM);

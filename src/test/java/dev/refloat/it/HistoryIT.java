@@ -97,7 +97,7 @@ class HistoryIT extends ClusterTest {
   }
 
   @Test
-  void withNothingGoodAbortSaysSo() {
+  void abortSaysThatThereIsNoGoodTemplateToReturnTo() {
     stage
         .apply(Spec.deployment("web").replicas(1).image(Spec.CRASHING))
         .awaitReason(Reason.PodNotReady);

@@ -65,7 +65,7 @@ class HoldIT extends ClusterTest {
   }
 
   @Test
-  void replicasStillFollowAndAScaleDownKeepsTheClaimsThatTheEditRetains() {
+  void duringAHoldReplicasFollowAndAScaleDownKeepsTheClaimsThatTheEditRetains() {
     App db = stage.running(statefulSet("db").replicas(1).deletingClaims());
 
     db.edit(spec -> spec.spec("priorityClassName: hihg").image(NEXT).replicas(2));
@@ -201,7 +201,7 @@ class HoldIT extends ClusterTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void theBrakeStopsAllButStatus(boolean onTheChild) {
+  void suspendingStopsEveryWriteExceptStatus(boolean onTheChild) {
     App db = stage.running(statefulSet("db").replicas(1));
     db.setImage(CRASHING).awaitBroken("db-0").startAfresh();
     String target = onTheChild ? "statefulset/db" : "msts/db";

@@ -100,7 +100,7 @@ class InputIT extends ClusterTest {
   }
 
   @Test
-  void whatCanBeRefusedAtApplyIs() {
+  void badInputThatTheSchemaCanDetectIsRefusedAtApply() {
     assertThat(refused())
         .allSatisfy(
             example ->
@@ -110,7 +110,7 @@ class InputIT extends ClusterTest {
   }
 
   @Test
-  void otherBadInputStallsThatOneResourceAndNamesTheField() {
+  void badInputThatPassesTheSchemaStallsOnlyItsResourceAndTheFieldIsNamed() {
     List<List<String>> mistakes =
         List.of(
             List.of(

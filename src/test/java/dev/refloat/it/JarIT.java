@@ -26,7 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The shipped jar, as a user starts it. */
 class JarIT {
   @Test
-  void itPrintsItsVersionAndTheCommittedCrds() throws IOException {
+  void theJarPrintsItsVersionAndTheCommittedCrds() throws IOException {
     StringBuilder committed = new StringBuilder();
     for (Kind kind : Kind.values()) {
       committed.append(Files.readString(Path.of("crds", kind.crdName() + ".yaml")));
@@ -38,7 +38,7 @@ class JarIT {
   }
 
   @Test
-  void itHoldsNoTestCode() throws IOException {
+  void theJarHoldsNoTestCode() throws IOException {
     try (JarFile jar = new JarFile("target/refloat.jar")) {
       assertThat(jar.stream().map(entry -> entry.getName()))
           .contains("dev/refloat/cli/Main.class")
@@ -62,7 +62,7 @@ class JarIT {
   }
 
   @Test
-  void withNoUsableKubeconfigItSaysSoInOneLine(@TempDir Path folder) throws IOException {
+  void theJarReportsAnUnusableKubeconfigInOneLine(@TempDir Path folder) throws IOException {
     Path garbled = Files.writeString(folder.resolve("garbled"), "clusters: [\n  oops: {");
 
     assertFails(
@@ -71,7 +71,8 @@ class JarIT {
   }
 
   @Test
-  void itNamesWhatIsMissingAndStartsOnceNothingIs(@TempDir Path folder) throws IOException {
+  void theOperatorNamesWhatIsMissingAndStartsOnceAllIsThere(@TempDir Path folder)
+      throws IOException {
     Path stale = folder.resolve("kubeconfig");
     try (LocalCluster local = LocalCluster.startApiServer(Tools.cluster())) {
       Cluster cluster = local.cluster();
@@ -113,7 +114,7 @@ class JarIT {
   }
 
   @Test
-  void itLooksAtWhatIsThereAtItsStartInEachOfItsNamespaces() throws Exception {
+  void theOperatorFindsExistingResourcesInEachOfItsNamespacesAtItsStart() throws Exception {
     Cluster cluster = SharedCluster.get().cluster();
     try (Stage one = new Stage(cluster, "first-of-two");
         Stage two = new Stage(cluster, "second-of-two")) {

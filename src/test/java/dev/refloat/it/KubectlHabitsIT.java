@@ -31,7 +31,7 @@ public class KubectlHabitsIT extends ClusterTest {
 
   @Test
   @DisplayName("kubectl get")
-  void readyIsAFractionAndOldPodsAreCounted() {
+  void kubectlGetShowsReadyAsAFractionAndStatusCountsOldPods() {
     App db = stage.running(statefulSet("db").spec("updateStrategy: {type: OnDelete}"));
     db.setImage(NEXT)
         .awaitMessage("3 of 3 pod(s) still have an old template: the strategy is OnDelete");
@@ -48,7 +48,7 @@ public class KubectlHabitsIT extends ClusterTest {
 
   @Test
   @DisplayName("kubectl rollout status")
-  void bothCommandsWaitForARollout() {
+  void kubectlRolloutStatusAndRefloatStatusBothWaitForARollout() {
     App db = stage.running(DB).setImage("app:slow-1");
     db.await("to be updated", () -> db.child().toString().contains("slow-1"));
 
@@ -59,7 +59,7 @@ public class KubectlHabitsIT extends ClusterTest {
 
   @Test
   @DisplayName("kubectl rollout history")
-  void bothCommandsListTheRevisions() {
+  void kubectlRolloutHistoryAndRefloatHistoryBothListTheRevisions() {
     stage.running(DB).setImage(NEXT).awaitReady();
 
     assertThat(kubectl("rollout", "history", "sts/db")).containsPattern("(?s)\n1 .*\n2 ");
@@ -99,7 +99,7 @@ public class KubectlHabitsIT extends ClusterTest {
 
   @Test
   @DisplayName("kubectl rollout undo")
-  void anUndoIsPutBackAloudAndOursHolds() {
+  void kubectlRolloutUndoIsRevertedWithAWarningAndRefloatUndoLasts() {
     App db = stage.running(DB.gated()).setImage(NEXT).awaitReady().startAfresh();
 
     assertThat(warned("rollout", "undo", "sts/db")).contains("kubectl refloat undo");
@@ -118,7 +118,7 @@ public class KubectlHabitsIT extends ClusterTest {
 
   @Test
   @DisplayName("kubectl rollout pause")
-  void aPauseIsKeptAloud() {
+  void kubectlRolloutPauseIsKeptWithAWarning() {
     App web = stage.running(deployment("web").replicas(1));
 
     assertThat(warned("rollout", "pause", "deploy/web")).contains("mdeploy/web");
@@ -131,7 +131,7 @@ public class KubectlHabitsIT extends ClusterTest {
 
   @Test
   @DisplayName("kubectl set image")
-  void anImageIsPutBackAloud() {
+  void kubectlSetImageIsRevertedWithAWarning() {
     App web = stage.running(deployment("web").replicas(1));
 
     assertThat(warned("set", "image", "deploy/web", "app=" + NEXT)).contains("kubectl edit");
@@ -146,7 +146,7 @@ public class KubectlHabitsIT extends ClusterTest {
 
   @Test
   @DisplayName("kubectl set env")
-  void aNewVariableIsKeptAloudUntilTheResourceHasIt() {
+  void aVariableFromKubectlSetEnvIsKeptWithAWarningUntilTheResourceHasIt() {
     App db = stage.running(DB);
 
     assertThat(warned("set", "env", "sts/db", "PASSWORD=hunter2")).contains("msts/db");
@@ -163,7 +163,7 @@ public class KubectlHabitsIT extends ClusterTest {
 
   @Test
   @DisplayName("kubectl edit")
-  void oneEditIsPartlyPutBackAndPartlyKept() {
+  void oneEditOfTheChildCanBePartlyRevertedAndPartlyKept() {
     App db = stage.running(DB.spec("minReadySeconds: 0"));
 
     stage
@@ -186,7 +186,7 @@ public class KubectlHabitsIT extends ClusterTest {
 
   @Test
   @DisplayName("kubectl scale")
-  void aCountIsPutBackOnlyIfTheResourceHasOne() {
+  void scalingTheChildIsRevertedOnlyIfTheResourceSetsReplicas() {
     App web = stage.running(deployment("web").replicas(1));
 
     assertThat(warned("scale", "deploy/web", "--replicas=2")).contains("kubectl scale -n");

@@ -55,7 +55,7 @@ class LabelIT extends ClusterTest {
   }
 
   @Test
-  void theStuckPodGoesAndNothingElseIsWritten() {
+  void aLabelledSetsStuckPodIsDeletedAndNothingElseIsWritten() {
     App db = stuck(labelled("db", true));
     assertThat(db.awaitEvent("PodNotReady")).contains("db-2", "cannot pull image");
 
@@ -121,7 +121,7 @@ class LabelIT extends ClusterTest {
         "{spec: {template: {spec: {priorityClassName: hihg}}}} | PodRefused",
         "{metadata: {annotations: {refloat.dev/suspend: 'true'}}} | Suspended"
       })
-  void theSameRulesHoldAsForAResource(String edit, String reason) {
+  void aLabelledSetIsHeldByTheSameRulesAsAResource(String edit, String reason) {
     App db = stuck(labelled("db", true).replicas(1));
 
     db.edit(spec -> spec.image(NEXT).at("", edit)).awaitEvent(reason);
@@ -130,7 +130,7 @@ class LabelIT extends ClusterTest {
   }
 
   @Test
-  void aResourceRulesOverTheLabel() {
+  void aResourcesRecoveryStrategyOverridesTheLabel() {
     labelNamespace(Keys.RECOVER + "=true");
     stuck(plain("witness").replicas(1)).setImage(NEXT).awaitReady();
     App db = stuck(statefulSet("db").replicas(1).spec("recovery: {strategy: None}"));

@@ -103,7 +103,7 @@ class MaxUnavailableIT extends ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"OrderedReady", "Parallel"})
-  void recoveryAndRollbackWork(String policy) {
+  void recoveryAndRollbackWorkOnAServerThatDropsMaxUnavailable(String policy) {
     recoverAndRollBack(stage, policy, 2);
   }
 

@@ -52,7 +52,7 @@ class NeighboursIT extends ClusterTest {
   }
 
   @Test
-  void aWebhooksTooManyRequestsIsNoBudgetAndIsNotDeletedPast() throws Exception {
+  void aWebhookThatRefusesAnEvictionWith429IsNotTakenForABudgetOrBypassed() throws Exception {
     operator.close();
     ChartRole.useReleasedRules(stage);
     operator.start();

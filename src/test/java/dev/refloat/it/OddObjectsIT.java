@@ -27,7 +27,7 @@ class OddObjectsIT extends ClusterTest {
   private static final long SEED = Long.getLong("odd.seed", 1);
 
   @Test
-  void eachIsServedOrRefusedByNameAndANeighbourIsServedThroughout() throws Exception {
+  void eachOddObjectIsServedOrRefusedByNameAndANeighbourIsServedThroughout() throws Exception {
     App neighbour = stage.running(Spec.deployment("neighbour").replicas(0));
     Command jar = jar().with("JAVA_TOOL_OPTIONS", "-Xmx256m -XX:+ExitOnOutOfMemoryError");
     Daemon process = closing(SharedCluster.get().background("odd-" + SEED, jar));

@@ -97,7 +97,7 @@ class OperationIT extends ClusterTest {
   }
 
   @Test
-  void aWorkloadsSeriesFollowItAndGoWithIt() {
+  void aWorkloadsMetricsFollowItsStateAndGoWithIt() {
     App db = stage.running(statefulSet("db").replicas(1));
     String labels =
         "{kind=\"ManagedStatefulSet\",name=\"db\",namespace=\"" + stage.namespace() + "\"";

@@ -44,7 +44,7 @@ class OverloadIT {
       """;
 
   @Test
-  void allWorkEndsUrgentWorkFirstAndTheLeaseIsKept() throws IOException {
+  void underOverloadAllWorkEndsUrgentWorkComesFirstAndTheLeaseIsKept() throws IOException {
     LocalCluster local = SharedCluster.spare();
     try (Stage stage = new Stage(local.cluster(), "busy");
         Daemon operator =

@@ -162,7 +162,7 @@ class PlanIT extends ClusterTest {
   }
 
   @Test
-  void scalingPartitionsAndEditsThatChangeNothing() {
+  void planForeseesScalingPartitionsAndEditsThatChangeNothing() {
     allowClaimsToGo();
     App db = stage.running(statefulSet("db").deletingClaims());
 
@@ -281,7 +281,7 @@ class PlanIT extends ClusterTest {
   }
 
   @Test
-  void whatAPredecessorLeftIsCounted() {
+  void planCountsThePodsAndClaimsThatAnEarlierSetLeft() {
     App old = stage.running(statefulSet("db").replicas(2).asNative());
     old.delete("Orphan");
     old.await("to be gone", () -> old.findChild().isEmpty());

@@ -83,7 +83,8 @@ class PrometheusIT extends ClusterTest {
   }
 
   @Test
-  void eachKindOfAnswerHoldsOrPassesARollout(@TempDir Path folder) throws IOException {
+  void eachKindOfAnswerFromPrometheusHoldsOrPassesARollout(@TempDir Path folder)
+      throws IOException {
     Daemon server = start(folder);
     assertThat(ask("errors{pod='db-1'}", "0.1", "0.7")).isEqualTo(Verdict.PASSED);
     assertThat(ask("errors{pod='db-1'}", "0.2", ""))

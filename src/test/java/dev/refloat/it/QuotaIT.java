@@ -88,7 +88,7 @@ class QuotaIT extends ClusterTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {true, false})
-  void withRoomForOneLargerPodTheSecondStays(boolean dryRuns) {
+  void aQuotaWithRoomForOneLargerPodLetsOnlyOneBeReplaced(boolean dryRuns) {
     App db = stage.running(DB.spec("checkPodAdmission: " + dryRuns));
     limit("{hard: {requests.cpu: 350m}}", "200m");
 
@@ -151,7 +151,7 @@ class QuotaIT extends ClusterTest {
   }
 
   @Test
-  void aPromotionMakesNoRoom() {
+  void aPromotionDoesNotTakeAPodWhoseSuccessorExceedsTheQuota() {
     App db = stage.running(DB.policy("Parallel").maxUnavailable(2));
     limit("{hard: {requests.cpu: 350m}}", "200m");
     actAs("db-1", "linger");
@@ -164,7 +164,7 @@ class QuotaIT extends ClusterTest {
   }
 
   @Test
-  void aFullQuotaHidesNoOther() {
+  void aFullQuotaOfPodsDoesNotHideAQuotaThatTheNewPodWouldExceed() {
     createClass(RUNTIME_CLASS, "runtimeClassName");
     App db = stage.running(DB.pod("runtimeClassName: " + stage.namespace()));
     quota("pods", "{hard: {pods: 2}}", "2");
@@ -177,7 +177,7 @@ class QuotaIT extends ClusterTest {
   }
 
   @Test
-  void aPodThatWasResizedInPlaceSaysNothingOfTheNext() {
+  void aPodThatWasResizedInPlaceDoesNotPredictItsSuccessorsSize() {
     assumeFalse(Binaries.KUBERNETES.startsWith("1.29."), "no resizing in place");
     App db = stage.running(DB.partition(1)).setImage(Spec.NEXT).awaitReady();
     String container = db.child().at("/spec/template/spec/containers/0/name").asText();

@@ -29,7 +29,7 @@ class RecreateIT extends ClusterTest {
   private static final ApiType[] PRECIOUS = {ApiType.POD, ApiType.CLAIM, ApiType.REVISION};
 
   @Test
-  void fiftyFlipsAsFastAsTheApiTakesThemLoseNothing() {
+  void fiftyChangesOfThePodManagementPolicyInARowLoseNothing() {
     App db = stage.running(statefulSet("db").deletingClaims());
     List<String> before = db.identities(PRECIOUS);
 
@@ -175,7 +175,7 @@ class RecreateIT extends ClusterTest {
   }
 
   @Test
-  void aFullCountOfSetsDoesNotHoldARecreate() {
+  void aFullQuotaOfStatefulSetsDoesNotHoldARecreate() {
     App db = stage.running(statefulSet("db").replicas(1));
     stage.apply(
         "{apiVersion: v1, kind: ResourceQuota, metadata: {name: sets}, spec: {hard:"

@@ -27,7 +27,7 @@ class RestoreIT extends ClusterTest {
 
   @ParameterizedTest
   @CsvSource({"STATEFUL_SET, false", "STATEFUL_SET, true", "DEPLOYMENT, false"})
-  void whatWasRolledBackStaysSo(Kind kind, boolean adopted) {
+  void aWorkloadThatWasRolledBackStaysRolledBackAfterARestore(Kind kind, boolean adopted) {
     Spec spec = RollbackIT.app(kind);
     if (adopted) {
       stage.running(

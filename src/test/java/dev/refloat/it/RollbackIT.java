@@ -72,7 +72,7 @@ class RollbackIT extends ClusterTest {
   }
 
   @Test
-  void aFailureAtTheLastPodTakesAllBackAndARevertEndsTheStall() {
+  void aFailureAtTheLastPodRollsAllPodsBackAndARevertEndsTheStall() {
     App app = stage.running(app(Kind.DEPLOYMENT));
     app.edit(spec -> spec.spec("recovery: {autoRollback: true}").image(CRASHING));
     actAs(brokenPod(app), NEXT);
@@ -164,7 +164,7 @@ class RollbackIT extends ClusterTest {
   }
 
   @Test
-  void withNothingGoodToReturnToItSaysSo() {
+  void statusSaysThatThereIsNoGoodTemplateToReturnTo() {
     App app = stage.apply(app(Kind.DEPLOYMENT).spec(AUTO).image(UNPULLABLE));
 
     assertThat(app.awaitReason(Reason.ProgressDeadlineExceeded))
@@ -172,7 +172,7 @@ class RollbackIT extends ClusterTest {
   }
 
   @Test
-  void itNeverFiresOutsideARollout() {
+  void podsThatCrashOutsideARolloutCauseNoRollback() {
     App app = stage.running(app(Kind.DEPLOYMENT).spec("recovery: {autoRollback: true}"));
     app.setImage(NEXT).awaitReady().edit(spec -> spec.spec(AUTO)).awaitReady();
 
@@ -188,7 +188,7 @@ class RollbackIT extends ClusterTest {
   }
 
   @Test
-  void theClockStandsWhilePausedSuspendedOrAtAPartition() {
+  void theDeadlineDoesNotRunWhilePausedSuspendedOrAtAPartition() {
     App paused = stage.running(deployment("paused").replicas(1));
     App canary = stage.running(statefulSet("canary").replicas(2).partition(1));
     App braked = stage.running(statefulSet("braked").replicas(1));

@@ -179,7 +179,7 @@ class RolloutCostIT extends ClusterTest {
   }
 
   @Test
-  void soDoesAPodThatAnUndoneScaleUpHasLeft() {
+  void aPodThatAnUndoneScaleUpHasLeftKeepsTheSetFromReady() {
     editAndFreeze();
     db.patchChild("spec: {replicas: 3}");
     db.await("to have a third pod", () -> db.pod("db-2").filter(Pod::ready).isPresent());
@@ -190,7 +190,7 @@ class RolloutCostIT extends ClusterTest {
   }
 
   @Test
-  void andOneBelowTheFirstOrdinal() {
+  void aPodBelowTheFirstOrdinalKeepsTheSetFromReady() {
     actAs("db-0", "linger");
     db.edit(spec -> spec.spec("ordinals: {start: 1}"));
     pass();

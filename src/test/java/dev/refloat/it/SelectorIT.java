@@ -114,7 +114,7 @@ class SelectorIT extends ClusterTest {
   }
 
   @Test
-  void aNewValueCostsNoPodBeforeTheTrialHasPassed() {
+  void aNewSelectorValueCostsNoPodBeforeTheTrialHasPassed() {
     App web =
         stage.running(
             deployment("web")
@@ -132,7 +132,7 @@ class SelectorIT extends ClusterTest {
   }
 
   @Test
-  void thatIsHeldIfTheRolloutWouldStartOnlyLater() {
+  void aNewSelectorIsHeldIfItsRolloutWouldStartOnlyLater() {
     App web =
         stage.running(
             deployment("web")
@@ -167,7 +167,7 @@ class SelectorIT extends ClusterTest {
   }
 
   @Test
-  void namesakesAreNeverTouched() {
+  void aRecreateTouchesNoWorkloadWithASimilarNameOrInAnotherNamespace() {
     Stage elsewhere = closing(new Stage(stage.cluster(), stage.namespace() + "-b"));
     Spec spec = Row.ALL_AT_ONCE.start("db").replicas(1);
     elsewhere.running(spec.asNative());

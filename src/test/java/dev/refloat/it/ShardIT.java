@@ -32,7 +32,7 @@ class ShardIT extends ClusterTest {
   }
 
   @Test
-  void eachShardLooksAfterItsOwnAndNoOthers() {
+  void eachShardLooksAfterItsOwnResourcesAndNoOthers() {
     operator.close();
     Operator a = shard("refloat.dev/shard=a");
     Operator rest = shard("!refloat.dev/shard");

@@ -57,7 +57,7 @@ class StagesIT extends ClusterTest {
 
   @ParameterizedTest
   @EnumSource(Kind.class)
-  void killedAfterEachWriteItSkipsNothingAndLeavesNothing(Kind kind) {
+  void anOperatorThatIsKilledAfterEachWriteSkipsNoStageAndLeavesNoHelper(Kind kind) {
     App app = stage.running(app(kind).rollout(ALL));
     List<Long> updatedAtApproval = new ArrayList<>();
     String approved = "";
@@ -192,7 +192,7 @@ class StagesIT extends ClusterTest {
   }
 
   @Test
-  void aDeploymentsNewSelectorWaitsForTheStepToo() {
+  void aDeploymentsNewSelectorWaitsForTheStep() {
     App web = stage.running(app(Kind.DEPLOYMENT).replicas(1).rollout(CANARY));
 
     web.edit(
@@ -209,7 +209,7 @@ class StagesIT extends ClusterTest {
   }
 
   @Test
-  void aHostPortGetsTheWarningAndTheReleasedRoleHoldsWithTheCause() {
+  void aCanaryWarnsOfAHostPortAndIsHeldIfTheRoleMayNotCreateItsReplicaSet() {
     App web =
         stage.running(
             Spec.deployment("web")

@@ -27,7 +27,7 @@ class UpgradeIT {
   private static final String RECORD = MID_RECREATE + ".msts.refloat";
 
   @Test
-  void nothingRestartsNoChildIsRewrittenAndTheRecreateIsFinished() throws Exception {
+  void anUpgradeRestartsNothingRewritesNoChildAndFinishesTheRecreate() throws Exception {
     assumeFalse(
         Binaries.KUBERNETES.startsWith("1.29."), "the objects are recorded on the default version");
     StoredObjects before = StoredObjects.read(ReleaseRecorder.FILE);

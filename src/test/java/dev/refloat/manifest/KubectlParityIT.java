@@ -92,7 +92,8 @@ class KubectlParityIT {
 
   @ParameterizedTest(name = "{0}")
   @MethodSource("files")
-  void meansTheSame(String name, byte[] content, @TempDir Path folder) throws IOException {
+  void aFileIsReadAsKubectlReadsIt(String name, byte[] content, @TempDir Path folder)
+      throws IOException {
     assumeTrue(
         !name.equals("flow style") || !Binaries.KUBERNETES.startsWith("1.29."),
         "that kubectl takes all that starts with a brace for JSON");

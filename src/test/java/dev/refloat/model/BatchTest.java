@@ -13,7 +13,7 @@ class BatchTest {
   }
 
   @Test
-  void itTakesTheHighestAndStopsWhenTheyDoNotComeUp() {
+  void aBatchTakesTheHighestPodsAndNoOtherFollowsIfTheyDoNotComeUp() {
     World db = World.running(BatchTest::twelve);
 
     db.setImage(Spec.NEVER_READY).rounds(20);
@@ -22,7 +22,7 @@ class BatchTest {
   }
 
   @Test
-  void aPodThatIsDownAlreadyCounts() {
+  void aPodThatIsAlreadyDownCountsAgainstTheBatch() {
     World db = World.running(spec -> twelve(spec).partition(1)).actAs("db-0", Spec.CRASHING);
 
     db.setImage(Spec.NEVER_READY).rounds(20);

@@ -25,7 +25,7 @@ class ChecksTest {
 
   @ParameterizedTest
   @ValueSource(strings = {RUN, GET})
-  void eachPodIsJudgedOnceAndTheLastBeforeReady(String probe) {
+  void eachPodIsCheckedOnceAndReadyWaitsForTheLastCheck(String probe) {
     World db = checked(probe);
     db.app.sick.add("db-0");
 
@@ -41,7 +41,7 @@ class ChecksTest {
 
   @ParameterizedTest
   @ValueSource(strings = {RUN, GET})
-  void theLimitRollsBackAtOnceAndNamesTheCheck(String probe) {
+  void reachingTheFailureLimitRollsBackAtOnceAndNamesTheCheck(String probe) {
     World db =
         checked(probe + ", failureLimit: 2")
             .edit(spec -> spec.spec("recovery: {autoRollback: true}").image(Spec.SICK));
@@ -61,7 +61,7 @@ class ChecksTest {
   }
 
   @Test
-  void withoutAutoRollbackItStallsUntilARetry() {
+  void withoutAutoRollbackAFailedCheckStallsUntilARetry() {
     World db = checked(GET + ", failureLimit: 1");
     db.app.sick.add("db-2");
     db.setImage(Spec.NEXT).seconds(1).app.sick.clear();
@@ -71,7 +71,7 @@ class ChecksTest {
   }
 
   @Test
-  void aTemplateThatFailsItsCheckOnTheLastPodIsNoneToReturnTo() {
+  void aTemplateThatFailsItsCheckOnTheLastPodIsNeverRolledBackTo() {
     World db =
         World.running(
             spec ->
@@ -86,7 +86,7 @@ class ChecksTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"run: {command: [check], timeoutSeconds: 2}", GET})
-  void noAnswerHoldsWithTheDeadlineRunningAndIsNoFailure(String probe) {
+  void aCheckWithoutAnAnswerHoldsWithTheDeadlineRunningAndIsNoFailure(String probe) {
     World db = checked(probe + ", failureLimit: 1");
     db.app.silent.add("db-2");
 
@@ -160,7 +160,7 @@ class ChecksTest {
             + " 0}}}]}",
         "metadata: {deletionTimestamp: '2020-01-01T00:00:00Z'}"
       })
-  void aCommandThatWasKilledHasSaidNothing(String fate) {
+  void aCheckWhoseCommandWasKilledCountsAsUnanswered(String fate) {
     World db = checked(RUN + ", failureLimit: 1");
     db.app.silent.add("db-2");
     db.setImage(Spec.NEXT).seconds(1);
@@ -173,7 +173,7 @@ class ChecksTest {
   }
 
   @Test
-  void aNewServiceHasADeadlineToo() {
+  void theRolloutOfANewServiceNameHasADeadline() {
     World db = checked(GET);
     db.app.silent.add("db-2");
 
@@ -213,7 +213,7 @@ class ChecksTest {
   }
 
   @Test
-  void aRollbacksTemplateGetsATrialToo() {
+  void aRollbacksTemplateGetsATrialPod() {
     World db =
         World.running(
             spec -> spec.rollout("trialPod: true").spec("recovery: {autoRollback: true}"));

@@ -41,7 +41,7 @@ class CopyFromTest {
 
   /** The controller would make the claim, empty, for a pod that is lost. */
   @Test
-  void trapAPodThatIsLostOnceTheSetHasTheTemplateWaitsForItsCopy() {
+  void aPodThatIsLostOnceTheSetHasTheTemplateWaitsForItsCopy() {
     until(db.edit(CopyFromTest::rename), "POST statefulsets").lose("db-2").lose("db-0");
 
     assertAtRest(db, 0);
@@ -61,7 +61,7 @@ class CopyFromTest {
   }
 
   @Test
-  void aSourceThatDoesNotExistHolds() {
+  void aSourceClaimThatDoesNotExistHoldsTheEdit() {
     db.edit(spec -> rename(spec).spec("storage: {copyFrom: {store: dta-db}}")).seconds(2);
 
     assertThat(db.message()).contains("there is no claim dta-db-0 to copy from");
@@ -247,7 +247,7 @@ class CopyFromTest {
   }
 
   @Test
-  void aFilledClaimIsStillKnownAsThatAfterAReinstall() {
+  void aClaimThatWasFilledIsNotCopiedAgainAfterAReinstall() {
     assertAtRest(db.edit(CopyFromTest::rename), 0);
     db.store.remove(db.store.get(Store.RESOURCE, "db").orElseThrow());
     db.seconds(5).store.put(db.spec().object());

@@ -64,7 +64,7 @@ class GapTest {
   }
 
   @Test
-  void norDoesItRunOnASetThatWasMadeForIt() {
+  void aWithdrawnEditCostsNoPodThoughTheNewSetWasMadeForIt() {
     World db = World.running(Spec::deletingClaims).holdGap(spec -> spec);
     db.edit(spec -> spec.image(NEXT).replicas(1)).endGap().pass().controller.sync();
     assertThat(Fields.replicas(db.set())).isEqualTo(1);

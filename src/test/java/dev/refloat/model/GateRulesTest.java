@@ -19,14 +19,18 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** One story for each rule, in which that rule alone keeps a pod. Each is named after its rule. */
+/**
+ * One story for each rule, in which that rule alone keeps a pod. Its name is that of the rule, then
+ * "Keeps" and the case.
+ */
 class GateRulesTest {
 
   @Test
   void everyRuleHasAStoryAndIsInTheManual() throws IOException {
     assertThat(
             Stream.of(GateRulesTest.class.getDeclaredMethods())
-                .map(method -> method.getName().toLowerCase(Locale.ROOT)))
+                .map(method -> method.getName().replaceFirst("Keeps.*", ""))
+                .map(rule -> rule.toLowerCase(Locale.ROOT)))
         .containsAll(Rules.names().stream().map(rule -> rule.toLowerCase(Locale.ROOT)).toList());
     assertThat(Files.readString(Path.of("docs/gate.md")))
         .contains(Rules.names().stream().map(rule -> "| `" + rule + "` |").toList());
@@ -34,7 +38,7 @@ class GateRulesTest {
 
   @ParameterizedTest
   @CsvSource({"OrderedReady, true", "Parallel, false"})
-  void claimSurvives(String policy, boolean labelled) {
+  void claimSurvivesKeepsAPodWhoseClaimIsBeingDeleted(String policy, boolean labelled) {
     World db = World.running(spec -> spec.policy(policy)).deleteClaim("data-db-1");
     if (!labelled) {
       db.store.put(
@@ -52,7 +56,7 @@ class GateRulesTest {
   }
 
   @Test
-  void nodeIsReady() {
+  void nodeIsReadyKeepsAPodOnALostNode() {
     World db = World.running(spec -> spec.policy("Parallel"));
     db.store.lostNodes.add("node-db-2");
 
@@ -70,7 +74,8 @@ class GateRulesTest {
     "local, does not match, false",
     "zonal, is cordoned, true"
   })
-  void nodeToReturnTo(String storageClass, String why, boolean gated) {
+  void nodeToReturnToKeepsAPodWhoseVolumeLeavesItNoNode(
+      String storageClass, String why, boolean gated) {
     World db =
         World.onThreeNodes(
             1,
@@ -95,7 +100,7 @@ class GateRulesTest {
   }
 
   @Test
-  void podComesBack() {
+  void podComesBackKeepsAPodWhoseSuccessorWouldBeRefused() {
     World db = World.running(Spec::gated).edit(spec -> spec.spec("priorityClassName: high")).pass();
     db.store.hasPriorityClass = false;
 
@@ -109,7 +114,7 @@ class GateRulesTest {
   }
 
   @Test
-  void podComesBackOnlyAfterThoseBelowIt() {
+  void podComesBackKeepsAPodWhileALowerOneIsBroken() {
     World db =
         World.running(spec -> byDelete(spec).partition(1))
             .actAs("db-0", Spec.CRASHING)
@@ -122,7 +127,7 @@ class GateRulesTest {
   }
 
   @Test
-  void notPaused() {
+  void notPausedKeepsEveryPodUntilTheRolloutIsResumed() {
     World db =
         World.running(spec -> spec).edit(spec -> spec.paused(true).image(Spec.NEXT)).rounds(5);
 
@@ -136,7 +141,7 @@ class GateRulesTest {
   }
 
   @Test
-  void newPodsWork() {
+  void newPodsWorkKeepsOldPodsWhileANewOneCrashes() {
     World db =
         World.running(
             spec -> spec.policy("Parallel").replicas(5).maxUnavailable(3).partition(4).gated());
@@ -150,7 +155,7 @@ class GateRulesTest {
   }
 
   @Test
-  void trialPassed() {
+  void trialPassedKeepsEveryPodWhileTheTrialPodFails() {
     World db =
         World.running(spec -> spec.rollout("trialPod: true")).setImage(Spec.UNPULLABLE).seconds(2);
 
@@ -162,7 +167,7 @@ class GateRulesTest {
   }
 
   @Test
-  void copyIsReady() {
+  void copyIsReadyKeepsAPodWhoseFirstCopyFails() {
     World db = World.storing(1, MigrationTest::copying);
     db.volumes.firstCopyEnds = 90;
 
@@ -173,7 +178,7 @@ class GateRulesTest {
   }
 
   @Test
-  void checksPass() {
+  void checksPassKeepsTheNextPodWhileACheckFails() {
     World db = World.running(spec -> spec.rollout("checks: [{name: well, httpGet: {port: 80}}]"));
 
     db.setImage(Spec.SICK).seconds(2);
@@ -184,7 +189,7 @@ class GateRulesTest {
   }
 
   @Test
-  void stepOpen() {
+  void stepOpenKeepsTheNextPodUntilTheStepIsApproved() {
     World db = World.running(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]"));
 
     db.setImage(Spec.NEXT).seconds(1).elapse(Duration.ofDays(1)).seconds(1);
@@ -196,7 +201,7 @@ class GateRulesTest {
   }
 
   @Test
-  void oneZone() {
+  void oneZoneKeepsThePodsOfOtherZonesWhileOneZoneIsDown() {
     World db =
         World.running(
             spec -> spec.policy("Parallel").replicas(4).maxUnavailable(4).rollout("zoneKey: zone"));
@@ -210,7 +215,7 @@ class GateRulesTest {
   }
 
   @Test
-  void leaderLast() {
+  void leaderLastKeepsEveryPodWhileNoneLeads() {
     World db = World.running(spec -> spec.rollout("leader: {httpGet: {port: 80, path: /leader}}"));
     db.app.leaders.clear();
 
@@ -224,7 +229,7 @@ class GateRulesTest {
   }
 
   @Test
-  void withinMaxUnavailable() {
+  void withinMaxUnavailableKeepsAHealthyPodWhileAnotherIsDown() {
     World db =
         World.running(spec -> spec.policy("Parallel").partition(1)).actAs("db-0", Spec.CRASHING);
 
@@ -237,7 +242,7 @@ class GateRulesTest {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
-  void budgetAllows(boolean twoBudgets) {
+  void budgetAllowsKeepsAPodWhileItsDisruptionBudgetIsUsedUp(boolean twoBudgets) {
     World db =
         World.running(spec -> spec)
             .protect("shared", "minAvailable: 3")
@@ -255,7 +260,7 @@ class GateRulesTest {
   }
 
   @Test
-  void unreadyLongEnough() {
+  void unreadyLongEnoughKeepsAnUnreadyPodForTwoMinutes() {
     World db =
         World.running(spec -> byDelete(spec).replicas(1).gated()).actAs("db-0", Spec.NEVER_READY);
 
@@ -267,7 +272,7 @@ class GateRulesTest {
   }
 
   @Test
-  void successorHasAChance() {
+  void successorHasAChanceKeepsABrokenPodWhileTheNewTemplateFailsToo() {
     World db = World.running(GateRulesTest::byDelete).setImage(Spec.CRASHING).rounds(8);
 
     db.actAs("db-0", Spec.CRASHING).rounds(5);
@@ -277,7 +282,7 @@ class GateRulesTest {
   }
 
   @Test
-  void slowPodsOneAtATime() {
+  void slowPodsOneAtATimeKeepsTheOtherUnreadyPodsWhileOneIsReplaced() {
     World db = World.running(spec -> spec.policy("Parallel"));
     Stream.of("db-0", "db-1", "db-2").forEach(pod -> db.actAs(pod, Spec.NEVER_READY));
 
@@ -288,7 +293,7 @@ class GateRulesTest {
   }
 
   @Test
-  void notSuspended() {
+  void notSuspendedKeepsEveryPodEvenAfterAPromotion() {
     World db = World.running(Spec::gated).setImage(Spec.NEXT).pass();
 
     db.edit(spec -> spec.suspended(true)).rounds(3).promote().rounds(5);
@@ -298,7 +303,7 @@ class GateRulesTest {
   }
 
   @Test
-  void recoveryIsOn() {
+  void recoveryIsOnKeepsAStuckPodUnderTheStrategyNone() {
     World db =
         World.running(spec -> spec.spec("recovery: {strategy: None}"))
             .setImage(Spec.CRASHING)
@@ -311,7 +316,7 @@ class GateRulesTest {
   }
 
   @Test
-  void recoveryBacksOff() {
+  void recoveryBacksOffKeepsAPodForHalfAMinuteAfterARecoveryThatDidNotHelp() {
     World db = World.running(spec -> byDelete(spec).replicas(1)).setImage(Spec.CRASHING).rounds(5);
     ObjectNode stuck = db.store.get(ApiType.POD, "db-0").orElseThrow();
     db.setImage(Spec.GOOD).pass().controller.sync();

@@ -137,7 +137,7 @@ class GateTest {
   }
 
   @Test
-  void aBudgetDoesNotLookLikeThatWhileAPodIsMissing() {
+  void aMissingPodDoesNotMakeABudgetLookLikeOneThatNeverAllows() {
     World db =
         World.running(spec -> spec.policy("Parallel").maxUnavailable(3).gated())
             .protect("db", "minAvailable: 3");
@@ -179,7 +179,7 @@ class GateTest {
   }
 
   @Test
-  void soDoesOneThatComesWithANewClaim() {
+  void aScaleDownThatComesWithANewClaimGetsPastUnreadyPods() {
     World db =
         World.running(spec -> spec).actAs("db-1", Spec.CRASHING).actAs("db-2", Spec.CRASHING);
 
@@ -277,7 +277,7 @@ class GateTest {
   }
 
   @Test
-  void anUnreadyPodIsNotTakenOutOfTurnWithoutItsPatience() {
+  void anUnreadyPodIsNotTakenOutOfTurnBeforeItCountsAsStuck() {
     World db = World.running(spec -> spec.policy("Parallel")).actAs("db-0", Spec.NEVER_READY);
 
     db.setImage(Spec.NEXT).rounds(10).assertBlocked("UnreadyLongEnough", "db-0");
@@ -296,7 +296,7 @@ class GateTest {
   }
 
   @Test
-  void aPodThatCameNewBelowThePartitionStaysSo() {
+  void aPodThatCameUpOnTheNewTemplateBelowThePartitionStaysOnIt() {
     World db =
         World.running(spec -> spec.gated().policy("Parallel").partition(2)).setImage(Spec.NEXT);
     while (!db.gate().equals("OnDelete")) {

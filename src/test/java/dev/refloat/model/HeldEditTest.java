@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class HeldEditTest {
   @ParameterizedTest
   @ValueSource(strings = {"whenDeleted", "whenScaled"})
-  void retainReachesTheSetWhileTheRestIsHeld(String when) {
+  void theRetentionPolicyRetainReachesTheSetWhileTheRestOfTheEditIsHeld(String when) {
     World db = World.running(Spec::deletingClaims);
 
     db.edit(
@@ -34,7 +34,7 @@ class HeldEditTest {
   }
 
   @Test
-  void deleteWaitsForTheRestOfItsEdit() {
+  void theRetentionPolicyDeleteWaitsForTheRestOfItsEdit() {
     World db = World.running(spec -> spec);
 
     db.edit(spec -> spec.deletingClaims().spec("priorityClassName: hihg")).seconds(3);

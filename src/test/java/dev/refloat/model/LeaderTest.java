@@ -25,7 +25,7 @@ class LeaderTest {
 
   @ParameterizedTest
   @ValueSource(strings = {GET, "run: {command: [leads]}"})
-  void itIsLookedForBeforeEachPod(String leader) {
+  void theLeaderIsLookedUpAgainBeforeEachPodGoes(String leader) {
     World db = led(leader, spec -> spec.replicas(4));
     db.app.leaders.clear();
     db.app.leaders.add("db-3");
@@ -42,7 +42,7 @@ class LeaderTest {
   }
 
   @Test
-  void aSelectorFindsItToo() {
+  void aLabelSelectorFindsTheLeader() {
     World db = led("selector: {matchLabels: {role: primary}}", spec -> spec);
     db.store.put(
         Yaml.merge(
@@ -79,7 +79,7 @@ class LeaderTest {
   }
 
   @Test
-  void aPodThatDoesNotTellHoldsAll() {
+  void aPodThatDoesNotAnswerTheLeaderCheckHoldsTheRollout() {
     World db = led(GET, spec -> spec);
     db.app.silent.add("db-0");
 
@@ -91,7 +91,7 @@ class LeaderTest {
   }
 
   @Test
-  void butNotTheRollbackThatRemovesIt() {
+  void aPodThatDoesNotAnswerTheLeaderCheckHoldsNoRollback() {
     World db = led(GET, spec -> spec.spec("recovery: {autoRollback: true}"));
     db.endings.alsoJudge = pod -> db.app.silent.add(Fields.name(pod));
 
@@ -102,7 +102,7 @@ class LeaderTest {
   }
 
   @Test
-  void withNoSuccessorItYieldsWithAWarning() {
+  void aLeaderWithNoSuccessorIsReplacedWithAWarning() {
     World db = led(GET + HANDOVER, spec -> spec.replicas(1));
     db.app.leaders.add("db-0");
 
@@ -112,7 +112,7 @@ class LeaderTest {
   }
 
   @Test
-  void soItDoesForANewClaim() {
+  void aNewClaimReplacesTheLeaderOutOfTurnWithAWarning() {
     World db = led(GET, spec -> spec);
     db.app.leaders.add("db-0");
 
@@ -123,7 +123,7 @@ class LeaderTest {
   }
 
   @Test
-  void itsZoneGoesLastAndOneThatIsBegunIsFinished() {
+  void theLeadersZoneGoesLastAndAZoneThatIsBegunIsFinished() {
     World db = led(GET, spec -> spec.replicas(6).rollout("zoneKey: zone"));
     IntStream.range(0, 6)
         .forEach(
@@ -145,7 +145,7 @@ class LeaderTest {
   }
 
   @Test
-  void nodesWithoutTheLabelGetAWarning() {
+  void nodesWithoutTheZoneLabelCauseAWarning() {
     World db = World.running(spec -> spec.rollout("zoneKey: zone"));
 
     assertThat(db.setImage(Spec.NEXT).settle()).isTrue();

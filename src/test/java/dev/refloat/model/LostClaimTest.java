@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class LostClaimTest {
   /** Seen without its new claim, the volume would be reserved again, and that claim be Lost. */
   @Test
-  void trapAClaimIsMadeAndBoundBetweenTwoReadsOfAPass() {
+  void aClaimThatIsMadeAndBoundBetweenTwoReadsOfAPassDoesNotBecomeLost() {
     World db = db(spec -> spec.replicas(1)).edit(MigrationTest::shrink);
 
     overtakeOnceThePodIsLetGo(until(db, "DELETE persistentvolumeclaims/data-db-0"));
@@ -32,7 +32,7 @@ class LostClaimTest {
   /** The seed decides whether the old claim is still there when that pass begins. */
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3, 4})
-  void trapSoIsOneThatGetsItsOldVolumeBack(long seed) {
+  void aClaimThatGetsItsOldVolumeBackBetweenTwoReadsOfAPassDoesNotBecomeLost(long seed) {
     World db = World.storing(seed, spec -> copying(spec).replicas(1)).edit(MigrationTest::shrink);
     until(db, "POST pods/db-0/eviction").deleteClaim("data-db-0");
 
@@ -83,7 +83,7 @@ class LostClaimTest {
   }
 
   @Test
-  void soIsOneWhosePodIsBackOnItsOldData() {
+  void aLostClaimWhosePodIsBackOnItsOldDataIsNamedWithItsCure() {
     World db = db(spec -> spec.replicas(1));
     db.volumes.finalCopyEnds = 23;
     assertThat(db.edit(MigrationTest::shrink).seconds(20).message()).contains("is on its old data");

@@ -58,7 +58,8 @@ class MigrationPropertyTest {
   @AddLifecycleHook(LongRun.class)
   @AddLifecycleHook(Stories.class)
   @Property(tries = 40, seed = "8812")
-  void noPodStartsOnOtherDataAndAllArrives(@ForAll("stories") List<Move> moves, @ForAll long seed) {
+  void noPodStartsOnTheWrongDataAndEveryMoveEnds(
+      @ForAll("stories") List<Move> moves, @ForAll long seed) {
     Stories.play(() -> play(moves, seed));
   }
 

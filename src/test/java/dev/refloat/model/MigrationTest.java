@@ -141,7 +141,7 @@ class MigrationTest {
   }
 
   @Test
-  void stepsAndTheLeaderApply() {
+  void aMoveWaitsAtStepsAndTakesTheLeaderLast() {
     World db =
         db(
             spec ->
@@ -194,7 +194,7 @@ class MigrationTest {
 
   /** The copy would be too small for the old template, and be passed over. */
   @Test
-  void trapARevertWaitsUntilTheClaimIsBound() {
+  void aRevertWaitsUntilTheClaimIsBound() {
     World db =
         until(
             db(spec -> spec).edit(MigrationTest::shrink),
@@ -213,7 +213,7 @@ class MigrationTest {
   }
 
   @Test
-  void trapAScaleDownAndUpMakesTheHeldPodItsClaimsOwner() {
+  void aClaimSurvivesAScaleDownAndUpThatMakesTheHeldPodItsOwner() {
     World db =
         until(
             db(spec -> spec.spec("persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}"))
@@ -243,7 +243,7 @@ class MigrationTest {
   }
 
   @Test
-  void trapAFinishedPodThatNamesTheClaimHoldsBeforeAnyPodGoes() {
+  void aFinishedPodThatNamesTheClaimHoldsTheMoveBeforeAnyPodGoes() {
     World db = db(spec -> spec);
     ObjectNode backup =
         db.store.put(
@@ -263,7 +263,7 @@ class MigrationTest {
   }
 
   @Test
-  void aCopyHoldsOnlyForThePodThatWasHeld() {
+  void aFinalCopyIsValidOnlyForThePodThatWasHeld() {
     World db =
         until(
             db(spec -> spec).edit(MigrationTest::shrink),

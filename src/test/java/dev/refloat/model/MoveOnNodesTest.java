@@ -151,7 +151,7 @@ class MoveOnNodesTest {
   }
 
   @Test
-  void soItIsForAClaimThatHasNoPod() {
+  void aClaimThatHasNoPodMovesToAClassThatBindsAtOnce() {
     World db = on("zonal").edit(spec -> spec.replicas(0));
     assertThat(db.settle()).isTrue();
 
@@ -186,7 +186,7 @@ class MoveOnNodesTest {
   }
 
   @Test
-  void soDoesATrialPod() {
+  void aTrialPodThatWaitsForAnAutoscalerStallsOnlyAtTheDeadline() {
     World db =
         on(
             1,

@@ -118,7 +118,7 @@ class MoveTargetTest {
     "'{}', false, '0 999 999'",
     "'{runAsNonRoot: true}', true, '65534 999 999'"
   })
-  void whereRootMayNotCopyTheProgramsUserOrTheOwnerDoes(
+  void theCopyRunsAsTheProgramsUserOrTheFilesOwnerWhereRootMayNot(
       String context, boolean rootRefused, String users) {
     World own = db(spec -> spec.replicas(1).container("securityContext: " + context));
     own.volumes.onlyForOwner = true;

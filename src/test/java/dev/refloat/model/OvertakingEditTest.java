@@ -25,7 +25,7 @@ class OvertakingEditTest {
         "template: {metadata: {labels: {v: next}}}",
         "updateStrategy: {rollingUpdate: {partition: 3}}"
       })
-  void butNotIfThatEditLeavesItsTemplateOrStrategyBehind(String edit) {
+  void aClosedRolloutStopsIfAHeldEditChangesItsTemplateOrStrategy(String edit) {
     World db = World.running(Spec::gated).setImage(Spec.NEXT).pass();
     db.edit(spec -> spec.spec("volumeClaimTemplates: []").spec(edit)).rounds(20);
 
@@ -106,7 +106,7 @@ class OvertakingEditTest {
   }
 
   @Test
-  void andTheNewService() {
+  void aSurplusPodThatIsWantedAgainGetsTheNewServiceName() {
     World db = World.running(spec -> spec.paused(true));
     db.edit(spec -> spec.spec("serviceName: other")).rounds(20);
     passUnseen(db.edit(spec -> spec.replicas(0)));

@@ -83,7 +83,7 @@ class PlannerPropertyTest {
   @AddLifecycleHook(LongRun.class)
   @AddLifecycleHook(Stories.class)
   @Property(tries = 10, seed = "5113")
-  void norWhenEditsOvertakeEachOther(
+  void nothingIsLostWhenEditsOvertakeEachOther(
       @ForAll("restlessStories") List<Move> story, @ForAll long seed) {
     Stories.play(() -> writes(PlannerStory.play(story, seed)).toList());
   }

@@ -17,7 +17,7 @@ class RecoveryClockTest {
   private final World world = new World(1);
 
   @Test
-  void theDefaultPatienceIsTwoMinutesFromTheTemplateChange() {
+  void byDefaultAnUnreadyPodCountsAsStuckTwoMinutesAfterTheTemplateChange() {
     world.settle();
     world.edit(spec -> spec.image(Spec.NEVER_READY).spec("recovery: {strategy: ReplacePod}"));
     rounds(5);

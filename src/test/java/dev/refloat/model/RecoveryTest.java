@@ -42,7 +42,7 @@ class RecoveryTest {
   }
 
   @Test
-  void strategyNoneOnlyReports() {
+  void theStrategyNoneOnlyReportsAStuckPod() {
     World db = World.running(spec -> spec.replicas(1).spec("recovery: {strategy: None}"));
 
     db.setImage(Spec.CRASHING).rounds(8).setImage(Spec.GOOD);

@@ -39,7 +39,7 @@ class RecreateStrategyTest {
   }
 
   @Test
-  void andWhileItIsPausedOrHasARollout() {
+  void aTemplateIsHeldWhileTheSetIsPausedOrHasARollout() {
     World db = running().edit(spec -> spec.paused(true).image(Spec.NEXT)).rounds(3);
     assertThat(db.reason()).isEqualTo("Paused");
 
@@ -49,7 +49,7 @@ class RecreateStrategyTest {
   }
 
   @Test
-  void itStillScalesInThatPause() {
+  void aPausedSetStillScalesOnItsOldTemplate() {
     World db = running().edit(spec -> spec.paused(true).image(Spec.NEXT).replicas(4)).rounds(6);
 
     assertThat(db.images()).hasSize(4).containsOnly(Spec.GOOD);

@@ -20,7 +20,7 @@ class RollbackTest {
   }
 
   @Test
-  void aFailureAtTheLastPodTakesAllBackAndARevertEndsTheStall() {
+  void aFailureAtTheLastPodRollsAllPodsBackAndARevertEndsTheStall() {
     db.setImage(CRASHING).rounds(8).actAs("db-1", NEXT).rounds(8);
     assertThat(db.images()).containsExactly(CRASHING, CRASHING);
 
@@ -56,7 +56,7 @@ class RollbackTest {
   }
 
   @Test
-  void withNothingGoodToReturnToItSaysSo() {
+  void statusSaysThatThereIsNoGoodTemplateToReturnTo() {
     World first = new World(1).edit(spec -> rollingBack(spec).image(CRASHING));
 
     first.rounds(8).elapse(DEADLINE).rounds(3);
@@ -66,7 +66,7 @@ class RollbackTest {
   }
 
   @Test
-  void itNeverFiresOutsideARollout() {
+  void podsThatCrashOutsideARolloutCauseNoRollback() {
     assertThat(db.setImage(NEXT).settle()).isTrue();
 
     db.actAs("db-0", CRASHING).actAs("db-1", CRASHING).rounds(3);

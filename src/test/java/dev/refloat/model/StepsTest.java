@@ -76,7 +76,7 @@ class StepsTest {
   }
 
   @Test
-  void soDoesItWhenTheStepsCameWithTheNewOne() {
+  void aReturnToTheGoodTemplateSkipsStepsThatCameWithTheNewTemplate() {
     World db =
         World.running(spec -> spec).edit(spec -> spec.rollout(CANARY).image(Spec.NEXT)).seconds(2);
     assertThat(db.reason()).isEqualTo("AwaitingApproval");
@@ -169,7 +169,7 @@ class StepsTest {
   }
 
   @Test
-  void anEditOfAPassedStepStartsAgain() {
+  void aPassedStepThatIsEditedNeedsANewApproval() {
     World db =
         atCanary("steps: [{replicas: 1, approval: true}, {replicas: 2, approval: true}]")
             .approve()
@@ -198,7 +198,7 @@ class StepsTest {
   }
 
   @Test
-  void aPauseThatIsShorterThanTheIntervalEndsWithACheckToo() {
+  void aPauseThatIsShorterThanTheIntervalEndsWithACheck() {
     World db = atCanary("{steps: [{replicas: 1, pauseSeconds: 2}], " + CHECK + "}");
     db.app.sick.add("db-2");
 

@@ -76,7 +76,7 @@ class WayBackTest {
   }
 
   @Test
-  void theAnnotationAbortsItsRolloutUntilItIsRemoved() {
+  void theAbortAnnotationAbortsItsRolloutUntilItIsRemoved() {
     World db = aborted(world -> world);
     assertThat(db.images()).containsExactly(GOOD, GOOD);
     assertThat(db.app.tried).containsExactly(GOOD);
@@ -88,7 +88,7 @@ class WayBackTest {
   }
 
   @Test
-  void theAnnotationAbortsNoLaterRollout() {
+  void theAbortAnnotationAbortsNoLaterRollout() {
     World db = aborted(world -> world).edit(spec -> spec.image("app:3").partition(0));
 
     assertThat(db.settle()).isTrue();
@@ -219,7 +219,7 @@ class WayBackTest {
   }
 
   @Test
-  void theAnnotationAbortsATemplateThatCrashedInItsFirstMinute() {
+  void theAbortAnnotationAbortsATemplateThatCrashedInItsFirstMinute() {
     assertThat(abort(crashingAfter(6)).images()).containsExactly(GOOD);
   }
 }

@@ -33,7 +33,7 @@ class AdoptIT extends ClusterTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"--server-side=false", "--server-side=true"})
-  void withNoToolItMakesTheResourceAndTheConvertedManifestFollows(String mode) {
+  void withNoToolAdoptMakesTheResourceAndTheConvertedManifestCanFollow(String mode) {
     String manifest = DB.asNative().object().toString();
     apply(manifest, mode);
     App set = stage.watching(DB.asNative());
@@ -98,7 +98,7 @@ class AdoptIT extends ClusterTest {
   }
 
   @Test
-  void anAutoscalerKeepsTheCount() {
+  void anAutoscalerKeepsControlOfReplicasAfterAdoption() {
     stage.running(Spec.deployment("web").asNative());
     stage.kubectl("autoscale", "deploy/web", "--min=3", "--max=5").run().orThrow();
 
@@ -122,7 +122,7 @@ class AdoptIT extends ClusterTest {
 
   @ParameterizedTest
   @ValueSource(ints = {1, 2})
-  void killedAfterAnyWriteItEndsInTheSamePlace(int writes) {
+  void anAdoptThatIsKilledAfterAnyWriteEndsTheSameWhenRunAgain(int writes) {
     App set = stage.running(DB.asNative());
 
     Killed.after(writes, stage, new Adopting());
@@ -186,7 +186,8 @@ class AdoptIT extends ClusterTest {
 
   @ParameterizedTest
   @CsvSource({"DEPLOYMENT, strategy, Recreate", "STATEFUL_SET, updateStrategy, OnDelete"})
-  void soMayAnyOtherAppliersPastTheDefaultsThatWereCopied(Kind kind, String field, String type) {
+  void anotherApplierMayChangeTheStrategyDespiteTheDefaultsThatAdoptCopied(
+      Kind kind, String field, String type) {
     Spec spec =
         (kind == Kind.DEPLOYMENT ? Spec.deployment("app") : Spec.statefulSet("app")).replicas(1);
     stage.running(spec.asNative());

@@ -39,7 +39,7 @@ class ConvertIT {
   }
 
   @Test
-  void theCorpusGoesThereAndBack() throws IOException {
+  void eachManifestOfTheCorpusSurvivesAConversionAndItsReverse() throws IOException {
     assumeTrue(!CORPUS.toString().isEmpty() && Files.isDirectory(CORPUS), "no corpus");
     List<JsonNode> files = KubectlReading.of(CORPUS);
     List<JsonNode> originals = files.stream().map(ConvertIT::lessWhatTheServerSet).toList();
@@ -56,7 +56,7 @@ class ConvertIT {
   }
 
   @Test
-  void textsStayTexts() throws IOException {
+  void stringsStayStringsThroughAConversion() throws IOException {
     ObjectNode texts = Json.object();
     for (String first : Streams.TRICKY) {
       for (String second : Streams.TRICKY) {

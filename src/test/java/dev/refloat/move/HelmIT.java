@@ -15,7 +15,7 @@ class HelmIT extends ClusterTest {
   /** No container runs here, so the claims stand in for the files on them. */
   @ParameterizedTest
   @EnumSource
-  void aChartIsMovedInAndOutAroundItsPods(Helm helm, @TempDir Path folder) {
+  void aChartIsAdoptedAndReleasedWithoutRestartingItsPods(Helm helm, @TempDir Path folder) {
     new ChartRescue(stage, helm, folder, Spec.GOOD)
         .play(set -> set.all(ApiType.CLAIM).stream().map(claim -> Meta.of(claim).uid()).toList());
   }

@@ -73,7 +73,7 @@ class OwnFieldsTest {
         "db: true | there must be fields",
         "[db] | expected a mapping"
       })
-  void whatMatchesNothingIsAnError(String fields, String words) throws IOException {
+  void fieldsThatMatchNothingAreAnError(String fields, String words) throws IOException {
     Cli failed = convert(fields.getBytes(UTF_8));
 
     assertThat(failed.err()).contains("fields.yaml:1: ", words).hasLineCount(1);
@@ -82,7 +82,7 @@ class OwnFieldsTest {
   }
 
   @Test
-  void soIsAnEmptyFile() throws IOException {
+  void anEmptyFileOfFieldsIsAnError() throws IOException {
     assertThat(convert(new byte[0]).err()).contains("fields.yaml: is empty");
   }
 }

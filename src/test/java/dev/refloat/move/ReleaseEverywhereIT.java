@@ -25,7 +25,7 @@ class ReleaseEverywhereIT extends ClusterTest {
   }
 
   @Test
-  void setsOfOneNameInTwoNamespacesBothGoWithTheirPodsAndClaims() {
+  void setsOfOneNameInTwoNamespacesAreBothReleasedAndKeepTheirPodsAndClaims() {
     Stage elsewhere = closing(new Stage(stage.cluster(), "elsewhere"));
     Operator other = closing(new Operator(elsewhere));
     other.start();

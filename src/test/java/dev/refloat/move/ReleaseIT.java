@@ -55,7 +55,7 @@ class ReleaseIT extends ClusterTest {
   }
 
   @Test
-  void allGoWithoutAnOperatorAndOthersAreLeftAlone() {
+  void releaseAllNeedsNoOperatorAndLeavesNativeWorkloadsAlone() {
     App db = stage.running(DB);
     App web = stage.running(Spec.deployment("web"));
     App left = stage.running(Spec.deployment("left").spec("deletionPolicy: Orphan"));
@@ -79,7 +79,7 @@ class ReleaseIT extends ClusterTest {
   }
 
   @Test
-  void killedAfterEachWriteItEndsAtTheManifest() {
+  void aReleaseThatIsKilledAfterEachWriteEndsAtTheManifest() {
     App db = stage.running(DB);
     Spec grown = DB.size("2Gi");
 
@@ -205,7 +205,7 @@ class ReleaseIT extends ClusterTest {
   }
 
   @Test
-  void aToolThatAppliesTheResourceAgainGetsNothing() {
+  void aResourceThatIsAppliedAgainDoesNotTakeTheReleasedSetBack() {
     App db = stage.running(DB);
 
     Killed.after(2, stage, new Releasing(Optional.empty()));

@@ -71,7 +71,7 @@ class AgendaTest {
   }
 
   @Test
-  void looksAtProgressAreTenASecondHoweverManyAreDue() {
+  void atMostTenPassesASecondLookAtProgressHoweverManyAreDue() {
     IntStream.range(0, 1000).forEach(index -> agenda.add(named("db" + index), Lane.PROGRESS, 0));
 
     assertThat(IntStream.range(0, 1000).map(milli -> takeAll(milli * SECOND / 1000).size()).sum())
@@ -106,7 +106,7 @@ class AgendaTest {
   }
 
   @Test
-  void onceTurnedAwayItPausesThenGoesOneByOneWithUrgentWorkInEveryOtherTurn() {
+  void anOperatorThatIsTurnedAwayPausesThenGoesOneByOneWithUrgentWorkInEveryOtherTurn() {
     IntStream.range(0, 100).forEach(index -> agenda.add(named("edit" + index), Lane.USUAL, 0));
     IntStream.range(0, 100).forEach(index -> agenda.add(named("new" + index), Lane.BULK, 0));
     IntStream.range(0, 3).forEach(index -> agenda.add(named("stuck" + index), Lane.URGENT, 0));

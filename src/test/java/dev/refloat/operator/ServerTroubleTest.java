@@ -201,7 +201,7 @@ class ServerTroubleTest {
   }
 
   @Test
-  void aHangEndsThePass() {
+  void aRequestThatHangsEndsThePass() {
     server.expect().get().delay(1, TimeUnit.MINUTES).withPath(CHILD).andReturn(200, "{}").always();
 
     // Only the request that hangs gets a short timeout: on a busy machine the others may be slow.
@@ -252,7 +252,7 @@ class ServerTroubleTest {
   }
 
   @Test
-  void aConflictIsNoNews() {
+  void aConflictIsRetriedWithoutAReport() {
     server.expect().get().withPath(CHILD).andReturn(409, "{\"reason\": \"Conflict\"}").always();
 
     assertThat(run()).isPresent();

@@ -72,7 +72,7 @@ class WarningEventsIT extends ClusterTest {
   }
 
   @Test
-  void underTheReleasedRoleItWarns() {
+  void theOperatorLogsAWarningIfItsRoleMayNotWatchEvents() {
     Path kubeconfig = ChartRole.kubeconfig(stage);
     ChartRole.useReleasedRules(stage);
     List<String> warnings = new CopyOnWriteArrayList<>();

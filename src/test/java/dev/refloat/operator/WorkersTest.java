@@ -35,7 +35,7 @@ class WorkersTest {
   }
 
   @Test
-  void soDoesAPassThatNeverEnds() {
+  void aPassThatNeverEndsFailsTheProbe() {
     CompletableFuture<Optional<Visit>> end = new CompletableFuture<>();
     try (Workers workers = new Workers()) {
       workers.start(1, subject -> end.join());

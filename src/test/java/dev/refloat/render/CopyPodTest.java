@@ -82,7 +82,7 @@ class CopyPodTest {
   }
 
   @Test
-  void itHasTheLivePodsTolerationsAndTheUsersMarksAndAsksNotToBeDisturbed() {
+  void aCopyPodHasTheLivePodsTolerationsAndTheUsersMarksAndAsksNotToBeDisturbed() {
     JsonNode pod =
         first(
             copy(

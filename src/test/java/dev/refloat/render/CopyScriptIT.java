@@ -261,7 +261,7 @@ class CopyScriptIT {
   }
 
   @Test
-  void dataThatDoesNotFitIsNotBegun() {
+  void theCopyDoesNotBeginIfTheDataDoesNotFit() {
     sh("source", "head -c 300000 /dev/urandom >file");
     env.put("ROOM_KIB", 100);
 
@@ -317,7 +317,7 @@ class CopyScriptIT {
   }
 
   @Test
-  void aFileThatCannotBeReadIsNamedAsThat() {
+  void aFileThatCannotBeReadIsReportedAsUnreadable() {
     sh("source", "mkdir d; touch d/file; chmod 0 d/file");
     asUser();
 

@@ -24,7 +24,8 @@ class MergeTest {
           a list without keys is replaced | {args: [a, theirs]} | {args: [a]} | {args: [b]} | {args: [b]}
           unknown fields pass | {future: {a: 1}} | {} | {newer: [{b: 2}]} | {future: {a: 1}, newer: [{b: 2}]}
           """)
-  void merges(String rule, String live, String last, String wanted, String expected) {
+  void mergingTheLiveLastAndWantedObjectsFollowsEachRule(
+      String rule, String live, String last, String wanted, String expected) {
     assertThat(Merge.of(Yaml.parse(live), Yaml.parse(last), Yaml.parse(wanted)))
         .isEqualTo(Yaml.parse(expected));
   }

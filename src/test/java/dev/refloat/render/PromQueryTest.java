@@ -18,7 +18,7 @@ class PromQueryTest {
         "up{a=\"\\\"=~\",pod=\"$pod\"};           up{a=\"\\\"=~\",pod=\"web.v1-a\"}",
         "label_replace(up, 'a', '$1$podx', 'b', 'c'); label_replace(up, 'a', '$1$podx', 'b', 'c')"
       })
-  void aNameStaysText(String query, String filled) {
+  void aNameThatIsPutIntoAQueryCannotChangeItsSyntax(String query, String filled) {
     assertThat(new PromQuery(query).filled("web.v1-a", "prod")).isEqualTo(filled);
     assertThat(new PromQuery(query).hasVariableOutsideQuotes()).isFalse();
   }

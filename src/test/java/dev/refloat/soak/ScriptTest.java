@@ -6,7 +6,7 @@ import org.junit.jupiter.api.Test;
 
 class ScriptTest {
   @Test
-  void theSeedDecidesEverything() {
+  void theSameSeedGivesTheSameScript() {
     assertThat(Script.of(7, 300, 30)).isEqualTo(Script.of(7, 300, 30));
     assertThat(Script.of(8, 300, 30).steps()).isNotEqualTo(Script.of(7, 300, 30).steps());
   }

@@ -42,7 +42,8 @@ class FootprintTest {
 
   @ParameterizedTest
   @CsvSource({"high, low, high", "'', low, ''", "'', '', low"})
-  void onlyTheDefaultClassIsKept(String asked, String askedBefore, String expected) {
+  void aSuccessorInheritsAPriorityClassOnlyIfItWasTheDefault(
+      String asked, String askedBefore, String expected) {
     Footprint next =
         asking("app", 2)
             .inClass(asked)

@@ -35,7 +35,7 @@ class WatcherTest {
   }
 
   @Test
-  void itSharesNoCodeWithTheOperator() {
+  void theWatcherSharesNoCodeWithTheOperator() {
     classes()
         .should()
         .onlyDependOnClassesThat()
@@ -70,7 +70,7 @@ class WatcherTest {
   }
 
   @Test
-  void norIsAHeldTemplate() {
+  void aHeldTemplateIsNoCauseToReplaceAPod() {
     edit(spec.pod("priorityClassName: absent"));
     pod(2, DELETING);
 
@@ -78,7 +78,7 @@ class WatcherTest {
   }
 
   @Test
-  void norATemplateThatTheControllerHasLeftBehind() {
+  void aTemplateThatTheControllerHasLeftBehindIsNoCauseToReplaceAPod() {
     edit(spec.image(Spec.NEXT));
     child();
     edit(first);
@@ -90,7 +90,7 @@ class WatcherTest {
   }
 
   @Test
-  void norATemplateBehindAPartition() {
+  void aTemplateBehindAPartitionIsNoCauseToReplaceAPod() {
     edit(spec.image(Spec.NEXT).partition(2));
     status("Reconciling", "Applying");
     child();
@@ -110,7 +110,7 @@ class WatcherTest {
   }
 
   @Test
-  void norMayKubernetesOwnRolloutOfAParallelSet() {
+  void kubernetesOwnRolloutOfAParallelSetMayNotTakeAPodWhileAnotherIsDown() {
     edit(spec.policy("Parallel").image(Spec.NEXT));
     pod(0, "status: {conditions: []}");
 
@@ -146,7 +146,7 @@ class WatcherTest {
   }
 
   @Test
-  void aScaleDownThatWasWithdrawnInTheGapIsNoCause() {
+  void aScaleDownThatWasWithdrawnInTheGapIsNoCauseToDeleteAPod() {
     edit(spec.policy("Parallel").replicas(1));
     watcher.stored("controllerrevisions", Yaml.parse("metadata: {name: db.msts.refloat}"));
     watcher.removed("statefulsets", "db");
