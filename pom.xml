@@ -168,6 +168,13 @@
         <directory>crds</directory>
         <targetPath>crds</targetPath>
       </resource>
+      <resource>
+        <directory>deploy/helm/refloat/files</directory>
+        <includes>
+          <include>rules.yaml</include>
+        </includes>
+        <targetPath>chart</targetPath>
+      </resource>
     </resources>
 
     <plugins>

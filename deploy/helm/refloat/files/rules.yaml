@@ -1,4 +1,5 @@
-# What the operator may do where it watches. The integration tests run under exactly these rules.
+# What the operator may do where it watches. The integration tests run under exactly these rules,
+# and the operator checks at its start that it has all of them but those under migration.
 namespaced:
   - apiGroups: [refloat.dev]
     resources: [managedstatefulsets, manageddeployments]

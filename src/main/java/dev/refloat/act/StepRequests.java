@@ -257,10 +257,7 @@ record StepRequests(Kind kind, String namespace) {
             .map(StepRequests::dropped);
     ObjectNode child = reference(kind.nativeKind(), step.child()).put("controller", true);
     return patchOwners(
-        type,
-        dependent,
-        Stream.concat(
-            dropped, Stream.of(step.blocking() ? child.put("blockOwnerDeletion", true) : child)));
+        type, dependent, Stream.concat(dropped, Stream.of(child.put("blockOwnerDeletion", true))));
   }
 
   private static ObjectNode dropped(String ownerUid) {

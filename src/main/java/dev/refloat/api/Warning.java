@@ -20,7 +20,6 @@ public record Warning(
     AutoscalerConflict,
     RolloutResumes,
     BudgetNeverAllows,
-    BudgetsUnreadable,
     OrderNotKept,
     LostPodReturnsNew,
     NewCheckFails,

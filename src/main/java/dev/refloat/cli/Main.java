@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.refloat.api.Release;
-import dev.refloat.api.Text;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.List;
@@ -99,7 +98,7 @@ public final class Main {
   }
 
   private static int report(PrintWriter err, Failure failure) {
-    err.println("refloat: " + Text.line(String.valueOf(failure.getMessage())));
+    err.println("refloat: " + failure.getMessage());
     err.flush();
     return failure.exitCode();
   }

@@ -54,24 +54,18 @@ final class RunCommand implements Callable<Integer> {
             access ->
                 Clients.connectForWatches(
                     access, "refloat/" + Release.VERSION, pulse, backpressure, tenure));
-    Optional<String> problem = start(client, pulse, backpressure, tenure);
-    if (problem.isPresent()) {
-      throw new Failure(problem.get());
-    }
+    start(client, pulse, backpressure, tenure);
     Thread.currentThread().join();
     return 0;
   }
 
-  private Optional<String> start(
+  private void start(
       KubernetesClient client, WatchPulse pulse, Backpressure backpressure, LeaseTenure tenure) {
     Settings settings = options.settings(requireNonNullElse(client.getNamespace(), "default"));
     Api api = new HttpApi(client);
-    Api patient = new PatientApi(api);
-    Optional<String> problem =
-        Preflight.problem(patient, settings.namespaces())
-            .or(() -> Preflight.problemOfSelector(patient, settings));
+    Optional<String> problem = Preflight.problem(new PatientApi(api), settings);
     if (problem.isPresent()) {
-      return problem;
+      throw Failure.uncut(problem.get());
     }
     Metrics metrics = new Metrics();
     Refloat refloat =
@@ -93,9 +87,9 @@ final class RunCommand implements Callable<Integer> {
       }
       refloat.start();
     } catch (IOException e) {
-      return Optional.of("cannot listen on " + address.orElseThrow() + ": " + Failure.rootCause(e));
+      throw new Failure("cannot listen on " + address.orElseThrow() + ": " + Failure.rootCause(e));
     } catch (RuntimeException e) {
-      return Optional.of("cannot start: " + Failure.rootCause(e));
+      throw new Failure("cannot start: " + Failure.rootCause(e));
     }
     Runtime.getRuntime().addShutdownHook(new Thread(refloat::close));
     String scope =
@@ -103,6 +97,5 @@ final class RunCommand implements Callable<Integer> {
             ? "all namespaces"
             : String.join(", ", settings.namespaces());
     LOG.info("Refloat {} is watching {} of {}", Release.VERSION, scope, client.getMasterUrl());
-    return Optional.empty();
   }
 }

@@ -76,6 +76,12 @@ public record Request(
     return create(ApiType.POD.at(pod.namespace(), pod.name()) + "/eviction", eviction);
   }
 
+  /** A question about the sender's own rights. It is a POST, but the server stores nothing. */
+  public static Request review(String plural, JsonNode spec) {
+    return create(
+        new ApiType("authorization.k8s.io/v1", plural).in(""), Json.object().set("spec", spec));
+  }
+
   private static Request write(String method, String path, String contentType, JsonNode body) {
     return new Request(method, path, Map.of("fieldManager", Keys.FIELD_MANAGER), contentType, body);
   }

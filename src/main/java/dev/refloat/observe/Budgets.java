@@ -5,7 +5,6 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.kube.Api;
-import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.observe.snapshot.Budget;
 import dev.refloat.observe.snapshot.Freshness;
@@ -17,7 +16,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
@@ -25,22 +23,13 @@ import java.util.function.Predicate;
 /** Reads the disruption budgets over a StatefulSet's pods, and who else they cover. */
 record Budgets(Api api, Freshness freshness, Snapshot owners, List<Pod> pods) {
 
-  /** Empty without the right to list them. */
-  Optional<List<Budget>> read(boolean withNeighbours) {
-    try {
-      return Optional.of(
-          lists(Freshness.FRESH)
-              .of(ApiType.BUDGET, "")
-              .flatMap(object -> Budget.of(object).stream())
-              .filter(budget -> pods.stream().anyMatch(budget::covers))
-              .map(budget -> withNeighbours ? budget.with(neighbours(budget)) : budget)
-              .toList());
-    } catch (ApiException e) {
-      if (e.code() != 403) {
-        throw e;
-      }
-      return Optional.empty();
-    }
+  List<Budget> read(boolean withNeighbours) {
+    return lists(Freshness.FRESH)
+        .of(ApiType.BUDGET, "")
+        .flatMap(object -> Budget.of(object).stream())
+        .filter(budget -> pods.stream().anyMatch(budget::covers))
+        .map(budget -> withNeighbours ? budget.with(neighbours(budget)) : budget)
+        .toList();
   }
 
   private Budget.Neighbours neighbours(Budget budget) {

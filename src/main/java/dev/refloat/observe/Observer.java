@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** Reads one workload's objects. The operator's own caches are never asked (rule 5). */
 public final class Observer {
   private final Api api;
-  private final boolean mustSeeNodes;
+  private final boolean mustSee;
 
   private final Optional<String> copyImage;
 
@@ -32,13 +32,13 @@ public final class Observer {
     this(api, true, Optional.of(copyImage));
   }
 
-  private Observer(Api api, boolean mustSeeNodes, Optional<String> copyImage) {
+  private Observer(Api api, boolean mustSee, Optional<String> copyImage) {
     this.copyImage = copyImage;
     this.api = api;
-    this.mustSeeNodes = mustSeeNodes;
+    this.mustSee = mustSee;
   }
 
-  /** For a user's command, which deletes no pod and so can do without the right to read nodes. */
+  /** For a user's command, which deletes no pod and so can do without reading nodes and budgets. */
   public static Observer forReport(Api api) {
     return new Observer(api, false, Optional.empty());
   }
@@ -119,7 +119,7 @@ public final class Observer {
   }
 
   public Snapshot read(Snapshot owners, Freshness freshness) {
-    return new OwnedObjects(api, owners, freshness, mustSeeNodes, copyImage).read();
+    return new OwnedObjects(api, owners, freshness, mustSee, copyImage).read();
   }
 
   /** For a resource that is given, and need not be stored as it is. */

@@ -7,6 +7,7 @@ import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
+import dev.refloat.observe.snapshot.Budget;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.Freshness;
@@ -34,11 +35,7 @@ import java.util.stream.Stream;
 
 /** Reads what a workload's selectors match, and what explains its state. */
 record OwnedObjects(
-    Api api,
-    Snapshot owners,
-    Freshness freshness,
-    boolean mustSeeNodes,
-    Optional<String> copyImage) {
+    Api api, Snapshot owners, Freshness freshness, boolean mustSee, Optional<String> copyImage) {
 
   Snapshot read() {
     Kind kind = owners.kind();
@@ -196,8 +193,7 @@ record OwnedObjects(
     Quotas reader = new Quotas(api, freshness, owners);
     List<Quota> quotas = reader.read(pods, mayGo);
     return new Surroundings(
-        new TopologyObjects(api, owners, freshness, mustSeeNodes, pods, claims)
-            .read(mayGo, storage),
+        new TopologyObjects(api, owners, freshness, mustSee, pods, claims).read(mayGo, storage),
         set.filter(live -> asksEvents() && live.observed())
             .flatMap(live -> creationFailure(symptoms, live, pods)),
         deployment.map(live -> exclusiveClaims(symptoms, live)).orElse(List.of()),
@@ -205,8 +201,8 @@ record OwnedObjects(
         quotas,
         quotas.isEmpty() ? Map.of() : reader.templatesOf(mayGo),
         owners.kind() == Kind.STATEFUL_SET && !owners.unmanaged() && !pods.isEmpty()
-            ? new Budgets(api, freshness, owners, pods).read(!mayGo.isEmpty())
-            : Optional.of(List.of()),
+            ? budgets(pods, !mayGo.isEmpty())
+            : List.of(),
         cached() || owners.unmanaged() ? Set.of() : contestedTemplates(),
         owners
             .workload()
@@ -221,6 +217,13 @@ record OwnedObjects(
         new LookalikeClaims(api, owners).among(claims, pods),
         cached() ? Optional.empty() : new StorageSupplies(api, owners).read(storage),
         new SoleDependents(api, owners).read());
+  }
+
+  private List<Budget> budgets(List<Pod> pods, boolean withNeighbours) {
+    Budgets budgets = new Budgets(api, freshness, owners, pods);
+    return mustSee
+        ? budgets.read(withNeighbours)
+        : Rights.ifAllowed(() -> budgets.read(withNeighbours)).orElse(List.of());
   }
 
   private Optional<String> creationFailure(Symptoms symptoms, Child set, List<Pod> pods) {

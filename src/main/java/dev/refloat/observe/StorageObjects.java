@@ -109,7 +109,7 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
         targetsMatter && copies.stream().allMatch(CopyRun::ended) ? classes() : List.of());
   }
 
-  /** A user's command or a trimmed role may lack the right, which must not keep a pod down. */
+  /** A user's command may lack the right to read the namespace. */
   private boolean namespaceDeleting() {
     return Rights.ifAllowed(() -> api.find(ApiType.NAMESPACE, "", owners.namespace()))
         .flatMap(found -> found)

@@ -16,7 +16,7 @@ import java.util.Optional;
 
 /** Reads storage classes and free volumes, while a StatefulSet may need new claims for an edit. */
 record StorageSupplies(Api api, Snapshot owners) {
-  /** Empty also without the right to list them, as for a user's command. */
+  /** Empty also for a user's command that may not list them. */
   Optional<StorageSupply> read(Storage storage) {
     if (owners.workload().isEmpty() || owners.child().isEmpty() || owners.unmanaged()) {
       return Optional.empty();

@@ -1,7 +1,6 @@
 package dev.refloat.operator;
 
 import dev.refloat.api.Kind;
-import dev.refloat.api.Text;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
@@ -16,7 +15,6 @@ import io.fabric8.kubernetes.client.WatcherException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -49,7 +47,6 @@ final class WarningEvents implements AutoCloseable {
   private final Workers workers;
   private final List<Watch> watches = new CopyOnWriteArrayList<>();
   private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
-  private final Set<String> failing = new HashSet<>();
   private Instant renewAt = Instant.MIN;
 
   WarningEvents(KubernetesClient client, Api api, Settings settings, Workers workers) {
@@ -79,13 +76,9 @@ final class WarningEvents implements AutoCloseable {
   private void open(String namespace) {
     try {
       watches.add(watch(namespace));
-      failing.remove(namespace);
     } catch (RuntimeException e) {
-      if (failing.add(namespace) && !poller.isShutdown()) {
-        LOG.warn(
-            "Cannot watch Events, so among many rollouts a pod's failure may show late: {}",
-            Text.line(String.valueOf(e.getMessage())));
-      }
+      // An executor runs a task that has thrown no more.
+      LOG.debug("Cannot watch Events, and will keep trying", e);
     }
   }
 

@@ -12,7 +12,6 @@ import dev.refloat.api.Reason;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.fixture.App;
-import dev.refloat.fixture.ChartRole;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Policy;
 import dev.refloat.fixture.Spec;
@@ -189,20 +188,6 @@ class GapIT extends ClusterTest {
     operator.beforeEachRequest(request -> {});
     assertThat(peer.awaitReady().images()).containsOnly(NEXT);
     assertThat(operator.writes()).doesNotContain("DELETE pods");
-  }
-
-  @Test
-  void theReleasedRoleIsEnoughForTheHandOver() {
-    operator.close();
-    ChartRole.useReleasedRules(stage);
-    operator.start();
-    App db = stage.running(DB);
-
-    assertNoLeftovers(db.edit(GapIT::recreating).awaitReady());
-
-    assertThat(db.replacedPods()).isEmpty();
-    operator.close();
-    Stream.of("poddisruptionbudgets", "finalizers").forEach(operator::forgetMissingRight);
   }
 
   @ParameterizedTest

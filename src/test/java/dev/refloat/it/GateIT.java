@@ -6,11 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
-import dev.refloat.api.Warning;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.App;
-import dev.refloat.fixture.ChartRole;
 import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.KilledRollout;
@@ -243,25 +241,6 @@ class GateIT extends ClusterTest {
         "to have the claims that its policy keeps",
         () -> db.all(ApiType.CLAIM).size() == (deletes ? 1 : 3));
     assertThat(stage.witness().lostClaims()).doesNotContain("data-db-0");
-  }
-
-  @Test
-  void underTheReleasedRoleARolloutEndsAsBeforeWithAWarning() {
-    operator.close();
-    ChartRole.useReleasedRules(stage);
-    operator.start();
-    App db = stage.running(DB.replicas(2).policy("Parallel"));
-    stage.budget("drains", "maxUnavailable: 0" + OVER_DB);
-    assertThat(db.setImage(Spec.NEXT).awaitReady().images()).containsOnly(Spec.NEXT);
-    actAs("db-0", Spec.CRASHING);
-
-    db.awaitBroken("db-0").setImage(Spec.GOOD).awaitReady();
-
-    assertThat(db.status().warnings())
-        .extracting(Warning::reason)
-        .containsExactly("BudgetsUnreadable");
-    operator.close();
-    operator.forgetMissingRight("poddisruptionbudgets");
   }
 
   @Test

@@ -87,7 +87,9 @@ class JarIT {
       String token = cluster.kubectl("create", "token", "nobody").run().orThrow().strip();
       assertFails(
           cluster.refloat("run").with("KUBECONFIG", local.kubeconfig("nobody", token)),
-          "cannot list resource \"managedstatefulsets\"");
+          "rights are missing. In the whole cluster: get, list on nodes; ",
+          "; list, create, patch, delete on replicasets.apps; create on pods/eviction; ",
+          "; get, list on namespaces. Grant them");
       assertFails(
           cluster.refloat("run").with("KUBECONFIG", local.kubeconfig("stranger", "wrong")),
           "does not accept these credentials");
@@ -105,10 +107,10 @@ class JarIT {
     assertFails(Cluster.jar("run").with("KUBECONFIG", stale), "cannot reach the cluster");
   }
 
-  private static void assertFails(Command command, String cause) {
+  private static void assertFails(Command command, String... causes) {
     Command.Result result = command.run();
 
-    assertThat(result.output()).startsWith("refloat: ").contains(cause).hasLineCount(1);
+    assertThat(result.output()).startsWith("refloat: ").contains(causes).hasLineCount(1);
     assertThat(result.exitCode()).isEqualTo(1);
   }
 

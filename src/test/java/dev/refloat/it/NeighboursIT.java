@@ -11,7 +11,6 @@ import dev.refloat.api.Meta;
 import dev.refloat.cluster.StoredObjects;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.App;
-import dev.refloat.fixture.ChartRole;
 import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Policy;
@@ -53,9 +52,6 @@ class NeighboursIT extends ClusterTest {
 
   @Test
   void aWebhooksTooManyRequestsIsNoBudgetAndIsNotDeletedPast() throws Exception {
-    operator.close();
-    ChartRole.useReleasedRules(stage);
-    operator.start();
     App db = stage.running(statefulSet("db").replicas(1).gated());
     Policy policy =
         new Policy(
@@ -71,8 +67,6 @@ class NeighboursIT extends ClusterTest {
       assertThat(db.replacedPods()).isEmpty();
     }
     db.awaitReady();
-    operator.close();
-    operator.forgetMissingRight("poddisruptionbudgets");
   }
 
   @Test

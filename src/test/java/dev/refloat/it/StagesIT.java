@@ -12,7 +12,6 @@ import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.fixture.App;
-import dev.refloat.fixture.ChartRole;
 import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Spec;
@@ -209,7 +208,7 @@ class StagesIT extends ClusterTest {
   }
 
   @Test
-  void aHostPortGetsTheWarningAndTheReleasedRoleHoldsWithTheCause() {
+  void aHostPortGetsTheWarningThatASurgeMayDeadlock() {
     App web =
         stage.running(
             Spec.deployment("web")
@@ -221,14 +220,6 @@ class StagesIT extends ClusterTest {
         .singleElement()
         .asString()
         .contains("SurgeMayDeadlock", "host port 80");
-    ChartRole.useReleasedRules(stage);
-
-    assertThat(web.setImage(NEXT).awaitReason(Reason.WriteRefused))
-        .contains("cannot create resource \"replicasets\"");
-
-    assertThat(web.images()).containsExactly(GOOD);
-    operator.close();
-    operator.forgetMissingRight("");
   }
 
   @Test

@@ -148,22 +148,6 @@ class GateTest {
     assertThat(db.events).noneMatch(event -> event.startsWith("BudgetNeverAllows"));
   }
 
-  @Test
-  void withNoRightToListBudgetsAClosedRolloutEndsAsANativeOneWould() {
-    World db =
-        World.running(spec -> spec.policy("Parallel"))
-            .protect("drains", "maxUnavailable: 0")
-            .actAs("db-0", Spec.CRASHING);
-    db.store.budgetsForbidden = true;
-
-    assertThat(db.setImage(Spec.NEXT).settle()).isTrue();
-
-    assertThat(db.deletedPods()).containsExactly("db-0", "db-2", "db-1");
-    assertThat(db.workload().status().warnings())
-        .extracting(Warning::reason)
-        .containsExactly("BudgetsUnreadable");
-  }
-
   @ParameterizedTest
   @CsvSource({"app:crash, null", "app:unready, null", "app:crash, '{type: OnDelete}'"})
   void aScaleDownGetsPastUnreadyPods(String behaviour, String strategy) {

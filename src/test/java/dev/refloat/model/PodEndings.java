@@ -60,10 +60,7 @@ final class PodEndings {
     note(pod, set);
     judge(pod, set, "Refloat");
     alsoJudge.accept(pod);
-    if (Fields.healthy(pod)
-        && !evicted
-        && !Fields.annotated(set, "promoted")
-        && !store.budgetsForbidden) {
+    if (Fields.healthy(pod) && !evicted && !Fields.annotated(set, "promoted")) {
       List<ObjectNode> budgets = store.all(ApiType.BUDGET);
       assertThat(budgets.size() > 1 || budgets.stream().anyMatch(disruptions::neverAllows))
           .as("a cause to delete %s and not evict it", Fields.name(pod))
@@ -135,11 +132,7 @@ final class PodEndings {
                     && Fields.revision(other).equals(Fields.revisionOf(set)));
     assertThat(store.all(ApiType.BUDGET))
         .as("%s against a budget", took)
-        .noneMatch(
-            budget ->
-                !store.budgetsForbidden
-                    && disruptions.allowed(budget) <= 0
-                    && !disruptions.neverAllows(budget));
+        .noneMatch(budget -> disruptions.allowed(budget) <= 0 && !disruptions.neverAllows(budget));
   }
 
   /** On the volumes that it has, and if it is held for a move, on their copies too. */

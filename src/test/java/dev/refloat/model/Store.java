@@ -50,9 +50,6 @@ final class Store implements Api {
   /** The feature gate MaxUnavailableStatefulSet. */
   boolean keepsMaxUnavailable;
 
-  /** As under the role of the first release. */
-  boolean budgetsForbidden;
-
   /** From here on a partition no longer says what the controller takes. */
   boolean templateEditedByHand;
 
@@ -94,7 +91,7 @@ final class Store implements Api {
   /** As without the chart's migration.enabled. */
   boolean volumesForbidden;
 
-  /** As under a role that was trimmed. */
+  /** As for a user's command, or after the right was taken from the running operator. */
   boolean namespaceForbidden;
 
   /** The namespace is being deleted, and so takes no new object. */
@@ -244,9 +241,6 @@ final class Store implements Api {
     }
     if (!path.endsWith("/" + NAMESPACE + "/" + last)) {
       return Optional.ofNullable(objects.get(path)).orElseThrow(() -> NOT_FOUND);
-    }
-    if (budgetsForbidden && last.equals(ApiType.BUDGET.plural())) {
-      throw new ApiException(403, "Forbidden", "cannot list " + last);
     }
     return Json.object()
         .set("items", Json.array(under(path).stream().filter(selectedBy(request)).toList()));

@@ -2,10 +2,6 @@ package dev.refloat.operator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import ch.qos.logback.classic.Logger;
-import ch.qos.logback.classic.spi.ILoggingEvent;
-import ch.qos.logback.core.Appender;
-import ch.qos.logback.core.AppenderBase;
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
@@ -21,10 +17,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.slf4j.LoggerFactory;
 
 /** The watch, under the chart's role, with a crowd on the agenda that is never due. */
 class WarningEventsIT extends ClusterTest {
@@ -69,38 +63,6 @@ class WarningEventsIT extends ClusterTest {
         });
 
     assertThat(visited).containsExactly(crowd.get(7));
-  }
-
-  @Test
-  void underTheReleasedRoleItWarns() {
-    Path kubeconfig = ChartRole.kubeconfig(stage);
-    ChartRole.useReleasedRules(stage);
-    List<String> warnings = new CopyOnWriteArrayList<>();
-    Appender<ILoggingEvent> listener =
-        new AppenderBase<>() {
-          @Override
-          protected void append(ILoggingEvent event) {
-            warnings.add(event.getLevel() + " " + event.getFormattedMessage());
-          }
-        };
-    listener.start();
-    Logger log = (Logger) LoggerFactory.getLogger(WarningEvents.class);
-    log.addAppender(listener);
-    try {
-      watchBesideACrowd(kubeconfig);
-
-      Await.until(
-          warnings::toString,
-          () ->
-              warnings.stream()
-                  .anyMatch(
-                      line ->
-                          line.startsWith("WARN Cannot watch Events")
-                              && line.contains("403")
-                              && line.contains(ApiType.EVENT.in(stage.namespace()))));
-    } finally {
-      log.detachAppender(listener);
-    }
   }
 
   @Test

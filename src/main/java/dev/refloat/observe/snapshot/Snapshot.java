@@ -61,7 +61,7 @@ public record Snapshot(
             List.of(),
             List.of(),
             Map.of(),
-            Optional.of(List.of()),
+            List.of(),
             Set.of(),
             Helpers.NONE,
             Storage.NONE,

@@ -14,7 +14,7 @@ import java.util.Set;
  * @param autoscalers those that target the child or its resource
  * @param quotas the namespace's, while claim templates are to change, or pods to grow or surge
  * @param podTemplates by revision, those of the pods that may have to go, where quotas were found
- * @param budgets those that cover a pod of a StatefulSet; absent without the right to list them
+ * @param budgets those that cover a pod of a StatefulSet
  * @param contestedTemplates the claim templates whose claims another set names too; known only to a
  *     fresh read
  * @param helpers read only for a resource that has stages, or had
@@ -31,7 +31,7 @@ public record Surroundings(
     List<Autoscaler> autoscalers,
     List<Quota> quotas,
     Map<String, Footprint> podTemplates,
-    Optional<List<Budget>> budgets,
+    List<Budget> budgets,
     Set<String> contestedTemplates,
     Helpers helpers,
     Storage storage,

@@ -15,7 +15,7 @@ import java.util.List;
 public record BudgetUse(Budget budget, int spare, int down) {
   /** None also if budgets may not be read. */
   public static List<BudgetUse> of(PlanInput input, Child set, Ordinals ordinals) {
-    return input.snapshot().surroundings().budgets().orElse(List.of()).stream()
+    return input.snapshot().surroundings().budgets().stream()
         .map(budget -> of(budget, set, ordinals))
         .toList();
   }

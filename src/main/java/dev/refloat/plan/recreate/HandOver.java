@@ -54,15 +54,9 @@ record HandOver(PlanInput input, RecreateRecord record, Child child) {
     if (held.isEmpty()) {
       return Optional.empty();
     }
-    // The role of the first release may not make an owner wait for its dependents.
-    Step blocking = new Step.HandOver(record.meta(), child.meta(), held, true);
     return Optional.of(
         RecreateDecisions.take(
-            input,
-            record,
-            input.refusal(blocking).isEmpty()
-                ? blocking
-                : new Step.HandOver(record.meta(), child.meta(), held, false)));
+            input, record, new Step.HandOver(record.meta(), child.meta(), held)));
   }
 
   /**

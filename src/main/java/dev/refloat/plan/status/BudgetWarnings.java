@@ -15,13 +15,6 @@ public final class BudgetWarnings {
   private BudgetWarnings() {}
 
   static Stream<Warning> of(PlanInput input, Child set) {
-    if (input.snapshot().surroundings().budgets().isEmpty()) {
-      return Stream.of(
-          Warning.Cause.BudgetsUnreadable.saying(
-              "Refloat may not list poddisruptionbudgets, so Kubernetes may replace pods of "
-                  + input.title()
-                  + " without regard to a budget. Upgrade the chart, or grant that right."));
-    }
     Ordinals ordinals = Ordinals.of(input, set);
     return neverAllowing(
         input,

@@ -216,14 +216,8 @@ public sealed interface Step {
   /** Makes the record the controller of pods and ReplicaSets, and a second owner of revisions. */
   record Guard(Meta record, Dependents dependents) implements Step {}
 
-  /**
-   * Puts the child in the record's place as their controller, with no moment between.
-   *
-   * @param blocking whether a foreground delete of the child is to wait for them, which takes a
-   *     right
-   */
-  record HandOver(Meta record, Meta child, Dependents dependents, boolean blocking)
-      implements Step {}
+  /** Puts the child in the record's place as their controller, with no moment between. */
+  record HandOver(Meta record, Meta child, Dependents dependents) implements Step {}
 
   /** Takes the controller from among their owners. */
   record DropControllers(Dependents dependents) implements Step {}

@@ -63,15 +63,7 @@ public final class BudgetAllows implements Rule {
   /** Whether the server would refuse to evict the pod although this rule lets it go. */
   public static boolean needsDelete(Candidate candidate, SetRollout rollout) {
     List<BudgetUse> budgets = rollout.budgetsOf(candidate.pod());
-    // With no right to read budgets, a rollout that did not ask for the gate must still end as a
-    // native one would.
-    boolean asBefore =
-        rollout.input().snapshot().surroundings().budgets().isEmpty()
-            && !rollout.policy().gated()
-            && kubernetesWouldTake(candidate, rollout)
-            && refusal(candidate, rollout).filter(Answer.Refused::byBudget).isPresent();
-    return asBefore
-        || budgets.size() > 1
+    return budgets.size() > 1
         || budgets.stream().anyMatch(use -> use.neverAllows() || use.budget().uncounted());
   }
 
