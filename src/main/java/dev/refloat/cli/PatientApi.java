@@ -6,7 +6,10 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.kube.Request;
 
 /**
- * For a command, which has nothing else to do: it sends a request again when the server asks so.
+ * Sends a request again when the server has turned it away and asks for that. It is for commands,
+ * which have nothing else to do meanwhile. The retry of fabric8 also repeats a write that may have
+ * been carried out, and an eviction that a budget refused ({@code
+ * LibraryFaultsTest.fabric8RepeatsAWriteThatFailedOrWasRefused}).
  */
 record PatientApi(Api server) implements Api {
   private static final int TRIES = 10;

@@ -155,7 +155,11 @@ final class RunOptions {
     return namespaces.stream().map(String::strip).collect(Collectors.toCollection(TreeSet::new));
   }
 
-  /** Gives --log-level the default REFLOAT_LOG_LEVEL, and so for every flag. Empty means unset. */
+  /**
+   * Gives --log-level the default REFLOAT_LOG_LEVEL, and so for every flag. An empty variable, as a
+   * chart may render it, counts as unset. A default that picocli looks up itself would fail on that
+   * ({@code LibraryFaultsTest.picocliTakesAnEmptyVariableForAValue}).
+   */
   static final class FromEnvironment implements CommandLine.IDefaultValueProvider {
     @Override
     public @Nullable String defaultValue(CommandLine.Model.ArgSpec argument) {

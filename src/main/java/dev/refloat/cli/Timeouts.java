@@ -3,7 +3,10 @@ package dev.refloat.cli;
 import java.time.Duration;
 import picocli.CommandLine;
 
-/** Reads a time as kubectl does: 90s, 5m, 1h30m, or 0 for none. */
+/**
+ * Reads a time as kubectl does: 90s, 5m, 1h30m, or 0 for none. The parser of fabric8 takes 1.5s for
+ * five seconds and refuses 0 ({@code LibraryFaultsTest.fabric8MisreadsTimesThatKubectlTakes}).
+ */
 final class Timeouts implements CommandLine.ITypeConverter<Duration> {
   @Override
   public Duration convert(String text) {

@@ -53,7 +53,11 @@ final class Leadership {
     }
   }
 
-  /** The SDK lets the lease run out instead. Call once no pass is running. */
+  /**
+   * Call this once no pass is running. The SDK turns off the release that fabric8 has, so a standby
+   * would wait for the lease to run out. {@code
+   * OperationIT.onlyTheLeaderActsAndItHandsOverOnSigterm} fails without this method.
+   */
   static void release(KubernetesClient client, Settings.Lease ours) {
     try {
       Lease lease = client.leases().inNamespace(ours.namespace()).withName(ours.name()).get();

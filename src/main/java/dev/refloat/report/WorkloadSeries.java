@@ -13,7 +13,11 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToIntFunction;
 
-/** The series that each workload has. Plain numbers: a meter for each would outweigh all else. */
+/**
+ * The series that each workload has, kept as plain numbers that Prometheus' client reads at a
+ * scrape. Micrometer has only a meter for each series, which takes 30 MB of heap or more for 10,000
+ * workloads ({@code WorkloadSeriesTest.micrometersMetersTakeTenTimesTheHeap}).
+ */
 final class WorkloadSeries {
   private record Key(String kind, String namespace, String name) {}
 

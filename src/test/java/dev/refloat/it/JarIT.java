@@ -50,7 +50,8 @@ class JarIT {
   void aBadSettingIsNamedWhetherItCameAsAFlagOrAVariable() {
     Map.of(
             Cluster.jar("run", "--log-level=loud"), "--log-level",
-            Cluster.jar("run").with("REFLOAT_WORKERS", 0), "--workers must be at least 1",
+            Cluster.jar("run").with("REFLOAT_WORKERS", 0).with("REFLOAT_HTTP_PORT", ""),
+                "--workers must be at least 1",
             Cluster.jar("run").with("REFLOAT_NAMESPACES", "a,b/c"),
                 "\"b/c\" cannot be the name of a namespace")
         .forEach(

@@ -22,7 +22,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
-/** A credential plugin. It gets its arguments as they are, and keeps its own standard error. */
+/**
+ * Runs a credential plugin. fabric8 would pass its arguments through a shell, and read its standard
+ * error as part of the credential ({@code KubeconfigIT.fabric8AloneDiffersFromKubectl}).
+ */
 final class ExecPlugin {
   private static final String GROUP = "client.authentication.k8s.io/";
 

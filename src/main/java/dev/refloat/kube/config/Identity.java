@@ -10,7 +10,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
- * Says in each request who sends it.
+ * Says in each request who sends it. fabric8 ignores a kubeconfig's {@code tokenFile} and {@code
+ * as} ({@code KubeconfigIT.fabric8AloneDiffersFromKubectl}).
  *
  * @param token empty if there is none
  * @param rejected hears that the server did not take the token

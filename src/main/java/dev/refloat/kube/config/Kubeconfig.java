@@ -19,8 +19,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Chooses a context. The client's own search lets the environment override it, guesses at a missing
- * one, and passes over fields that it does not know.
+ * Chooses a context. For one that does not exist, fabric8 takes the current one, which may be
+ * another cluster ({@code KubeconfigIT.fabric8AloneTakesTheCurrentContextForAMisspeltOne}).
  */
 public final class Kubeconfig {
   private record Source(Path path, io.fabric8.kubernetes.api.model.Config content) {}

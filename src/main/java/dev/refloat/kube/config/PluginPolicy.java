@@ -14,7 +14,10 @@ import org.yaml.snakeyaml.Yaml;
 import org.yaml.snakeyaml.constructor.SafeConstructor;
 import org.yaml.snakeyaml.error.YAMLException;
 
-/** Which credential plugins kubectl's preferences allow. A kubeconfig may name any program. */
+/**
+ * Tells which credential plugins kubectl's preferences allow, since a kubeconfig may name any
+ * program. fabric8 does not read that file; {@code PluginPolicyTest} has what kubectl forbids.
+ */
 record PluginPolicy(Map<String, String> environment) {
   /** Throws unless kubectl would run that program. */
   void require(String command) {

@@ -13,7 +13,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Chooses the proxy by Go's rules, which kubectl follows and the client does not. */
+/**
+ * Chooses the proxy by Go's rules, as kubectl does. fabric8 goes past an {@code http://} proxy-url
+ * to an {@code https://} server ({@code KubeconfigIT.fabric8AloneDiffersFromKubectl}).
+ */
 final class ProxyRoute {
   private static final Pattern IP =
       Pattern.compile("[0-9]+(\\.[0-9]+){3}|[0-9a-f.]*(:[0-9a-f.]*){2,}");

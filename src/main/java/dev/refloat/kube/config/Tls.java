@@ -23,8 +23,9 @@ import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The client would trust Java's authorities beside the kubeconfig's, and takes every PKCS#8 key for
- * an RSA one.
+ * Loads keys and authorities. fabric8 takes every PKCS#8 key for an RSA one ({@code
+ * KubeconfigIT.fabric8AloneCannotLoadAPkcs8KeyThatIsNotRsa}), and would trust Java's authorities
+ * beside the kubeconfig's ({@code KubeconfigIT.noAuthorityButTheKubeconfigsIsTrusted}).
  */
 final class Tls {
   private Tls() {}

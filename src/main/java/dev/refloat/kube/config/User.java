@@ -20,7 +20,8 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * A kubeconfig's user: its credentials, and whom it acts as.
+ * A kubeconfig's user: its credentials, and whom it acts as. fabric8 would also send the
+ * credentials to an {@code http://} server ({@code KubeconfigIT.fabric8AloneDiffersFromKubectl}).
  *
  * @param file the kubeconfig that defines it, from which relative paths start
  */

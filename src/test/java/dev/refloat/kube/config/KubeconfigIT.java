@@ -12,6 +12,7 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.kube.Clients;
 import dev.refloat.kube.HttpApi;
 import dev.refloat.kube.Request;
+import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.net.URI;
@@ -140,6 +141,43 @@ class KubeconfigIT {
     assertThat(SEEN.matcher(byKubectl(file, variables)).find()).isEqualTo(kubectlConnects);
   }
 
+  /** Once a row fails, fabric8 has been corrected, and the code that it names can go. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          Identity | | tokenFile: token | Bearer from-file
+          Identity | | token: t, as: ann | impersonate-user=ann
+          ExecPlugin | | exec: {$EXEC, args: [t]} | Bearer t/
+          ProxyRoute | proxy-url: 'http://$PROXY' | token: t | proxy
+          User | server: 'http://127.0.0.1:$PLAIN', certificate-authority: null | token: t | <<direct>>
+          """)
+  void fabric8AloneDiffersFromKubectl(
+      String correctedBy, String cluster, String user, String expected) throws IOException {
+    Path file = kubeconfig(cluster, user);
+
+    assertThat(byKubectl(file, null)).contains(expected);
+    assertThat(byFabric8(file)).as(correctedBy).containsPattern(SEEN).doesNotContain(expected);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"ec", "ed25519"})
+  void fabric8AloneCannotLoadAPkcs8KeyThatIsNotRsa(String name) throws IOException {
+    Path file =
+        kubeconfig("", "client-certificate: %1$s.crt, client-key: %1$s.key".formatted(name));
+
+    assertThatThrownBy(() -> byFabric8(file)).hasStackTraceContaining("PKCS1Util");
+  }
+
+  @Test
+  void fabric8AloneTakesTheCurrentContextForAMisspeltOne() throws IOException {
+    Config config = Config.fromKubeconfig("misspelt", kubeconfig("", "token: t").toFile());
+
+    assertThat(config.getCurrentContext().getName()).isEqualTo("c");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"status", "run"})
   void thePluginAndTheOperatorAgreeWithKubectl(String command) throws IOException {
@@ -245,8 +283,15 @@ class KubeconfigIT {
   }
 
   private static String byRefloat(Path file, String variables) {
-    Access access =
-        Kubeconfig.find(Optional.of(file), Optional.empty(), environment(variables)).orElseThrow();
+    return ask(
+        Kubeconfig.find(Optional.of(file), Optional.empty(), environment(variables)).orElseThrow());
+  }
+
+  private static String byFabric8(Path file) {
+    return ask(Access.of(Config.fromKubeconfig(file.toFile())));
+  }
+
+  private static String ask(Access access) {
     try (KubernetesClient client = Clients.connect(access, "test")) {
       return new HttpApi(client).send(Request.get("/who")).toString();
     } catch (ApiException refused) {
