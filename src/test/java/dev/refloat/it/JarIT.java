@@ -50,7 +50,8 @@ class JarIT {
   void aBadSettingIsNamedWhetherItCameAsAFlagOrAVariable() {
     Map.of(
             Cluster.jar("run", "--log-level=loud"), "--log-level",
-            Cluster.jar("run").with("REFLOAT_WORKERS", 0), "--workers must be at least 1",
+            Cluster.jar("run").with("REFLOAT_WORKERS", 0).with("REFLOAT_HTTP_PORT", ""),
+                "--workers must be at least 1",
             Cluster.jar("run").with("REFLOAT_NAMESPACES", "a,b/c"),
                 "\"b/c\" cannot be the name of a namespace")
         .forEach(
@@ -88,7 +89,9 @@ class JarIT {
       String token = cluster.kubectl("create", "token", "nobody").run().orThrow().strip();
       assertFails(
           cluster.refloat("run").with("KUBECONFIG", local.kubeconfig("nobody", token)),
-          "cannot list resource \"managedstatefulsets\"");
+          "rights are missing. In the whole cluster: get, list on nodes; ",
+          "; list, create, patch, delete on replicasets.apps; create on pods/eviction; ",
+          "; get, list on namespaces. Grant them");
       assertFails(
           cluster.refloat("run").with("KUBECONFIG", local.kubeconfig("stranger", "wrong")),
           "does not accept these credentials");
@@ -106,10 +109,10 @@ class JarIT {
     assertFails(Cluster.jar("run").with("KUBECONFIG", stale), "cannot reach the cluster");
   }
 
-  private static void assertFails(Command command, String cause) {
+  private static void assertFails(Command command, String... causes) {
     Command.Result result = command.run();
 
-    assertThat(result.output()).startsWith("refloat: ").contains(cause).hasLineCount(1);
+    assertThat(result.output()).startsWith("refloat: ").contains(causes).hasLineCount(1);
     assertThat(result.exitCode()).isEqualTo(1);
   }
 
