@@ -1,19 +1,17 @@
 package dev.refloat.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.json.Json;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A resource's {@code spec.helperPods}: what its trial, check and copy pods are marked with. */
-public record HelperPodsSpec(Map<String, String> labels, Map<String, String> annotations) {
+/** A resource's {@code spec.helperPods}. */
+public record HelperPodsSpec(
+    @JsonPropertyDescription("Their labels, as a service mesh or a policy may need.")
+        Map<String, String> labels,
+    @JsonPropertyDescription("Their annotations, as a service mesh or a policy may need.")
+        Map<String, String> annotations) {
   public static final HelperPodsSpec NONE = new HelperPodsSpec(Map.of(), Map.of());
-
-  static HelperPodsSpec of(JsonNode helperPods) {
-    return new HelperPodsSpec(
-        Json.strings(helperPods.path("labels")), Json.strings(helperPods.path("annotations")));
-  }
 
   /** Why these cannot be used for a workload whose selector has those matchLabels. */
   Optional<String> mistake(Map<String, String> selected) {

@@ -1,35 +1,63 @@
 package dev.refloat.api;
 
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.SpecField.StatefulSetOnly;
+import dev.refloat.api.SpecField.Supplied;
 import dev.refloat.json.Json;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Min;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
-/** The fields that Refloat adds to the native spec, with their defaults filled in. */
+/**
+ * The fields that Refloat adds to the native spec, with their defaults filled in. The descriptions,
+ * limits and rules here and in the records below are those of the CRDs.
+ */
 public record Options(
-    String priorityClassName,
-    boolean checkPodAdmission,
-    Optional<DeletionPolicy> deletionPolicy,
-    RecoveryStrategy recoveryStrategy,
-    Duration stuckAfter,
-    Duration progressDeadline,
-    boolean autoRollback,
-    String retry,
-    String releaseDigest,
-    List<String> allowClaimRemoval,
-    boolean gated,
-    RolloutSpec rollout,
-    StorageSpec storage,
-    HelperPodsSpec helperPods,
-    List<String> unknownFields,
-    List<String> mistakes) {
+    @JsonPropertyDescription(
+            "The pods' PriorityClass. Wins over the template's; unset or empty renders nothing.")
+        String priorityClassName,
+    @JsonPropertyDescription(
+            "Whether to ask by dry run if the pods would be admitted. True by default; set false"
+                + " where only Kubernetes' controllers may create pods.")
+        @Default("true")
+        boolean checkPodAdmission,
+    @JsonPropertyDescription(
+            "Delete: the child goes with this resource. Orphan: it stays. Unset, Delete for a child"
+                + " that Refloat created and Orphan for one that it adopted.")
+        Optional<DeletionPolicy> deletionPolicy,
+    @JsonPropertyDescription("What is done about a rollout that fails.") RecoverySpec recovery,
+    @JsonPropertyDescription(
+            "Set, even to {}, every new template passes Refloat's gate, also one written to the"
+                + " child.")
+        RolloutSpec rollout,
+    @JsonPropertyDescription("What trial, check and copy pods are marked with.")
+        HelperPodsSpec helperPods,
+    @JsonPropertyDescription(
+            "The claim templates that may be removed or renamed. Their claims are left behind,"
+                + " never deleted.")
+        @StatefulSetOnly
+        List<String> allowClaimRemoval,
+    @JsonPropertyDescription("Whether data follows its claim template.") @StatefulSetOnly
+        StorageSpec storage,
+    @JsonPropertyDescription(
+            "How long a rollout may make no progress before this resource is Stalled. 600 by"
+                + " default.")
+        @Default("600")
+        @Min(1)
+        int progressDeadlineSeconds,
+    @JsonPropertyDescription(
+            "Set by the Helm post-renderer, so that each change of the release is a new"
+                + " generation.")
+        String releaseDigest,
+    @Supplied JsonNode source,
+    @Supplied List<String> unknownFields,
+    @Supplied List<String> wrongValues) {
 
-  public static final int DEFAULT_STUCK_AFTER_SECONDS = 120;
-
-  public static final int DEFAULT_DEADLINE_SECONDS = 600;
   public static final String RELEASE_DIGEST = "releaseDigest";
 
   /** What becomes of the child when its resource is deleted. Spelt as in the resource. */
@@ -45,84 +73,62 @@ public record Options(
     None
   }
 
-  /** The top-level fields of a spec that do not pass to the child. */
-  public static List<String> fields(Kind kind) {
-    return kind == Kind.STATEFUL_SET
-        ? List.of(
-            "priorityClassName",
-            "checkPodAdmission",
-            "deletionPolicy",
-            "recovery",
-            "rollout",
-            "helperPods",
-            "allowClaimRemoval",
-            "storage",
-            "progressDeadlineSeconds",
-            RELEASE_DIGEST)
-        : List.of(
-            "priorityClassName",
-            "checkPodAdmission",
-            "deletionPolicy",
-            "recovery",
-            "rollout",
-            "helperPods",
-            RELEASE_DIGEST);
+  /** No spec makes it throw: {@link #problem} says what could not be read. */
+  public static Options of(Kind kind, JsonNode spec) {
+    return SpecReader.read(kind, spec);
   }
 
-  public static Options of(Kind kind, JsonNode spec) {
-    Set<String> known =
-        kind == Kind.STATEFUL_SET
-            ? Set.of("autoRollback", "retry", "strategy", "stuckAfterSeconds")
-            : Set.of("autoRollback", "retry");
-    JsonNode recovery = Json.copy(spec.path("recovery")).retain(known);
-    RolloutSpecReader reader = new RolloutSpecReader(kind);
-    RolloutSpec rollout = reader.read(spec.path("rollout"));
-    if (spec.at("/updateStrategy/type").asText().equals("Recreate") && spec.has("rollout")) {
-      reader.mistakes.add(
-          "spec.rollout replaces pods one by one, which the strategy Recreate forbids");
+  /** The top-level fields of a spec that do not pass to the child. */
+  public static List<String> fields(Kind kind) {
+    return SpecField.of(Options.class).stream()
+        .filter(field -> field.existsOn(kind))
+        .map(SpecField::name)
+        // A Deployment has the deadline natively.
+        .filter(name -> kind == Kind.STATEFUL_SET || !name.equals("progressDeadlineSeconds"))
+        .toList();
+  }
+
+  /** Whether the spec has a rollout, even an empty one. */
+  public boolean gated() {
+    return source.has("rollout");
+  }
+
+  public Duration progressDeadline() {
+    return Duration.ofSeconds(progressDeadlineSeconds);
+  }
+
+  public RecoveryStrategy recoveryStrategy() {
+    return recovery.strategy();
+  }
+
+  public Duration stuckAfter() {
+    return Duration.ofSeconds(recovery.stuckAfterSeconds());
+  }
+
+  public boolean autoRollback() {
+    return recovery.autoRollback();
+  }
+
+  public String retry() {
+    return recovery.retry();
+  }
+
+  /** Values that are wrong by themselves, and then those that contradict another. */
+  public List<String> mistakes() {
+    List<String> mistakes = new ArrayList<>(wrongValues);
+    mistakes.addAll(rollout.mistakes());
+    if (gated() && source.at("/updateStrategy/type").asText().equals("Recreate")) {
+      mistakes.add("spec.rollout replaces pods one by one, which the strategy Recreate forbids");
     }
-    HelperPodsSpec helperPods = HelperPodsSpec.of(spec.path("helperPods"));
-    helperPods
-        .mistake(Json.strings(spec.at("/selector/matchLabels")))
-        .ifPresent(reader.mistakes::add);
-    return new Options(
-        spec.path("priorityClassName").asText(),
-        spec.path("checkPodAdmission").asBoolean(true),
-        Optional.ofNullable(spec.path("deletionPolicy").textValue()).map(DeletionPolicy::valueOf),
-        RecoveryStrategy.valueOf(
-            recovery.path("strategy").asText(RecoveryStrategy.RecreateSet.name())),
-        Duration.ofSeconds(recovery.path("stuckAfterSeconds").asInt(DEFAULT_STUCK_AFTER_SECONDS)),
-        Duration.ofSeconds(spec.path("progressDeadlineSeconds").asInt(DEFAULT_DEADLINE_SECONDS)),
-        recovery.path("autoRollback").asBoolean(),
-        recovery.path("retry").asText(),
-        spec.path(RELEASE_DIGEST).asText(),
-        Json.items(spec.path("allowClaimRemoval")).stream().map(JsonNode::asText).toList(),
-        spec.has("rollout"),
-        rollout,
-        StorageSpec.of(kind == Kind.STATEFUL_SET ? spec.path("storage") : Json.object()),
-        helperPods,
-        Stream.of(
-                unknown(spec, "recovery", known),
-                reader.unknownFields.stream(),
-                unknown(spec, "storage", Set.of("migration", "copyFrom", "copy")),
-                unknown(spec, "storage.copy", Set.of("whileRunning", "keepOwners")),
-                unknown(spec, "helperPods", Set.of("labels", "annotations")))
-            .flatMap(fields -> fields)
-            .toList(),
-        List.copyOf(reader.mistakes));
+    helperPods.mistake(Json.strings(source.at("/selector/matchLabels"))).ifPresent(mistakes::add);
+    return mistakes;
   }
 
   /** Why these fields cannot be followed, if so. */
   public Optional<String> problem() {
     return Stream.concat(
             unknownFields.stream().map(field -> "unknown field \"" + field + "\""),
-            mistakes.stream())
+            mistakes().stream())
         .findFirst();
-  }
-
-  private static Stream<String> unknown(JsonNode spec, String parent, Set<String> known) {
-    return Json.keys(spec.at("/" + parent.replace('.', '/'))).stream()
-        .filter(field -> !known.contains(field))
-        .map(field -> "spec." + parent + "." + field);
   }
 }

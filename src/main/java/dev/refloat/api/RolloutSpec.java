@@ -1,70 +1,69 @@
 package dev.refloat.api;
 
-import java.time.Duration;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.refloat.api.SpecField.Refused;
+import io.fabric8.generator.annotation.Size;
+import io.fabric8.generator.annotation.ValidationRule;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 
-/** A resource's {@code spec.rollout}, with its defaults filled in. */
+/** A resource's {@code spec.rollout}. */
 public record RolloutSpec(
-    boolean trialPod,
-    List<StepSpec> steps,
-    List<Check> checks,
-    Optional<Leader> leader,
-    String zoneKey) {
-  public static final RolloutSpec NONE =
-      new RolloutSpec(false, List.of(), List.of(), Optional.empty(), "");
-
-  /** So many pods run the new template, and then the rollout waits. */
-  public record StepSpec(int amount, boolean percent, boolean approval, Duration pause) {
-    public int pods(int replicas) {
-      return percent ? (int) (((long) amount * replicas + 99) / 100) : Math.min(amount, replicas);
-    }
-
-    public String replicas() {
-      return amount + (percent ? "%" : "");
-    }
-
-    public boolean waits() {
-      return approval || !pause.isZero();
-    }
-
-    /** Also stored in status, to notice an edit of a step that was passed. */
-    public String summary() {
-      return replicas()
-          + (pause.isZero() ? "" : ", pause " + pause.toSeconds() + " s")
-          + (approval ? ", approval" : "");
-    }
-  }
-
-  /**
-   * A question about one pod.
-   *
-   * @param before whether it is for the pod that is about to go, and not for its successor
-   * @param digest changes with the question, and not with its limit or interval
-   */
-  public record Check(
-      String name,
-      boolean before,
-      Probe probe,
-      Duration interval,
-      OptionalInt failureLimit,
-      String digest) {}
-
-  /** How the leader is found, and how it is made to step down. */
-  public record Leader(Probe probe, Optional<Probe.Run> handover, String digest) {}
+    @JsonPropertyDescription(
+            "Whether a pod that runs nothing first shows that the new template can start. False by"
+                + " default.")
+        boolean trialPod,
+    @JsonPropertyDescription(
+            "How many pods run the new template before going on. The rest follow the last step.")
+        @Size(max = 10)
+        List<StepSpec> steps,
+    @JsonPropertyDescription(
+            "Questions that each pod must pass. One that fails or has no answer holds the rollout.")
+        @ValidationRule(
+            value = "self.all(a, self.exists_one(b, b.name == a.name))",
+            message = "two checks have one name")
+        @Size(max = 10)
+        List<CheckSpec> checks,
+    @JsonPropertyDescription("How to tell the pod that leads, which goes last.")
+        @Refused(on = Kind.DEPLOYMENT, because = "a Deployment's controller chooses its own order")
+        Optional<LeaderSpec> leader,
+    @JsonPropertyDescription("A node label. One zone is finished before the next starts.")
+        @Refused(on = Kind.DEPLOYMENT, because = "a Deployment's controller chooses its own order")
+        @Size(max = 317)
+        String zoneKey) {
+  public static final RolloutSpec NONE = SpecReader.defaults(RolloutSpec.class);
 
   /**
    * With checks and no steps, a Deployment that may have extra pods gets one step of a single pod.
    */
   public List<StepSpec> stepsOf(boolean surges) {
     return surges && steps.isEmpty() && checks.stream().anyMatch(check -> !check.before())
-        ? List.of(new StepSpec(1, false, false, Duration.ZERO))
+        ? List.of(new StepSpec("1", false, 0))
         : steps;
   }
 
   /** Whether it asks for more than the gate alone. */
   public boolean hasStages() {
     return !equals(NONE);
+  }
+
+  /** The mistakes that no annotation shows to the reader. */
+  List<String> mistakes() {
+    List<String> mistakes = new ArrayList<>();
+    for (int index = 0; index < checks.size(); index++) {
+      if (checks.get(index).prometheus().filter(Probe.Prometheus::minIsAboveMax).isPresent()) {
+        mistakes.add("spec.rollout.checks[" + index + "].prometheus.min is above max");
+      }
+    }
+    if (checks.stream().map(CheckSpec::name).distinct().count() < checks.size()) {
+      mistakes.add("spec.rollout.checks has two of one name");
+    }
+    for (int index = 0; index < steps.size(); index++) {
+      if (!steps.get(index).hasAmount()) {
+        mistakes.add("spec.rollout.steps[" + index + "].replicas must be a number or a percentage");
+      }
+    }
+    return mistakes;
   }
 }

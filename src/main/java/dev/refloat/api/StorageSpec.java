@@ -1,30 +1,53 @@
 package dev.refloat.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.json.Json;
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Pattern;
+import io.fabric8.generator.annotation.Size;
 import java.util.Map;
 
-/**
- * A resource's {@code spec.storage}.
- *
- * @param copies whether a claim that cannot follow its template in place is replaced by a copy
- * @param copyFrom by template, the prefix of the claims that hold its data
- * @param whileRunning whether a first copy is made while the pod runs
- * @param keepOwners whether a copy fails on storage that cannot keep owners and modes
- */
+/** A resource's {@code spec.storage}. */
 public record StorageSpec(
-    boolean copies, Map<String, String> copyFrom, boolean whileRunning, boolean keepOwners) {
-  public static final StorageSpec NONE = of(Json.object());
+    @JsonPropertyDescription(
+            "Copy: a claim that cannot follow its template in place is replaced by a copy, and its"
+                + " volume kept. None by default.")
+        @Default("None")
+        Migration migration,
+    @JsonPropertyDescription(
+            "By claim template, the prefix of the claims PREFIX-ORDINAL that hold its data. Claims"
+                + " that do not exist yet are filled from them.")
+        Map<String, @Size(max = 240) @Pattern("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$") String> copyFrom,
+    @JsonPropertyDescription("How data is copied.") CopySpec copy) {
+  public static final StorageSpec NONE = SpecReader.defaults(StorageSpec.class);
 
-  static StorageSpec of(JsonNode storage) {
-    return new StorageSpec(
-        storage.path("migration").asText().equals("Copy"),
-        Json.strings(storage.path("copyFrom")),
-        storage.at("/copy/whileRunning").asBoolean(true),
-        storage.at("/copy/keepOwners").asBoolean(true));
+  /** Spelt as in the resource. */
+  public enum Migration {
+    None,
+    Copy
   }
 
-  public boolean movesData() {
-    return copies || !copyFrom.isEmpty();
+  /** A resource's {@code spec.storage.copy}. */
+  public record CopySpec(
+      @JsonPropertyDescription(
+              "Whether a first copy is made while the pod runs. True by default; set false for"
+                  + " storage that refuses a second mount.")
+          @Default("true")
+          boolean whileRunning,
+      @JsonPropertyDescription(
+              "Whether files must keep their owners and modes. True by default; set false for"
+                  + " storage that refuses chown.")
+          @Default("true")
+          boolean keepOwners) {}
+
+  public boolean copies() {
+    return migration == Migration.Copy;
+  }
+
+  public boolean whileRunning() {
+    return copy.whileRunning();
+  }
+
+  public boolean keepOwners() {
+    return copy.keepOwners();
   }
 }

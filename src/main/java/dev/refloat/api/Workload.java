@@ -78,7 +78,9 @@ public final class Workload {
 
   /** Whether it asks for data to be moved, or did so lately. */
   public boolean hasStorage() {
-    return status.storage() != null || (spec.has("storage") && options().storage().movesData());
+    return status.storage() != null
+        || spec.at("/storage/migration").asText().equals("Copy")
+        || !spec.at("/storage/copyFrom").isEmpty();
   }
 
   /** A retry does not count: a command writes that, and Helm leaves it in place. */

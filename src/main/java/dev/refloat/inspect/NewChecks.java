@@ -1,7 +1,7 @@
 package dev.refloat.inspect;
 
+import dev.refloat.api.CheckSpec;
 import dev.refloat.api.Probe;
-import dev.refloat.api.RolloutSpec;
 import dev.refloat.api.Verdict;
 import dev.refloat.api.Workload;
 import dev.refloat.kube.Api;
@@ -21,9 +21,8 @@ public record NewChecks(Api api, Prober prober) {
   }
 
   List<String> warnings(Workload live, Workload edited) {
-    List<String> known =
-        live.options().rollout().checks().stream().map(RolloutSpec.Check::digest).toList();
-    List<RolloutSpec.Check> added =
+    List<String> known = live.options().rollout().checks().stream().map(CheckSpec::digest).toList();
+    List<CheckSpec> added =
         edited.options().rollout().checks().stream()
             .filter(check -> !check.before() && !known.contains(check.digest()))
             .toList();
@@ -39,7 +38,7 @@ public record NewChecks(Api api, Prober prober) {
         .toList();
   }
 
-  private Optional<String> warning(RolloutSpec.Check check, Pod pod) {
+  private Optional<String> warning(CheckSpec check, Pod pod) {
     Verdict verdict =
         check.probe() instanceof Probe.HttpGet get
             ? get.portAmong(pod.ports())

@@ -78,27 +78,19 @@ public final class OwnFields {
         Stream.concat(Options.fields(kind).stream(), Stream.of("progressDeadlineSeconds"))
             .distinct()
             .toList();
-    try {
-      return Stream.concat(
-              Json.keys(fields).stream().filter(field -> !known.contains(field)),
-              Options.of(kind, fields).unknownFields().stream()
-                  .map(field -> field.substring("spec.".length())))
-          .findFirst()
-          .map(
-              field ->
-                  "a "
-                      + kind.managedKind()
-                      + " has no field "
-                      + field
-                      + " of Refloat's; it has "
-                      + String.join(", ", known))
-          .or(() -> Options.of(kind, fields).mistakes().stream().findFirst());
-    } catch (IllegalArgumentException noSuchValue) {
-      return Optional.of(
-          "deletionPolicy must be one of %s, and recovery.strategy one of %s"
-              .formatted(
-                  List.of(Options.DeletionPolicy.values()),
-                  List.of(Options.RecoveryStrategy.values())));
-    }
+    Options own = Options.of(kind, fields);
+    return Stream.concat(
+            Json.keys(fields).stream().filter(field -> !known.contains(field)),
+            own.unknownFields().stream().map(field -> field.substring("spec.".length())))
+        .findFirst()
+        .map(
+            field ->
+                "a "
+                    + kind.managedKind()
+                    + " has no field "
+                    + field
+                    + " of Refloat's; it has "
+                    + String.join(", ", known))
+        .or(() -> own.mistakes().stream().findFirst());
   }
 }

@@ -3,6 +3,7 @@ package dev.refloat.preview;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Probe;
 import dev.refloat.api.RolloutSpec;
+import dev.refloat.api.StepSpec;
 import dev.refloat.api.Text;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.plan.input.DesiredState;
@@ -19,7 +20,7 @@ record StagePreview(DesiredState desired, Child coming) {
     if (spec.trialPod()) {
       lines.add("first a trial pod");
     }
-    List<RolloutSpec.StepSpec> steps = spec.stepsOf(coming.surges());
+    List<StepSpec> steps = spec.stepsOf(coming.surges());
     if (returnsToGood() && (!steps.isEmpty() || !spec.checks().isEmpty())) {
       lines.add("no steps or checks: this is the last good template");
     } else {
@@ -55,7 +56,7 @@ record StagePreview(DesiredState desired, Child coming) {
         && desired.workload().status().tracking().isGood(coming.digests());
   }
 
-  private String step(RolloutSpec.StepSpec step) {
+  private String step(StepSpec step) {
     return step.pods(coming.replicas())
         + (coming.kind() == Kind.DEPLOYMENT ? " extra pod(s)" : " pod(s)")
         + (step.pause().isZero() ? "" : ", then a pause of " + step.pause().toSeconds() + " s")

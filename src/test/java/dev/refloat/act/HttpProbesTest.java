@@ -56,7 +56,13 @@ class HttpProbesTest {
     boolean https = server instanceof HttpsServer;
     return new HttpProbes(Optional.empty())
         .ask(
-            new Probe.HttpGet(https, "", "", contains, Duration.ofSeconds(seconds)),
+            new Probe.HttpGet(
+                "",
+                "",
+                https ? Probe.HttpGet.Scheme.HTTPS : Probe.HttpGet.Scheme.HTTP,
+                contains,
+                seconds,
+                ""),
             (https ? "https" : "http") + "://127.0.0.1:" + server.getAddress().getPort() + "/")
         .join();
   }

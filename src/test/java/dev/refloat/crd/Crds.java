@@ -77,7 +77,7 @@ final class Crds {
     root.putArray("required").add("spec");
     root.putObject("properties").setAll(Map.of("spec", SpecSchema.of(kind), "status", status()));
     if (kind == Kind.STATEFUL_SET) {
-      SpecSchema.rule(
+      RecordSchema.rule(
           root,
           "self.metadata.name.size() <= 52",
           "metadata.name may have at most 52 characters, or the StatefulSet could create no pods");

@@ -1,5 +1,6 @@
 package dev.refloat.crd;
 
+import static dev.refloat.crd.RecordSchema.rule;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -7,16 +8,10 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.Options;
 import io.fabric8.kubernetes.api.model.apps.DeploymentSpec;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetSpec;
-import java.util.Arrays;
-import java.util.List;
+import java.util.stream.IntStream;
 
 /** The native spec, with Refloat's fields, rules and descriptions. */
 final class SpecSchema {
-  private static final String DEADLINE =
-      "How long a rollout may make no progress before this resource is Stalled. "
-          + Options.DEFAULT_DEADLINE_SECONDS
-          + " by default.";
-
   private final ObjectNode spec;
 
   private SpecSchema(Class<?> nativeSpec) {
@@ -48,50 +43,29 @@ final class SpecSchema {
         .put("minimum", 0)
         .put("maximum", 10_000)
         .remove("nullable");
-    own(
-        "priorityClassName",
-        String.class,
-        "The pods' PriorityClass. Wins over the template's; unset or empty renders nothing.");
-    object("recovery", "What is done about a rollout that fails.");
-    own(
-        "recovery.autoRollback",
-        Boolean.class,
-        "Whether a missed deadline returns the child to the last template that was fully available."
-            + " False by default.");
-    own(
-        "recovery.retry",
-        String.class,
-        "Any new value tries a template that was rolled back again.");
-    own(
-        "releaseDigest",
-        String.class,
-        "Set by the Helm post-renderer, so that each change of the release is a new generation.");
-    at("rollout").setAll(RolloutSchema.of(kind));
-    object("helperPods", "What trial, check and copy pods are marked with.");
-    for (String marks : List.of("labels", "annotations")) {
-      field("helperPods." + marks, "Their " + marks + ", as a service mesh or a policy may need.")
-          .put("type", "object")
-          .put("nullable", true)
-          .putObject("additionalProperties")
-          .put("type", "string")
-          .put("nullable", true);
-    }
-    own(
-        "checkPodAdmission",
-        Boolean.class,
-        "Whether to ask by dry run if the pods would be admitted. True by default; set false where"
-            + " only Kubernetes' controllers may create pods.");
-    oneOf(
-        own(
-            "deletionPolicy",
-            String.class,
-            "Delete: the child goes with this resource. Orphan: it stays. Unset, Delete for a child"
-                + " that Refloat created and Orphan for one that it adopted."),
-        (Object[]) Options.DeletionPolicy.values());
+    new RecordSchema(kind).addFields(spec, Options.class);
+    stepsDoNotGoDown();
+  }
+
+  /** This rule is too long for an annotation, whose text must be a constant. */
+  private void stepsDoNotGoDown() {
+    // With literals, since Kubernetes 1.29 takes isSorted and string functions for too costly.
+    ObjectNode steps = at("rollout.steps");
+    String indexes = IntStream.range(0, steps.path("maxItems").asInt()).boxed().toList().toString();
+    String percent =
+        IntStream.rangeClosed(0, 100)
+            .mapToObj(share -> "'" + share + "%': " + share)
+            .collect(joining(", ", "{", "}"));
+    rule(
+        steps,
+        ("%1$s.all(j, j >= size(self) || %1$s.all(i, i >= j || (type(%3$s) == int ? type(%4$s) !="
+                + " int || %3$s <= int(%4$s) : type(%4$s) == int || %2$s[%3$s] <= %2$s[%4$s])))")
+            .formatted(indexes, percent, "self[i].replicas", "self[j].replicas"),
+        "the replicas of steps must not go down");
   }
 
   private void statefulSet() {
-    oneOf(
+    RecordSchema.oneOf(
         field(
             "podManagementPolicy",
             "OrderedReady or Parallel. A change recreates the set and restarts no pod."),
@@ -105,45 +79,6 @@ final class SpecSchema {
         "volumeClaimTemplates",
         "Any part may change. Existing claims follow in labels, annotations, a larger size and the"
             + " attributes class.");
-    field(
-            "allowClaimRemoval",
-            "The claim templates that may be removed or renamed. Their claims are left behind,"
-                + " never deleted.")
-        .put("type", "array")
-        .put("nullable", true)
-        .putObject("items")
-        .put("type", "string");
-    object("storage", "Whether data follows its claim template.");
-    object("storage.copy", "How data is copied.");
-    own(
-        "storage.copy.whileRunning",
-        Boolean.class,
-        "Whether a first copy is made while the pod runs. True by default; set false for storage"
-            + " that refuses a second mount.");
-    own(
-        "storage.copy.keepOwners",
-        Boolean.class,
-        "Whether files must keep their owners and modes. True by default; set false for storage"
-            + " that refuses chown.");
-    oneOf(
-        own(
-            "storage.migration",
-            String.class,
-            "Copy: a claim that cannot follow its template in place is replaced by a copy, and its"
-                + " volume kept. None by default."),
-        "None",
-        "Copy");
-    field(
-            "storage.copyFrom",
-            "By claim template, the prefix of the claims PREFIX-ORDINAL that hold its data. Claims"
-                + " that do not exist yet are filled from them.")
-        .put("type", "object")
-        .put("nullable", true)
-        .putObject("additionalProperties")
-        .put("type", "string")
-        .put("nullable", true)
-        .put("maxLength", 240)
-        .put("pattern", "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$");
     strategy(
         "updateStrategy",
         "has(%1$s.partition) && %1$s.partition == 0 && (!has(%1$s.maxUnavailable) ||"
@@ -162,22 +97,6 @@ final class SpecSchema {
         at("updateStrategy.rollingUpdate"),
         "!has(self.maxSurge)",
         "a StatefulSet cannot surge: remove maxSurge");
-
-    own("progressDeadlineSeconds", Integer.class, DEADLINE).put("minimum", 1);
-    oneOf(
-        own(
-            "recovery.strategy",
-            String.class,
-            "RecreateSet (the default): orphan-delete the set, remove the pod, create the set"
-                + " again. ReplacePod: remove the pod alone. None: report only."),
-        (Object[]) Options.RecoveryStrategy.values());
-    own(
-            "recovery.stuckAfterSeconds",
-            Integer.class,
-            "How long a pod that shows no fault may be unready before it counts as stuck. "
-                + Options.DEFAULT_STUCK_AFTER_SECONDS
-                + " by default.")
-        .put("minimum", 0);
   }
 
   private void deployment() {
@@ -192,7 +111,7 @@ final class SpecSchema {
     field(
         "strategy.rollingUpdate.maxUnavailable",
         "Pods that may be down in a rollout: a number or a percentage.");
-    field("progressDeadlineSeconds", DEADLINE);
+    field("rollout", "The stages that a new template passes before the Deployment rolls.");
     rule(
         spec,
         "!has(self.rollout) || !has(self.rollout.steps) || size(self.rollout.steps) == 0 ||"
@@ -228,36 +147,5 @@ final class SpecSchema {
 
   private ObjectNode field(String path, String description) {
     return at(path).put("description", description);
-  }
-
-  /** It keeps unknown fields, so that the operator can name a misspelt one. */
-  private void object(String path, String description) {
-    field(path, description)
-        .put("type", "object")
-        .put("nullable", true)
-        .put(ModelSchema.PRESERVE, true);
-  }
-
-  private ObjectNode own(String path, Class<?> type, String description) {
-    return field(path, description).setAll(ModelSchema.of(type, true));
-  }
-
-  /** A rule and not an enum, which would refuse a null under server-side apply. */
-  static void oneOf(ObjectNode field, Object... values) {
-    List<String> names = Arrays.stream(values).map(Object::toString).toList();
-    rule(
-        field,
-        names.stream().collect(joining("', '", "self in ['", "']")),
-        names.stream()
-            .filter(name -> !name.isEmpty())
-            .collect(joining(", ", "must be one of ", "")));
-  }
-
-  static void rule(ObjectNode schema, String rule, String message) {
-    schema
-        .withArrayProperty("x-kubernetes-validations")
-        .addObject()
-        .put("rule", rule)
-        .put("message", message);
   }
 }

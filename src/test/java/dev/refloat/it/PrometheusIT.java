@@ -22,7 +22,6 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -76,9 +75,7 @@ class PrometheusIT extends ClusterTest {
     Function<String, Optional<BigDecimal>> bound =
         text -> Optional.of(text).filter(any -> !text.isEmpty()).map(BigDecimal::new);
     return new HttpProbes(Optional.of(url))
-        .ask(
-            new Probe.Prometheus(query, bound.apply(min), bound.apply(max), Duration.ofSeconds(60)),
-            query)
+        .ask(new Probe.Prometheus(query, bound.apply(min), bound.apply(max), 60), query)
         .join();
   }
 

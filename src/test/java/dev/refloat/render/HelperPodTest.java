@@ -8,8 +8,9 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Probe;
+import dev.refloat.api.Workload;
 import dev.refloat.cluster.Yaml;
-import java.time.Duration;
+import dev.refloat.fixture.Spec;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -98,10 +99,18 @@ class HelperPodTest {
 
   @Test
   void aCommandHasTheFirstContainersConfiguration() {
+    String given =
+        "{command: [check], env: [{name: MODE, value: $(REFLOAT_POD)}], timeoutSeconds: 9}";
     Probe.Run run =
-        new Probe.Run(
-            Yaml.parse("{command: [check], env: [{name: MODE, value: $(REFLOAT_POD)}]}"),
-            Duration.ofSeconds(9));
+        Workload.of(
+                Kind.STATEFUL_SET,
+                Spec.statefulSet("db").rollout("checks: [{name: a, run: " + given + "}]").object())
+            .options()
+            .rollout()
+            .checks()
+            .get(0)
+            .run()
+            .orElseThrow();
 
     JsonNode spec =
         pod(new HelperPod.Command(run, Map.of("REFLOAT_POD", "db-2"), "node-1")).path("spec");

@@ -1,8 +1,8 @@
 package dev.refloat.plan.rollout.stage;
 
+import dev.refloat.api.CheckSpec;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Reason;
-import dev.refloat.api.RolloutSpec;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.Verdict;
 import dev.refloat.observe.snapshot.Pod;
@@ -29,13 +29,13 @@ import java.util.stream.Stream;
  *
  * @param targets the pods that it may be asked about
  */
-record CheckRun(Stage stage, RolloutSpec.Check check, StageTracking.Task task, List<Pod> targets) {
+record CheckRun(Stage stage, CheckSpec check, StageTracking.Task task, List<Pod> targets) {
   private static final int PODS_AT_ONCE = 24;
 
   /** Answers from before the horizon are repeated. */
   static CheckRun advance(
       Stage stage,
-      RolloutSpec.Check check,
+      CheckSpec check,
       List<Pod> updated,
       Optional<Instant> horizon,
       List<Notice> news) {

@@ -1,8 +1,8 @@
 package dev.refloat.plan.rollout.stage;
 
+import dev.refloat.api.LeaderSpec;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Reason;
-import dev.refloat.api.RolloutSpec;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.Text;
 import dev.refloat.api.Verdict;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * Who leads. It is looked for among all Ready pods, anew whenever those change, and once more at
  * the moment that one is to go.
  */
-record Leader(Stage stage, RolloutSpec.Leader spec, StageTracking.Task task) {
+record Leader(Stage stage, LeaderSpec spec, StageTracking.Task task) {
   private static final String TASK = "leader";
 
   /** Long enough for the one write that may lie between the answer and the eviction. */
@@ -29,7 +29,7 @@ record Leader(Stage stage, RolloutSpec.Leader spec, StageTracking.Task task) {
   /** Commands that ended while the operator was down say nothing of now. */
   private static final Duration STALE = Duration.ofSeconds(30);
 
-  static Leader advance(Stage stage, RolloutSpec.Leader spec) {
+  static Leader advance(Stage stage, LeaderSpec spec) {
     Leader last = new Leader(stage, spec, stage.state().task(TASK, spec.digest()));
     return stage.awaitsWord() ? new Leader(stage, spec, last.judged()) : last;
   }

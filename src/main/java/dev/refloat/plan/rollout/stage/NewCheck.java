@@ -1,6 +1,6 @@
 package dev.refloat.plan.rollout.stage;
 
-import dev.refloat.api.RolloutSpec;
+import dev.refloat.api.CheckSpec;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.Verdict;
 import dev.refloat.api.Warning;
@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  */
 record NewCheck(Stage stage, CheckRun run, StageTracking.Task task) {
   static Optional<NewCheck> advance(Stage stage, CheckRun run) {
-    RolloutSpec.Check check = run.check();
+    CheckSpec check = run.check();
     if (!stage.staged()
         || check.before()
         || stage.state().provenChecks().contains(check.digest())) {

@@ -5,6 +5,7 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.Options;
 import dev.refloat.api.RolloutSpec;
 import dev.refloat.api.StageTracking;
+import dev.refloat.api.StepSpec;
 import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
 import dev.refloat.observe.snapshot.Child;
@@ -84,7 +85,7 @@ record Stage(
     List<String> passed = options.rollout().steps().isEmpty() ? List.of() : stored.steps().passed();
     return !stored.retry().equals(options.retry())
         || !options.rollout().steps().stream()
-            .map(RolloutSpec.StepSpec::summary)
+            .map(StepSpec::summary)
             .limit(passed.size())
             .toList()
             .equals(passed);

@@ -1,9 +1,9 @@
 package dev.refloat.plan.rollout.stage;
 
 import dev.refloat.api.Reason;
-import dev.refloat.api.RolloutSpec;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.StageTracking;
+import dev.refloat.api.StepSpec;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.render.HelperPod;
 import java.time.temporal.ChronoUnit;
@@ -59,7 +59,7 @@ public record StageReport(Stages stages) {
 
   private List<RolloutStatus.StepStatus> steps() {
     Steps steps = stages.steps;
-    List<RolloutSpec.StepSpec> all = Steps.all(stages.stage);
+    List<StepSpec> all = Steps.all(stages.stage);
     return IntStream.range(0, all.size())
         .mapToObj(
             index -> {

@@ -1,7 +1,8 @@
 package dev.refloat.plan.rollout.stage;
 
-import dev.refloat.api.RolloutSpec;
+import dev.refloat.api.CheckSpec;
 import dev.refloat.api.StageTracking;
+import dev.refloat.api.StepSpec;
 import dev.refloat.api.Warning;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Helpers;
@@ -118,7 +119,7 @@ public final class Stages {
             : last.began(),
         proven || moot ? "" : last.suspects(),
         proven && last.staged()
-            ? stage.spec().checks().stream().map(RolloutSpec.Check::digest).toList()
+            ? stage.spec().checks().stream().map(CheckSpec::digest).toList()
             : last.provenChecks());
   }
 
@@ -272,7 +273,7 @@ public final class Stages {
   }
 
   public boolean stepWillWait() {
-    return steps.current().filter(RolloutSpec.StepSpec::waits).isPresent();
+    return steps.current().filter(StepSpec::waits).isPresent();
   }
 
   public boolean leads(Pod pod) {

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
-import dev.refloat.api.RolloutSpec;
 import dev.refloat.api.StageTracking;
+import dev.refloat.api.StepSpec;
 import dev.refloat.api.Text;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.plan.step.Notice;
@@ -35,12 +35,12 @@ record Steps(Stage stage, StageTracking.StepState state, int arrived) {
         : last.withApproval();
   }
 
-  static List<RolloutSpec.StepSpec> all(Stage stage) {
+  static List<StepSpec> all(Stage stage) {
     return stage.state().rechecks() ? List.of() : stage.spec().stepsOf(stage.child().surges());
   }
 
   /** Empty after the last, and where steps do not apply. */
-  Optional<RolloutSpec.StepSpec> current() {
+  Optional<StepSpec> current() {
     boolean apply = stage.staged() && !stage.opened();
     return all(stage).stream().skip(state.passed().size()).findFirst().filter(any -> apply);
   }
@@ -50,7 +50,7 @@ record Steps(Stage stage, StageTracking.StepState state, int arrived) {
   }
 
   /** A Deployment that is scaled to nothing still has to prove its template on a pod. */
-  int pods(RolloutSpec.StepSpec step) {
+  int pods(StepSpec step) {
     return step.pods(Math.max(1, stage.child().replicas()));
   }
 
@@ -110,7 +110,7 @@ record Steps(Stage stage, StageTracking.StepState state, int arrived) {
     if (current().isEmpty()) {
       return this;
     }
-    RolloutSpec.StepSpec step = current().get();
+    StepSpec step = current().get();
     if (arrived < pods(step)
         || trialOpen
         || checks.failing()
@@ -161,7 +161,7 @@ record Steps(Stage stage, StageTracking.StepState state, int arrived) {
                     .orElseGet(() -> arriving(step)));
   }
 
-  private Wait arriving(RolloutSpec.StepSpec step) {
+  private Wait arriving(StepSpec step) {
     return Wait.routine(
         title()
             + " waits for "
@@ -169,7 +169,7 @@ record Steps(Stage stage, StageTracking.StepState state, int arrived) {
             + " pod(s) to be available on the new template, and to pass any checks.");
   }
 
-  private String words(RolloutSpec.StepSpec step, Reason reason) {
+  private String words(StepSpec step, Reason reason) {
     String start = title() + " has " + pods(step) + " pod(s) on the new template, and ";
     return reason == Reason.StepPaused
         ? start + "pauses until " + pauseEnd().orElseThrow().truncatedTo(ChronoUnit.SECONDS) + "."
