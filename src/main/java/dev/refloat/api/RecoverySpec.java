@@ -18,7 +18,7 @@ public record RecoverySpec(
                 + " again. ReplacePod: remove the pod alone. None: report only.")
         @StatefulSetOnly
         @Default("RecreateSet")
-        Options.RecoveryStrategy strategy,
+        RefloatSpec.RecoveryStrategy strategy,
     @JsonPropertyDescription(
             "How long a pod that shows no fault may be unready before it counts as stuck. 120 by"
                 + " default.")

@@ -43,13 +43,13 @@ final class SpecReader {
     this.kind = kind;
   }
 
-  static Options read(Kind kind, JsonNode spec) {
+  static RefloatSpec read(Kind kind, JsonNode spec) {
     SpecReader reader = new SpecReader(kind);
     // A top-level field that is not Refloat's is native, so none of them is unknown.
-    ObjectNode fields = reader.fields("spec", spec, Options.class);
+    ObjectNode fields = reader.fields("spec", spec, RefloatSpec.class);
     reader.unknownFields.forEach(fields.putArray("unknownFields")::add);
     reader.wrongValues.forEach(fields.putArray("wrongValues")::add);
-    return bind(fields, Options.class);
+    return bind(fields, RefloatSpec.class);
   }
 
   /** A record with none of its fields set. */

@@ -17,7 +17,7 @@ public final class Workload {
   private final Optional<String> beyondLimits;
 
   // Dear to work out, and a pass asks for them dozens of times.
-  private @Nullable Options options;
+  private @Nullable RefloatSpec options;
 
   public Workload(
       Kind kind, Meta meta, JsonNode spec, WorkloadStatus status, Optional<String> beyondLimits) {
@@ -63,9 +63,9 @@ public final class Workload {
     return beyondLimits;
   }
 
-  public Options options() {
+  public RefloatSpec options() {
     if (options == null) {
-      options = Options.of(kind, spec);
+      options = RefloatSpec.of(kind, spec);
     }
     return options;
   }

@@ -2,7 +2,7 @@ package dev.refloat.cli;
 
 import dev.refloat.act.Switches;
 import dev.refloat.api.Keys;
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.inspect.History;
 import dev.refloat.kube.Api;
@@ -40,7 +40,7 @@ final class AbortCommand extends RolloutCommand {
     }
     Child live = history.child().orElseThrow();
     if (Fallback.inForce(
-            live.meta(), workload, Renderer.render(workload, Options.DeletionPolicy.Delete))
+            live.meta(), workload, Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete))
         .isPresent()) {
       return "was rolled back already";
     }
@@ -77,7 +77,7 @@ final class AbortCommand extends RolloutCommand {
     Optional<String> misfit =
         GoodTemplate.misfit(
             history.child().orElseThrow(),
-            Renderer.render(history.workload(), Options.DeletionPolicy.Delete),
+            Renderer.render(history.workload(), RefloatSpec.DeletionPolicy.Delete),
             good);
     if (misfit.isPresent()) {
       throw new Failure(title + " cannot be aborted: " + misfit.get());

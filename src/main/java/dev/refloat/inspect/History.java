@@ -1,6 +1,6 @@
 package dev.refloat.inspect;
 
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.kube.Api;
 import dev.refloat.observe.Observer;
@@ -75,7 +75,7 @@ public record History(Workload workload, Optional<Child> child, List<Revision> r
 
   /** The resource's own. */
   public PodTemplate wanted() {
-    return Renderer.render(workload, Options.DeletionPolicy.Delete).template();
+    return Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete).template();
   }
 
   /**

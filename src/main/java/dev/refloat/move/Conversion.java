@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.json.Json;
 import dev.refloat.manifest.Document;
 import dev.refloat.manifest.Documents;
@@ -94,9 +94,9 @@ public final class Conversion {
     to.stamp(workload, kind);
     if (to == Form.NATIVE && workload.path("spec") instanceof ObjectNode spec) {
       foldPriorityClass(spec, document);
-      spec.remove(Options.RELEASE_DIGEST);
-      List<String> lost = Options.fields(kind).stream().filter(spec::hasNonNull).toList();
-      spec.remove(Options.fields(kind));
+      spec.remove(RefloatSpec.RELEASE_DIGEST);
+      List<String> lost = RefloatSpec.fields(kind).stream().filter(spec::hasNonNull).toList();
+      spec.remove(RefloatSpec.fields(kind));
       if (!lost.isEmpty()) {
         warn(
             document,
@@ -113,7 +113,7 @@ public final class Conversion {
   private JsonNode withFields(ObjectNode workload, Kind kind) {
     fields.setOn(workload, kind);
     if (workload.path("spec") instanceof ObjectNode spec) {
-      releaseDigest.ifPresent(digest -> spec.put(Options.RELEASE_DIGEST, digest));
+      releaseDigest.ifPresent(digest -> spec.put(RefloatSpec.RELEASE_DIGEST, digest));
     }
     return workload;
   }
@@ -202,7 +202,7 @@ public final class Conversion {
           "the VerticalPodAutoscaler now points at %s %s, which is wrong if that adopts a live workload. Set its deletionPolicy, to Orphan or Delete"
               .formatted(aim.kind().managedKind(), aim.workload()));
     }
-    return !policy.equals(Options.DeletionPolicy.Orphan.name());
+    return !policy.equals(RefloatSpec.DeletionPolicy.Orphan.name());
   }
 
   /** Charts often name the namespace in one template and leave it to Helm in the next. */

@@ -3,7 +3,7 @@ package dev.refloat.move;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.json.Json;
 import dev.refloat.manifest.Document;
 import java.util.LinkedHashMap;
@@ -75,10 +75,10 @@ public final class OwnFields {
   private static Optional<String> problem(JsonNode fields, Kind kind) {
     // A Deployment has the deadline natively.
     List<String> known =
-        Stream.concat(Options.fields(kind).stream(), Stream.of("progressDeadlineSeconds"))
+        Stream.concat(RefloatSpec.fields(kind).stream(), Stream.of("progressDeadlineSeconds"))
             .distinct()
             .toList();
-    Options own = Options.of(kind, fields);
+    RefloatSpec own = RefloatSpec.of(kind, fields);
     return Stream.concat(
             Json.keys(fields).stream().filter(field -> !known.contains(field)),
             own.unknownFields().stream().map(field -> field.substring("spec.".length())))

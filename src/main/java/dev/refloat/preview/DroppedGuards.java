@@ -1,6 +1,6 @@
 package dev.refloat.preview;
 
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.RolloutSpec;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,13 +11,13 @@ import java.util.TreeMap;
 public final class DroppedGuards {
   private DroppedGuards() {}
 
-  public static List<String> between(Options before, Options after) {
+  public static List<String> between(RefloatSpec before, RefloatSpec after) {
     List<String> dropped = new ArrayList<>(guards(before));
     guards(after).forEach(dropped::remove);
     return dropped.stream().map(guard -> "This edit drops " + guard + ".").toList();
   }
 
-  private static List<String> guards(Options options) {
+  private static List<String> guards(RefloatSpec options) {
     RolloutSpec rollout = options.rollout();
     List<String> guards = new ArrayList<>();
     rollout.checks().forEach(check -> guards.add("the check " + check.name()));

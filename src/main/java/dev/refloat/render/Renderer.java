@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.json.Json;
 import java.util.Map;
@@ -21,17 +21,17 @@ public final class Renderer {
 
   private Renderer() {}
 
-  public static Manifest render(Workload workload, Options.DeletionPolicy policy) {
+  public static Manifest render(Workload workload, RefloatSpec.DeletionPolicy policy) {
     ObjectNode content = Json.object();
     content.set("metadata", metadata(workload.meta(), policy));
     content.set("spec", spec(workload));
     return new Manifest(workload.kind(), content);
   }
 
-  private static ObjectNode metadata(Meta resource, Options.DeletionPolicy policy) {
+  private static ObjectNode metadata(Meta resource, RefloatSpec.DeletionPolicy policy) {
     ObjectNode labels = passing(resource.labels()).put(Keys.MANAGED, "true");
     ObjectNode annotations = passing(resource.annotations()).put(Keys.RESOURCE_UID, resource.uid());
-    if (policy == Options.DeletionPolicy.Orphan && labels.has(Keys.INSTANCE)) {
+    if (policy == RefloatSpec.DeletionPolicy.Orphan && labels.has(Keys.INSTANCE)) {
       // Argo CD may track by this label, and would prune an ownerless child that is not in Git.
       annotations.put(Keys.ARGO_SYNC_OPTIONS, "Prune=false,Delete=false");
       annotations.put(Keys.ARGO_COMPARE_OPTIONS, "IgnoreExtraneous");
@@ -51,7 +51,7 @@ public final class Renderer {
   }
 
   private static ObjectNode spec(Workload workload) {
-    ObjectNode spec = Json.copy(workload.spec()).remove(Options.fields(workload.kind()));
+    ObjectNode spec = Json.copy(workload.spec()).remove(RefloatSpec.fields(workload.kind()));
     String priorityClass = workload.options().priorityClassName();
     if (!priorityClass.isEmpty()) {
       spec.withObject("/template/spec").put("priorityClassName", priorityClass);

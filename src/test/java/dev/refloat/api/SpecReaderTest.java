@@ -17,13 +17,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** How Refloat's own fields are read when no server has validated them. */
 class SpecReaderTest {
-  private static Options read(String spec) {
-    return Options.of(Kind.STATEFUL_SET, Yaml.parse(spec));
+  private static RefloatSpec read(String spec) {
+    return RefloatSpec.of(Kind.STATEFUL_SET, Yaml.parse(spec));
   }
 
   @Test
   void anUnsetFieldHasItsDefault() {
-    Options spec = read("{rollout: {checks: [{name: a, httpGet: {port: 80}}]}}");
+    RefloatSpec spec = read("{rollout: {checks: [{name: a, httpGet: {port: 80}}]}}");
     CheckSpec check = spec.rollout().checks().get(0);
 
     assertThat(spec.problem()).isEmpty();
@@ -31,7 +31,7 @@ class SpecReaderTest {
     assertThat(spec.deletionPolicy()).isEmpty();
     assertThat(spec.retry()).isEmpty();
     assertThat(spec.progressDeadline()).isEqualTo(Duration.ofMinutes(10));
-    assertThat(spec.recoveryStrategy()).isEqualTo(Options.RecoveryStrategy.RecreateSet);
+    assertThat(spec.recoveryStrategy()).isEqualTo(RefloatSpec.RecoveryStrategy.RecreateSet);
     assertThat(check.failureLimit()).isEmpty();
     assertThat(check.probe())
         .isEqualTo(new Probe.HttpGet("80", "/", Probe.HttpGet.Scheme.HTTP, "", 5, ""));
@@ -65,7 +65,7 @@ class SpecReaderTest {
 
   @Test
   void aMistakeLeavesTheOtherFieldsInForce() {
-    Options spec =
+    RefloatSpec spec =
         read("rollout: {steps: [{replicas: 1, approval: true, pauseSeconds: -1}], x: 1}");
 
     assertThat(spec.problem()).isPresent();
@@ -74,7 +74,8 @@ class SpecReaderTest {
 
   @Test
   void theStoredDigestOfACheckCoversOnlyTheQuestionAsItWasWritten() {
-    Options spec = read("rollout: {checks: [{name: a, httpGet: {port: 1}, intervalSeconds: 3}]}");
+    RefloatSpec spec =
+        read("rollout: {checks: [{name: a, httpGet: {port: 1}, intervalSeconds: 3}]}");
 
     assertThat(spec.rollout().checks().get(0).digest())
         .isEqualTo(Json.digest(Yaml.parse("{name: a, httpGet: {port: 1}}")));
@@ -105,7 +106,7 @@ class SpecReaderTest {
 
     for (JsonNode odd : oddValues) {
       for (JsonNode changed : withOneValueReplaced(spec, odd)) {
-        Options read = Options.of(kind, Json.withoutNulls(changed));
+        RefloatSpec read = RefloatSpec.of(kind, Json.withoutNulls(changed));
 
         assertThat(read.mistakes()).allMatch(mistake -> mistake.startsWith("spec."));
         assertThat(read.rollout().checks()).allMatch(check -> check.probe() != null);

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
-import dev.refloat.api.Options;
 import dev.refloat.api.Reason;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Yaml;
@@ -57,7 +57,8 @@ final class Floor {
           Meta meta = workload.meta();
           JsonNode child =
               Children.ownedBy(
-                  Children.fresh(meta, Renderer.render(workload, Options.DeletionPolicy.Delete), 0),
+                  Children.fresh(
+                      meta, Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete), 0),
                   Optional.of(new ResourceOwner(KIND, meta.name(), meta.uid())));
           tryPod(meta, child);
           cluster.api().send(Request.create(CHILD.in(meta.namespace()), child));
@@ -179,7 +180,8 @@ final class Floor {
   private void update(Workload workload, JsonNode child) {
     Meta meta = workload.meta();
     ObjectNode updated =
-        Children.updated(child, Renderer.render(workload, Options.DeletionPolicy.Delete), false);
+        Children.updated(
+            child, Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete), false);
     updated.withObjectProperty("metadata").remove("resourceVersion");
     tryAndSend(meta, Request.update(CHILD.at(meta.namespace(), meta.name()), updated));
     report(workload, Reason.RollingOut, List.of(Notice.Action.Updated.saying("Updated.")));

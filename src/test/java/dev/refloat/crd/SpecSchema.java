@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import io.fabric8.kubernetes.api.model.apps.DeploymentSpec;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetSpec;
 import java.util.stream.IntStream;
@@ -43,7 +43,7 @@ final class SpecSchema {
         .put("minimum", 0)
         .put("maximum", 10_000)
         .remove("nullable");
-    new RecordSchema(kind).addFields(spec, Options.class);
+    new RecordSchema(kind).addFields(spec, RefloatSpec.class);
     stepsDoNotGoDown();
   }
 

@@ -2,7 +2,7 @@ package dev.refloat.render;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class RendererTest {
   private static Manifest render(Spec spec) {
-    return Renderer.render(Workload.of(spec.kind(), spec.object()), Options.DeletionPolicy.Delete);
+    return Renderer.render(
+        Workload.of(spec.kind(), spec.object()), RefloatSpec.DeletionPolicy.Delete);
   }
 
   /** A difference here restarts every pod of every user on upgrade. */

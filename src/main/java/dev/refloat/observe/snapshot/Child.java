@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Text;
 import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
@@ -344,7 +344,7 @@ public final class Child implements ChildCopies<Child> {
   public Workload standIn(WorkloadStatus remembered) {
     ObjectNode spec = Json.copy(spec());
     if (kind == Kind.STATEFUL_SET) {
-      spec.putObject("recovery").put("strategy", Options.RecoveryStrategy.ReplacePod.name());
+      spec.putObject("recovery").put("strategy", RefloatSpec.RecoveryStrategy.ReplacePod.name());
     }
     return new Workload(kind, meta, spec, remembered, Optional.empty());
   }

@@ -2,7 +2,7 @@ package dev.refloat.observe.snapshot;
 
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.render.Renderer;
 import java.util.Comparator;
@@ -94,7 +94,7 @@ public record Snapshot(
   public boolean editPending() {
     return !unmanaged()
         && workload
-            .map(resource -> Renderer.render(resource, Options.DeletionPolicy.Delete))
+            .map(resource -> Renderer.render(resource, RefloatSpec.DeletionPolicy.Delete))
             .filter(
                 wanted ->
                     child.filter(live -> live.lastApplied().sameButForReplicas(wanted)).isEmpty())

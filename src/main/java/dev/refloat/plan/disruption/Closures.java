@@ -1,6 +1,6 @@
 package dev.refloat.plan.disruption;
 
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.plan.disruption.candidate.Candidate;
@@ -148,7 +148,7 @@ final class Closures {
    */
   private static boolean awaitsNewTemplate(SetRollout rollout, List<Pod> old) {
     boolean byHand =
-        rollout.options().recoveryStrategy() == Options.RecoveryStrategy.None
+        rollout.options().recoveryStrategy() == RefloatSpec.RecoveryStrategy.None
             && old.stream().anyMatch(pod -> rollout.staysDown(rollout.ordinals().index(pod)));
     return byHand
         || rollout

@@ -1,7 +1,7 @@
 package dev.refloat.plan.disruption;
 
-import dev.refloat.api.Options;
 import dev.refloat.api.Reason;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.plan.admission.Admission;
 import dev.refloat.plan.disruption.candidate.Candidate;
@@ -40,7 +40,7 @@ public final class TakeDown {
             && !candidate.cause().movesData()
             && !rollout.updated().contains(pod);
     boolean recreates =
-        frees && rollout.options().recoveryStrategy() == Options.RecoveryStrategy.RecreateSet;
+        frees && rollout.options().recoveryStrategy() == RefloatSpec.RecoveryStrategy.RecreateSet;
     return new Admission(input, rollout.desired().workload())
         .ofDeletion(new Step.TryDeletePod(pod.meta()), "Stuck pod " + pod.name())
         .orElseGet(

@@ -2,7 +2,7 @@ package dev.refloat.plan.input;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Snapshot;
@@ -23,7 +23,7 @@ import java.util.stream.Stream;
  */
 public record DesiredState(
     Workload workload,
-    Options.DeletionPolicy policy,
+    RefloatSpec.DeletionPolicy policy,
     Manifest wanted,
     boolean suspended,
     Optional<Fallback> rolledBack) {
@@ -36,11 +36,12 @@ public record DesiredState(
             .or(() -> snapshot.record().map(record -> record.old().meta()));
     boolean adopted =
         child.filter(meta -> meta.flagged(Keys.ADOPTED) || !belongs(meta, workload)).isPresent();
-    Options.DeletionPolicy policy =
+    RefloatSpec.DeletionPolicy policy =
         workload
             .options()
             .deletionPolicy()
-            .orElse(adopted ? Options.DeletionPolicy.Orphan : Options.DeletionPolicy.Delete);
+            .orElse(
+                adopted ? RefloatSpec.DeletionPolicy.Orphan : RefloatSpec.DeletionPolicy.Delete);
     boolean suspended =
         workload.meta().flagged(Keys.SUSPEND)
             || snapshot.child().filter(c -> c.meta().flagged(Keys.SUSPEND)).isPresent();
@@ -79,7 +80,7 @@ public record DesiredState(
 
   /** The owner reference that the child and a record should have. */
   public Optional<ResourceOwner> owner() {
-    return policy == Options.DeletionPolicy.Delete
+    return policy == RefloatSpec.DeletionPolicy.Delete
         ? Optional.of(
             new ResourceOwner(workload.kind(), workload.meta().name(), workload.meta().uid()))
         : Optional.empty();

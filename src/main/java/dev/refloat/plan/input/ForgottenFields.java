@@ -1,6 +1,6 @@
 package dev.refloat.plan.input;
 
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
 import dev.refloat.observe.snapshot.Child;
@@ -40,7 +40,7 @@ public final class ForgottenFields {
   }
 
   private static String asked(Workload workload) {
-    return Renderer.render(workload, Options.DeletionPolicy.Delete).template().digest();
+    return Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete).template().digest();
   }
 
   private static boolean isPostRendered(Workload workload) {

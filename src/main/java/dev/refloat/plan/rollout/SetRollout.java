@@ -1,7 +1,7 @@
 package dev.refloat.plan.rollout;
 
-import dev.refloat.api.Options;
 import dev.refloat.api.Probe;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
 import dev.refloat.observe.snapshot.Pod;
@@ -26,7 +26,7 @@ import java.util.stream.Stream;
 public final class SetRollout {
   private final PlanInput input;
   private final DesiredState desired;
-  private final Options options;
+  private final RefloatSpec options;
   private final Child set;
   private final RolloutPolicy policy;
   private final Ordinals ordinals;
@@ -97,7 +97,7 @@ public final class SetRollout {
     return desired;
   }
 
-  public Options options() {
+  public RefloatSpec options() {
     return options;
   }
 

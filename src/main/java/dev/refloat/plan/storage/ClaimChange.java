@@ -2,8 +2,8 @@ package dev.refloat.plan.storage;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
-import dev.refloat.api.Options;
 import dev.refloat.api.Reason;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Standing;
 import dev.refloat.observe.snapshot.Child;
 import dev.refloat.observe.snapshot.Claim;
@@ -288,8 +288,8 @@ public final class ClaimChange {
    * A broken pod may be so for want of this very claim. It goes first, if it can be brought back.
    */
   private boolean mayBeCured(Ordinals ordinals, long index) {
-    Options options = desired.workload().options();
-    return options.recoveryStrategy() != Options.RecoveryStrategy.None
+    RefloatSpec options = desired.workload().options();
+    return options.recoveryStrategy() != RefloatSpec.RecoveryStrategy.None
         && (index == 0 || options.checkPodAdmission())
         && ordinals
             .at(index)

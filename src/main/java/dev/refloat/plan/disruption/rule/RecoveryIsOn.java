@@ -1,7 +1,7 @@
 package dev.refloat.plan.disruption.rule;
 
-import dev.refloat.api.Options;
 import dev.refloat.api.Reason;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.plan.disruption.candidate.Candidate;
 import dev.refloat.plan.rollout.SetRollout;
 import java.util.Optional;
@@ -15,6 +15,6 @@ final class RecoveryIsOn implements Restraint {
             "spec.recovery.strategy is None. Delete the pod, or choose another strategy.")
         .when(
             candidate.stuck()
-                && rollout.options().recoveryStrategy() == Options.RecoveryStrategy.None);
+                && rollout.options().recoveryStrategy() == RefloatSpec.RecoveryStrategy.None);
   }
 }

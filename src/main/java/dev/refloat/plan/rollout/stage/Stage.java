@@ -2,7 +2,7 @@ package dev.refloat.plan.rollout.stage;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
-import dev.refloat.api.Options;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.RolloutSpec;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.StepSpec;
@@ -35,7 +35,7 @@ record Stage(
 
   static Stage of(PlanInput input, DesiredState desired, Child child, PodChange change) {
     Workload workload = desired.workload();
-    Options options = workload.options();
+    RefloatSpec options = workload.options();
     StageTracking stored = workload.status().tracking().stages();
     boolean sameChange = stored != null && stored.change().equals(change.digest());
     if (stored != null && sameChange && !(stored.staged() && startsAnew(stored, options))) {
@@ -81,7 +81,7 @@ record Stage(
   }
 
   /** After a retry, or an edit of a step that was passed. */
-  private static boolean startsAnew(StageTracking stored, Options options) {
+  private static boolean startsAnew(StageTracking stored, RefloatSpec options) {
     List<String> passed = options.rollout().steps().isEmpty() ? List.of() : stored.steps().passed();
     return !stored.retry().equals(options.retry())
         || !options.rollout().steps().stream()

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * The fields that Refloat adds to the native spec, with their defaults filled in. The descriptions,
  * limits and rules here and in the records below are those of the CRDs.
  */
-public record Options(
+public record RefloatSpec(
     @JsonPropertyDescription(
             "The pods' PriorityClass. Wins over the template's; unset or empty renders nothing.")
         String priorityClassName,
@@ -74,13 +74,13 @@ public record Options(
   }
 
   /** No spec makes it throw: {@link #problem} says what could not be read. */
-  public static Options of(Kind kind, JsonNode spec) {
+  public static RefloatSpec of(Kind kind, JsonNode spec) {
     return SpecReader.read(kind, spec);
   }
 
   /** The top-level fields of a spec that do not pass to the child. */
   public static List<String> fields(Kind kind) {
-    return SpecField.of(Options.class).stream()
+    return SpecField.of(RefloatSpec.class).stream()
         .filter(field -> field.existsOn(kind))
         .map(SpecField::name)
         // A Deployment has the deadline natively.
