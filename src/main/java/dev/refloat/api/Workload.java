@@ -17,7 +17,7 @@ public final class Workload {
   private final Optional<String> beyondLimits;
 
   // Dear to work out, and a pass asks for them dozens of times.
-  private @Nullable Options options;
+  private @Nullable RefloatSpec options;
 
   public Workload(
       Kind kind, Meta meta, JsonNode spec, WorkloadStatus status, Optional<String> beyondLimits) {
@@ -63,9 +63,9 @@ public final class Workload {
     return beyondLimits;
   }
 
-  public Options options() {
+  public RefloatSpec options() {
     if (options == null) {
-      options = Options.of(kind, spec);
+      options = RefloatSpec.of(kind, spec);
     }
     return options;
   }
@@ -78,7 +78,9 @@ public final class Workload {
 
   /** Whether it asks for data to be moved, or did so lately. */
   public boolean hasStorage() {
-    return status.storage() != null || (spec.has("storage") && options().storage().movesData());
+    return status.storage() != null
+        || spec.at("/storage/migration").asText().equals("Copy")
+        || !spec.at("/storage/copyFrom").isEmpty();
   }
 
   /** A retry does not count: a command writes that, and Helm leaves it in place. */

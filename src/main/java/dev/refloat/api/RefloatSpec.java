@@ -1,0 +1,134 @@
+package dev.refloat.api;
+
+import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.SpecField.StatefulSetOnly;
+import dev.refloat.api.SpecField.Supplied;
+import dev.refloat.json.Json;
+import io.fabric8.generator.annotation.Default;
+import io.fabric8.generator.annotation.Min;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The fields that Refloat adds to the native spec, with their defaults filled in. The descriptions,
+ * limits and rules here and in the records below are those of the CRDs.
+ */
+public record RefloatSpec(
+    @JsonPropertyDescription(
+            "The pods' PriorityClass. Wins over the template's; unset or empty renders nothing.")
+        String priorityClassName,
+    @JsonPropertyDescription(
+            "Whether to ask by dry run if the pods would be admitted. True by default; set false"
+                + " where only Kubernetes' controllers may create pods.")
+        @Default("true")
+        boolean checkPodAdmission,
+    @JsonPropertyDescription(
+            "Delete: the child goes with this resource. Orphan: it stays. Unset, Delete for a child"
+                + " that Refloat created and Orphan for one that it adopted.")
+        Optional<DeletionPolicy> deletionPolicy,
+    @JsonPropertyDescription("What is done about a rollout that fails.") RecoverySpec recovery,
+    @JsonPropertyDescription(
+            "Set, even to {}, every new template passes Refloat's gate, also one written to the"
+                + " child.")
+        RolloutSpec rollout,
+    @JsonPropertyDescription("What trial, check and copy pods are marked with.")
+        HelperPodsSpec helperPods,
+    @JsonPropertyDescription(
+            "The claim templates that may be removed or renamed. Their claims are left behind,"
+                + " never deleted.")
+        @StatefulSetOnly
+        List<String> allowClaimRemoval,
+    @JsonPropertyDescription("Whether data follows its claim template.") @StatefulSetOnly
+        StorageSpec storage,
+    @JsonPropertyDescription(
+            "How long a rollout may make no progress before this resource is Stalled. 600 by"
+                + " default.")
+        @Default("600")
+        @Min(1)
+        int progressDeadlineSeconds,
+    @JsonPropertyDescription(
+            "Set by the Helm post-renderer, so that each change of the release is a new"
+                + " generation.")
+        String releaseDigest,
+    @Supplied JsonNode source,
+    @Supplied List<String> unknownFields,
+    @Supplied List<String> wrongValues) {
+
+  public static final String RELEASE_DIGEST = "releaseDigest";
+
+  /** What becomes of the child when its resource is deleted. Spelt as in the resource. */
+  public enum DeletionPolicy {
+    Delete,
+    Orphan
+  }
+
+  /** What is done about a stuck pod. Spelt as in the resource. */
+  public enum RecoveryStrategy {
+    RecreateSet,
+    ReplacePod,
+    None
+  }
+
+  /** No spec makes it throw: {@link #problem} says what could not be read. */
+  public static RefloatSpec of(Kind kind, JsonNode spec) {
+    return SpecReader.read(kind, spec);
+  }
+
+  /** The top-level fields of a spec that do not pass to the child. */
+  public static List<String> fields(Kind kind) {
+    return SpecField.of(RefloatSpec.class).stream()
+        .filter(field -> field.existsOn(kind))
+        .map(SpecField::name)
+        // A Deployment has the deadline natively.
+        .filter(name -> kind == Kind.STATEFUL_SET || !name.equals("progressDeadlineSeconds"))
+        .toList();
+  }
+
+  /** Whether the spec has a rollout, even an empty one. */
+  public boolean gated() {
+    return source.has("rollout");
+  }
+
+  public Duration progressDeadline() {
+    return Duration.ofSeconds(progressDeadlineSeconds);
+  }
+
+  public RecoveryStrategy recoveryStrategy() {
+    return recovery.strategy();
+  }
+
+  public Duration stuckAfter() {
+    return Duration.ofSeconds(recovery.stuckAfterSeconds());
+  }
+
+  public boolean autoRollback() {
+    return recovery.autoRollback();
+  }
+
+  public String retry() {
+    return recovery.retry();
+  }
+
+  /** Values that are wrong by themselves, and then those that contradict another. */
+  public List<String> mistakes() {
+    List<String> mistakes = new ArrayList<>(wrongValues);
+    mistakes.addAll(rollout.mistakes());
+    if (gated() && source.at("/updateStrategy/type").asText().equals("Recreate")) {
+      mistakes.add("spec.rollout replaces pods one by one, which the strategy Recreate forbids");
+    }
+    helperPods.mistake(Json.strings(source.at("/selector/matchLabels"))).ifPresent(mistakes::add);
+    return mistakes;
+  }
+
+  /** Why these fields cannot be followed, if so. */
+  public Optional<String> problem() {
+    return Stream.concat(
+            unknownFields.stream().map(field -> "unknown field \"" + field + "\""),
+            mistakes().stream())
+        .findFirst();
+  }
+}
