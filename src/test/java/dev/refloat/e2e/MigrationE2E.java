@@ -1,5 +1,7 @@
 package dev.refloat.e2e;
 
+import dev.refloat.kube.Request;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -70,6 +72,13 @@ class MigrationE2E {
   static void theChartsOperatorMovesDataOnlyOnceThatIsTurnedOn(@TempDir Path folder) {
     try (Installation refloat = new Installation(Helm.V4, folder);
         Stage stage = refloat.stage("moving")) {
+// No provisioner serves this class, so a move to it begins and never gets a volume.
+stage.cluster().api().send(Request.apply(ApiType.STORAGE_CLASS.at("", "unserved"), Yaml.parse("""
+  apiVersion: storage.k8s.io/v1
+  kind: StorageClass
+  metadata: {name: unserved}
+  provisioner: example.com/nobody
+  """), "e2e"));
       refloat.installOrUpgrade("replicaCount=1");
       Keeper keeper = new Keeper(stage, Installation.property("keeper"), true);
       App db = stage.running(keeper.spec("db"));
@@ -92,7 +101,7 @@ class MigrationE2E {
   private static void aNamespaceThatTakesTheOperatorsRoleWithItGoesMidMove(Stage stage, App db) {
     Api api = stage.cluster().api();
     String volume = Claim.of(stage.find(ApiType.CLAIM, "data-db-0").orElseThrow()).volumeName();
-    db.edit(spec -> spec.claim("spec: {storageClassName: absent}"))
+    db.edit(spec -> spec.claim("spec: {storageClassName: unserved}"))
         .await("to begin its move", () -> !stage.list(ApiType.CLAIM, Keys.COPY_FOR).isEmpty());
 
     stage
@@ -289,7 +298,7 @@ class MigrationE2E {
                 spec -> spec.size("1Mi").claim("spec: {storageClassName: standard}")),
             Map.entry(
                 "x to be bound",
-                spec -> spec.size("2Gi").claim("spec: {storageClassName: absent}")))) {
+                spec -> spec.size("2Gi").claim("spec: {storageClassName: unserved}")))) {
       db.edit(mistake.getValue());
       operator.runUntil(this::state, write -> db.reason().equals("MigrationHeld"));
       assertThat(db.ready().orElseThrow().message()).contains(mistake.getKey());
