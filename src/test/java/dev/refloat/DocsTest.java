@@ -1,12 +1,14 @@
 package dev.refloat;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.refloat.api.EventReason;
 
 import dev.refloat.api.Reason;
 import dev.refloat.api.Warning;
 import dev.refloat.it.HelmHabitsIT;
 import dev.refloat.it.KubectlHabitsIT;
-import dev.refloat.plan.step.Notice;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +24,7 @@ class DocsTest {
     String page = Files.readString(Path.of("docs/status.md"));
 
     assertThat(
-            Stream.of(Reason.values(), Warning.Cause.values(), Notice.Action.values())
+            Stream.of(Reason.values(), Warning.Cause.values(), EventReason.values())
                 .flatMap(Stream::of)
                 .map(reason -> "`" + reason + "`"))
         .allSatisfy(reason -> assertThat(page).contains(reason));

@@ -42,52 +42,21 @@ public final class Keys {
   /** Label on such a pod: the UID of the pod that it asks about. */
   public static final String TARGET = PREFIX + "target";
 
-  /**
-   * Finalizer on a pod that must not return before its data is copied; annotation on the record of
-   * that.
-   */
-  public static final String MIGRATION = PREFIX + "migration";
 
-  /**
-   * Label on copy pods, and on claims that are not complete yet: the workload that they are for.
-   */
-  public static final String COPY_FOR = PREFIX + "copy-for";
 
-  /** Annotation on a claim that is yet to be filled: from which. */
-  public static final String COPY_FROM = PREFIX + "copy-from";
 
-  /** Annotation on such a claim: its first copy is made. */
-  public static final String FIRST_COPY = PREFIX + "first-copy";
 
-  /** Annotation on a claim that has been filled: from which. */
-  public static final String COPIED_FROM = PREFIX + "copied-from";
 
-  /** Annotation on its source: to which. */
-  public static final String COPIED_TO = PREFIX + "copied-to";
 
-  /** Annotation on a claim that is yet to be filled: a digest of the spec that was asked for. */
-  public static final String COPY_SPEC = PREFIX + "copy-spec";
 
-  /** Annotation on a filled claim: a pod has used its source since. */
-  public static final String SOURCE_REUSED = PREFIX + "source-reused";
 
-  /** Annotation on the target of a copy: the node that it was made for; empty for none. */
-  public static final String COPY_NODE = PREFIX + "copy-node";
 
-  /** Annotation on the target of a copy: the user who copies, once root has failed. */
-  public static final String COPY_AS = PREFIX + "copy-as";
 
-  /** Annotation on a claim: it is not to be moved for the claim template with this digest. */
-  public static final String FOLLOWS = PREFIX + "follows-template";
 
-  /** Annotation on a child: the edited claim templates that some claims have yet to follow. */
-  public static final String EDITED_CLAIMS = PREFIX + "edited-claims";
 
   /** Label on a claim that keeps an old volume: the workload that had it. */
   public static final String RETIRED_FROM = PREFIX + "retired-from";
 
-  /** Annotation on a volume that is retained for a migration: the policy to return to. */
-  public static final String RECLAIM_POLICY = PREFIX + "reclaim-policy";
 
   /** Annotation or label on a native object: a resource of its name may take it over. */
   public static final String ADOPT = PREFIX + "adopt";

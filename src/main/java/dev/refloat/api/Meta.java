@@ -1,7 +1,8 @@
 package dev.refloat.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.Json;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

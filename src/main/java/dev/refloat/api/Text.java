@@ -1,7 +1,8 @@
 package dev.refloat.api;
 
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.refloat.json.Json;
+
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 

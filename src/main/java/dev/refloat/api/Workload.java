@@ -1,8 +1,9 @@
 package dev.refloat.api;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.BoundedTree;
 import dev.refloat.json.Json;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -76,12 +77,9 @@ public final class Workload {
         || (!spec.path("rollout").isEmpty() && options().rollout().hasStages());
   }
 
-  /** Whether it asks for data to be moved, or did so lately. */
-  public boolean hasStorage() {
-    return status.storage() != null
-        || spec.at("/storage/migration").asText().equals("Copy")
-        || !spec.at("/storage/copyFrom").isEmpty();
-  }
+  
+
+
 
   /** A retry does not count: a command writes that, and Helm leaves it in place. */
   public boolean hasRolloutOrRecovery() {

@@ -1,16 +1,17 @@
 package dev.refloat.cli;
 
-import dev.refloat.act.Switches;
 import dev.refloat.api.Keys;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
-import dev.refloat.inspect.History;
+import dev.refloat.cli.inspect.History;
+import dev.refloat.cli.inspect.Switches;
+import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.kube.Api;
-import dev.refloat.observe.snapshot.Child;
-import dev.refloat.plan.input.GoodTemplate;
-import dev.refloat.render.Fallback;
-import dev.refloat.render.PodTemplate;
-import dev.refloat.render.Renderer;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.render.Fallback;
+import dev.refloat.workload.render.PodTemplate;
+import dev.refloat.workload.render.Renderer;
+
 import java.util.Optional;
 import picocli.CommandLine;
 

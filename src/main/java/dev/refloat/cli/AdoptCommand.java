@@ -1,9 +1,10 @@
 package dev.refloat.cli;
 
-import dev.refloat.move.Adopting;
-import dev.refloat.move.Form;
-import dev.refloat.move.Route;
-import dev.refloat.move.Scene.Subject;
+import dev.refloat.cli.adoption.Adopting;
+import dev.refloat.cli.adoption.Form;
+import dev.refloat.cli.adoption.Route;
+
+import dev.refloat.cli.adoption.AdoptionState.Subject;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -16,7 +17,7 @@ import picocli.CommandLine;
 final class AdoptCommand implements Callable<Integer> {
   @CommandLine.ParentCommand Main main;
   @CommandLine.Spec CommandLine.Model.CommandSpec spec;
-  @CommandLine.Mixin MoveOptions options = new MoveOptions();
+  @CommandLine.Mixin AdoptionOptions options = new AdoptionOptions();
 
   @Override
   public Integer call() {

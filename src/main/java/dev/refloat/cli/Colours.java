@@ -1,6 +1,7 @@
 package dev.refloat.cli;
 
 import dev.refloat.api.Text;
+
 import picocli.CommandLine.Help.Ansi;
 
 /**

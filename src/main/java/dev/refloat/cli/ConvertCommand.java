@@ -1,10 +1,11 @@
 package dev.refloat.cli;
 
 import dev.refloat.api.Text;
-import dev.refloat.manifest.Documents;
-import dev.refloat.move.Conversion;
-import dev.refloat.move.Form;
-import dev.refloat.move.OwnFields;
+import dev.refloat.cli.adoption.Conversion;
+import dev.refloat.cli.adoption.Form;
+import dev.refloat.cli.adoption.OwnFields;
+import dev.refloat.cli.manifest.Documents;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

@@ -1,11 +1,14 @@
 package dev.refloat.cli;
 
-import dev.refloat.inspect.Doctor;
+import dev.refloat.operator.Features;
+
+import dev.refloat.cli.inspect.Doctor;
+import dev.refloat.cli.preview.DoctorFindings;
+import dev.refloat.core.read.Observer;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
-import dev.refloat.observe.Observer;
-import dev.refloat.observe.snapshot.Child;
-import dev.refloat.preview.DoctorFindings;
+import dev.refloat.workload.Child;
+
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;
@@ -59,7 +62,7 @@ final class DoctorCommand extends ClusterCommand {
   }
 
   private static Child named(Api api, Selection.Chosen at) {
-    return new Observer(api)
+    return new Observer(api, Features.ALL)
         .child(at.kind(), at.namespace(), at.name())
         .orElseThrow(
             () ->

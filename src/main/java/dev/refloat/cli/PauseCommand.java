@@ -1,9 +1,10 @@
 package dev.refloat.cli;
 
-import dev.refloat.act.Switches;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Workload;
-import dev.refloat.observe.snapshot.Child;
+import dev.refloat.cli.inspect.Switches;
+import dev.refloat.workload.Child;
+
 import java.util.Optional;
 import picocli.CommandLine;
 

@@ -1,13 +1,14 @@
 package dev.refloat.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Text;
-import dev.refloat.inspect.Preview;
+import dev.refloat.cli.inspect.Preview;
+import dev.refloat.cli.manifest.Document;
+import dev.refloat.cli.manifest.Documents;
+import dev.refloat.cli.preview.ChangePreview;
 import dev.refloat.json.Json;
-import dev.refloat.manifest.Document;
-import dev.refloat.manifest.Documents;
-import dev.refloat.preview.ChangePreview;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -1,10 +1,11 @@
 package dev.refloat.cli;
 
-import dev.refloat.act.HttpProbes;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Verdict;
-import dev.refloat.inspect.NewChecks;
-import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.cli.inspect.NewChecks;
+import dev.refloat.task.http.HttpProbes;
+import dev.refloat.workload.Pod;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.LocalPortForward;

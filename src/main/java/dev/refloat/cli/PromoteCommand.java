@@ -1,6 +1,5 @@
 package dev.refloat.cli;
 
-import dev.refloat.act.Switches;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.RolloutStatus;
@@ -8,8 +7,10 @@ import dev.refloat.api.StageTracking;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
-import dev.refloat.inspect.Promotions;
-import dev.refloat.observe.snapshot.Child;
+import dev.refloat.cli.inspect.Promotions;
+import dev.refloat.cli.inspect.Switches;
+import dev.refloat.workload.Child;
+
 import java.util.Optional;
 import picocli.CommandLine;
 

@@ -1,10 +1,11 @@
 package dev.refloat.cli;
 
-import dev.refloat.move.Form;
-import dev.refloat.move.Releasing;
-import dev.refloat.move.Route;
-import dev.refloat.move.Scene.Subject;
-import dev.refloat.move.live.Scenes;
+import dev.refloat.cli.adoption.Form;
+import dev.refloat.cli.adoption.Releasing;
+import dev.refloat.cli.adoption.Route;
+import dev.refloat.cli.adoption.live.AdoptionReader;
+
+import dev.refloat.cli.adoption.AdoptionState.Subject;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -22,7 +23,7 @@ import picocli.CommandLine;
 final class ReleaseCommand implements Callable<Integer> {
   @CommandLine.ParentCommand Main main;
   @CommandLine.Spec CommandLine.Model.CommandSpec spec;
-  @CommandLine.Mixin MoveOptions options = new MoveOptions();
+  @CommandLine.Mixin AdoptionOptions options = new AdoptionOptions();
 
   @CommandLine.Option(names = "--all", description = "All that Refloat manages in the namespace.")
   boolean all;
@@ -52,7 +53,7 @@ final class ReleaseCommand implements Callable<Integer> {
   private Map<Subject, Route> routes(Connection connection) {
     Map<Subject, Route> routes = new LinkedHashMap<>();
     if (all) {
-      Scenes.managed(connection.api(), everywhere ? "" : connection.namespace())
+      AdoptionReader.managed(connection.api(), everywhere ? "" : connection.namespace())
           .forEach(subject -> routes.put(subject, new Releasing(Optional.empty())));
     } else {
       options

@@ -1,17 +1,20 @@
 package dev.refloat.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.act.Switches;
+import dev.refloat.operator.Features;
+
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
-import dev.refloat.inspect.Resources;
+import dev.refloat.cli.inspect.Resources;
+import dev.refloat.cli.inspect.Switches;
+import dev.refloat.core.read.Observer;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
-import dev.refloat.observe.Observer;
-import dev.refloat.observe.snapshot.Child;
-import dev.refloat.render.Fallback;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.render.Fallback;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -45,7 +48,7 @@ abstract class RolloutCommand extends ClusterCommand {
         Workload workload = Resources.named(api, at.kind(), at.namespace(), at.name());
         workloads.put(
             workload,
-            new Observer(api)
+            new Observer(api, Features.ALL)
                 .child(at.kind(), at.namespace(), at.name())
                 .filter(
                     child ->
@@ -141,8 +144,7 @@ abstract class RolloutCommand extends ClusterCommand {
                   .condition(State.Ready)
                   .filter(
                       ready ->
-                          Set.of(Reason.CheckFailed.name(), Reason.MigrationHeld.name())
-                              .contains(ready.reason()))
+                          Reason.topicOf(ready.reason()) == Reason.Topic.AWAITS_RETRY)
                   .isPresent();
       if (switches.workload().meta().annotation(Keys.ABORTED).isPresent()) {
         switches.annotateResource(Keys.ABORTED, null);

@@ -1,7 +1,5 @@
 package dev.refloat.cli;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.refloat.api.Release;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.Backpressure;
@@ -13,7 +11,10 @@ import dev.refloat.operator.Endpoints;
 import dev.refloat.operator.Preflight;
 import dev.refloat.operator.Refloat;
 import dev.refloat.operator.Settings;
-import dev.refloat.report.Metrics;
+import dev.refloat.operator.report.Metrics;
+
+import static java.util.Objects.requireNonNullElse;
+
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -1,11 +1,12 @@
 package dev.refloat.cli;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.cli.manifest.Document;
+import dev.refloat.cli.manifest.Documents;
 import dev.refloat.json.Json;
-import dev.refloat.manifest.Document;
-import dev.refloat.manifest.Documents;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;

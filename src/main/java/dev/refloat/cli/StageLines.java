@@ -1,9 +1,10 @@
 package dev.refloat.cli;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
+
+import static java.util.stream.Collectors.joining;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,7 @@
 package dev.refloat.cli;
 
 import dev.refloat.api.Kind;
+
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

@@ -1,9 +1,12 @@
 package dev.refloat.cli;
 
+import dev.refloat.core.read.TransferProgress;
+
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
 import dev.refloat.api.Text;
-import dev.refloat.inspect.Overview;
+import dev.refloat.cli.inspect.Overview;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -56,7 +59,7 @@ record Tree(Overview workload, Colours colours) {
             + (blocker == null ? "" : ", blocked by " + blocker.rule()));
   }
 
-  private static String move(Overview.MoveLine move) {
+  private static String move(TransferProgress.Line move) {
     return Text.line("Claim " + move.claim() + ": " + move.phase())
         + (move.totalBytes() == 0
             ? ""

@@ -1,12 +1,13 @@
 package dev.refloat.cli;
 
-import dev.refloat.act.Switches;
 import dev.refloat.api.Workload;
-import dev.refloat.inspect.History;
+import dev.refloat.cli.adoption.Tool;
+import dev.refloat.cli.inspect.History;
+import dev.refloat.cli.inspect.Switches;
 import dev.refloat.kube.Api;
-import dev.refloat.move.Tool;
-import dev.refloat.observe.snapshot.Child;
-import dev.refloat.observe.snapshot.Revision;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Revision;
+
 import java.util.Optional;
 import picocli.CommandLine;
 

@@ -1,7 +1,8 @@
 package dev.refloat.kube;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.Json;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.Set;
 

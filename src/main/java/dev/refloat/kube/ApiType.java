@@ -1,8 +1,9 @@
 package dev.refloat.kube;
 
+import dev.refloat.api.Kind;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.refloat.api.Kind;
 import java.net.URLEncoder;
 import java.util.Locale;
 

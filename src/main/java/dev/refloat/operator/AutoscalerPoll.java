@@ -1,8 +1,10 @@
 package dev.refloat.operator;
 
+import dev.refloat.core.read.AutoscalerObjects;
 import dev.refloat.kube.Api;
-import dev.refloat.observe.AutoscalerObjects;
-import dev.refloat.observe.snapshot.Autoscaler;
+import dev.refloat.operator.polling.Lane;
+import dev.refloat.workload.Autoscaler;
+
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
@@ -60,7 +62,7 @@ final class AutoscalerPoll implements AutoCloseable {
                       Collectors.toSet()));
       subjects.stream()
           .filter(subject -> !Objects.equals(found.get(subject), known.get(subject)))
-          .forEach(subject -> workers.add(subject, Visit.now(Lane.BULK)));
+          .forEach(subject -> workers.add(subject, NextPass.now(Lane.BULK)));
       known = found;
     } catch (RuntimeException e) {
       // An executor runs a task that has thrown no more.

@@ -1,8 +1,11 @@
 package dev.refloat.operator;
 
+import dev.refloat.core.read.BeyondLimitsException;
 import dev.refloat.kube.ApiException;
-import dev.refloat.observe.BeyondLimitsException;
-import dev.refloat.report.Log;
+import dev.refloat.operator.polling.Lane;
+import dev.refloat.operator.polling.Triage;
+import dev.refloat.operator.report.Log;
+
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -41,13 +44,13 @@ final class Dispatcher {
   /** Its last pass takes it out of the metrics, and carries on a recreate. */
   void gone(Subject subject) {
     if (workers.started()) {
-      workers.add(subject, Visit.now(Lane.BULK));
+      workers.add(subject, NextPass.now(Lane.BULK));
     }
   }
 
   /** For a closed child that has no resource. */
   void leftClosed(Subject subject) {
-    workers.add(subject, Visit.now(Lane.BULK));
+    workers.add(subject, NextPass.now(Lane.BULK));
   }
 
   Set<Subject> withoutReplicas() {
@@ -57,9 +60,9 @@ final class Dispatcher {
         .collect(Collectors.toSet());
   }
 
-  Optional<Visit> visit(Subject subject) {
+  Optional<NextPass> visit(Subject subject) {
     try {
-      Optional<Visit> next = pass.visit(subject);
+      Optional<NextPass> next = pass.visit(subject);
       if (next.isEmpty()) {
         lastSeen.remove(subject);
       }
@@ -80,7 +83,7 @@ final class Dispatcher {
       Duration asked = e instanceof ApiException server ? server.retryAfter() : Duration.ZERO;
       // It keeps its lane: else overload would put all work into one queue.
       return Optional.of(
-          new Visit(workers.laneOf(subject), Collections.max(List.of(delay, asked))));
+          new NextPass(workers.laneOf(subject), Collections.max(List.of(delay, asked))));
     }
   }
 

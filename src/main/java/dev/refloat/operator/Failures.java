@@ -1,14 +1,15 @@
 package dev.refloat.operator;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.refloat.api.Reason;
-import dev.refloat.api.Standing;
+import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
+import dev.refloat.core.read.BeyondLimitsException;
 import dev.refloat.kube.ApiException;
-import dev.refloat.observe.BeyondLimitsException;
-import dev.refloat.observe.snapshot.RecreateRecord;
+import dev.refloat.workload.RecreateRecord;
+
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
 
 /** What status says of a pass that failed. */
@@ -29,7 +30,7 @@ final class Failures {
         && (!workload.isReady() || (failure.refused() && !lasted.isZero()));
   }
 
-  static Standing standing(
+  static StatusMessage status(
       Workload workload, RuntimeException cause, Duration lasted, boolean inGap) {
     String words = Text.clause(requireNonNullElse(cause.getMessage(), cause.toString()));
     String title = workload.kind().nativeKind() + " " + workload.meta().name();

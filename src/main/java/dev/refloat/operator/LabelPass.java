@@ -1,22 +1,26 @@
 package dev.refloat.operator;
 
+import dev.refloat.core.FeatureList;
+
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
+import dev.refloat.api.Notice;
 import dev.refloat.api.Reason;
-import dev.refloat.api.Standing;
+import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
+import dev.refloat.core.Answer;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.read.Observer;
+import dev.refloat.gate.Unmanaged;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
-import dev.refloat.observe.Observer;
-import dev.refloat.observe.snapshot.Child;
-import dev.refloat.plan.Unmanaged;
-import dev.refloat.plan.input.PlanInput;
-import dev.refloat.plan.step.Answer;
-import dev.refloat.plan.step.Notice;
-import dev.refloat.report.Metrics;
-import dev.refloat.report.Reporter;
+import dev.refloat.operator.polling.Triage;
+import dev.refloat.operator.report.Metrics;
+import dev.refloat.operator.report.Reporter;
+import dev.refloat.workload.Child;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,29 +36,27 @@ import java.util.function.Supplier;
  * starts its clocks again.
  */
 final class LabelPass {
-  private static final Set<Reason> ROUTINE =
-      Set.of(Reason.RolledOut, Reason.RollingOut, Reason.Applying, Reason.Recovering);
-
   private record Remembered(String uid, WorkloadStatus status, String announced) {}
 
   private final Api api;
   private final Supplier<Instant> clock;
-  private final Observer observer;
+  private final FeatureList features = Features.forOperator("");
+private final Observer observer;
   private final Reporter reporter;
   private final Metrics metrics;
-  private final Setbacks setbacks = new Setbacks();
+  private final FailedPasses failedPasses = new FailedPasses();
   private final Map<Subject, Remembered> memory = new ConcurrentHashMap<>();
 
   LabelPass(Api api, Supplier<Instant> clock, Metrics metrics) {
     this.api = api;
     this.clock = clock;
-    this.observer = new Observer(api);
+    this.observer = new Observer(api, features);
     this.reporter = new Reporter(api, metrics);
     this.metrics = metrics;
   }
 
   /** Returns when to look again; empty at rest. */
-  Optional<Visit> run(Subject subject) {
+  Optional<NextPass> run(Subject subject) {
     Optional<Child> set =
         observer
             .child(subject.kind(), subject.namespace(), subject.name())
@@ -72,16 +74,16 @@ final class LabelPass {
                         .isEmpty());
     if (set.isEmpty()) {
       memory.remove(subject);
-      setbacks.forget(subject);
+      failedPasses.forget(subject);
       return Optional.empty();
     }
     try {
-      Optional<Visit> next = step(subject, set.get());
-      setbacks.forget(subject);
+      Optional<NextPass> next = step(subject, set.get());
+      failedPasses.forget(subject);
       return next;
     } catch (ApiException e) {
-      setbacks.failed(subject, clock.get());
-      if (e.outdated() && setbacks.routine(subject)) {
+      failedPasses.failed(subject, clock.get());
+      if (e.outdated() && failedPasses.routine(subject)) {
         return Optional.of(Pass.AFTER_CONFLICT);
       }
       throw e;
@@ -90,7 +92,7 @@ final class LabelPass {
 
   void forget(Subject subject) {
     memory.remove(subject);
-    setbacks.forget(subject);
+    failedPasses.forget(subject);
     metrics.forgetNative(subject.kind(), subject.namespace(), subject.name());
   }
 
@@ -103,7 +105,7 @@ final class LabelPass {
                 .isPresent());
   }
 
-  private Optional<Visit> step(Subject subject, Child set) {
+  private Optional<NextPass> step(Subject subject, Child set) {
     Optional<Remembered> last =
         Optional.ofNullable(memory.get(subject)).filter(known -> known.uid().equals(set.uid()));
     Workload workload = set.standIn(last.map(Remembered::status).orElse(WorkloadStatus.NONE));
@@ -111,29 +113,28 @@ final class LabelPass {
         PassResult.take(
                 api,
                 call -> Answer.Verdicts.PENDING,
-                PlanInput.of(observer.unmanaged(set, workload), clock.get()),
+                RolloutContext.of(features, observer.unmanaged(set, workload), clock.get()),
                 Unmanaged::next,
-                decision -> true)
+                outcome -> true)
             .orElseThrow();
-    Standing standing = result.decision().standing();
-    boolean news =
-        !ROUTINE.contains(standing.reason())
-            && last.map(known -> !known.announced().equals(standing.message()))
-                .orElseGet(() -> !observer.wasAnnounced(set.meta(), standing.message()));
+    StatusMessage status = result.shown();
+    boolean routine = status.reason().topic() == Reason.Topic.ROUTINE;
+boolean news =
+        !routine
+            && last.map(known -> !known.announced().equals(status.message()))
+                .orElseGet(() -> !observer.wasAnnounced(set.meta(), status.message()));
     String announced =
-        ROUTINE.contains(standing.reason())
+        routine
             ? last.map(Remembered::announced).orElse("")
-            : standing.message();
+            : status.message();
     memory.put(
-        subject, new Remembered(set.uid(), result.status(workload, any -> List.of()), announced));
-    List<Notice> notices = new ArrayList<>(result.decision().events());
+        subject, new Remembered(set.uid(), result.status(any -> List.of()), announced));
+    List<Notice> notices = new ArrayList<>(result.events());
     if (news) {
-      notices.add(new Notice(standing.reason().name(), standing.message(), true));
+      notices.add(new Notice(status.reason().name(), status.message(), true));
     }
-    reporter.reportNative(set, notices, result.input().now());
-    return result
-        .decision()
-        .recheck()
-        .map(delay -> Triage.afterPass(Optional.of(delay), standing.reason()));
+    reporter.reportNative(set, notices, result.context().now());
+    return result.recheck()
+        .map(delay -> Triage.afterPass(Optional.of(delay), status.reason()));
   }
 }

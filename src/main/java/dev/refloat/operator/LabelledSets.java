@@ -1,6 +1,5 @@
 package dev.refloat.operator;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -8,6 +7,9 @@ import dev.refloat.api.Text;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.WatchPulse;
+import dev.refloat.operator.polling.Lane;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.dsl.Informable;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
@@ -142,7 +144,7 @@ final class LabelledSets implements AutoCloseable {
       watch
           .getStore()
           .list()
-          .forEach(set -> workers.add(Subject.of(Kind.STATEFUL_SET, set), Visit.now(Lane.BULK)));
+          .forEach(set -> workers.add(Subject.of(Kind.STATEFUL_SET, set), NextPass.now(Lane.BULK)));
       watch.close();
     }
     pulse.ended(ApiType.child(Kind.STATEFUL_SET).in(scope.namespace()), selector(scope));
@@ -169,12 +171,12 @@ final class LabelledSets implements AutoCloseable {
 
     @Override
     public void onDelete(WatchEntry.StatefulSet set, boolean finalStateUnknown) {
-      workers.add(Subject.of(Kind.STATEFUL_SET, set), Visit.now(Lane.BULK));
+      workers.add(Subject.of(Kind.STATEFUL_SET, set), NextPass.now(Lane.BULK));
     }
 
     private void visit(WatchEntry.StatefulSet set, Lane lane) {
       if (WatchEntry.of(set).shortOfPods()) {
-        workers.add(Subject.of(Kind.STATEFUL_SET, set), Visit.now(lane));
+        workers.add(Subject.of(Kind.STATEFUL_SET, set), NextPass.now(lane));
       }
     }
   }

@@ -1,29 +1,35 @@
 package dev.refloat.operator;
 
-import dev.refloat.act.Calls;
-import dev.refloat.act.HttpProbes;
+import dev.refloat.core.Act;
+import dev.refloat.core.FeatureList;
+
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
-import dev.refloat.api.Standing;
+import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Warning;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
+import dev.refloat.core.Answer;
+import dev.refloat.core.Freshness;
+import dev.refloat.core.Planner;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Snapshot;
+import dev.refloat.core.read.Observer;
+import dev.refloat.core.status.Warnings;
+import dev.refloat.gate.LeftClosed;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
-import dev.refloat.observe.Observer;
-import dev.refloat.observe.snapshot.Freshness;
-import dev.refloat.observe.snapshot.Snapshot;
-import dev.refloat.plan.LeftClosed;
-import dev.refloat.plan.Planner;
-import dev.refloat.plan.ReadStrategy;
-import dev.refloat.plan.input.PlanInput;
-import dev.refloat.plan.status.Warnings;
-import dev.refloat.plan.step.Answer;
-import dev.refloat.plan.step.Decision;
-import dev.refloat.report.Log;
-import dev.refloat.report.Metrics;
-import dev.refloat.report.Reporter;
-import dev.refloat.report.Statuses;
+import dev.refloat.operator.execute.Calls;
+import dev.refloat.operator.polling.Lane;
+import dev.refloat.operator.polling.Postponements;
+import dev.refloat.operator.polling.ReadStrategy;
+import dev.refloat.operator.polling.Triage;
+import dev.refloat.operator.report.Log;
+import dev.refloat.operator.report.Metrics;
+import dev.refloat.operator.report.Reporter;
+import dev.refloat.operator.report.Statuses;
+import dev.refloat.task.http.HttpProbes;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -33,20 +39,21 @@ import java.util.function.Supplier;
 
 /** One pass over one workload: observe, plan, act, report. It takes one step and never waits. */
 public final class Pass {
-  static final Visit AFTER_CONFLICT = new Visit(Lane.URGENT, Duration.ofMillis(50));
+  static final NextPass AFTER_CONFLICT = new NextPass(Lane.URGENT, Duration.ofMillis(50));
 
   private static final Duration QUOTA_CATCHES_UP = Duration.ofSeconds(5);
 
   private final Api api;
   private final Supplier<Instant> clock;
-  private final Observer observer;
+  private final FeatureList features;
+private final Observer observer;
   private final Reporter reporter;
   private final Metrics metrics;
   private final Optional<String> shard;
   private final Calls calls;
   private final Consumer<Subject> answered;
   private final Postponements postponements = new Postponements();
-  private final Setbacks setbacks = new Setbacks();
+  private final FailedPasses failedPasses = new FailedPasses();
 
   public Pass(Api api, Supplier<Instant> clock, Metrics metrics) {
     this(api, clock, metrics, new Calls(new HttpProbes(Optional.empty())::ask), "");
@@ -71,7 +78,8 @@ public final class Pass {
     this.api = api;
     this.clock = clock;
     this.shard = shard;
-    this.observer = new Observer(api, copyImage);
+    this.features = Features.forOperator(copyImage);
+this.observer = new Observer(api, features);
     this.reporter = new Reporter(api, metrics);
   }
 
@@ -79,11 +87,11 @@ public final class Pass {
   public Optional<Duration> run(Kind kind, String namespace, String name) {
     return visit(new Subject(kind, namespace, name))
         .filter(next -> next.lane() != Lane.RESYNC)
-        .map(Visit::delay);
+        .map(NextPass::delay);
   }
 
   /** Returns the next visit; empty if there is neither a resource of this shard nor a record. */
-  Optional<Visit> visit(Subject subject) {
+  Optional<NextPass> visit(Subject subject) {
     Kind kind = subject.kind();
     String namespace = subject.namespace();
     String name = subject.name();
@@ -108,7 +116,7 @@ public final class Pass {
       if (abandoned) {
         return Optional.of(run(subject, Optional.empty()));
       }
-      setbacks.forget(subject);
+      failedPasses.forget(subject);
       openIfLeftClosed(subject);
       return Optional.empty();
     } catch (RuntimeException e) {
@@ -128,24 +136,24 @@ public final class Pass {
             any -> observer.workload(subject.kind(), subject.namespace(), subject.name()).isEmpty())
         .ifPresent(
             child -> {
-              PlanInput input =
-                  PlanInput.of(
+              RolloutContext context =
+                  RolloutContext.of(features, 
                       observer.unmanaged(child, child.standIn(WorkloadStatus.NONE)), clock.get());
               PassResult result =
                   PassResult.take(
                           api,
                           call -> Answer.Verdicts.PENDING,
-                          input,
+                          context,
                           LeftClosed::next,
                           any -> true)
                       .orElseThrow();
-              reporter.reportLeftBehind(child, result.decision().events(), input.now());
+              reporter.reportLeftBehind(child, result.events(), context.now());
             });
   }
 
   /** Only an edit can change that, and the watch tells of one. */
-  private Visit refuse(Workload workload) {
-    Standing standing =
+  private NextPass refuse(Workload workload) {
+    StatusMessage status =
         Reason.SpecRefused.saying(
             workload.kind().managedKind()
                 + " "
@@ -154,11 +162,11 @@ public final class Pass {
                 + workload.beyondLimits().orElseThrow()
                 + ". Nothing was changed. Correct the resource.");
     reporter.report(
-        workload, Statuses.withOnly(workload, standing, clock.get()), List.of(), clock.get());
-    return Triage.afterPass(Optional.empty(), standing.reason());
+        workload, Statuses.withOnly(workload, status, clock.get()), List.of(), clock.get());
+    return Triage.afterPass(Optional.empty(), status.reason());
   }
 
-  private Visit run(Subject subject, Optional<Workload> workload) {
+  private NextPass run(Subject subject, Optional<Workload> workload) {
     boolean inGap = false;
     boolean reporting = false;
     try {
@@ -166,19 +174,18 @@ public final class Pass {
           observer.owners(subject.kind(), subject.namespace(), subject.name(), workload);
       inGap = owners.record().isPresent() && owners.child().isEmpty();
       PassResult result = fromCache(owners).orElseGet(() -> afresh(subject, owners));
-      if (!result.decision().waits()) {
-        setbacks.ended(subject, result.decision(), clock.get());
+      if (result.outcome() instanceof Act act) { failedPasses.ended(subject, act, clock.get());
       }
       reporting = true;
-      Visit next = Triage.afterPass(report(subject, result), result.decision().standing().reason());
-      if (result.decision().waits()) {
-        setbacks.forget(subject);
+      NextPass next = Triage.afterPass(report(subject, result), result.shown().reason());
+      if (result.write().isEmpty()) {
+        failedPasses.forget(subject);
       }
       return next;
     } catch (RuntimeException e) {
       Instant now = clock.get();
-      Duration lasted = Duration.between(setbacks.failed(subject, now), now);
-      if (e instanceof ApiException failure && failure.outdated() && setbacks.routine(subject)) {
+      Duration lasted = Duration.between(failedPasses.failed(subject, now), now);
+      if (e instanceof ApiException failure && failure.outdated() && failedPasses.routine(subject)) {
         Log.of(subject.kind(), subject.namespace(), subject.name())
             .debug(() -> "changed during a pass: " + failure.words());
         return AFTER_CONFLICT;
@@ -190,7 +197,7 @@ public final class Pass {
         reportFailure(
             subject,
             workload.get(),
-            Failures.standing(workload.get(), e, lasted, inGap),
+            Failures.status(workload.get(), e, lasted, inGap),
             reporting,
             e);
       }
@@ -199,15 +206,15 @@ public final class Pass {
   }
 
   private Optional<PassResult> fromCache(Snapshot owners) {
-    for (Freshness freshness : ReadStrategy.worthTrying(owners)) {
+    for (Freshness freshness : ReadStrategy.worthTrying(features, owners)) {
       Snapshot seen = observer.read(owners, freshness);
       Optional<PassResult> result =
           PassResult.take(
               api,
               call -> Answer.Verdicts.PENDING,
-              PlanInput.of(seen, clock.get()),
+              RolloutContext.of(features, seen, clock.get()),
               Planner::next,
-              decision -> ReadStrategy.suffices(freshness, seen, decision));
+              outcome -> ReadStrategy.suffices(freshness, seen, outcome));
       if (result.isPresent()) {
         return result;
       }
@@ -219,33 +226,33 @@ public final class Pass {
     return PassResult.take(
             api,
             call -> calls.answer(subject, call, () -> answered.accept(subject)),
-            PlanInput.of(observer.complete(owners), clock.get()),
+            RolloutContext.of(features, observer.complete(owners), clock.get()),
             Planner::next,
             any -> true)
         .orElseThrow();
   }
 
   private Optional<Duration> report(Subject subject, PassResult result) {
-    PlanInput input = result.input();
-    Decision decision = result.decision();
-    if (input.snapshot().workload().isEmpty()) {
-      reporter.log(input.snapshot(), decision.events());
-      return decision.recheck();
+    RolloutContext context = result.context();
+    
+    if (context.snapshot().workload().isEmpty()) {
+      reporter.log(context.snapshot(), result.events());
+      return result.recheck();
     }
-    Workload workload = input.snapshot().workload().get();
+    Workload workload = context.snapshot().workload().get();
     WorkloadStatus status =
-        result.status(workload, tracking -> Warnings.of(input, workload, tracking));
+        result.status(tracking -> Warnings.of(context, tracking));
     if (postponements.postpone(subject, workload, result, status)) {
-      reporter.announce(workload, status, decision.events(), input.now());
+      reporter.announce(workload, status, result.events(), context.now());
       return Optional.of(Postponements.LONGEST);
     }
-    reporter.report(workload, status, decision.events(), input.now());
+    reporter.report(workload, status, result.events(), context.now());
     postponements.drop(subject);
-    if (decision.recheck().isEmpty() && warnsAnewOfSurge(workload.status(), status)) {
+    if (result.recheck().isEmpty() && warnsAnewOfSurge(workload.status(), status)) {
       return Optional.of(QUOTA_CATCHES_UP);
     }
     // Until the child's controller has seen the new template, there is nothing more to say.
-    return result.startsRollout() ? Optional.of(Postponements.LONGEST) : decision.recheck();
+    return result.startsRollout() ? Optional.of(Postponements.LONGEST) : result.recheck();
   }
 
   /** A quota may still count an old pod that has just gone, and no watch tells when it stops. */
@@ -260,7 +267,7 @@ public final class Pass {
   private void reportFailure(
       Subject subject,
       Workload workload,
-      Standing standing,
+      StatusMessage status,
       boolean ofStatus,
       RuntimeException cause) {
     try {
@@ -273,7 +280,7 @@ public final class Pass {
         return;
       }
       reporter.report(
-          workload, Statuses.withOnly(workload, standing, clock.get()), List.of(), clock.get());
+          workload, Statuses.withOnly(workload, status, clock.get()), List.of(), clock.get());
       postponements.drop(subject);
     } catch (ApiException alsoFailed) {
       cause.addSuppressed(alsoFailed);

@@ -1,16 +1,19 @@
 package dev.refloat.operator;
 
+import dev.refloat.core.read.KeepsRecord;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.json.Json;
+import dev.refloat.operator.polling.Lane;
+import dev.refloat.operator.report.Log;
+import dev.refloat.workload.RecreateRecord;
+
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.POJONode;
-import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
-import dev.refloat.json.Json;
-import dev.refloat.observe.snapshot.MigrationRecord;
-import dev.refloat.observe.snapshot.RecreateRecord;
-import dev.refloat.report.Log;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -60,16 +63,16 @@ final class RecordReconciler implements Reconciler<RecordReconciler.ControllerRe
   public UpdateControl<ControllerRevision> reconcile(
       ControllerRevision revision, Context<ControllerRevision> context) {
     if (((POJONode) revision.getStatus()).getPojo() instanceof Subject subject) {
-      workers.add(subject, Visit.now(Lane.URGENT));
+      workers.add(subject, NextPass.now(Lane.URGENT));
     }
     return UpdateControl.noUpdate();
   }
 
   private static @Nullable Subject subjectOf(ControllerRevision revision) {
     ObjectMeta meta = revision.getMetadata();
-    Optional<String> migrating = MigrationRecord.setOf(meta.getName());
-    if (migrating.isPresent()) {
-      return new Subject(Kind.STATEFUL_SET, meta.getNamespace(), migrating.get());
+    Optional<String> ofFeature = Features.ALL.first(KeepsRecord.class, keeper -> keeper.setOf(meta.getName()));
+    if (ofFeature.isPresent()) {
+      return new Subject(Kind.STATEFUL_SET, meta.getNamespace(), ofFeature.get());
     }
     ObjectNode object = Json.object().set("data", revision.data);
     object

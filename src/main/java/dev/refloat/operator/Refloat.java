@@ -1,12 +1,15 @@
 package dev.refloat.operator;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.act.Calls;
-import dev.refloat.act.HttpProbes;
 import dev.refloat.api.Keys;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.WatchPulse;
-import dev.refloat.report.Metrics;
+import dev.refloat.operator.execute.Calls;
+import dev.refloat.operator.polling.Lane;
+import dev.refloat.operator.polling.WarningEvents;
+import dev.refloat.operator.report.Metrics;
+import dev.refloat.task.http.HttpProbes;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -72,7 +75,7 @@ public final class Refloat implements AutoCloseable {
                 settings.selector(),
                 new Calls(new HttpProbes(settings.prometheus())::ask),
                 settings.copyImage(),
-                subject -> workers.add(subject, Visit.now(Lane.URGENT))),
+                subject -> workers.add(subject, NextPass.now(Lane.URGENT))),
             new LabelPass(api, Instant::now, metrics),
             labelled::has);
     this.autoscalers = new AutoscalerPoll(api, settings, workers, dispatcher::withoutReplicas);

@@ -1,12 +1,13 @@
 package dev.refloat.operator;
 
+import dev.refloat.api.Keys;
+import dev.refloat.json.Json;
+
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.POJONode;
-import dev.refloat.api.Keys;
-import dev.refloat.json.Json;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -33,7 +34,7 @@ import java.util.stream.Stream;
  * @param setsReplicas whether its spec has that field
  * @param closedWithoutOwner whether it is closed, and could outlive its resource
  */
-record WatchEntry(
+public record WatchEntry(
     long inputs,
     boolean observed,
     String reason,

@@ -1,5 +1,8 @@
 package dev.refloat.operator;
 
+import dev.refloat.operator.polling.Agenda;
+import dev.refloat.operator.polling.Lane;
+
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -10,7 +13,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
 /** The threads that work off the agenda. The SDK's own queue has one lane, and no order of need. */
-final class Workers implements AutoCloseable {
+public final class Workers implements AutoCloseable {
   private static final Duration LAST_PASSES = Duration.ofSeconds(2);
 
   private final long epoch = System.nanoTime();
@@ -23,7 +26,7 @@ final class Workers implements AutoCloseable {
   private boolean closed;
 
   /** Each pass gives the next visit to its subject, if any, and must not throw. */
-  synchronized void start(int count, Function<Subject, Optional<Visit>> pass) {
+  public synchronized void start(int count, Function<Subject, Optional<NextPass>> pass) {
     for (int thread = 0; thread < count && !closed; thread++) {
       alive++;
       wanted++;
@@ -53,7 +56,7 @@ final class Workers implements AutoCloseable {
                     + " does not end");
   }
 
-  synchronized void add(Subject subject, Visit visit) {
+  public synchronized void add(Subject subject, NextPass visit) {
     long before = agenda.nextAt();
     agenda.add(subject, visit.lane(), now() + visit.delay().toNanos());
     if (agenda.nextAt() < before) {
@@ -61,7 +64,7 @@ final class Workers implements AutoCloseable {
     }
   }
 
-  synchronized void warned(Subject subject) {
+  public synchronized void warned(Subject subject) {
     long before = agenda.nextAt();
     agenda.warned(subject, now());
     if (agenda.nextAt() < before) {
@@ -73,7 +76,7 @@ final class Workers implements AutoCloseable {
     return agenda.laneOf(running);
   }
 
-  synchronized Duration roundOfProgress() {
+  public synchronized Duration roundOfProgress() {
     return agenda.roundOfProgress();
   }
 
@@ -81,7 +84,7 @@ final class Workers implements AutoCloseable {
     agenda.slowDown(now(), now() + pause.toNanos());
   }
 
-  private void work(Function<Subject, Optional<Visit>> pass) {
+  private void work(Function<Subject, Optional<NextPass>> pass) {
     try {
       for (Optional<Subject> next = take(); next.isPresent(); next = take()) {
         Subject subject = next.get();

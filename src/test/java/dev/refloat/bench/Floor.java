@@ -1,9 +1,10 @@
 package dev.refloat.bench;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.EventReason;
+
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.api.Notice;
 import dev.refloat.api.Reason;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
@@ -12,15 +13,17 @@ import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import dev.refloat.observe.snapshot.Child;
-import dev.refloat.plan.step.Notice;
-import dev.refloat.render.Children;
-import dev.refloat.render.DryRunObjects;
-import dev.refloat.render.Renderer;
-import dev.refloat.render.ResourceOwner;
-import dev.refloat.report.Metrics;
-import dev.refloat.report.Reporter;
-import dev.refloat.report.Statuses;
+import dev.refloat.operator.report.Metrics;
+import dev.refloat.operator.report.Reporter;
+import dev.refloat.operator.report.Statuses;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.render.Children;
+import dev.refloat.workload.render.DryRunObjects;
+import dev.refloat.workload.render.Renderer;
+import dev.refloat.workload.render.ResourceOwner;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -170,7 +173,7 @@ final class Floor {
                 Yaml.parse(
                     "{apiVersion: policy/v1, kind: Eviction, metadata: {name: %s}}"
                         .formatted(pod))));
-    report(workload, Reason.RollingOut, List.of(Notice.Action.PodEvicted.saying("Evicted.")));
+    report(workload, Reason.RollingOut, List.of(EventReason.PodEvicted.saying("Evicted.")));
   }
 
   private static String nextGeneration(JsonNode child) {
@@ -184,7 +187,7 @@ final class Floor {
             child, Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete), false);
     updated.withObjectProperty("metadata").remove("resourceVersion");
     tryAndSend(meta, Request.update(CHILD.at(meta.namespace(), meta.name()), updated));
-    report(workload, Reason.RollingOut, List.of(Notice.Action.Updated.saying("Updated.")));
+    report(workload, Reason.RollingOut, List.of(EventReason.Updated.saying("Updated.")));
   }
 
   private void tryAndSend(Meta resource, Request write) {

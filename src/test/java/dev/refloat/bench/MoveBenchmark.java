@@ -1,7 +1,5 @@
 package dev.refloat.bench;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.HelperPodsSpec;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -9,18 +7,21 @@ import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Daemon;
 import dev.refloat.cluster.Yaml;
+import dev.refloat.feature.migration.CopyPod;
+import dev.refloat.feature.migration.CopyUser;
+import dev.refloat.feature.migration.ProgramUser;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import dev.refloat.observe.snapshot.Child;
-import dev.refloat.observe.snapshot.Claim;
-import dev.refloat.observe.snapshot.Pod;
-import dev.refloat.render.CopyPod;
-import dev.refloat.render.CopyUser;
-import dev.refloat.render.HelperOwner;
-import dev.refloat.render.ProgramUser;
+import dev.refloat.task.HelperOwner;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.Pod;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;

@@ -1,7 +1,8 @@
 package dev.refloat.crd;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.Json;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,7 @@
 package dev.refloat.demo;
 
 import dev.refloat.fixture.Stage;
+
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;

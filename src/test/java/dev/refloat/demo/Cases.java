@@ -8,8 +8,9 @@ import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
-import dev.refloat.observe.snapshot.Child;
-import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;

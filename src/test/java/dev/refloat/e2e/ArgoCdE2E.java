@@ -1,9 +1,5 @@
 package dev.refloat.e2e;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
@@ -17,8 +13,13 @@ import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
-import dev.refloat.observe.snapshot.Claim;
-import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.Pod;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

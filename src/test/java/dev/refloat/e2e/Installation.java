@@ -1,9 +1,5 @@
 package dev.refloat.e2e;
 
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Command;
@@ -14,6 +10,11 @@ import dev.refloat.fixture.Helm;
 import dev.refloat.fixture.Stage;
 import dev.refloat.fixture.Tools;
 import dev.refloat.kube.ApiType;
+
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

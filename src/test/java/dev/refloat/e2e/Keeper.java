@@ -2,6 +2,7 @@ package dev.refloat.e2e;
 
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
+
 import java.util.List;
 
 /**

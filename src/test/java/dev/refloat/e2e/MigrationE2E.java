@@ -1,17 +1,11 @@
 package dev.refloat.e2e;
 
-import dev.refloat.kube.Request;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Yaml;
+import dev.refloat.feature.migration.MigrationRecord;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.Helm;
@@ -21,10 +15,16 @@ import dev.refloat.fixture.Tools;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
-import dev.refloat.observe.snapshot.Claim;
-import dev.refloat.observe.snapshot.MigrationRecord;
-import dev.refloat.observe.snapshot.Pod;
-import dev.refloat.observe.snapshot.Volume;
+import dev.refloat.kube.Request;
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.Volume;
+
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -102,7 +102,7 @@ stage.cluster().api().send(Request.apply(ApiType.STORAGE_CLASS.at("", "unserved"
     Api api = stage.cluster().api();
     String volume = Claim.of(stage.find(ApiType.CLAIM, "data-db-0").orElseThrow()).volumeName();
     db.edit(spec -> spec.claim("spec: {storageClassName: unserved}"))
-        .await("to begin its move", () -> !stage.list(ApiType.CLAIM, Keys.COPY_FOR).isEmpty());
+        .await("to begin its move", () -> !stage.list(ApiType.CLAIM, "refloat.dev/copy-for").isEmpty());
 
     stage
         .cluster()
@@ -344,11 +344,11 @@ stage.cluster().api().send(Request.apply(ApiType.STORAGE_CLASS.at("", "unserved"
     db.edit(forRename ? MigrationE2E::renamed : MigrationE2E::smallerAndLate);
     operator.runUntil(
         this::state,
-        write -> db.pod("db-0").filter(pod -> pod.held() && pod.meta().deleting()).isPresent());
+        write -> db.pod("db-0").filter(pod -> isHeld(pod) && pod.meta().deleting()).isPresent());
     String volume = claim("data-db-0").volumeName();
 
     cluster.kubectl("delete", "namespace", stage.namespace(), "--wait=false").run().orThrow();
-    operator.runUntil(this::state, write -> db.pod("db-0").filter(Pod::held).isEmpty());
+    operator.runUntil(this::state, write -> db.pod("db-0").filter(MigrationE2E::isHeld).isEmpty());
     // Kubernetes takes the kinds in any order. In this one, the move seems to be called off.
     stage.kubectl("delete", "msts", "db", "--ignore-not-found").run().orThrow();
     operator.runUntil(
@@ -412,4 +412,6 @@ stage.cluster().api().send(Request.apply(ApiType.STORAGE_CLASS.at("", "unserved"
                   .endsWith("equal\n");
             });
   }
+
+private static boolean isHeld(Pod pod) { return pod.meta().finalizers().contains("refloat.dev/migration"); }
 }

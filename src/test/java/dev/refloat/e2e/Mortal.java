@@ -1,17 +1,18 @@
 package dev.refloat.e2e;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.act.Calls;
-import dev.refloat.act.HttpProbes;
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.Request;
 import dev.refloat.operator.Pass;
-import dev.refloat.report.Metrics;
+import dev.refloat.operator.execute.Calls;
+import dev.refloat.operator.report.Metrics;
+import dev.refloat.task.http.HttpProbes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

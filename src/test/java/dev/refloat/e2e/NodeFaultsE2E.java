@@ -1,22 +1,22 @@
 package dev.refloat.e2e;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import dev.refloat.api.Keys;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Command;
-import dev.refloat.e2e.MigrationE2E.Phase;
+import dev.refloat.feature.migration.MigrationRecord;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.fixture.Tools;
 import dev.refloat.kube.ApiType;
-import dev.refloat.observe.snapshot.Claim;
-import dev.refloat.observe.snapshot.MigrationRecord;
-import dev.refloat.observe.snapshot.Node;
-import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.Node;
+import dev.refloat.workload.Pod;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.e2e.MigrationE2E.Phase;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -182,7 +182,7 @@ class NodeFaultsE2E {
         copying,
         move -> new Mortal(stage, move.db.name(), Installation.property("stuckCopyImage")),
         (move, write) ->
-            stage.list(ApiType.POD, Keys.COPY_FOR + "=msts." + move.db.name()).stream()
+            stage.list(ApiType.POD, "refloat.dev/copy-for" + "=msts." + move.db.name()).stream()
                 .map(Pod::of)
                 .anyMatch(Pod::started));
     moves.stream()

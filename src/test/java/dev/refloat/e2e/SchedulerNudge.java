@@ -1,12 +1,13 @@
 package dev.refloat.e2e;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import dev.refloat.observe.snapshot.Claim;
-import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.Pod;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -1,10 +1,5 @@
 package dev.refloat.it;
 
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Release;
 import dev.refloat.cluster.Binaries;
@@ -12,6 +7,12 @@ import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Helm;
 import dev.refloat.json.Json;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

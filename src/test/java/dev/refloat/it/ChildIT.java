@@ -1,14 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.GOOD;
-import static dev.refloat.fixture.Spec.NEVER_READY;
-import static dev.refloat.fixture.Spec.NEXT;
-import static dev.refloat.fixture.Spec.UNPULLABLE;
-import static dev.refloat.fixture.Spec.deployment;
-import static dev.refloat.fixture.Spec.statefulSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -21,6 +12,16 @@ import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
+
+import static dev.refloat.fixture.Spec.GOOD;
+import static dev.refloat.fixture.Spec.NEVER_READY;
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.UNPULLABLE;
+import static dev.refloat.fixture.Spec.deployment;
+import static dev.refloat.fixture.Spec.statefulSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

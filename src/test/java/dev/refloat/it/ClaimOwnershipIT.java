@@ -1,13 +1,14 @@
 package dev.refloat.it;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

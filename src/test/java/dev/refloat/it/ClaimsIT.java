@@ -1,14 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.CRASHING;
-import static dev.refloat.fixture.Spec.GOOD;
-import static dev.refloat.fixture.Spec.NEVER_READY;
-import static dev.refloat.fixture.Spec.NEXT;
-import static dev.refloat.fixture.Spec.UNPULLABLE;
-import static dev.refloat.fixture.Spec.statefulSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -22,8 +13,18 @@ import dev.refloat.fixture.SharedCluster;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import dev.refloat.observe.snapshot.Claim;
-import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.Pod;
+
+import static dev.refloat.fixture.Spec.CRASHING;
+import static dev.refloat.fixture.Spec.GOOD;
+import static dev.refloat.fixture.Spec.NEVER_READY;
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.UNPULLABLE;
+import static dev.refloat.fixture.Spec.statefulSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,11 +1,12 @@
 package dev.refloat.it;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.demo.Case;
 import dev.refloat.demo.Containers;
 import dev.refloat.demo.Finding;
 import dev.refloat.fixture.ClusterTest;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;

@@ -1,5 +1,13 @@
 package dev.refloat.it;
 
+import dev.refloat.api.Kind;
+import dev.refloat.cluster.Await;
+import dev.refloat.fixture.App;
+import dev.refloat.fixture.ChartRole;
+import dev.refloat.fixture.Cli;
+import dev.refloat.fixture.ClusterTest;
+import dev.refloat.workload.Child;
+
 import static dev.refloat.fixture.Spec.CRASHING;
 import static dev.refloat.fixture.Spec.NEXT;
 import static dev.refloat.fixture.Spec.UNPULLABLE;
@@ -8,13 +16,6 @@ import static dev.refloat.fixture.Spec.statefulSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.api.Kind;
-import dev.refloat.cluster.Await;
-import dev.refloat.fixture.App;
-import dev.refloat.fixture.ChartRole;
-import dev.refloat.fixture.Cli;
-import dev.refloat.fixture.ClusterTest;
-import dev.refloat.observe.snapshot.Child;
 import java.util.Map;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;

@@ -1,13 +1,14 @@
 package dev.refloat.it;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.cluster.LocalCluster;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.KilledRollout;
 import dev.refloat.fixture.SharedCluster;
 import dev.refloat.fixture.Spec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,8 +1,5 @@
 package dev.refloat.it;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
@@ -14,7 +11,11 @@ import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.KilledRollout;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
-import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.workload.Pod;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

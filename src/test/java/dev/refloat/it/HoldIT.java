@@ -1,5 +1,13 @@
 package dev.refloat.it;
 
+import dev.refloat.api.Keys;
+import dev.refloat.api.Reason;
+import dev.refloat.fixture.App;
+import dev.refloat.fixture.ClusterTest;
+import dev.refloat.fixture.Policy;
+import dev.refloat.fixture.Spec;
+import dev.refloat.kube.ApiType;
+
 import static dev.refloat.fixture.Spec.CRASHING;
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEXT;
@@ -8,13 +16,6 @@ import static dev.refloat.fixture.Spec.statefulSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.api.Keys;
-import dev.refloat.api.Reason;
-import dev.refloat.fixture.App;
-import dev.refloat.fixture.ClusterTest;
-import dev.refloat.fixture.Policy;
-import dev.refloat.fixture.Spec;
-import dev.refloat.kube.ApiType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,7 +1,5 @@
 package dev.refloat.it;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
@@ -13,6 +11,9 @@ import dev.refloat.fixture.SharedCluster;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.fixture.Tools;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

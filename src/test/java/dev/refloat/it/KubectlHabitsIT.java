@@ -1,13 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.GOOD;
-import static dev.refloat.fixture.Spec.NEXT;
-import static dev.refloat.fixture.Spec.deployment;
-import static dev.refloat.fixture.Spec.statefulSet;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Warning;
@@ -17,7 +9,16 @@ import dev.refloat.fixture.ChartPolicies;
 import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Spec;
-import dev.refloat.observe.snapshot.Child;
+import dev.refloat.workload.Child;
+
+import static dev.refloat.fixture.Spec.GOOD;
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.deployment;
+import static dev.refloat.fixture.Spec.statefulSet;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DisplayName;

@@ -1,12 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.CRASHING;
-import static dev.refloat.fixture.Spec.GOOD;
-import static dev.refloat.fixture.Spec.NEXT;
-import static dev.refloat.fixture.Spec.UNPULLABLE;
-import static dev.refloat.fixture.Spec.statefulSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.fixture.App;
@@ -14,6 +7,14 @@ import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Helm;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Twins;
+
+import static dev.refloat.fixture.Spec.CRASHING;
+import static dev.refloat.fixture.Spec.GOOD;
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.UNPULLABLE;
+import static dev.refloat.fixture.Spec.statefulSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

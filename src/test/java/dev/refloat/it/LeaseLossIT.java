@@ -1,7 +1,5 @@
 package dev.refloat.it;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Daemon;
@@ -13,6 +11,9 @@ import dev.refloat.fixture.SharedCluster;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.LeaseTenure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;

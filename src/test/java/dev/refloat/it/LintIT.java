@@ -1,6 +1,7 @@
 package dev.refloat.it;
 
 import dev.refloat.fixture.Tools;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +23,7 @@ class LintIT {
               "deploy/kubectl_complete-refloat")
           .and(
               "deploy/helm/post-renderer/refloat-post-renderer",
-              "src/main/resources/dev/refloat/render/copy.sh")
+              "src/main/resources/dev/refloat/feature/migration/copy.sh")
           .and(scripts.map(Path::toString).toArray(String[]::new))
           .run()
           .orThrow();

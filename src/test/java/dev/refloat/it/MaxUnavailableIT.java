@@ -1,5 +1,12 @@
 package dev.refloat.it;
 
+import dev.refloat.api.Reason;
+import dev.refloat.cluster.Binaries;
+import dev.refloat.fixture.App;
+import dev.refloat.fixture.ClusterTest;
+import dev.refloat.fixture.Spec;
+import dev.refloat.fixture.Stage;
+
 import static dev.refloat.fixture.Spec.CRASHING;
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEVER_READY;
@@ -9,12 +16,6 @@ import static dev.refloat.fixture.Spec.statefulSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.api.Reason;
-import dev.refloat.cluster.Binaries;
-import dev.refloat.fixture.App;
-import dev.refloat.fixture.ClusterTest;
-import dev.refloat.fixture.Spec;
-import dev.refloat.fixture.Stage;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;

@@ -1,10 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.NEXT;
-import static dev.refloat.fixture.Spec.statefulSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -16,6 +11,12 @@ import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Policy;
 import dev.refloat.fixture.SharedCluster;
 import dev.refloat.kube.ApiType;
+
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.statefulSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,10 +1,11 @@
 package dev.refloat.it;
 
+import dev.refloat.fixture.Spec;
+import dev.refloat.json.Json;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.fixture.Spec;
-import dev.refloat.json.Json;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collections;

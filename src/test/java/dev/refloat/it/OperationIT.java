@@ -1,12 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.CRASHING;
-import static dev.refloat.fixture.Spec.GOOD;
-import static dev.refloat.fixture.Spec.NEXT;
-import static dev.refloat.fixture.Spec.deployment;
-import static dev.refloat.fixture.Spec.statefulSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Daemon;
@@ -21,6 +14,14 @@ import dev.refloat.fixture.SharedCluster;
 import dev.refloat.fixture.StallingProxy;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
+
+import static dev.refloat.fixture.Spec.CRASHING;
+import static dev.refloat.fixture.Spec.GOOD;
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.deployment;
+import static dev.refloat.fixture.Spec.statefulSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,5 @@
 package dev.refloat.it;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Reason;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
@@ -13,6 +10,10 @@ import dev.refloat.fixture.ChartAccount;
 import dev.refloat.fixture.SharedCluster;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,13 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.GOOD;
-import static dev.refloat.fixture.Spec.NEXT;
-import static dev.refloat.fixture.Spec.deployment;
-import static dev.refloat.fixture.Spec.statefulSet;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
@@ -20,9 +12,18 @@ import dev.refloat.fixture.Row;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
-import dev.refloat.observe.snapshot.Child;
-import dev.refloat.observe.snapshot.Claim;
-import dev.refloat.render.Reapplied;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.render.Reapplied;
+
+import static dev.refloat.fixture.Spec.GOOD;
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.deployment;
+import static dev.refloat.fixture.Spec.statefulSet;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

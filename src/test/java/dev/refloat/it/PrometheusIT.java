@@ -1,20 +1,21 @@
 package dev.refloat.it;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.sun.net.httpserver.HttpServer;
-import dev.refloat.act.HttpProbes;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Verdict;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Daemon;
 import dev.refloat.cluster.LocalCluster;
+import dev.refloat.core.stage.PromQuery;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Tools;
-import dev.refloat.render.PromQuery;
+import dev.refloat.task.http.HttpProbes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;

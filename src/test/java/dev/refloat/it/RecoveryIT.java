@@ -1,5 +1,12 @@
 package dev.refloat.it;
 
+import dev.refloat.api.Reason;
+import dev.refloat.cluster.Await;
+import dev.refloat.cluster.StandInNode;
+import dev.refloat.fixture.App;
+import dev.refloat.fixture.ClusterTest;
+import dev.refloat.fixture.Policy;
+
 import static dev.refloat.fixture.Spec.CRASHING;
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEVER_READY;
@@ -8,12 +15,6 @@ import static dev.refloat.fixture.Spec.UNPULLABLE;
 import static dev.refloat.fixture.Spec.statefulSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.api.Reason;
-import dev.refloat.cluster.Await;
-import dev.refloat.cluster.StandInNode;
-import dev.refloat.fixture.App;
-import dev.refloat.fixture.ClusterTest;
-import dev.refloat.fixture.Policy;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.junit.jupiter.api.Test;

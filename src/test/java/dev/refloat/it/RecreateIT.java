@@ -1,5 +1,15 @@
 package dev.refloat.it;
 
+import dev.refloat.api.Meta;
+import dev.refloat.api.Reason;
+import dev.refloat.fixture.App;
+import dev.refloat.fixture.Cli;
+import dev.refloat.fixture.ClusterTest;
+import dev.refloat.fixture.Policy;
+import dev.refloat.kube.ApiType;
+import dev.refloat.workload.render.Children;
+import dev.refloat.workload.render.Immutables;
+
 import static dev.refloat.fixture.Spec.CRASHING;
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEVER_READY;
@@ -9,15 +19,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Meta;
-import dev.refloat.api.Reason;
-import dev.refloat.fixture.App;
-import dev.refloat.fixture.Cli;
-import dev.refloat.fixture.ClusterTest;
-import dev.refloat.fixture.Policy;
-import dev.refloat.kube.ApiType;
-import dev.refloat.render.Children;
-import dev.refloat.render.Immutables;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;

@@ -1,10 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.NEXT;
-import static dev.refloat.fixture.Spec.deployment;
-import static dev.refloat.fixture.Spec.statefulSet;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Binaries;
@@ -15,6 +10,12 @@ import dev.refloat.fixture.App;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiType;
+
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.deployment;
+import static dev.refloat.fixture.Spec.statefulSet;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,9 +1,5 @@
 package dev.refloat.it;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.fixture.App;
@@ -14,7 +10,12 @@ import dev.refloat.fixture.Stage;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.workload.Pod;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;

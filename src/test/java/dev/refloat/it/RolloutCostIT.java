@@ -1,12 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.CRASHING;
-import static dev.refloat.fixture.Spec.NEVER_READY;
-import static dev.refloat.fixture.Spec.NEXT;
-import static dev.refloat.fixture.Spec.statefulSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.cluster.Yaml;
@@ -17,10 +10,18 @@ import dev.refloat.fixture.Spec;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import dev.refloat.observe.snapshot.Child;
-import dev.refloat.observe.snapshot.Pod;
 import dev.refloat.operator.Pass;
-import dev.refloat.report.Metrics;
+import dev.refloat.operator.report.Metrics;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+
+import static dev.refloat.fixture.Spec.CRASHING;
+import static dev.refloat.fixture.Spec.NEVER_READY;
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.statefulSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,12 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.GOOD;
-import static dev.refloat.fixture.Spec.NEXT;
-import static dev.refloat.fixture.Spec.SICK;
-import static dev.refloat.fixture.Spec.UNPULLABLE;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
@@ -18,7 +11,15 @@ import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.workload.Pod;
+
+import static dev.refloat.fixture.Spec.GOOD;
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.SICK;
+import static dev.refloat.fixture.Spec.UNPULLABLE;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

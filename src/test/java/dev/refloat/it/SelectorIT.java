@@ -1,10 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.deployment;
-import static dev.refloat.fixture.Spec.statefulSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
@@ -15,6 +10,12 @@ import dev.refloat.fixture.Row;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiType;
+
+import static dev.refloat.fixture.Spec.deployment;
+import static dev.refloat.fixture.Spec.statefulSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;

@@ -1,16 +1,17 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.NEXT;
-import static dev.refloat.fixture.Spec.deployment;
-import static dev.refloat.fixture.Spec.statefulSet;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Operator;
 import dev.refloat.fixture.Row;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.deployment;
+import static dev.refloat.fixture.Spec.statefulSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;

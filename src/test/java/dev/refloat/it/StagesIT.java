@@ -1,11 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.fixture.Spec.GOOD;
-import static dev.refloat.fixture.Spec.NEXT;
-import static dev.refloat.fixture.Spec.SICK;
-import static dev.refloat.fixture.Spec.UNPULLABLE;
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -17,6 +11,13 @@ import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.operator.Settings;
+
+import static dev.refloat.fixture.Spec.GOOD;
+import static dev.refloat.fixture.Spec.NEXT;
+import static dev.refloat.fixture.Spec.SICK;
+import static dev.refloat.fixture.Spec.UNPULLABLE;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

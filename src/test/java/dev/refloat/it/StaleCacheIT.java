@@ -1,17 +1,18 @@
 package dev.refloat.it;
 
+import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
+import dev.refloat.api.Reason;
+import dev.refloat.fixture.App;
+import dev.refloat.fixture.ClusterTest;
+import dev.refloat.workload.Child;
+
 import static dev.refloat.fixture.Spec.CRASHING;
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEXT;
 import static dev.refloat.fixture.Spec.statefulSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.api.Kind;
-import dev.refloat.api.Meta;
-import dev.refloat.api.Reason;
-import dev.refloat.fixture.App;
-import dev.refloat.fixture.ClusterTest;
-import dev.refloat.observe.snapshot.Child;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;

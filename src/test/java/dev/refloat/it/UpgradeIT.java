@@ -1,11 +1,5 @@
 package dev.refloat.it;
 
-import static dev.refloat.it.ReleaseRecorder.MID_RECREATE;
-import static dev.refloat.it.ReleaseRecorder.NAMESPACE;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Binaries;
@@ -14,6 +8,13 @@ import dev.refloat.cluster.LocalCluster;
 import dev.refloat.cluster.StoredObjects;
 import dev.refloat.fixture.Http;
 import dev.refloat.fixture.SharedCluster;
+
+import static dev.refloat.it.ReleaseRecorder.MID_RECREATE;
+import static dev.refloat.it.ReleaseRecorder.NAMESPACE;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,13 +1,14 @@
 package dev.refloat.model;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Verdict;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

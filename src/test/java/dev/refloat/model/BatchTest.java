@@ -1,8 +1,9 @@
 package dev.refloat.model;
 
+import dev.refloat.fixture.Spec;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.fixture.Spec;
 import org.junit.jupiter.api.Test;
 
 /** How many pods go at once on a server that drops a StatefulSet's maxUnavailable. */

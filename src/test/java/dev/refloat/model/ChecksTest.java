@@ -1,10 +1,11 @@
 package dev.refloat.model;
 
+import dev.refloat.cluster.Yaml;
+import dev.refloat.fixture.Spec;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.cluster.Yaml;
-import dev.refloat.fixture.Spec;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -1,15 +1,15 @@
 package dev.refloat.model;
 
+import dev.refloat.cluster.Cluster;
+import dev.refloat.cluster.Yaml;
+import dev.refloat.fixture.Spec;
+import dev.refloat.kube.ApiType;
+
 import static dev.refloat.model.MigrationTest.assertAtRest;
 import static dev.refloat.model.MigrationTest.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Keys;
-import dev.refloat.cluster.Cluster;
-import dev.refloat.cluster.Yaml;
-import dev.refloat.fixture.Spec;
-import dev.refloat.kube.ApiType;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 
@@ -150,7 +150,7 @@ class CopyFromTest {
         .all(ApiType.REVISION)
         .forEach(revision -> db.store.delete(Cluster.path(revision), false));
 
-    assertThat(db.seconds(3).store.all().toString()).doesNotContain(Keys.MIGRATION);
+    assertThat(db.seconds(3).store.all().toString()).doesNotContain("refloat.dev/migration");
   }
 
   /** Until its pods are gone, Kubernetes deletes nothing else of it. */
@@ -177,7 +177,7 @@ class CopyFromTest {
       each.store.remove(each.store.get(Store.RESOURCE, "db").orElseThrow());
 
       assertThat(each.seconds(3).store.all().toString())
-          .doesNotContain(Keys.MIGRATION, Keys.COPY_FOR);
+          .doesNotContain("refloat.dev/migration", "refloat.dev/copy-for");
       assertThat(each.volumes.keeps("db-0")).isTrue();
     }
   }

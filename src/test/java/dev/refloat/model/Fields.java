@@ -1,7 +1,8 @@
 package dev.refloat.model;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.Json;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 
 /** Reads the model's objects, with none of the operator's code. */

@@ -1,10 +1,11 @@
 package dev.refloat.model;
 
+import dev.refloat.kube.Request;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.refloat.kube.Request;
 import java.util.HashMap;
 import java.util.Map;
 

@@ -1,7 +1,8 @@
 package dev.refloat.model;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.cluster.Cluster;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

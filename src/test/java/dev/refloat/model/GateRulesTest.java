@@ -1,12 +1,15 @@
 package dev.refloat.model;
 
-import static org.assertj.core.api.Assertions.assertThat;
+import dev.refloat.gate.Rule;
+import dev.refloat.operator.Features;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
-import dev.refloat.plan.disruption.rule.Rules;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,9 +34,9 @@ class GateRulesTest {
             Stream.of(GateRulesTest.class.getDeclaredMethods())
                 .map(method -> method.getName().replaceFirst("Keeps.*", ""))
                 .map(rule -> rule.toLowerCase(Locale.ROOT)))
-        .containsAll(Rules.names().stream().map(rule -> rule.toLowerCase(Locale.ROOT)).toList());
+        .containsAll(Features.ALL.all(Rule.class).stream().map(Rule::name).toList().stream().map(rule -> rule.toLowerCase(Locale.ROOT)).toList());
     assertThat(Files.readString(Path.of("docs/gate.md")))
-        .contains(Rules.names().stream().map(rule -> "| `" + rule + "` |").toList());
+        .contains(Features.ALL.all(Rule.class).stream().map(Rule::name).toList().stream().map(rule -> "| `" + rule + "` |").toList());
   }
 
   @ParameterizedTest

@@ -1,12 +1,13 @@
 package dev.refloat.model;
 
+import dev.refloat.api.WorkloadStatus;
+import dev.refloat.fixture.Spec;
+import dev.refloat.json.Json;
+
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.api.WorkloadStatus;
-import dev.refloat.fixture.Spec;
-import dev.refloat.json.Json;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

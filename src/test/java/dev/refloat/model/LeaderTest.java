@@ -1,10 +1,11 @@
 package dev.refloat.model;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;

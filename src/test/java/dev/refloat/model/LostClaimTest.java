@@ -1,14 +1,14 @@
 package dev.refloat.model;
 
+import dev.refloat.cluster.Yaml;
+import dev.refloat.kube.ApiType;
+
 import static dev.refloat.model.MigrationTest.assertAtRest;
 import static dev.refloat.model.MigrationTest.copying;
 import static dev.refloat.model.MigrationTest.db;
 import static dev.refloat.model.MigrationTest.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.api.Keys;
-import dev.refloat.cluster.Yaml;
-import dev.refloat.kube.ApiType;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -44,7 +44,7 @@ class LostClaimTest {
 
   /** The controller stands still, and then does all its work just before a volume is read. */
   private static void overtakeOnceThePodIsLetGo(World db) {
-    BooleanSupplier held = () -> db.store.pods().toString().contains(Keys.MIGRATION);
+    BooleanSupplier held = () -> db.store.pods().toString().contains("refloat.dev/migration");
     db.store.controllerLags = true;
     db.overtaken =
         request -> {

@@ -1,5 +1,8 @@
 package dev.refloat.model;
 
+import dev.refloat.api.Warning;
+import dev.refloat.fixture.Spec;
+
 import static dev.refloat.fixture.Spec.CRASHING;
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEXT;
@@ -7,8 +10,6 @@ import static dev.refloat.fixture.Spec.SICK;
 import static dev.refloat.fixture.Spec.UNPULLABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.api.Warning;
-import dev.refloat.fixture.Spec;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;

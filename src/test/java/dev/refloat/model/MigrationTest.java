@@ -1,13 +1,13 @@
 package dev.refloat.model;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Keys;
 import dev.refloat.api.StorageStatus;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -81,9 +81,9 @@ class MigrationTest {
     assertThat(db.workload().isReady()).as(db.message()).isTrue();
     assertThat(db.store.all().toString())
         .doesNotContain(
-            Keys.MIGRATION,
-            Keys.COPY_FOR,
-            Keys.RECLAIM_POLICY,
+            "refloat.dev/migration",
+            "refloat.dev/copy-for",
+            "refloat.dev/reclaim-policy",
             "Retain\",\"capacity",
             "Released",
             "Available");
@@ -322,7 +322,7 @@ class MigrationTest {
       assertThat(db.volumes.keeps("db-0")).isTrue();
       assertThat(db.store.pods()).isEmpty();
       assertThat(db.store.all().toString())
-          .doesNotContain(Keys.MIGRATION, Keys.COPY_FOR, "Released", "Available");
+          .doesNotContain("refloat.dev/migration", "refloat.dev/copy-for", "Released", "Available");
     }
   }
 
@@ -348,7 +348,7 @@ class MigrationTest {
   static void assertNothingIsHeld(World db) {
     assertThat(db.store.all())
         .as("after %s", db.writes)
-        .noneMatch(object -> object.at("/metadata/finalizers").toString().contains(Keys.MIGRATION));
+        .noneMatch(object -> object.at("/metadata/finalizers").toString().contains("refloat.dev/migration"));
   }
 
   private static List<String> retainedVolumes(World db) {

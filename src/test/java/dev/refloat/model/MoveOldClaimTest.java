@@ -1,15 +1,16 @@
 package dev.refloat.model;
 
+import dev.refloat.api.Meta;
+import dev.refloat.cluster.Cluster;
+import dev.refloat.fixture.Spec;
+import dev.refloat.kube.ApiType;
+
 import static dev.refloat.model.MigrationTest.assertAtRest;
 import static dev.refloat.model.MigrationTest.copying;
 import static dev.refloat.model.MigrationTest.db;
 import static dev.refloat.model.MigrationTest.ofClass;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.api.Meta;
-import dev.refloat.cluster.Cluster;
-import dev.refloat.fixture.Spec;
-import dev.refloat.kube.ApiType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;

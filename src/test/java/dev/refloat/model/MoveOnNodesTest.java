@@ -1,5 +1,8 @@
 package dev.refloat.model;
 
+import dev.refloat.cluster.Yaml;
+import dev.refloat.fixture.Spec;
+
 import static dev.refloat.model.MigrationTest.assertAtRest;
 import static dev.refloat.model.MigrationTest.copying;
 import static dev.refloat.model.MigrationTest.db;
@@ -7,9 +10,6 @@ import static dev.refloat.model.MigrationTest.ofClass;
 import static dev.refloat.model.MigrationTest.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.api.Keys;
-import dev.refloat.cluster.Yaml;
-import dev.refloat.fixture.Spec;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -100,7 +100,7 @@ class MoveOnNodesTest {
     World db = until(on("standard").edit(MigrationTest::shrink), "POST pods/db-0/eviction");
     World.THREE_NODES.forEach(db::cordon);
 
-    assertThat(db.seconds(40).store.pods().toString()).doesNotContain(Keys.MIGRATION);
+    assertThat(db.seconds(40).store.pods().toString()).doesNotContain("refloat.dev/migration");
 
     assertThat(db.message()).contains("cannot be scheduled", "kubectl refloat retry");
   }

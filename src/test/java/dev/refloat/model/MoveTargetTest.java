@@ -1,5 +1,9 @@
 package dev.refloat.model;
 
+import dev.refloat.cluster.Yaml;
+import dev.refloat.fixture.Spec;
+import dev.refloat.kube.ApiType;
+
 import static dev.refloat.model.MigrationTest.assertAtRest;
 import static dev.refloat.model.MigrationTest.db;
 import static dev.refloat.model.MigrationTest.ofClass;
@@ -7,9 +11,6 @@ import static dev.refloat.model.MigrationTest.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.cluster.Yaml;
-import dev.refloat.fixture.Spec;
-import dev.refloat.kube.ApiType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

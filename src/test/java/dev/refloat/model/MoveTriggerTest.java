@@ -1,5 +1,7 @@
 package dev.refloat.model;
 
+import dev.refloat.cluster.Yaml;
+
 import static dev.refloat.model.MigrationTest.assertAtRest;
 import static dev.refloat.model.MigrationTest.copying;
 import static dev.refloat.model.MigrationTest.db;
@@ -8,7 +10,6 @@ import static dev.refloat.model.MigrationTest.until;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.cluster.Yaml;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

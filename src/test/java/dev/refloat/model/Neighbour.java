@@ -1,6 +1,7 @@
 package dev.refloat.model;
 
 import dev.refloat.cluster.Cluster;
+
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,14 +1,15 @@
 package dev.refloat.model;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Conditions;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
-import dev.refloat.render.Children;
+import dev.refloat.workload.render.Children;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;

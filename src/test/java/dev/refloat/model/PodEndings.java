@@ -1,10 +1,11 @@
 package dev.refloat.model;
 
+import dev.refloat.kube.ApiType;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.kube.ApiType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,11 +1,12 @@
 package dev.refloat.model;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.api.Meta;
 import dev.refloat.api.State;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -1,8 +1,9 @@
 package dev.refloat.model;
 
+import dev.refloat.fixture.Spec;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.fixture.Spec;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

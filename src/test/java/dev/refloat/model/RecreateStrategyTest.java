@@ -1,9 +1,10 @@
 package dev.refloat.model;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

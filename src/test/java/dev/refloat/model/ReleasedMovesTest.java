@@ -1,11 +1,12 @@
 package dev.refloat.model;
 
+import dev.refloat.cluster.Cluster;
+import dev.refloat.json.Json;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.cluster.Cluster;
-import dev.refloat.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,10 @@
 package dev.refloat.model;
 
+import dev.refloat.api.Meta;
+import dev.refloat.cluster.Yaml;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiType;
+
 import static dev.refloat.model.MigrationTest.assertAtRest;
 import static dev.refloat.model.MigrationTest.db;
 import static dev.refloat.model.MigrationTest.until;
@@ -7,11 +12,6 @@ import static dev.refloat.model.MigrationTest.untilPhase;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Keys;
-import dev.refloat.api.Meta;
-import dev.refloat.cluster.Yaml;
-import dev.refloat.json.Json;
-import dev.refloat.kube.ApiType;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -82,9 +82,9 @@ class RestoredMoveTest {
   private static ObjectNode asFormat1(ObjectNode record) {
     ObjectNode old = record.deepCopy();
     ObjectNode plan =
-        Json.copy(Json.parse(Meta.of(record).annotation(Keys.MIGRATION).orElseThrow()));
+        Json.copy(Json.parse(Meta.of(record).annotation("refloat.dev/migration").orElseThrow()));
     old.withObject("/metadata/annotations")
-        .put(Keys.MIGRATION, Json.write(plan.without("recordUid")));
+        .put("refloat.dev/migration", Json.write(plan.without("recordUid")));
     old.putObject("data").put("format", 1);
     return old;
   }

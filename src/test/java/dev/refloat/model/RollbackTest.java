@@ -1,11 +1,12 @@
 package dev.refloat.model;
 
+import dev.refloat.fixture.Spec;
+
 import static dev.refloat.fixture.Spec.CRASHING;
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.fixture.Spec;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 

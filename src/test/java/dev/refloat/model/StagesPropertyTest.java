@@ -1,12 +1,13 @@
 package dev.refloat.model;
 
+import dev.refloat.api.RolloutStatus;
+import dev.refloat.fixture.Spec;
+import dev.refloat.kube.ApiType;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.RolloutStatus;
-import dev.refloat.fixture.Spec;
-import dev.refloat.kube.ApiType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,8 +1,9 @@
 package dev.refloat.model;
 
+import dev.refloat.fixture.Spec;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.fixture.Spec;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,9 +1,5 @@
 package dev.refloat.model;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -14,6 +10,11 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -250,7 +251,7 @@ final class Store implements Api {
     String labels = list.query().getOrDefault("labelSelector", "");
     String fields = list.query().getOrDefault("fieldSelector", "");
     String key = labels.split("=", -1)[0];
-    if (List.of(Keys.HELPER_OF, Keys.COPY_FOR, Keys.RETIRED_FROM).contains(key)) {
+    if (List.of(Keys.HELPER_OF, "refloat.dev/copy-for", Keys.RETIRED_FROM).contains(key)) {
       return object -> labelsOf(object).has(key);
     }
     if (labels.startsWith(Keys.RECORD)) {

@@ -1,14 +1,14 @@
 package dev.refloat.model;
 
+import dev.refloat.cluster.Yaml;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiType;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import dev.refloat.api.Keys;
-import dev.refloat.cluster.Yaml;
-import dev.refloat.json.Json;
-import dev.refloat.kube.ApiType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -91,7 +91,7 @@ final class Volumes {
   }
 
   static boolean isCopy(JsonNode pod) {
-    return pod.at("/metadata/labels").has(Keys.COPY_FOR);
+    return pod.at("/metadata/labels").has("refloat.dev/copy-for");
   }
 
   static boolean waitsForPod(JsonNode claim) {

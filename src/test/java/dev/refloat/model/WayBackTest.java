@@ -1,5 +1,7 @@
 package dev.refloat.model;
 
+import dev.refloat.api.Warning;
+
 import static dev.refloat.fixture.Spec.CRASHING;
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEXT;
@@ -7,7 +9,6 @@ import static dev.refloat.fixture.Spec.SICK;
 import static dev.refloat.fixture.Spec.UNPULLABLE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.api.Warning;
 import java.time.Duration;
 import java.util.Set;
 import java.util.function.UnaryOperator;

@@ -1,26 +1,27 @@
 package dev.refloat.model;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.act.Calls;
-import dev.refloat.act.Switches;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
+import dev.refloat.cli.inspect.Promotions;
+import dev.refloat.cli.inspect.Switches;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
-import dev.refloat.inspect.Promotions;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import dev.refloat.observe.snapshot.Child;
 import dev.refloat.operator.Pass;
-import dev.refloat.report.Metrics;
+import dev.refloat.operator.execute.Calls;
+import dev.refloat.operator.report.Metrics;
+import dev.refloat.workload.Child;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;

@@ -1,13 +1,14 @@
 package dev.refloat.operator;
 
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.refloat.core.Writes;
+import dev.refloat.core.Act;
 
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.State;
 import dev.refloat.api.WorkloadStatus;
+import dev.refloat.core.Action;
 import dev.refloat.fixture.Conditions;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
@@ -18,9 +19,11 @@ import dev.refloat.kube.Backpressure;
 import dev.refloat.kube.Clients;
 import dev.refloat.kube.HttpApi;
 import dev.refloat.kube.Request;
-import dev.refloat.plan.step.Decision;
-import dev.refloat.plan.step.Step;
-import dev.refloat.report.Metrics;
+import dev.refloat.operator.report.Metrics;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -152,7 +155,7 @@ class ServerTroubleTest {
             any -> false);
 
     assertThat(dispatcher.visit(new Subject(Kind.DEPLOYMENT, "test", "web")))
-        .map(Visit::delay)
+        .map(NextPass::delay)
         .contains(Duration.ofSeconds(7));
     assertThat(sent).allMatch(request -> request.method().equals("GET"));
   }
@@ -191,10 +194,10 @@ class ServerTroubleTest {
 
   @Test
   void failuresLastFromTheFirstOfThemAndNotFromTheWriteBefore() {
-    Setbacks setbacks = new Setbacks();
+    FailedPasses setbacks = new FailedPasses();
     Subject web = new Subject(Kind.DEPLOYMENT, "test", "web");
-    Step write = new Step.DropRecord(Meta.of(Json.object()));
-    setbacks.ended(web, Decision.take(write, Reason.Applying.saying("")), now);
+    Action.Write write = Writes.deletePod(Meta.of(Json.object()));
+    setbacks.ended(web, new Act(write, Reason.Applying.saying("")), now);
 
     assertThat(setbacks.failed(web, now.plusSeconds(60))).isEqualTo(now.plusSeconds(60));
     assertThat(setbacks.failed(web, now.plusSeconds(70))).isEqualTo(now.plusSeconds(60));

@@ -1,9 +1,10 @@
 package dev.refloat.operator;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.api.Keys;
 import dev.refloat.json.Json;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,11 +1,13 @@
 package dev.refloat.operator;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.kube.Api;
-import dev.refloat.report.Metrics;
+import dev.refloat.operator.polling.Lane;
+import dev.refloat.operator.report.Metrics;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -27,7 +29,7 @@ class WorkersTest {
           });
       assertThat(workers.problem(LONG)).isEmpty();
 
-      workers.add(DB, Visit.now(Lane.USUAL));
+      workers.add(DB, NextPass.now(Lane.USUAL));
 
       Await.until("the probe to fail", () -> workers.problem(LONG).isPresent());
       assertThat(workers.problem(LONG)).contains("1 of 2 workers have ended");
@@ -36,10 +38,10 @@ class WorkersTest {
 
   @Test
   void aPassThatNeverEndsFailsTheProbe() {
-    CompletableFuture<Optional<Visit>> end = new CompletableFuture<>();
+    CompletableFuture<Optional<NextPass>> end = new CompletableFuture<>();
     try (Workers workers = new Workers()) {
       workers.start(1, subject -> end.join());
-      workers.add(DB, Visit.now(Lane.USUAL));
+      workers.add(DB, NextPass.now(Lane.USUAL));
 
       Await.until("the probe to fail", () -> workers.problem(Duration.ZERO).isPresent());
       assertThat(workers.problem(Duration.ZERO).orElseThrow()).contains("test/db");
@@ -57,7 +59,7 @@ class WorkersTest {
           throw new NoClassDefFoundError("on purpose");
         };
     Metrics metrics = new Metrics();
-    CompletableFuture<Optional<Visit>> next = new CompletableFuture<>();
+    CompletableFuture<Optional<NextPass>> next = new CompletableFuture<>();
     try (Workers workers = new Workers()) {
       Dispatcher dispatcher =
           new Dispatcher(
@@ -72,10 +74,10 @@ class WorkersTest {
             return Optional.empty();
           });
 
-      workers.add(DB, Visit.now(Lane.RESYNC));
+      workers.add(DB, NextPass.now(Lane.RESYNC));
 
       Await.until("the pass to end", next::isDone);
-      assertThat(next.join()).map(Visit::lane).contains(Lane.RESYNC);
+      assertThat(next.join()).map(NextPass::lane).contains(Lane.RESYNC);
     }
   }
 }

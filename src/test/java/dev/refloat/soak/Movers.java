@@ -1,15 +1,15 @@
 package dev.refloat.soak;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
-import dev.refloat.observe.snapshot.Pod;
+import dev.refloat.workload.Pod;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -126,8 +126,8 @@ final class Movers {
         .map(Meta::of)
         .filter(
             meta ->
-                meta.labels().containsKey(Keys.COPY_FOR)
-                    || meta.finalizers().contains(Keys.MIGRATION))
+                meta.labels().containsKey("refloat.dev/copy-for")
+                    || meta.finalizers().contains("refloat.dev/migration"))
         .forEach(meta -> problems.add(meta.name() + " is left over"));
     return problems;
   }

@@ -1,7 +1,8 @@
 package dev.refloat.soak;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.fixture.Spec;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,6 +1,7 @@
 package dev.refloat.soak;
 
 import dev.refloat.cluster.Binaries;
+
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

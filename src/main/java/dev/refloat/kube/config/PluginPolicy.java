@@ -1,7 +1,8 @@
 package dev.refloat.kube.config;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.Json;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -1,0 +1,107 @@
+package dev.refloat.cli.inspect;
+
+import dev.refloat.operator.Features;
+
+import dev.refloat.api.RefloatSpec;
+import dev.refloat.api.Workload;
+import dev.refloat.core.DesiredState;
+import dev.refloat.core.Snapshot;
+import dev.refloat.core.read.Observer;
+import dev.refloat.core.rollout.GoodTemplate;
+import dev.refloat.kube.Api;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Revision;
+import dev.refloat.workload.render.PodTemplate;
+import dev.refloat.workload.render.Renderer;
+import dev.refloat.workload.render.TemplateChanges;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** The templates that a workload has had, oldest first. */
+public record History(Workload workload, Optional<Child> child, List<Revision> revisions) {
+
+  /**
+   * One revision.
+   *
+   * @param current whether the child has its template now
+   * @param changed the fields in which its template differs from the one before; no values, which
+   *     may be secret
+   */
+  public record Entry(
+      long revision,
+      String name,
+      String created,
+      boolean current,
+      List<String> images,
+      List<String> changed) {}
+
+  public static History read(Api api, Workload workload) {
+    Snapshot snapshot = Observer.forReport(api, Features.ALL).supposing(workload);
+    Optional<Child> child = snapshot.child().filter(DesiredState.of(Features.ALL, workload, snapshot)::owns);
+    if (snapshot.record().isPresent()) {
+      throw new IllegalStateException(
+          snapshot.title() + " is being recreated. Try again when that has finished.");
+    }
+    return new History(
+        workload,
+        child,
+        child.map(snapshot::historyOf).orElse(List.of()).stream()
+            .sorted(Comparator.comparingLong(Revision::number))
+            .toList());
+  }
+
+  public List<Entry> entries() {
+    List<Entry> entries = new ArrayList<>();
+    for (int index = 0; index < revisions.size(); index++) {
+      Revision revision = revisions.get(index);
+      PodTemplate template = revision.template();
+      entries.add(
+          new Entry(
+              revision.number(),
+              revision.meta().name(),
+              revision.meta().created().toString(),
+              child.filter(live -> live.template().sameAs(template)).isPresent(),
+              template.images(),
+              index == 0
+                  ? List.of()
+                  : TemplateChanges.between(revisions.get(index - 1).template(), template)));
+    }
+    return entries;
+  }
+
+  public PodTemplate askedFor(Revision revision) {
+    return revision.askedTemplate(workload.kind());
+  }
+
+  /** The resource's own. */
+  public PodTemplate wanted() {
+    return Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete).template();
+  }
+
+  /**
+   * The newest with another template than the resource's. After a rollback that is the one in
+   * force.
+   */
+  public Optional<Revision> previous() {
+    boolean arrived =
+        child.filter(live -> live.lastApplied().template().equals(wanted())).isPresent();
+    return revisions.stream()
+        .filter(revision -> !askedFor(revision).equals(wanted()))
+        .filter(revision -> !arrived || !isLive(revision))
+        .reduce((older, newer) -> newer);
+  }
+
+  private boolean isLive(Revision revision) {
+    PodTemplate live = child.orElseThrow().template();
+    return revision.predatesRefloat()
+        ? askedFor(revision).sameAs(live.withoutRestart())
+        : revision.template().sameAs(live);
+  }
+
+  public Optional<PodTemplate> lastGood() {
+    return child.flatMap(live -> GoodTemplate.of(live, revisions, workload.status().tracking()));
+  }
+}

@@ -1,0 +1,28 @@
+package dev.refloat.core;
+
+import dev.refloat.api.StatusMessage;
+import java.util.Optional;
+
+/**
+ * Why a workload waits, or that it is finished. This is a finding and not yet an outcome: a missed
+ * deadline may outweigh it, and a feature may use the wait for other work.
+ *
+ * @param pace how soon to look again; empty at rest
+ * @param needs the least read that this finding may rest on
+ * @param keepsTurn whether the pod that is next to go stays so, and waits only for a moment
+ */
+public record Assessment(StatusMessage status, Optional<Pace> pace, Freshness needs, boolean keepsTurn) {
+  public static Assessment waiting(StatusMessage status) { return waiting(status, Freshness.FRESH); }
+
+  public static Assessment waiting(StatusMessage status, Freshness needs) { return new Assessment(status, Optional.of(Pace.USUAL), needs, false); }
+
+  public static Assessment atRest(StatusMessage status, Freshness needs) { return new Assessment(status, Optional.empty(), needs, false); }
+
+  public Assessment at(Pace other) { return new Assessment(status, Optional.of(other), needs, keepsTurn); }
+
+  public Assessment saying(StatusMessage other) { return new Assessment(other, pace, needs, keepsTurn); }
+
+  public Assessment keepingTurn(boolean keeps) { return new Assessment(status, pace, needs, keeps); }
+
+  public Outcome outcome() { return pace.isPresent() ? new Wait(this) : new Done(this); }
+}

@@ -1,0 +1,96 @@
+package dev.refloat.core;
+
+import dev.refloat.api.StatusMessage;
+import java.util.List;
+import java.util.Map;
+import dev.refloat.api.Reason;
+import java.time.Instant;
+import dev.refloat.api.Workload;
+import dev.refloat.api.RefloatSpec;
+import dev.refloat.api.WorkloadStatus;
+import java.util.Optional;
+import dev.refloat.workload.Child;
+import java.util.function.Supplier;
+import java.util.HashMap;
+
+/** All that a pass decides on: what was read, what the resource asks for, and the answers so far. */
+public final class RolloutContext {
+  private final FeatureList features;
+  private final Snapshot snapshot;
+  private final Optional<DesiredState> desired;
+  private final Map<Action, Answer> answers;
+  private final Instant now;
+  private final Map<List<Object>, Object> derived = new HashMap<>();
+
+  private RolloutContext(FeatureList features, Snapshot snapshot, Optional<DesiredState> desired, Map<Action, Answer> answers, Instant now) {
+    this.features = features;
+    this.snapshot = snapshot;
+    this.desired = desired;
+    this.answers = answers;
+    this.now = now;
+  }
+
+  public static RolloutContext of(FeatureList features, Snapshot snapshot, Instant now) {
+    return new RolloutContext(features, snapshot, snapshot.workload().map(workload -> DesiredState.of(features, workload, snapshot)), Map.of(), now);
+  }
+
+  /** With the answer to a question, or the refusal of a write. */
+  public RolloutContext with(Action action, Answer answer) {
+    Map<Action, Answer> all = new HashMap<>(answers);
+    all.put(action, answer);
+    return new RolloutContext(features, snapshot, desired, Map.copyOf(all), now);
+  }
+
+  /** If the resource is gone, the rules judge by what that child itself asks for. */
+  public RolloutContext orStandIn(Child child) {
+    return desired.isPresent() ? this : new RolloutContext(features, snapshot, Optional.of(DesiredState.of(features, child.standIn(WorkloadStatus.NONE), snapshot)), answers, now);
+  }
+
+  public FeatureList features() { return features; }
+
+  public Snapshot snapshot() { return snapshot; }
+
+  public Map<Action, Answer> answers() { return answers; }
+
+  public Instant now() { return now; }
+
+  /** Empty if the resource is gone. A recreate and a move are finished all the same. */
+  public Optional<DesiredState> ifResource() { return desired; }
+
+  /** For code that runs only while there is a resource. */
+  public DesiredState desired() { return desired.orElseThrow(); }
+
+  public Workload workload() { return desired().workload(); }
+
+  public RefloatSpec options() { return workload().options(); }
+
+  /** Works something out about a child once, however many features ask for it. */
+  @SuppressWarnings("unchecked") // The caller keeps to one type of value for its key.
+  public <T> T once(Class<?> key, Child child, Supplier<T> workOut) {
+    List<Object> both = List.of(key, child);
+    Object known = derived.get(both);
+    if (known == null) {
+      known = workOut.get();
+      derived.put(both, known);
+    }
+    return (T) known;
+  }
+
+  public Optional<Answer.Refused> refusal(Action action) {
+    return answers.get(action) instanceof Answer.Refused refused ? Optional.of(refused) : Optional.empty();
+  }
+
+  /** Present if the outcome is a write that the server has refused in this pass. */
+  public Optional<Answer.Refused> refusal(Outcome outcome) {
+    return outcome instanceof Act act ? refusal(act.write()) : Optional.empty();
+  }
+
+  public String title() { return snapshot.title(); }
+
+  /** A command of the kubectl plugin for this workload. */
+  public String command(String words) {
+    return "kubectl refloat %s -n %s %s/%s".formatted(words, snapshot.namespace(), snapshot.kind().shortName(), snapshot.name());
+  }
+
+  public StatusMessage applying() { return Reason.Applying.saying("Waiting for Kubernetes to take up the new spec of " + title() + "."); }
+}

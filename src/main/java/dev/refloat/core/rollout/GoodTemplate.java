@@ -1,0 +1,86 @@
+package dev.refloat.core.rollout;
+
+import dev.refloat.api.Tracking;
+import dev.refloat.core.Snapshot;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.Revision;
+import dev.refloat.workload.render.Fallback;
+import dev.refloat.workload.render.Manifest;
+import dev.refloat.workload.render.PodTemplate;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Finds the template to go back to. Status has only its digests. */
+public final class GoodTemplate {
+  private GoodTemplate() {}
+
+  /**
+   * A revision from before Refloat comes last. It has others' fields too, which the next edit would
+   * remove, and so restart every pod.
+   */
+  public static Optional<PodTemplate> of(Child child, List<Revision> history, Tracking tracking) {
+    Optional<PodTemplate> noted = Fallback.notedOn(child.meta()).map(Fallback::template);
+    Optional<Tracking.Template> good = tracking.wayBack();
+    Stream<PodTemplate> known =
+        Stream.of(
+                Stream.of(child.lastApplied().template()),
+                noted.stream(),
+                history.stream().map(revision -> revision.askedTemplate(child.kind())))
+            .flatMap(templates -> templates);
+    return known
+        .filter(
+            template ->
+                good.filter(digests -> digests.asked().equals(template.digest())).isPresent())
+        .findFirst()
+        .or(() -> noted.filter(template -> !hasCrashed(template, tracking)))
+        .or(
+            () ->
+                history.stream()
+                    .map(revision -> revision.template().withoutRestart())
+                    .filter(
+                        template ->
+                            good.filter(digests -> digests.stored().equals(template.storedDigest()))
+                                .isPresent())
+                    .findFirst());
+  }
+
+  /** Whether it was fully available, and has lost that standing. */
+  public static boolean hasCrashed(PodTemplate asked, Tracking tracking) {
+    return tracking.proof() != null
+        && tracking.proof().crashed()
+        && asked.digest().equals(tracking.goodTemplate());
+  }
+
+  /** Of a child that is being adopted: the oldest revision that has pods, all of them Ready. */
+  public static Optional<PodTemplate> atAdoption(Snapshot snapshot, Child child) {
+    List<Pod> pods = snapshot.podsOf(child).stream().filter(Pod::stays).toList();
+    return snapshot.historyOf(child).stream()
+        .sorted(Comparator.comparingLong(Revision::number))
+        .filter(
+            revision ->
+                pods.stream()
+                    .filter(pod -> pod.isOf(revision.meta().name()))
+                    .map(Pod::ready)
+                    .distinct()
+                    .toList()
+                    .equals(List.of(true)))
+        .findFirst()
+        .map(revision -> revision.template().withoutRestart());
+  }
+
+  /** Why the child cannot have that template again. */
+  public static Optional<String> misfit(Child child, Manifest wanted, PodTemplate good) {
+    // With a good template the rest of a held edit would go ahead.
+    List<String> pending = child.immutableChanges(wanted);
+    return pending.isEmpty()
+        ? child.misfit(good).map(words -> "its last good template no longer fits: " + words)
+        : Optional.of(
+            "the edit also changes its "
+                + String.join(", ", pending)
+                + ", and only a template can be aborted. Revert the edit.");
+  }
+}

@@ -1,0 +1,133 @@
+package dev.refloat.core.stage;
+
+import dev.refloat.core.ClaimReplacement;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Text;
+import dev.refloat.api.Tracking;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.Ordinals;
+import dev.refloat.core.rollout.OutdatedPods;
+import dev.refloat.core.rollout.RolloutPolicy;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.render.Promotion;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Tells the stages what a child's pods are to get. */
+public final class CurrentStages {
+  private CurrentStages() {}
+
+  /**
+   * Empty for a resource with no stages and no rollback to try, while they cannot be read whole,
+   * and while the child does not show what its pods are to get.
+   */
+  public static Optional<CanaryProgress> of(RolloutContext context, Child child) {
+return context.once(CanaryProgress.class, child, () -> workOut(context, child));
+}
+
+private static Optional<CanaryProgress> workOut(RolloutContext context, Child child) {
+    if (!(context.workload().hasStages() || context.desired().goesBack(child))
+        || context.desired().unusable()
+        || !context.desired().owns(child)
+        || !child.observed()
+        || child.meta().annotation(Keys.INTERIM).isPresent()) {
+      return Optional.empty();
+    }
+    RolloutPolicy policy = RolloutPolicy.of(context, child);
+    boolean halted =
+        context.desired().suspended()
+            || !policy.rolls()
+            || (policy.paused() && child.promotion().filter(Promotion::paused).isEmpty());
+    PodChange change =
+        child.kind() == Kind.STATEFUL_SET
+            ? ofSet(context, child, halted)
+            : ofDeployment(context, child, halted);
+    return context.workload().hasStages() || change.needsTrialOfWayBack()
+        ? Optional.of(new CanaryProgress(context, child, change))
+        : Optional.empty();
+  }
+
+
+public static Optional<CanaryProgress> of(RolloutContext context) {
+return context.ifResource().flatMap(any -> context.snapshot().child()).flatMap(child -> of(context, child));
+}
+
+
+  private static PodChange ofSet(RolloutContext context, Child set, boolean halted) {
+    Ordinals ordinals = Ordinals.of(context, set);
+    OutdatedPods lacking = new OutdatedPods(set, ordinals);
+    RolloutPolicy policy = RolloutPolicy.of(context, set);
+    Predicate<Pod> updated =
+        lacking.upToDate(set::hasUpdateRevision);
+    List<Pod> pods = ordinals.wanted().stream().filter(pod -> !pod.meta().deleting()).toList();
+    List<Pod> outdated = pods.stream().filter(updated.negate()).toList();
+    List<String> onOld =
+        outdated.stream()
+            .map(Pod::revision)
+            .filter(revision -> !revision.equals(set.updateRevision()))
+            .toList();
+    return new PodChange(
+        digest(set.updateRevision(), set, context),
+        set.updateRevision(),
+        // Under OnDelete currentRevision may be long past.
+        onOld.contains(set.currentRevision()) ? digest(set.currentRevision(), set, context) : "",
+        context.desired().rolledBack().isPresent() || (!onOld.isEmpty() && returnsFromCrash(context, set)),
+        context.desired().goesBack(set),
+        pods.stream().filter(updated).toList(),
+        outdated,
+        outdated.stream().filter(pod -> policy.reaches(ordinals, pod)).toList(),
+        halted);
+  }
+
+  /**
+   * The stages still have the crashed template as proven, so a return to the good one before it
+   * counts as a rollback.
+   */
+  private static boolean returnsFromCrash(RolloutContext context, Child set) {
+    Tracking tracking = context.workload().status().tracking();
+    return tracking.proof() != null && tracking.proof().crashed() && tracking.isGood(set.digests());
+  }
+
+  /** No revision shows the Service and the claims. */
+  private static String digest(String revision, Child set, RolloutContext context) {
+    boolean copies = ClaimReplacement.of(context).isOn(context);
+    return Text.digest(
+        revision,
+        set.serviceName(),
+        set.claimTemplates().stream()
+            .map(template -> template.name() + (copies ? template.spec().digest() : ""))
+            .sorted()
+            .collect(joining(" ")));
+  }
+
+  /** While it is paused it has no ReplicaSet for a new template, and so no name for it. */
+  private static PodChange ofDeployment(
+      RolloutContext context, Child deployment, boolean halted) {
+    List<Pod> outdated = context.snapshot().oldPodsOf(deployment);
+    Set<Pod> old = Set.copyOf(outdated);
+    List<Pod> updated =
+        context.snapshot().podsOf(deployment).stream()
+            .filter(pod -> !pod.meta().deleting() && !old.contains(pod))
+            .toList();
+    String digest = deployment.template().digest();
+    return new PodChange(
+        digest,
+        digest,
+        "",
+        context.desired().rolledBack().isPresent()
+            || context.workload().status().tracking().isGood(deployment.digests()),
+        context.desired().goesBack(deployment),
+        updated,
+        outdated,
+        outdated,
+        halted);
+  }
+}

@@ -1,0 +1,205 @@
+package dev.refloat.core.stage;
+
+import java.time.Duration;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.api.RefloatSpec;
+import dev.refloat.api.RolloutSpec;
+import dev.refloat.api.StageTracking;
+import dev.refloat.api.StepSpec;
+import dev.refloat.api.Text;
+import dev.refloat.api.Workload;
+import dev.refloat.core.DesiredState;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.task.Helper;
+import dev.refloat.task.HelperOwner;
+import dev.refloat.task.Helpers;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * One change of a workload, as each stage sees it.
+ *
+ * @param state as it was stored; or new, at the first sight of a change
+ */
+public record StagedRollout(
+    RolloutContext context,
+    Child child,
+    RolloutSpec spec,
+    PodChange change,
+    StageTracking state) {
+
+  public static StagedRollout of(RolloutContext context, Child child, PodChange change) {
+    Workload workload = context.workload();
+    RefloatSpec options = workload.options();
+    StageTracking stored = workload.status().tracking().stages();
+    boolean sameChange = stored != null && stored.change().equals(change.digest());
+    if (stored != null && sameChange && !(stored.staged() && startsAnew(stored, options))) {
+      return new StagedRollout(context, child, options.rollout(), change, stored);
+    }
+    String proven =
+        stored == null || stored.proven().isEmpty() ? change.earlier() : stored.proven();
+    boolean staged =
+        sameChange
+            || (!change.knownGood()
+                && !change.digest().equals(proven)
+                && !isFirst(workload, change, proven));
+    List<String> kept =
+        stored == null || staged
+            ? List.of()
+            : stored.tasks().stream()
+                .map(StageTracking.Task::log)
+                .filter(log -> !log.isEmpty())
+                .toList();
+    String began =
+        stored != null && !stored.began().isEmpty()
+            ? stored.began()
+            : staged ? context.now().toString() : "";
+    // With the generation, so that an approval does not count when its template comes a second
+    // time.
+    String id = change.revision() + "-" + workload.meta().generation();
+    StageTracking fresh =
+        new StageTracking(
+            change.digest(),
+            id,
+            options.retry(),
+            proven,
+            staged,
+            false,
+            StageTracking.StepState.FIRST,
+            List.of(),
+            kept,
+            "",
+            began,
+            stored != null && sameChange ? stored.suspects() : "",
+            stored == null ? List.of() : stored.provenChecks());
+    return new StagedRollout(context, child, options.rollout(), change, fresh);
+  }
+
+  /** After a retry, or an edit of a step that was passed. */
+  private static boolean startsAnew(StageTracking stored, RefloatSpec options) {
+    List<String> passed = options.rollout().steps().isEmpty() ? List.of() : stored.steps().passed();
+    return !stored.retry().equals(options.retry())
+        || !options.rollout().steps().stream()
+            .map(StepSpec::summary)
+            .limit(passed.size())
+            .toList()
+            .equals(passed);
+  }
+
+  /** Whether no pod changes, or there is no release before this one that works or did. */
+  private static boolean isFirst(Workload workload, PodChange change, String proven) {
+    return change.outdated().isEmpty()
+        ? proven.isEmpty()
+            || workload.status().replicas() == 0
+            || Optional.ofNullable(workload.status().tracking().stages())
+                .filter(last -> !last.staged() && last.id().startsWith(change.revision() + "-"))
+                .isPresent()
+        : workload.status().tracking().wayBack().isEmpty()
+            && change.outdated().stream().noneMatch(Pod::ready);
+  }
+
+  public DesiredState desired() { return context.desired(); }
+
+public Workload workload() { return context.workload(); }
+
+/** What status has now. */
+public Optional<StageTracking> stored() { return Optional.ofNullable(workload().status().tracking().stages()); }
+
+/** The pods that the stages run on the new template, beside the workload's own. */
+public List<Pod> extraPods() { return context.features().all(Stage.class).stream().flatMap(stage -> stage.extraPods(this).stream()).toList(); }
+
+/** The updated pods, and the extra ones. */
+public List<Pod> onNewTemplate() { return Stream.concat(change.updated().stream(), extraPods().stream()).toList(); }
+
+public Optional<Instant> repeatChecksBefore(Duration interval) { return context.features().first(Stage.class, stage -> stage.repeatChecksBefore(this, interval)); }
+
+public Instant now() {
+    return context.now();
+  }
+
+  public HelperOwner owner() {
+    return HelperOwner.of(context.workload());
+  }
+
+  public boolean isDeployment() {
+    return child.kind() == Kind.DEPLOYMENT;
+  }
+
+  public boolean approves(String approval) {
+    return context.workload().meta().annotation(Keys.APPROVED).equals(Optional.of(approval));
+  }
+
+  /** Whether a Deployment's own rollout has begun. One that the user has paused has yet to. */
+  public boolean opened() {
+    return isDeployment() && (state.opened() || (!child.closed() && !child.paused()));
+  }
+
+  /** Of a helper pod, as on a node that is lost. */
+  public boolean neverEnds(Helper helper) {
+    return helper.meta().deletion().filter(due -> now().isAfter(due.plusSeconds(10))).isPresent();
+  }
+
+  public boolean promoted() {
+    return isDeployment() ? approves(state.id() + "/all") : child.promotion().isPresent();
+  }
+
+  /** Whether steps and checks apply. */
+  public boolean staged() {
+    return state.staged() && !promoted();
+  }
+
+  /** Whether the pods that are left to replace wait for Refloat's word. */
+  public boolean awaitsWord() {
+    return !change.toReplace().isEmpty() && !promoted() && !opened();
+  }
+
+  public Helpers helperObjects() {
+    return context.snapshot().facts().helpers();
+  }
+
+  public List<Helper> helpers(String attempt) {
+    return helperObjects().pods().stream()
+        .filter(
+            helper ->
+                helper.attempt().equals(attempt)
+                    && helper.meta().controlledBy(context.workload().meta().uid()))
+        .toList();
+  }
+
+  public String attempt(StageTracking.Task task, String about) {
+    return Text.digest(
+        state.id(), task.name(), task.digest(), Integer.toString(task.round()), about);
+  }
+
+  public List<Pod> available(List<Pod> pods) {
+    return pods.stream().filter(pod -> pod.available(child.minReady(), now())).toList();
+  }
+
+  /** The child's own, on either template. */
+  public List<Pod> pods() {
+    return Stream.concat(change.updated().stream(), change.outdated().stream()).toList();
+  }
+
+  public static String key(Pod pod) {
+    return Text.digest(pod.meta().uid());
+  }
+
+
+
+  public String wayPast() {
+    return " To go on regardless: " + context.command("promote --full");
+  }
+
+  public String logsOf(StageTracking.Task task) {
+    return task.log().isEmpty()
+        ? ""
+        : " See: kubectl -n " + child.meta().namespace() + " logs " + task.log() + " .";
+  }
+}

@@ -1,0 +1,192 @@
+package dev.refloat.core.status;
+
+import dev.refloat.api.StatusMessage;
+import dev.refloat.core.stage.StageProgress;
+import dev.refloat.api.Reason;
+import dev.refloat.core.ClaimReplacement;
+
+import dev.refloat.api.Kind;
+import dev.refloat.api.StageTracking;
+import dev.refloat.api.Tracking;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.Ordinals;
+import dev.refloat.core.rollout.RolloutPolicy;
+import dev.refloat.core.stage.CanaryProgress;
+import dev.refloat.core.stage.CurrentStages;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.Revision;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A rollout's clock. It belongs to one template, and starts anew only when more pods are available
+ * on it than ever before, so that readiness which flaps cannot hold it off.
+ */
+public record Deadline(RolloutContext context, Child child, Optional<CanaryProgress> stages) {
+  public Deadline(RolloutContext context, Child child) {
+    this(context, child, CurrentStages.of(context, child));
+  }
+
+  /** The clock as it stands after this pass. */
+  Tracking.@Nullable Clock clock() {
+    Tracking.Clock last = context.workload().status().tracking().clock();
+    if (!child.observed()) {
+      return last;
+    }
+    // The template too: a Deployment that recreates its pods has no new ReplicaSet at first.
+    String rollout =
+        child.lastApplied().template().digestAt(revision() + stages.map(known -> known.state().id()).orElse(""));
+    String digest = context.options().releaseDigest();
+    String release = digest.isEmpty() ? null : digest;
+    if (last == null || !rollout.equals(last.rollout())) {
+      last =
+          new Tracking.Clock(
+              rollout, Integer.MIN_VALUE, child.replicas(), null, null, false, release);
+    }
+    if (last.finished() || provesTemplate()) {
+      return new Tracking.Clock(rollout, 0, 0, null, null, true, null);
+    }
+    int progress = progress();
+    // Scaling moves the count without being progress, and may put the old best out of reach.
+    int best = last.replicas() == child.replicas() ? last.best() : progress;
+    // A new release may bring what the pods lack, and gets the time to show that.
+    String since =
+        last.since() == null || progress > best || !Objects.equals(release, last.release())
+            ? context.now().toString()
+            : last.since();
+    Integer parkedAt = parkedAt(last.parkedAt());
+    return new Tracking.Clock(
+        rollout,
+        Math.max(progress, best),
+        child.replicas(),
+        parkedAt,
+        parkedAt == null && runs() ? since : null,
+        false,
+        release);
+  }
+
+  /**
+   * A canary that has come up stays parked, whatever befalls it later, until the partition is
+   * lowered.
+   */
+  private @Nullable Integer parkedAt(@Nullable Integer before) {
+    int partition = RolloutPolicy.of(context, child).partition();
+    int canaries = child.replicas() - partition;
+    boolean arrived =
+        partition > 0
+            && canaries > 0
+            && arrived(Ordinals.of(context, child).from(partition)) == canaries
+            && stages.filter(known -> known.beforeReady().isPresent()).isEmpty();
+    return arrived || (before != null && partition >= before) ? Integer.valueOf(partition) : null;
+  }
+
+  /** Why a rollout has failed. */
+public record Failure(Reason reason, String cause) {}
+
+/** Whether the rollout is judged at all. One that was rolled back or is being recreated is not. */
+public boolean applies() { return context.desired().rolledBack().isEmpty() && !context.desired().suspended() && context.snapshot().record().isEmpty(); }
+
+/** Present if a stage has failed the rollout, or it has waited for that past its deadline. */
+public Optional<Failure> failure(StatusMessage waitsFor) {
+  if (!applies() || waitsFor.ready()) {
+    return Optional.empty();
+  }
+  Optional<String> ofStage = stages.flatMap(known -> known.first(StageProgress::failure));
+  if (ofStage.isPresent() || !missed()) {
+    return ofStage.map(cause -> new Failure(Reason.CheckFailed, cause));
+  }
+  String trouble = stages.flatMap(known -> known.first(StageProgress::trouble)).map(words -> " " + words).orElse("");
+  return Optional.of(new Failure(Reason.ProgressDeadlineExceeded, context.title() + " made no progress for " + context.options().progressDeadline().toSeconds() + " s. " + waitsFor.message() + trouble));
+}
+
+private boolean missed() {
+    Tracking.Clock clock = clock();
+    String since = clock == null ? null : clock.since();
+    return child.observed()
+        && since != null
+        && !context.now().isBefore(Instant.parse(since).plus(allowance(Instant.parse(since))));
+  }
+
+  /** The deadline, and minReadySeconds for each Ready pod that has had to wait those out since. */
+  private Duration allowance(Instant since) {
+    long waiting =
+        Stream.concat(
+                context.snapshot().podsOf(child).stream(),
+                stages.stream().flatMap(known -> known.rollout().extraPods().stream()))
+            .filter(
+                pod ->
+                    pod.ready()
+                        && !pod.meta().deleting()
+                        && !pod.available(child.minReady(), since))
+            .count();
+    return context.workload()
+        .options()
+        .progressDeadline()
+        .plus(child.minReady().multipliedBy(waiting));
+  }
+
+  /**
+   * Whether every pod is available on the child's template, which shows that template to be good.
+   */
+  public boolean provesTemplate() {
+    StageTracking stored = context.workload().status().tracking().stages();
+    if (stages.map(CanaryProgress::unproven).orElse(stored != null && stored.staged())) {
+      return false;
+    }
+    return child.kind() == Kind.STATEFUL_SET
+        ? child.observed() && child.replicas() > 0 && progress() == child.replicas()
+        : child.countsAllAvailable();
+  }
+
+  private int progress() {
+    if (child.kind() == Kind.STATEFUL_SET) {
+      return stages
+          .filter(CanaryProgress::unproven)
+          .map(CanaryProgress::rollout).map(staged -> staged.available(staged.onNewTemplate()).size())
+          .orElseGet(() -> arrived(Ordinals.of(context, child).wanted()));
+    }
+    int available = newestReplicaSet().map(Revision::availableReplicas).orElse(0);
+    return available
+        + stages.map(CanaryProgress::rollout).map(staged -> staged.available(staged.extraPods()).size()).orElse(0)
+        - (child.count("replicas") - child.count("updatedReplicas"));
+  }
+
+  private boolean runs() {
+    RolloutPolicy policy = RolloutPolicy.of(context, child);
+    return !context.desired().suspended()
+        && !policy.paused()
+        && !ClaimReplacement.of(context).stopsDeadline(context, child)
+        && stages.filter(known -> known.any(StageProgress::stopsDeadline)).isEmpty()
+        && (policy.rolls() || child.strategy().recreates())
+        && policy.partition() < child.replicas();
+  }
+
+  private int arrived(Collection<Pod> pods) {
+    return (int)
+        pods.stream()
+            .filter(
+                pod ->
+                    child.hasUpdateRevision(pod)
+                        && pod.available(child.minReady(), context.now()))
+            .count();
+  }
+
+  String revision() {
+    return child.kind() == Kind.STATEFUL_SET
+        ? child.updateRevision()
+        : newestReplicaSet().map(set -> set.meta().name()).orElse("");
+  }
+
+  private Optional<Revision> newestReplicaSet() {
+    return context.snapshot().historyOf(child).stream()
+        .max(Comparator.comparingLong(Revision::number));
+  }
+}

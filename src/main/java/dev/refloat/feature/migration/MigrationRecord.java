@@ -1,0 +1,73 @@
+package dev.refloat.feature.migration;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
+import dev.refloat.json.Json;
+import dev.refloat.workload.render.Selector;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Optional;
+
+/**
+ * A migration under way, as stored in a ControllerRevision. It has no owner, so that it outlives
+ * the resource.
+ *
+ * @param namespace the one that it was made in; a restore may have put it into another
+ */
+public record MigrationRecord(Meta meta, int format, String namespace, MigrationPlan plan) {
+  /** The value of the label that all records have. */
+  public static final String LABEL = "MIGRATION";
+
+  private static final int FORMAT = 2;
+  private static final String SUFFIX = ".migration.refloat";
+
+  /** One for each set, so that one pod moves at a time. */
+  public static String name(String set) {
+    return set + SUFFIX;
+  }
+
+  /** Empty for any other object. */
+  public static Optional<String> setOf(String recordName) {
+    return Optional.of(recordName)
+        .filter(name -> name.endsWith(SUFFIX))
+        .map(name -> name.substring(0, name.length() - SUFFIX.length()));
+  }
+
+  public boolean hasFinalizer() {
+    return meta.finalizers().contains(MoveKeys.MIGRATION);
+  }
+
+  public static MigrationRecord of(JsonNode revision) {
+    Meta meta = Meta.of(revision);
+    JsonNode plan = Json.parseIfValid(meta.annotation(MoveKeys.MIGRATION).orElse(""));
+    int format = revision.at("/data/format").asInt();
+    if (format < 1 || format > FORMAT || !plan.path("moves").isArray()) {
+      throw new IllegalArgumentException(
+          "ControllerRevision "
+              + meta.name()
+              + " is no record of a migration that this version of Refloat can read");
+    }
+    String namespace =
+        format == 1
+            ? plan.at("/moves/0/wanted/metadata/namespace").asText(meta.namespace())
+            : revision.at("/data/namespace").asText();
+    return new MigrationRecord(meta, format, namespace, Json.read(plan, MigrationPlan.class));
+  }
+
+  /** The plan is an annotation, since a revision's data cannot change. */
+  public static ObjectNode object(String namespace, MigrationPlan plan, Selector selector) {
+    ObjectNode revision =
+        Json.object()
+            .put("apiVersion", "apps/v1")
+            .put("kind", "ControllerRevision")
+            .put("revision", 0);
+    ObjectNode meta = revision.putObject("metadata").put("name", name(plan.set()));
+    selector.evadingLabels().forEach(meta.putObject("labels").put(Keys.RECORD, LABEL)::put);
+    meta.putObject("annotations").put(MoveKeys.MIGRATION, plan.note());
+    // Else a namespace's delete would take it, and nothing would let a held pod go.
+    meta.putArray("finalizers").add(MoveKeys.MIGRATION);
+    revision.putObject("data").put("format", FORMAT).put("namespace", namespace);
+    return revision;
+  }
+}

@@ -1,0 +1,250 @@
+package dev.refloat.feature.migration;
+
+import dev.refloat.api.EventReason;
+
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.Volume;
+import dev.refloat.workload.render.MetadataChange;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Steps 4 and 5: the verified copy takes the claim's name, and the old volume gets a claim of its
+ * own. Once a claim is deleted there is no way back, and edits wait until it is bound again.
+ */
+record SwapClaims(Swap swap) {
+  private static final Duration TO_END = Duration.ofSeconds(3);
+
+  MoveStep swapNames() {
+    DataMover mover = swap.mover();
+    // A pod whose phase says that it has ended goes at once; any other takes the kubelet longer.
+    boolean ending =
+        !mover.olderThan(swap.since(), TO_END)
+            && mover.storage().copies().stream()
+                .anyMatch(run -> !run.pod().over() && !run.meta().deleting());
+    Optional<MoveStep> sweep =
+        ending
+            ? Optional.of(mover.awaitBriskly("waiting for the copy pod to end", swap.since()))
+            : mover.sweepCopies(Optional.empty());
+    // The copy pod goes before the old claim. Else it would keep that claim Terminating, and the
+    // pod would stay down.
+    return callOff()
+        .or(() -> sweep.filter(step -> !step.waits()))
+        .or(() -> firstOfSwapped(this::retain))
+        .or(() -> firstOfSwapped(this::reserve))
+        .or(() -> sweep)
+        .or(() -> firstOfSwapped(this::deleteOriginal))
+        .or(() -> swap.pod().filter(MoveWrites::isHeld).map(pod -> mover.lift(pod, mover.claimsOf(pod))))
+        .or(() -> firstOfSwapped(move -> swap.rebind(move, copy(move), move.asWanted())))
+        .orElseGet(
+            () ->
+                mover.take(
+                    DataMover.noting(
+                        swap.record(),
+                        swap.plan().in(MigrationPlan.Phase.Retiring, mover.context().now())),
+                    "the claims of " + swap.plan().pod() + " are bound to their copies",
+                    EventReason.ClaimSwapped));
+  }
+
+  private Optional<MoveStep> firstOfSwapped(
+      Function<MigrationPlan.Move, Optional<MoveStep>> step) {
+    return swap.firstOf(move -> move.kept() ? Optional.empty() : step.apply(move));
+  }
+
+  private Optional<Claim> undeleted(MigrationPlan.Move move) {
+    return swap.original(move).filter(claim -> !claim.meta().deleting());
+  }
+
+  private boolean noClaimIsDeleted() {
+    return swap.plan().moves().stream().allMatch(move -> undeleted(move).isPresent());
+  }
+
+  private Optional<MoveStep> callOff() {
+    if (!swap.plan().moves().stream().allMatch(move -> swap.original(move).isPresent())) {
+      return Optional.empty();
+    }
+    // Its finalizer was taken from it, and its successor has written to the old volumes.
+    if (swap.pod()
+        .filter(pod -> !pod.meta().uid().equals(swap.plan().heldUid()) && pod.started())
+        .isPresent()) {
+      return Optional.of(swap.undo("its pod runs on the old volumes again"));
+    }
+    return (noClaimIsDeleted() ? reasonToUndo().map(swap::undo) : Optional.<MoveStep>empty())
+        .or(() -> firstOfSwapped(this::unfit));
+  }
+
+  private Optional<String> reasonToUndo() {
+    DataMover mover = swap.mover();
+    boolean stillHeld =
+        swap.podless()
+            ? !swap.mayHaveHadPod()
+            : swap.pod()
+                .filter(pod -> MoveWrites.isHeld(pod) && pod.meta().uid().equals(swap.plan().heldUid()))
+                .isPresent();
+    if (!swap.stillWanted() || !stillHeld) {
+      return Optional.of(stillHeld ? "it is no longer asked for" : "its pod is no longer held");
+    }
+    return swap.otherUser()
+        .map(pod -> "pod " + pod.name() + " also uses one of its claims")
+        .or(
+            () ->
+                swap.plan().moves().stream()
+                    .flatMap(move -> swap.oldClaimStays(move).stream())
+                    .findFirst())
+        .or(() -> mover.lostNodeOfCopy().map(node -> "node " + node + " is lost"))
+        .or(
+            () ->
+                swap.noNodeWith(MigrationPlan.Move::newVolume, mover.lostBy())
+                    .filter(any -> !swap.podless()));
+  }
+
+  private Optional<MoveStep> unfit(MigrationPlan.Move move) {
+    return swap.mover().storage().volumes().isEmpty()
+            || swap.mover()
+                .storage()
+                .volume(move.newVolume())
+                .filter(
+                    volume -> volume.fits(move.asWanted().spec()) && swap.isOnRecord(move, volume))
+                .isPresent()
+        ? Optional.empty()
+        : Optional.of(
+            swap.fail(
+                "volume "
+                    + move.newVolume()
+                    + " is gone, was given to another claim, or is not as its claim template asks",
+                "the copy cannot be used"));
+  }
+
+  /** Once its claim is deleted, an old volume that somebody removes must not keep the pod down. */
+  private Optional<MoveStep> retain(MigrationPlan.Move move) {
+    return undeleted(move)
+        .flatMap(any -> swap.volumes().retain(move.oldVolume()))
+        .or(() -> swap.volumes().retain(move.newVolume()));
+  }
+
+  private Volume copy(MigrationPlan.Move move) {
+    return swap.mover().storage().volume(move.newVolume()).orElseThrow();
+  }
+
+  private Optional<MoveStep> reserve(MigrationPlan.Move move) {
+    DataMover mover = swap.mover();
+    Volume copy = copy(move);
+    Optional<Claim> next = swap.next(move).filter(claim -> !claim.meta().deleting());
+    if (next.isPresent()) {
+      return Optional.of(mover.delete(next.get(), ", whose volume is retained"));
+    }
+    if (mover.storage()
+        .claim(move.claim())
+        .filter(claim -> claim.meta().uid().equals(copy.claimUid()))
+        .isPresent()) {
+      return Optional.empty();
+    }
+    return swap.isOnRecord(move, copy)
+        ? swap.volumes().reserve(copy, move.claim())
+        : Optional.of(
+            mover.held(
+                "volume "
+                    + move.newVolume()
+                    + " has the copy for claim "
+                    + move.claim()
+                    + ", but was given to "
+                    + copy.claim()
+                    + ". Clear its spec.claimRef"));
+  }
+
+  /**
+   * If one claim of several turns out not to go, the pod returns with that one on its old volume.
+   * Both volumes have the same data.
+   */
+  private Optional<MoveStep> deleteOriginal(MigrationPlan.Move move) {
+    DataMover mover = swap.mover();
+    return undeleted(move)
+        .map(
+            claim ->
+                mover.context()
+                    .refusal(MoveWrites.deleteClaim(claim.meta()))
+                    .map(
+                        refusal ->
+                            "claim " + move.claim() + " may not be deleted: " + refusal.words())
+                    .or(() -> swap.oldClaimStays(move))
+                    .map(
+                        why ->
+                            noClaimIsDeleted()
+                                ? swap.fail(why, "the old claim stays")
+                                : mover.note(swap.record(), swap.plan().keeping(move), why))
+                    .orElseGet(
+                        () ->
+                            mover.delete(
+                                claim, ", whose volume " + move.oldVolume() + " is retained")));
+  }
+
+  /** With the mark that it is not to move again, whatever admission has made of it. */
+  private Optional<MoveStep> carryMarks(MigrationPlan.Move move) {
+    return swap.mover()
+        .storage()
+        .claim(move.claim())
+        .filter(claim -> claim.volumeName().equals(move.newVolume()) && !claim.meta().deleting())
+        .flatMap(
+            claim -> {
+              MetadataChange marks =
+                  move.marks()
+                      .missingFrom(claim.meta())
+                      .and(MovingClaims.staysMark(claim, move.asWanted().spec()));
+              return Optional.of(
+                      swap.mover()
+                          .mark(
+                              claim,
+                              marks,
+                              "giving claim "
+                                  + move.claim()
+                                  + " the labels and annotations that it had"))
+                  .filter(any -> claim.meta().annotation(MoveKeys.FOLLOWS).isEmpty());
+            });
+  }
+
+  private Optional<MoveStep> settle(MigrationPlan.Move move) {
+    return swap.settle(move, move.oldVolume())
+        .or(
+            () ->
+                move.kept()
+                    ? swap.unreserveCopy(move).or(() -> swap.dropCopy(move))
+                    : swap.settle(move, move.newVolume()));
+  }
+
+  MoveStep retireOld() {
+    DataMover mover = swap.mover();
+    if (mover.storage().volumes().isEmpty()) {
+      return swap.volumes().retain(swap.plan().moves().get(0).oldVolume()).orElseThrow().sharing();
+    }
+    Optional<Pod> unplaced =
+        swap.pod()
+            .filter(
+                pod ->
+                    pod.node().isEmpty() && !mover.olderThan(swap.since(), Duration.ofSeconds(30)));
+    return swap.firstOf(
+            move ->
+                mover.storage()
+                    .claim(move.claim())
+                    .flatMap(claim -> unplaced.flatMap(pod -> mover.nudge(pod, claim))))
+        // If the marks are refused, the volumes are seen to all the same.
+        .or(() -> swap.firstOf(this::carryMarks).filter(step -> !step.waits()))
+        .or(() -> swap.firstOf(this::settle))
+        .or(() -> swap.firstOf(this::carryMarks))
+        .or(
+            () ->
+                unplaced.map(
+                    pod ->
+                        mover.awaitBriskly(
+                            "waiting for pod " + pod.name() + " to be scheduled", swap.since())))
+        .orElseGet(
+            () ->
+                mover.drop(
+                    swap.record(),
+                    "the claims of " + swap.plan().pod() + " have moved",
+                    EventReason.MigrationFinished))
+        .sharing();
+  }
+}

@@ -1,0 +1,128 @@
+package dev.refloat.feature.migration;
+
+import dev.refloat.core.Wait;
+import dev.refloat.api.EventReason;
+
+import dev.refloat.core.Action;
+import dev.refloat.core.Answer;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.TemplatedClaim;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Begins the move of the claims of one pod, when the gate says that it is next. */
+record SwapStart(DataMover mover, Child set) {
+  /** Why that pod may not be held and taken yet. */
+  public static Optional<String> beforeHold(RolloutContext context, Pod pod) {
+    Storage storage = Storage.of(context.snapshot());
+    Optional<MigrationPlan> plan =
+        storage
+            .record()
+            .map(MigrationRecord::plan)
+            .filter(
+                found ->
+                    found.pod().equals(pod.name()) && found.phase() == MigrationPlan.Phase.Copied);
+    if (plan.isEmpty() || plan.get().stalled()) {
+      return Optional.of("Its data has yet to be copied while it runs.");
+    }
+    if (context.snapshot().record().isPresent()
+        || context.snapshot().child().filter(context.desired()::appliedTo).isEmpty()) {
+      return Optional.of("The latest edit has yet to reach the set.");
+    }
+    Optional<String> obstacle =
+        new CopyClaims(
+                new Swap(new DataMover(context), storage.record().orElseThrow()))
+            .obstacle();
+    if (obstacle.isPresent()) {
+      return obstacle.map(words -> "Its data cannot be moved: " + words + ".");
+    }
+    // The final copy must wait for that, and the pod would be down meanwhile.
+    if (!storage.copies().isEmpty()) {
+      return Optional.of("The pod of its first copy has yet to go.");
+    }
+    return plan.get().moves().stream()
+        .flatMap(
+            move ->
+                storage.otherUsers(move.claim(), pod.name()).stream()
+                    .map(
+                        other ->
+                            "Pod "
+                                + other.name()
+                                + " names its claim "
+                                + move.claim()
+                                + " too, and would keep that from going. Delete that pod."))
+        .findFirst();
+  }
+
+  /** Empty while an earlier one has yet to end. */
+  public Optional<MoveStep> of(String pod) {
+    Optional<MigrationRecord> record = mover.storage().record();
+    if (record.isPresent()) {
+      // Its pod has come to lead, or another has broken.
+      MigrationPlan other = record.get().plan();
+      return Optional.of(
+              mover.note(
+                      record.get(),
+                      other.in(MigrationPlan.Phase.Undoing, mover.context().now()),
+                      "pod " + pod + " goes first"))
+          .filter(any -> !other.pod().equals(pod) && other.copying());
+    }
+    List<TemplatedClaim> claims =
+        MovingClaims.of(mover.context(), set).stream().filter(claim -> claim.pod().equals(pod)).toList();
+    return claims.stream()
+        .flatMap(claim -> growth(claim).stream())
+        .findFirst()
+        .or(() -> MigrationRights.obstacle(mover, claims).map(obstacle -> new MoveStep(obstacle.outcome(Wait::new), true)))
+        .or(() -> Optional.of(begin(pod, claims)));
+  }
+
+  /** For those that a scale-down has left. */
+  public Optional<MoveStep> ofLeftClaims() {
+    return MovingClaims.of(mover.context(), set).stream()
+        .map(TemplatedClaim::pod)
+        .filter(
+            pod ->
+                !mover.wants(pod)
+                    && mover.context().snapshot().pods().stream()
+                        .noneMatch(living -> living.name().equals(pod)))
+        .findFirst()
+        .filter(any -> mover.storage().record().isEmpty())
+        .flatMap(this::of);
+  }
+
+  /** A claim that is merely too small is copied only if its class refuses. */
+  private Optional<MoveStep> growth(TemplatedClaim claim) {
+    Action.Write grow = MovingClaims.growth(claim);
+    boolean refusedByClass =
+        Stream.of(grow, new Action.DryRun(grow))
+            .flatMap(step -> mover.context().refusal(step).stream())
+            .anyMatch(Answer.Refused::cannotGrow);
+    return MovingClaims.differs(claim.live(), claim.template(), set) || refusedByClass
+        ? Optional.empty()
+        : Optional.of(mover.take(grow, "growing claim " + claim.meta().name()));
+  }
+
+  private MoveStep begin(String pod, List<TemplatedClaim> claims) {
+    String words =
+        "beginning with the claims " + claims.stream().map(claim -> claim.meta().name()).toList();
+    if (mover.context().workload().status().storage() == null) {
+      return mover.persist(words);
+    }
+    // No two moves begin at the same version of the resource and at the same time.
+    String id = mover.context().workload().meta().resourceVersion() + " " + mover.context().now();
+    MigrationPlan plan =
+        MigrationPlan.copying(
+            set,
+            pod,
+            mover.wants(pod) ? 0 : set.meta().generation(),
+            mover.retry(),
+            claims.stream().map(claim -> MigrationPlan.Move.of(claim, set, id)).toList(),
+            mover.context().now());
+    return mover.take(
+            MoveWrites.createRecord(mover.namespace(), plan, set.selector()), words, EventReason.MigrationStarted);
+  }
+}

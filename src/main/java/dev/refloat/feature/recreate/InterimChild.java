@@ -1,0 +1,125 @@
+package dev.refloat.feature.recreate;
+
+import dev.refloat.core.drive.RolloutDriver;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.core.DesiredState;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Snapshot;
+import dev.refloat.core.rollout.Ordinals;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.RecreateRecord;
+import dev.refloat.workload.render.Closure;
+import dev.refloat.workload.render.PodTemplate;
+import dev.refloat.workload.render.ResourceOwner;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** A child as it is first created in the gap, before it is given its pods. */
+record InterimChild(RolloutContext context, RecreateRecord record) {
+  static final String REPLACEMENT = "replacement";
+  static final String OLD = "old";
+  static final String EDITED = "edited";
+
+  /** Of a Deployment that has no replicas for now. */
+  static final String SCALED_AWAY = "scaled-away";
+
+  /** By way of an interim child, where one is needed; {@link ReleasePods} moves that on. */
+  Child staged(Child child, String which) {
+    Child owned = owned(child);
+    if (child.kind() == Kind.DEPLOYMENT) {
+      // With no ReplicaSet of its own yet, it would make another.
+      Child paused = owned.closedWith(Closure.PAUSED).annotated(Keys.INTERIM, which);
+      // And with none that has pods, it would scale up whichever it is given first.
+      return owned.paused()
+          ? owned
+          : record.old().replicas() == 0
+              ? paused.withReplicas(0).annotated(Keys.INTERIM, SCALED_AWAY)
+              : paused;
+    }
+    return record
+        .templateInForce()
+        .filter(
+            inForce ->
+                owned.strategy().rolling()
+                    && owned.firstOrdinal() == record.old().firstOrdinal()
+                    && owned.selector().matches(inForce.labels()))
+        .flatMap(inForce -> interim(owned, inForce))
+        .map(interim -> interim.annotated(Keys.INTERIM, which))
+        .orElseGet(() -> direct(child));
+  }
+
+  /** A new set then knows no revision but its own, on which every lost pod returns. */
+  Child direct(Child child) {
+    Snapshot snapshot = context.snapshot();
+    Child owned = owned(child);
+    return snapshot
+        .workload()
+        .map(
+            workload -> {
+              DesiredState desired = context.desired();
+              List<Pod> pods = snapshot.podsOf(owned);
+              // It must not roll to a template that the resource has left behind.
+              boolean behind =
+                  !owned.lastApplied().template().equals(desired.wanted().template())
+                      && EditInGap.of(context, record).isPresent()
+                      && owned.strategy().replacesPods();
+              return behind
+                  ? owned.closedWith(Closure.ALL)
+                  : RolloutDriver.of(context).guardCreation(context, owned, pods);
+            })
+        .orElseGet(() -> InterimChild.closedLike(record.old(), owned));
+  }
+
+  /**
+   * It has only the lowest pods that are known to have had the revision in force, so no other
+   * returns on that. The pod that a recovery is for is not among them.
+   */
+  private Optional<Child> interim(Child set, PodTemplate inForce) {
+    Child old = record.old();
+    Ordinals ordinals = Ordinals.of(context, old);
+    Set<String> revisions =
+        context.snapshot().history().stream()
+            .filter(revision -> revision.template().sameAs(inForce))
+            .map(revision -> revision.meta().name())
+            .collect(Collectors.toSet());
+    int kept =
+        old.template().sameAs(inForce)
+            ? old.replicas()
+            : Math.max(old.strategy().partition(), old.opened().strategy().partition());
+    int most = Math.min(set.replicas(), old.replicas());
+    int replicas =
+        IntStream.range(0, most)
+            .filter(
+                index ->
+                    !ordinals
+                        .at(index)
+                        .map(
+                            pod ->
+                                revisions.contains(pod.revision())
+                                    && !pod.meta().uid().equals(record.plan().stuckPodUid()))
+                        .orElse(index < kept && record.plan().stuckPodUid() == null))
+            .findFirst()
+            .orElse(most);
+    return replicas == 0 ? Optional.empty() : Optional.of(set.interim(inForce, replicas));
+  }
+
+  /** The record's owner is the resource's latest word, and is gone after a delete that orphans. */
+  private Child owned(Child child) {
+    String resource = record.plan().resourceUid();
+    return child
+        .opened()
+        .ownedBy(
+            Optional.of(new ResourceOwner(child.kind(), record.childName(), resource))
+                .filter(owner -> record.meta().ownedBy(resource)));
+  }
+
+/** For a new child whose resource is gone: it is as closed as the one that it replaces. */
+static Child closedLike(Child old, Child coming) { Child open = coming.opened(); return old.closed() ? open.closedWith(open.kind() == Kind.DEPLOYMENT ? Closure.PAUSED : Closure.ALL) : open; }
+}

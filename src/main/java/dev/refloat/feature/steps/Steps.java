@@ -1,0 +1,203 @@
+package dev.refloat.feature.steps;
+
+import dev.refloat.core.stage.StageProgress;
+import dev.refloat.api.EventReason;
+import dev.refloat.core.Objection;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Notice;
+import dev.refloat.api.Reason;
+import dev.refloat.api.StageTracking;
+import dev.refloat.api.StepSpec;
+import dev.refloat.api.Text;
+import dev.refloat.core.stage.StagedRollout;
+
+import static java.util.Objects.requireNonNullElse;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * The steps of a rollout. One is passed once its pods are available, its pause has run with all
+ * well, it is approved if it asks for that, and the checks pass after both.
+ *
+ * @param arrived the pods that are available on the new template
+ */
+record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) {
+
+  /** Why a step that has its pods waits. Spelt as in {@code status.rollout.steps}. */
+enum Stop {
+Paused(Reason.StepPaused), AwaitingApproval(Reason.AwaitingApproval);
+
+private final Reason reason;
+
+Stop(Reason reason) { this.reason = reason; }
+}
+
+/** With an approval that has come since the last pass. */
+  static Steps of(StagedRollout rollout) {
+    Steps last = new Steps(rollout, rollout.state().steps(), rollout.available(rollout.onNewTemplate()).size());
+    boolean edited =
+        last.current().filter(step -> !step.summary().equals(last.state.reached())).isPresent();
+    return edited
+        ? last.with(new StageTracking.StepState(last.state.passed(), null, null, null))
+        : last.withApproval();
+  }
+
+  static List<StepSpec> all(StagedRollout rollout) {
+    return rollout.state().rechecks() ? List.of() : rollout.spec().stepsOf(rollout.child().surges());
+  }
+
+  /** Empty after the last, and where steps do not apply. */
+  Optional<StepSpec> current() {
+    boolean apply = rollout.staged() && !rollout.opened();
+    return all(rollout).stream().skip(state.passed().size()).findFirst().filter(any -> apply);
+  }
+
+  int number() {
+    return state.passed().size() + 1;
+  }
+
+  /** A Deployment that is scaled to nothing still has to prove its template on a pod. */
+  int pods(StepSpec step) {
+    return step.pods(Math.max(1, rollout.child().replicas()));
+  }
+
+  Optional<Instant> pauseEnd() {
+    return current()
+        .filter(step -> !step.pause().isZero())
+        .flatMap(
+            step ->
+                Optional.ofNullable(state.since())
+                    .map(since -> Instant.parse(since).plus(step.pause())));
+  }
+
+  /**
+   * An answer from before this time is to be repeated: through a pause, at its end, and after an
+   * approval.
+   */
+  Optional<Instant> repeatBefore(Duration interval) {
+    return Stream.concat(
+            pauseEnd()
+                .map(
+                    end ->
+                        rollout.now().isBefore(end) ? rollout.now().minus(interval).plusNanos(1) : end)
+                .stream(),
+            Stream.ofNullable(state.approvedAt()).map(Instant::parse))
+        .max(Comparator.naturalOrder());
+  }
+
+  /**
+   * The value of the annotation that is awaited. An edit that puts another step in this place
+   * changes it.
+   */
+  Optional<String> approval() {
+    return current()
+        .filter(step -> step.waits() && state.reached() != null && state.approvedAt() == null)
+        .map(
+            step ->
+                rollout.state().id()
+                    + "-"
+                    + Text.digest(step.summary()).substring(0, 4)
+                    + "/"
+                    + number());
+  }
+
+  private Steps withApproval() {
+    return approval().filter(rollout::approves).isPresent()
+        ? with(
+            new StageTracking.StepState(
+                state.passed(), state.reached(), state.since(), rollout.now().toString()))
+        : this;
+  }
+
+  private Steps with(StageTracking.StepState changed) {
+    return new Steps(rollout, changed, arrived);
+  }
+
+  Steps advance(List<StageProgress> earlier, List<Notice> news) {
+    if (current().isEmpty()) {
+      return this;
+    }
+    StepSpec step = current().get();
+boolean othersPassed = earlier.stream().allMatch(StageProgress::passed);
+    if (arrived < pods(step)
+        || earlier.stream().anyMatch(StageProgress::interruptsSteps)
+        || rollout.change().halted()
+        || (state.since() == null && !othersPassed)) {
+      return with(
+          new StageTracking.StepState(state.passed(), state.reached(), null, state.approvedAt()));
+    }
+    String since = requireNonNullElse(state.since(), rollout.now().toString());
+    Steps waiting =
+        with(new StageTracking.StepState(state.passed(), step.summary(), since, state.approvedAt()))
+            .withApproval();
+    if (waiting.stop().isPresent() || !othersPassed) {
+      if (state.reached() == null) {
+        waiting.waits().ifPresent(wait -> news.add(EventReason.StepReached.saying(wait.words())));
+      }
+      return waiting;
+    }
+    news.add(
+        EventReason.StepPassed.saying(title() + " of " + rollout.context().title() + " is passed."));
+    List<String> passed =
+        Stream.concat(state.passed().stream(), Stream.of(step.summary())).toList();
+    return with(new StageTracking.StepState(passed, null, null, null)).advance(earlier, news);
+  }
+
+  /**
+   * Present while it waits with all well. An approval ends a pause early, unless the step has both.
+   */
+  Optional<Stop> stop() {
+    boolean approved = state.approvedAt() != null;
+    return current()
+        .filter(any -> state.since() != null)
+        .flatMap(
+            step ->
+                pauseEnd().filter(rollout.now()::isBefore).isPresent()
+                        && (step.approval() || !approved)
+                    ? Optional.of(Stop.Paused)
+                    : Optional.of(Stop.AwaitingApproval)
+                        .filter(any -> step.approval() && !approved));
+  }
+
+  Optional<Objection> waits() {
+    return current()
+        .map(
+            step ->
+                stop()
+                    .map(stop -> Objection.lasting(stop.reason, words(step, stop)))
+                    .orElseGet(() -> arriving(step)));
+  }
+
+  private Objection arriving(StepSpec step) {
+    return Objection.passing(
+        title()
+            + " waits for "
+            + pods(step)
+            + " pod(s) to be available on the new template, and to pass any checks.");
+  }
+
+  private String words(StepSpec step, Stop stop) {
+    String start = title() + " has " + pods(step) + " pod(s) on the new template, and ";
+    return stop == Stop.Paused
+        ? start + "pauses until " + pauseEnd().orElseThrow().truncatedTo(ChronoUnit.SECONDS) + "."
+        : start
+            + "waits for approval. To go on: "
+            + rollout.context().command("promote")
+            + " (or annotate the resource with "
+            + Keys.APPROVED
+            + "="
+            + approval().orElseThrow()
+            + ")";
+  }
+
+  String title() {
+    return "Step " + number() + " of " + all(rollout).size();
+  }
+}

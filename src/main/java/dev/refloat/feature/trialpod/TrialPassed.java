@@ -1,0 +1,17 @@
+package dev.refloat.feature.trialpod;
+
+import dev.refloat.core.Objection;
+import dev.refloat.core.stage.CanaryProgress;
+import dev.refloat.gate.Candidate;
+import dev.refloat.gate.SetRollout;
+import dev.refloat.gate.StageRule;
+
+import java.util.Optional;
+
+/** No pod goes for a template until a trial pod has shown that the kubelet can start it. */
+public final class TrialPassed implements StageRule {
+  @Override
+  public Optional<Objection> hold(Candidate candidate, SetRollout rollout, CanaryProgress stages) {
+    return stages.stage(TrialPod.class).flatMap(TrialPod::waits);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.refloat.gate;
+
+import dev.refloat.api.StatusMessage;
+
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.status.TrackingUpdate;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * A pod that must go.
+ *
+ * @param index its ordinal, counted from the set's first
+ * @param stuck whether it is visibly broken, or has been unready for too long since the template
+ *     changed
+ * @param due whether it is unready, and a Parallel controller would take it now but for the closed
+ *     gate
+ */
+public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean due) {
+  static Candidate of(Pod pod, Cause cause, SetRollout rollout) {
+    Child set = rollout.set();
+    RolloutContext context = rollout.context();
+    long index = rollout.ordinals().index(pod);
+    boolean stuck = pod.visiblyBroken() || waitedOut(pod, rollout);
+    boolean due =
+        set.closed()
+            && set.parallel()
+            && !context.snapshot().unmanaged()
+            && cause.takenByController()
+            && !pod.ready()
+            && isNextInLine(index, rollout);
+    return new Candidate(pod, cause, index, !pod.ready() && stuck, due);
+  }
+
+  /**
+   * Whether {@code stuckAfterSeconds} have passed since it became unready and the template changed.
+   */
+  public boolean unreadyForStuckAfter(SetRollout rollout) {
+    return !ready() && waitedOut(pod, rollout);
+  }
+
+  private static boolean waitedOut(Pod pod, SetRollout rollout) {
+    RolloutContext context = rollout.context();
+    Instant since =
+        Collections.max(
+            List.of(
+                pod.since(),
+                TrackingUpdate.rolloutStart(context, rollout.workload(), rollout.set())));
+    return !context.now().isBefore(since.plus(rollout.options().stuckAfter()));
+  }
+
+  /** Whether all pods above that index are updated and available. */
+  public static boolean isNextInLine(long index, SetRollout rollout) {
+    return rollout.ordinals().down().higher(index) == null
+        && rollout.ordinals().from((int) index + 1).stream().allMatch(rollout::onWantedRevision);
+  }
+
+  /** Whether it is stuck on an old revision, so that its successor may well work. */
+public boolean stuckOnOldRevision(SetRollout rollout) { return stuck && cause.comesBack() && !cause.movesData() && !rollout.updated().contains(pod); }
+
+public boolean ready() {
+    return pod.ready();
+  }
+
+  /** Whether to take it would be a recovery: Kubernetes by itself would leave it. */
+  public boolean recovery() {
+    return !ready() && !due;
+  }
+
+  public StatusMessage status(SetRollout rollout) { return cause.reason().saying(subject(rollout)); }
+
+/** The sentence of status that names it. */
+  public String subject(SetRollout rollout) {
+    String name = "Pod " + pod.name() + " of " + rollout.context().title();
+    if (stuckOnOldRevision(rollout)) {
+      return name + " is stuck on old revision " + pod.revision() + ": it " + pod.trouble() + ".";
+    }
+    return name
+        + (ready() ? "" : " " + pod.trouble() + ", and")
+        + " must go to "
+        + cause.purpose()
+        + ".";
+  }
+}

@@ -1,0 +1,39 @@
+package dev.refloat.gate;
+
+import dev.refloat.core.Feature;
+
+import dev.refloat.api.Reason;
+import dev.refloat.workload.Pod;
+
+import java.util.List;
+
+/** Why a pod must go. A pod that has several causes goes once, for the first in the list of features. */
+public interface Cause extends Feature {
+  List<Pod> pods(SetRollout rollout);
+
+  /** Completes "Pod db-2 must go to". */
+  String purpose();
+
+  /** What status says while it waits for one. */
+  default Reason reason() {
+    return Reason.ReplacingPods;
+  }
+
+  /** Whether the controller of an open set takes these pods itself. */
+  default boolean takenByController() {
+    return false;
+  }
+
+  default boolean comesBack() {
+    return true;
+  }
+
+  /** Whether the pod must be kept from returning until its data is copied. */
+  default boolean movesData() {
+    return false;
+  }
+
+  default boolean lowestFirst() {
+    return false;
+  }
+}

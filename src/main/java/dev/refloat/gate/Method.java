@@ -1,0 +1,11 @@
+package dev.refloat.gate;
+
+import dev.refloat.core.drive.Rollout;
+import dev.refloat.core.Feature;
+import java.util.Optional;
+import dev.refloat.core.Outcome;
+
+/** How a pod goes once no rule objects. The first method in the list that fits the pod is used. */
+public interface Method extends Feature {
+  Optional<Outcome> take(Candidate candidate, SetRollout set, Rollout rollout);
+}

@@ -1,0 +1,52 @@
+package dev.refloat.gate;
+
+import dev.refloat.core.stage.CanaryProgress;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Which pod goes first. */
+final class Order {
+  private Order() {}
+
+  /**
+   * Broken before merely unready before Ready. Of the Ready: zone by zone, from the one that is
+   * begun to those with a leader; followers before leaders; then the highest ordinal, as the
+   * controller has it.
+   */
+  static Comparator<Candidate> of(SetRollout rollout, Collection<Candidate> all) {
+    Function<Candidate, String> zone =
+        candidate -> isFree(candidate) ? CanaryProgress.zoneOf(rollout.context(), candidate.pod()) : "";
+    Set<Long> leaders =
+        all.stream()
+            .filter(candidate -> isFree(candidate) && rollout.goesLast(candidate.pod()))
+            .map(Candidate::index)
+            .collect(Collectors.toSet());
+    Set<String> led =
+        all.stream()
+            .filter(candidate -> leaders.contains(candidate.index()))
+            .map(zone)
+            .collect(Collectors.toSet());
+    String begun = rollout.stages().map(progress -> progress.state().zone()).orElse("");
+    return Comparator.comparing(Candidate::ready)
+        .thenComparing(candidate -> !candidate.ready() && !candidate.pod().visiblyBroken())
+        .thenComparing(candidate -> !ascends(candidate))
+        .thenComparing(candidate -> begun.isEmpty() || !zone.apply(candidate).equals(begun))
+        .thenComparing(candidate -> led.contains(zone.apply(candidate)))
+        .thenComparing(zone)
+        .thenComparing(candidate -> leaders.contains(candidate.index()))
+        .thenComparingLong(
+            candidate -> ascends(candidate) ? candidate.index() : -candidate.index());
+  }
+
+  private static boolean isFree(Candidate candidate) {
+    return candidate.ready() && !ascends(candidate);
+  }
+
+  private static boolean ascends(Candidate candidate) {
+    return candidate.ready() && candidate.cause().lowestFirst();
+  }
+}

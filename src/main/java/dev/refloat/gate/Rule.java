@@ -1,0 +1,39 @@
+package dev.refloat.gate;
+
+import dev.refloat.core.Feature;
+
+import dev.refloat.core.Action;
+import dev.refloat.core.Objection;
+
+import java.util.Optional;
+
+/** One condition for a pod to go. Its class name is what users see. */
+public interface Rule extends Feature {
+  Optional<Objection> check(Candidate candidate, SetRollout rollout);
+
+  /** A dry run that the rule has yet to hear of. It is made only if no rule objects without it. */
+  default Optional<Action.DryRun> question(Candidate candidate, SetRollout rollout) {
+    return Optional.empty();
+  }
+
+  /**
+   * Whether the controller, left to itself, may take this pod against the rule when its turn comes.
+   */
+  default boolean closesGate(Candidate candidate, SetRollout rollout) {
+    return check(candidate, rollout).filter(Objection::lasting).isPresent();
+  }
+
+  default boolean liftedByPromotion() {
+    return true;
+  }
+
+  /** Whether the rule keeps a pod or a volume from being lost. No promotion lifts such a rule, and it holds in the gap of a recreate too. */
+default boolean preventsLoss() { return false; }
+
+/** Whether the pod is still the next to go, and this objection only takes a moment. */
+default boolean keepsTurn(Objection objection) { return false; }
+
+default String name() {
+    return getClass().getSimpleName();
+  }
+}

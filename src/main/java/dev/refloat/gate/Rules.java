@@ -1,0 +1,53 @@
+package dev.refloat.gate;
+
+import dev.refloat.core.Action;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Asks the rules in the order of the list of features. The first that objects is the one in status. */
+public final class Rules {
+  private Rules() {}
+
+
+
+  /** Preparations and questions come last, since they start only once no other rule objects. */
+  public static List<Block> objections(Candidate candidate, SetRollout rollout) {
+    return blocks(inForce(rollout), candidate, rollout)
+        .sorted(Comparator.comparing(block -> block.objection().inquiry()))
+        .toList();
+  }
+
+  public static Optional<Block> loss(Candidate candidate, SetRollout rollout) {
+    return blocks(all(rollout).filter(Rule::preventsLoss), candidate, rollout).findFirst();
+  }
+
+  public static Optional<Action.DryRun> question(Candidate candidate, SetRollout rollout) {
+    return inForce(rollout).flatMap(rule -> rule.question(candidate, rollout).stream()).findFirst();
+  }
+
+  /** The name of a rule against which the controller may take the pod. */
+  public static Optional<String> closingGate(Candidate candidate, SetRollout rollout) {
+    return inForce(rollout)
+        .filter(rule -> rule.closesGate(candidate, rollout))
+        .map(Rule::name)
+        .findFirst();
+  }
+
+
+private static Stream<Rule> inForce(SetRollout rollout) { return all(rollout).filter(rule -> rule.preventsLoss() || rollout.promotion().isEmpty() || !rule.liftedByPromotion()); }
+
+private static Stream<Rule> all(SetRollout rollout) { return rollout.context().features().all(Rule.class).stream(); }
+
+
+  private static Stream<Block> blocks(Stream<Rule> rules, Candidate candidate, SetRollout rollout) {
+    return rules.flatMap(
+        rule ->
+            rule
+                .check(candidate, rollout)
+                .map(objection -> new Block(candidate, rule, objection))
+                .stream());
+  }
+}

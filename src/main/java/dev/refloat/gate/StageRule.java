@@ -1,0 +1,34 @@
+package dev.refloat.gate;
+
+import dev.refloat.core.stage.StageProgress;
+
+import dev.refloat.core.Objection;
+import dev.refloat.core.stage.CanaryProgress;
+
+import java.util.Optional;
+
+/**
+ * A rule of {@code spec.rollout}. An unready pod costs no availability, so it is not counted or
+ * checked; but while a stage holds, it gets the doubtful template only late and by itself.
+ */
+public interface StageRule extends Rule {
+  Optional<Objection> hold(Candidate candidate, SetRollout rollout, CanaryProgress stages);
+
+  @Override
+  default Optional<Objection> check(Candidate candidate, SetRollout rollout) {
+    return rollout
+        .stages()
+        .filter(
+            any -> candidate.cause().comesBack() && !rollout.updated().contains(candidate.pod()))
+        .filter(
+            stages ->
+                candidate.ready()
+                    || stages.any(stage -> stage.runsAgainst(candidate.pod()))
+                    || (stages.any(StageProgress::holds) && !waitedEnough(candidate, rollout)))
+        .flatMap(stages -> hold(candidate, rollout, stages));
+  }
+
+  private static boolean waitedEnough(Candidate candidate, SetRollout rollout) {
+    return candidate.unreadyForStuckAfter(rollout) && !rollout.replacing();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.refloat.gate.rule;
+
+import dev.refloat.api.Reason;
+import dev.refloat.core.Objection;
+import dev.refloat.gate.Candidate;
+import dev.refloat.gate.Rule;
+import dev.refloat.gate.SetRollout;
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.Pod;
+
+import java.util.List;
+import java.util.Optional;
+
+/** A claim that is being deleted, or that the pod owns, lives only as long as the pod. */
+public final class ClaimSurvives implements Rule {
+  @Override
+  public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
+    Pod pod = candidate.pod();
+    List<String> templated = rollout.templatedClaimsOf(pod);
+    boolean meantToGo = !candidate.cause().comesBack() && rollout.set().deletesScaledClaims();
+    return rollout.claimsOf(pod).stream()
+        .filter(
+            claim ->
+                templated.contains(claim.meta().name())
+                    ? !meantToGo
+                        && (claim.meta().deleting() || claim.meta().ownedBy(pod.meta().uid()))
+                    : claim.meta().deleting())
+        .findFirst()
+        .map(claim -> Objection.lasting(Reason.PodStuck, words(claim)));
+  }
+
+  private static String words(Claim claim) {
+    String cause =
+        "Its claim "
+            + claim.meta().name()
+            + " would go with it, so it is left alone. "
+            + (claim.meta().deleting() ? "The claim is Terminating. " : "");
+    return cause + claim.howToSave();
+  }
+
+
+@Override
+public boolean preventsLoss() { return true; }
+}

@@ -1,8 +1,0 @@
-package dev.refloat.move;
-
-/** A workload cannot be moved as it is. Its pods run on. */
-public final class Refusal extends RuntimeException {
-  public Refusal(String cause) {
-    super(cause);
-  }
-}

@@ -1,0 +1,179 @@
+package dev.refloat.operator;
+
+import dev.refloat.gate.rule.NewPodsWork;
+import dev.refloat.feature.migration.MoveReads;
+import dev.refloat.gate.rule.NodeToReturnTo;
+import dev.refloat.feature.claims.PendingResize;
+import dev.refloat.feature.leader.LeaderLast;
+import dev.refloat.feature.migration.StartMove;
+import dev.refloat.gate.method.EvictPod;
+import dev.refloat.feature.migration.ClaimMoves;
+import dev.refloat.core.drive.RunHelperPods;
+import dev.refloat.gate.Gate;
+import dev.refloat.core.FeatureList;
+import dev.refloat.feature.trialpod.TrialPodStage;
+import dev.refloat.feature.claims.ClaimSync;
+import dev.refloat.feature.migration.NamespaceDeletion;
+import dev.refloat.feature.claims.ClaimWarnings;
+import dev.refloat.core.apply.CreateChild;
+import dev.refloat.core.apply.RetainClaims;
+import java.util.Optional;
+import dev.refloat.feature.migration.Migration;
+import dev.refloat.gate.ZoneWarning;
+import dev.refloat.feature.claims.ClaimTemplates;
+import dev.refloat.feature.recreate.RecreateForEdit;
+import dev.refloat.feature.rollback.RolledBackStatus;
+import dev.refloat.core.apply.OutOfReach;
+import dev.refloat.gate.rule.WithinMaxUnavailable;
+import dev.refloat.gate.rule.NotPaused;
+import dev.refloat.feature.recovery.RecoveryBacksOff;
+import dev.refloat.gate.rule.BudgetAllows;
+import dev.refloat.core.drive.DeploymentRollout;
+import dev.refloat.core.status.StageWarnings;
+import dev.refloat.feature.recovery.UnreadyLongEnough;
+import dev.refloat.feature.checks.BeforeChecks;
+import dev.refloat.gate.cause.OldServiceOrClaim;
+import dev.refloat.feature.checks.FailsCheck;
+import dev.refloat.gate.rule.OneZone;
+import dev.refloat.feature.recovery.SlowPodsOneAtATime;
+import dev.refloat.core.drive.MissedDeadline;
+import dev.refloat.gate.GateWarnings;
+import dev.refloat.feature.rollback.FallbackNotes;
+import dev.refloat.feature.recreate.Recreate;
+import dev.refloat.core.drive.AskStages;
+import dev.refloat.feature.leader.LeaderWarning;
+import dev.refloat.feature.steps.StepsStage;
+import dev.refloat.feature.rollback.Rollback;
+import dev.refloat.gate.LackingClaims;
+import dev.refloat.gate.rule.NotSuspended;
+import dev.refloat.feature.leader.StepDown;
+import dev.refloat.core.drive.ReplacePods;
+import dev.refloat.feature.rollback.Abort;
+import dev.refloat.core.apply.ScaleForAutoscaler;
+import dev.refloat.feature.migration.CopyIsReady;
+import dev.refloat.feature.recreate.SoleDependents;
+import dev.refloat.gate.rule.ClaimSurvives;
+import dev.refloat.feature.steps.StepOpen;
+import dev.refloat.feature.migration.MovedClaims;
+import dev.refloat.gate.rule.PodComesBack;
+import dev.refloat.core.apply.ApplyEdit;
+import dev.refloat.gate.cause.OldRevision;
+import dev.refloat.gate.method.DeletePod;
+import dev.refloat.feature.recovery.UnreadySurplus;
+import dev.refloat.feature.migration.StorageReport;
+import dev.refloat.feature.leader.LeaderStage;
+import dev.refloat.core.apply.OrphanFirst;
+import dev.refloat.feature.recovery.RecoveryIsOn;
+import dev.refloat.feature.checks.ChecksStage;
+import dev.refloat.feature.trialpod.TrialPassed;
+import dev.refloat.gate.rule.NodeIsReady;
+import dev.refloat.feature.recovery.SuccessorHasAChance;
+import dev.refloat.feature.recreate.RecoveryByRecreate;
+import dev.refloat.feature.checks.ChecksPass;
+import dev.refloat.gate.cause.LacksClaim;
+
+/**
+ * The one list of features. Within each section the order matters, and is the only place that says
+ * what comes before what. To add a feature, give it a folder and put its lines here.
+ */
+public final class Features {
+  /** For code that does not know the operator's flags, as a user's command does not. */
+  public static final FeatureList ALL = of(Optional.empty());
+
+  private Features() {}
+
+  /** The image is that of {@code --copy-image}, and empty if that is not given. */
+  public static FeatureList forOperator(String copyImage) { return of(Optional.of(copyImage)); }
+
+  private static FeatureList of(Optional<String> copyImage) {
+    return new FeatureList(
+        // Reads: what is read besides the workload's own objects.
+        new MoveReads(copyImage),
+        new SoleDependents(),
+
+        // Phase: the first that has an outcome decides the pass. A recreate that has begun is finished before a move, and a move before the next edit.
+        new OrphanFirst(),
+        new NamespaceDeletion(),
+        new Recreate(),
+        new RetainClaims(),
+        new ScaleForAutoscaler(),
+        new Migration(),
+        new CreateChild(),
+        new OutOfReach(),
+        new Abort(),
+        new LackingClaims(),
+        new ApplyEdit(),
+        new ReplacePods(),
+
+        // What ApplyEdit and CreateChild call on.
+        new RecreateForEdit(),
+        new ClaimTemplates(),
+        new MovedClaims(),
+        new FallbackNotes(),
+
+        // RolloutDriver: what ReplacePods calls on, for each kind.
+        new Gate(),
+        new DeploymentRollout(),
+
+        // Stage: each is told how far those before it have come.
+        new TrialPodStage(),
+        new ChecksStage(),
+        new StepsStage(),
+        new LeaderStage(),
+
+        // Cause: a pod that has several goes once, for the first.
+        new UnreadySurplus(),
+        new LacksClaim(),
+        new ClaimMoves(),
+        new OldRevision(),
+        new OldServiceOrClaim(),
+        new PendingResize(),
+        new FailsCheck(),
+
+        // Rule, Afterwards and Preparation: the first that objects is the one in status.
+        new ClaimSurvives(),
+        new NodeIsReady(),
+        new PodComesBack(),
+        new NotPaused(),
+        new NodeToReturnTo(),
+        new NewPodsWork(),
+        new TrialPassed(),
+        new CopyIsReady(),
+        new ChecksPass(),
+        new BeforeChecks(),
+        new StepOpen(),
+        new WithinMaxUnavailable(),
+        new BudgetAllows(),
+        new OneZone(),
+        new LeaderLast(),
+        new StepDown(),
+        new UnreadyLongEnough(),
+        new SuccessorHasAChance(),
+        new SlowPodsOneAtATime(),
+        new NotSuspended(),
+        new RecoveryIsOn(),
+        new RecoveryBacksOff(),
+
+        // Method: the first that fits takes the pod.
+        new EvictPod(),
+        new RecoveryByRecreate(),
+        new DeletePod(),
+
+        // WhileWaiting: if no pod can go, the first that has work gets the pass.
+        new AskStages(),
+        new StartMove(),
+        new Rollback(),
+        new MissedDeadline(),
+        new RunHelperPods(),
+        new ClaimSync(),
+
+        // Reports: status is rendered last.
+        new RolledBackStatus(),
+        new StageWarnings(),
+        new ClaimWarnings(),
+        new GateWarnings(),
+        new LeaderWarning(),
+        new ZoneWarning(),
+        new StorageReport());
+  }
+}

@@ -1,0 +1,66 @@
+package dev.refloat.task.http;
+
+import dev.refloat.api.Probe;
+import dev.refloat.api.Verdict;
+import dev.refloat.json.Json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.math.BigDecimal;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * Judges the reply to an instant query. No value or label gets into the verdict: they may be
+ * another team's.
+ */
+final class PrometheusReply {
+  private PrometheusReply() {}
+
+  static Verdict judge(int status, String body, Probe.Prometheus check) {
+    JsonNode reply = Json.parseIfValid(body);
+    if (reply.path("errorType").asText().equals("bad_data")) {
+      // That error is about the query alone.
+      return Verdict.Result.CannotRun.saying(
+          "Prometheus refuses the query: " + reply.path("error").asText());
+    }
+    if (!reply.path("status").asText().equals("success")) {
+      return (reply.has("errorType") ? Verdict.Result.NoAnswer : Verdict.Result.CannotRun)
+          .saying("Prometheus gave status " + status + " and no result");
+    }
+    JsonNode result = reply.at("/data/result");
+    Stream<JsonNode> samples =
+        switch (reply.at("/data/resultType").asText()) {
+          case "vector" -> Json.items(result).stream().map(series -> series.path("value"));
+          case "matrix" ->
+              Json.items(result).stream()
+                  .flatMap(series -> Json.items(series.path("values")).stream());
+          default -> Stream.of(result);
+        };
+    List<Double> values = samples.map(sample -> number(sample.path(1).asText())).toList();
+    return beyond(values, check.max(), 1, "above max")
+        .or(() -> beyond(values, check.min(), -1, "below min"))
+        .orElse(
+            values.isEmpty()
+                ? Verdict.Result.NoAnswer.saying("the query gives no data")
+                : values.contains(Double.NaN)
+                    ? Verdict.Result.NoAnswer.saying("a sample is NaN")
+                    : Verdict.PASSED);
+  }
+
+  private static Optional<Verdict> beyond(
+      List<Double> values, Optional<BigDecimal> bound, int sign, String words) {
+    return bound
+        .filter(
+            limit -> values.stream().anyMatch(value -> sign * value > sign * limit.doubleValue()))
+        .map(limit -> Verdict.Result.Failed.saying("a sample is " + words + " " + limit));
+  }
+
+  private static double number(String text) {
+    try {
+      return Double.parseDouble(text.replace("Inf", "Infinity"));
+    } catch (NumberFormatException noNumber) {
+      return Double.NaN;
+    }
+  }
+}

@@ -1,0 +1,204 @@
+package dev.refloat.workload;
+
+import dev.refloat.api.Meta;
+import dev.refloat.json.Json;
+import dev.refloat.workload.render.PodTemplate;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A pod.
+ *
+ * @param since when it became Ready, or ceased or failed to be
+ * @param node empty while it is not scheduled
+ * @param faulted whether its own status shows a fault, if only one exit
+ * @param stopped whether it has ended, by its kubelet's word on every container, or was ended
+ *     before it had a node
+ * @param over whether its phase says that it has ended, whoever set that
+ * @param ip empty while it has none
+ * @param ports those that have names
+ * @param waitsFor why it is not Ready, if no fault says
+ * @param lastExit when one of its containers last ended
+ * @param goesAtOnce whether a delete removes it with no time spent terminating
+ */
+public record Pod(
+    Meta meta,
+    String node,
+    boolean ready,
+    Instant since,
+    Optional<Fault> fault,
+    boolean faulted,
+    Footprint footprint,
+    String subdomain,
+    Map<String, String> claimOfVolume,
+    boolean started,
+    boolean goesAtOnce,
+    boolean stopped,
+    boolean over,
+    String ip,
+    Map<String, Integer> ports,
+    String waitsFor,
+    Optional<Instant> lastExit) {
+
+  public static Pod of(JsonNode pod) {
+    Meta meta = Meta.of(pod);
+    JsonNode ready = condition(pod, "Ready");
+    Optional<Fault> fault = Fault.of(pod);
+    return new Pod(
+        meta,
+        pod.at("/spec/nodeName").asText(),
+        ready.path("status").asText().equals("True"),
+        Meta.time(ready.path("lastTransitionTime")).orElse(meta.created()),
+        fault,
+        fault.isPresent(),
+        Footprint.of(pod),
+        pod.at("/spec/subdomain").asText(),
+        claimOfVolume(pod),
+        pod.path("status").findValues("startedAt").stream().anyMatch(JsonNode::isTextual),
+        !pod.path("spec").has("nodeName")
+            || pod.at("/spec/terminationGracePeriodSeconds").asInt(-1) == 0,
+        // On a lost node the phase is set by a controller, and the containers still show as
+        // running.
+        pod.path("spec").has("nodeName")
+            ? finished(pod) && pod.path("status").findValues("running").isEmpty()
+            : meta.deleting(),
+        finished(pod),
+        pod.at("/status/podIP").asText(),
+        new PodTemplate(pod).ports(),
+        ready.path("status").asText().equals("True") ? "is Ready" : PodWait.of(pod),
+        lastExit(pod));
+  }
+
+  /** An init container is meant to end, but a sidecar among them is not. */
+  private static Optional<Instant> lastExit(JsonNode pod) {
+    Stream<JsonNode> ofSidecars =
+        pod.at("/status/initContainerStatuses").findValues("terminated").stream()
+            .filter(end -> end.path("exitCode").asInt() != 0);
+    return Stream.concat(
+            pod.at("/status/containerStatuses").findValues("terminated").stream(), ofSidecars)
+        .flatMap(end -> Meta.time(end.path("finishedAt")).stream())
+        .max(Comparator.naturalOrder());
+  }
+
+  public static boolean finished(JsonNode pod) {
+    return Set.of("Failed", "Succeeded").contains(pod.at("/status/phase").asText());
+  }
+
+  /** A condition of a pod or a node; missing if it has none of that type. */
+  public static JsonNode condition(JsonNode object, String type) {
+    return Json.items(object.at("/status/conditions")).stream()
+        .filter(condition -> condition.path("type").asText().equals(type))
+        .findFirst()
+        .orElse(MissingNode.getInstance());
+  }
+
+  private static Map<String, String> claimOfVolume(JsonNode pod) {
+    return Json.items(pod.at("/spec/volumes")).stream()
+        .filter(volume -> volume.has("persistentVolumeClaim"))
+        .collect(
+            Collectors.toUnmodifiableMap(
+                volume -> volume.path("name").asText(),
+                volume -> volume.at("/persistentVolumeClaim/claimName").asText(),
+                (first, second) -> first));
+  }
+
+  public Set<String> claims() {
+    return Set.copyOf(claimOfVolume.values());
+  }
+
+  /** As the controller judges it: by the name of the volume and of the claim. */
+  public boolean hasClaimOf(String template) {
+    return (template + "-" + name()).equals(claimOfVolume.get(template));
+  }
+
+  public Pod with(Fault found) {
+    return new Pod(
+        meta,
+        node,
+        ready,
+        since,
+        Optional.of(found),
+        faulted,
+        footprint,
+        subdomain,
+        claimOfVolume,
+        started,
+        goesAtOnce,
+        stopped,
+        over,
+        ip,
+        ports,
+        waitsFor,
+        lastExit);
+  }
+
+  public String name() {
+    return meta.name();
+  }
+
+  public String revision() {
+    return meta.labels().getOrDefault("controller-revision-hash", "");
+  }
+
+  /** Whether it is made from the ControllerRevision or ReplicaSet of that name. */
+  public boolean isOf(String revision) {
+    return revision().equals(revision)
+        || meta.controller()
+            .filter(owner -> owner.kind().equals("ReplicaSet") && owner.name().equals(revision))
+            .isPresent();
+  }
+
+  /** Neither terminating nor ended, so that nothing is to come in its place. */
+  public boolean stays() {
+    return !meta.deleting() && !over;
+  }
+
+  /** Without what was changed since, as by a resize in place. */
+  public Footprint footprintAsCreatedFrom(Footprint template) {
+    return meta.generation() <= 1 ? footprint : template.asSuccessorOf(footprint, template);
+  }
+
+  
+
+
+
+  /** Kubernetes has given it up with its node, and no kubelet will report its end. */
+  public boolean lostWithNode() {
+    return meta.deleting() && over && !stopped;
+  }
+
+  public boolean failing() {
+    return !ready && !meta.deleting() && fault.isPresent();
+  }
+
+  public boolean visiblyBroken() {
+    return fault.filter(Fault::current).isPresent();
+  }
+
+  /** Unlike {@link #visiblyBroken}, this holds between the crashes of a crash loop too. */
+  public boolean fails() {
+    return failing() && (faulted || visiblyBroken());
+  }
+
+  public boolean unreadyFor(Duration time, Instant now) {
+    return !ready && !now.isBefore(since.plus(time));
+  }
+
+  public boolean available(Duration minReady, Instant now) {
+    return ready && !meta.deleting() && (minReady.isZero() || since.plus(minReady).isBefore(now));
+  }
+
+  /** Why it is not Ready, to follow its name in a sentence. */
+  public String trouble() {
+    return fault.map(Fault::description).orElse(waitsFor);
+  }
+}
