@@ -1,14 +1,12 @@
 package dev.refloat;
 
-import dev.refloat.api.EventReason;
-
-import dev.refloat.api.Reason;
-import dev.refloat.api.Warning;
-import dev.refloat.it.HelmHabitsIT;
-import dev.refloat.it.KubectlHabitsIT;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.api.EventReason;
+import dev.refloat.api.Reason;
+import dev.refloat.api.Warning;
+import dev.refloat.deploy.HelmHabitsIT;
+import dev.refloat.deploy.KubectlHabitsIT;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

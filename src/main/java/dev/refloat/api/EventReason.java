@@ -2,48 +2,48 @@ package dev.refloat.api;
 
 /** The reasons of the Events that announce actions. */
 public enum EventReason {
-    Created,
-    Updated,
-    Adopted,
-    EditReverted,
-    ReplicasSet,
-    ClaimsLabelled,
-    ClaimsUpgraded,
-    Relabelled,
-    TemplateRestored,
-    GateClosed,
-    GateOpened,
-    PodEvicted,
-    PodDeleted,
-    PodCreated,
-    RecreateStarted,
-    ClaimsProtected,
-    ChildOrphaned,
-    OrphaningFinished,
-    ChildRecreated,
-    ChildRestored,
-    RecreateCancelled,
-    RecreateFinished,
-    StuckPodDeleted,
-    TrialPassed,
-    StepReached,
-    StepPassed,
-    CheckFailure,
-    HandoverEnded,
-    HandoverFailure,
-    MigrationStarted,
-    CopyVerified,
-    ClaimSwapped,
-    ClaimFilled,
-    VolumeKept,
-    MigrationFinished,
-    MigrationUndone;
+  Created,
+  Updated,
+  Adopted,
+  EditReverted,
+  ReplicasSet,
+  ClaimsLabelled,
+  ClaimsUpgraded,
+  Relabelled,
+  TemplateRestored,
+  GateClosed,
+  GateOpened,
+  PodEvicted,
+  PodDeleted,
+  PodCreated,
+  RecreateStarted,
+  ClaimsProtected,
+  ChildOrphaned,
+  OrphaningFinished,
+  ChildRecreated,
+  ChildRestored,
+  RecreateCancelled,
+  RecreateFinished,
+  StuckPodDeleted,
+  TrialPassed,
+  StepReached,
+  StepPassed,
+  CheckFailure,
+  HandoverEnded,
+  HandoverFailure,
+  MigrationStarted,
+  CopyVerified,
+  ClaimSwapped,
+  ClaimFilled,
+  VolumeKept,
+  MigrationFinished,
+  MigrationUndone;
 
-    public Notice saying(String message) {
-      return new Notice(name(), Text.line(message), false);
-    }
-
-    public Notice warning(String message) {
-      return new Notice(name(), Text.line(message), true);
-    }
+  public Notice saying(String message) {
+    return new Notice(name(), Text.line(message), false);
   }
+
+  public Notice warning(String message) {
+    return new Notice(name(), Text.line(message), true);
+  }
+}

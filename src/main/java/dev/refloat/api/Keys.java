@@ -42,21 +42,8 @@ public final class Keys {
   /** Label on such a pod: the UID of the pod that it asks about. */
   public static final String TARGET = PREFIX + "target";
 
-
-
-
-
-
-
-
-
-
-
-
-
   /** Label on a claim that keeps an old volume: the workload that had it. */
   public static final String RETIRED_FROM = PREFIX + "retired-from";
-
 
   /** Annotation or label on a native object: a resource of its name may take it over. */
   public static final String ADOPT = PREFIX + "adopt";

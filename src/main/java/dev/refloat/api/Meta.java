@@ -1,8 +1,7 @@
 package dev.refloat.api;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.json.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

@@ -47,29 +47,47 @@ public enum Reason {
   RolledBack(State.Stalled),
   ProgressDeadlineExceeded(State.Stalled);
 
-  
-/** What a reason is about. Only words for users depend on it, never what the operator does. */
-public enum Topic {
-  ROUTINE, FAILING_POD, STUCK_POD, HELD_POD, TRIAL_POD, AWAITS_RETRY, OTHER;
+  /** What a reason is about. Only words for users depend on it, never what the operator does. */
+  public enum Topic {
+    ROUTINE,
+    FAILING_POD,
+    STUCK_POD,
+    HELD_POD,
+    TRIAL_POD,
+    AWAITS_RETRY,
+    OTHER;
 
-  public boolean isAPod() { return this == FAILING_POD || this == STUCK_POD || this == HELD_POD || this == TRIAL_POD; }
-}
+    public boolean isAPod() {
+      return this == FAILING_POD || this == STUCK_POD || this == HELD_POD || this == TRIAL_POD;
+    }
+  }
 
-private final State state;
-private final Topic topic;
+  private final State state;
+  private final Topic topic;
 
-Reason(State state) { this(state, Topic.OTHER); }
+  Reason(State state) {
+    this(state, Topic.OTHER);
+  }
 
-Reason(State state, Topic topic) { this.state = state; this.topic = topic; }
+  Reason(State state, Topic topic) {
+    this.state = state;
+    this.topic = topic;
+  }
 
-/** The topic of a reason as status has stored it. Another release may have written that. */
-public static Topic topicOf(String stored) {
-  return Stream.of(values()).filter(reason -> reason.name().equals(stored)).findFirst().map(Reason::topic).orElse(Topic.OTHER);
-}
+  /** The topic of a reason as status has stored it. Another release may have written that. */
+  public static Topic topicOf(String stored) {
+    return Stream.of(values())
+        .filter(reason -> reason.name().equals(stored))
+        .findFirst()
+        .map(Reason::topic)
+        .orElse(Topic.OTHER);
+  }
 
-public Topic topic() { return topic; }
+  public Topic topic() {
+    return topic;
+  }
 
-public State state() {
+  public State state() {
     return state;
   }
 

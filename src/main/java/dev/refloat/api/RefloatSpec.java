@@ -1,11 +1,10 @@
 package dev.refloat.api;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.SpecField.StatefulSetOnly;
 import dev.refloat.api.SpecField.Supplied;
+import dev.refloat.json.Json;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Min;
 import java.time.Duration;

@@ -7,14 +7,25 @@ import java.util.Optional;
  *
  * @param blocker the rule that keeps the next pod from going, if one does
  */
-public record StatusMessage(Reason reason, String message, Optional<RolloutStatus.Blocker> blocker) {
-  public State state() { return reason.state(); }
+public record StatusMessage(
+    Reason reason, String message, Optional<RolloutStatus.Blocker> blocker) {
+  public State state() {
+    return reason.state();
+  }
 
-  public boolean ready() { return state() == State.Ready; }
+  public boolean ready() {
+    return state() == State.Ready;
+  }
 
-  public boolean stalls() { return state() == State.Stalled; }
+  public boolean stalls() {
+    return state() == State.Stalled;
+  }
 
-  public StatusMessage blockedBy(Optional<RolloutStatus.Blocker> rule) { return new StatusMessage(reason, message, rule); }
+  public StatusMessage blockedBy(Optional<RolloutStatus.Blocker> rule) {
+    return new StatusMessage(reason, message, rule);
+  }
 
-  public StatusMessage followedBy(String sentence) { return reason.saying(message + " " + sentence).blockedBy(blocker); }
+  public StatusMessage followedBy(String sentence) {
+    return reason.saying(message + " " + sentence).blockedBy(blocker);
+  }
 }

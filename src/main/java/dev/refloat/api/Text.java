@@ -1,8 +1,7 @@
 package dev.refloat.api;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.refloat.json.Json;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 

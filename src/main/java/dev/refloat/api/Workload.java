@@ -1,9 +1,8 @@
 package dev.refloat.api;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.BoundedTree;
 import dev.refloat.json.Json;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
@@ -76,10 +75,6 @@ public final class Workload {
     return status.tracking().stages() != null
         || (!spec.path("rollout").isEmpty() && options().rollout().hasStages());
   }
-
-  
-
-
 
   /** A retry does not count: a command writes that, and Helm leaves it in place. */
   public boolean hasRolloutOrRecovery() {

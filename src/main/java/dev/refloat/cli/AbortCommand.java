@@ -11,7 +11,6 @@ import dev.refloat.workload.Child;
 import dev.refloat.workload.render.Fallback;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.Renderer;
-
 import java.util.Optional;
 import picocli.CommandLine;
 

@@ -1,10 +1,9 @@
 package dev.refloat.cli;
 
 import dev.refloat.cli.adoption.Adopting;
+import dev.refloat.cli.adoption.AdoptionState.Subject;
 import dev.refloat.cli.adoption.Form;
 import dev.refloat.cli.adoption.Route;
-
-import dev.refloat.cli.adoption.AdoptionState.Subject;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.Callable;

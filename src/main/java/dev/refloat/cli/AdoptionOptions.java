@@ -1,14 +1,13 @@
 package dev.refloat.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
+import dev.refloat.cli.adoption.AdoptionState.Subject;
 import dev.refloat.cli.adoption.Form;
 import dev.refloat.cli.adoption.Route;
 import dev.refloat.cli.adoption.live.AdoptionRunner;
 import dev.refloat.cli.manifest.Document;
 import dev.refloat.cli.manifest.Documents;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.cli.adoption.AdoptionState.Subject;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,12 +1,11 @@
 package dev.refloat.cli;
 
-import dev.refloat.api.Text;
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Text;
 import dev.refloat.cli.adoption.AdoptionState.Subject;
 import dev.refloat.cli.adoption.live.AdoptionRunner.Outcome;
 import dev.refloat.cli.adoption.live.AdoptionRunner.Result;
+import dev.refloat.json.Json;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,14 +1,13 @@
 package dev.refloat.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.refloat.api.Release;
 import dev.refloat.kube.Clients;
 import dev.refloat.kube.HttpApi;
 import dev.refloat.kube.config.Access;
 import dev.refloat.kube.config.Kubeconfig;
 import dev.refloat.kube.config.KubeconfigException;
-
-import static java.util.Objects.requireNonNullElse;
-
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
 import java.util.Optional;

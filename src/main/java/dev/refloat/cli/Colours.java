@@ -1,7 +1,6 @@
 package dev.refloat.cli;
 
 import dev.refloat.api.Text;
-
 import picocli.CommandLine.Help.Ansi;
 
 /**

@@ -1,7 +1,6 @@
 package dev.refloat.cli;
 
 import dev.refloat.kube.Api;
-
 import io.fabric8.kubernetes.client.KubernetesClient;
 
 /** An open connection, and the namespace that the command is about. */

@@ -5,7 +5,6 @@ import dev.refloat.cli.adoption.Conversion;
 import dev.refloat.cli.adoption.Form;
 import dev.refloat.cli.adoption.OwnFields;
 import dev.refloat.cli.manifest.Documents;
-
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

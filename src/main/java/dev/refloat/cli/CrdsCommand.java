@@ -1,9 +1,8 @@
 package dev.refloat.cli;
 
-import dev.refloat.api.Kind;
-
 import static java.util.Objects.requireNonNull;
 
+import dev.refloat.api.Kind;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.Callable;

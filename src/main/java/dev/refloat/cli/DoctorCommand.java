@@ -1,14 +1,12 @@
 package dev.refloat.cli;
 
-import dev.refloat.operator.Features;
-
 import dev.refloat.cli.inspect.Doctor;
 import dev.refloat.cli.preview.DoctorFindings;
 import dev.refloat.core.read.Observer;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
+import dev.refloat.operator.Features;
 import dev.refloat.workload.Child;
-
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,8 @@
 package dev.refloat.cli;
 
-import dev.refloat.api.Text;
-
 import static java.util.Objects.requireNonNullElse;
 
+import dev.refloat.api.Text;
 
 /** Ends a command with one line on standard error. */
 final class Failure extends RuntimeException {

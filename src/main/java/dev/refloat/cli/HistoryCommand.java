@@ -1,13 +1,12 @@
 package dev.refloat.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
 import dev.refloat.cli.inspect.History;
 import dev.refloat.cli.inspect.Resources;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.PrintWriter;
 import java.util.List;
 import picocli.CommandLine;

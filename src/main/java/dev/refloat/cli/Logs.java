@@ -1,7 +1,5 @@
 package dev.refloat.cli;
 
-import dev.refloat.json.Json;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ch.qos.logback.classic.Level;
@@ -13,6 +11,7 @@ import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.OutputStreamAppender;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
 import org.slf4j.LoggerFactory;
 
 /** Adjusts what logback.xml sets up. */

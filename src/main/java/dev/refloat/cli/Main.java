@@ -1,10 +1,9 @@
 package dev.refloat.cli;
 
-import dev.refloat.api.Release;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.refloat.api.Release;
 import java.io.InputStream;
 import java.io.PrintWriter;
 import java.util.List;

@@ -1,10 +1,9 @@
 package dev.refloat.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.Request;
-
-import com.fasterxml.jackson.databind.JsonNode;
 
 /**
  * Sends a request again when the server has turned it away and asks for that. It is for commands,

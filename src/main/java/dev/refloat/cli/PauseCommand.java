@@ -4,7 +4,6 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Workload;
 import dev.refloat.cli.inspect.Switches;
 import dev.refloat.workload.Child;
-
 import java.util.Optional;
 import picocli.CommandLine;
 

@@ -1,5 +1,6 @@
 package dev.refloat.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Text;
 import dev.refloat.cli.inspect.Preview;
@@ -7,8 +8,6 @@ import dev.refloat.cli.manifest.Document;
 import dev.refloat.cli.manifest.Documents;
 import dev.refloat.cli.preview.ChangePreview;
 import dev.refloat.json.Json;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

@@ -5,7 +5,6 @@ import dev.refloat.api.Verdict;
 import dev.refloat.cli.inspect.NewChecks;
 import dev.refloat.task.http.HttpProbes;
 import dev.refloat.workload.Pod;
-
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.fabric8.kubernetes.client.LocalPortForward;

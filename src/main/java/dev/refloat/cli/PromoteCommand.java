@@ -10,7 +10,6 @@ import dev.refloat.api.WorkloadStatus;
 import dev.refloat.cli.inspect.Promotions;
 import dev.refloat.cli.inspect.Switches;
 import dev.refloat.workload.Child;
-
 import java.util.Optional;
 import picocli.CommandLine;
 

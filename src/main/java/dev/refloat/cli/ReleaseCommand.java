@@ -1,11 +1,10 @@
 package dev.refloat.cli;
 
+import dev.refloat.cli.adoption.AdoptionState.Subject;
 import dev.refloat.cli.adoption.Form;
 import dev.refloat.cli.adoption.Releasing;
 import dev.refloat.cli.adoption.Route;
 import dev.refloat.cli.adoption.live.AdoptionReader;
-
-import dev.refloat.cli.adoption.AdoptionState.Subject;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;

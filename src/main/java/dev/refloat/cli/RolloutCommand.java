@@ -1,7 +1,6 @@
 package dev.refloat.cli;
 
-import dev.refloat.operator.Features;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.api.State;
@@ -11,10 +10,9 @@ import dev.refloat.cli.inspect.Switches;
 import dev.refloat.core.read.Observer;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
+import dev.refloat.operator.Features;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.render.Fallback;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.PrintWriter;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import picocli.CommandLine;
 
 /** What {@code kubectl rollout} cannot do for a custom kind. */
@@ -142,9 +139,7 @@ abstract class RolloutCommand extends ClusterCommand {
                   .workload()
                   .status()
                   .condition(State.Ready)
-                  .filter(
-                      ready ->
-                          Reason.topicOf(ready.reason()) == Reason.Topic.AWAITS_RETRY)
+                  .filter(ready -> Reason.topicOf(ready.reason()) == Reason.Topic.AWAITS_RETRY)
                   .isPresent();
       if (switches.workload().meta().annotation(Keys.ABORTED).isPresent()) {
         switches.annotateResource(Keys.ABORTED, null);

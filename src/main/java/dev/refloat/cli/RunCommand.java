@@ -1,5 +1,7 @@
 package dev.refloat.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.refloat.api.Release;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.Backpressure;
@@ -12,9 +14,6 @@ import dev.refloat.operator.Preflight;
 import dev.refloat.operator.Refloat;
 import dev.refloat.operator.Settings;
 import dev.refloat.operator.report.Metrics;
-
-import static java.util.Objects.requireNonNullElse;
-
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;
 import java.net.InetSocketAddress;

@@ -1,9 +1,8 @@
 package dev.refloat.cli;
 
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.refloat.json.Json;
 import dev.refloat.operator.Settings;
-
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;

@@ -1,12 +1,11 @@
 package dev.refloat.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.cli.manifest.Document;
 import dev.refloat.cli.manifest.Documents;
 import dev.refloat.json.Json;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,9 @@
 package dev.refloat.cli;
 
-import dev.refloat.api.RolloutStatus;
-import dev.refloat.api.Text;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.refloat.api.RolloutStatus;
+import dev.refloat.api.Text;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

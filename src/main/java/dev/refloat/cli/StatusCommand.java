@@ -1,5 +1,6 @@
 package dev.refloat.cli;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.State;
 import dev.refloat.api.Text;
 import dev.refloat.cli.inspect.Overview;
@@ -7,8 +8,6 @@ import dev.refloat.cli.inspect.Resources;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;

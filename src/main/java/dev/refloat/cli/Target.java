@@ -1,7 +1,6 @@
 package dev.refloat.cli;
 
 import dev.refloat.api.Kind;
-
 import java.util.Locale;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;

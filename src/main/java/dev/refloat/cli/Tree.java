@@ -1,12 +1,10 @@
 package dev.refloat.cli;
 
-import dev.refloat.core.read.TransferProgress;
-
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
 import dev.refloat.api.Text;
 import dev.refloat.cli.inspect.Overview;
-
+import dev.refloat.core.read.TransferProgress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

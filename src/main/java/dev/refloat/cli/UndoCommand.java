@@ -7,7 +7,6 @@ import dev.refloat.cli.inspect.Switches;
 import dev.refloat.kube.Api;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Revision;
-
 import java.util.Optional;
 import picocli.CommandLine;
 

@@ -1,10 +1,10 @@
 package dev.refloat.core;
 
+import dev.refloat.api.Notice;
 import dev.refloat.api.StatusMessage;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import dev.refloat.api.Notice;
-import java.time.Duration;
 
 /**
  * Makes one write.
@@ -13,7 +13,13 @@ import java.time.Duration;
  * @param chore whether the rollout is no further for it, as for the labels of a PVC
  * @param nextPass when to look again; empty at rest
  */
-public record Act(Action.Write write, @Override StatusMessage status, List<Notice> events, boolean chore, Optional<Duration> nextPass) implements Outcome {
+public record Act(
+    Action.Write write,
+    @Override StatusMessage status,
+    List<Notice> events,
+    boolean chore,
+    Optional<Duration> nextPass)
+    implements Outcome {
   /** The next pass follows at once. */
   public Act(Action.Write write, StatusMessage status, Notice... events) {
     this(write, status, List.of(events), false, Optional.of(Duration.ZERO));

@@ -1,13 +1,13 @@
 package dev.refloat.core;
 
-import java.util.List;
-import dev.refloat.kube.ApiType;
-import java.util.Map;
-import dev.refloat.workload.NewObject;
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.api.Probe;
-import dev.refloat.workload.Child;
 import dev.refloat.api.Meta;
+import dev.refloat.api.Probe;
+import dev.refloat.kube.ApiType;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.NewObject;
+import java.util.List;
+import java.util.Map;
 
 /**
  * What an outcome asks of the cluster. Features build their own writes from these few. Two actions
@@ -36,22 +36,33 @@ public sealed interface Action {
    *
    * @param keepsEditedTemplate whether a hand edit of the template is still to be put back later
    */
-  record UpdateChild(@Override Child child, boolean keepsEditedTemplate, @Override Freshness needs) implements ChildWrite {
-    public UpdateChild(Child child, boolean keepsEditedTemplate) { this(child, keepsEditedTemplate, Freshness.FRESH); }
+  record UpdateChild(@Override Child child, boolean keepsEditedTemplate, @Override Freshness needs)
+      implements ChildWrite {
+    public UpdateChild(Child child, boolean keepsEditedTemplate) {
+      this(child, keepsEditedTemplate, Freshness.FRESH);
+    }
   }
 
   /** Creates any other object in the workload's namespace. */
   record Create(ApiType type, NewObject object, IfExists ifExists) implements Write {
-    public Create(ApiType type, NewObject object) { this(type, object, IfExists.READ_AGAIN); }
+    public Create(ApiType type, NewObject object) {
+      this(type, object, IfExists.READ_AGAIN);
+    }
   }
 
   /** What it means if the name of a new object is taken. */
-  enum IfExists { READ_AGAIN, GO_ON, REFUSED }
+  enum IfExists {
+    READ_AGAIN,
+    GO_ON,
+    REFUSED
+  }
 
   /** A merge patch, or a strategic one. */
   record Patch(String path, JsonNode patch, boolean strategic) implements Write {}
 
-  /** Deletes an object with its own grace period, and with its dependents unless it orphans them. */
+  /**
+   * Deletes an object with its own grace period, and with its dependents unless it orphans them.
+   */
   record Delete(ApiType type, Meta object, boolean orphans) implements Write {}
 
   /** Takes a Ready pod down, unless a PodDisruptionBudget objects. */
@@ -60,7 +71,8 @@ public sealed interface Action {
   /**
    * Several writes in one pass.
    *
-   * @param ordered whether a conflict stops the rest. If not, one pod that keeps changing does not keep the others waiting.
+   * @param ordered whether a conflict stops the rest. If not, one pod that keeps changing does not
+   *     keep the others waiting.
    */
   record Batch(List<Write> writes, boolean ordered) implements Write {}
 
@@ -68,9 +80,11 @@ public sealed interface Action {
   record DryRun(Write write) implements Question {}
 
   /**
-   * Asks pods or Prometheus. No worker waits for the answer, and a new call for a task ends the one before.
+   * Asks pods or Prometheus. No worker waits for the answer, and a new call for a task ends the one
+   * before.
    *
    * @param targets by each pod's UID, its URL or its query
    */
-  record Call(String task, String attempt, Probe probe, Map<String, String> targets) implements Question {}
+  record Call(String task, String attempt, Probe probe, Map<String, String> targets)
+      implements Question {}
 }

@@ -4,7 +4,6 @@ import dev.refloat.api.Verdict;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Quota;
-
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;

@@ -11,18 +11,33 @@ import java.util.Optional;
  * @param needs the least read that this finding may rest on
  * @param keepsTurn whether the pod that is next to go stays so, and waits only for a moment
  */
-public record Assessment(StatusMessage status, Optional<Pace> pace, Freshness needs, boolean keepsTurn) {
-  public static Assessment waiting(StatusMessage status) { return waiting(status, Freshness.FRESH); }
+public record Assessment(
+    StatusMessage status, Optional<Pace> pace, Freshness needs, boolean keepsTurn) {
+  public static Assessment waiting(StatusMessage status) {
+    return waiting(status, Freshness.FRESH);
+  }
 
-  public static Assessment waiting(StatusMessage status, Freshness needs) { return new Assessment(status, Optional.of(Pace.USUAL), needs, false); }
+  public static Assessment waiting(StatusMessage status, Freshness needs) {
+    return new Assessment(status, Optional.of(Pace.USUAL), needs, false);
+  }
 
-  public static Assessment atRest(StatusMessage status, Freshness needs) { return new Assessment(status, Optional.empty(), needs, false); }
+  public static Assessment atRest(StatusMessage status, Freshness needs) {
+    return new Assessment(status, Optional.empty(), needs, false);
+  }
 
-  public Assessment at(Pace other) { return new Assessment(status, Optional.of(other), needs, keepsTurn); }
+  public Assessment at(Pace other) {
+    return new Assessment(status, Optional.of(other), needs, keepsTurn);
+  }
 
-  public Assessment saying(StatusMessage other) { return new Assessment(other, pace, needs, keepsTurn); }
+  public Assessment saying(StatusMessage other) {
+    return new Assessment(other, pace, needs, keepsTurn);
+  }
 
-  public Assessment keepingTurn(boolean keeps) { return new Assessment(status, pace, needs, keeps); }
+  public Assessment keepingTurn(boolean keeps) {
+    return new Assessment(status, pace, needs, keeps);
+  }
 
-  public Outcome outcome() { return pace.isPresent() ? new Wait(this) : new Done(this); }
+  public Outcome outcome() {
+    return pace.isPresent() ? new Wait(this) : new Done(this);
+  }
 }

@@ -1,7 +1,7 @@
 package dev.refloat.core;
 
-import java.util.Optional;
 import dev.refloat.workload.Child;
+import java.util.Optional;
 
 /** A phase that needs both the resource and its StatefulSet or Deployment. */
 public interface ChildPhase extends Phase {
@@ -9,6 +9,9 @@ public interface ChildPhase extends Phase {
 
   @Override
   default Optional<Outcome> next(RolloutContext context) {
-    return context.ifResource().flatMap(any -> context.snapshot().child()).flatMap(child -> next(context, child));
+    return context
+        .ifResource()
+        .flatMap(any -> context.snapshot().child())
+        .flatMap(child -> next(context, child));
   }
 }

@@ -5,7 +5,6 @@ import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ClaimTemplate;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -7,7 +7,6 @@ import dev.refloat.workload.Footprint;
 import dev.refloat.workload.Quota;
 import dev.refloat.workload.StorageSupply;
 import dev.refloat.workload.Topology;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,6 +37,5 @@ public record ClusterFacts(
     List<Budget> budgets,
     Set<String> contestedTemplates,
     Helpers helpers,
-    
     Optional<StorageSupply> supply,
     FeatureFacts ofFeatures) {}

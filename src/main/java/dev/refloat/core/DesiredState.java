@@ -12,7 +12,6 @@ import dev.refloat.workload.render.OwnerlessMarks;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.Renderer;
 import dev.refloat.workload.render.ResourceOwner;
-
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -49,7 +48,9 @@ public record DesiredState(
     Optional<Fallback> rolledBack =
         child.isPresent()
             ? Fallback.inForce(child.get(), workload, rendered)
-            : features.first(ChildNotes.class, notes -> notes.rollbackOfMissingChild(snapshot, workload, rendered));
+            : features.first(
+                ChildNotes.class,
+                notes -> notes.rollbackOfMissingChild(snapshot, workload, rendered));
     Manifest wanted = rolledBack.map(note -> rendered.with(note.template())).orElse(rendered);
     return new DesiredState(workload, policy, wanted, suspended, rolledBack);
   }

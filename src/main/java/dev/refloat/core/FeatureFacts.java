@@ -1,7 +1,7 @@
 package dev.refloat.core;
 
-import java.util.Optional;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What the features have read for themselves, by its class.
@@ -12,5 +12,7 @@ public record FeatureFacts(Map<Class<?>, Object> byClass, boolean needFreshRead)
   public static final FeatureFacts NONE = new FeatureFacts(Map.of(), false);
 
   /** Empty if it was not read. That means unknown, and not that all is well. */
-  public <T> Optional<T> get(Class<T> type) { return Optional.ofNullable(byClass.get(type)).map(type::cast); }
+  public <T> Optional<T> get(Class<T> type) {
+    return Optional.ofNullable(byClass.get(type)).map(type::cast);
+  }
 }

@@ -5,7 +5,6 @@ import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.render.Renderer;
-
 import java.util.Objects;
 import java.util.Optional;
 

@@ -13,23 +13,48 @@ import java.util.Optional;
  * @param action what it must do for that now
  * @param sameForAllPods whether the server refuses the pod's successor, and so would refuse any
  */
-public record Objection(String words, Optional<Reason> reason, boolean lasting, boolean inquiry, Optional<Action> action, boolean sameForAllPods) {
-  public Objection(String words, Optional<Reason> reason, boolean lasting) { this(words, reason, lasting, false, Optional.empty(), false); }
+public record Objection(
+    String words,
+    Optional<Reason> reason,
+    boolean lasting,
+    boolean inquiry,
+    Optional<Action> action,
+    boolean sameForAllPods) {
+  public Objection(String words, Optional<Reason> reason, boolean lasting) {
+    this(words, reason, lasting, false, Optional.empty(), false);
+  }
 
-  public static Objection passing(Reason reason, String words) { return new Objection(words, Optional.of(reason), false); }
+  public static Objection passing(Reason reason, String words) {
+    return new Objection(words, Optional.of(reason), false);
+  }
 
-  public static Objection passing(String words) { return new Objection(words, Optional.empty(), false); }
+  public static Objection passing(String words) {
+    return new Objection(words, Optional.empty(), false);
+  }
 
-  public static Objection lasting(String words) { return new Objection(words, Optional.empty(), true); }
+  public static Objection lasting(String words) {
+    return new Objection(words, Optional.empty(), true);
+  }
 
-  public static Objection lasting(Reason reason, String words) { return new Objection(words, Optional.of(reason), true); }
+  public static Objection lasting(Reason reason, String words) {
+    return new Objection(words, Optional.of(reason), true);
+  }
 
-  public static Objection successorRefused(Reason reason, String words) { return new Objection(words, Optional.of(reason), true, false, Optional.empty(), true); }
+  public static Objection successorRefused(Reason reason, String words) {
+    return new Objection(words, Optional.of(reason), true, false, Optional.empty(), true);
+  }
 
-  public Objection asking(Optional<Action> next) { return new Objection(words, reason, lasting, true, next, sameForAllPods); }
+  public Objection asking(Optional<Action> next) {
+    return new Objection(words, reason, lasting, true, next, sameForAllPods);
+  }
 
   /** For what may hold for ever. */
-  public Objection unlessPromoted(RolloutContext context) { return new Objection(words + " To go on regardless: " + context.command("promote --full"), reason, true); }
+  public Objection unlessPromoted(RolloutContext context) {
+    return new Objection(
+        words + " To go on regardless: " + context.command("promote --full"), reason, true);
+  }
 
-  public Optional<Objection> when(boolean applies) { return applies ? Optional.of(this) : Optional.empty(); }
+  public Optional<Objection> when(boolean applies) {
+    return applies ? Optional.of(this) : Optional.empty();
+  }
 }

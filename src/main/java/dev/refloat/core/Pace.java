@@ -10,8 +10,12 @@ import java.time.Duration;
 public record Pace(Duration delay, boolean slowsDown) {
   public static final Pace USUAL = slowing(Duration.ofSeconds(1));
 
-  public static Pace slowing(Duration first) { return new Pace(first, true); }
+  public static Pace slowing(Duration first) {
+    return new Pace(first, true);
+  }
 
   /** For a wait that adds to a pod's downtime. */
-  public static Pace steady(Duration delay) { return new Pace(delay, false); }
+  public static Pace steady(Duration delay) {
+    return new Pace(delay, false);
+  }
 }

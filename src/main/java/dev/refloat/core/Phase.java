@@ -7,5 +7,7 @@ public interface Phase extends Feature {
   Optional<Outcome> next(RolloutContext context);
 
   /** A second turn for a phase that has let the later ones go first, if they only wait or rest. */
-  default Optional<Outcome> whenLaterPhasesWait(RolloutContext context, Assessment theirs) { return Optional.empty(); }
+  default Optional<Outcome> whenLaterPhasesWait(RolloutContext context, Assessment theirs) {
+    return Optional.empty();
+  }
 }

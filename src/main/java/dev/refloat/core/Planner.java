@@ -1,9 +1,9 @@
 package dev.refloat.core;
 
 import dev.refloat.api.Reason;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.ArrayList;
 
 /** Chooses the outcome of a pass. The same context always gives the same outcome. */
 public final class Planner {
@@ -18,14 +18,20 @@ public final class Planner {
       }
       passed.add(phase);
     }
-    return afterSecondTurns(context, passed, new Wait(Reason.Recreating.saying("The resource is gone.")));
+    return afterSecondTurns(
+        context, passed, new Wait(Reason.Recreating.saying("The resource is gone.")));
   }
 
-  private static Outcome afterSecondTurns(RolloutContext context, List<Phase> passed, Outcome outcome) {
+  private static Outcome afterSecondTurns(
+      RolloutContext context, List<Phase> passed, Outcome outcome) {
     if (!(outcome instanceof Wait || outcome instanceof Done)) {
       return outcome;
     }
-    Assessment idle = outcome instanceof Wait wait ? wait.assessment() : ((Done) outcome).assessment();
-    return passed.stream().flatMap(phase -> phase.whenLaterPhasesWait(context, idle).stream()).findFirst().orElse(outcome);
+    Assessment idle =
+        outcome instanceof Wait wait ? wait.assessment() : ((Done) outcome).assessment();
+    return passed.stream()
+        .flatMap(phase -> phase.whenLaterPhasesWait(context, idle).stream())
+        .findFirst()
+        .orElse(outcome);
   }
 }

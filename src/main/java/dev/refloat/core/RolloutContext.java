@@ -1,19 +1,21 @@
 package dev.refloat.core;
 
+import dev.refloat.api.Reason;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.StatusMessage;
+import dev.refloat.api.Workload;
+import dev.refloat.api.WorkloadStatus;
+import dev.refloat.workload.Child;
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import dev.refloat.api.Reason;
-import java.time.Instant;
-import dev.refloat.api.Workload;
-import dev.refloat.api.RefloatSpec;
-import dev.refloat.api.WorkloadStatus;
 import java.util.Optional;
-import dev.refloat.workload.Child;
 import java.util.function.Supplier;
-import java.util.HashMap;
 
-/** All that a pass decides on: what was read, what the resource asks for, and the answers so far. */
+/**
+ * All that a pass decides on: what was read, what the resource asks for, and the answers so far.
+ */
 public final class RolloutContext {
   private final FeatureList features;
   private final Snapshot snapshot;
@@ -22,7 +24,12 @@ public final class RolloutContext {
   private final Instant now;
   private final Map<List<Object>, Object> derived = new HashMap<>();
 
-  private RolloutContext(FeatureList features, Snapshot snapshot, Optional<DesiredState> desired, Map<Action, Answer> answers, Instant now) {
+  private RolloutContext(
+      FeatureList features,
+      Snapshot snapshot,
+      Optional<DesiredState> desired,
+      Map<Action, Answer> answers,
+      Instant now) {
     this.features = features;
     this.snapshot = snapshot;
     this.desired = desired;
@@ -31,7 +38,12 @@ public final class RolloutContext {
   }
 
   public static RolloutContext of(FeatureList features, Snapshot snapshot, Instant now) {
-    return new RolloutContext(features, snapshot, snapshot.workload().map(workload -> DesiredState.of(features, workload, snapshot)), Map.of(), now);
+    return new RolloutContext(
+        features,
+        snapshot,
+        snapshot.workload().map(workload -> DesiredState.of(features, workload, snapshot)),
+        Map.of(),
+        now);
   }
 
   /** With the answer to a question, or the refusal of a write. */
@@ -43,26 +55,49 @@ public final class RolloutContext {
 
   /** If the resource is gone, the rules judge by what that child itself asks for. */
   public RolloutContext orStandIn(Child child) {
-    return desired.isPresent() ? this : new RolloutContext(features, snapshot, Optional.of(DesiredState.of(features, child.standIn(WorkloadStatus.NONE), snapshot)), answers, now);
+    return desired.isPresent()
+        ? this
+        : new RolloutContext(
+            features,
+            snapshot,
+            Optional.of(DesiredState.of(features, child.standIn(WorkloadStatus.NONE), snapshot)),
+            answers,
+            now);
   }
 
-  public FeatureList features() { return features; }
+  public FeatureList features() {
+    return features;
+  }
 
-  public Snapshot snapshot() { return snapshot; }
+  public Snapshot snapshot() {
+    return snapshot;
+  }
 
-  public Map<Action, Answer> answers() { return answers; }
+  public Map<Action, Answer> answers() {
+    return answers;
+  }
 
-  public Instant now() { return now; }
+  public Instant now() {
+    return now;
+  }
 
   /** Empty if the resource is gone. A recreate and a move are finished all the same. */
-  public Optional<DesiredState> ifResource() { return desired; }
+  public Optional<DesiredState> ifResource() {
+    return desired;
+  }
 
   /** For code that runs only while there is a resource. */
-  public DesiredState desired() { return desired.orElseThrow(); }
+  public DesiredState desired() {
+    return desired.orElseThrow();
+  }
 
-  public Workload workload() { return desired().workload(); }
+  public Workload workload() {
+    return desired().workload();
+  }
 
-  public RefloatSpec options() { return workload().options(); }
+  public RefloatSpec options() {
+    return workload().options();
+  }
 
   /** Works something out about a child once, however many features ask for it. */
   @SuppressWarnings("unchecked") // The caller keeps to one type of value for its key.
@@ -77,7 +112,9 @@ public final class RolloutContext {
   }
 
   public Optional<Answer.Refused> refusal(Action action) {
-    return answers.get(action) instanceof Answer.Refused refused ? Optional.of(refused) : Optional.empty();
+    return answers.get(action) instanceof Answer.Refused refused
+        ? Optional.of(refused)
+        : Optional.empty();
   }
 
   /** Present if the outcome is a write that the server has refused in this pass. */
@@ -85,12 +122,18 @@ public final class RolloutContext {
     return outcome instanceof Act act ? refusal(act.write()) : Optional.empty();
   }
 
-  public String title() { return snapshot.title(); }
+  public String title() {
+    return snapshot.title();
+  }
 
   /** A command of the kubectl plugin for this workload. */
   public String command(String words) {
-    return "kubectl refloat %s -n %s %s/%s".formatted(words, snapshot.namespace(), snapshot.kind().shortName(), snapshot.name());
+    return "kubectl refloat %s -n %s %s/%s"
+        .formatted(words, snapshot.namespace(), snapshot.kind().shortName(), snapshot.name());
   }
 
-  public StatusMessage applying() { return Reason.Applying.saying("Waiting for Kubernetes to take up the new spec of " + title() + "."); }
+  public StatusMessage applying() {
+    return Reason.Applying.saying(
+        "Waiting for Kubernetes to take up the new spec of " + title() + ".");
+  }
 }

@@ -1,7 +1,5 @@
 package dev.refloat.core;
 
-import java.util.stream.Stream;
-
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.RefloatSpec;
@@ -15,7 +13,6 @@ import dev.refloat.workload.Revision;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.Topology;
 import dev.refloat.workload.render.Renderer;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +20,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * All that was read for one name.
@@ -75,21 +73,13 @@ public record Snapshot(
             List.of(),
             Set.of(),
             Helpers.NONE,
-            Optional.empty(), FeatureFacts.NONE));
+            Optional.empty(),
+            FeatureFacts.NONE));
   }
 
   public Snapshot with(Workload other) {
     return new Snapshot(
-        kind,
-        namespace,
-        name,
-        Optional.of(other),
-        child,
-        record,
-        pods,
-        history,
-        claims,
-        facts);
+        kind, namespace, name, Optional.of(other), child, record, pods, history, claims, facts);
   }
 
   /** Whether there is no resource, and the native object stands in for one. */
@@ -108,14 +98,16 @@ public record Snapshot(
                     child.filter(live -> live.lastApplied().sameButForReplicas(wanted)).isEmpty())
             .isPresent();
   }
-/**
- * How many replicas there are now; empty with no child and no record. The interim StatefulSet of a
- * recreate leaves some pods out, so the recorded count stands in then.
- */
-public Optional<Integer> replicas() {
-  return Stream.concat(child.stream(), record.map(RecreateRecord::old).stream()).map(Child::replicas).max(Comparator.naturalOrder());
-}
 
+  /**
+   * How many replicas there are now; empty with no child and no record. The interim StatefulSet of
+   * a recreate leaves some pods out, so the recorded count stands in then.
+   */
+  public Optional<Integer> replicas() {
+    return Stream.concat(child.stream(), record.map(RecreateRecord::old).stream())
+        .map(Child::replicas)
+        .max(Comparator.naturalOrder());
+  }
 
   public Topology topology() {
     return facts.topology();
@@ -202,10 +194,7 @@ public Optional<Integer> replicas() {
                                     && coming.wants(at)
                                     && at - coming.firstOrdinal() >= coming.strategy().partition()))
             .anyMatch(
-                pod ->
-                    live.observed()
-                        ? !live.hasUpdateRevision(pod)
-                        : !hasTemplate(pod, live));
+                pod -> live.observed() ? !live.hasUpdateRevision(pod) : !hasTemplate(pod, live));
   }
 
   /** The revisions or ReplicaSets that an earlier child of this name left, oldest first. */

@@ -4,10 +4,16 @@ import dev.refloat.api.StatusMessage;
 
 /** Has nothing to do yet, and looks again by itself, since pods and PVCs are not watched. */
 public record Wait(Assessment assessment) implements Outcome {
-  public Wait(StatusMessage status) { this(Assessment.waiting(status)); }
+  public Wait(StatusMessage status) {
+    this(Assessment.waiting(status));
+  }
 
-  public Wait(StatusMessage status, Pace pace) { this(Assessment.waiting(status).at(pace)); }
+  public Wait(StatusMessage status, Pace pace) {
+    this(Assessment.waiting(status).at(pace));
+  }
 
   @Override
-  public StatusMessage status() { return assessment.status(); }
+  public StatusMessage status() {
+    return assessment.status();
+  }
 }

@@ -1,28 +1,39 @@
 package dev.refloat.gate;
 
-import dev.refloat.core.Assessment;
-import dev.refloat.api.Text;
-import dev.refloat.core.Freshness;
-import java.util.Optional;
-import dev.refloat.core.drive.Rollout;
 import dev.refloat.api.RolloutStatus;
+import dev.refloat.api.Text;
+import dev.refloat.core.Assessment;
+import dev.refloat.core.Freshness;
 import dev.refloat.core.Objection;
+import dev.refloat.core.drive.Rollout;
+import java.util.Optional;
 
 /** A rule that objects to a candidate. */
 public record Block(Candidate candidate, Rule rule, Objection objection) {
-  public RolloutStatus.Blocker blocker() { return new RolloutStatus.Blocker(rule.name(), candidate.pod().name(), Text.line(objection.words())); }
+  public RolloutStatus.Blocker blocker() {
+    return new RolloutStatus.Blocker(
+        rule.name(), candidate.pod().name(), Text.line(objection.words()));
+  }
 
-  /** The objection's own reason comes first. Else a pod that is down says more than the one that waits for it. */
+  /**
+   * The objection's own reason comes first. Else a pod that is down says more than the one that
+   * waits for it.
+   */
   Assessment assess(SetRollout set, Rollout rollout) {
     boolean allAvailable = set.ordinals().down().isEmpty() && set.ordinals().surplus().isEmpty();
     Assessment waiting;
     if (objection.reason().isPresent()) {
       waiting = Assessment.waiting(objection.reason().get().saying(candidate.subject(set)));
     } else if (allAvailable) {
-      waiting = Assessment.waiting(candidate.status(set), candidate.cause().takenByController() ? Freshness.BY_NAME : Freshness.FRESH);
+      waiting =
+          Assessment.waiting(
+              candidate.status(set),
+              candidate.cause().takenByController() ? Freshness.BY_NAME : Freshness.FRESH);
     } else {
       waiting = rollout.progress();
     }
-    return waiting.saying(waiting.status().blockedBy(Optional.of(blocker()))).keepingTurn(rule.keepsTurn(objection));
+    return waiting
+        .saying(waiting.status().blockedBy(Optional.of(blocker())))
+        .keepingTurn(rule.keepsTurn(objection));
   }
 }

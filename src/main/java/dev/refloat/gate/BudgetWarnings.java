@@ -7,7 +7,6 @@ import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 import java.util.stream.Stream;
 

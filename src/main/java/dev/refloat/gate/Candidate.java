@@ -1,12 +1,10 @@
 package dev.refloat.gate;
 
 import dev.refloat.api.StatusMessage;
-
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.status.TrackingUpdate;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
-
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -60,9 +58,11 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
   }
 
   /** Whether it is stuck on an old revision, so that its successor may well work. */
-public boolean stuckOnOldRevision(SetRollout rollout) { return stuck && cause.comesBack() && !cause.movesData() && !rollout.updated().contains(pod); }
+  public boolean stuckOnOldRevision(SetRollout rollout) {
+    return stuck && cause.comesBack() && !cause.movesData() && !rollout.updated().contains(pod);
+  }
 
-public boolean ready() {
+  public boolean ready() {
     return pod.ready();
   }
 
@@ -71,9 +71,11 @@ public boolean ready() {
     return !ready() && !due;
   }
 
-  public StatusMessage status(SetRollout rollout) { return cause.reason().saying(subject(rollout)); }
+  public StatusMessage status(SetRollout rollout) {
+    return cause.reason().saying(subject(rollout));
+  }
 
-/** The sentence of status that names it. */
+  /** The sentence of status that names it. */
   public String subject(SetRollout rollout) {
     String name = "Pod " + pod.name() + " of " + rollout.context().title();
     if (stuckOnOldRevision(rollout)) {

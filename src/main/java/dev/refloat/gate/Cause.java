@@ -1,13 +1,14 @@
 package dev.refloat.gate;
 
-import dev.refloat.core.Feature;
-
 import dev.refloat.api.Reason;
+import dev.refloat.core.Feature;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 
-/** Why a pod must go. A pod that has several causes goes once, for the first in the list of features. */
+/**
+ * Why a pod must go. A pod that has several causes goes once, for the first in the list of
+ * features.
+ */
 public interface Cause extends Feature {
   List<Pod> pods(SetRollout rollout);
 

@@ -7,7 +7,6 @@ import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.Closure;
 import dev.refloat.workload.render.Replacing;
-
 import java.util.List;
 
 /**

@@ -1,13 +1,11 @@
 package dev.refloat.gate;
 
-import dev.refloat.core.ClaimReplacement;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Keys;
 import dev.refloat.core.Action;
+import dev.refloat.core.ClaimReplacement;
+import dev.refloat.core.Writes;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.render.Replacing;
-
 import java.util.List;
 import java.util.Optional;
 
@@ -24,15 +22,19 @@ final class FinishedNotes {
     if (rollout.ordinals().down().isEmpty() && !remaining.equals(Replacing.notedOn(set.meta()))) {
       return note(rollout, Keys.REPLACING, remaining.note());
     }
-    Optional<String> ofClaims = ClaimReplacement.of(rollout.context()).finishedNote(rollout.context(), set);
-if (ofClaims.isPresent()) { return note(rollout, ofClaims.get(), Optional.empty()); }
-boolean over = candidates.isEmpty() || rollout.promotion().isEmpty();
+    Optional<String> ofClaims =
+        ClaimReplacement.of(rollout.context()).finishedNote(rollout.context(), set);
+    if (ofClaims.isPresent()) {
+      return note(rollout, ofClaims.get(), Optional.empty());
+    }
+    boolean over = candidates.isEmpty() || rollout.promotion().isEmpty();
     return over && set.meta().annotation(Keys.PROMOTED).isPresent()
         ? note(rollout, Keys.PROMOTED, Optional.empty())
         : Optional.empty();
   }
 
-  private static Optional<Action.Write> note(SetRollout rollout, String key, Optional<String> value) {
+  private static Optional<Action.Write> note(
+      SetRollout rollout, String key, Optional<String> value) {
     return Optional.of(Writes.annotate(rollout.set(), key, value));
   }
 }

@@ -1,18 +1,18 @@
 package dev.refloat.gate;
 
-import java.util.List;
-import dev.refloat.workload.render.Closure;
-import java.util.stream.Stream;
-import dev.refloat.workload.Pod;
-import dev.refloat.core.RolloutContext;
-import dev.refloat.core.status.Reports;
-import dev.refloat.core.rollout.Ordinals;
-import java.util.Optional;
-import dev.refloat.workload.Child;
+import dev.refloat.api.Kind;
 import dev.refloat.api.Warning;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.OutdatedPods;
 import dev.refloat.core.rollout.RolloutPolicy;
-import dev.refloat.api.Kind;
+import dev.refloat.core.status.Reports;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.render.Closure;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Warns of pods that the gate cannot protect or will not replace. */
 public final class GateWarnings implements Reports {
@@ -21,7 +21,11 @@ public final class GateWarnings implements Reports {
     if (child.kind() != Kind.STATEFUL_SET) {
       return Stream.empty();
     }
-    return Stream.of(podsOutdated(context, child).stream(), lostPodReturnsNew(context, child).stream(), BudgetWarnings.of(context, child)).flatMap(some -> some);
+    return Stream.of(
+            podsOutdated(context, child).stream(),
+            lostPodReturnsNew(context, child).stream(),
+            BudgetWarnings.of(context, child))
+        .flatMap(some -> some);
   }
 
   private static Optional<Warning> podsOutdated(RolloutContext context, Child set) {
@@ -54,8 +58,7 @@ public final class GateWarnings implements Reports {
   /**
    * No partition can keep both kinds of pod as they are, and none may return on an older template.
    */
-  private static Optional<Warning> lostPodReturnsNew(
-      RolloutContext context, Child set) {
+  private static Optional<Warning> lostPodReturnsNew(RolloutContext context, Child set) {
     if (!set.observed() || !set.closure().equals(Optional.of(Closure.ON_DELETE))) {
       return Optional.empty();
     }

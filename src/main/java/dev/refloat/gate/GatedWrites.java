@@ -4,7 +4,6 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.Closure;
-
 import java.util.List;
 
 /**
@@ -12,14 +11,6 @@ import java.util.List;
  */
 final class GatedWrites {
   private GatedWrites() {}
-
-  
-
-
-
-  
-
-
 
   /** The updated child, closed or open as its rollout needs. */
   static Child ofUpdate(RolloutContext context, Child live, Child coming) {
@@ -46,22 +37,15 @@ final class GatedWrites {
    * A new child, which will take over these pods. A new set has one revision, so a partition above
    * all holds its controller back and gives every pod that comes the wanted template.
    */
-  static Child ofCreation(
-      RolloutContext context, Child coming, List<Pod> pods) {
+  static Child ofCreation(RolloutContext context, Child coming, List<Pod> pods) {
     Child open = coming.opened();
     return mustClose(
-            SetRollout.ahead(
-                context, open, pods, pod -> context.snapshot().hasTemplate(pod, open)))
+            SetRollout.ahead(context, open, pods, pod -> context.snapshot().hasTemplate(pod, open)))
         ? open.closedWith(Closure.ALL)
         : open;
   }
 
-  
-
-
-
   private static boolean mustClose(SetRollout ahead) {
     return NativeRollout.reasonToClose(ahead, Candidates.of(ahead)).isPresent();
   }
-
 }

@@ -1,34 +1,38 @@
 package dev.refloat.gate;
 
-import dev.refloat.core.Wait;
-import dev.refloat.core.Act;
-import dev.refloat.api.StatusMessage;
 import dev.refloat.api.EventReason;
-import dev.refloat.core.ChildPhase;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
+import dev.refloat.api.StatusMessage;
+import dev.refloat.core.Act;
 import dev.refloat.core.Action;
+import dev.refloat.core.ChildPhase;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Wait;
+import dev.refloat.core.Writes;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.OutdatedPods;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.Replacing;
-
 import java.util.List;
 import java.util.Optional;
 
 /** The controller fails at the lowest pod that lacks a claim, and does nothing beyond it. */
 public final class LackingClaims implements ChildPhase {
-/** Creates a pod that was lost beyond that one. It comes before an edit and its hold, since the controller would not wait either. */
-@Override
-public Optional<Outcome> next(RolloutContext context, Child set) {
-if (set.kind() != Kind.STATEFUL_SET || !set.observed() || !context.desired().owns(set) || context.desired().suspended()) {
+  /**
+   * Creates a pod that was lost beyond that one. It comes before an edit and its hold, since the
+   * controller would not wait either.
+   */
+  @Override
+  public Optional<Outcome> next(RolloutContext context, Child set) {
+    if (set.kind() != Kind.STATEFUL_SET
+        || !set.observed()
+        || !context.desired().owns(set)
+        || context.desired().suspended()) {
       return Optional.empty();
     }
     Ordinals ordinals = Ordinals.of(context, set);
@@ -41,16 +45,22 @@ if (set.kind() != Kind.STATEFUL_SET || !set.observed() || !context.desired().own
         .findFirst()
         .filter(pods::beyondController)
         .map(ordinals::name)
-        .filter(name -> context.snapshot().pods().stream().noneMatch(pod -> pod.name().equals(name)))
+        .filter(
+            name -> context.snapshot().pods().stream().noneMatch(pod -> pod.name().equals(name)))
         .filter(
             name ->
                 context.snapshot().claimsOf(set).stream()
                     .noneMatch(claim -> claim.pod().equals(name) && isGoing(claim.meta())))
-        .flatMap(name -> onUpdateRevision ? create(context, set, name) : hold(context, set, blocked(context, set))); }
+        .flatMap(
+            name ->
+                onUpdateRevision
+                    ? create(context, set, name)
+                    : hold(context, set, blocked(context, set)));
+  }
 
-/** An edit may be the cure, and so must not wait behind this hold. */
-private static Optional<Outcome> hold(RolloutContext context, Child set, StatusMessage status) {
-return context.desired().appliedTo(set) ? Optional.of(new Wait(status)) : Optional.empty();
+  /** An edit may be the cure, and so must not wait behind this hold. */
+  private static Optional<Outcome> hold(RolloutContext context, Child set, StatusMessage status) {
+    return context.desired().appliedTo(set) ? Optional.of(new Wait(status)) : Optional.empty();
   }
 
   /** Where that pod is not Refloat's to replace. */
@@ -79,16 +89,16 @@ return context.desired().appliedTo(set) ? Optional.of(new Wait(status)) : Option
             .map(Pod::name)
             .toList();
     return Reason.PodStuck.saying(
-            "The pods "
-                + names
-                + " of "
-                + context.title()
-                + " lack a claim of its templates, and until they have it Kubernetes does nothing"
-                + " for any higher pod. "
-                + (Replacing.notedOn(set.meta()).added().isEmpty()
-                    ? "Delete"
-                    : "Use RollingUpdate with partition 0, or delete")
-                + " them one at a time, lowest first.");
+        "The pods "
+            + names
+            + " of "
+            + context.title()
+            + " lack a claim of its templates, and until they have it Kubernetes does nothing"
+            + " for any higher pod. "
+            + (Replacing.notedOn(set.meta()).added().isEmpty()
+                ? "Delete"
+                : "Use RollingUpdate with partition 0, or delete")
+            + " them one at a time, lowest first.");
   }
 
   private static Optional<Outcome> create(RolloutContext context, Child set, String name) {
@@ -106,13 +116,20 @@ return context.desired().appliedTo(set) ? Optional.of(new Wait(status)) : Option
         .refusal(create)
         .map(
             refusal ->
-                hold(context, set, Reason.PodRefused.saying(
+                hold(
+                    context,
+                    set,
+                    Reason.PodRefused.saying(
                         subject
                             + ", and Refloat could not create it: "
                             + refusal.words()
                             + ". Remove the cause, or revert the addition.")))
         .orElseGet(
             () ->
-                Optional.of(new Act(create, Reason.ReplacingPods.saying(subject + "; Refloat created it."), EventReason.PodCreated.saying(subject + ", so Refloat created it."))));
+                Optional.of(
+                    new Act(
+                        create,
+                        Reason.ReplacingPods.saying(subject + "; Refloat created it."),
+                        EventReason.PodCreated.saying(subject + ", so Refloat created it."))));
   }
 }

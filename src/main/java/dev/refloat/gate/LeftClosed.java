@@ -1,15 +1,14 @@
 package dev.refloat.gate;
 
-import dev.refloat.core.Act;
-import dev.refloat.core.Assessment;
 import dev.refloat.api.EventReason;
-import dev.refloat.core.Done;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
+import dev.refloat.core.Act;
 import dev.refloat.core.Action;
+import dev.refloat.core.Assessment;
+import dev.refloat.core.Done;
 import dev.refloat.core.Freshness;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
@@ -18,7 +17,6 @@ import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 
 /**
@@ -52,9 +50,15 @@ public final class LeftClosed {
         || snapshot.terminatingClaimOf(toGo).isPresent()
         || context.refusal(open).isPresent()) {
       // Whatever ends these waits also changes the child, and so brings a pass.
-      return new Done(Assessment.atRest(Reason.Paused.saying(context.title() + " stays closed."), Freshness.FRESH));
+      return new Done(
+          Assessment.atRest(
+              Reason.Paused.saying(context.title() + " stays closed."), Freshness.FRESH));
     }
-    return new Act(open, context.applying(), EventReason.GateOpened.saying(context.title() + " has no resource, and so has its own strategy again."));
+    return new Act(
+        open,
+        context.applying(),
+        EventReason.GateOpened.saying(
+            context.title() + " has no resource, and so has its own strategy again."));
   }
 
   private static List<Pod> toGo(RolloutContext context, Child child) {

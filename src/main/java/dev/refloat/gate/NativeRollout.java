@@ -1,11 +1,9 @@
 package dev.refloat.gate;
 
-import dev.refloat.core.rollout.MaxUnavailableSupport;
-
 import dev.refloat.core.Action;
+import dev.refloat.core.rollout.MaxUnavailableSupport;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
-
 import java.util.List;
 import java.util.Optional;
 
@@ -99,5 +97,4 @@ public final class NativeRollout {
         .map(any -> MaxUnavailableSupport.asNew(set))
         .filter(dryRun -> !rollout.context().answers().containsKey(dryRun));
   }
-
 }

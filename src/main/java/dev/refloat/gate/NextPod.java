@@ -1,14 +1,14 @@
 package dev.refloat.gate;
 
-import java.util.List;
 import dev.refloat.core.Action;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.Comparator;
 import dev.refloat.workload.Pod;
-import java.util.Optional;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Whose turn it is: a pod that may go, or what keeps the next one. */
 sealed interface NextPod {
@@ -25,11 +25,20 @@ sealed interface NextPod {
    * @param inquiry what would settle the only objections that are left to the next pod
    * @param toPrepare by the class of a preparation, the first pod that waits for nothing else
    */
-  record None(Optional<Block> block, boolean held, Optional<Action> inquiry, Map<Class<?>, Pod> toPrepare) implements NextPod {}
+  record None(
+      Optional<Block> block, boolean held, Optional<Action> inquiry, Map<Class<?>, Pod> toPrepare)
+      implements NextPod {}
 
-  /** Any unready pod may go ahead of another. Ready ones keep their order, so only the first is tried. */
+  /**
+   * Any unready pod may go ahead of another. Ready ones keep their order, so only the first is
+   * tried.
+   */
   static NextPod of(List<Candidate> candidates, SetRollout rollout) {
-    List<Candidate> next = Stream.concat(candidates.stream().filter(candidate -> !candidate.ready()), candidates.stream().filter(Candidate::ready).limit(1)).toList();
+    List<Candidate> next =
+        Stream.concat(
+                candidates.stream().filter(candidate -> !candidate.ready()),
+                candidates.stream().filter(Candidate::ready).limit(1))
+            .toList();
     List<Block> firstBlocks = new ArrayList<>();
     boolean held = false;
     Optional<Action> inquiry = Optional.empty();
@@ -37,7 +46,9 @@ sealed interface NextPod {
     for (Candidate candidate : next) {
       List<Block> blocks = Rules.objections(candidate, rollout);
       if (blocks.isEmpty()) {
-        return Rules.question(candidate, rollout).<NextPod>map(Unasked::new).orElseGet(() -> new MayGo(candidate));
+        return Rules.question(candidate, rollout)
+            .<NextPod>map(Unasked::new)
+            .orElseGet(() -> new MayGo(candidate));
       }
       Block first = blocks.get(0);
       if (first.objection().sameForAllPods()) {
@@ -57,7 +68,16 @@ sealed interface NextPod {
       firstBlocks.add(first);
       held |= blocks.stream().anyMatch(block -> block.objection().lasting());
     }
-    // Status names a pod that has a cause of its own. Else it names the lowest, since the others may be waiting for that.
-    return new None(firstBlocks.stream().min(Comparator.comparing((Block block) -> block.objection().reason().isEmpty()).thenComparing(block -> block.candidate().ready()).thenComparingLong(block -> block.candidate().index())), held, inquiry, toPrepare);
+    // Status names a pod that has a cause of its own. Else it names the lowest, since the others
+    // may be waiting for that.
+    return new None(
+        firstBlocks.stream()
+            .min(
+                Comparator.comparing((Block block) -> block.objection().reason().isEmpty())
+                    .thenComparing(block -> block.candidate().ready())
+                    .thenComparingLong(block -> block.candidate().index())),
+        held,
+        inquiry,
+        toPrepare);
   }
 }

@@ -1,7 +1,6 @@
 package dev.refloat.gate;
 
 import dev.refloat.core.stage.CanaryProgress;
-
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.Set;
@@ -19,7 +18,8 @@ final class Order {
    */
   static Comparator<Candidate> of(SetRollout rollout, Collection<Candidate> all) {
     Function<Candidate, String> zone =
-        candidate -> isFree(candidate) ? CanaryProgress.zoneOf(rollout.context(), candidate.pod()) : "";
+        candidate ->
+            isFree(candidate) ? CanaryProgress.zoneOf(rollout.context(), candidate.pod()) : "";
     Set<Long> leaders =
         all.stream()
             .filter(candidate -> isFree(candidate) && rollout.goesLast(candidate.pod()))

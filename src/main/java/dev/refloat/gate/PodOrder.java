@@ -1,13 +1,16 @@
 package dev.refloat.gate;
 
-import dev.refloat.workload.Pod;
 import dev.refloat.core.Feature;
+import dev.refloat.workload.Pod;
 
 /** A feature that keeps some Ready pods for the end. */
 public interface PodOrder extends Feature {
   /** As far as is known. */
   boolean goesLast(Pod pod, SetRollout rollout);
 
-  /** Whether it has yet to find out which pods those are. No pod is prepared meanwhile, since another may come first. */
+  /**
+   * Whether it has yet to find out which pods those are. No pod is prepared meanwhile, since
+   * another may come first.
+   */
   boolean undecided(SetRollout rollout);
 }

@@ -1,10 +1,8 @@
 package dev.refloat.gate;
 
-import dev.refloat.core.Feature;
-
 import dev.refloat.core.Action;
+import dev.refloat.core.Feature;
 import dev.refloat.core.Objection;
-
 import java.util.Optional;
 
 /** One condition for a pod to go. Its class name is what users see. */
@@ -27,13 +25,20 @@ public interface Rule extends Feature {
     return true;
   }
 
-  /** Whether the rule keeps a pod or a volume from being lost. No promotion lifts such a rule, and it holds in the gap of a recreate too. */
-default boolean preventsLoss() { return false; }
+  /**
+   * Whether the rule keeps a pod or a volume from being lost. No promotion lifts such a rule, and
+   * it holds in the gap of a recreate too.
+   */
+  default boolean preventsLoss() {
+    return false;
+  }
 
-/** Whether the pod is still the next to go, and this objection only takes a moment. */
-default boolean keepsTurn(Objection objection) { return false; }
+  /** Whether the pod is still the next to go, and this objection only takes a moment. */
+  default boolean keepsTurn(Objection objection) {
+    return false;
+  }
 
-default String name() {
+  default String name() {
     return getClass().getSimpleName();
   }
 }

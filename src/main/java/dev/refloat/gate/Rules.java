@@ -1,17 +1,16 @@
 package dev.refloat.gate;
 
 import dev.refloat.core.Action;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Asks the rules in the order of the list of features. The first that objects is the one in status. */
+/**
+ * Asks the rules in the order of the list of features. The first that objects is the one in status.
+ */
 public final class Rules {
   private Rules() {}
-
-
 
   /** Preparations and questions come last, since they start only once no other rule objects. */
   public static List<Block> objections(Candidate candidate, SetRollout rollout) {
@@ -36,11 +35,16 @@ public final class Rules {
         .findFirst();
   }
 
+  private static Stream<Rule> inForce(SetRollout rollout) {
+    return all(rollout)
+        .filter(
+            rule ->
+                rule.preventsLoss() || rollout.promotion().isEmpty() || !rule.liftedByPromotion());
+  }
 
-private static Stream<Rule> inForce(SetRollout rollout) { return all(rollout).filter(rule -> rule.preventsLoss() || rollout.promotion().isEmpty() || !rule.liftedByPromotion()); }
-
-private static Stream<Rule> all(SetRollout rollout) { return rollout.context().features().all(Rule.class).stream(); }
-
+  private static Stream<Rule> all(SetRollout rollout) {
+    return rollout.context().features().all(Rule.class).stream();
+  }
 
   private static Stream<Block> blocks(Stream<Rule> rules, Candidate candidate, SetRollout rollout) {
     return rules.flatMap(

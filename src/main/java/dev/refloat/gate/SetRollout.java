@@ -1,9 +1,7 @@
 package dev.refloat.gate;
 
-import dev.refloat.core.stage.StageProgress;
-import dev.refloat.api.Workload;
-
 import dev.refloat.api.RefloatSpec;
+import dev.refloat.api.Workload;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.BudgetUse;
@@ -12,12 +10,12 @@ import dev.refloat.core.rollout.OutdatedPods;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.core.stage.CurrentStages;
+import dev.refloat.core.stage.StageProgress;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.Closure;
 import dev.refloat.workload.render.Promotion;
-
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,7 +48,7 @@ public final class SetRollout {
       Predicate<Pod> onWantedRevision,
       boolean underWay) {
     this.context = context;
-    
+
     this.options = context.workload().options();
     this.set = set;
     this.policy = RolloutPolicy.of(context, set);
@@ -59,10 +57,7 @@ public final class SetRollout {
     this.onWantedRevision = onWantedRevision;
     this.promotion = set.promotion().filter(any -> !context.snapshot().unmanaged());
     this.underWay = underWay;
-    this.updated =
-        ordinals.wanted().stream()
-            .filter(outdated.upToDate(onWantedRevision))
-            .toList();
+    this.updated = ordinals.wanted().stream().filter(outdated.upToDate(onWantedRevision)).toList();
     this.onOldRevision = inReach().filter(onWantedRevision.negate()).toList();
     this.budgets = BudgetUse.of(context, set, ordinals);
     this.stages = underWay ? CurrentStages.of(context, set) : Optional.empty();
@@ -71,21 +66,14 @@ public final class SetRollout {
 
   /** Of a live set whose controller has seen its spec. */
   public static SetRollout of(RolloutContext context, Child set) {
-    
+
     return new SetRollout(
-        context,
-        set,
-        context.snapshot().podsOf(set),
-        set::hasUpdateRevision,
-        true);
+        context, set, context.snapshot().podsOf(set), set::hasUpdateRevision, true);
   }
 
   /** The one that would start on these pods if the set were written so. */
   public static SetRollout ahead(
-      RolloutContext context,
-      Child coming,
-      List<Pod> pods,
-      Predicate<Pod> onWantedRevision) {
+      RolloutContext context, Child coming, List<Pod> pods, Predicate<Pod> onWantedRevision) {
     return new SetRollout(context, coming, pods, onWantedRevision, false);
   }
 
@@ -131,16 +119,21 @@ public final class SetRollout {
     return stages;
   }
 
-  
-/** Whether some feature keeps that pod for the end. */
-public boolean goesLast(Pod pod) { return context.features().all(PodOrder.class).stream().anyMatch(order -> order.goesLast(pod, this)); }
+  /** Whether some feature keeps that pod for the end. */
+  public boolean goesLast(Pod pod) {
+    return context.features().all(PodOrder.class).stream()
+        .anyMatch(order -> order.goesLast(pod, this));
+  }
 
-/** Whether it has yet to be found out which pod is next. */
-public boolean orderUndecided() { return context.features().all(PodOrder.class).stream().anyMatch(order -> order.undecided(this)); }
+  /** Whether it has yet to be found out which pod is next. */
+  public boolean orderUndecided() {
+    return context.features().all(PodOrder.class).stream().anyMatch(order -> order.undecided(this));
+  }
 
-/** A feature's own stage. Empty if the resource does not ask for it. */
-public <T extends StageProgress> Optional<T> stage(Class<T> type) { return stages.flatMap(progress -> progress.stage(type)); }
-
+  /** A feature's own stage. Empty if the resource does not ask for it. */
+  public <T extends StageProgress> Optional<T> stage(Class<T> type) {
+    return stages.flatMap(progress -> progress.stage(type));
+  }
 
   /** Whether a pod that was taken has yet to come back and be Ready. */
   public boolean replacing() {
@@ -207,9 +200,7 @@ public <T extends StageProgress> Optional<T> stage(Class<T> type) { return stage
         && ordinals.anyAway(policy.partition(), partition.at());
   }
 
-  
-
-
-
-public Workload workload() { return context.workload(); }
+  public Workload workload() {
+    return context.workload();
+  }
 }

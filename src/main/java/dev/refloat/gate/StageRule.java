@@ -1,10 +1,8 @@
 package dev.refloat.gate;
 
-import dev.refloat.core.stage.StageProgress;
-
 import dev.refloat.core.Objection;
 import dev.refloat.core.stage.CanaryProgress;
-
+import dev.refloat.core.stage.StageProgress;
 import java.util.Optional;
 
 /**

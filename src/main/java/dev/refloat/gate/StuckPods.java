@@ -1,39 +1,42 @@
 package dev.refloat.gate;
 
-import dev.refloat.core.drive.Rollout;
-import dev.refloat.core.Ask;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
+import dev.refloat.core.Ask;
 import dev.refloat.core.Objection;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.drive.Rollout;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The gate for a set that is not Refloat's to close: only its stuck pods are taken. */
 public final class StuckPods {
   private StuckPods() {}
 
-  
-/** Empty if no pod is stuck. */
-static Optional<Outcome> free(Rollout rollout) {
-return rollout(rollout.context(), rollout.child()).flatMap(set -> {
-  NextPod next = NextPod.of(stuck(set).toList(), set);
-  if (next instanceof NextPod.MayGo mayGo) { return Optional.of(Gate.take(mayGo.candidate(), set, rollout)); }
-  return next instanceof NextPod.Unasked unasked ? Optional.of(new Ask(unasked.dryRun())) : ((NextPod.None) next).block().map(block -> rollout.waitFor(block.assess(set, rollout)));
-});
-}
-
+  /** Empty if no pod is stuck. */
+  static Optional<Outcome> free(Rollout rollout) {
+    return rollout(rollout.context(), rollout.child())
+        .flatMap(
+            set -> {
+              NextPod next = NextPod.of(stuck(set).toList(), set);
+              if (next instanceof NextPod.MayGo mayGo) {
+                return Optional.of(Gate.take(mayGo.candidate(), set, rollout));
+              }
+              return next instanceof NextPod.Unasked unasked
+                  ? Optional.of(new Ask(unasked.dryRun()))
+                  : ((NextPod.None) next)
+                      .block()
+                      .map(block -> rollout.waitFor(block.assess(set, rollout)));
+            });
+  }
 
   /** The lowest stuck pod and the cure, for one who only looks. */
   public static Optional<StatusMessage> describe(RolloutContext context, Child set) {
@@ -46,8 +49,10 @@ return rollout(rollout.context(), rollout.child()).flatMap(set -> {
   }
 
   /** Whether the pod can go without loss in the gap of a recreate, given the set that is coming. */
-  public static boolean safeToDelete(RolloutContext context, Child coming, List<Pod> pods, Pod pod) {
-    SetRollout ahead = SetRollout.ahead(context.orStandIn(coming), coming, pods, other -> !other.equals(pod));
+  public static boolean safeToDelete(
+      RolloutContext context, Child coming, List<Pod> pods, Pod pod) {
+    SetRollout ahead =
+        SetRollout.ahead(context.orStandIn(coming), coming, pods, other -> !other.equals(pod));
     return Candidates.of(ahead).stream()
         .anyMatch(
             candidate -> candidate.pod().equals(pod) && Rules.loss(candidate, ahead).isEmpty());

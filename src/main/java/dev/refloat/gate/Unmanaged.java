@@ -1,19 +1,15 @@
 package dev.refloat.gate;
 
-import dev.refloat.core.drive.Rollout;
-
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Tracking;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.drive.Rollout;
 import dev.refloat.core.status.Progress;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Revision;
-
-import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * Plans for a native workload that has no resource. The object stands in for one, so that the same
@@ -25,14 +21,13 @@ public final class Unmanaged {
   /** For a snapshot whose workload came from {@link Child#standIn}. */
   public static Outcome next(RolloutContext context) {
     Rollout rollout = Rollout.unmanaged(context, context.snapshot().child().orElseThrow());
-return StuckPods.free(rollout).orElseGet(() -> rollout.progress().outcome());
-}
+    return StuckPods.free(rollout).orElseGet(() -> rollout.progress().outcome());
+  }
 
   /** Where it stands for one who only looks, and so makes no dry run and frees nothing. */
   public static StatusMessage status(RolloutContext context) {
     Child child = context.snapshot().child().orElseThrow();
-    return StuckPods.describe(context, child)
-        .orElseGet(() -> Progress.of(context, child).status());
+    return StuckPods.describe(context, child).orElseGet(() -> Progress.of(context, child).status());
   }
 
   /** For one who has not seen the rollout start, and must go by the age of its revision. */

@@ -4,8 +4,14 @@ import dev.refloat.core.Action;
 import dev.refloat.core.Feature;
 import java.util.Optional;
 
-/** Work that needs a pod's volumes at rest, such as a final copy. The feature does it in a {@link Phase} of its own. */
+/**
+ * Work that needs a pod's volumes at rest, such as a final copy. The feature does it in a {@link
+ * Phase} of its own.
+ */
 public interface WhileStopped extends Feature {
-  /** The write that keeps the pod from returning before that work is done. The gate makes it first, and then takes the pod. */
+  /**
+   * The write that keeps the pod from returning before that work is done. The gate makes it first,
+   * and then takes the pod.
+   */
   Optional<Action.Write> keepStopped(Candidate candidate);
 }

@@ -1,9 +1,8 @@
 package dev.refloat.kube;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.refloat.json.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,8 +1,7 @@
 package dev.refloat.kube;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.json.Json;
 import java.time.Duration;
 import java.util.Set;
 

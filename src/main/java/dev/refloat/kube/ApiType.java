@@ -1,9 +1,8 @@
 package dev.refloat.kube;
 
-import dev.refloat.api.Kind;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.refloat.api.Kind;
 import java.net.URLEncoder;
 import java.util.Locale;
 

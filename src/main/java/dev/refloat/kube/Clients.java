@@ -1,7 +1,6 @@
 package dev.refloat.kube;
 
 import dev.refloat.kube.config.Access;
-
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientBuilder;

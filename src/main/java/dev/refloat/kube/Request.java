@@ -1,15 +1,14 @@
 package dev.refloat.kube;
 
-import dev.refloat.api.Keys;
-import dev.refloat.api.Meta;
-import dev.refloat.json.Json;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
+import dev.refloat.json.Json;
 import java.net.URLEncoder;
 import java.util.Map;
 import java.util.TreeMap;

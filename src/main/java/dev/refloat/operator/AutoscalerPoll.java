@@ -4,7 +4,6 @@ import dev.refloat.core.read.AutoscalerObjects;
 import dev.refloat.kube.Api;
 import dev.refloat.operator.polling.Lane;
 import dev.refloat.workload.Autoscaler;
-
 import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;

@@ -5,7 +5,6 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.operator.polling.Lane;
 import dev.refloat.operator.polling.Triage;
 import dev.refloat.operator.report.Log;
-
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

@@ -1,11 +1,10 @@
 package dev.refloat.operator;
 
-import dev.refloat.operator.report.Metrics;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.refloat.operator.report.Metrics;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.Optional;

@@ -1,13 +1,9 @@
 package dev.refloat.operator;
 
 import dev.refloat.core.Act;
-
 import dev.refloat.kube.ApiException;
-
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /**

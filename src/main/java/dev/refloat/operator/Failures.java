@@ -1,5 +1,7 @@
 package dev.refloat.operator;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Text;
@@ -7,9 +9,6 @@ import dev.refloat.api.Workload;
 import dev.refloat.core.read.BeyondLimitsException;
 import dev.refloat.kube.ApiException;
 import dev.refloat.workload.RecreateRecord;
-
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Duration;
 
 /** What status says of a pass that failed. */

@@ -1,76 +1,76 @@
 package dev.refloat.operator;
 
-import dev.refloat.gate.rule.NewPodsWork;
-import dev.refloat.feature.migration.MoveReads;
-import dev.refloat.gate.rule.NodeToReturnTo;
+import dev.refloat.core.FeatureList;
+import dev.refloat.core.apply.ApplyEdit;
+import dev.refloat.core.apply.CreateChild;
+import dev.refloat.core.apply.OrphanFirst;
+import dev.refloat.core.apply.OutOfReach;
+import dev.refloat.core.apply.RetainClaims;
+import dev.refloat.core.apply.ScaleForAutoscaler;
+import dev.refloat.core.drive.AskStages;
+import dev.refloat.core.drive.DeploymentRollout;
+import dev.refloat.core.drive.MissedDeadline;
+import dev.refloat.core.drive.ReplacePods;
+import dev.refloat.core.drive.RunHelperPods;
+import dev.refloat.core.status.StageWarnings;
+import dev.refloat.feature.checks.BeforeChecks;
+import dev.refloat.feature.checks.ChecksPass;
+import dev.refloat.feature.checks.ChecksStage;
+import dev.refloat.feature.checks.FailsCheck;
+import dev.refloat.feature.claims.ClaimSync;
+import dev.refloat.feature.claims.ClaimTemplates;
+import dev.refloat.feature.claims.ClaimWarnings;
 import dev.refloat.feature.claims.PendingResize;
 import dev.refloat.feature.leader.LeaderLast;
-import dev.refloat.feature.migration.StartMove;
-import dev.refloat.gate.method.EvictPod;
-import dev.refloat.feature.migration.ClaimMoves;
-import dev.refloat.core.drive.RunHelperPods;
-import dev.refloat.gate.Gate;
-import dev.refloat.core.FeatureList;
-import dev.refloat.feature.trialpod.TrialPodStage;
-import dev.refloat.feature.claims.ClaimSync;
-import dev.refloat.feature.migration.NamespaceDeletion;
-import dev.refloat.feature.claims.ClaimWarnings;
-import dev.refloat.core.apply.CreateChild;
-import dev.refloat.core.apply.RetainClaims;
-import java.util.Optional;
-import dev.refloat.feature.migration.Migration;
-import dev.refloat.gate.ZoneWarning;
-import dev.refloat.feature.claims.ClaimTemplates;
-import dev.refloat.feature.recreate.RecreateForEdit;
-import dev.refloat.feature.rollback.RolledBackStatus;
-import dev.refloat.core.apply.OutOfReach;
-import dev.refloat.gate.rule.WithinMaxUnavailable;
-import dev.refloat.gate.rule.NotPaused;
-import dev.refloat.feature.recovery.RecoveryBacksOff;
-import dev.refloat.gate.rule.BudgetAllows;
-import dev.refloat.core.drive.DeploymentRollout;
-import dev.refloat.core.status.StageWarnings;
-import dev.refloat.feature.recovery.UnreadyLongEnough;
-import dev.refloat.feature.checks.BeforeChecks;
-import dev.refloat.gate.cause.OldServiceOrClaim;
-import dev.refloat.feature.checks.FailsCheck;
-import dev.refloat.gate.rule.OneZone;
-import dev.refloat.feature.recovery.SlowPodsOneAtATime;
-import dev.refloat.core.drive.MissedDeadline;
-import dev.refloat.gate.GateWarnings;
-import dev.refloat.feature.rollback.FallbackNotes;
-import dev.refloat.feature.recreate.Recreate;
-import dev.refloat.core.drive.AskStages;
-import dev.refloat.feature.leader.LeaderWarning;
-import dev.refloat.feature.steps.StepsStage;
-import dev.refloat.feature.rollback.Rollback;
-import dev.refloat.gate.LackingClaims;
-import dev.refloat.gate.rule.NotSuspended;
-import dev.refloat.feature.leader.StepDown;
-import dev.refloat.core.drive.ReplacePods;
-import dev.refloat.feature.rollback.Abort;
-import dev.refloat.core.apply.ScaleForAutoscaler;
-import dev.refloat.feature.migration.CopyIsReady;
-import dev.refloat.feature.recreate.SoleDependents;
-import dev.refloat.gate.rule.ClaimSurvives;
-import dev.refloat.feature.steps.StepOpen;
-import dev.refloat.feature.migration.MovedClaims;
-import dev.refloat.gate.rule.PodComesBack;
-import dev.refloat.core.apply.ApplyEdit;
-import dev.refloat.gate.cause.OldRevision;
-import dev.refloat.gate.method.DeletePod;
-import dev.refloat.feature.recovery.UnreadySurplus;
-import dev.refloat.feature.migration.StorageReport;
 import dev.refloat.feature.leader.LeaderStage;
-import dev.refloat.core.apply.OrphanFirst;
+import dev.refloat.feature.leader.LeaderWarning;
+import dev.refloat.feature.leader.StepDown;
+import dev.refloat.feature.migration.ClaimMoves;
+import dev.refloat.feature.migration.CopyIsReady;
+import dev.refloat.feature.migration.Migration;
+import dev.refloat.feature.migration.MoveReads;
+import dev.refloat.feature.migration.MovedClaims;
+import dev.refloat.feature.migration.NamespaceDeletion;
+import dev.refloat.feature.migration.StartMove;
+import dev.refloat.feature.migration.StorageReport;
+import dev.refloat.feature.recovery.RecoveryBacksOff;
 import dev.refloat.feature.recovery.RecoveryIsOn;
-import dev.refloat.feature.checks.ChecksStage;
-import dev.refloat.feature.trialpod.TrialPassed;
-import dev.refloat.gate.rule.NodeIsReady;
+import dev.refloat.feature.recovery.SlowPodsOneAtATime;
 import dev.refloat.feature.recovery.SuccessorHasAChance;
+import dev.refloat.feature.recovery.UnreadyLongEnough;
+import dev.refloat.feature.recovery.UnreadySurplus;
 import dev.refloat.feature.recreate.RecoveryByRecreate;
-import dev.refloat.feature.checks.ChecksPass;
+import dev.refloat.feature.recreate.Recreate;
+import dev.refloat.feature.recreate.RecreateForEdit;
+import dev.refloat.feature.recreate.SoleDependents;
+import dev.refloat.feature.rollback.Abort;
+import dev.refloat.feature.rollback.FallbackNotes;
+import dev.refloat.feature.rollback.Rollback;
+import dev.refloat.feature.rollback.RolledBackStatus;
+import dev.refloat.feature.steps.StepOpen;
+import dev.refloat.feature.steps.StepsStage;
+import dev.refloat.feature.trialpod.TrialPassed;
+import dev.refloat.feature.trialpod.TrialPodStage;
+import dev.refloat.gate.Gate;
+import dev.refloat.gate.GateWarnings;
+import dev.refloat.gate.LackingClaims;
+import dev.refloat.gate.ZoneWarning;
 import dev.refloat.gate.cause.LacksClaim;
+import dev.refloat.gate.cause.OldRevision;
+import dev.refloat.gate.cause.OldServiceOrClaim;
+import dev.refloat.gate.method.DeletePod;
+import dev.refloat.gate.method.EvictPod;
+import dev.refloat.gate.rule.BudgetAllows;
+import dev.refloat.gate.rule.ClaimSurvives;
+import dev.refloat.gate.rule.NewPodsWork;
+import dev.refloat.gate.rule.NodeIsReady;
+import dev.refloat.gate.rule.NodeToReturnTo;
+import dev.refloat.gate.rule.NotPaused;
+import dev.refloat.gate.rule.NotSuspended;
+import dev.refloat.gate.rule.OneZone;
+import dev.refloat.gate.rule.PodComesBack;
+import dev.refloat.gate.rule.WithinMaxUnavailable;
+import java.util.Optional;
 
 /**
  * The one list of features. Within each section the order matters, and is the only place that says
@@ -83,7 +83,9 @@ public final class Features {
   private Features() {}
 
   /** The image is that of {@code --copy-image}, and empty if that is not given. */
-  public static FeatureList forOperator(String copyImage) { return of(Optional.of(copyImage)); }
+  public static FeatureList forOperator(String copyImage) {
+    return of(Optional.of(copyImage));
+  }
 
   private static FeatureList of(Optional<String> copyImage) {
     return new FeatureList(
@@ -91,7 +93,8 @@ public final class Features {
         new MoveReads(copyImage),
         new SoleDependents(),
 
-        // Phase: the first that has an outcome decides the pass. A recreate that has begun is finished before a move, and a move before the next edit.
+        // Phase: the first that has an outcome decides the pass. A recreate that has begun is
+        // finished before a move, and a move before the next edit.
         new OrphanFirst(),
         new NamespaceDeletion(),
         new Recreate(),

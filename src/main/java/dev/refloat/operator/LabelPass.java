@@ -1,7 +1,5 @@
 package dev.refloat.operator;
 
-import dev.refloat.core.FeatureList;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Notice;
@@ -10,6 +8,7 @@ import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.Answer;
+import dev.refloat.core.FeatureList;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.read.Observer;
 import dev.refloat.gate.Unmanaged;
@@ -20,13 +19,11 @@ import dev.refloat.operator.polling.Triage;
 import dev.refloat.operator.report.Metrics;
 import dev.refloat.operator.report.Reporter;
 import dev.refloat.workload.Child;
-
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 
@@ -41,7 +38,7 @@ final class LabelPass {
   private final Api api;
   private final Supplier<Instant> clock;
   private final FeatureList features = Features.forOperator("");
-private final Observer observer;
+  private final Observer observer;
   private final Reporter reporter;
   private final Metrics metrics;
   private final FailedPasses failedPasses = new FailedPasses();
@@ -119,22 +116,17 @@ private final Observer observer;
             .orElseThrow();
     StatusMessage status = result.shown();
     boolean routine = status.reason().topic() == Reason.Topic.ROUTINE;
-boolean news =
+    boolean news =
         !routine
             && last.map(known -> !known.announced().equals(status.message()))
                 .orElseGet(() -> !observer.wasAnnounced(set.meta(), status.message()));
-    String announced =
-        routine
-            ? last.map(Remembered::announced).orElse("")
-            : status.message();
-    memory.put(
-        subject, new Remembered(set.uid(), result.status(any -> List.of()), announced));
+    String announced = routine ? last.map(Remembered::announced).orElse("") : status.message();
+    memory.put(subject, new Remembered(set.uid(), result.status(any -> List.of()), announced));
     List<Notice> notices = new ArrayList<>(result.events());
     if (news) {
       notices.add(new Notice(status.reason().name(), status.message(), true));
     }
     reporter.reportNative(set, notices, result.context().now());
-    return result.recheck()
-        .map(delay -> Triage.afterPass(Optional.of(delay), status.reason()));
+    return result.recheck().map(delay -> Triage.afterPass(Optional.of(delay), status.reason()));
   }
 }

@@ -2,7 +2,6 @@ package dev.refloat.operator;
 
 import dev.refloat.api.Text;
 import dev.refloat.kube.LeaseTenure;
-
 import io.fabric8.kubernetes.api.model.coordination.v1.Lease;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;

@@ -1,9 +1,5 @@
 package dev.refloat.operator;
 
-import dev.refloat.json.Json;
-import dev.refloat.kube.Api;
-import dev.refloat.kube.Request;
-
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
@@ -11,6 +7,9 @@ import static java.util.stream.Collectors.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
+import dev.refloat.kube.Api;
+import dev.refloat.kube.Request;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;

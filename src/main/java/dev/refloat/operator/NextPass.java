@@ -1,7 +1,6 @@
 package dev.refloat.operator;
 
 import dev.refloat.operator.polling.Lane;
-
 import java.time.Duration;
 
 /** When to look at a workload, and how pressing that is. */

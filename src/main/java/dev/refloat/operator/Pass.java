@@ -1,15 +1,14 @@
 package dev.refloat.operator;
 
-import dev.refloat.core.Act;
-import dev.refloat.core.FeatureList;
-
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Warning;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
+import dev.refloat.core.Act;
 import dev.refloat.core.Answer;
+import dev.refloat.core.FeatureList;
 import dev.refloat.core.Freshness;
 import dev.refloat.core.Planner;
 import dev.refloat.core.RolloutContext;
@@ -29,7 +28,6 @@ import dev.refloat.operator.report.Metrics;
 import dev.refloat.operator.report.Reporter;
 import dev.refloat.operator.report.Statuses;
 import dev.refloat.task.http.HttpProbes;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -46,7 +44,7 @@ public final class Pass {
   private final Api api;
   private final Supplier<Instant> clock;
   private final FeatureList features;
-private final Observer observer;
+  private final Observer observer;
   private final Reporter reporter;
   private final Metrics metrics;
   private final Optional<String> shard;
@@ -79,7 +77,7 @@ private final Observer observer;
     this.clock = clock;
     this.shard = shard;
     this.features = Features.forOperator(copyImage);
-this.observer = new Observer(api, features);
+    this.observer = new Observer(api, features);
     this.reporter = new Reporter(api, metrics);
   }
 
@@ -137,8 +135,10 @@ this.observer = new Observer(api, features);
         .ifPresent(
             child -> {
               RolloutContext context =
-                  RolloutContext.of(features, 
-                      observer.unmanaged(child, child.standIn(WorkloadStatus.NONE)), clock.get());
+                  RolloutContext.of(
+                      features,
+                      observer.unmanaged(child, child.standIn(WorkloadStatus.NONE)),
+                      clock.get());
               PassResult result =
                   PassResult.take(
                           api,
@@ -174,7 +174,8 @@ this.observer = new Observer(api, features);
           observer.owners(subject.kind(), subject.namespace(), subject.name(), workload);
       inGap = owners.record().isPresent() && owners.child().isEmpty();
       PassResult result = fromCache(owners).orElseGet(() -> afresh(subject, owners));
-      if (result.outcome() instanceof Act act) { failedPasses.ended(subject, act, clock.get());
+      if (result.outcome() instanceof Act act) {
+        failedPasses.ended(subject, act, clock.get());
       }
       reporting = true;
       NextPass next = Triage.afterPass(report(subject, result), result.shown().reason());
@@ -185,7 +186,9 @@ this.observer = new Observer(api, features);
     } catch (RuntimeException e) {
       Instant now = clock.get();
       Duration lasted = Duration.between(failedPasses.failed(subject, now), now);
-      if (e instanceof ApiException failure && failure.outdated() && failedPasses.routine(subject)) {
+      if (e instanceof ApiException failure
+          && failure.outdated()
+          && failedPasses.routine(subject)) {
         Log.of(subject.kind(), subject.namespace(), subject.name())
             .debug(() -> "changed during a pass: " + failure.words());
         return AFTER_CONFLICT;
@@ -234,14 +237,13 @@ this.observer = new Observer(api, features);
 
   private Optional<Duration> report(Subject subject, PassResult result) {
     RolloutContext context = result.context();
-    
+
     if (context.snapshot().workload().isEmpty()) {
       reporter.log(context.snapshot(), result.events());
       return result.recheck();
     }
     Workload workload = context.snapshot().workload().get();
-    WorkloadStatus status =
-        result.status(tracking -> Warnings.of(context, tracking));
+    WorkloadStatus status = result.status(tracking -> Warnings.of(context, tracking));
     if (postponements.postpone(subject, workload, result, status)) {
       reporter.announce(workload, status, result.events(), context.now());
       return Optional.of(Postponements.LONGEST);

@@ -1,49 +1,56 @@
 package dev.refloat.operator;
 
-import dev.refloat.core.stage.CurrentStages;
-import dev.refloat.api.Tracking;
-import dev.refloat.core.Outcome;
-import dev.refloat.operator.execute.ActionExecutor;
-import java.util.Optional;
 import dev.refloat.api.Notice;
-import dev.refloat.core.stage.CanaryProgress;
-import dev.refloat.workload.Child;
 import dev.refloat.api.StatusMessage;
-import dev.refloat.kube.Api;
-import dev.refloat.core.Action;
-import dev.refloat.operator.report.Statuses;
-import dev.refloat.core.status.RolloutReport;
-import dev.refloat.core.RolloutContext;
-import dev.refloat.operator.polling.RequeueDelay;
-import dev.refloat.core.Snapshot;
-import java.util.ArrayList;
-import dev.refloat.operator.report.Log;
-import dev.refloat.core.Act;
-import java.util.List;
-import dev.refloat.core.Ask;
-import dev.refloat.core.admission.RefusedWrite;
-import dev.refloat.core.status.Reports;
-import dev.refloat.core.Answer;
+import dev.refloat.api.Tracking;
 import dev.refloat.api.Warning;
-import dev.refloat.core.status.TrackingUpdate;
 import dev.refloat.api.WorkloadStatus;
-import java.util.function.Predicate;
+import dev.refloat.core.Act;
+import dev.refloat.core.Action;
+import dev.refloat.core.Answer;
+import dev.refloat.core.Ask;
+import dev.refloat.core.Outcome;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Snapshot;
+import dev.refloat.core.admission.RefusedWrite;
+import dev.refloat.core.stage.CanaryProgress;
+import dev.refloat.core.stage.CurrentStages;
+import dev.refloat.core.status.Reports;
+import dev.refloat.core.status.RolloutReport;
+import dev.refloat.core.status.TrackingUpdate;
+import dev.refloat.kube.Api;
+import dev.refloat.operator.execute.ActionExecutor;
+import dev.refloat.operator.polling.RequeueDelay;
+import dev.refloat.operator.report.Log;
+import dev.refloat.operator.report.Statuses;
+import dev.refloat.workload.Child;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * What a pass came to, and what the server made of its write.
  *
  * @param shown what the conditions are to say
  */
-public record PassResult(RolloutContext context, Outcome outcome, StatusMessage shown, Optional<Child> returned) {
+public record PassResult(
+    RolloutContext context, Outcome outcome, StatusMessage shown, Optional<Child> returned) {
   /**
    * Questions and refusals change nothing, so the planner is asked again until it writes or waits.
    * Empty, with nothing written, if it comes to an outcome that is not allowed.
    */
-  static Optional<PassResult> take(Api api, Function<Action.Call, Answer> caller, RolloutContext start, Function<RolloutContext, Outcome> planner, Predicate<Outcome> allowed) {
+  static Optional<PassResult> take(
+      Api api,
+      Function<Action.Call, Answer> caller,
+      RolloutContext start,
+      Function<RolloutContext, Outcome> planner,
+      Predicate<Outcome> allowed) {
     Snapshot snapshot = start.snapshot();
-    ActionExecutor executor = new ActionExecutor(api, snapshot.kind(), snapshot.namespace(), caller);
+    ActionExecutor executor =
+        new ActionExecutor(api, snapshot.kind(), snapshot.namespace(), caller);
     Log log = Log.of(snapshot.kind(), snapshot.namespace(), snapshot.name());
     RolloutContext context = start;
     while (true) {
@@ -57,11 +64,13 @@ public record PassResult(RolloutContext context, Outcome outcome, StatusMessage 
       } else if (outcome instanceof Act act) {
         Answer answer = executor.perform(act.write());
         if (answer instanceof Answer.Accepted accepted) {
-          return Optional.of(new PassResult(context, outcome, Reports.render(context, outcome), accepted.child()));
+          return Optional.of(
+              new PassResult(context, outcome, Reports.render(context, outcome), accepted.child()));
         }
         context = context.with(act.write(), answer);
       } else {
-        return Optional.of(new PassResult(context, outcome, Reports.render(context, outcome), Optional.empty()));
+        return Optional.of(
+            new PassResult(context, outcome, Reports.render(context, outcome), Optional.empty()));
       }
     }
   }
@@ -69,14 +78,20 @@ public record PassResult(RolloutContext context, Outcome outcome, StatusMessage 
   /** A planner that knows of a refusal and still wants that write has no other way. */
   private static Outcome plan(Function<RolloutContext, Outcome> planner, RolloutContext context) {
     Outcome wanted = planner.apply(context);
-    return context.refusal(wanted).map(refusal -> RefusedWrite.after(context, refusal)).orElse(wanted);
+    return context
+        .refusal(wanted)
+        .map(refusal -> RefusedWrite.after(context, refusal))
+        .orElse(wanted);
   }
 
-  Optional<Action.Write> write() { return outcome instanceof Act act ? Optional.of(act.write()) : Optional.empty(); }
+  Optional<Action.Write> write() {
+    return outcome instanceof Act act ? Optional.of(act.write()) : Optional.empty();
+  }
 
   /** What the stages have learnt, and then what the write did. */
   List<Notice> events() {
-    List<Notice> events = new ArrayList<>(CurrentStages.of(context).map(CanaryProgress::news).orElse(List.of()));
+    List<Notice> events =
+        new ArrayList<>(CurrentStages.of(context).map(CanaryProgress::news).orElse(List.of()));
     if (outcome instanceof Act act) {
       events.addAll(act.events());
     }
@@ -84,18 +99,38 @@ public record PassResult(RolloutContext context, Outcome outcome, StatusMessage 
   }
 
   /** When to look again; empty at rest. */
-  Optional<Duration> recheck() { return RequeueDelay.of(context, outcome, shown.state()); }
+  Optional<Duration> recheck() {
+    return RequeueDelay.of(context, outcome, shown.state());
+  }
 
-  public boolean wroteChild() { return write().filter(Action.ChildWrite.class::isInstance).isPresent(); }
+  public boolean wroteChild() {
+    return write().filter(Action.ChildWrite.class::isInstance).isPresent();
+  }
 
   /** Whether it gave a new template to a child whose pods are all available and will now roll. */
   public boolean startsRollout() {
-    return write().filter(Action.UpdateChild.class::isInstance).isPresent() && context.snapshot().record().isEmpty() && returned.filter(Child::spreadsTemplate).isPresent()
-        && context.snapshot().child().filter(child -> child.replicas() > 0 && child.count("availableReplicas") == child.replicas()).filter(child -> !child.hasTemplateOf(returned.orElseThrow())).isPresent();
+    return write().filter(Action.UpdateChild.class::isInstance).isPresent()
+        && context.snapshot().record().isEmpty()
+        && returned.filter(Child::spreadsTemplate).isPresent()
+        && context
+            .snapshot()
+            .child()
+            .filter(
+                child ->
+                    child.replicas() > 0 && child.count("availableReplicas") == child.replicas())
+            .filter(child -> !child.hasTemplateOf(returned.orElseThrow()))
+            .isPresent();
   }
 
   WorkloadStatus status(Function<Tracking, List<Warning>> warnings) {
-    Tracking tracking = TrackingUpdate.after(context, write(), shown, returned.filter(child -> wroteChild()));
-    return Statuses.of(context, shown, RolloutReport.of(context, write(), shown), context.features().first(Reports.class, feature -> feature.storage(context)), warnings.apply(tracking), tracking);
+    Tracking tracking =
+        TrackingUpdate.after(context, write(), shown, returned.filter(child -> wroteChild()));
+    return Statuses.of(
+        context,
+        shown,
+        RolloutReport.of(context, write(), shown),
+        context.features().first(Reports.class, feature -> feature.storage(context)),
+        warnings.apply(tracking),
+        tracking);
   }
 }

@@ -6,7 +6,6 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-
 import java.util.Optional;
 
 /** Finds out before the start, and with no change to the cluster, whether the operator can work. */

@@ -1,19 +1,17 @@
 package dev.refloat.operator;
 
-import dev.refloat.core.read.KeepsRecord;
-
-import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
-import dev.refloat.json.Json;
-import dev.refloat.operator.polling.Lane;
-import dev.refloat.operator.report.Log;
-import dev.refloat.workload.RecreateRecord;
-
 import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.POJONode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.core.read.KeepsRecord;
+import dev.refloat.json.Json;
+import dev.refloat.operator.polling.Lane;
+import dev.refloat.operator.report.Log;
+import dev.refloat.workload.RecreateRecord;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -70,7 +68,8 @@ final class RecordReconciler implements Reconciler<RecordReconciler.ControllerRe
 
   private static @Nullable Subject subjectOf(ControllerRevision revision) {
     ObjectMeta meta = revision.getMetadata();
-    Optional<String> ofFeature = Features.ALL.first(KeepsRecord.class, keeper -> keeper.setOf(meta.getName()));
+    Optional<String> ofFeature =
+        Features.ALL.first(KeepsRecord.class, keeper -> keeper.setOf(meta.getName()));
     if (ofFeature.isPresent()) {
       return new Subject(Kind.STATEFUL_SET, meta.getNamespace(), ofFeature.get());
     }

@@ -1,5 +1,6 @@
 package dev.refloat.operator;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.WatchPulse;
@@ -8,8 +9,6 @@ import dev.refloat.operator.polling.Lane;
 import dev.refloat.operator.polling.WarningEvents;
 import dev.refloat.operator.report.Metrics;
 import dev.refloat.task.http.HttpProbes;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -1,7 +1,6 @@
 package dev.refloat.operator;
 
 import dev.refloat.api.Kind;
-
 import io.fabric8.kubernetes.api.model.HasMetadata;
 
 /** The name under which a resource, its child and a record belong together. */

@@ -1,13 +1,12 @@
 package dev.refloat.operator;
 
-import dev.refloat.api.Keys;
-import dev.refloat.json.Json;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.POJONode;
+import dev.refloat.api.Keys;
+import dev.refloat.json.Json;
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.client.CustomResource;

@@ -2,7 +2,6 @@ package dev.refloat.operator;
 
 import dev.refloat.operator.polling.Agenda;
 import dev.refloat.operator.polling.Lane;
-
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;

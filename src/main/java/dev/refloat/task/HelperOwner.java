@@ -1,14 +1,13 @@
 package dev.refloat.task;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
 import dev.refloat.json.Json;
 import dev.refloat.workload.render.ResourceOwner;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 
 /** The resource that trial, check and canary pods belong to, and by whose label they are found. */
 public record HelperOwner(ResourceOwner resource) {

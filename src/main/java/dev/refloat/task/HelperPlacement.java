@@ -1,11 +1,10 @@
 package dev.refloat.task;
 
-import dev.refloat.json.Json;
-import dev.refloat.workload.render.NodeSelection;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
+import dev.refloat.workload.render.NodeSelection;
 import java.util.Set;
 import java.util.stream.Stream;
 

@@ -1,17 +1,15 @@
 package dev.refloat.task;
 
-import dev.refloat.workload.NewObject;
-
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.HelperPodsSpec;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Text;
 import dev.refloat.json.Json;
+import dev.refloat.workload.NewObject;
 import dev.refloat.workload.render.PodTemplate;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -35,7 +33,8 @@ public record HelperPod(
     PodTemplate template,
     Work work,
     HelperPodsSpec marks,
-    boolean fullSize) implements NewObject {
+    boolean fullSize)
+    implements NewObject {
   public static final String TRIAL = "trial";
 
   /** No image has it, so the kubelet does all but start a program. */

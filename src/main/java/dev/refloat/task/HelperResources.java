@@ -1,11 +1,10 @@
 package dev.refloat.task;
 
-import dev.refloat.json.Json;
-import dev.refloat.json.Quantities;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.refloat.json.Json;
+import dev.refloat.json.Quantities;
 import java.util.List;
 
 /** The CPU and memory of a container that works beside one of the workload's. */

@@ -2,15 +2,14 @@ package dev.refloat.task;
 
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
-
 import java.util.List;
 
 /** What carries a workload's helper label, whoever owns it. */
 public record Helpers(List<Helper> pods, List<Revision> canarySets) {
   /** The task in the labels of a Deployment's extra pods. */
-public static final String CANARY = "canary";
+  public static final String CANARY = "canary";
 
-public static final Helpers NONE = new Helpers(List.of(), List.of());
+  public static final Helpers NONE = new Helpers(List.of(), List.of());
 
   public List<Pod> podsOf(Revision canarySet) {
     return pods.stream()

@@ -1,8 +1,7 @@
 package dev.refloat.workload;
 
-import dev.refloat.api.Kind;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Kind;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -1,10 +1,9 @@
 package dev.refloat.workload;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.workload.render.Amount;
 import dev.refloat.workload.render.Selector;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
 
 /**

@@ -1,5 +1,7 @@
 package dev.refloat.workload;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.RefloatSpec;
@@ -25,9 +27,6 @@ import dev.refloat.workload.render.Promotion;
 import dev.refloat.workload.render.Replacing;
 import dev.refloat.workload.render.Selector;
 import dev.refloat.workload.render.UpdateStrategy;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -327,8 +326,6 @@ public final class Child implements ChildCopies<Child> {
     return DryRunObjects.firstPodName(kind, object);
   }
 
-
-
   /** Whether its controller keeps a pod of that ordinal. */
   public boolean wants(int ordinal) {
     return !meta.deleting() && ordinal >= firstOrdinal() && ordinal - firstOrdinal() < replicas();
@@ -357,9 +354,18 @@ public final class Child implements ChildCopies<Child> {
     return meta.hashCode();
   }
 
-/** Whether the pod is made from the revision that a StatefulSet's rollout leads to. */
-public boolean hasUpdateRevision(Pod pod) { return pod.revision().equals(updateRevision()); }
+  /** Whether the pod is made from the revision that a StatefulSet's rollout leads to. */
+  public boolean hasUpdateRevision(Pod pod) {
+    return pod.revision().equals(updateRevision());
+  }
 
-/** Whether its rollout would take other pods than that of the live one. A partition counts from the first ordinal. */
-public boolean reachesOtherPodsThan(Child live) { return !hasTemplateOf(live) || firstOrdinal() != live.firstOrdinal() || !lastApplied().strategy().equals(live.lastApplied().strategy()); }
+  /**
+   * Whether its rollout would take other pods than that of the live one. A partition counts from
+   * the first ordinal.
+   */
+  public boolean reachesOtherPodsThan(Child live) {
+    return !hasTemplateOf(live)
+        || firstOrdinal() != live.firstOrdinal()
+        || !lastApplied().strategy().equals(live.lastApplied().strategy());
+  }
 }

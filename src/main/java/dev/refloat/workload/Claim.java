@@ -1,12 +1,11 @@
 package dev.refloat.workload;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
 import dev.refloat.json.Quantities;
 import dev.refloat.workload.render.ClaimSpec;
 import dev.refloat.workload.render.ClaimTemplate;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -84,7 +83,7 @@ public record Claim(Meta meta, JsonNode object) {
     return phase().equals("Lost") && !meta.deleting();
   }
 
-/** The way out for a claim that would go with its pod. */
+  /** The way out for a claim that would go with its pod. */
   public String howToSave() {
     return (volumeName().isEmpty()
         ? "Delete the pod if nothing on it is needed."
@@ -93,5 +92,4 @@ public record Claim(Meta meta, JsonNode object) {
             + volumeName()
             + ". Then delete the pod.");
   }
-
 }

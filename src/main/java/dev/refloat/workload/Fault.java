@@ -1,10 +1,9 @@
 package dev.refloat.workload;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Text;
 import dev.refloat.json.Json;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

@@ -1,9 +1,8 @@
 package dev.refloat.workload;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.Json;
 import dev.refloat.json.Quantities;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.HashSet;

@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 public interface NewObject {
   JsonNode object();
 
-  static NewObject of(JsonNode object) { return new Rendered(object); }
+  static NewObject of(JsonNode object) {
+    return new Rendered(object);
+  }
 
   /** One that has no type of its own. */
   record Rendered(@Override JsonNode object) implements NewObject {}

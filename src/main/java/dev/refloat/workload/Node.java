@@ -1,10 +1,9 @@
 package dev.refloat.workload;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.workload.render.NodeSelection;
 import dev.refloat.workload.render.PodTemplate;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;

@@ -1,11 +1,10 @@
 package dev.refloat.workload;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
 import dev.refloat.workload.render.PodTemplate;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -166,10 +165,6 @@ public record Pod(
   public Footprint footprintAsCreatedFrom(Footprint template) {
     return meta.generation() <= 1 ? footprint : template.asSuccessorOf(footprint, template);
   }
-
-  
-
-
 
   /** Kubernetes has given it up with its node, and no kubelet will report its end. */
   public boolean lostWithNode() {

@@ -1,12 +1,11 @@
 package dev.refloat.workload;
 
-import dev.refloat.api.Text;
-import dev.refloat.json.Json;
-
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.refloat.api.Text;
+import dev.refloat.json.Json;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;

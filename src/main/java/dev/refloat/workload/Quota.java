@@ -1,8 +1,7 @@
 package dev.refloat.workload;
 
-import dev.refloat.json.Quantities;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.json.Quantities;
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;

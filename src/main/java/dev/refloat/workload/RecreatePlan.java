@@ -1,13 +1,12 @@
 package dev.refloat.workload;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.json.Json;
 import dev.refloat.workload.render.Children;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.PodTemplate;
-
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
-import com.fasterxml.jackson.annotation.JsonInclude;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 

@@ -1,5 +1,10 @@
 package dev.refloat.workload;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -8,12 +13,6 @@ import dev.refloat.workload.render.Children;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.ResourceOwner;
 import dev.refloat.workload.render.Selector;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Optional;

@@ -1,5 +1,7 @@
 package dev.refloat.workload;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -7,9 +9,6 @@ import dev.refloat.api.Text;
 import dev.refloat.json.Json;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.PodTemplate;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 
 /** A ControllerRevision or a ReplicaSet. */

@@ -1,8 +1,7 @@
 package dev.refloat.workload;
 
-import dev.refloat.api.Meta;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Meta;
 
 /**
  * A StorageClass.

@@ -2,7 +2,6 @@ package dev.refloat.workload;
 
 import dev.refloat.api.Meta;
 import dev.refloat.workload.render.ClaimTemplate;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

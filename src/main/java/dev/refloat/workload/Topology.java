@@ -1,10 +1,9 @@
 package dev.refloat.workload;
 
-import dev.refloat.workload.render.NodeSelection;
-import dev.refloat.workload.render.PodTemplate;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.refloat.workload.render.NodeSelection;
+import dev.refloat.workload.render.PodTemplate;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;

@@ -1,15 +1,13 @@
 package dev.refloat.workload;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
 import dev.refloat.json.Quantities;
 import dev.refloat.workload.render.ClaimSpec;
 import dev.refloat.workload.render.NodeSelection;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.util.List;
-import java.util.Optional;
 
 /** A PersistentVolume. */
 public record Volume(Meta meta, JsonNode object) {
@@ -24,10 +22,6 @@ public record Volume(Meta meta, JsonNode object) {
   public boolean retained() {
     return policy().equals("Retain");
   }
-
-  
-
-
 
   public String storageClass() {
     return object.at("/spec/storageClassName").asText();
@@ -97,6 +91,4 @@ public record Volume(Meta meta, JsonNode object) {
         && own.attributesClass().equals(claim.attributesClass())
         && !meta.deleting();
   }
-
-
 }

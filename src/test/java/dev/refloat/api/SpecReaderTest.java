@@ -1,13 +1,12 @@
 package dev.refloat.api;
 
-import dev.refloat.cluster.Yaml;
-import dev.refloat.json.Json;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.cluster.Yaml;
+import dev.refloat.json.Json;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

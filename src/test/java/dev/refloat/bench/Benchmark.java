@@ -5,7 +5,6 @@ import dev.refloat.cluster.Binaries;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
-
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Collections;

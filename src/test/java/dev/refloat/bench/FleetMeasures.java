@@ -7,7 +7,6 @@ import dev.refloat.fixture.App;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiType;
-
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,7 +1,8 @@
 package dev.refloat.bench;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.EventReason;
-
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Notice;
@@ -21,9 +22,6 @@ import dev.refloat.workload.render.Children;
 import dev.refloat.workload.render.DryRunObjects;
 import dev.refloat.workload.render.Renderer;
 import dev.refloat.workload.render.ResourceOwner;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

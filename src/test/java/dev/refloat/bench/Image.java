@@ -8,7 +8,6 @@ import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.ChartAccount;
 import dev.refloat.fixture.Helm;
 import dev.refloat.fixture.Http;
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

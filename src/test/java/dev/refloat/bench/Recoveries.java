@@ -1,12 +1,11 @@
 package dev.refloat.bench;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Reason;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiType;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;

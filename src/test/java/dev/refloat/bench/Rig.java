@@ -1,13 +1,12 @@
 package dev.refloat.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.cluster.Binaries;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.LocalCluster;
 import dev.refloat.json.Json;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;

@@ -7,7 +7,6 @@ import dev.refloat.fixture.App;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiType;
-
 import java.time.Duration;
 import java.util.List;
 

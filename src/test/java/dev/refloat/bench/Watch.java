@@ -1,11 +1,10 @@
 package dev.refloat.bench;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.internal.SSLUtils;
 import java.io.UncheckedIOException;

@@ -1,13 +1,12 @@
 package dev.refloat.cli;
 
-import dev.refloat.json.Json;
-import dev.refloat.kube.ApiException;
-import dev.refloat.kube.Request;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiException;
+import dev.refloat.kube.Request;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

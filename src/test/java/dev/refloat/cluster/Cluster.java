@@ -1,5 +1,7 @@
 package dev.refloat.cluster;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
@@ -8,9 +10,6 @@ import dev.refloat.kube.Clients;
 import dev.refloat.kube.HttpApi;
 import dev.refloat.kube.Request;
 import dev.refloat.workload.Pod;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;

@@ -1,9 +1,8 @@
 package dev.refloat.cluster;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiException;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;

@@ -1,14 +1,13 @@
 package dev.refloat.cluster;
 
-import dev.refloat.json.Json;
-import dev.refloat.kube.ApiException;
-import dev.refloat.kube.ApiType;
-import dev.refloat.kube.Request;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiException;
+import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;

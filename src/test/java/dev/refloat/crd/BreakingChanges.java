@@ -1,8 +1,7 @@
 package dev.refloat.crd;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,12 +1,11 @@
 package dev.refloat.crd;
 
-import dev.refloat.api.Kind;
-import dev.refloat.cluster.Yaml;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Kind;
+import dev.refloat.cluster.Yaml;
 import java.io.IOException;
 import java.util.List;
 import org.junit.jupiter.params.ParameterizedTest;

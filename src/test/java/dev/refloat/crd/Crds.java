@@ -1,14 +1,13 @@
 package dev.refloat.crd;
 
-import dev.refloat.api.Kind;
-import dev.refloat.api.WorkloadStatus;
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.yaml.YAMLGenerator;
 import com.fasterxml.jackson.dataformat.yaml.YAMLMapper;
+import dev.refloat.api.Kind;
+import dev.refloat.api.WorkloadStatus;
+import dev.refloat.json.Json;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;

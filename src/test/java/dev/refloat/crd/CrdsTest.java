@@ -1,9 +1,8 @@
 package dev.refloat.crd;
 
-import dev.refloat.api.Kind;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.api.Kind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,12 @@
 package dev.refloat.crd;
 
-import dev.refloat.api.Kind;
-import dev.refloat.cluster.Yaml;
-import dev.refloat.json.Json;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Kind;
+import dev.refloat.cluster.Yaml;
+import dev.refloat.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

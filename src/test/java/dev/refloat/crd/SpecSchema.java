@@ -1,12 +1,11 @@
 package dev.refloat.crd;
 
-import dev.refloat.api.Kind;
-import dev.refloat.api.RefloatSpec;
-
 import static dev.refloat.crd.RecordSchema.rule;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Kind;
+import dev.refloat.api.RefloatSpec;
 import io.fabric8.kubernetes.api.model.apps.DeploymentSpec;
 import io.fabric8.kubernetes.api.model.apps.StatefulSetSpec;
 import java.util.stream.IntStream;

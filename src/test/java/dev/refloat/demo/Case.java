@@ -1,7 +1,6 @@
 package dev.refloat.demo;
 
 import dev.refloat.fixture.Stage;
-
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;

@@ -10,7 +10,6 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;

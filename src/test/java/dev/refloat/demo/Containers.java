@@ -4,7 +4,6 @@ import dev.refloat.fixture.App;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiType;
-
 import java.util.List;
 
 /** How the pods of the cases are made, on simulated nodes or on real ones. */

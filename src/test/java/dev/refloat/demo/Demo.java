@@ -5,7 +5,6 @@ import dev.refloat.cluster.Binaries;
 import dev.refloat.cluster.Daemon;
 import dev.refloat.cluster.LocalCluster;
 import dev.refloat.fixture.Stage;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;

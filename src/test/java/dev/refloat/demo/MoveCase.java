@@ -7,7 +7,6 @@ import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
-
 import java.util.function.Consumer;
 
 /** A change of storage class, played where the volumes are simulated too. */

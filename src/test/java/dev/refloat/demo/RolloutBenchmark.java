@@ -7,7 +7,6 @@ import dev.refloat.cluster.LocalCluster;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

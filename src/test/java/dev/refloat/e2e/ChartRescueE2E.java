@@ -3,7 +3,6 @@ package dev.refloat.e2e;
 import dev.refloat.fixture.ChartRescue;
 import dev.refloat.fixture.Helm;
 import dev.refloat.fixture.Stage;
-
 import java.nio.file.Path;
 import java.util.Locale;
 import org.junit.jupiter.api.AfterAll;

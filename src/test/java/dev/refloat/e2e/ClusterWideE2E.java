@@ -1,5 +1,8 @@
 package dev.refloat.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
@@ -13,10 +16,6 @@ import dev.refloat.fixture.Stage;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Pod;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

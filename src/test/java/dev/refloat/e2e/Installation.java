@@ -1,5 +1,9 @@
 package dev.refloat.e2e;
 
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Command;
@@ -10,11 +14,6 @@ import dev.refloat.fixture.Helm;
 import dev.refloat.fixture.Stage;
 import dev.refloat.fixture.Tools;
 import dev.refloat.kube.ApiType;
-
-import static java.util.Objects.requireNonNull;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -27,7 +26,7 @@ import java.util.stream.Stream;
 /**
  * The chart's release on the cluster that the e2e.* properties name, installed from its package.
  */
-final class Installation implements AutoCloseable {
+public final class Installation implements AutoCloseable {
   static final String NAMESPACE = "refloat-system";
   static final ApiType LEASE = new ApiType("coordination.k8s.io/v1", "leases");
 
@@ -39,7 +38,7 @@ final class Installation implements AutoCloseable {
   private final Helm helm;
   private final Path chart;
 
-  Installation(Helm helm, Path folder) {
+  public Installation(Helm helm, Path folder) {
     this.helm = helm;
     this.chart = helm.packageInto(folder);
     cluster.apply(
@@ -47,11 +46,11 @@ final class Installation implements AutoCloseable {
             .formatted(NAMESPACE));
   }
 
-  static String property(String name) {
+  public static String property(String name) {
     return requireNonNull(System.getProperty("e2e." + name), "set -De2e." + name);
   }
 
-  Stage stage(String namespace) {
+  public Stage stage(String namespace) {
     nudge.cover(namespace);
     return new Stage(cluster, namespace);
   }
@@ -60,7 +59,7 @@ final class Installation implements AutoCloseable {
     return helm.command(arguments).with("KUBECONFIG", cluster.kubeconfig());
   }
 
-  void installOrUpgrade(String values) {
+  public void installOrUpgrade(String values) {
     String image = property("image");
     int colon = image.lastIndexOf(':');
     Command.Result result =

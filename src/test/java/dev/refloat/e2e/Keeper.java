@@ -2,14 +2,13 @@ package dev.refloat.e2e;
 
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
-
 import java.util.List;
 
 /**
  * A set of one pod that keeps every kind of file and appends to a journal. It writes a digest of
  * all its data when it stops, into the volume, and compares that when it starts.
  */
-record Keeper(Stage stage, String image, boolean root) {
+public record Keeper(Stage stage, String image, boolean root) {
   private static final String PROGRAM =
       """
       cd /$DIR || exit
@@ -33,7 +32,7 @@ record Keeper(Stage stage, String image, boolean root) {
       digest >sealed
       """;
 
-  Spec spec(String name) {
+  public Spec spec(String name) {
     Spec spec =
         Spec.statefulSet(name)
             .replicas(1)
@@ -55,7 +54,7 @@ record Keeper(Stage stage, String image, boolean root) {
   }
 
   /** What it found at each start: new, equal or DIFFERENT. */
-  List<String> starts(String pod) {
+  public List<String> starts(String pod) {
     return stage
         .kubectl("exec", pod, "--", "sh", "-c", "cat /$DIR/starts")
         .run()

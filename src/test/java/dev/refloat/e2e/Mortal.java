@@ -1,5 +1,8 @@
 package dev.refloat.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.fixture.Stage;
@@ -9,10 +12,6 @@ import dev.refloat.operator.Pass;
 import dev.refloat.operator.execute.Calls;
 import dev.refloat.operator.report.Metrics;
 import dev.refloat.task.http.HttpProbes;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -23,14 +22,14 @@ import java.util.function.Supplier;
  * An operator in this JVM that is killed after each of its writes, so that nothing of one pass but
  * that write reaches the next. It has the test's own rights.
  */
-final class Mortal {
+public final class Mortal {
   private final Stage stage;
   private final String name;
   private final String image;
   private final Metrics metrics = new Metrics();
   private String write = "";
 
-  Mortal(Stage stage, String name, String image) {
+  public Mortal(Stage stage, String name, String image) {
     this.stage = stage;
     this.name = name;
     this.image = image;
@@ -39,7 +38,7 @@ final class Mortal {
   /**
    * Passes until the condition holds of the last write, which is empty after a pass that made none.
    */
-  void runUntil(Supplier<String> what, Predicate<String> done) {
+  public void runUntil(Supplier<String> what, Predicate<String> done) {
     long end = System.nanoTime() + Duration.ofMinutes(5).toNanos();
     do {
       assertThat(System.nanoTime() - end).as(what).isNegative();
@@ -51,7 +50,7 @@ final class Mortal {
   }
 
   /** Returns its write; empty if it made none. */
-  String pass() {
+  public String pass() {
     write = "";
     try {
       new Pass(

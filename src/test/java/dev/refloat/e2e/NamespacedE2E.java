@@ -1,13 +1,12 @@
 package dev.refloat.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.Helm;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.fixture.Twins;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

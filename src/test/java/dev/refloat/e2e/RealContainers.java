@@ -6,7 +6,6 @@ import dev.refloat.fixture.App;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiType;
-
 import java.util.List;
 
 /** Busybox containers that each write a random file to their volume once. */

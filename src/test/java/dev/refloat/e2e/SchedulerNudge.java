@@ -1,13 +1,12 @@
 package dev.refloat.e2e;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,19 +18,19 @@ import java.util.concurrent.TimeUnit;
  * The scheduler can retry a pod before its own cache has the claim as bound, and then leaves that
  * pod alone for five minutes. Any change to the claim makes it try again.
  */
-final class SchedulerNudge implements AutoCloseable {
+public final class SchedulerNudge implements AutoCloseable {
   private final Api api;
   private final Set<String> namespaces = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
 
-  SchedulerNudge(Api api) {
+  public SchedulerNudge(Api api) {
     this.api = api;
     var unused =
         timer.scheduleWithFixedDelay(
             () -> namespaces.forEach(this::nudge), 10, 10, TimeUnit.SECONDS);
   }
 
-  void cover(String namespace) {
+  public void cover(String namespace) {
     namespaces.add(namespace);
   }
 

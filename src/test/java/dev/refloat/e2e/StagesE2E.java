@@ -1,14 +1,13 @@
 package dev.refloat.e2e;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.refloat.api.Reason;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.Helm;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiType;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,5 +1,8 @@
 package dev.refloat.gitops;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Command;
@@ -7,10 +10,6 @@ import dev.refloat.fixture.SharedCluster;
 import dev.refloat.fixture.Tools;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,15 +1,14 @@
 package dev.refloat.gitops;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.Helm;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,5 @@
 package dev.refloat.gitops;
 
-import dev.refloat.api.Kind;
-import dev.refloat.api.Reason;
-import dev.refloat.fixture.App;
-import dev.refloat.fixture.ClusterTest;
-import dev.refloat.fixture.Spec;
-import dev.refloat.fixture.Tools;
-import dev.refloat.json.Json;
-
 import static dev.refloat.fixture.Spec.NEXT;
 import static dev.refloat.fixture.Spec.UNPULLABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -16,6 +8,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Reason;
+import dev.refloat.fixture.App;
+import dev.refloat.fixture.ClusterTest;
+import dev.refloat.fixture.Spec;
+import dev.refloat.fixture.Tools;
+import dev.refloat.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

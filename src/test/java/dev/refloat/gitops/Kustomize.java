@@ -1,10 +1,9 @@
 package dev.refloat.gitops;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Tools;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,11 +1,10 @@
 package dev.refloat.gitops;
 
-import dev.refloat.api.Kind;
-import dev.refloat.json.Json;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Kind;
+import dev.refloat.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

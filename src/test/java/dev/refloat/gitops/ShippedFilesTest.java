@@ -1,10 +1,9 @@
 package dev.refloat.gitops;
 
-import dev.refloat.cluster.Yaml;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.cluster.Yaml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,14 +1,13 @@
 package dev.refloat.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Verdict;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,26 +22,26 @@ import java.util.concurrent.CompletableFuture;
  * What the set's pods say when asked, and what becomes of trial and check pods. A pod's IP is its
  * name.
  */
-final class Application {
+public final class Application {
   /** Every question that was answered, as "task pod". */
-  final List<String> asked = new ArrayList<>();
+  public final List<String> asked = new ArrayList<>();
 
   /** The UIDs of the pods that have passed a check. */
-  final Set<String> passed = new HashSet<>();
+  public final Set<String> passed = new HashSet<>();
 
   /** The images with which a trial has passed. */
-  final Set<String> tried = new HashSet<>();
+  public final Set<String> tried = new HashSet<>();
 
   /** Pods that fail checks whatever their image. */
-  final Set<String> sick = new HashSet<>();
+  public final Set<String> sick = new HashSet<>();
 
   /** Pods that give no answer. */
-  final Set<String> silent = new HashSet<>();
+  public final Set<String> silent = new HashSet<>();
 
-  final Set<String> leaders = new TreeSet<>(Set.of("db-2"));
-  final Set<String> unpullable = new HashSet<>(Set.of(Spec.UNPULLABLE));
-  boolean handoverFails;
-  boolean registryHasAll;
+  public final Set<String> leaders = new TreeSet<>(Set.of("db-2"));
+  public final Set<String> unpullable = new HashSet<>(Set.of(Spec.UNPULLABLE));
+  public boolean handoverFails;
+  public boolean registryHasAll;
   int answers;
 
   private final Store store;
@@ -71,7 +70,7 @@ final class Application {
     return verdict;
   }
 
-  void run() {
+  public void run() {
     while (!pending.isEmpty()) {
       pending.remove(0).run();
       answers++;
@@ -138,7 +137,7 @@ final class Application {
     return !handoverFails && leaders.remove(from) && leaders.add(to);
   }
 
-  static String image(JsonNode pod) {
+  public static String image(JsonNode pod) {
     return pod.at("/spec/containers/0/image").asText();
   }
 }

@@ -1,12 +1,11 @@
 package dev.refloat.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.stream.Stream;
 

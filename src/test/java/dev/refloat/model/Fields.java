@@ -1,31 +1,30 @@
 package dev.refloat.model;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.json.Json;
 import java.util.List;
 
 /** Reads the model's objects, with none of the operator's code. */
-final class Fields {
+public final class Fields {
   private Fields() {}
 
-  static String name(JsonNode object) {
+  public static String name(JsonNode object) {
     return object.path("metadata").path("name").asText();
   }
 
-  static String uid(JsonNode object) {
+  public static String uid(JsonNode object) {
     return object.path("metadata").path("uid").asText();
   }
 
-  static boolean deleting(JsonNode object) {
+  public static boolean deleting(JsonNode object) {
     return object.path("metadata").has("deletionTimestamp");
   }
 
-  static boolean annotated(JsonNode object, String key) {
+  public static boolean annotated(JsonNode object, String key) {
     return object.path("metadata").path("annotations").has("refloat.dev/" + key);
   }
 
-  static List<String> owners(JsonNode object) {
+  public static List<String> owners(JsonNode object) {
     return object.path("metadata").path("ownerReferences").findValuesAsText("uid");
   }
 
@@ -70,7 +69,7 @@ final class Fields {
     return pod.path("metadata").path("labels").path("controller-revision-hash").asText();
   }
 
-  static boolean healthy(JsonNode pod) {
+  public static boolean healthy(JsonNode pod) {
     return pod.path("status").path("conditions").path(0).path("status").asText().equals("True")
         && !deleting(pod);
   }
@@ -88,15 +87,15 @@ final class Fields {
     return pod.path("status").has("containerStatuses") && !deleting(pod);
   }
 
-  static List<String> claims(JsonNode pod) {
+  public static List<String> claims(JsonNode pod) {
     return pod.path("spec").path("volumes").findValuesAsText("claimName");
   }
 
-  static int replicas(JsonNode set) {
+  public static int replicas(JsonNode set) {
     return set.path("spec").path("replicas").asInt();
   }
 
-  static boolean parallel(JsonNode set) {
+  public static boolean parallel(JsonNode set) {
     return set.path("spec").path("podManagementPolicy").asText().equals("Parallel");
   }
 
@@ -108,7 +107,7 @@ final class Fields {
     return set.path("spec").path("updateStrategy").path("rollingUpdate");
   }
 
-  static int partition(JsonNode set) {
+  public static int partition(JsonNode set) {
     return rolling(set).path("partition").asInt();
   }
 

@@ -1,16 +1,15 @@
 package dev.refloat.model;
 
-import dev.refloat.kube.Request;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.refloat.kube.Request;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Judges the set that ends the gap of a recreate, and the pods that return after it. */
-final class GapRules {
+public final class GapRules {
   private final Store store;
 
   /** The last set before the gap. */

@@ -1,8 +1,7 @@
 package dev.refloat.model;
 
-import dev.refloat.cluster.Cluster;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.cluster.Cluster;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -10,11 +9,11 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /** A garbage collector that lags. */
-final class GarbageCollector {
-  boolean wedged;
+public final class GarbageCollector {
+  public boolean wedged;
 
   /** The names of what it destroyed. */
-  final List<String> collected = new ArrayList<>();
+  public final List<String> collected = new ArrayList<>();
 
   private final Store store;
 
@@ -35,7 +34,7 @@ final class GarbageCollector {
   }
 
   /** Orphaning frees only the dependents that it has heard of; the others are left to dangle. */
-  void collect() {
+  public void collect() {
     if (wedged) {
       return;
     }

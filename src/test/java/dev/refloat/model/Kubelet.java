@@ -1,20 +1,19 @@
 package dev.refloat.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 
 /** A pod does what its image says; a claim that is being deleted goes once no pod names it. */
-record Kubelet(Store store) {
+public record Kubelet(Store store) {
   /** Crashes unless the pod has the claim template logs. */
-  static final String NEEDS_LOGS = "app:needs-logs";
+  public static final String NEEDS_LOGS = "app:needs-logs";
 
   /** Returns whether a pod came up broken. */
   boolean run() {

@@ -7,7 +7,7 @@ import net.jqwik.api.lifecycle.PropertyExecutor;
 import net.jqwik.api.lifecycle.PropertyLifecycleContext;
 
 /** With -Dmodel.stories=N and -Dmodel.seed=N, a property plays other stories, and more. */
-final class LongRun implements AroundPropertyHook {
+public final class LongRun implements AroundPropertyHook {
   static boolean isAskedFor() {
     return Integer.getInteger("model.stories") != null;
   }

@@ -1,7 +1,6 @@
 package dev.refloat.model;
 
 import dev.refloat.cluster.Cluster;
-
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,7 +8,7 @@ import java.util.List;
  * A controller that selects the set's pods too and wants none: it adopts what it can, and deletes
  * it.
  */
-final class Neighbour {
+public final class Neighbour {
   boolean present;
 
   /** The names of the pods that it took. */

@@ -1,5 +1,7 @@
 package dev.refloat.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.cluster.Yaml;
@@ -7,9 +9,6 @@ import dev.refloat.fixture.Conditions;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.render.Children;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -21,8 +20,8 @@ import java.util.stream.IntStream;
  * Plays edits, failures and restarts, and then a good spec, which must arrive. {@link SafetyRules}
  * judges every write on the way, and {@link PodEndings} the end of every pod.
  */
-final class PlannerStory {
-  enum Action {
+public final class PlannerStory {
+  public enum Action {
     IMAGE,
     POLICY,
     REPLICAS,
@@ -54,11 +53,11 @@ final class PlannerStory {
     ORDINALS
   }
 
-  record Move(Action action, int choice) {}
+  public record Move(Action action, int choice) {}
 
   private PlannerStory() {}
 
-  static World play(List<Move> story, long seed) {
+  public static World play(List<Move> story, long seed) {
     World world = new World(seed);
     world.store.keepsMaxUnavailable = seed % 2 == 0;
     assertThat(world.settle()).isTrue();

@@ -1,11 +1,10 @@
 package dev.refloat.model;
 
-import dev.refloat.kube.ApiType;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.kube.ApiType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,9 +15,9 @@ import java.util.function.Consumer;
  * Judges the end of every pod against the model's true state, whoever takes it. The controller of
  * an open set is excused only for trouble that the operator has had no chance to see.
  */
-final class PodEndings {
+public final class PodEndings {
   /** In order. */
-  final List<String> ended = new ArrayList<>();
+  public final List<String> ended = new ArrayList<>();
 
   /** Whether something went wrong since the operator last had a whole look. */
   boolean unseenTrouble;
@@ -27,13 +26,13 @@ final class PodEndings {
   final Set<String> newCrashes = new HashSet<>();
 
   /** A further judge of the pods that the operator takes. */
-  Consumer<JsonNode> alsoJudge = pod -> {};
+  public Consumer<JsonNode> alsoJudge = pod -> {};
 
   private final Store store;
   private final Disruptions disruptions;
   final GapRules gap;
 
-  final ReturningPods returning;
+  public final ReturningPods returning;
 
   PodEndings(Store store) {
     this.store = store;

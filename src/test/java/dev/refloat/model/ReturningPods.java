@@ -18,7 +18,7 @@ import java.util.Set;
  *       are the highest.
  * </ul>
  */
-final class ReturningPods {
+public final class ReturningPods {
   private static final Set<String> HOLDS =
       Set.of("NotPaused", "NewPodsWork", "TrialPassed", "StepOpen", "ChecksPass");
 
@@ -31,7 +31,7 @@ final class ReturningPods {
   private record Ended(String revision, String wanted, Optional<JsonNode> heldUnder) {}
 
   /** How many pods were lost in a hold, and have returned. */
-  int returnedInHold;
+  public int returnedInHold;
 
   private final Store store;
   private final Map<String, Ended> ended = new HashMap<>();

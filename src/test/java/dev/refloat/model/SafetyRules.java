@@ -1,16 +1,15 @@
 package dev.refloat.model;
 
-import dev.refloat.api.Keys;
-import dev.refloat.json.Json;
-import dev.refloat.kube.ApiType;
-import dev.refloat.kube.Request;
-import dev.refloat.workload.render.ClaimTemplate;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
+import dev.refloat.workload.render.ClaimTemplate;
 import java.util.stream.IntStream;
 
 /**

@@ -1,11 +1,10 @@
 package dev.refloat.model;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,8 +13,8 @@ import java.util.stream.Stream;
 /**
  * Kubernetes' StatefulSet controller, with its blind spots: it knows no budget, claim or lower pod.
  */
-record SetController(Store store, PodEndings endings) {
-  void sync() {
+public record SetController(Store store, PodEndings endings) {
+  public void sync() {
     if (store.controllerLags) {
       return;
     }

@@ -1,5 +1,9 @@
 package dev.refloat.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -10,11 +14,6 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -33,9 +32,9 @@ import java.util.regex.Pattern;
  * A model of the API server for one namespace: versions, preconditions, dry runs and finalizers. It
  * is for exploring orders of events quickly; what Kubernetes really does is tested on Kubernetes.
  */
-final class Store implements Api {
+public final class Store implements Api {
   static final String NAMESPACE = "model";
-  static final ApiType RESOURCE = ApiType.resource(Kind.STATEFUL_SET);
+  public static final ApiType RESOURCE = ApiType.resource(Kind.STATEFUL_SET);
   static final ApiType SET = ApiType.child(Kind.STATEFUL_SET);
 
   private static final Pattern OF_THE_SET = Pattern.compile("db-[0-9]+");
@@ -46,7 +45,7 @@ final class Store implements Api {
   @SuppressWarnings("StaticAssignmentOfThrowable")
   private static final ApiException NOT_FOUND = new ApiException(404, "NotFound", "not found");
 
-  Instant now = Instant.parse("2030-01-01T00:00:00Z");
+  public Instant now = Instant.parse("2030-01-01T00:00:00Z");
 
   /** The feature gate MaxUnavailableStatefulSet. */
   boolean keepsMaxUnavailable;
@@ -55,7 +54,7 @@ final class Store implements Api {
   boolean templateEditedByHand;
 
   /** Whether the PriorityClass high exists. No other does. */
-  boolean hasPriorityClass = true;
+  public boolean hasPriorityClass = true;
 
   /** Holds the gap of a recreate open: the creation of a set passes as a dry run alone. */
   boolean refusesSets;
@@ -64,45 +63,45 @@ final class Store implements Api {
    * As from Kubernetes 1.37, the controller of a Parallel set deletes all unavailable old pods at
    * once.
    */
-  boolean deletesUnavailablePods;
+  public boolean deletesUnavailablePods;
 
   /** How long a pod that is deleted takes to stop. */
-  Duration timeToStop = Duration.ZERO;
+  public Duration timeToStop = Duration.ZERO;
 
   /** The StatefulSet controller hears of nothing. */
-  boolean controllerLags;
+  public boolean controllerLags;
 
-  final Set<String> lostNodes = new HashSet<>();
+  public final Set<String> lostNodes = new HashSet<>();
 
   /** By node; the value of its label zone. */
-  final Map<String, String> zones = new HashMap<>();
+  public final Map<String, String> zones = new HashMap<>();
 
   /** Whether claims get volumes, and pods wait for those. */
-  boolean hasVolumes;
+  public boolean hasVolumes;
 
   /** Whether pods wait for {@link Nodes} to place them. */
   boolean hasNodes;
 
   /** What admission does to each claim that is created. */
-  UnaryOperator<ObjectNode> claimAdmission = claim -> claim;
+  public UnaryOperator<ObjectNode> claimAdmission = claim -> claim;
 
   /** The writes that a policy denies. */
-  Predicate<Request> denies = request -> false;
+  public Predicate<Request> denies = request -> false;
 
   /** As without the chart's migration.enabled. */
-  boolean volumesForbidden;
+  public boolean volumesForbidden;
 
   /** As for a user's command, or after the right was taken from the running operator. */
-  boolean namespaceForbidden;
+  public boolean namespaceForbidden;
 
   /** The namespace is being deleted, and so takes no new object. */
   boolean namespaceEnds;
 
   /** As under a full quota. */
-  Predicate<JsonNode> refusesHelper = pod -> false;
+  public Predicate<JsonNode> refusesHelper = pod -> false;
 
   /** What admission does to each set that is written. */
-  UnaryOperator<JsonNode> admission = set -> set;
+  public UnaryOperator<JsonNode> admission = set -> set;
 
   private final NavigableMap<String, ObjectNode> objects = new TreeMap<>();
   private int versions;
@@ -266,7 +265,7 @@ final class Store implements Api {
     return object.path("metadata").path("labels");
   }
 
-  static ObjectNode object(String apiVersion, String kind, String name) {
+  public static ObjectNode object(String apiVersion, String kind, String name) {
     ObjectNode object = Json.object().put("apiVersion", apiVersion).put("kind", kind);
     object
         .putObject("metadata")
@@ -278,7 +277,7 @@ final class Store implements Api {
   }
 
   /** The set's, and not the stranger's. */
-  List<ObjectNode> pods() {
+  public List<ObjectNode> pods() {
     return all(ApiType.POD).stream()
         .filter(pod -> OF_THE_SET.matcher(Fields.name(pod)).matches())
         .toList();
@@ -292,11 +291,11 @@ final class Store implements Api {
     return under(ApiType.VOLUME.in(""));
   }
 
-  Optional<ObjectNode> volume(String name) {
+  public Optional<ObjectNode> volume(String name) {
     return Optional.ofNullable(objects.get(ApiType.VOLUME.at("", name)));
   }
 
-  List<ObjectNode> helpers() {
+  public List<ObjectNode> helpers() {
     return all(ApiType.POD).stream().filter(Application::isHelper).toList();
   }
 
@@ -327,13 +326,13 @@ final class Store implements Api {
     return changed;
   }
 
-  static ObjectNode withOwner(JsonNode object, JsonNode owner) {
+  public static ObjectNode withOwner(JsonNode object, JsonNode owner) {
     ObjectNode changed = Json.copy(object);
     changed.withArray("/metadata/ownerReferences").add(owner);
     return changed;
   }
 
-  static ObjectNode withoutOwner(JsonNode object, String uid) {
+  public static ObjectNode withoutOwner(JsonNode object, String uid) {
     ObjectNode changed = Json.copy(object);
     changed
         .withArray("/metadata/ownerReferences")
@@ -346,15 +345,15 @@ final class Store implements Api {
         .orElseThrow(() -> new ApiException(404, "NotFound", path));
   }
 
-  Optional<ObjectNode> get(ApiType type, String name) {
+  public Optional<ObjectNode> get(ApiType type, String name) {
     return Optional.ofNullable(objects.get(type.at(NAMESPACE, name)));
   }
 
-  List<ObjectNode> all(ApiType type) {
+  public List<ObjectNode> all(ApiType type) {
     return under(type.in(NAMESPACE));
   }
 
-  List<ObjectNode> all() {
+  public List<ObjectNode> all() {
     return List.copyOf(objects.values());
   }
 
@@ -362,7 +361,7 @@ final class Store implements Api {
     return List.copyOf(objects.subMap(collection + "/", collection + "0").values());
   }
 
-  ObjectNode put(JsonNode object) {
+  public ObjectNode put(JsonNode object) {
     return put(Cluster.path(object), Json.copy(object));
   }
 
@@ -389,7 +388,7 @@ final class Store implements Api {
   }
 
   /** Marks it; the model's kubelet or collector removes it later. */
-  ObjectNode delete(String path, boolean orphan) {
+  public ObjectNode delete(String path, boolean orphan) {
     ObjectNode object = existing(path).deepCopy();
     object.withObjectProperty("metadata").put("deletionTimestamp", now.toString());
     if (orphan) {
@@ -399,19 +398,19 @@ final class Store implements Api {
     return marked;
   }
 
-  void remove(JsonNode object) {
+  public void remove(JsonNode object) {
     versions += objects.remove(Cluster.path(object)) == null ? 0 : 1;
   }
 
   /** In place of all that it has, with their UIDs and versions. */
-  void load(Map<String, ObjectNode> byPath, Instant time) {
+  public void load(Map<String, ObjectNode> byPath, Instant time) {
     objects.clear();
     objects.putAll(byPath);
     versions = 1_000_000;
     now = time;
   }
 
-  int changes() {
+  public int changes() {
     return versions;
   }
 }

@@ -21,14 +21,14 @@ import net.jqwik.api.lifecycle.PropertyLifecycleContext;
  * time, so that jqwik can shorten it. Each story tells what happened in it, and what is told of
  * must happen in a good share of them.
  */
-final class Stories implements AroundPropertyHook {
+public final class Stories implements AroundPropertyHook {
   private static final List<CompletableFuture<List<Outcome>>> PLAYED = new ArrayList<>();
   private static volatile Optional<ExecutorService> cores = Optional.empty();
 
   /** It must happen in more than that percentage of the stories. */
-  record Outcome(String what, boolean happened, int percentage) {}
+  public record Outcome(String what, boolean happened, int percentage) {}
 
-  static void play(Supplier<List<Outcome>> story) {
+  public static void play(Supplier<List<Outcome>> story) {
     PLAYED.add(
         cores
             .map(pool -> CompletableFuture.supplyAsync(story, pool))

@@ -1,14 +1,13 @@
 package dev.refloat.model;
 
-import dev.refloat.cluster.Yaml;
-import dev.refloat.json.Json;
-import dev.refloat.kube.ApiType;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.refloat.cluster.Yaml;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -26,9 +25,9 @@ import java.util.function.Function;
  * <p>A volume of the class local is on one node, and one of zonal or zonal-now in one zone. Every
  * node reaches the others.
  */
-final class Volumes {
-  static final String SELECTED = "volume.kubernetes.io/selected-node";
-  static final String FOREIGN = "somebody else's files";
+public final class Volumes {
+  public static final String SELECTED = "volume.kubernetes.io/selected-node";
+  public static final String FOREIGN = "somebody else's files";
   static final JsonNode CLASSES =
       Yaml.parse(
           """
@@ -43,27 +42,27 @@ final class Volumes {
           """);
 
   /** By folder. */
-  final Map<String, String> content = new HashMap<>();
+  public final Map<String, String> content = new HashMap<>();
 
   /** By pod, what it wrote last. */
-  final Map<String, String> latest = new HashMap<>();
+  public final Map<String, String> latest = new HashMap<>();
 
   /** The exit codes of first and final copies. */
-  int firstCopyEnds;
+  public int firstCopyEnds;
 
-  int finalCopyEnds;
+  public int finalCopyEnds;
 
   /** Copy pods keep running. */
-  boolean slow;
+  public boolean slow;
 
   /** The folder that the provisioner gives a claim. */
-  Function<JsonNode, String> folderFor = claim -> "pv-" + Fields.uid(claim);
+  public Function<JsonNode, String> folderFor = claim -> "pv-" + Fields.uid(claim);
 
   /** Whether the storage turns away all users but 999, who owns the data. */
-  boolean onlyForOwner;
+  public boolean onlyForOwner;
 
   /** Every copy pod that has run, in order. */
-  final List<ObjectNode> copies = new ArrayList<>();
+  public final List<ObjectNode> copies = new ArrayList<>();
 
   /** By folder, the marker that a copy has left in it. */
   private final Map<String, String> markers = new HashMap<>();
@@ -90,7 +89,7 @@ final class Volumes {
                         .isPresent());
   }
 
-  static boolean isCopy(JsonNode pod) {
+  public static boolean isCopy(JsonNode pod) {
     return pod.at("/metadata/labels").has("refloat.dev/copy-for");
   }
 
@@ -99,7 +98,7 @@ final class Volumes {
         && !claim.path("spec").has("volumeName");
   }
 
-  static String folder(JsonNode volume) {
+  public static String folder(JsonNode volume) {
     return volume.at("/spec/csi/volumeHandle").asText(Fields.name(volume));
   }
 
@@ -107,20 +106,20 @@ final class Volumes {
     return folder(store.volume(of(claim)).orElseThrow());
   }
 
-  List<ObjectNode> all() {
+  public List<ObjectNode> all() {
     return store.volumes();
   }
 
-  String of(String claim) {
+  public String of(String claim) {
     return store.get(ApiType.CLAIM, claim).orElseThrow().at("/spec/volumeName").asText();
   }
 
   /** Whether a volume that has a claim, or that nothing will reclaim, has the pod's latest data. */
-  boolean keeps(String pod) {
+  public boolean keeps(String pod) {
     return all().stream().anyMatch(volume -> latest.get(pod).equals(content.get(folder(volume))));
   }
 
-  void sync() {
+  public void sync() {
     if (!store.hasVolumes) {
       return;
     }

@@ -1,5 +1,9 @@
 package dev.refloat.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.State;
@@ -17,11 +21,6 @@ import dev.refloat.operator.Pass;
 import dev.refloat.operator.execute.Calls;
 import dev.refloat.operator.report.Metrics;
 import dev.refloat.workload.Child;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -33,11 +32,11 @@ import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /** One StatefulSet's world: its user, Kubernetes' models, and the real passes of the operator. */
-final class World {
+public final class World {
   /** The edits that changed something. By thread, as jqwik shortens a failed story in another. */
   static final ThreadLocal<LongAdder> EDITS = ThreadLocal.withInitial(LongAdder::new);
 
-  static final List<String> THREE_NODES = List.of("a1", "a2", "b1");
+  public static final List<String> THREE_NODES = List.of("a1", "a2", "b1");
 
   private static final Metrics METRICS = new Metrics();
   private static final Spec FIRST =
@@ -45,36 +44,36 @@ final class World {
           .metadata("namespace: " + Store.NAMESPACE)
           .container("volumeMounts: null");
 
-  final Store store = new Store();
-  final PodEndings endings = new PodEndings(store);
-  final SetController controller = new SetController(store, endings);
-  final GarbageCollector collector = new GarbageCollector(store);
+  public final Store store = new Store();
+  public final PodEndings endings = new PodEndings(store);
+  public final SetController controller = new SetController(store, endings);
+  public final GarbageCollector collector = new GarbageCollector(store);
   final Neighbour neighbour = new Neighbour(store);
   final Disruptions disruptions = new Disruptions(store);
-  final Application app = new Application(store);
+  public final Application app = new Application(store);
   final Nodes nodes = new Nodes(store);
-  final Volumes volumes = new Volumes(store);
-  final List<String> writes = new ArrayList<>();
-  final List<String> events = new ArrayList<>();
+  public final Volumes volumes = new Volumes(store);
+  public final List<String> writes = new ArrayList<>();
+  public final List<String> events = new ArrayList<>();
 
   private final Kubelet kubelet = new Kubelet(store);
   private final SafetyRules rules = new SafetyRules(store, endings);
   private final IdentityHashMap<JsonNode, Workload> workloads = new IdentityHashMap<>();
   private final Random chance;
   private Spec spec = FIRST;
-  int gapsHeld;
-  String copyImage = "rsync";
+  public int gapsHeld;
+  public String copyImage = "rsync";
 
   /** The requests that are carried out and get no reply, though the operator lives on. */
-  Predicate<Request> losesReply = request -> false;
+  public Predicate<Request> losesReply = request -> false;
 
   /** The requests before which controller, collector and kubelet do all that is left to do. */
-  Predicate<Request> overtaken = request -> false;
+  public Predicate<Request> overtaken = request -> false;
 
   private int requestsLeft;
   private Calls calls = new Calls(app::ask);
 
-  World(long seed) {
+  public World(long seed) {
     chance = new Random(seed);
     kubelet.behave(store.put(Store.object("v1", "Pod", "db-stranger-0")), Spec.GOOD);
     store.put(Store.object("v1", "PersistentVolumeClaim", "data-db-stranger-0"));
@@ -82,7 +81,7 @@ final class World {
   }
 
   /** Rolled out; writes, Events and ended pods count from here. */
-  static World running(UnaryOperator<Spec> first) {
+  public static World running(UnaryOperator<Spec> first) {
     World world = new World(1).edit(first);
     assertThat(world.settle()).isTrue();
     world.writes.clear();
@@ -91,7 +90,7 @@ final class World {
   }
 
   /** The same, with data on volumes. */
-  static World storing(long seed, UnaryOperator<Spec> first) {
+  public static World storing(long seed, UnaryOperator<Spec> first) {
     World world = new World(seed).edit(first);
     world.store.hasVolumes = true;
     assertThat(world.settle()).isTrue();
@@ -100,7 +99,7 @@ final class World {
   }
 
   /** The same, on the nodes a1 and a2 in the zone a, and b1 in the zone b. */
-  static World onThreeNodes(long seed, UnaryOperator<Spec> first) {
+  public static World onThreeNodes(long seed, UnaryOperator<Spec> first) {
     World world = new World(seed).edit(first);
     world.store.hasVolumes = true;
     THREE_NODES.forEach(world::startNode);
@@ -110,7 +109,7 @@ final class World {
   }
 
   /** Also after a delete, a stop or a drain. */
-  World startNode(String name) {
+  public World startNode(String name) {
     nodes.start(name, name.substring(0, 1));
     if (!store.hasNodes) {
       nodes.add(name, name.substring(0, 1));
@@ -119,13 +118,13 @@ final class World {
     return this;
   }
 
-  World cordon(String node) {
+  public World cordon(String node) {
     nodes.cordon(node, true);
     endings.unseenTrouble = true;
     return this;
   }
 
-  World drain(String node) {
+  public World drain(String node) {
     cordon(node);
     nodes.podsOn(node).stream()
         .filter(pod -> !Fields.deleting(pod))
@@ -140,40 +139,40 @@ final class World {
     return this;
   }
 
-  World stopNode(String node) {
+  public World stopNode(String node) {
     nodes.stop(node);
     endings.unseenTrouble = true;
     return this;
   }
 
-  World deleteNode(String node) {
+  public World deleteNode(String node) {
     stopNode(node).nodes.delete(node);
     return this;
   }
 
-  Spec spec() {
+  public Spec spec() {
     return spec;
   }
 
-  String nodeOf(String pod) {
+  public String nodeOf(String pod) {
     return store.get(ApiType.POD, pod).map(Fields::node).orElse("");
   }
 
   /** Merges YAML into an object, as somebody's patch would. */
-  World patch(JsonNode object, String yaml) {
+  public World patch(JsonNode object, String yaml) {
     store.put(Yaml.merge(object, Yaml.parse(yaml)));
     return this;
   }
 
-  ObjectNode claim(String name) {
+  public ObjectNode claim(String name) {
     return store.get(ApiType.CLAIM, name).orElseThrow();
   }
 
-  ObjectNode volumeOf(String claim) {
+  public ObjectNode volumeOf(String claim) {
     return store.volume(volumes.of(claim)).orElseThrow();
   }
 
-  World edit(UnaryOperator<Spec> change) {
+  public World edit(UnaryOperator<Spec> change) {
     Spec before = spec;
     spec = change.apply(spec);
     EDITS.get().add(spec.equals(before) ? 0 : 1);
@@ -192,24 +191,24 @@ final class World {
   }
 
   /** From now on any read of a pass may be {@link #overtaken}. */
-  World tearReads(long seed) {
+  public World tearReads(long seed) {
     Random tears = new Random(seed);
     overtaken = request -> request.method().equals("GET") && tears.nextInt(10) == 0;
     return this;
   }
 
-  World setImage(String image) {
+  public World setImage(String image) {
     return edit(last -> last.image(image));
   }
 
   /** Makes a running pod behave as if it had that image. */
-  World actAs(String pod, String image) {
+  public World actAs(String pod, String image) {
     store.get(ApiType.POD, pod).ifPresent(found -> kubelet.behave(found, image));
     endings.unseenTrouble = true;
     return this;
   }
 
-  World lose(String pod) {
+  public World lose(String pod) {
     store
         .get(ApiType.POD, pod)
         .filter(found -> !Fields.deleting(found))
@@ -221,33 +220,33 @@ final class World {
     return this;
   }
 
-  World deleteClaim(String claim) {
+  public World deleteClaim(String claim) {
     store.get(ApiType.CLAIM, claim).ifPresent(found -> store.delete(Cluster.path(found), false));
     endings.unseenTrouble = true;
     return this;
   }
 
   /** Its first moments: nothing new is made, and the pods go. All else stays for now. */
-  World deleteNamespace() {
+  public World deleteNamespace() {
     store.namespaceEnds = true;
     store.controllerLags = true;
     store.pods().forEach(pod -> lose(Fields.name(pod)));
     return this;
   }
 
-  World protect(String budget, String limit) {
+  public World protect(String budget, String limit) {
     disruptions.protect(budget, limit);
     endings.unseenTrouble = true;
     return this;
   }
 
-  World patchSet(String yaml) {
+  public World patchSet(String yaml) {
     store.put(Yaml.merge(set(), Yaml.parse(yaml)));
     return this;
   }
 
   /** Makes an edit that needs a recreate, and keeps that in its gap if it gets there. */
-  World holdGap(UnaryOperator<Spec> change) {
+  public World holdGap(UnaryOperator<Spec> change) {
     store.refusesSets = true;
     edit(
         last ->
@@ -264,17 +263,17 @@ final class World {
     return this;
   }
 
-  boolean inGap() {
+  public boolean inGap() {
     return store.get(Store.SET, "db").isEmpty();
   }
 
-  World endGap() {
+  public World endGap() {
     store.refusesSets = false;
     return this;
   }
 
   /** As the command does it. */
-  World promote() {
+  public World promote() {
     Child set = Child.of(Kind.STATEFUL_SET, set());
     new Switches(store, workload())
         .annotateChild(set, Keys.PROMOTED, Promotions.of(store, workload(), set).note());
@@ -282,32 +281,32 @@ final class World {
   }
 
   /** As the command does it. */
-  World approve() {
+  public World approve() {
     String approval = workload().status().rollout().approval();
     assertThat(approval).as(message()).isNotNull();
     return annotate(approval);
   }
 
-  World annotate(String approval) {
+  public World annotate(String approval) {
     return edit(
         last -> last.metadata("annotations: {refloat.dev/approved: '%s'}".formatted(approval)));
   }
 
   /** A second at a time, with everybody's turns between. */
-  World seconds(int count) {
+  public World seconds(int count) {
     for (int second = 0; second < count; second++) {
       elapse(Duration.ofSeconds(1)).rounds(30);
     }
     return this;
   }
 
-  World elapse(Duration time) {
+  public World elapse(Duration time) {
     store.now = store.now.plus(time);
     collector.catchUp();
     return this;
   }
 
-  void kubelet() {
+  public void kubelet() {
     nodes.sync();
     endings.unseenTrouble |= kubelet.run();
     app.run();
@@ -317,7 +316,7 @@ final class World {
   /**
    * A pass of a new operator, which dies at the given request: before it, or with its reply lost.
    */
-  void passDyingAt(int request) {
+  public void passDyingAt(int request) {
     requestsLeft = request;
     endings.newCrashes.clear();
     boolean wholeLook =
@@ -348,7 +347,7 @@ final class World {
     }
   }
 
-  World pass() {
+  public World pass() {
     passDyingAt(Integer.MAX_VALUE);
     return this;
   }
@@ -413,7 +412,7 @@ final class World {
    * Everybody gets that many turns, with no time for the collector to catch up. Once a round has
    * changed nothing, no later one could: the clock stands, and no pass remembers another.
    */
-  World rounds(int count) {
+  public World rounds(int count) {
     int changes = -1;
     for (int round = 0; round < count && changes != store.changes() + app.answers; round++) {
       changes = store.changes() + app.answers;
@@ -428,43 +427,43 @@ final class World {
   }
 
   /** Returns whether the resource became Ready. */
-  boolean settle() {
+  public boolean settle() {
     for (int rounds = 0; rounds < 150 && (rounds == 0 || !workload().isReady()); rounds++) {
       rounds(1).elapse(Duration.ofSeconds(20));
     }
     return workload().isReady();
   }
 
-  Workload workload() {
+  public Workload workload() {
     JsonNode resource = store.get(Store.RESOURCE, "db").orElseThrow();
     return workloads.computeIfAbsent(resource, version -> Workload.of(Kind.STATEFUL_SET, version));
   }
 
-  ObjectNode set() {
+  public ObjectNode set() {
     return store.get(Store.SET, "db").orElseThrow();
   }
 
-  String reason() {
+  public String reason() {
     return workload().status().condition(State.Ready).orElseThrow().reason();
   }
 
-  String message() {
+  public String message() {
     return workload().status().condition(State.Ready).orElseThrow().message();
   }
 
-  List<String> images() {
+  public List<String> images() {
     return store.pods().stream().map(pod -> pod.at("/spec/containers/0/image").asText()).toList();
   }
 
   /** "Open", or how the set is closed: "OnDelete" or its partition. */
-  String gate() {
+  public String gate() {
     return !Fields.annotated(set(), "gate")
         ? "Open"
         : Fields.onDelete(set()) ? "OnDelete" : Integer.toString(Fields.partition(set()));
   }
 
   /** Those that the operator deleted, as against evicted. */
-  List<String> deletedPods() {
+  public List<String> deletedPods() {
     return writes.stream()
         .filter(write -> write.startsWith("DELETE pods/"))
         .map(write -> write.substring("DELETE pods/".length()))
@@ -472,7 +471,7 @@ final class World {
   }
 
   /** In status.rollout and in the message. */
-  void assertBlocked(String rule, String pod) {
+  public void assertBlocked(String rule, String pod) {
     assertThat(workload().status().rollout()).as(message()).isNotNull();
     assertThat(workload().status().rollout().blockedBy())
         .as(message())

@@ -1,12 +1,11 @@
 package dev.refloat.operator;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Command;
 import dev.refloat.fixture.ChartRole;
 import dev.refloat.fixture.ClusterTest;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;

@@ -1,14 +1,16 @@
 package dev.refloat.operator;
 
-import dev.refloat.core.Writes;
-import dev.refloat.core.Act;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.State;
 import dev.refloat.api.WorkloadStatus;
+import dev.refloat.core.Act;
 import dev.refloat.core.Action;
+import dev.refloat.core.Writes;
 import dev.refloat.fixture.Conditions;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
@@ -20,10 +22,6 @@ import dev.refloat.kube.Clients;
 import dev.refloat.kube.HttpApi;
 import dev.refloat.kube.Request;
 import dev.refloat.operator.report.Metrics;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.ConfigBuilder;
 import io.fabric8.kubernetes.client.KubernetesClient;

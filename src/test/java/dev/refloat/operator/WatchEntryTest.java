@@ -1,10 +1,9 @@
 package dev.refloat.operator;
 
-import dev.refloat.api.Keys;
-import dev.refloat.json.Json;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.api.Keys;
+import dev.refloat.json.Json;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import java.util.Map;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,13 +1,12 @@
 package dev.refloat.operator;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.kube.Api;
 import dev.refloat.operator.polling.Lane;
 import dev.refloat.operator.report.Metrics;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

@@ -1,5 +1,6 @@
 package dev.refloat.recipes;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
@@ -10,8 +11,6 @@ import dev.refloat.fixture.App;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
 import dev.refloat.json.Json;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -5,7 +5,6 @@ import dev.refloat.cluster.Daemon;
 import dev.refloat.cluster.LocalCluster;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.soak.watcher.Watcher;
-
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;

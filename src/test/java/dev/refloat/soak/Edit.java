@@ -1,9 +1,8 @@
 package dev.refloat.soak;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.fixture.Spec;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Random;
 

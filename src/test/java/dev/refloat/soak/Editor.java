@@ -1,13 +1,12 @@
 package dev.refloat.soak;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiException;
 import dev.refloat.soak.watcher.Watcher;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;

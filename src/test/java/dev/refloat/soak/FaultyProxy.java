@@ -1,11 +1,10 @@
 package dev.refloat.soak;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.LocalCluster;
 import dev.refloat.json.Json;
-
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;

@@ -6,7 +6,6 @@ import dev.refloat.fixture.ChartAccount;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.soak.watcher.Watcher;
-
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -5,7 +5,6 @@ import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Daemon;
 import dev.refloat.cluster.LocalCluster;
 import dev.refloat.fixture.Http;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;

@@ -1,7 +1,6 @@
 package dev.refloat.soak;
 
 import dev.refloat.cluster.Await;
-
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 

@@ -1,7 +1,6 @@
 package dev.refloat.soak;
 
 import dev.refloat.cluster.LocalCluster;
-
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicReference;

@@ -1,8 +1,7 @@
 package dev.refloat.soak;
 
-import dev.refloat.fixture.Spec;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.fixture.Spec;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;

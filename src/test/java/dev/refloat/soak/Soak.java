@@ -4,11 +4,10 @@ import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Binaries;
 import dev.refloat.cluster.LocalCluster;
 import dev.refloat.cluster.Thrift;
+import dev.refloat.soak.Tally.Section;
 import dev.refloat.soak.watcher.Check;
 import dev.refloat.soak.watcher.Feed;
 import dev.refloat.soak.watcher.Watcher;
-
-import dev.refloat.soak.Tally.Section;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;

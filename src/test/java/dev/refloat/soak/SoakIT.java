@@ -1,9 +1,8 @@
 package dev.refloat.soak;
 
-import dev.refloat.fixture.Tools;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.fixture.Tools;
 import dev.refloat.soak.Tally.Section;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,5 +1,8 @@
 package dev.refloat.soak;
 
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.StandInNode;
@@ -7,10 +10,6 @@ import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
-
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -3,7 +3,6 @@ package dev.refloat.soak;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.soak.watcher.Check;
 import dev.refloat.soak.watcher.Watcher;
-
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 

@@ -1,5 +1,8 @@
 package dev.refloat.task;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.HelperPodsSpec;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
@@ -10,10 +13,6 @@ import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.ResourceOwner;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

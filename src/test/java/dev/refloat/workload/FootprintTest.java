@@ -1,9 +1,8 @@
 package dev.refloat.workload;
 
-import dev.refloat.cluster.Yaml;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.cluster.Yaml;
 import java.math.BigDecimal;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

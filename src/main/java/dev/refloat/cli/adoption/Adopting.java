@@ -1,14 +1,13 @@
 package dev.refloat.cli.adoption;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
+import dev.refloat.api.WorkloadStatus.Condition;
 import dev.refloat.json.Json;
 import dev.refloat.workload.Child;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.WorkloadStatus.Condition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -39,7 +38,8 @@ public final class Adopting implements Route {
   @Override
   public List<AdoptionStep> remaining(AdoptionState scene) {
     if (scene.recreating()) {
-      return List.of(new AdoptionStep.Wait("wait for the operator to finish recreating " + scene.title()));
+      return List.of(
+          new AdoptionStep.Wait("wait for the operator to finish recreating " + scene.title()));
     }
     Child child = scene.movableChild();
     boolean owned = scene.resourceOwns(child);
@@ -91,7 +91,8 @@ public final class Adopting implements Route {
     return annotations.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            new AdoptionStep.PatchChild(says, child.meta(), Json.object().set("annotations", annotations)));
+            new AdoptionStep.PatchChild(
+                says, child.meta(), Json.object().set("annotations", annotations)));
   }
 
   private static JsonNode resource(AdoptionState scene, Child child) {

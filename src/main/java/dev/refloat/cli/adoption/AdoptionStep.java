@@ -1,10 +1,9 @@
 package dev.refloat.cli.adoption;
 
-import dev.refloat.api.Meta;
-import dev.refloat.workload.Child;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Meta;
+import dev.refloat.workload.Child;
 
 /** One step of moving in or out. A write fails if its object has changed since it was read. */
 public sealed interface AdoptionStep {

@@ -1,5 +1,7 @@
 package dev.refloat.cli.adoption;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -9,9 +11,6 @@ import dev.refloat.cli.manifest.Documents;
 import dev.refloat.cli.manifest.Rewriting;
 import dev.refloat.json.Json;
 import dev.refloat.workload.Autoscaler;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

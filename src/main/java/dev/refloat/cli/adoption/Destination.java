@@ -1,5 +1,7 @@
 package dev.refloat.cli.adoption;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.json.Json;
@@ -10,9 +12,6 @@ import dev.refloat.workload.render.Children;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.Immutables;
 import dev.refloat.workload.render.Manifest;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 

@@ -1,9 +1,8 @@
 package dev.refloat.cli.adoption;
 
-import dev.refloat.api.Kind;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Kind;
 import java.util.Optional;
 import java.util.stream.Stream;
 

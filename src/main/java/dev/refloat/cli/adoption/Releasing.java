@@ -1,15 +1,14 @@
 package dev.refloat.cli.adoption;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.api.WorkloadStatus.Condition;
 import dev.refloat.json.Json;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.render.Children;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.WorkloadStatus.Condition;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,10 +41,12 @@ public final class Releasing implements Route {
   @Override
   public List<AdoptionStep> remaining(AdoptionState scene) {
     if (scene.recreating()) {
-      return List.of(new AdoptionStep.Wait("wait for the operator to finish recreating " + scene.title()));
+      return List.of(
+          new AdoptionStep.Wait("wait for the operator to finish recreating " + scene.title()));
     }
     if (scene.migrating()) {
-      return List.of(new AdoptionStep.Wait("wait for the operator to move the data of " + scene.title()));
+      return List.of(
+          new AdoptionStep.Wait("wait for the operator to move the data of " + scene.title()));
     }
     Child child = scene.movableChild();
     if (scene.resourceOwns(child) && child.meta().annotation(Keys.REPLACING).isPresent()) {
@@ -55,7 +56,8 @@ public final class Releasing implements Route {
     List<AdoptionStep> moves = new ArrayList<>();
     Optional<Destination> destination = manifest.map(m -> Destination.of(scene.kind(), m));
     destination.ifPresent(wanted -> moves.addAll(changeOfMeaning(scene, child, wanted)));
-    Optional<AdoptionStep> recreate = destination.flatMap(wanted -> changeOfSpelling(scene, child, wanted));
+    Optional<AdoptionStep> recreate =
+        destination.flatMap(wanted -> changeOfSpelling(scene, child, wanted));
     if (recreate.isPresent() && rolling(child)) {
       moves.add(new AdoptionStep.Wait("wait for the rollout of " + scene.title() + " to end"));
     }
@@ -68,7 +70,8 @@ public final class Releasing implements Route {
         .resource()
         .map(Meta::of)
         .filter(resource -> !resource.deleting() && !scene.did(AdoptionStep.DeleteResource.class))
-        .ifPresent(r -> moves.add(new AdoptionStep.DeleteResource("delete " + scene.resourceTitle(), r)));
+        .ifPresent(
+            r -> moves.add(new AdoptionStep.DeleteResource("delete " + scene.resourceTitle(), r)));
     recreate.ifPresent(moves::add);
     if (marked(child.meta())) {
       moves.add(unmark(scene, child));
@@ -148,7 +151,8 @@ public final class Releasing implements Route {
     return new AdoptionStep.OpenChild("give " + scene.title() + " its own strategy back", child);
   }
 
-  private static List<AdoptionStep> changeOfMeaning(AdoptionState scene, Child child, Destination wanted) {
+  private static List<AdoptionStep> changeOfMeaning(
+      AdoptionState scene, Child child, Destination wanted) {
     List<String> fields = wanted.differencesFrom(child.spec());
     if (fields.isEmpty()) {
       return List.of();
@@ -158,7 +162,8 @@ public final class Releasing implements Route {
       throw new Refusal(differs + ", and has no resource to change that. Adopt it first.");
     }
     JsonNode resource = scene.resource().orElseThrow();
-    AdoptionStep wait = new AdoptionStep.Wait("wait for the operator to change " + String.join(", ", fields));
+    AdoptionStep wait =
+        new AdoptionStep.Wait("wait for the operator to change " + String.join(", ", fields));
     List<String> unasked = wanted.differencesFrom(Json.withoutNulls(resource.path("spec")));
     if (!unasked.isEmpty()) {
       // Rule 4: each change there and back would be two recreates.
@@ -183,7 +188,8 @@ public final class Releasing implements Route {
     return List.of(wait);
   }
 
-  private static Optional<AdoptionStep> changeOfSpelling(AdoptionState scene, Child child, Destination wanted) {
+  private static Optional<AdoptionStep> changeOfSpelling(
+      AdoptionState scene, Child child, Destination wanted) {
     List<String> fields = wanted.spellingsUnlike(child.spec());
     if (fields.isEmpty()) {
       return Optional.empty();

@@ -1,7 +1,5 @@
 package dev.refloat.cli.inspect;
 
-import dev.refloat.operator.Features;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -18,9 +16,9 @@ import dev.refloat.gate.Unmanaged;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
+import dev.refloat.operator.Features;
 import dev.refloat.operator.execute.ActionExecutor;
 import dev.refloat.workload.Child;
-
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -97,7 +95,8 @@ public final class Doctor {
     Child child = patient.child();
     Snapshot snapshot =
         Observer.forReport(api, Features.ALL).unmanaged(child, child.standIn(WorkloadStatus.NONE));
-    RolloutContext context = RolloutContext.of(Features.ALL, Unmanaged.rememberingRevision(snapshot), Instant.now());
+    RolloutContext context =
+        RolloutContext.of(Features.ALL, Unmanaged.rememberingRevision(snapshot), Instant.now());
     List<DoctorFindings.Finding> findings = new ArrayList<>();
     if (named || !patient.managed()) {
       findings.addAll(

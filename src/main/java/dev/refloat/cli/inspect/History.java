@@ -1,7 +1,5 @@
 package dev.refloat.cli.inspect;
 
-import dev.refloat.operator.Features;
-
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.core.DesiredState;
@@ -9,12 +7,12 @@ import dev.refloat.core.Snapshot;
 import dev.refloat.core.read.Observer;
 import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.kube.Api;
+import dev.refloat.operator.Features;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.Renderer;
 import dev.refloat.workload.render.TemplateChanges;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -40,7 +38,8 @@ public record History(Workload workload, Optional<Child> child, List<Revision> r
 
   public static History read(Api api, Workload workload) {
     Snapshot snapshot = Observer.forReport(api, Features.ALL).supposing(workload);
-    Optional<Child> child = snapshot.child().filter(DesiredState.of(Features.ALL, workload, snapshot)::owns);
+    Optional<Child> child =
+        snapshot.child().filter(DesiredState.of(Features.ALL, workload, snapshot)::owns);
     if (snapshot.record().isPresent()) {
       throw new IllegalStateException(
           snapshot.title() + " is being recreated. Try again when that has finished.");

@@ -1,7 +1,5 @@
 package dev.refloat.cli.inspect;
 
-import dev.refloat.operator.Features;
-
 import dev.refloat.api.CheckSpec;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Verdict;
@@ -9,8 +7,8 @@ import dev.refloat.api.Workload;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.read.Observer;
 import dev.refloat.kube.Api;
+import dev.refloat.operator.Features;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 import java.util.Optional;
 

@@ -1,18 +1,16 @@
 package dev.refloat.cli.inspect;
 
-import dev.refloat.core.read.TransferProgress;
-import dev.refloat.operator.Features;
-
+import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.refloat.api.Kind;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.read.Observer;
+import dev.refloat.core.read.TransferProgress;
 import dev.refloat.gate.Unmanaged;
 import dev.refloat.kube.Api;
-
-import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.refloat.operator.Features;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -56,7 +54,12 @@ public record Overview(
       return Optional.of(observer.supposing(workload.get()))
           .map(
               snapshot ->
-                  Overviews.ofManaged(snapshot, Features.ALL.all(TransferProgress.class).stream().flatMap(feature -> feature.read(api, snapshot).stream()).toList(), Instant.now()));
+                  Overviews.ofManaged(
+                      snapshot,
+                      Features.ALL.all(TransferProgress.class).stream()
+                          .flatMap(feature -> feature.read(api, snapshot).stream())
+                          .toList(),
+                      Instant.now()));
     }
     return observer
         .child(kind, namespace, name)

@@ -1,8 +1,5 @@
 package dev.refloat.cli.inspect;
 
-import dev.refloat.core.read.TransferProgress;
-import dev.refloat.operator.Features;
-
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.State;
@@ -12,14 +9,15 @@ import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.read.TransferProgress;
 import dev.refloat.gate.Unmanaged;
+import dev.refloat.operator.Features;
 import dev.refloat.task.Helpers;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.TemplatedClaim;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,7 +1,7 @@
 package dev.refloat.cli.inspect;
 
-import dev.refloat.operator.Features;
-
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -20,10 +20,8 @@ import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
+import dev.refloat.operator.Features;
 import dev.refloat.operator.execute.ActionExecutor;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -120,7 +118,9 @@ public final class Preview {
 
   private ChangePreviewer ask(Kind kind, JsonNode resource) {
     Workload workload = Workload.of(kind, resource);
-    RolloutContext context = RolloutContext.of(Features.ALL, Observer.forReport(api, Features.ALL).supposing(workload), Instant.now());
+    RolloutContext context =
+        RolloutContext.of(
+            Features.ALL, Observer.forReport(api, Features.ALL).supposing(workload), Instant.now());
     ActionExecutor actor = new ActionExecutor(api, kind, workload.meta().namespace());
     while (true) {
       ChangePreviewer previewer = new ChangePreviewer(context);

@@ -1,14 +1,12 @@
 package dev.refloat.cli.inspect;
 
-import dev.refloat.operator.Features;
-
 import dev.refloat.api.Kind;
 import dev.refloat.api.Workload;
 import dev.refloat.core.read.Observer;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
-
+import dev.refloat.operator.Features;
 import java.util.List;
 import java.util.stream.Stream;
 

@@ -1,5 +1,7 @@
 package dev.refloat.cli.inspect;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -11,9 +13,6 @@ import dev.refloat.kube.Request;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.Reapplied;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,9 +1,8 @@
 package dev.refloat.cli.manifest;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
 import java.util.List;
 
 /** One object of a user's file, or one list of them, and where it stands. */

@@ -2,7 +2,6 @@ package dev.refloat.cli.manifest;
 
 import dev.refloat.api.Text;
 
-
 /** Input that cannot be used. The message is one line, and begins with the place. */
 public final class ManifestException extends RuntimeException {
   private final String problem;

@@ -1,11 +1,10 @@
 package dev.refloat.cli.manifest;
 
-import dev.refloat.json.Json;
-
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
 import java.util.List;
 import java.util.function.Function;
 

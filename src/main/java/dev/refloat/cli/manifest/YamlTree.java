@@ -1,7 +1,5 @@
 package dev.refloat.cli.manifest;
 
-import dev.refloat.json.Json;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -9,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.refloat.json.Json;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;

@@ -2,7 +2,6 @@ package dev.refloat.cli.preview;
 
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
-
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;

@@ -1,25 +1,23 @@
 package dev.refloat.cli.preview;
 
-import dev.refloat.core.Wait;
 import dev.refloat.core.Act;
-import dev.refloat.core.Ask;
-import dev.refloat.core.admission.ReplicasDuringHold;
-import dev.refloat.core.ClaimReplacement;
-import dev.refloat.core.apply.ImmutableEdit;
-import dev.refloat.core.Writes;
-
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
+import dev.refloat.core.Ask;
+import dev.refloat.core.ClaimReplacement;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.Wait;
+import dev.refloat.core.Writes;
+import dev.refloat.core.admission.ReplicasDuringHold;
 import dev.refloat.core.apply.ApplyEdit;
 import dev.refloat.core.apply.CreateChild;
+import dev.refloat.core.apply.ImmutableEdit;
 import dev.refloat.core.apply.OutOfReach;
 import dev.refloat.core.apply.Update;
 import dev.refloat.workload.Child;
-
 import java.util.List;
 import java.util.Optional;
 
@@ -46,7 +44,8 @@ public final class ChangePreviewer {
       return Optional.of(dryRun);
     }
     // The operator lets the real write answer this one.
-    if (outcome.orElse(null) instanceof Act act && act.write() instanceof Action.CreateChild create) {
+    if (outcome.orElse(null) instanceof Act act
+        && act.write() instanceof Action.CreateChild create) {
       return Optional.<Action.DryRun>of(Writes.tryCreate(create.child()))
           .filter(dryRun -> !context.answers().containsKey(dryRun));
     }
@@ -85,7 +84,9 @@ public final class ChangePreviewer {
     }
     if (outcome.get().status().stalls() || live.meta().deleting()) {
       Child following =
-          outcome.get() instanceof Act act && act.write() instanceof Action.UpdateChild count ? count.child() : live;
+          outcome.get() instanceof Act act && act.write() instanceof Action.UpdateChild count
+              ? count.child()
+              : live;
       return effects(live, following).ofScalingAlone(why(outcome.get()));
     }
     List<String> fields = immutables(live);
@@ -112,12 +113,26 @@ public final class ChangePreviewer {
         .flatMap(step -> context.refusal(step).flatMap(Answer.Refused::missing).stream())
         .findFirst();
   }
-/** Asks only the phases that an edit would meet. */
-private Optional<Outcome> outcome() {
-Optional<Outcome> badFills = ClaimReplacement.of(context).badFills(context).map(Wait::new);
-return badFills.or(() -> new CreateChild().next(context)).or(() -> new OutOfReach().next(context)).or(() -> snapshot.child().flatMap(child -> ApplyEdit.apply(context, child, hold -> ReplicasDuringHold.follow(context, child, hold).orElseGet(() -> new Wait(hold)))));
-}
 
+  /** Asks only the phases that an edit would meet. */
+  private Optional<Outcome> outcome() {
+    Optional<Outcome> badFills = ClaimReplacement.of(context).badFills(context).map(Wait::new);
+    return badFills
+        .or(() -> new CreateChild().next(context))
+        .or(() -> new OutOfReach().next(context))
+        .or(
+            () ->
+                snapshot
+                    .child()
+                    .flatMap(
+                        child ->
+                            ApplyEdit.apply(
+                                context,
+                                child,
+                                hold ->
+                                    ReplicasDuringHold.follow(context, child, hold)
+                                        .orElseGet(() -> new Wait(hold)))));
+  }
 
   private List<String> immutables(Child live) {
     return live.immutableChanges(desired.wanted());
@@ -129,7 +144,8 @@ return badFills.or(() -> new CreateChild().next(context)).or(() -> new OutOfReac
 
   /** Under a name that is free, since only then does the server show the template with defaults. */
   private Action.DryRun defaulting(Child live) {
-    return Writes.tryCreate(asked(live).ownedBy(Optional.empty()).withGeneratedName("refloat-plan-"));
+    return Writes.tryCreate(
+        asked(live).ownedBy(Optional.empty()).withGeneratedName("refloat-plan-"));
   }
 
   private Child replacement(Child live) {

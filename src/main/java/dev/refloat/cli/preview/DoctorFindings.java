@@ -12,12 +12,10 @@ import dev.refloat.core.status.DeadlockWarnings;
 import dev.refloat.gate.Unmanaged;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;

@@ -1,17 +1,14 @@
 package dev.refloat.cli.preview;
 
-import dev.refloat.core.Previews;
-import java.util.Set;
-import java.util.TreeSet;
-import dev.refloat.operator.Features;
-
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.RolloutSpec;
-
+import dev.refloat.core.Previews;
+import dev.refloat.operator.Features;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Names each check, step or other guard of a rollout that an edit takes away. */
 public final class DroppedGuards {
@@ -29,9 +26,23 @@ public final class DroppedGuards {
     rollout.checks().forEach(check -> guards.add("the check " + check.name()));
     rollout.steps().forEach(step -> guards.add("the step (" + step.summary() + ")"));
     Set<String> fields = new TreeSet<>();
-Map.of("recovery.autoRollback", options.autoRollback(), "rollout.trialPod", rollout.trialPod(), "rollout.zoneKey", !rollout.zoneKey().isEmpty(), "rollout", options.gated()).forEach((field, set) -> { if (set) { fields.add(field); } });
-Features.ALL.all(Previews.class).forEach(feature -> fields.addAll(feature.guards(options)));
-fields.forEach(field -> guards.add("spec." + field));
-return guards;
+    Map.of(
+            "recovery.autoRollback",
+            options.autoRollback(),
+            "rollout.trialPod",
+            rollout.trialPod(),
+            "rollout.zoneKey",
+            !rollout.zoneKey().isEmpty(),
+            "rollout",
+            options.gated())
+        .forEach(
+            (field, set) -> {
+              if (set) {
+                fields.add(field);
+              }
+            });
+    Features.ALL.all(Previews.class).forEach(feature -> fields.addAll(feature.guards(options)));
+    fields.forEach(field -> guards.add("spec." + field));
+    return guards;
   }
 }

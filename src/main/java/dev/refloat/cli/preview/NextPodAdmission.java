@@ -1,13 +1,11 @@
 package dev.refloat.cli.preview;
 
-import dev.refloat.core.Obstacle;
-
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
+import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.admission.Admission;
 import dev.refloat.workload.Child;
-
 import java.util.Optional;
 
 /** Whether the server would take the next pod of a live workload, asked as the planner asks it. */
@@ -15,7 +13,7 @@ public record NextPodAdmission(RolloutContext context) {
 
   public Optional<Action.DryRun> question() {
     return obstacle().flatMap(Obstacle::question);
-}
+  }
 
   /** The server's words; call once there is no question. */
   public Optional<String> refusal() {

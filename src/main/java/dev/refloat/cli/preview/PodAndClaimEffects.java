@@ -1,20 +1,21 @@
 package dev.refloat.cli.preview;
 
-import dev.refloat.core.apply.ClaimEdit;
-import dev.refloat.core.ClaimReplacement;
-import dev.refloat.core.drive.RolloutDriver;
-import dev.refloat.core.apply.ImmutableEdit;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
 import dev.refloat.api.Warning;
+import dev.refloat.cli.preview.ChangePreview.ClaimEffect;
+import dev.refloat.cli.preview.ChangePreview.Effect;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
+import dev.refloat.core.ClaimReplacement;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.Writes;
+import dev.refloat.core.apply.ClaimEdit;
+import dev.refloat.core.apply.ImmutableEdit;
+import dev.refloat.core.drive.RolloutDriver;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.OutdatedPods;
 import dev.refloat.core.rollout.RolloutPolicy;
@@ -28,9 +29,6 @@ import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ClaimSpec;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.ClaimUpgrade;
-
-import dev.refloat.cli.preview.ChangePreview.ClaimEffect;
-import dev.refloat.cli.preview.ChangePreview.Effect;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -42,8 +40,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** What it means for pods and claims when the live child, if any, becomes the coming one. */
-record PodAndClaimEffects(
-    RolloutContext context, Optional<Child> live, Child coming) {
+record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child coming) {
 
   ChangePreview as(ChangePreview.Outcome outcome, String why) {
     List<ClaimEffect> claims = new ArrayList<>(ofScaling());
@@ -184,12 +181,11 @@ record PodAndClaimEffects(
             .map(claim -> claim.meta().name())
             .filter(any -> RolloutPolicy.of(context, coming).rolls())
             .toList();
-    Map<Meta, ClaimUpgrade> upgrades =
-        ClaimEdit.of(context).upgrades(claims(), coming);
+    Map<Meta, ClaimUpgrade> upgrades = ClaimEdit.of(context).upgrades(claims(), coming);
     List<ClaimEffect> effects = new ArrayList<>();
     for (ClaimReplacement.Fill target : fills()) {
       String size = target.capacity().map(capacity -> ", up to " + capacity).orElse("");
-effects.add(new ClaimEffect(target.claim(), Effect.filled, "from " + target.source() + size));
+      effects.add(new ClaimEffect(target.claim(), Effect.filled, "from " + target.source() + size));
     }
     for (TemplatedClaim claim : claims()) {
       Optional<ClaimTemplate> template = templateOf(claim);
@@ -206,7 +202,9 @@ effects.add(new ClaimEffect(target.claim(), Effect.filled, "from " + target.sour
                     + template
                         .get()
                         .spec()
-                        .asSize(ClaimReplacement.of(context).sizeOfReplacement(claim.live(), template.get(), coming))
+                        .asSize(
+                            ClaimReplacement.of(context)
+                                .sizeOfReplacement(claim.live(), template.get(), coming))
                     + "; the old one is kept"));
       } else if (!goes(claim)) {
         effects.addAll(

@@ -1,15 +1,13 @@
 package dev.refloat.cli.preview;
 
-import dev.refloat.core.RolloutContext;
-import dev.refloat.core.Previews;
-
 import dev.refloat.api.Kind;
 import dev.refloat.api.RolloutSpec;
 import dev.refloat.api.StepSpec;
 import dev.refloat.api.Text;
+import dev.refloat.core.Previews;
+import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.render.Replacing;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -41,8 +39,11 @@ record StagePreview(RolloutContext context, Child coming) {
     if (!spec.zoneKey().isEmpty()) {
       lines.add(Text.line("zone by zone, by " + spec.zoneKey()));
     }
-    context.features().all(Previews.class).forEach(feature -> lines.addAll(feature.stages(context.options())));
-return lines;
+    context
+        .features()
+        .all(Previews.class)
+        .forEach(feature -> lines.addAll(feature.stages(context.options())));
+    return lines;
   }
 
   private boolean returnsToGood() {

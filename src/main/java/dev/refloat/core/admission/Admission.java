@@ -1,8 +1,5 @@
 package dev.refloat.core.admission;
 
-import dev.refloat.core.Obstacle;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
@@ -10,15 +7,16 @@ import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Workload;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
+import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.Writes;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Quota;
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.Replacing;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -27,22 +25,26 @@ import java.util.function.Predicate;
 
 /**
  * Asks the server by dry run before anything is changed. Each check returns what stands in the way:
- * the dry run that has yet to be made, or the server's refusal. It returns nothing if the way is clear.
+ * the dry run that has yet to be made, or the server's refusal. It returns nothing if the way is
+ * clear.
  */
 public final class Admission {
 
   private final RolloutContext context;
   private final Workload workload;
 
-  public Admission(RolloutContext context) { this.context = context; this.workload = context.workload(); }
+  public Admission(RolloutContext context) {
+    this.context = context;
+    this.workload = context.workload();
+  }
 
-public Optional<Obstacle> ofOptions() {
+  public Optional<Obstacle> ofOptions() {
     return workload.options().problem().map(words -> new Obstacle.Hold(specRefused(words)));
   }
 
   public Optional<Obstacle> ofChild(Action.DryRun dryRun) {
     Child child = ((Action.ChildWrite) dryRun.write()).child();
-return SizeLimits.ofChild(context, child)
+    return SizeLimits.ofChild(context, child)
         .or(() -> check(dryRun, refusal -> false, refusal -> specRefused(refusal.words())));
   }
 
@@ -114,7 +116,10 @@ return SizeLimits.ofChild(context, child)
   /** Whether {@link #ofPod} tells if the pod fits that limit of that quota. */
   public boolean weighsPod(Child child, Pod old, Quota quota, String resource) {
     return workload.options().checkPodAdmission()
-        && context.refusal(podTrial(child, Optional.of(old))).flatMap(Answer.Refused::quota).stream()
+        && context
+            .refusal(podTrial(child, Optional.of(old)))
+            .flatMap(Answer.Refused::quota)
+            .stream()
             .allMatch(first -> QuotaFit.weighs(first, child.podFootprint(), quota, resource));
   }
 
@@ -137,7 +142,11 @@ return SizeLimits.ofChild(context, child)
                             .max(Comparator.comparingLong(Revision::number))
                             .map(Revision::meta));
     Action.DryRun owned =
-        Writes.tryCreatePod(child, name, owner.map(Meta::name).orElse(snapshot.name()), owner.orElse(workload.meta()).uid());
+        Writes.tryCreatePod(
+            child,
+            name,
+            owner.map(Meta::name).orElse(snapshot.name()),
+            owner.orElse(workload.meta()).uid());
     Action.DryRun ownerless = Writes.tryCreatePod(child, name, "", "");
     return owner.isEmpty()
             && context.refusal(owned).filter(Answer.Refused::byWebhook).isPresent()

@@ -3,7 +3,6 @@ package dev.refloat.core.admission;
 import dev.refloat.core.Answer;
 import dev.refloat.workload.Footprint;
 import dev.refloat.workload.Quota;
-
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.Map;

@@ -1,13 +1,11 @@
 package dev.refloat.core.admission;
 
-import dev.refloat.core.Obstacle;
-
-import dev.refloat.api.Reason;
-import dev.refloat.core.RolloutContext;
-import dev.refloat.workload.Child;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.refloat.api.Reason;
+import dev.refloat.core.Obstacle;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.workload.Child;
 import java.util.Optional;
 
 /**
@@ -44,7 +42,8 @@ public final class SizeLimits {
     return text.getBytes(UTF_8).length;
   }
 
-  private static Optional<Obstacle> tooLarge(RolloutContext context, String what, long size, int room) {
+  private static Optional<Obstacle> tooLarge(
+      RolloutContext context, String what, long size, int room) {
     return size <= room
         ? Optional.empty()
         : Optional.of(

@@ -1,13 +1,11 @@
 package dev.refloat.core.apply;
 
-import dev.refloat.core.Obstacle;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
+import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 import java.util.Optional;
 

@@ -9,7 +9,9 @@ import java.util.function.Function;
 
 /** The feature that changes the fields of a child which the server lets nobody update. */
 public interface ImmutableEdit extends Feature {
-  static ImmutableEdit of(RolloutContext context) { return context.features().one(ImmutableEdit.class).orElseThrow(); }
+  static ImmutableEdit of(RolloutContext context) {
+    return context.features().one(ImmutableEdit.class).orElseThrow();
+  }
 
   /** The function decides what is done if the edit is held. */
   Outcome next(RolloutContext context, Child live, Function<StatusMessage, Outcome> whileHeld);

@@ -1,23 +1,21 @@
 package dev.refloat.core.apply;
 
-import dev.refloat.core.Wait;
-import dev.refloat.core.ChildPhase;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
+import dev.refloat.core.ChildPhase;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Wait;
 import dev.refloat.workload.Child;
-
 import java.util.Locale;
 import java.util.Optional;
 
 /** What keeps any change from the child, whatever the change is. */
 public final class OutOfReach implements ChildPhase {
-@Override
-public Optional<Outcome> next(RolloutContext context, Child child) {
-return terminating(context, child)
+  @Override
+  public Optional<Outcome> next(RolloutContext context, Child child) {
+    return terminating(context, child)
         .or(() -> notOurs(context, child))
         .or(
             () ->
@@ -31,7 +29,7 @@ return terminating(context, child)
       return Optional.empty();
     }
     if (belongsToEarlierResource(child)) {
-return Optional.of(
+      return Optional.of(
           new Wait(
               Reason.ChildTerminating.saying(
                   context.title()
@@ -86,8 +84,22 @@ return Optional.of(
                 + " from the resource and the child to go on."));
   }
 
-/** Whether the child is somebody else's, so that status must not count its pods. */
-public static boolean nameIsTaken(DesiredState desired, Child child) { return !child.meta().deleting() && !desired.owns(child) && !desired.mayAdopt(child) && !belongsToEarlierResource(child); }
+  /** Whether the child is somebody else's, so that status must not count its pods. */
+  public static boolean nameIsTaken(DesiredState desired, Child child) {
+    return !child.meta().deleting()
+        && !desired.owns(child)
+        && !desired.mayAdopt(child)
+        && !belongsToEarlierResource(child);
+  }
 
-private static boolean belongsToEarlierResource(Child child) { return child.meta().controller().filter(owner -> owner.kind().equals(child.kind().managedKind()) && owner.name().equals(child.meta().name())).isPresent(); }
+  private static boolean belongsToEarlierResource(Child child) {
+    return child
+        .meta()
+        .controller()
+        .filter(
+            owner ->
+                owner.kind().equals(child.kind().managedKind())
+                    && owner.name().equals(child.meta().name()))
+        .isPresent();
+  }
 }

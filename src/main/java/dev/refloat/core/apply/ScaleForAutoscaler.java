@@ -1,20 +1,18 @@
 package dev.refloat.core.apply;
 
-import dev.refloat.core.Act;
-import java.util.stream.Stream;
 import dev.refloat.api.EventReason;
-import dev.refloat.core.status.Reports;
-import dev.refloat.core.ChildPhase;
-import dev.refloat.workload.Child;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Warning;
+import dev.refloat.core.Act;
 import dev.refloat.core.Action;
+import dev.refloat.core.ChildPhase;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Writes;
+import dev.refloat.core.status.Reports;
 import dev.refloat.workload.Autoscaler;
-
+import dev.refloat.workload.Child;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * Kubernetes cannot serve the scale of a resource that leaves {@code replicas} out. So once an
@@ -22,10 +20,12 @@ import java.util.Optional;
  * only write to a spec.
  */
 public final class ScaleForAutoscaler implements ChildPhase, Reports {
-@Override
-public Optional<Outcome> next(RolloutContext context, Child child) {
-// With a count in the resource, Refloat would undo whatever scales the native object.
-    if (context.desired().suspended() || context.snapshot().record().isPresent() || rival(context).isPresent()) {
+  @Override
+  public Optional<Outcome> next(RolloutContext context, Child child) {
+    // With a count in the resource, Refloat would undo whatever scales the native object.
+    if (context.desired().suspended()
+        || context.snapshot().record().isPresent()
+        || rival(context).isPresent()) {
       return Optional.empty();
     }
     return waiting(context)
@@ -35,7 +35,11 @@ public Optional<Outcome> next(RolloutContext context, Child child) {
                     .filter(step -> context.refusal(step).isEmpty())
                     .map(
                         step ->
-                            new Act(step, context.applying(), EventReason.ReplicasSet.saying("Set spec.replicas to the "
+                            new Act(
+                                step,
+                                context.applying(),
+                                EventReason.ReplicasSet.saying(
+                                    "Set spec.replicas to the "
                                         + child.replicas()
                                         + " that run, for "
                                         + autoscaler.title()
@@ -44,7 +48,7 @@ public Optional<Outcome> next(RolloutContext context, Child child) {
 
   /** Says why an autoscaler of the resource cannot work. */
   @Override
-public Stream<Warning> warnings(RolloutContext context, Child child) {
+  public Stream<Warning> warnings(RolloutContext context, Child child) {
     Optional<String> why =
         rival(context)
             .map(
@@ -70,7 +74,10 @@ public Stream<Warning> warnings(RolloutContext context, Child child) {
                         Warning.Cause.AutoscalerConflict.saying(
                             autoscaler.title()
                                 + " needs spec.replicas in the resource, but "
-                                + words + "."))).stream(); }
+                                + words
+                                + ".")))
+        .stream();
+  }
 
   private static Optional<Autoscaler> waiting(RolloutContext context) {
     return context.snapshot().facts().autoscalers().stream()

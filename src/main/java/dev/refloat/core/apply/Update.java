@@ -1,28 +1,26 @@
 package dev.refloat.core.apply;
 
-import dev.refloat.core.Act;
-import dev.refloat.api.StatusMessage;
 import dev.refloat.api.EventReason;
-import java.util.function.Function;
-import dev.refloat.core.drive.RolloutDriver;
-import dev.refloat.core.ChildNotes;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Notice;
+import dev.refloat.api.StatusMessage;
+import dev.refloat.core.Act;
 import dev.refloat.core.Action;
+import dev.refloat.core.ChildNotes;
 import dev.refloat.core.Freshness;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Writes;
 import dev.refloat.core.admission.Admission;
+import dev.refloat.core.drive.RolloutDriver;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.UpdateStrategy;
-
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Updates a child in place to a manifest that changes no immutable field. Adoption is such an
@@ -31,7 +29,7 @@ import java.util.Optional;
 public record Update(RolloutContext context, Child child, Manifest manifest) {
 
   /** The function decides what is done if the server would refuse the update. */
-public Outcome next(Function<StatusMessage, Outcome> whileHeld) {
+  public Outcome next(Function<StatusMessage, Outcome> whileHeld) {
     Admission admission = new Admission(context);
     boolean newPods =
         context.desired().rewritesTemplate(child)
@@ -48,7 +46,8 @@ public Outcome next(Function<StatusMessage, Outcome> whileHeld) {
                 claims.equals(child.lastApplied().claimTemplates())
                     ? Optional.empty()
                     : admission.ofClaims(updated(), claims))
-        .map(obstacle -> obstacle.outcome(whileHeld)).orElseGet(this::write);
+        .map(obstacle -> obstacle.outcome(whileHeld))
+        .orElseGet(this::write);
   }
 
   public Action.DryRun dryRun() {
@@ -61,43 +60,60 @@ public Outcome next(Function<StatusMessage, Outcome> whileHeld) {
     UpdateStrategy after = manifest.strategy();
     return after.replacesPods()
         && (!before.replacesPods() || after.partition() < before.partition())
-        && context.snapshot().podsOf(child).stream()
-            .anyMatch(pod -> !child.hasUpdateRevision(pod));
+        && context.snapshot().podsOf(child).stream().anyMatch(pod -> !child.hasUpdateRevision(pod));
   }
 
   private Child updated() {
     Child merged = merged(context, child, manifest);
-    return RolloutDriver.of(context).guardUpdate(
-        context,
-        child,
-        manifest.equals(context.desired().wanted()) ? merged.withoutAnnotation(Keys.REFUSED) : merged);
+    return RolloutDriver.of(context)
+        .guardUpdate(
+            context,
+            child,
+            manifest.equals(context.desired().wanted())
+                ? merged.withoutAnnotation(Keys.REFUSED)
+                : merged);
   }
 
+  private Outcome write() {
+    Child updated = updated();
+    boolean gateDecides =
+        child.kind() == Kind.STATEFUL_SET
+            && (child.replicas() > 0 || child.count("replicas") > 0)
+            && startsRollout(updated);
+    return new Act(
+        new Action.UpdateChild(
+            updated, false, gateDecides ? Freshness.BY_NAME : Freshness.CACHED_NO_EVENTS),
+        context.applying(),
+        event());
+  }
 
-private Outcome write() {
-Child updated = updated();
-boolean gateDecides = child.kind() == Kind.STATEFUL_SET && (child.replicas() > 0 || child.count("replicas") > 0) && startsRollout(updated);
-return new Act(new Action.UpdateChild(updated, false, gateDecides ? Freshness.BY_NAME : Freshness.CACHED_NO_EVENTS), context.applying(), event());
-}
+  /** Whether the controller may take a pod for this update that it would not have taken before. */
+  private boolean startsRollout(Child updated) {
+    boolean mayHaveSurplus = !child.observed() || child.count("replicas") > child.replicas();
+    return updated.reachesOtherPodsThan(child)
+        || (updated.replicas() > child.replicas() && mayHaveSurplus);
+  }
 
-/** Whether the controller may take a pod for this update that it would not have taken before. */
-private boolean startsRollout(Child updated) {
-boolean mayHaveSurplus = !child.observed() || child.count("replicas") > child.replicas();
-return updated.reachesOtherPodsThan(child) || (updated.replicas() > child.replicas() && mayHaveSurplus);
-}
-
-private Notice event() {
-if (!context.desired().owns(child)) { return EventReason.Adopted.saying("Adopted " + context.title() + "."); }
-return context.desired().drift(child).any() && manifest.equals(child.lastApplied()) ? EventReason.EditReverted.saying("Put back fields of " + context.title() + " that this resource sets.") : EventReason.Updated.saying("Updated " + context.title() + ".");
-}
-
+  private Notice event() {
+    if (!context.desired().owns(child)) {
+      return EventReason.Adopted.saying("Adopted " + context.title() + ".");
+    }
+    return context.desired().drift(child).any() && manifest.equals(child.lastApplied())
+        ? EventReason.EditReverted.saying(
+            "Put back fields of " + context.title() + " that this resource sets.")
+        : EventReason.Updated.saying("Updated " + context.title() + ".");
+  }
 
   /**
    * The live child with the mutable fields of the manifest, and the owner that the policy asks for.
    */
   public static Child merged(RolloutContext context, Child child, Manifest manifest) {
     Child updated =
-        ChildNotes.noted(context, child, manifest, child
+        ChildNotes.noted(
+            context,
+            child,
+            manifest,
+            child
                 .updated(manifest, context.desired().rewritesTemplate(child))
                 .ownedBy(context.desired().owner())
                 .annotated(context.desired().ownerlessMarks()));

@@ -1,53 +1,65 @@
 package dev.refloat.core.drive;
 
-import dev.refloat.core.Wait;
-import dev.refloat.core.stage.CurrentStages;
-import dev.refloat.workload.render.Closure;
-import dev.refloat.core.Outcome;
-import dev.refloat.core.status.Progress;
 import dev.refloat.api.EventReason;
-import java.util.Optional;
-import dev.refloat.api.RolloutStatus;
-import dev.refloat.workload.Child;
-import dev.refloat.core.stage.CanaryProgress;
-import dev.refloat.core.rollout.RolloutPolicy;
-import dev.refloat.core.Action;
-import dev.refloat.api.Reason;
-import dev.refloat.core.RolloutContext;
-import dev.refloat.core.stage.StageWork;
-import dev.refloat.core.Snapshot;
 import dev.refloat.api.Kind;
-import java.util.List;
-import dev.refloat.workload.Pod;
-import dev.refloat.core.Objection;
+import dev.refloat.api.Reason;
+import dev.refloat.api.RolloutStatus;
+import dev.refloat.core.Action;
 import dev.refloat.core.Assessment;
+import dev.refloat.core.Objection;
+import dev.refloat.core.Outcome;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Snapshot;
+import dev.refloat.core.Wait;
+import dev.refloat.core.rollout.RolloutPolicy;
+import dev.refloat.core.stage.CanaryProgress;
+import dev.refloat.core.stage.CurrentStages;
 import dev.refloat.core.stage.StageProgress;
+import dev.refloat.core.stage.StageWork;
+import dev.refloat.core.status.Progress;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.render.Closure;
+import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
- * A Deployment's controller replaces its pods, within its own limits. Refloat only pauses it: for the
- * user, while a stage holds, and while its rollout would cost a PVC.
+ * A Deployment's controller replaces its pods, within its own limits. Refloat only pauses it: for
+ * the user, while a stage holds, and while its rollout would cost a PVC.
  */
 public final class DeploymentRollout implements RolloutDriver {
   @Override
-  public Kind kind() { return Kind.DEPLOYMENT; }
+  public Kind kind() {
+    return Kind.DEPLOYMENT;
+  }
 
   @Override
   public Outcome next(Rollout rollout) {
     RolloutContext context = rollout.context();
     Child deployment = rollout.child();
     Optional<CanaryProgress> stages = CurrentStages.of(context, deployment);
-    Optional<StageProgress.Hold> hold = claimWouldGo(context, deployment).or(() -> stages.flatMap(CanaryProgress::ofDeployment));
+    Optional<StageProgress.Hold> hold =
+        claimWouldGo(context, deployment).or(() -> stages.flatMap(CanaryProgress::ofDeployment));
     Function<Assessment, Outcome> wait = assessment -> waitFor(rollout, assessment, hold);
     StrategyWrite strategy = new StrategyWrite(rollout, wait);
 
     if (RolloutPolicy.of(context, deployment).paused()) {
-      return strategy.close(Closure.PAUSED, "it is paused").orElseGet(() -> wait.apply(pausedByUser(rollout)));
+      return strategy
+          .close(Closure.PAUSED, "it is paused")
+          .orElseGet(() -> wait.apply(pausedByUser(rollout)));
     }
     if (hold.isPresent()) {
-      return strategy.close(Closure.PAUSED, "the rule " + hold.get().rule() + " holds").orElseGet(() -> wait.apply(deployment.opened().paused() ? rollout.progress() : rollout.heldBy(hold.get())));
+      return strategy
+          .close(Closure.PAUSED, "the rule " + hold.get().rule() + " holds")
+          .orElseGet(
+              () ->
+                  wait.apply(
+                      deployment.opened().paused()
+                          ? rollout.progress()
+                          : rollout.heldBy(hold.get())));
     }
     if (stages.isEmpty() && context.workload().hasStages()) {
       return wait.apply(rollout.progress());
@@ -58,47 +70,103 @@ public final class DeploymentRollout implements RolloutDriver {
     return strategy.open().orElseGet(() -> wait.apply(rollout.finishing()));
   }
 
-  private static Outcome waitFor(Rollout rollout, Assessment assessment, Optional<StageProgress.Hold> hold) {
+  private static Outcome waitFor(
+      Rollout rollout, Assessment assessment, Optional<StageProgress.Hold> hold) {
     Optional<CanaryProgress> stages = CurrentStages.of(rollout.context(), rollout.child());
     Optional<Pod> any = rollout.context().snapshot().podsOf(rollout.child()).stream().findFirst();
     Optional<Action> inquiry = hold.flatMap(found -> found.objection().action());
-    return stages.flatMap(known -> restartFailingPod(rollout, known)).orElseGet(() -> rollout.waitFor(assessment, stages.flatMap(known -> StageWork.of(known, any, inquiry)), Map.of()));
+    return stages
+        .flatMap(known -> restartFailingPod(rollout, known))
+        .orElseGet(
+            () ->
+                rollout.waitFor(
+                    assessment,
+                    stages.flatMap(known -> StageWork.of(known, any, inquiry)),
+                    Map.of()));
   }
 
-  private static Optional<StageProgress.Hold> claimWouldGo(RolloutContext context, Child deployment) {
-    return context.snapshot().terminatingClaimOf(context.snapshot().oldPodsOf(deployment)).map(claim -> new StageProgress.Hold("ClaimSurvives", Objection.lasting(Reason.PodStuck, "Claim " + claim.meta().name() + " is Terminating, and would go with the old pods. " + claim.howToSave())));
+  private static Optional<StageProgress.Hold> claimWouldGo(
+      RolloutContext context, Child deployment) {
+    return context
+        .snapshot()
+        .terminatingClaimOf(context.snapshot().oldPodsOf(deployment))
+        .map(
+            claim ->
+                new StageProgress.Hold(
+                    "ClaimSurvives",
+                    Objection.lasting(
+                        Reason.PodStuck,
+                        "Claim "
+                            + claim.meta().name()
+                            + " is Terminating, and would go with the old pods. "
+                            + claim.howToSave())));
   }
 
   /** A pod is restarted only while all are available, so that one is down at a time. */
   private static Optional<Outcome> restartFailingPod(Rollout rollout, CanaryProgress stages) {
     RolloutContext context = rollout.context();
     Child deployment = rollout.child();
-    boolean calm = deployment.countsAllAvailable() && context.snapshot().podsOf(deployment).stream().allMatch(pod -> pod.available(deployment.minReady(), context.now()));
+    boolean calm =
+        deployment.countsAllAvailable()
+            && context.snapshot().podsOf(deployment).stream()
+                .allMatch(pod -> pod.available(deployment.minReady(), context.now()));
     if (!calm || context.desired().suspended() || RolloutPolicy.of(context, deployment).paused()) {
       return Optional.empty();
     }
-    return stages.toRestart().stream().filter(pod -> context.snapshot().terminatingClaimOf(List.of(pod)).isEmpty() && context.refusal(new Action.Evict(pod.meta())).isEmpty()).findFirst().map(pod -> {
-      String words = "Evicted pod " + pod.name() + " of " + context.title() + " to " + CanaryProgress.RESTART_PURPOSE + ".";
-      return rollout.act(new Action.Evict(pod.meta()), Reason.ReplacingPods.saying(words), EventReason.PodEvicted.saying(words));
-    });
+    return stages.toRestart().stream()
+        .filter(
+            pod ->
+                context.snapshot().terminatingClaimOf(List.of(pod)).isEmpty()
+                    && context.refusal(new Action.Evict(pod.meta())).isEmpty())
+        .findFirst()
+        .map(
+            pod -> {
+              String words =
+                  "Evicted pod "
+                      + pod.name()
+                      + " of "
+                      + context.title()
+                      + " to "
+                      + CanaryProgress.RESTART_PURPOSE
+                      + ".";
+              return rollout.act(
+                  new Action.Evict(pod.meta()),
+                  Reason.ReplacingPods.saying(words),
+                  EventReason.PodEvicted.saying(words));
+            });
   }
 
   private static Assessment pausedByUser(Rollout rollout) {
     Assessment progress = rollout.progress();
-    boolean heldByPause = rollout.child().closed() && Progress.isPausedHalfWay(rollout.child()) && rollout.context().snapshot().record().isEmpty();
-    return heldByPause ? progress.saying(progress.status().blockedBy(pause(rollout.context()))) : progress;
+    boolean heldByPause =
+        rollout.child().closed()
+            && Progress.isPausedHalfWay(rollout.child())
+            && rollout.context().snapshot().record().isEmpty();
+    return heldByPause
+        ? progress.saying(progress.status().blockedBy(pause(rollout.context())))
+        : progress;
   }
 
-  private static Optional<RolloutStatus.Blocker> pause(RolloutContext context) { return Optional.of(new RolloutStatus.Blocker("NotPaused", null, "To go on: " + context.command("resume"))); }
+  private static Optional<RolloutStatus.Blocker> pause(RolloutContext context) {
+    return Optional.of(
+        new RolloutStatus.Blocker("NotPaused", null, "To go on: " + context.command("resume")));
+  }
 
   @Override
-  public Optional<RolloutStatus.Blocker> blocker(RolloutContext context, Child coming, List<Pod> pods, Predicate<Pod> onTemplate) {
-    return pause(context).filter(any -> RolloutPolicy.of(context, coming).paused() && !pods.stream().allMatch(onTemplate));
+  public Optional<RolloutStatus.Blocker> blocker(
+      RolloutContext context, Child coming, List<Pod> pods, Predicate<Pod> onTemplate) {
+    return pause(context)
+        .filter(
+            any ->
+                RolloutPolicy.of(context, coming).paused() && !pods.stream().allMatch(onTemplate));
   }
 
   @Override
   public Child guardUpdate(RolloutContext context, Child live, Child coming) {
-    return guarded(context, coming, live.closed() || live.paused() || (!coming.hasTemplateOf(live) && live.replicas() > 0));
+    return guarded(
+        context,
+        coming,
+        live.closed() || live.paused() || (!coming.hasTemplateOf(live) && live.replicas() > 0));
   }
 
   @Override
@@ -108,8 +176,7 @@ public final class DeploymentRollout implements RolloutDriver {
   }
 
   /** If its rollout may have to wait, it is written paused, and a later pass resumes it. */
-  private static Child guarded(
-      RolloutContext context, Child coming, boolean mayRoll) {
+  private static Child guarded(RolloutContext context, Child coming, boolean mayRoll) {
     Snapshot snapshot = context.snapshot();
     List<Pod> old =
         snapshot

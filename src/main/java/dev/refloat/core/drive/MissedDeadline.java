@@ -1,7 +1,7 @@
 package dev.refloat.core.drive;
 
-import dev.refloat.core.status.Deadline;
 import dev.refloat.core.Assessment;
+import dev.refloat.core.status.Deadline;
 import java.util.Optional;
 
 /** Stalls a rollout that has failed, unless it is stalled for a cause of its own. */
@@ -11,6 +11,8 @@ public final class MissedDeadline implements WhileWaiting {
     if (waiting.status().stalls()) {
       return Optional.empty();
     }
-    return new Deadline(waiting.context(), waiting.child()).failure(waiting.status()).map(failure -> waiting.stalledBy(failure.reason().saying(failure.cause())));
+    return new Deadline(waiting.context(), waiting.child())
+        .failure(waiting.status())
+        .map(failure -> waiting.stalledBy(failure.reason().saying(failure.cause())));
   }
 }

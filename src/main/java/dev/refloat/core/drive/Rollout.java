@@ -1,47 +1,53 @@
 package dev.refloat.core.drive;
 
-import dev.refloat.core.Wait;
-import dev.refloat.core.stage.CurrentStages;
-import dev.refloat.core.Outcome;
-import dev.refloat.core.status.Progress;
-import java.util.Optional;
-import dev.refloat.api.Notice;
-import dev.refloat.api.RolloutStatus;
-import dev.refloat.workload.Child;
-import dev.refloat.core.stage.CanaryProgress;
-import java.util.function.Supplier;
-import dev.refloat.api.StatusMessage;
-import dev.refloat.core.Action;
-import dev.refloat.api.Reason;
-import dev.refloat.core.RolloutContext;
-import dev.refloat.core.stage.StageWork;
 import dev.refloat.api.Kind;
-import dev.refloat.core.Act;
-import dev.refloat.workload.Pod;
-import dev.refloat.core.admission.ReplicasDuringHold;
-import dev.refloat.core.Objection;
-import dev.refloat.core.Assessment;
-import dev.refloat.core.stage.StageProgress;
-import java.util.Map;
+import dev.refloat.api.Notice;
+import dev.refloat.api.Reason;
+import dev.refloat.api.RolloutStatus;
+import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Text;
+import dev.refloat.core.Act;
+import dev.refloat.core.Action;
+import dev.refloat.core.Assessment;
+import dev.refloat.core.Objection;
+import dev.refloat.core.Outcome;
 import dev.refloat.core.Persist;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Wait;
+import dev.refloat.core.admission.ReplicasDuringHold;
+import dev.refloat.core.stage.CanaryProgress;
+import dev.refloat.core.stage.CurrentStages;
+import dev.refloat.core.stage.StageProgress;
+import dev.refloat.core.stage.StageWork;
+import dev.refloat.core.status.Progress;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
- * One turn of a child's rollout. It goes on in three cases: as usual, while a later edit is held, and
- * while a recreate waits. They differ in what status says and in what is done while no pod can go.
+ * One turn of a child's rollout. It goes on in three cases: as usual, while a later edit is held,
+ * and while a recreate waits. They differ in what status says and in what is done while no pod can
+ * go.
  */
 public final class Rollout {
   /** Added to the message of a hold that also stops the rollout. */
-public static final String WAITS_TOO = "The rollout of the edit before it waits too.";
+  public static final String WAITS_TOO = "The rollout of the edit before it waits too.";
 
-private final RolloutContext context;
+  private final RolloutContext context;
   private final Child child;
   private final Optional<StatusMessage> hold;
   private final Supplier<Assessment> progress;
   private final Function<Waiting, Outcome> whenWaiting;
 
-  private Rollout(RolloutContext context, Child child, Optional<StatusMessage> hold, Supplier<Assessment> progress, Function<Waiting, Outcome> whenWaiting) {
+  private Rollout(
+      RolloutContext context,
+      Child child,
+      Optional<StatusMessage> hold,
+      Supplier<Assessment> progress,
+      Function<Waiting, Outcome> whenWaiting) {
     this.context = context;
     this.child = child;
     this.hold = hold;
@@ -49,49 +55,104 @@ private final RolloutContext context;
     this.whenWaiting = whenWaiting;
   }
 
-  /** For a child that is as its resource asks. Each {@link WhileWaiting} gets its turn if no pod can go. */
+  /**
+   * For a child that is as its resource asks. Each {@link WhileWaiting} gets its turn if no pod can
+   * go.
+   */
   public static Rollout usual(RolloutContext context, Child child) {
-    return new Rollout(context, child, Optional.empty(), () -> Progress.of(context, child), Waiting::afterAllFeatures);
+    return new Rollout(
+        context,
+        child,
+        Optional.empty(),
+        () -> Progress.of(context, child),
+        Waiting::afterAllFeatures);
   }
 
   /** The rollout of the edit before a held one. Whatever it does, status shows the hold. */
   public static Rollout duringHold(RolloutContext context, Child child, StatusMessage hold) {
-    return new Rollout(context, child, Optional.of(hold), () -> Assessment.waiting(hold), waiting -> waiting.stageOutcome().orElseGet(() -> new Wait(hold)));
+    return new Rollout(
+        context,
+        child,
+        Optional.of(hold),
+        () -> Assessment.waiting(hold),
+        waiting -> waiting.stageOutcome().orElseGet(() -> new Wait(hold)));
   }
 
   /** While a recreate waits, perhaps for a pod that only the rollout can take. */
   public static Rollout beforeRecreate(RolloutContext context, Child child, StatusMessage status) {
-    return new Rollout(context, child, Optional.empty(), () -> Assessment.waiting(status), waiting -> waiting.stageOutcome().orElseGet(() -> ReplicasDuringHold.followOrWait(context, child, status)));
+    return new Rollout(
+        context,
+        child,
+        Optional.empty(),
+        () -> Assessment.waiting(status),
+        waiting ->
+            waiting
+                .stageOutcome()
+                .orElseGet(() -> ReplicasDuringHold.followOrWait(context, child, status)));
   }
 
   /** For a native object with no resource, which has no stages and no deadline. */
   public static Rollout unmanaged(RolloutContext context, Child child) {
-    return new Rollout(context, child, Optional.empty(), () -> Progress.of(context, child), waiting -> waiting.assessment().outcome());
+    return new Rollout(
+        context,
+        child,
+        Optional.empty(),
+        () -> Progress.of(context, child),
+        waiting -> waiting.assessment().outcome());
   }
 
-  public Outcome next() { return child.observed() ? RolloutDriver.of(context).next(this) : waitFor(progress()); }
+  public Outcome next() {
+    return child.observed() ? RolloutDriver.of(context).next(this) : waitFor(progress());
+  }
 
-  public RolloutContext context() { return context; }
+  public RolloutContext context() {
+    return context;
+  }
 
-  public Child child() { return child; }
+  public Child child() {
+    return child;
+  }
 
-  public Optional<StatusMessage> hold() { return hold; }
+  public Optional<StatusMessage> hold() {
+    return hold;
+  }
 
-  /** Whether the held edit has left the child's template behind, so that no Ready pod may go for that. */
-  public boolean stopped() { return hold.isPresent() && context.desired().leftBehind(child); }
+  /**
+   * Whether the held edit has left the child's template behind, so that no Ready pod may go for
+   * that.
+   */
+  public boolean stopped() {
+    return hold.isPresent() && context.desired().leftBehind(child);
+  }
 
   /** Where the child stands if no rule objects. */
-  public Assessment progress() { return progress.get(); }
+  public Assessment progress() {
+    return progress.get();
+  }
 
-  /** Where it stands once no pod is left to go. A check or a step may still keep it from being Ready. */
+  /**
+   * Where it stands once no pod is left to go. A check or a step may still keep it from being
+   * Ready.
+   */
   public Assessment finishing() {
     Assessment ofPods = progress();
-    return CurrentStages.of(context, child).flatMap(CanaryProgress::beforeReady).filter(stage -> ofPods.status().ready() || stage.objection().reason().isPresent()).map(this::heldBy).orElse(ofPods);
+    return CurrentStages.of(context, child)
+        .flatMap(CanaryProgress::beforeReady)
+        .filter(stage -> ofPods.status().ready() || stage.objection().reason().isPresent())
+        .map(this::heldBy)
+        .orElse(ofPods);
   }
 
   public Assessment heldBy(StageProgress.Hold stage) {
     Objection objection = stage.objection();
-    return Assessment.waiting(objection.reason().orElse(Reason.RollingOut).saying(context.title() + " is rolling out.").blockedBy(Optional.of(new RolloutStatus.Blocker(stage.rule(), null, Text.line(objection.words())))));
+    return Assessment.waiting(
+        objection
+            .reason()
+            .orElse(Reason.RollingOut)
+            .saying(context.title() + " is rolling out.")
+            .blockedBy(
+                Optional.of(
+                    new RolloutStatus.Blocker(stage.rule(), null, Text.line(objection.words())))));
   }
 
   /** Makes the write, once status knows of the change that it is for. */
@@ -102,18 +163,30 @@ private final RolloutContext context;
     return persistFirst().orElseGet(() -> new Act(write, hold.orElse(status), events));
   }
 
-  /** Present while status lacks what the stages must remember. To close an open StatefulSet cannot wait for that. */
+  /**
+   * Present while status lacks what the stages must remember. To close an open StatefulSet cannot
+   * wait for that.
+   */
   public Optional<Outcome> persistFirst() {
-    return CurrentStages.of(context, child).filter(stages -> !stages.isSaved() && (child.closed() || child.kind() == Kind.DEPLOYMENT)).map(any -> persist(Reason.RollingOut.saying(context.title() + " is rolling out.")));
+    return CurrentStages.of(context, child)
+        .filter(stages -> !stages.isSaved() && (child.closed() || child.kind() == Kind.DEPLOYMENT))
+        .map(any -> persist(Reason.RollingOut.saying(context.title() + " is rolling out.")));
   }
 
-  Outcome persist(StatusMessage status) { return new Persist(hold.orElse(status)); }
+  Outcome persist(StatusMessage status) {
+    return new Persist(hold.orElse(status));
+  }
 
   /** For a wait in which the stages have no work. */
-  public Outcome waitFor(Assessment assessment) { return waitFor(assessment, Optional.empty(), Map.of()); }
+  public Outcome waitFor(Assessment assessment) {
+    return waitFor(assessment, Optional.empty(), Map.of());
+  }
 
   /** The map has, by the class of a preparation, the pod that waits for nothing else. */
-  public Outcome waitFor(Assessment assessment, Optional<StageWork> work, Map<Class<?>, Pod> toPrepare) {
-    return whenWaiting.apply(new Waiting(this, work.map(known -> known.assess(assessment)).orElse(assessment), work, toPrepare));
+  public Outcome waitFor(
+      Assessment assessment, Optional<StageWork> work, Map<Class<?>, Pod> toPrepare) {
+    return whenWaiting.apply(
+        new Waiting(
+            this, work.map(known -> known.assess(assessment)).orElse(assessment), work, toPrepare));
   }
 }

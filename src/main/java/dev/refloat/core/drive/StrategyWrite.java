@@ -1,21 +1,21 @@
 package dev.refloat.core.drive;
 
-import dev.refloat.core.Assessment;
-import dev.refloat.workload.render.Closure;
-import dev.refloat.core.Action;
-import dev.refloat.core.Ask;
-import dev.refloat.core.Outcome;
-import dev.refloat.api.Reason;
-import dev.refloat.core.Freshness;
-import dev.refloat.core.RolloutContext;
 import dev.refloat.api.EventReason;
-import dev.refloat.core.Answer;
-import java.util.Optional;
 import dev.refloat.api.Notice;
-import dev.refloat.workload.Child;
-import dev.refloat.core.admission.Admission;
-import java.util.function.Function;
+import dev.refloat.api.Reason;
+import dev.refloat.core.Action;
+import dev.refloat.core.Answer;
+import dev.refloat.core.Ask;
+import dev.refloat.core.Assessment;
+import dev.refloat.core.Freshness;
+import dev.refloat.core.Outcome;
+import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Writes;
+import dev.refloat.core.admission.Admission;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.render.Closure;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * The write that closes a child, opens it, or changes how it is closed.
@@ -34,20 +34,37 @@ public record StrategyWrite(Rollout rollout, Function<Assessment, Outcome> whenR
       return Optional.empty();
     }
     Child closed = unedited().closedWith(closure);
-    return Optional.of(child.closed() ? write(closed) : write(closed, EventReason.GateClosed.saying("Kubernetes now replaces no pod of " + context().title() + ", because " + why + ".")));
+    return Optional.of(
+        child.closed()
+            ? write(closed)
+            : write(
+                closed,
+                EventReason.GateClosed.saying(
+                    "Kubernetes now replaces no pod of "
+                        + context().title()
+                        + ", because "
+                        + why
+                        + ".")));
   }
 
   public Optional<Outcome> open() {
     if (context().desired().suspended() || !rollout.child().closed()) {
       return Optional.empty();
     }
-    return Optional.of(write(unedited().opened(), EventReason.GateOpened.saying(context().title() + " has its own strategy again.")));
+    return Optional.of(
+        write(
+            unedited().opened(),
+            EventReason.GateOpened.saying(context().title() + " has its own strategy again.")));
   }
 
-  private RolloutContext context() { return rollout.context(); }
+  private RolloutContext context() {
+    return rollout.context();
+  }
 
   /** The write sets a new baseline, after which a hand edit would not be known for one. */
-  private Child unedited() { return rollout.child().updated(rollout.child().lastApplied(), false); }
+  private Child unedited() {
+    return rollout.child().updated(rollout.child().lastApplied(), false);
+  }
 
   /** The dry run finds a policy that undoes the write, which would else be repeated for ever. */
   private Outcome write(Child changed, Notice... events) {
@@ -56,9 +73,23 @@ public record StrategyWrite(Rollout rollout, Function<Assessment, Outcome> whenR
       return new Ask(dryRun);
     }
     Optional<String> refusal = context().refusal(dryRun).map(Answer.Refused::words);
-    if (refusal.isPresent() || !new Admission(context()).admitted(dryRun).closure().equals(changed.closure())) {
-      return whenRefused.apply(Assessment.waiting(Reason.WriteRefused.saying("The gate must change the strategy of " + context().title() + ", but: " + refusal.orElse("an admission policy undoes it") + ". Allow that write; Refloat keeps trying.")));
+    if (refusal.isPresent()
+        || !new Admission(context()).admitted(dryRun).closure().equals(changed.closure())) {
+      return whenRefused.apply(
+          Assessment.waiting(
+              Reason.WriteRefused.saying(
+                  "The gate must change the strategy of "
+                      + context().title()
+                      + ", but: "
+                      + refusal.orElse("an admission policy undoes it")
+                      + ". Allow that write; Refloat keeps trying.")));
     }
-    return rollout.act(new Action.UpdateChild(changed, context().desired().drift(rollout.child()).template(), changed.closed() ? Freshness.BY_NAME : Freshness.FRESH), context().applying(), events);
+    return rollout.act(
+        new Action.UpdateChild(
+            changed,
+            context().desired().drift(rollout.child()).template(),
+            changed.closed() ? Freshness.BY_NAME : Freshness.FRESH),
+        context().applying(),
+        events);
   }
 }

@@ -1,30 +1,43 @@
 package dev.refloat.core.drive;
 
 import dev.refloat.api.StatusMessage;
-import dev.refloat.core.Assessment;
-import java.util.Map;
-import dev.refloat.core.Outcome;
 import dev.refloat.core.Ask;
-import dev.refloat.workload.Pod;
+import dev.refloat.core.Assessment;
+import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.stage.StageWork;
-import java.util.Optional;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * A rollout in which no pod can go now, or none is left to go.
  *
  * @param toPrepare by the class of a preparation, the pod that waits for nothing else
  */
-public record Waiting(Rollout rollout, Assessment assessment, Optional<StageWork> stageWork, Map<Class<?>, Pod> toPrepare) {
-  public RolloutContext context() { return rollout.context(); }
+public record Waiting(
+    Rollout rollout,
+    Assessment assessment,
+    Optional<StageWork> stageWork,
+    Map<Class<?>, Pod> toPrepare) {
+  public RolloutContext context() {
+    return rollout.context();
+  }
 
-  public Child child() { return rollout.child(); }
+  public Child child() {
+    return rollout.child();
+  }
 
-  public StatusMessage status() { return assessment.status(); }
+  public StatusMessage status() {
+    return assessment.status();
+  }
 
   /** The same wait, with a graver cause and the rule that objected. */
-  public Assessment stalledBy(StatusMessage cause) { return Assessment.waiting(cause.blockedBy(status().blocker())).keepingTurn(assessment.keepsTurn()); }
+  public Assessment stalledBy(StatusMessage cause) {
+    return Assessment.waiting(cause.blockedBy(status().blocker()))
+        .keepingTurn(assessment.keepsTurn());
+  }
 
   Outcome afterAllFeatures() {
     Waiting waiting = this;
@@ -33,12 +46,16 @@ public record Waiting(Rollout rollout, Assessment assessment, Optional<StageWork
       if (work.isPresent()) {
         return work.get();
       }
-      waiting = new Waiting(rollout, feature.explain(waiting).orElse(waiting.assessment), stageWork, toPrepare);
+      waiting =
+          new Waiting(
+              rollout, feature.explain(waiting).orElse(waiting.assessment), stageWork, toPrepare);
     }
     return waiting.assessment.outcome();
   }
 
-  Optional<Outcome> stageQuestion() { return stageWork.flatMap(StageWork::question).map(Ask::new); }
+  Optional<Outcome> stageQuestion() {
+    return stageWork.flatMap(StageWork::question).map(Ask::new);
+  }
 
   Optional<Outcome> stageOutcome() {
     return stageQuestion()

@@ -5,7 +5,6 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Autoscaler;
-
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;

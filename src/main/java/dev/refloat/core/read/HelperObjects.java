@@ -10,7 +10,6 @@ import dev.refloat.task.HelperOwner;
 import dev.refloat.task.Helpers;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
-
 import java.util.List;
 
 /** Reads a resource's trial, check and canary pods. */

@@ -1,9 +1,8 @@
 package dev.refloat.core.read;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.stream.Stream;
 
 /** Lists in one namespace: from the server's cache, or afresh and by pages. */

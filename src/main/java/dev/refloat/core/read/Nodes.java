@@ -1,13 +1,12 @@
 package dev.refloat.core.read;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Node;
 import dev.refloat.workload.Topology;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.NodeSelection;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;

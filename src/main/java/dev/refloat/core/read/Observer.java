@@ -1,10 +1,10 @@
 package dev.refloat.core.read;
 
-import dev.refloat.core.FeatureList;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
+import dev.refloat.core.FeatureList;
 import dev.refloat.core.Freshness;
 import dev.refloat.core.Snapshot;
 import dev.refloat.json.BoundedTree;
@@ -13,29 +13,31 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.RecreateRecord;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Reads one workload's objects. The operator's own caches are never asked (rule 5). */
 public final class Observer {
   private final Api api;
-private final FeatureList features;
-private final boolean mustSee;
+  private final FeatureList features;
+  private final boolean mustSee;
 
-public Observer(Api api, FeatureList features) { this(api, features, true); }
+  public Observer(Api api, FeatureList features) {
+    this(api, features, true);
+  }
 
-private Observer(Api api, FeatureList features, boolean mustSee) {
-  this.api = api;
-  this.features = features;
-  this.mustSee = mustSee;
-}
+  private Observer(Api api, FeatureList features, boolean mustSee) {
+    this.api = api;
+    this.features = features;
+    this.mustSee = mustSee;
+  }
 
-/** For a user's command, which deletes no pod and so can do without reading nodes and budgets. */
-public static Observer forReport(Api api, FeatureList features) { return new Observer(api, features, false); }
+  /** For a user's command, which deletes no pod and so can do without reading nodes and budgets. */
+  public static Observer forReport(Api api, FeatureList features) {
+    return new Observer(api, features, false);
+  }
 
-public Optional<Workload> workload(Kind kind, String namespace, String name) {
+  public Optional<Workload> workload(Kind kind, String namespace, String name) {
     return living(kind, api.find(ApiType.resource(kind), namespace, name));
   }
 
@@ -56,17 +58,19 @@ public Optional<Workload> workload(Kind kind, String namespace, String name) {
         .map(RecreateRecord::of);
   }
 
-  
-/** Whether the work of some record has yet to be finished under that name. */
-public boolean hasRecord(Kind kind, String namespace, String name) {
-  return record(kind, namespace, name).isPresent() || hasFeatureRecord(kind, namespace, name);
-}
+  /** Whether the work of some record has yet to be finished under that name. */
+  public boolean hasRecord(Kind kind, String namespace, String name) {
+    return record(kind, namespace, name).isPresent() || hasFeatureRecord(kind, namespace, name);
+  }
 
-/** The same, for any record but that of a recreate. */
-public boolean hasFeatureRecord(Kind kind, String namespace, String name) {
-  return kind == Kind.STATEFUL_SET && features.all(KeepsRecord.class).stream().anyMatch(keeper -> api.find(ApiType.REVISION, namespace, keeper.recordName(name)).isPresent());
-}
-
+  /** The same, for any record but that of a recreate. */
+  public boolean hasFeatureRecord(Kind kind, String namespace, String name) {
+    return kind == Kind.STATEFUL_SET
+        && features.all(KeepsRecord.class).stream()
+            .anyMatch(
+                keeper ->
+                    api.find(ApiType.REVISION, namespace, keeper.recordName(name)).isPresent());
+  }
 
   public Optional<Child> child(Kind kind, String namespace, String name) {
     return api.find(ApiType.child(kind), namespace, name)

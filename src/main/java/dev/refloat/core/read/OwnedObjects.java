@@ -1,12 +1,12 @@
 package dev.refloat.core.read;
 
-import dev.refloat.core.FeatureList;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
 import dev.refloat.core.ClusterFacts;
+import dev.refloat.core.FeatureList;
 import dev.refloat.core.Freshness;
 import dev.refloat.core.Snapshot;
 import dev.refloat.kube.Api;
@@ -21,8 +21,6 @@ import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.Selector;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -190,8 +188,8 @@ record OwnedObjects(
   private ClusterFacts facts(
       Symptoms symptoms, List<Pod> pods, List<Pod> mayGo, List<Claim> claims) {
     TopologyObjects topology = new TopologyObjects(api, owners, freshness, mustSee, pods, claims);
-Reading reading = new Reading(api, owners, pods, claims, symptoms, topology);
-features.all(Reads.class).forEach(feature -> feature.read(reading));
+    Reading reading = new Reading(api, owners, pods, claims, symptoms, topology);
+    features.all(Reads.class).forEach(feature -> feature.read(reading));
     Optional<Child> set = owners.child().filter(child -> child.kind() == Kind.STATEFUL_SET);
     Optional<Child> deployment = owners.child().filter(child -> child.kind() == Kind.DEPLOYMENT);
     Quotas reader = new Quotas(api, freshness, owners);
@@ -217,8 +215,10 @@ features.all(Reads.class).forEach(feature -> feature.read(reading));
                             new Lists(api, owners.namespace(), cached()), symptoms, workload)
                         .read())
             .orElse(Helpers.NONE),
-        
-        cached() ? Optional.empty() : new StorageSupplies(api, owners).read(reading.needsStorageSupply()), reading.facts());
+        cached()
+            ? Optional.empty()
+            : new StorageSupplies(api, owners).read(reading.needsStorageSupply()),
+        reading.facts());
   }
 
   private List<Budget> budgets(List<Pod> pods, boolean withNeighbours) {

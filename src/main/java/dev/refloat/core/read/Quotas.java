@@ -13,7 +13,6 @@ import dev.refloat.workload.Pod;
 import dev.refloat.workload.Quota;
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.render.ClaimTemplate;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -8,8 +8,13 @@ import dev.refloat.core.FeatureList;
 public interface Reads extends Feature {
   void read(Reading reading);
 
-  /** Whether any pod of that workload may have to go for this feature. It is then read afresh, with the PVCs and nodes of all pods. */
-  default boolean mayTakeAnyPod(Workload workload) { return false; }
+  /**
+   * Whether any pod of that workload may have to go for this feature. It is then read afresh, with
+   * the PVCs and nodes of all pods.
+   */
+  default boolean mayTakeAnyPod(Workload workload) {
+    return false;
+  }
 
   static boolean mayTakeAnyPod(FeatureList features, Workload workload) {
     return features.all(Reads.class).stream().anyMatch(reads -> reads.mayTakeAnyPod(workload));

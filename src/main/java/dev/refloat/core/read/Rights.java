@@ -1,7 +1,6 @@
 package dev.refloat.core.read;
 
 import dev.refloat.kube.ApiException;
-
 import java.util.Optional;
 import java.util.function.Supplier;
 

@@ -9,7 +9,6 @@ import dev.refloat.workload.StorageClass;
 import dev.refloat.workload.StorageSupply;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.ClaimTemplate;
-
 import java.util.List;
 import java.util.Optional;
 

@@ -1,5 +1,8 @@
 package dev.refloat.core.read;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Text;
 import dev.refloat.json.Json;
@@ -10,10 +13,6 @@ import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Fault;
 import dev.refloat.workload.Pod;
-
-import static java.util.Objects.requireNonNullElse;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;

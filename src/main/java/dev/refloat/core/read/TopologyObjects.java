@@ -1,7 +1,5 @@
 package dev.refloat.core.read;
 
-import java.util.HashSet;
-
 import dev.refloat.api.Kind;
 import dev.refloat.core.Freshness;
 import dev.refloat.core.Snapshot;
@@ -14,10 +12,9 @@ import dev.refloat.workload.Pod;
 import dev.refloat.workload.Topology;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.PodTemplate;
-
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -34,26 +31,44 @@ public final class TopologyObjects {
   private static final int MOST_UNSCHEDULED = 3;
 
   private final Api api;
-private final Snapshot owners;
-private final Freshness freshness;
-private final boolean mustSee;
-private final List<Pod> pods;
-private final List<Claim> claims;
-private final Nodes nodes;
-private final Set<String> alsoNext = new HashSet<>();
+  private final Snapshot owners;
+  private final Freshness freshness;
+  private final boolean mustSee;
+  private final List<Pod> pods;
+  private final List<Claim> claims;
+  private final Nodes nodes;
+  private final Set<String> alsoNext = new HashSet<>();
 
-/** A user's command can do without the right to read nodes, and passes false for {@code mustSee}. */
-TopologyObjects(Api api, Snapshot owners, Freshness freshness, boolean mustSee, List<Pod> pods, List<Claim> claims) {
-  this.api = api; this.owners = owners; this.freshness = freshness; this.mustSee = mustSee; this.pods = pods; this.claims = claims; this.nodes = new Nodes(api);
-}
+  /**
+   * A user's command can do without the right to read nodes, and passes false for {@code mustSee}.
+   */
+  TopologyObjects(
+      Api api,
+      Snapshot owners,
+      Freshness freshness,
+      boolean mustSee,
+      List<Pod> pods,
+      List<Claim> claims) {
+    this.api = api;
+    this.owners = owners;
+    this.freshness = freshness;
+    this.mustSee = mustSee;
+    this.pods = pods;
+    this.claims = claims;
+    this.nodes = new Nodes(api);
+  }
 
-public Nodes nodes() { return nodes; }
+  public Nodes nodes() {
+    return nodes;
+  }
 
-/** Names a pod that is about to go, whatever its place in the usual order. */
-public void expectNext(String pod) { alsoNext.add(pod); }
+  /** Names a pod that is about to go, whatever its place in the usual order. */
+  public void expectNext(String pod) {
+    alsoNext.add(pod);
+  }
 
-Topology read(List<Pod> mayGo) {
-if (owners.kind() != Kind.STATEFUL_SET) {
+  Topology read(List<Pod> mayGo) {
+    if (owners.kind() != Kind.STATEFUL_SET) {
       return Topology.NONE;
     }
     mayGo.stream().filter(pod -> !pod.ready()).forEach(pod -> nodes.read(pod.node(), mustSee));
@@ -64,12 +79,10 @@ if (owners.kind() != Kind.STATEFUL_SET) {
             .isPresent()) {
       pods.forEach(pod -> nodes.read(pod.node(), mustSee));
     }
-    Stream.concat(
-            nextToGo(mayGo).filter(pod -> home(pod.node()).isEmpty()),
-            unscheduled())
+    Stream.concat(nextToGo(mayGo).filter(pod -> home(pod.node()).isEmpty()), unscheduled())
         .flatMap(pod -> claims.stream().filter(claim -> pod.claims().contains(claim.meta().name())))
         .forEach(claim -> tie(claim));
-    
+
     return nodes.topology();
   }
 
@@ -92,10 +105,7 @@ if (owners.kind() != Kind.STATEFUL_SET) {
     return Stream.of(
             ready.stream().limit(NEXT_TO_GO),
             ready.stream().filter(pod -> !upToDate(pod)).min(lowestFirst).stream(),
-            ready.stream()
-                .filter(
-                    pod ->
-                        alsoNext.contains(pod.name())))
+            ready.stream().filter(pod -> alsoNext.contains(pod.name())))
         .flatMap(some -> some)
         .distinct();
   }
@@ -103,10 +113,7 @@ if (owners.kind() != Kind.STATEFUL_SET) {
   private boolean upToDate(Pod pod) {
     return owners
         .child()
-        .filter(
-            set ->
-                set.hasUpdateRevision(pod)
-                    && pod.subdomain().equals(set.serviceName()))
+        .filter(set -> set.hasUpdateRevision(pod) && pod.subdomain().equals(set.serviceName()))
         .filter(set -> set.claimTemplateNames().stream().allMatch(pod::hasClaimOf))
         .isPresent();
   }

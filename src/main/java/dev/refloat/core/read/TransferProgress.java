@@ -1,9 +1,9 @@
 package dev.refloat.core.read;
 
-import java.util.List;
-import dev.refloat.kube.Api;
 import dev.refloat.core.Feature;
 import dev.refloat.core.Snapshot;
+import dev.refloat.kube.Api;
+import java.util.List;
 
 /** A feature that can tell the command {@code status} how far the data of each PVC has come. */
 public interface TransferProgress extends Feature {

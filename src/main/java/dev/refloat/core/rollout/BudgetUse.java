@@ -4,7 +4,6 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Budget;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 
 /**

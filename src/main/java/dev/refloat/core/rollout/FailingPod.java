@@ -7,7 +7,6 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Fault;
 import dev.refloat.workload.Pod;
-
 import java.util.Comparator;
 import java.util.Optional;
 

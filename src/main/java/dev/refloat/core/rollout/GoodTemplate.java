@@ -8,7 +8,6 @@ import dev.refloat.workload.Revision;
 import dev.refloat.workload.render.Fallback;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.PodTemplate;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,12 +1,14 @@
 package dev.refloat.core.rollout;
 
 import dev.refloat.core.Action;
-import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Answer;
-import dev.refloat.workload.Child;
+import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Writes;
+import dev.refloat.workload.Child;
 
-/** Whether the server honours a StatefulSet's {@code maxUnavailable}, or Refloat does in its place. */
+/**
+ * Whether the server honours a StatefulSet's {@code maxUnavailable}, or Refloat does in its place.
+ */
 public final class MaxUnavailableSupport {
   private MaxUnavailableSupport() {}
 
@@ -17,7 +19,7 @@ public final class MaxUnavailableSupport {
   }
 
   /** A server whose feature gate is off drops the field from a new set, and only so shows that. */
-public static Action.DryRun asNew(Child set) {
+  public static Action.DryRun asNew(Child set) {
     return Writes.tryCreate(set.reborn().withGeneratedName("probe-"));
   }
 

@@ -1,11 +1,9 @@
 package dev.refloat.core.rollout;
 
 import dev.refloat.core.ClaimReplacement;
-
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
-
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -15,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -31,7 +28,7 @@ public final class Ordinals {
   public Ordinals(RolloutContext context, Child set, List<Pod> owned) {
     this.set = set;
     this.moving = ClaimReplacement.of(context).podsToRestart(context, set);
-for (Pod pod : owned) {
+    for (Pod pod : owned) {
       context
           .snapshot()
           .ordinal(pod.name())
@@ -44,7 +41,8 @@ for (Pod pod : owned) {
   }
 
   public static Ordinals of(RolloutContext context, Child set) {
-    return context.once(Ordinals.class, set, () -> new Ordinals(context, set, context.snapshot().podsOf(set)));
+    return context.once(
+        Ordinals.class, set, () -> new Ordinals(context, set, context.snapshot().podsOf(set)));
   }
 
   /** The pods that the set wants and has, lowest first. */

@@ -1,14 +1,12 @@
 package dev.refloat.core.rollout;
 
-import java.util.function.Predicate;
-
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.Replacing;
-
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The pods that lack a change which no revision shows: other claims, or another Service. */
@@ -41,13 +39,16 @@ public final class OutdatedPods {
   }
 
   /**
- * The one definition of a pod that is up to date: it has the wanted template, and lacks no other change.
- *
- * @param hasTemplate whether a pod is on the update revision, or would be once the set is written
- */
-public Predicate<Pod> upToDate(Predicate<Pod> hasTemplate) { return hasTemplate.and(pod -> !isOutdated(pod)); }
+   * The one definition of a pod that is up to date: it has the wanted template, and lacks no other
+   * change.
+   *
+   * @param hasTemplate whether a pod is on the update revision, or would be once the set is written
+   */
+  public Predicate<Pod> upToDate(Predicate<Pod> hasTemplate) {
+    return hasTemplate.and(pod -> !isOutdated(pod));
+  }
 
-public List<Pod> outdated() {
+  public List<Pod> outdated() {
     return ordinals.wanted().stream().filter(this::isOutdated).toList();
   }
 

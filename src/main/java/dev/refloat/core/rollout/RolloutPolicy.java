@@ -7,7 +7,6 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.UpdateStrategy;
-
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;

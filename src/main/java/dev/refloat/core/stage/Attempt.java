@@ -8,7 +8,6 @@ import dev.refloat.core.Answer;
 import dev.refloat.task.Helper;
 import dev.refloat.task.HelperPod;
 import dev.refloat.workload.Pod;
-
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +32,8 @@ public record Attempt(StagedRollout rollout, StageTracking.Task task, Probe prob
    */
   public record Result(Pod pod, Verdict verdict, Optional<String> log, Instant at) {}
 
-  public static Attempt of(StagedRollout rollout, StageTracking.Task task, Probe probe, String about) {
+  public static Attempt of(
+      StagedRollout rollout, StageTracking.Task task, Probe probe, String about) {
     return new Attempt(rollout, task, probe, rollout.attempt(task, about));
   }
 
@@ -85,7 +85,8 @@ public record Attempt(StagedRollout rollout, StageTracking.Task task, Probe prob
           .filter(pod -> !asked.contains(pod.meta().uid()) && running() < COMMANDS_AT_ONCE)
           .findFirst()
           .flatMap(
-              pod -> new HelperStart(rollout.context(), helperFor(pod, run, successor), false).next());
+              pod ->
+                  new HelperStart(rollout.context(), helperFor(pod, run, successor), false).next());
     }
     Map<String, String> targets = new TreeMap<>();
     pods.stream()

@@ -2,30 +2,32 @@ package dev.refloat.core.stage;
 
 import dev.refloat.api.CheckSpec;
 import dev.refloat.api.Notice;
-import java.util.Optional;
 import dev.refloat.api.RolloutStatus;
-import dev.refloat.workload.Child;
+import dev.refloat.api.StageTracking;
 import dev.refloat.core.Action;
-import java.util.Comparator;
+import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.stream.Stream;
-import dev.refloat.workload.Pod;
 import dev.refloat.core.Writes;
 import dev.refloat.task.Helpers;
-import java.util.function.Predicate;
-import dev.refloat.core.DesiredState;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
-import dev.refloat.api.StageTracking;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * One change on its way through all stages, with what this pass has learnt.
  *
  * <ol>
- * <li>What status holds is advanced by the answers of this pass and the helper pods that have ended.
- * <li>If a pass is cut short, what it learnt is asked again: status is never ahead of the truth.
- * <li>A helper pod is deleted only once its answer is in status, and a pod goes for a change only once status knows of that change.
+ *   <li>What status holds is advanced by the answers of this pass and the helper pods that have
+ *       ended.
+ *   <li>If a pass is cut short, what it learnt is asked again: status is never ahead of the truth.
+ *   <li>A helper pod is deleted only once its answer is in status, and a pod goes for a change only
+ *       once status knows of that change.
  * </ol>
  */
 public final class CanaryProgress {
@@ -54,74 +56,170 @@ public final class CanaryProgress {
     PodChange change = rollout.change();
     Child child = rollout.child();
     DesiredState desired = rollout.context().desired();
-    boolean arrived = change.outdated().isEmpty() && child.replicas() > 0 && rollout.available(change.updated()).size() >= child.replicas() && (!rollout.isDeployment() || child.countsAllAvailable());
+    boolean arrived =
+        change.outdated().isEmpty()
+            && child.replicas() > 0
+            && rollout.available(change.updated()).size() >= child.replicas()
+            && (!rollout.isDeployment() || child.countsAllAvailable());
     boolean proven = arrived && stages.stream().allMatch(StageProgress::passed);
     boolean released = proven && desired.rolledBack().isEmpty();
     // A promotion ends with the last old pod, and the stages must not start again after it.
-    boolean moot = (rollout.promoted() && change.toReplace().isEmpty()) || (!rollout.isDeployment() && child.replicas() == 0);
-    return new StageTracking(last.change(), last.id(), last.retry(), proven ? last.change() : last.proven(), last.staged() && !proven && !moot,
-        rollout.opened() || (rollout.isDeployment() && !change.halted() && hold(StageProgress::beforeOwnRollout).isEmpty()),
+    boolean moot =
+        (rollout.promoted() && change.toReplace().isEmpty())
+            || (!rollout.isDeployment() && child.replicas() == 0);
+    return new StageTracking(
+        last.change(),
+        last.id(),
+        last.retry(),
+        proven ? last.change() : last.proven(),
+        last.staged() && !proven && !moot,
+        rollout.opened()
+            || (rollout.isDeployment()
+                && !change.halted()
+                && hold(StageProgress::beforeOwnRollout).isEmpty()),
         first(StageProgress::stepState).orElse(last.steps()),
-        stages.stream().flatMap(stage -> stage.tasks(proven).stream()).filter(task -> task.answer().isPresent() || task.usable() || task.round() > 0).toList(),
-        released ? List.of() : last.kept(), proven ? "" : last.zone(), released && !desired.leftBehind(child) ? "" : last.began(), proven || moot ? "" : last.suspects(),
-        proven && last.staged() ? rollout.spec().checks().stream().map(CheckSpec::digest).toList() : last.provenChecks());
+        stages.stream()
+            .flatMap(stage -> stage.tasks(proven).stream())
+            .filter(task -> task.answer().isPresent() || task.usable() || task.round() > 0)
+            .toList(),
+        released ? List.of() : last.kept(),
+        proven ? "" : last.zone(),
+        released && !desired.leftBehind(child) ? "" : last.began(),
+        proven || moot ? "" : last.suspects(),
+        proven && last.staged()
+            ? rollout.spec().checks().stream().map(CheckSpec::digest).toList()
+            : last.provenChecks());
   }
 
-  /** What status is to remember after the pass's write. Empty when stages are no longer asked for and nothing is left of them. */
+  /**
+   * What status is to remember after the pass's write. Empty when stages are no longer asked for
+   * and nothing is left of them.
+   */
   public Optional<StageTracking> after(Optional<Action.Write> write) {
-    if (!rollout.spec().hasStages() && !rollout.change().needsTrialOfWayBack() && !any(StageProgress::needsState) && rollout.helperObjects().equals(Helpers.NONE)) {
+    if (!rollout.spec().hasStages()
+        && !rollout.change().needsTrialOfWayBack()
+        && !any(StageProgress::needsState)
+        && rollout.helperObjects().equals(Helpers.NONE)) {
       return Optional.empty();
     }
-    return Optional.of(rollout.change().toReplace().stream()
-        .filter(pod -> pod.ready() && write.filter(List.of(new Action.Evict(pod.meta()), Writes.deletePod(pod.meta()))::contains).isPresent())
-        .findFirst().map(pod -> state.inZone(zoneOf(rollout.context(), pod))).orElse(state));
+    return Optional.of(
+        rollout.change().toReplace().stream()
+            .filter(
+                pod ->
+                    pod.ready()
+                        && write
+                            .filter(
+                                List.of(new Action.Evict(pod.meta()), Writes.deletePod(pod.meta()))
+                                    ::contains)
+                            .isPresent())
+            .findFirst()
+            .map(pod -> state.inZone(zoneOf(rollout.context(), pod)))
+            .orElse(state));
   }
 
-  /** Whether status knows that the change has begun, and which steps are behind it. No pod may go before that. */
+  /**
+   * Whether status knows that the change has begun, and which steps are behind it. No pod may go
+   * before that.
+   */
   public boolean isSaved() {
-    return rollout.stored().filter(last -> last.id().equals(state.id()) && last.staged() == state.staged() && last.steps().passed().equals(state.steps().passed()) && stages.stream().allMatch(stage -> stage.isSavedIn(last))).isPresent();
+    return rollout
+        .stored()
+        .filter(
+            last ->
+                last.id().equals(state.id())
+                    && last.staged() == state.staged()
+                    && last.steps().passed().equals(state.steps().passed())
+                    && stages.stream().allMatch(stage -> stage.isSavedIn(last)))
+        .isPresent();
   }
 
   /** Empty if its node has none, or it has no node. */
   public static String zoneOf(RolloutContext context, Pod pod) {
-    return context.snapshot().workload().flatMap(workload -> context.snapshot().topology().label(pod.node(), workload.options().rollout().zoneKey())).orElse("");
+    return context
+        .snapshot()
+        .workload()
+        .flatMap(
+            workload ->
+                context
+                    .snapshot()
+                    .topology()
+                    .label(pod.node(), workload.options().rollout().zoneKey()))
+        .orElse("");
   }
 
-  public StagedRollout rollout() { return rollout; }
+  public StagedRollout rollout() {
+    return rollout;
+  }
 
-  public StageTracking state() { return state; }
+  public StageTracking state() {
+    return state;
+  }
 
-  public List<Notice> news() { return List.copyOf(news); }
+  public List<Notice> news() {
+    return List.copyOf(news);
+  }
 
   /** For a feature's rules, which ask their own stage. */
-  public <T extends StageProgress> Optional<T> stage(Class<T> type) { return stages.stream().filter(type::isInstance).map(type::cast).findFirst(); }
+  public <T extends StageProgress> Optional<T> stage(Class<T> type) {
+    return stages.stream().filter(type::isInstance).map(type::cast).findFirst();
+  }
 
-  public boolean any(Predicate<StageProgress> test) { return stages.stream().anyMatch(test); }
+  public boolean any(Predicate<StageProgress> test) {
+    return stages.stream().anyMatch(test);
+  }
 
-  public <T> Stream<T> all(Function<StageProgress, Stream<T>> ask) { return stages.stream().flatMap(ask); }
+  public <T> Stream<T> all(Function<StageProgress, Stream<T>> ask) {
+    return stages.stream().flatMap(ask);
+  }
 
-  public <T> Optional<T> first(Function<StageProgress, Optional<T>> ask) { return all(ask.andThen(Optional::stream)).findFirst(); }
+  public <T> Optional<T> first(Function<StageProgress, Optional<T>> ask) {
+    return all(ask.andThen(Optional::stream)).findFirst();
+  }
 
   /** Whether the change has yet to pass its steps and checks. */
-  public boolean unproven() { return state.staged(); }
+  public boolean unproven() {
+    return state.staged();
+  }
 
-  public List<Pod> toRestart() { return all(stage -> stage.toRestart().stream()).toList(); }
+  public List<Pod> toRestart() {
+    return all(stage -> stage.toRestart().stream()).toList();
+  }
 
-  public Optional<StageProgress.Hold> beforeReady() { return hold(StageProgress::beforeReady); }
+  public Optional<StageProgress.Hold> beforeReady() {
+    return hold(StageProgress::beforeReady);
+  }
 
   /** What keeps a Deployment paused. */
-  public Optional<StageProgress.Hold> ofDeployment() { return hold(state.opened() ? StageProgress::duringOwnRollout : StageProgress::beforeOwnRollout); }
+  public Optional<StageProgress.Hold> ofDeployment() {
+    return hold(state.opened() ? StageProgress::duringOwnRollout : StageProgress::beforeOwnRollout);
+  }
 
-  /** A pending check is reported only if no later stage holds, since that is what the user must act on. */
-  private Optional<StageProgress.Hold> hold(Function<StageProgress, Optional<StageProgress.Hold>> ask) {
-    return all(ask.andThen(Optional::stream)).min(Comparator.comparing(StageProgress.Hold::pending));
+  /**
+   * A pending check is reported only if no later stage holds, since that is what the user must act
+   * on.
+   */
+  private Optional<StageProgress.Hold> hold(
+      Function<StageProgress, Optional<StageProgress.Hold>> ask) {
+    return all(ask.andThen(Optional::stream))
+        .min(Comparator.comparing(StageProgress.Hold::pending));
   }
 
   /** The gate's part of {@code status.rollout}, with what each stage adds. */
   public RolloutStatus addTo(RolloutStatus gate) {
     StageReport report = new StageReport(state);
     stages.forEach(stage -> stage.report(report));
-    return new RolloutStatus(rollout.isDeployment() ? rollout.change().revision() : gate.revision(), gate.gate(), gate.paused(), gate.promoted() || (state.staged() && rollout.promoted()), gate.blockedBy(),
-        report.trial, report.step, report.steps, report.approval, report.checks, report.leader, state.zone().isEmpty() ? null : state.zone());
+    return new RolloutStatus(
+        rollout.isDeployment() ? rollout.change().revision() : gate.revision(),
+        gate.gate(),
+        gate.paused(),
+        gate.promoted() || (state.staged() && rollout.promoted()),
+        gate.blockedBy(),
+        report.trial,
+        report.step,
+        report.steps,
+        report.approval,
+        report.checks,
+        report.leader,
+        state.zone().isEmpty() ? null : state.zone());
   }
 }

@@ -1,11 +1,12 @@
 package dev.refloat.core.stage;
 
-import dev.refloat.core.ClaimReplacement;
+import static java.util.stream.Collectors.joining;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Text;
 import dev.refloat.api.Tracking;
+import dev.refloat.core.ClaimReplacement;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.OutdatedPods;
@@ -13,9 +14,6 @@ import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.Promotion;
-
-import static java.util.stream.Collectors.joining;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,10 +28,10 @@ public final class CurrentStages {
    * and while the child does not show what its pods are to get.
    */
   public static Optional<CanaryProgress> of(RolloutContext context, Child child) {
-return context.once(CanaryProgress.class, child, () -> workOut(context, child));
-}
+    return context.once(CanaryProgress.class, child, () -> workOut(context, child));
+  }
 
-private static Optional<CanaryProgress> workOut(RolloutContext context, Child child) {
+  private static Optional<CanaryProgress> workOut(RolloutContext context, Child child) {
     if (!(context.workload().hasStages() || context.desired().goesBack(child))
         || context.desired().unusable()
         || !context.desired().owns(child)
@@ -55,18 +53,18 @@ private static Optional<CanaryProgress> workOut(RolloutContext context, Child ch
         : Optional.empty();
   }
 
-
-public static Optional<CanaryProgress> of(RolloutContext context) {
-return context.ifResource().flatMap(any -> context.snapshot().child()).flatMap(child -> of(context, child));
-}
-
+  public static Optional<CanaryProgress> of(RolloutContext context) {
+    return context
+        .ifResource()
+        .flatMap(any -> context.snapshot().child())
+        .flatMap(child -> of(context, child));
+  }
 
   private static PodChange ofSet(RolloutContext context, Child set, boolean halted) {
     Ordinals ordinals = Ordinals.of(context, set);
     OutdatedPods lacking = new OutdatedPods(set, ordinals);
     RolloutPolicy policy = RolloutPolicy.of(context, set);
-    Predicate<Pod> updated =
-        lacking.upToDate(set::hasUpdateRevision);
+    Predicate<Pod> updated = lacking.upToDate(set::hasUpdateRevision);
     List<Pod> pods = ordinals.wanted().stream().filter(pod -> !pod.meta().deleting()).toList();
     List<Pod> outdated = pods.stream().filter(updated.negate()).toList();
     List<String> onOld =
@@ -79,7 +77,8 @@ return context.ifResource().flatMap(any -> context.snapshot().child()).flatMap(c
         set.updateRevision(),
         // Under OnDelete currentRevision may be long past.
         onOld.contains(set.currentRevision()) ? digest(set.currentRevision(), set, context) : "",
-        context.desired().rolledBack().isPresent() || (!onOld.isEmpty() && returnsFromCrash(context, set)),
+        context.desired().rolledBack().isPresent()
+            || (!onOld.isEmpty() && returnsFromCrash(context, set)),
         context.desired().goesBack(set),
         pods.stream().filter(updated).toList(),
         outdated,
@@ -109,8 +108,7 @@ return context.ifResource().flatMap(any -> context.snapshot().child()).flatMap(c
   }
 
   /** While it is paused it has no ReplicaSet for a new template, and so no name for it. */
-  private static PodChange ofDeployment(
-      RolloutContext context, Child deployment, boolean halted) {
+  private static PodChange ofDeployment(RolloutContext context, Child deployment, boolean halted) {
     List<Pod> outdated = context.snapshot().oldPodsOf(deployment);
     Set<Pod> old = Set.copyOf(outdated);
     List<Pod> updated =

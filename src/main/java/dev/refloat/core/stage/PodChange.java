@@ -1,7 +1,6 @@
 package dev.refloat.core.stage;
 
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 
 /**

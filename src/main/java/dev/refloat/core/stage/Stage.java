@@ -1,29 +1,37 @@
 package dev.refloat.core.stage;
 
-import java.util.List;
-import dev.refloat.core.Feature;
-import java.time.Instant;
-import dev.refloat.workload.Pod;
-import java.util.Optional;
 import dev.refloat.api.Notice;
+import dev.refloat.core.Feature;
+import dev.refloat.workload.Pod;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 
 /** A feature that a change must get through, as a trial pod, checks, steps and a leader are. */
 public interface Stage extends Feature {
   /**
-   * Advances what status remembers of this stage by the answers of this pass. Empty if the resource does not ask for it.
+   * Advances what status remembers of this stage by the answers of this pass. Empty if the resource
+   * does not ask for it.
    *
    * @param earlier the stages before it in the list of features
    * @param news where to put the Events of what has happened
    */
-  Optional<StageProgress> advance(StagedRollout rollout, List<StageProgress> earlier, List<Notice> news);
+  Optional<StageProgress> advance(
+      StagedRollout rollout, List<StageProgress> earlier, List<Notice> news);
 
   /** Lets a stage start the stages anew for a change that no pod has to go for. */
-  default StagedRollout reopen(StagedRollout rollout) { return rollout; }
+  default StagedRollout reopen(StagedRollout rollout) {
+    return rollout;
+  }
 
   /** The pods that it runs on the new template, beside the workload's own. */
-  default List<Pod> extraPods(StagedRollout rollout) { return List.of(); }
+  default List<Pod> extraPods(StagedRollout rollout) {
+    return List.of();
+  }
 
   /** Checks with that interval must repeat each answer from before this time. */
-  default Optional<Instant> repeatChecksBefore(StagedRollout rollout, Duration interval) { return Optional.empty(); }
+  default Optional<Instant> repeatChecksBefore(StagedRollout rollout, Duration interval) {
+    return Optional.empty();
+  }
 }

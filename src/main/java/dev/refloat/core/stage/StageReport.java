@@ -1,10 +1,10 @@
 package dev.refloat.core.stage;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.StageTracking;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The fields of {@code status.rollout} that the stages fill in. */
 public final class StageReport {
@@ -17,16 +17,28 @@ public final class StageReport {
 
   private final StageTracking state;
 
-  StageReport(StageTracking state) { this.state = state; }
+  StageReport(StageTracking state) {
+    this.state = state;
+  }
 
-  public boolean unproven() { return state.staged(); }
+  public boolean unproven() {
+    return state.staged();
+  }
 
   /** The task as status is about to remember it. */
-  public StageTracking.Task remembered(StageTracking.Task task) { return state.task(task.name(), task.digest()); }
+  public StageTracking.Task remembered(StageTracking.Task task) {
+    return state.task(task.name(), task.digest());
+  }
 
   public RolloutStatus.Result result(String name, StageTracking.Task task, int failures) {
     Optional<StageTracking.Last> last = remembered(task).answer();
     String log = remembered(task).log();
-    return new RolloutStatus.Result(name, last.map(StageTracking.Last::result).orElse("Pending"), last.map(StageTracking.Last::pod).filter(pod -> !pod.isEmpty()).orElse(null), last.map(StageTracking.Last::words).filter(words -> !words.isEmpty()).orElse(null), failures, log.isEmpty() ? null : log);
+    return new RolloutStatus.Result(
+        name,
+        last.map(StageTracking.Last::result).orElse("Pending"),
+        last.map(StageTracking.Last::pod).filter(pod -> !pod.isEmpty()).orElse(null),
+        last.map(StageTracking.Last::words).filter(words -> !words.isEmpty()).orElse(null),
+        failures,
+        log.isEmpty() ? null : log);
   }
 }

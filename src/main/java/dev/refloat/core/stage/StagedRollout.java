@@ -1,7 +1,5 @@
 package dev.refloat.core.stage;
 
-import java.time.Duration;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.RefloatSpec;
@@ -17,7 +15,7 @@ import dev.refloat.task.HelperOwner;
 import dev.refloat.task.Helpers;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
-
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -29,11 +27,7 @@ import java.util.stream.Stream;
  * @param state as it was stored; or new, at the first sight of a change
  */
 public record StagedRollout(
-    RolloutContext context,
-    Child child,
-    RolloutSpec spec,
-    PodChange change,
-    StageTracking state) {
+    RolloutContext context, Child child, RolloutSpec spec, PodChange change, StageTracking state) {
 
   public static StagedRollout of(RolloutContext context, Child child, PodChange change) {
     Workload workload = context.workload();
@@ -105,22 +99,36 @@ public record StagedRollout(
             && change.outdated().stream().noneMatch(Pod::ready);
   }
 
-  public DesiredState desired() { return context.desired(); }
+  public DesiredState desired() {
+    return context.desired();
+  }
 
-public Workload workload() { return context.workload(); }
+  public Workload workload() {
+    return context.workload();
+  }
 
-/** What status has now. */
-public Optional<StageTracking> stored() { return Optional.ofNullable(workload().status().tracking().stages()); }
+  /** What status has now. */
+  public Optional<StageTracking> stored() {
+    return Optional.ofNullable(workload().status().tracking().stages());
+  }
 
-/** The pods that the stages run on the new template, beside the workload's own. */
-public List<Pod> extraPods() { return context.features().all(Stage.class).stream().flatMap(stage -> stage.extraPods(this).stream()).toList(); }
+  /** The pods that the stages run on the new template, beside the workload's own. */
+  public List<Pod> extraPods() {
+    return context.features().all(Stage.class).stream()
+        .flatMap(stage -> stage.extraPods(this).stream())
+        .toList();
+  }
 
-/** The updated pods, and the extra ones. */
-public List<Pod> onNewTemplate() { return Stream.concat(change.updated().stream(), extraPods().stream()).toList(); }
+  /** The updated pods, and the extra ones. */
+  public List<Pod> onNewTemplate() {
+    return Stream.concat(change.updated().stream(), extraPods().stream()).toList();
+  }
 
-public Optional<Instant> repeatChecksBefore(Duration interval) { return context.features().first(Stage.class, stage -> stage.repeatChecksBefore(this, interval)); }
+  public Optional<Instant> repeatChecksBefore(Duration interval) {
+    return context.features().first(Stage.class, stage -> stage.repeatChecksBefore(this, interval));
+  }
 
-public Instant now() {
+  public Instant now() {
     return context.now();
   }
 
@@ -190,8 +198,6 @@ public Instant now() {
   public static String key(Pod pod) {
     return Text.digest(pod.meta().uid());
   }
-
-
 
   public String wayPast() {
     return " To go on regardless: " + context.command("promote --full");

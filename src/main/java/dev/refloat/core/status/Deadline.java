@@ -1,22 +1,20 @@
 package dev.refloat.core.status;
 
-import dev.refloat.api.StatusMessage;
-import dev.refloat.core.stage.StageProgress;
-import dev.refloat.api.Reason;
-import dev.refloat.core.ClaimReplacement;
-
 import dev.refloat.api.Kind;
+import dev.refloat.api.Reason;
 import dev.refloat.api.StageTracking;
+import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Tracking;
+import dev.refloat.core.ClaimReplacement;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.core.stage.CurrentStages;
+import dev.refloat.core.stage.StageProgress;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -43,7 +41,10 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
     }
     // The template too: a Deployment that recreates its pods has no new ReplicaSet at first.
     String rollout =
-        child.lastApplied().template().digestAt(revision() + stages.map(known -> known.state().id()).orElse(""));
+        child
+            .lastApplied()
+            .template()
+            .digestAt(revision() + stages.map(known -> known.state().id()).orElse(""));
     String digest = context.options().releaseDigest();
     String release = digest.isEmpty() ? null : digest;
     if (last == null || !rollout.equals(last.rollout())) {
@@ -89,25 +90,43 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
   }
 
   /** Why a rollout has failed. */
-public record Failure(Reason reason, String cause) {}
+  public record Failure(Reason reason, String cause) {}
 
-/** Whether the rollout is judged at all. One that was rolled back or is being recreated is not. */
-public boolean applies() { return context.desired().rolledBack().isEmpty() && !context.desired().suspended() && context.snapshot().record().isEmpty(); }
-
-/** Present if a stage has failed the rollout, or it has waited for that past its deadline. */
-public Optional<Failure> failure(StatusMessage waitsFor) {
-  if (!applies() || waitsFor.ready()) {
-    return Optional.empty();
+  /**
+   * Whether the rollout is judged at all. One that was rolled back or is being recreated is not.
+   */
+  public boolean applies() {
+    return context.desired().rolledBack().isEmpty()
+        && !context.desired().suspended()
+        && context.snapshot().record().isEmpty();
   }
-  Optional<String> ofStage = stages.flatMap(known -> known.first(StageProgress::failure));
-  if (ofStage.isPresent() || !missed()) {
-    return ofStage.map(cause -> new Failure(Reason.CheckFailed, cause));
-  }
-  String trouble = stages.flatMap(known -> known.first(StageProgress::trouble)).map(words -> " " + words).orElse("");
-  return Optional.of(new Failure(Reason.ProgressDeadlineExceeded, context.title() + " made no progress for " + context.options().progressDeadline().toSeconds() + " s. " + waitsFor.message() + trouble));
-}
 
-private boolean missed() {
+  /** Present if a stage has failed the rollout, or it has waited for that past its deadline. */
+  public Optional<Failure> failure(StatusMessage waitsFor) {
+    if (!applies() || waitsFor.ready()) {
+      return Optional.empty();
+    }
+    Optional<String> ofStage = stages.flatMap(known -> known.first(StageProgress::failure));
+    if (ofStage.isPresent() || !missed()) {
+      return ofStage.map(cause -> new Failure(Reason.CheckFailed, cause));
+    }
+    String trouble =
+        stages
+            .flatMap(known -> known.first(StageProgress::trouble))
+            .map(words -> " " + words)
+            .orElse("");
+    return Optional.of(
+        new Failure(
+            Reason.ProgressDeadlineExceeded,
+            context.title()
+                + " made no progress for "
+                + context.options().progressDeadline().toSeconds()
+                + " s. "
+                + waitsFor.message()
+                + trouble));
+  }
+
+  private boolean missed() {
     Tracking.Clock clock = clock();
     String since = clock == null ? null : clock.since();
     return child.observed()
@@ -127,7 +146,8 @@ private boolean missed() {
                         && !pod.meta().deleting()
                         && !pod.available(child.minReady(), since))
             .count();
-    return context.workload()
+    return context
+        .workload()
         .options()
         .progressDeadline()
         .plus(child.minReady().multipliedBy(waiting));
@@ -150,12 +170,16 @@ private boolean missed() {
     if (child.kind() == Kind.STATEFUL_SET) {
       return stages
           .filter(CanaryProgress::unproven)
-          .map(CanaryProgress::rollout).map(staged -> staged.available(staged.onNewTemplate()).size())
+          .map(CanaryProgress::rollout)
+          .map(staged -> staged.available(staged.onNewTemplate()).size())
           .orElseGet(() -> arrived(Ordinals.of(context, child).wanted()));
     }
     int available = newestReplicaSet().map(Revision::availableReplicas).orElse(0);
     return available
-        + stages.map(CanaryProgress::rollout).map(staged -> staged.available(staged.extraPods()).size()).orElse(0)
+        + stages
+            .map(CanaryProgress::rollout)
+            .map(staged -> staged.available(staged.extraPods()).size())
+            .orElse(0)
         - (child.count("replicas") - child.count("updatedReplicas"));
   }
 
@@ -174,8 +198,7 @@ private boolean missed() {
         pods.stream()
             .filter(
                 pod ->
-                    child.hasUpdateRevision(pod)
-                        && pod.available(child.minReady(), context.now()))
+                    child.hasUpdateRevision(pod) && pod.available(child.minReady(), context.now()))
             .count();
   }
 

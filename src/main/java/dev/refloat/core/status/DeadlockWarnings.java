@@ -9,7 +9,6 @@ import dev.refloat.workload.Footprint;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.Amount;
 import dev.refloat.workload.render.PodTemplate;
-
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -1,16 +1,14 @@
 package dev.refloat.core.status;
 
-import dev.refloat.core.ClaimReplacement;
-
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
+import dev.refloat.core.ClaimReplacement;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.FailingPod;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.TemplatedClaim;
-
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;

@@ -1,10 +1,9 @@
 package dev.refloat.core.status;
 
-import dev.refloat.workload.Child;
-import dev.refloat.workload.render.ChildEdit;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.refloat.workload.Child;
+import dev.refloat.workload.render.ChildEdit;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;

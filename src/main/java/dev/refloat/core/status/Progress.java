@@ -1,12 +1,11 @@
 package dev.refloat.core.status;
 
-import dev.refloat.core.Assessment;
-
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Workload;
 import dev.refloat.core.Answer;
+import dev.refloat.core.Assessment;
 import dev.refloat.core.Freshness;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.FailingPod;
@@ -15,7 +14,6 @@ import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -34,18 +32,21 @@ public final class Progress {
     if (!child.observed()) {
       // A Deployment that cannot create its ReplicaSet never counts as having seen its spec.
       return Assessment.waiting(
-          child
-              .replicaSetFailure()
-              .map(
-                  words ->
-                      Reason.PodNotReady.saying(
-                          context.title()
-                              + " cannot create a pod: "
-                              + words
-                              + "."
-                              + Diagnosis.ADVICE))
-              .orElse(context.applying()),
-          Freshness.CACHED_NO_EVENTS).keepingTurn(true); } return (child.kind() == Kind.STATEFUL_SET
+              child
+                  .replicaSetFailure()
+                  .map(
+                      words ->
+                          Reason.PodNotReady.saying(
+                              context.title()
+                                  + " cannot create a pod: "
+                                  + words
+                                  + "."
+                                  + Diagnosis.ADVICE))
+                  .orElse(context.applying()),
+              Freshness.CACHED_NO_EVENTS)
+          .keepingTurn(true);
+    }
+    return (child.kind() == Kind.STATEFUL_SET
             ? ofStatefulSet(context, child)
             : ofDeployment(context, child))
         .orElseGet(() -> ready(context, child));
@@ -54,7 +55,8 @@ public final class Progress {
   /** The word that new pods are Ready must not come from a cache. */
   private static Assessment ready(RolloutContext context, Child child) {
     boolean known =
-        child.replicas() == 0 || context.snapshot().workload().filter(Workload::isReady).isPresent();
+        child.replicas() == 0
+            || context.snapshot().workload().filter(Workload::isReady).isPresent();
     return Assessment.atRest(
         Reason.RolledOut.saying(
             context.title() + " is rolled out and available." + leftOld(context, child)),
@@ -144,7 +146,8 @@ public final class Progress {
               .orElseGet(
                   () ->
                       rollingOut(
-                          context, "waits for " + context.snapshot().unavailable(unavailable.get()))));
+                          context,
+                          "waits for " + context.snapshot().unavailable(unavailable.get()))));
     }
     return ordinals
         .surplus()
@@ -161,7 +164,8 @@ public final class Progress {
                 set.count("availableReplicas") == set.replicas()
                         && set.count("replicas") == set.replicas()
                     ? Optional.empty()
-                    : Optional.of(rollingOut(context, "has yet to count all its pods as available")));
+                    : Optional.of(
+                        rollingOut(context, "has yet to count all its pods as available")));
   }
 
   private static String whyLeftAlone(Child set, RolloutPolicy policy, Ordinals ordinals, Pod pod) {
@@ -182,7 +186,7 @@ public final class Progress {
   private static Optional<Assessment> ofDeployment(RolloutContext context, Child deployment) {
     int replicas = deployment.replicas();
     boolean updated = isUpdated(deployment);
-List<Pod> pods = context.snapshot().podsOf(deployment);
+    List<Pod> pods = context.snapshot().podsOf(deployment);
     long serving = pods.stream().filter(pod -> pod.ready() && !pod.meta().deleting()).count();
     if (updated && deployment.count("availableReplicas") == replicas && serving >= replicas) {
       return Optional.empty();
@@ -211,11 +215,16 @@ List<Pod> pods = context.snapshot().podsOf(deployment);
   }
 
   /** Whether the Deployment is paused, and has pods left on an old template. */
-public static boolean isPausedHalfWay(Child deployment) { return deployment.paused() && !isUpdated(deployment); }
+  public static boolean isPausedHalfWay(Child deployment) {
+    return deployment.paused() && !isUpdated(deployment);
+  }
 
-private static boolean isUpdated(Child deployment) { return deployment.count("updatedReplicas") == deployment.replicas() && deployment.count("replicas") == deployment.replicas(); }
+  private static boolean isUpdated(Child deployment) {
+    return deployment.count("updatedReplicas") == deployment.replicas()
+        && deployment.count("replicas") == deployment.replicas();
+  }
 
-private static String awaited(RolloutContext context, Child deployment, List<Pod> pods) {
+  private static String awaited(RolloutContext context, Child deployment, List<Pod> pods) {
     return pods.stream()
         .filter(
             pod ->

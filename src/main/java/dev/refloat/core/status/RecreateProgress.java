@@ -1,16 +1,16 @@
 package dev.refloat.core.status;
 
+import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Assessment;
-import java.util.List;
-import dev.refloat.workload.RecreatePlan;
-import dev.refloat.api.Reason;
 import dev.refloat.core.Pace;
 import dev.refloat.core.RolloutContext;
-import java.time.Duration;
-import java.util.Optional;
-import java.util.Collections;
+import dev.refloat.workload.RecreatePlan;
 import dev.refloat.workload.RecreateRecord;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
 
 /** What status says of a recreate that is under way. All its phases say the same. */
 public final class RecreateProgress {
@@ -23,20 +23,50 @@ public final class RecreateProgress {
 
   public static StatusMessage status(RolloutContext context, RecreatePlan plan) {
     Reason reason = plan.stuckPodUid() == null ? Reason.Recreating : Reason.Recovering;
-    return reason.saying("Recreating " + context.title() + " to " + plan.why() + ". Healthy pods and all claims stay.");
+    return reason.saying(
+        "Recreating "
+            + context.title()
+            + " to "
+            + plan.why()
+            + ". Healthy pods and all claims stay.");
   }
 
-  /** For what a controller does within moments. The message stays the same, which spares a write. */
+  /**
+   * For what a controller does within moments. The message stays the same, which spares a write.
+   */
   public static Assessment pause(RolloutContext context, RecreateRecord record) {
-    return overdue(context, record, "Kubernetes' controllers").orElseGet(() -> Assessment.waiting(status(context, record.plan())).at(BRIEFLY));
+    return overdue(context, record, "Kubernetes' controllers")
+        .orElseGet(() -> Assessment.waiting(status(context, record.plan())).at(BRIEFLY));
   }
 
   public static Assessment awaiting(RolloutContext context, RecreateRecord record, String what) {
-    return overdue(context, record, what).orElseGet(() -> Assessment.waiting(status(context, record.plan()).followedBy("Waiting for " + what + ".")).at(BRIEFLY));
+    return overdue(context, record, what)
+        .orElseGet(
+            () ->
+                Assessment.waiting(
+                        status(context, record.plan()).followedBy("Waiting for " + what + "."))
+                    .at(BRIEFLY));
   }
 
-  private static Optional<Assessment> overdue(RolloutContext context, RecreateRecord record, String what) {
-    return context.snapshot().workload().map(workload -> Collections.max(List.of(workload.options().progressDeadline(), LEAST_PATIENCE))).filter(patience -> context.now().isAfter(record.meta().created().plus(patience)))
-        .map(patience -> Assessment.waiting(Reason.ProgressDeadlineExceeded.saying("The recreate of " + context.title() + " has not finished within " + patience.toSeconds() + " s. It waits for " + what + ". See to that, and it goes on by itself.")));
+  private static Optional<Assessment> overdue(
+      RolloutContext context, RecreateRecord record, String what) {
+    return context
+        .snapshot()
+        .workload()
+        .map(
+            workload ->
+                Collections.max(List.of(workload.options().progressDeadline(), LEAST_PATIENCE)))
+        .filter(patience -> context.now().isAfter(record.meta().created().plus(patience)))
+        .map(
+            patience ->
+                Assessment.waiting(
+                    Reason.ProgressDeadlineExceeded.saying(
+                        "The recreate of "
+                            + context.title()
+                            + " has not finished within "
+                            + patience.toSeconds()
+                            + " s. It waits for "
+                            + what
+                            + ". See to that, and it goes on by itself.")));
   }
 }

@@ -1,9 +1,8 @@
 package dev.refloat.core.status;
 
-import dev.refloat.api.StatusMessage;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.RolloutStatus;
+import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Workload;
 import dev.refloat.core.Action;
 import dev.refloat.core.RolloutContext;
@@ -11,7 +10,6 @@ import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.core.stage.CurrentStages;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.RecreateRecord;
-
 import java.util.List;
 import java.util.Optional;
 
@@ -23,11 +21,15 @@ public final class RolloutReport {
    * Empty while the gate is open and has nothing to say, so that a calm workload's status stays
    * small.
    */
-  public static Optional<RolloutStatus> of(RolloutContext context, Optional<Action.Write> write, StatusMessage status) {
-Workload workload = context.workload();
-Optional<Child> live = context.snapshot().child().filter(context.desired()::owns);
-Optional<Child> child = write.orElse(null) instanceof Action.UpdateChild update ? Optional.of(update.child()) : live;
-boolean closed =
+  public static Optional<RolloutStatus> of(
+      RolloutContext context, Optional<Action.Write> write, StatusMessage status) {
+    Workload workload = context.workload();
+    Optional<Child> live = context.snapshot().child().filter(context.desired()::owns);
+    Optional<Child> child =
+        write.orElse(null) instanceof Action.UpdateChild update
+            ? Optional.of(update.child())
+            : live;
+    boolean closed =
         child
             .or(() -> context.snapshot().record().map(RecreateRecord::old))
             .filter(Child::closed)

@@ -4,7 +4,6 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Tracking;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

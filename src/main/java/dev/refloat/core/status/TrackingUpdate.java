@@ -1,9 +1,7 @@
 package dev.refloat.core.status;
 
-import dev.refloat.api.StatusMessage;
-import dev.refloat.kube.ApiType;
-
 import dev.refloat.api.Kind;
+import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Text;
 import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
@@ -12,8 +10,8 @@ import dev.refloat.core.DesiredState;
 import dev.refloat.core.ForgottenFields;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.FailingPod;
+import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Child;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -35,11 +33,15 @@ public final class TrackingUpdate {
    *
    * @param written the child as the server returned it, if the step created or updated it
    */
-  public static Tracking after(RolloutContext context, Optional<Action.Write> write, StatusMessage status, Optional<Child> written) {
-Workload workload = context.workload();
-Tracking before = workload.status().tracking();
-DesiredState desired = context.desired();
-Optional<Child> child = context.snapshot().child().filter(desired::owns);
+  public static Tracking after(
+      RolloutContext context,
+      Optional<Action.Write> write,
+      StatusMessage status,
+      Optional<Child> written) {
+    Workload workload = context.workload();
+    Tracking before = workload.status().tracking();
+    DesiredState desired = context.desired();
+    Optional<Child> child = context.snapshot().child().filter(desired::owns);
     Optional<Deadline> deadline = child.map(live -> new Deadline(context, live));
     Tracking.Rollout rollout =
         child
@@ -50,20 +52,19 @@ Optional<Child> child = context.snapshot().child().filter(desired::owns);
                         set.updateRevision(), rolloutStart(context, workload, set).toString()))
             .orElse(before.rollout());
     Tracking good = deadline.map(live -> new TemplateProof(live).advanced()).orElse(before);
-    boolean sameTrouble =
-        Objects.equals(rollout, before.rollout()) && !status.ready();
+    boolean sameTrouble = Objects.equals(rollout, before.rollout()) && !status.ready();
     return new Tracking(
         baseline(workload, child, write, written),
         rollout,
         attempt(context, write, sameTrouble ? before.recovery() : null),
         deadline.map(Deadline::clock).orElse(before.clock()),
         good.goodTemplate(),
-        child.flatMap(live -> FailingPod.of(context, live)).flatMap(FailingPod::detail).orElse(null),
+        child
+            .flatMap(live -> FailingPod.of(context, live))
+            .flatMap(FailingPod::detail)
+            .orElse(null),
         deadline.flatMap(Deadline::stages).isPresent()
-            ? deadline
-                .flatMap(Deadline::stages)
-                .flatMap(stages -> stages.after(write))
-                .orElse(null)
+            ? deadline.flatMap(Deadline::stages).flatMap(stages -> stages.after(write)).orElse(null)
             : before.stages(),
         edit(context, child, written),
         good.proof(),
@@ -86,7 +87,7 @@ Optional<Child> child = context.snapshot().child().filter(desired::owns);
   private static Tracking.@Nullable Edit edit(
       RolloutContext context, Optional<Child> child, Optional<Child> written) {
     DesiredState desired = context.desired();
-long generation = desired.workload().meta().generation();
+    long generation = desired.workload().meta().generation();
     return child
         .filter(
             live ->
@@ -130,7 +131,10 @@ long generation = desired.workload().meta().generation();
   }
 
   private static Tracking.@Nullable Baseline baseline(
-      Workload workload, Optional<Child> child, Optional<Action.Write> write, Optional<Child> written) {
+      Workload workload,
+      Optional<Child> child,
+      Optional<Action.Write> write,
+      Optional<Child> written) {
     Tracking.Baseline known = workload.status().tracking().baseline();
     if (written.isPresent()) {
       Tracking.Baseline fresh = written.get().baseline();
@@ -151,7 +155,8 @@ long generation = desired.workload().meta().generation();
     return Stream.concat(write.stream(), context.answers().keySet().stream())
         .flatMap(
             tried ->
-                tried instanceof Action.Delete delete && delete.type().equals(ApiType.POD) ? Stream.of(delete.object().name())
+                tried instanceof Action.Delete delete && delete.type().equals(ApiType.POD)
+                    ? Stream.of(delete.object().name())
                     : Stream.empty())
         .findFirst()
         .map(

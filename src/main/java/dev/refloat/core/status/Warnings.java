@@ -1,7 +1,5 @@
 package dev.refloat.core.status;
 
-import dev.refloat.core.rollout.MaxUnavailableSupport;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Tracking;
@@ -10,8 +8,8 @@ import dev.refloat.api.Workload;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.rollout.MaxUnavailableSupport;
 import dev.refloat.workload.Child;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +27,7 @@ public final class Warnings {
 
   /** With what status is about to remember. */
   public static List<Warning> of(RolloutContext context, Tracking tracking) {
-Workload workload = context.workload();
+    Workload workload = context.workload();
     Snapshot snapshot = context.snapshot();
     DesiredState desired = context.desired();
     List<Warning> warnings = new ArrayList<>();
@@ -65,8 +63,11 @@ Workload workload = context.workload();
                                 Warning.Cause.EditKept.saying(EditWords.kept(child, edit))));
               }
               warnings.addAll(DeadlockWarnings.of(snapshot, child));
-              context.features().all(Reports.class).forEach(feature -> feature.warnings(context, child).forEach(warnings::add));
-});
+              context
+                  .features()
+                  .all(Reports.class)
+                  .forEach(feature -> feature.warnings(context, child).forEach(warnings::add));
+            });
     return warnings;
   }
 
@@ -84,7 +85,9 @@ Workload workload = context.workload();
             Stream.of(MAX_UNAVAILABLE)
                 .filter(any -> MaxUnavailableSupport.ignoresMaxUnavailable(context, child)))
         .filter(
-            field -> !field.equals(MAX_UNAVAILABLE) || !MaxUnavailableSupport.rollsInBatches(context, child))
+            field ->
+                !field.equals(MAX_UNAVAILABLE)
+                    || !MaxUnavailableSupport.rollsInBatches(context, child))
         .limit(MOST_DROPPED_FIELDS)
         .map(field -> dropped(context.snapshot(), child, field));
   }
@@ -102,5 +105,4 @@ Workload workload = context.workload();
     return Warning.Cause.FieldDropped.saying(
         "The server dropped " + field + " from " + snapshot.title() + advice);
   }
-
 }

@@ -1,12 +1,12 @@
 package dev.refloat.feature.checks;
 
-import java.util.List;
-import dev.refloat.gate.Candidate;
-import dev.refloat.workload.Pod;
-import dev.refloat.gate.Preparation;
-import java.util.Optional;
-import dev.refloat.gate.SetRollout;
 import dev.refloat.core.Objection;
+import dev.refloat.gate.Candidate;
+import dev.refloat.gate.Preparation;
+import dev.refloat.gate.SetRollout;
+import dev.refloat.workload.Pod;
+import java.util.List;
+import java.util.Optional;
 
 /** Runs the checks with {@code when: Before} against the pod that is about to go. */
 public final class BeforeChecks implements Preparation {
@@ -17,9 +17,16 @@ public final class BeforeChecks implements Preparation {
       return Optional.empty();
     }
     // A check that is running may leave its pod unready, and must be let finish.
-    return rollout.stage(Checks.class).filter(checks -> checks.waits().isEmpty()).filter(checks -> checks.runsAgainst(pod) || (candidate.ready() && !rollout.orderUndecided())).flatMap(checks -> checks.waitsBefore(List.of(pod)));
+    return rollout
+        .stage(Checks.class)
+        .filter(checks -> checks.waits().isEmpty())
+        .filter(
+            checks -> checks.runsAgainst(pod) || (candidate.ready() && !rollout.orderUndecided()))
+        .flatMap(checks -> checks.waitsBefore(List.of(pod)));
   }
 
   @Override
-  public String name() { return Checks.RULE; }
+  public String name() {
+    return Checks.RULE;
+  }
 }

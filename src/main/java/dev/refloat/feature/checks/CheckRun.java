@@ -1,21 +1,19 @@
 package dev.refloat.feature.checks;
 
-import dev.refloat.api.EventReason;
-import dev.refloat.core.Objection;
-
 import dev.refloat.api.CheckSpec;
+import dev.refloat.api.EventReason;
 import dev.refloat.api.Notice;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.Verdict;
 import dev.refloat.core.Action;
+import dev.refloat.core.Objection;
 import dev.refloat.core.stage.Attempt;
 import dev.refloat.core.stage.HelperStart;
 import dev.refloat.core.stage.PromQuery;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.workload.Pod;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -36,7 +34,8 @@ import java.util.stream.Stream;
  *
  * @param targets the pods that it may be asked about
  */
-record CheckRun(StagedRollout rollout, CheckSpec check, StageTracking.Task task, List<Pod> targets) {
+record CheckRun(
+    StagedRollout rollout, CheckSpec check, StageTracking.Task task, List<Pod> targets) {
   private static final int PODS_AT_ONCE = 24;
 
   /** Answers from before the horizon are repeated. */
@@ -202,7 +201,9 @@ record CheckRun(StagedRollout rollout, CheckSpec check, StageTracking.Task task,
             last ->
                 targets.stream()
                     .filter(
-                        pod -> StagedRollout.key(pod).equals(last.about()) && Recheck.isSuspect(rollout, pod))
+                        pod ->
+                            StagedRollout.key(pod).equals(last.about())
+                                && Recheck.isSuspect(rollout, pod))
                     .findFirst());
   }
 
@@ -265,7 +266,9 @@ record CheckRun(StagedRollout rollout, CheckSpec check, StageTracking.Task task,
             pod ->
                 check.probe() instanceof Probe.Run run
                     ? new HelperStart(
-                            rollout.context(), attempt().helperFor(pod, run, Optional.empty()), true)
+                            rollout.context(),
+                            attempt().helperFor(pod, run, Optional.empty()),
+                            true)
                         .next()
                     : attempt().ask(List.of(pod), Optional.empty()));
   }

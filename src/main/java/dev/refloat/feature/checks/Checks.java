@@ -1,29 +1,30 @@
 package dev.refloat.feature.checks;
 
-import dev.refloat.core.stage.StageReport;
-import dev.refloat.core.stage.StageProgress;
-import java.util.Set;
+import dev.refloat.api.Reason;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.Warning;
-import dev.refloat.core.Objection;
-
-import dev.refloat.api.Reason;
 import dev.refloat.core.Action;
+import dev.refloat.core.Objection;
+import dev.refloat.core.stage.StageProgress;
+import dev.refloat.core.stage.StageReport;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** All checks of a rollout. None holds where they do not apply. */
-record Checks(StagedRollout rollout, List<CheckRun> all, List<NewCheck> fresh) implements StageProgress {
-/** Users know the checks before and after a pod as one rule. */
-static final String RULE = "ChecksPass";
+record Checks(StagedRollout rollout, List<CheckRun> all, List<NewCheck> fresh)
+    implements StageProgress {
+  /** Users know the checks before and after a pod as one rule. */
+  static final String RULE = "ChecksPass";
 
   static Checks of(StagedRollout rollout, List<CheckRun> all) {
     return new Checks(
-        rollout, all, all.stream().flatMap(run -> NewCheck.advance(rollout, run).stream()).toList());
+        rollout,
+        all,
+        all.stream().flatMap(run -> NewCheck.advance(rollout, run).stream()).toList());
   }
 
   private Stream<CheckRun> inForce() {
@@ -41,10 +42,10 @@ static final String RULE = "ChecksPass";
         || failure().isPresent();
   }
 
-
-@Override
-public boolean holds() { return !passed() || inForce().anyMatch(run -> run.task().trouble().isPresent()); }
-
+  @Override
+  public boolean holds() {
+    return !passed() || inForce().anyMatch(run -> run.task().trouble().isPresent());
+  }
 
   @Override
   public boolean admitsExtraPods() {
@@ -65,7 +66,9 @@ public boolean holds() { return !passed() || inForce().anyMatch(run -> run.task(
             cause ->
                 Objection.lasting(
                     Reason.CheckFailed,
-                    cause + " Change the template, or try it again: " + rollout.context().command("retry")))
+                    cause
+                        + " Change the template, or try it again: "
+                        + rollout.context().command("retry")))
         .or(() -> open.stream().flatMap(run -> run.trouble().stream()).findFirst())
         .or(
             () ->
@@ -102,54 +105,94 @@ public boolean holds() { return !passed() || inForce().anyMatch(run -> run.task(
   }
 
   @Override
-public Optional<Action> ask(Optional<Pod> next) {
+  public Optional<Action> ask(Optional<Pod> next) {
     return inForce()
         .flatMap(run -> run.ask(run.check().before() ? List.of() : run.targets()).stream())
         .findFirst()
         .or(() -> fresh.stream().flatMap(check -> check.ask().stream()).findFirst());
   }
 
+  @Override
+  public boolean runsAgainst(Pod pod) {
+    return all.stream().anyMatch(run -> run.runsAgainst(pod));
+  }
 
-@Override
-public boolean runsAgainst(Pod pod) { return all.stream().anyMatch(run -> run.runsAgainst(pod)); }
+  /** The pods that fail a check after a revert, and have yet to be restarted for that. */
+  @Override
+  public List<Pod> toRestart() {
+    return all.stream().flatMap(run -> run.failingSuspect().stream()).distinct().toList();
+  }
 
-/** The pods that fail a check after a revert, and have yet to be restarted for that. */
-@Override
-public List<Pod> toRestart() { return all.stream().flatMap(run -> run.failingSuspect().stream()).distinct().toList(); }
+  @Override
+  public Optional<Hold> beforeReady() {
+    return waits().map(objection -> new Hold(RULE, objection, objection.inquiry()));
+  }
 
-@Override
-public Optional<Hold> beforeReady() { return waits().map(objection -> new Hold(RULE, objection, objection.inquiry())); }
+  /**
+   * All old pods of a Deployment are checked at once, since its controller takes them without
+   * asking.
+   */
+  @Override
+  public Optional<Hold> beforeOwnRollout() {
+    return beforeReady()
+        .or(
+            () ->
+                waitsBefore(
+                        rollout.change().outdated().stream()
+                            .filter(pod -> pod.ready() || runsAgainst(pod))
+                            .toList())
+                    .map(objection -> new Hold(RULE, objection, true)));
+  }
 
-/** All old pods of a Deployment are checked at once, since its controller takes them without asking. */
-@Override
-public Optional<Hold> beforeOwnRollout() {
-  return beforeReady().or(() -> waitsBefore(rollout.change().outdated().stream().filter(pod -> pod.ready() || runsAgainst(pod)).toList()).map(objection -> new Hold(RULE, objection, true)));
-}
+  @Override
+  public Optional<Hold> duringOwnRollout() {
+    return beforeReady().filter(any -> interruptsSteps());
+  }
 
-@Override
-public Optional<Hold> duringOwnRollout() { return beforeReady().filter(any -> interruptsSteps()); }
+  @Override
+  public Stream<String> helpers() {
+    return Stream.concat(
+        all.stream().flatMap(CheckRun::helpers), fresh.stream().flatMap(NewCheck::helpers));
+  }
 
-@Override
-public Stream<String> helpers() { return Stream.concat(all.stream().flatMap(CheckRun::helpers), fresh.stream().flatMap(NewCheck::helpers)); }
+  @Override
+  public List<StageTracking.Task> tasks(boolean proven) {
+    Stream<StageTracking.Task> runs = all.stream().map(CheckRun::task);
+    return (proven
+            ? runs.map(task -> task.withPassed(Set.of()).keeping(""))
+            : Stream.concat(runs, fresh.stream().map(NewCheck::task)))
+        .toList();
+  }
 
-@Override
-public List<StageTracking.Task> tasks(boolean proven) {
-  Stream<StageTracking.Task> runs = all.stream().map(CheckRun::task);
-  return (proven ? runs.map(task -> task.withPassed(Set.of()).keeping("")) : Stream.concat(runs, fresh.stream().map(NewCheck::task))).toList();
-}
+  /**
+   * A new check is put to an old pod only once, so its answer must be in status before that pod
+   * goes.
+   */
+  @Override
+  public boolean isSavedIn(StageTracking stored) {
+    return fresh.stream()
+        .map(NewCheck::task)
+        .allMatch(task -> task.answer().isEmpty() || stored.tasks().contains(task));
+  }
 
-/** A new check is put to an old pod only once, so its answer must be in status before that pod goes. */
-@Override
-public boolean isSavedIn(StageTracking stored) { return fresh.stream().map(NewCheck::task).allMatch(task -> task.answer().isEmpty() || stored.tasks().contains(task)); }
+  @Override
+  public Optional<String> trouble() {
+    return all.stream()
+        .flatMap(run -> run.task().trouble().map(run::sentence).stream())
+        .findFirst();
+  }
 
-@Override
-public Optional<String> trouble() { return all.stream().flatMap(run -> run.task().trouble().map(run::sentence).stream()).findFirst(); }
+  @Override
+  public Stream<Warning> warnings() {
+    return fresh.stream().flatMap(check -> check.warning().stream());
+  }
 
-@Override
-public Stream<Warning> warnings() { return fresh.stream().flatMap(check -> check.warning().stream()); }
-
-@Override
-public void report(StageReport report) {
-  report.checks = all.stream().filter(run -> report.unproven() || run.task().answer().isPresent()).map(run -> report.result(run.check().name(), run.task(), run.task().failures())).toList();
-}
+  @Override
+  public void report(StageReport report) {
+    report.checks =
+        all.stream()
+            .filter(run -> report.unproven() || run.task().answer().isPresent())
+            .map(run -> report.result(run.check().name(), run.task(), run.task().failures()))
+            .toList();
+  }
 }

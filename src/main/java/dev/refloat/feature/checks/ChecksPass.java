@@ -1,13 +1,13 @@
 package dev.refloat.feature.checks;
 
-import dev.refloat.gate.SetRollout;
+import dev.refloat.api.Reason;
+import dev.refloat.core.Objection;
+import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.core.stage.StageProgress;
 import dev.refloat.gate.Afterwards;
 import dev.refloat.gate.Candidate;
-import dev.refloat.api.Reason;
+import dev.refloat.gate.SetRollout;
 import java.util.Optional;
-import dev.refloat.core.stage.CanaryProgress;
-import dev.refloat.core.Objection;
 
 /** A replaced pod counts as back once it has passed the checks. */
 public final class ChecksPass implements Afterwards {
@@ -19,6 +19,8 @@ public final class ChecksPass implements Afterwards {
       return ofUpdatedPods;
     }
     // An unready pod is not checked itself, but gets no template that is in trouble.
-    return stages.first(StageProgress::trouble).map(words -> Objection.lasting(Reason.CheckFailing, words));
+    return stages
+        .first(StageProgress::trouble)
+        .map(words -> Objection.lasting(Reason.CheckFailing, words));
   }
 }

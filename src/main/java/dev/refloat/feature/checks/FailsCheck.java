@@ -4,7 +4,6 @@ import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.gate.Cause;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 
 /** The pod started during a release that was reverted, and may still run on that one's config. */

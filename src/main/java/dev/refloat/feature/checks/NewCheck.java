@@ -8,7 +8,6 @@ import dev.refloat.core.Action;
 import dev.refloat.core.stage.Attempt;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

@@ -1,11 +1,10 @@
 package dev.refloat.feature.checks;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.refloat.api.StageTracking;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.workload.Pod;
-
-import static java.util.stream.Collectors.joining;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -45,8 +44,7 @@ final class Recheck {
     if (suspects.isEmpty()) {
       return rollout;
     }
-    String id =
-        rollout.change().revision() + "-" + rollout.workload().meta().generation() + "r";
+    String id = rollout.change().revision() + "-" + rollout.workload().meta().generation() + "r";
     StageTracking rechecking =
         new StageTracking(
             last.change(),

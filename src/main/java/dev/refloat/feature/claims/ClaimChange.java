@@ -1,23 +1,22 @@
 package dev.refloat.feature.claims;
 
-import dev.refloat.core.Act;
-import dev.refloat.core.apply.ClaimEdit;
-import dev.refloat.core.Ask;
-import dev.refloat.core.Obstacle;
-import dev.refloat.core.ClaimReplacement;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.StatusMessage;
+import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
+import dev.refloat.core.Ask;
+import dev.refloat.core.ClaimReplacement;
+import dev.refloat.core.Obstacle;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.Writes;
 import dev.refloat.core.admission.Admission;
+import dev.refloat.core.apply.ClaimEdit;
 import dev.refloat.core.rollout.BudgetUse;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
@@ -27,7 +26,6 @@ import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.ClaimUpgrade;
 import dev.refloat.workload.render.Replacing;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +49,7 @@ final class ClaimChange implements ClaimEdit.Needs {
     this.replacing = ClaimReplacement.of(context);
     this.set = set;
     this.coming = replacing.noteEdit(context, set, coming);
-this.change = set.changesTo(coming);
+    this.change = set.changesTo(coming);
     this.unfinished = Replacing.notedOn(set.meta());
   }
 
@@ -109,9 +107,7 @@ this.change = set.changesTo(coming);
   private boolean hasFilledClaims(String template) {
     return context.snapshot().claimsOf(set).stream()
         .anyMatch(
-            claim ->
-                claim.templateName().equals(template)
-                    && replacing.wasFilled(claim.meta()));
+            claim -> claim.templateName().equals(template) && replacing.wasFilled(claim.meta()));
   }
 
   @Override
@@ -138,7 +134,9 @@ this.change = set.changesTo(coming);
                     .findFirst())
         .or(
             () ->
-                replacing.obstacle(context, replacing.toReplace(context, coming.withUid(set.uid())).stream()
+                replacing.obstacle(
+                    context,
+                    replacing.toReplace(context, coming.withUid(set.uid())).stream()
                         .filter(claim -> !patches().containsKey(claim.meta()))
                         .toList()))
         .or(this::exceedsQuota);
@@ -201,7 +199,7 @@ this.change = set.changesTo(coming);
    * Before the recreate, so that no crash can leave a larger template over claims that never grow.
    */
   @Override
-public Optional<Outcome> upgrade() {
+  public Optional<Outcome> upgrade() {
     Optional<Action.DryRun> question =
         overgrown().entrySet().stream()
             .<Action.DryRun>map(ClaimChange::dryRun)
@@ -225,8 +223,14 @@ public Optional<Outcome> upgrade() {
                         .upgradeTo(claim.getValue().asSpec())
                         .equals(claim.getValue()));
     patches.putAll(lowerings());
-    return patches.isEmpty() ? Optional.empty() : Optional.of(new Act(Writes.upgradeClaims(patches), Reason.Recreating.saying(
-            "Changing the claims of " + context.title() + " before its recreate."), ClaimGrowth.event(context, patches)));
+    return patches.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Act(
+                Writes.upgradeClaims(patches),
+                Reason.Recreating.saying(
+                    "Changing the claims of " + context.title() + " before its recreate."),
+                ClaimGrowth.event(context, patches)));
   }
 
   /**
@@ -350,8 +354,7 @@ public Optional<Outcome> upgrade() {
                 claim ->
                     !copies
                         || ClaimTemplate.named(coming.claimTemplates(), claim.templateName())
-                            .filter(
-                                template -> replacing.differs(claim.live(), template, coming))
+                            .filter(template -> replacing.differs(claim.live(), template, coming))
                             .isEmpty())
             .toList();
     Map<Meta, ClaimUpgrade> patches = ClaimGrowth.patches(staying, coming, raised(set, coming));
@@ -360,7 +363,10 @@ public Optional<Outcome> upgrade() {
         .removeIf(
             patch ->
                 copies
-                    && context.refusal(dryRun(patch)).filter(Answer.Refused::cannotGrow).isPresent());
+                    && context
+                        .refusal(dryRun(patch))
+                        .filter(Answer.Refused::cannotGrow)
+                        .isPresent());
     return patches;
   }
 

@@ -1,22 +1,19 @@
 package dev.refloat.feature.claims;
 
 import dev.refloat.api.EventReason;
-import dev.refloat.core.ClaimReplacement;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Notice;
+import dev.refloat.core.ClaimReplacement;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.ClaimUpgrade;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /**
  * Grows claims, and changes their attributes class. That cannot be undone, so it is done only for
@@ -37,10 +34,6 @@ public final class ClaimGrowth {
         ? set.withoutAnnotation(Keys.GROWN)
         : set.annotated(Keys.GROWN, String.join(",", templates));
   }
-
-  
-
-
 
   static List<String> aboveTheirClaims(Snapshot snapshot, Child set) {
     return snapshot.claimsOf(set).stream()
@@ -81,9 +74,12 @@ public final class ClaimGrowth {
     return patches;
   }
 
-
-static Notice event(RolloutContext context, Map<Meta, ClaimUpgrade> patches) {
-return EventReason.ClaimsUpgraded.saying("Gave the claims " + patches.keySet().stream().map(Meta::name).toList() + " of " + context.title() + " their template's size and attributes class.");
-}
-
+  static Notice event(RolloutContext context, Map<Meta, ClaimUpgrade> patches) {
+    return EventReason.ClaimsUpgraded.saying(
+        "Gave the claims "
+            + patches.keySet().stream().map(Meta::name).toList()
+            + " of "
+            + context.title()
+            + " their template's size and attributes class.");
+  }
 }

@@ -4,7 +4,6 @@ import dev.refloat.workload.Claim;
 import dev.refloat.workload.Quota;
 import dev.refloat.workload.render.ClaimSpec;
 import dev.refloat.workload.render.ClaimUpgrade;
-
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;

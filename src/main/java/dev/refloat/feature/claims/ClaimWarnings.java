@@ -1,16 +1,14 @@
 package dev.refloat.feature.claims;
 
-import dev.refloat.core.status.Reports;
-import dev.refloat.core.ClaimReplacement;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Warning;
+import dev.refloat.core.ClaimReplacement;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Writes;
 import dev.refloat.core.rollout.RolloutPolicy;
+import dev.refloat.core.status.Reports;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ClaimTemplate;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -22,14 +20,14 @@ import java.util.stream.Stream;
 public final class ClaimWarnings implements Reports {
   private static final int MOST_GROWING = 20;
 
-  
-
   @Override
-public Stream<Warning> warnings(RolloutContext context, Child set) {
+  public Stream<Warning> warnings(RolloutContext context, Child set) {
     List<TemplatedClaim> claims = context.snapshot().claimsOf(set);
     List<Warning> warnings = new ArrayList<>();
     List<TemplatedClaim> moving =
-        RolloutPolicy.of(context, set).rolls() ? ClaimReplacement.of(context).toReplace(context, set) : List.of();
+        RolloutPolicy.of(context, set).rolls()
+            ? ClaimReplacement.of(context).toReplace(context, set)
+            : List.of();
     claims.stream()
         .filter(claim -> claim.live().growing())
         .limit(MOST_GROWING)
@@ -76,7 +74,8 @@ public Stream<Warning> warnings(RolloutContext context, Child set) {
 
   /** Claims grow before the set gets its new template. */
   private static ClaimTemplate asked(RolloutContext context, ClaimTemplate live) {
-    return ClaimTemplate.named(context.desired().wanted().claimTemplates(), live.name()).orElse(live);
+    return ClaimTemplate.named(context.desired().wanted().claimTemplates(), live.name())
+        .orElse(live);
   }
 
   private static Warning growing(TemplatedClaim claim, ClaimTemplate asked) {

@@ -3,7 +3,6 @@ package dev.refloat.feature.claims;
 import dev.refloat.gate.Cause;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 
 /** A broken pod may be so for a full disk, and some drivers grow a file system only at a mount. */

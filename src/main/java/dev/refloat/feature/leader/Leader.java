@@ -1,18 +1,16 @@
 package dev.refloat.feature.leader;
 
-import dev.refloat.core.Objection;
-
 import dev.refloat.api.LeaderSpec;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.Text;
 import dev.refloat.api.Verdict;
+import dev.refloat.core.Objection;
 import dev.refloat.core.stage.Attempt;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.Selector;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -69,7 +67,10 @@ record Leader(StagedRollout rollout, LeaderSpec spec, StageTracking.Task task) {
                         rollout.now()));
     Optional<Objection> trouble =
         task.trouble()
-            .map(last -> Objection.lasting(Reason.AwaitingLeader, last.words() + "." + rollout.wayPast()));
+            .map(
+                last ->
+                    Objection.lasting(
+                        Reason.AwaitingLeader, last.words() + "." + rollout.wayPast()));
     return current
         ? trouble.map(wait -> wait.asking(Optional.empty()))
         : Optional.of(

@@ -1,29 +1,30 @@
 package dev.refloat.feature.leader;
 
 import dev.refloat.api.EventReason;
-import dev.refloat.core.Objection;
-
 import dev.refloat.api.Notice;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.Verdict;
+import dev.refloat.core.Objection;
 import dev.refloat.core.stage.Attempt;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.workload.Pod;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The command that makes a leader step down. It is run again until the leader has. */
-record LeaderHandover(StagedRollout rollout, Probe.Run run, StageTracking.Task task, boolean justEnded) {
+record LeaderHandover(
+    StagedRollout rollout, Probe.Run run, StageTracking.Task task, boolean justEnded) {
   private static final Duration AFTER_SUCCESS = Duration.ofSeconds(30);
   private static final Duration AFTER_FAILURE = Duration.ofSeconds(10);
 
-  static LeaderHandover advance(StagedRollout rollout, Probe.Run run, String digest, List<Notice> news) {
-    LeaderHandover last = new LeaderHandover(rollout, run, rollout.state().task("handover", digest), false);
+  static LeaderHandover advance(
+      StagedRollout rollout, Probe.Run run, String digest, List<Notice> news) {
+    LeaderHandover last =
+        new LeaderHandover(rollout, run, rollout.state().task("handover", digest), false);
     Optional<Attempt.Result> found =
         last.attempt().outcomes(rollout.change().outdated()).stream().findFirst();
     if (found.isEmpty()) {
@@ -90,7 +91,8 @@ record LeaderHandover(StagedRollout rollout, Probe.Run run, StageTracking.Task t
     return last.isPresent() && task.round() > 1
         ? Objection.lasting(
             Reason.AwaitingLeader,
-            "The handover ends well, but the pod still leads. It is tried again." + rollout.wayPast())
+            "The handover ends well, but the pod still leads. It is tried again."
+                + rollout.wayPast())
         : Objection.passing("The leader has yet to hand over.");
   }
 

@@ -1,15 +1,15 @@
 package dev.refloat.feature.leader;
 
-import java.util.List;
-import dev.refloat.core.stage.StageReport;
+import dev.refloat.api.StageTracking;
+import dev.refloat.core.Objection;
 import dev.refloat.core.stage.StageProgress;
-import java.util.stream.Stream;
+import dev.refloat.core.stage.StageReport;
+import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.gate.Candidate;
 import dev.refloat.workload.Pod;
+import java.util.List;
 import java.util.Optional;
-import dev.refloat.api.StageTracking;
-import dev.refloat.core.stage.StagedRollout;
-import dev.refloat.core.Objection;
+import java.util.stream.Stream;
 
 /** Who leads, and how far that pod has come with its handover. */
 record LeaderProgress(Leader leader, Optional<LeaderHandover> handover) implements StageProgress {
@@ -17,30 +17,60 @@ record LeaderProgress(Leader leader, Optional<LeaderHandover> handover) implemen
 
   /** Present until it is known who leads, and that pod has handed over if it does. */
   Optional<Objection> before(Pod pod) {
-    return handover.flatMap(LeaderHandover::whileRunning).or(leader::waits).or(() -> handover.filter(any -> leader.leads(pod) && !successors().isEmpty()).map(found -> found.from(pod, successors())));
+    return handover
+        .flatMap(LeaderHandover::whileRunning)
+        .or(leader::waits)
+        .or(
+            () ->
+                handover
+                    .filter(any -> leader.leads(pod) && !successors().isEmpty())
+                    .map(found -> found.from(pod, successors())));
   }
 
-  /** A pod that steps down may be unready for a moment, and still counts as one that must hand over. */
+  /**
+   * A pod that steps down may be unready for a moment, and still counts as one that must hand over.
+   */
   boolean concerns(Candidate candidate) {
-    return candidate.ready() || handover.filter(found -> found.attempt().helpersFor(List.of(candidate.pod())).findAny().isPresent()).isPresent();
+    return candidate.ready()
+        || handover
+            .filter(
+                found -> found.attempt().helpersFor(List.of(candidate.pod())).findAny().isPresent())
+            .isPresent();
   }
 
-  boolean lacksSuccessor() { return handover.isPresent() && successors().isEmpty(); }
+  boolean lacksSuccessor() {
+    return handover.isPresent() && successors().isEmpty();
+  }
 
   private List<Pod> successors() {
     StagedRollout rollout = leader.rollout();
-    return rollout.available(rollout.change().updated()).stream().filter(pod -> !leader.leads(pod)).toList();
+    return rollout.available(rollout.change().updated()).stream()
+        .filter(pod -> !leader.leads(pod))
+        .toList();
   }
 
   @Override
-  public Stream<String> helpers() { return Stream.concat(leader.helpers(), handover.stream().flatMap(LeaderHandover::helpers)); }
+  public Stream<String> helpers() {
+    return Stream.concat(leader.helpers(), handover.stream().flatMap(LeaderHandover::helpers));
+  }
 
   @Override
-  public List<StageTracking.Task> tasks(boolean proven) { return proven ? List.of() : Stream.concat(Stream.of(leader.task()), handover.map(LeaderHandover::task).stream()).toList(); }
+  public List<StageTracking.Task> tasks(boolean proven) {
+    return proven
+        ? List.of()
+        : Stream.concat(Stream.of(leader.task()), handover.map(LeaderHandover::task).stream())
+            .toList();
+  }
 
   @Override
   public void report(StageReport report) {
-    List<String> names = leader.rollout().pods().stream().filter(leader::leads).map(Pod::name).sorted().limit(MOST_IN_STATUS).toList();
+    List<String> names =
+        leader.rollout().pods().stream()
+            .filter(leader::leads)
+            .map(Pod::name)
+            .sorted()
+            .limit(MOST_IN_STATUS)
+            .toList();
     if (!names.isEmpty() && leader.rollout().awaitsWord()) {
       report.leader = String.join(", ", names);
     }

@@ -1,21 +1,23 @@
 package dev.refloat.feature.leader;
 
-import java.util.List;
-import java.util.stream.Stream;
-import dev.refloat.gate.Candidate;
-import dev.refloat.core.RolloutContext;
-import dev.refloat.workload.Child;
-import dev.refloat.core.status.Reports;
-import dev.refloat.gate.Candidates;
-import java.util.Optional;
-import dev.refloat.gate.SetRollout;
 import dev.refloat.api.Warning;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.status.Reports;
+import dev.refloat.gate.Candidate;
+import dev.refloat.gate.Candidates;
+import dev.refloat.gate.SetRollout;
+import dev.refloat.workload.Child;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Warns where the leader cannot go last, or cannot hand over. */
 public final class LeaderWarning implements Reports {
   @Override
   public Stream<Warning> warnings(RolloutContext context, Child set) {
-    if (context.options().rollout().leader().isEmpty() || !set.observed() || !context.desired().appliedTo(set)) {
+    if (context.options().rollout().leader().isEmpty()
+        || !set.observed()
+        || !context.desired().appliedTo(set)) {
       return Stream.empty();
     }
     return yielding(SetRollout.of(context, set)).map(Warning.Cause.OrderNotKept::saying).stream();
@@ -28,7 +30,11 @@ public final class LeaderWarning implements Reports {
       return Optional.empty();
     }
     String start =
-        "Pod " + ready.get(0).pod().name() + " of " + rollout.context().title() + " leads, and goes ";
+        "Pod "
+            + ready.get(0).pod().name()
+            + " of "
+            + rollout.context().title()
+            + " leads, and goes ";
     if (!ready.stream().map(Candidate::pod).allMatch(rollout::goesLast)) {
       return Optional.of(
           start
@@ -38,7 +44,8 @@ public final class LeaderWarning implements Reports {
                   : "its zone must be finished first."));
     }
     return rollout
-        .stage(LeaderProgress.class).filter(progress -> progress.lacksSuccessor() && rollout.ordinals().down().isEmpty())
+        .stage(LeaderProgress.class)
+        .filter(progress -> progress.lacksSuccessor() && rollout.ordinals().down().isEmpty())
         .map(any -> start + "with no handover: no updated pod could take over.");
   }
 }

@@ -1,10 +1,10 @@
 package dev.refloat.feature.leader;
 
+import dev.refloat.core.Objection;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Preparation;
-import java.util.Optional;
 import dev.refloat.gate.SetRollout;
-import dev.refloat.core.Objection;
+import java.util.Optional;
 
 /** Just before a Ready pod goes, asks who leads. If that pod does, it must hand over first. */
 public final class StepDown implements Preparation {
@@ -12,14 +12,24 @@ public final class StepDown implements Preparation {
 
   @Override
   public Optional<Objection> pending(Candidate candidate, SetRollout rollout) {
-    return rollout.stage(LeaderProgress.class).filter(progress -> progress.concerns(candidate) && RULE.check(candidate, rollout).isEmpty()).flatMap(progress -> progress.before(candidate.pod()));
+    return rollout
+        .stage(LeaderProgress.class)
+        .filter(
+            progress -> progress.concerns(candidate) && RULE.check(candidate, rollout).isEmpty())
+        .flatMap(progress -> progress.before(candidate.pod()));
   }
 
-  /** The leader is looked for once more before each pod. That is no change of turn, unless it fails. */
+  /**
+   * The leader is looked for once more before each pod. That is no change of turn, unless it fails.
+   */
   @Override
-  public boolean keepsTurn(Objection objection) { return !objection.lasting(); }
+  public boolean keepsTurn(Objection objection) {
+    return !objection.lasting();
+  }
 
   /** Users know both as one rule. */
   @Override
-  public String name() { return RULE.name(); }
+  public String name() {
+    return RULE.name();
+  }
 }

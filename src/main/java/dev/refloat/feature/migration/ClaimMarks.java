@@ -1,11 +1,10 @@
 package dev.refloat.feature.migration;
 
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
 import dev.refloat.workload.render.MetadataChange;
-
-import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;

@@ -1,16 +1,14 @@
 package dev.refloat.feature.migration;
 
+import dev.refloat.api.Reason;
 import dev.refloat.core.Action;
 import dev.refloat.gate.Candidate;
-import dev.refloat.gate.WhileStopped;
-import java.util.Optional;
-
-import dev.refloat.api.Reason;
 import dev.refloat.gate.Cause;
 import dev.refloat.gate.SetRollout;
+import dev.refloat.gate.WhileStopped;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A claim is to be replaced by a copy. A broken pod gets a new template first, which may be its
@@ -41,7 +39,10 @@ public final class ClaimMoves implements Cause, WhileStopped {
     return true;
   }
 
-/** The finalizer keeps the pod's name taken, so that its controller waits for the final copy. */
-@Override
-public Optional<Action.Write> keepStopped(Candidate candidate) { return Optional.of(MoveWrites.holdPod(candidate.pod().meta(), true)).filter(any -> candidate.cause().movesData() && !MoveWrites.isHeld(candidate.pod())); }
+  /** The finalizer keeps the pod's name taken, so that its controller waits for the final copy. */
+  @Override
+  public Optional<Action.Write> keepStopped(Candidate candidate) {
+    return Optional.of(MoveWrites.holdPod(candidate.pod().meta(), true))
+        .filter(any -> candidate.cause().movesData() && !MoveWrites.isHeld(candidate.pod()));
+  }
 }

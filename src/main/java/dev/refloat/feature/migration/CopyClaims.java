@@ -1,14 +1,12 @@
 package dev.refloat.feature.migration;
 
 import dev.refloat.api.EventReason;
-import dev.refloat.kube.ApiType;
-
 import dev.refloat.core.Action;
+import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.ClaimTemplate;
-
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
@@ -37,7 +35,8 @@ record CopyClaims(Swap swap) {
             .filter(any -> held.isEmpty())
             .map(
                 words ->
-                    mover.sweepCopies(Optional.empty())
+                    mover
+                        .sweepCopies(Optional.empty())
                         .filter(sweep -> !sweep.waits())
                         .orElse(mover.held(words)))
             .or(() -> swap.firstOf(move -> swap.volumes().retain(move.oldVolume())))
@@ -152,7 +151,8 @@ record CopyClaims(Swap swap) {
     if (!held.stopped() && (held.lostWithNode() || mover.onLostNode(held))) {
       return Optional.of("node " + held.node() + " is lost");
     }
-    return mover.lostNodeOfCopy()
+    return mover
+        .lostNodeOfCopy()
         .map(node -> "node " + node + " is lost")
         .or(
             () ->
@@ -181,7 +181,8 @@ record CopyClaims(Swap swap) {
         move.asWanted().next(move.next(), mover.workload().label()).atLeast(size(move));
     return Optional.of(
         mover.take(
-            new Action.Create(ApiType.CLAIM, placement().placed(target, swap.original(move).orElseThrow())),
+            new Action.Create(
+                ApiType.CLAIM, placement().placed(target, swap.original(move).orElseThrow())),
             "creating claim " + move.next()));
   }
 
@@ -215,7 +216,8 @@ record CopyClaims(Swap swap) {
       return mover.awaitStop(held.get());
     }
     if (swap.otherUser().isPresent()) {
-      return mover.sweepCopies(Optional.empty())
+      return mover
+          .sweepCopies(Optional.empty())
           .orElse(
               mover.held(
                   "pod "
@@ -246,7 +248,8 @@ record CopyClaims(Swap swap) {
                     move.copiedTo(
                         swap.next(move).orElseThrow(),
                         marks(move),
-                        mover.storage()
+                        mover
+                            .storage()
                             .volume(move.oldVolume())
                             .map(swap.volumes()::policyByHand)
                             .orElse("")))

@@ -1,12 +1,10 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.gate.Preparation;
-
 import dev.refloat.core.Action;
 import dev.refloat.core.Objection;
 import dev.refloat.gate.Candidate;
+import dev.refloat.gate.Preparation;
 import dev.refloat.gate.SetRollout;
-
 import java.util.Optional;
 
 /**
@@ -19,13 +17,10 @@ public final class CopyIsReady implements Preparation {
     if (!candidate.cause().movesData() || !rollout.underWay()) {
       return Optional.empty();
     }
-    Optional<String> obstacle =
-        SwapStart.beforeHold(rollout.context(), candidate.pod());
+    Optional<String> obstacle = SwapStart.beforeHold(rollout.context(), candidate.pod());
     // No copy is made for a pod that may turn out not to be the next.
     boolean undecided =
-        candidate.ready()
-            && rollout.promotion().isEmpty()
-            && rollout.orderUndecided();
+        candidate.ready() && rollout.promotion().isEmpty() && rollout.orderUndecided();
     return obstacle
         .filter(any -> !undecided)
         .map(words -> Objection.passing(words).asking(Optional.empty()));

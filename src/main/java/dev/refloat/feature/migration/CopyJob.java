@@ -1,26 +1,24 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.core.Wait;
-import dev.refloat.api.StatusMessage;
-import dev.refloat.core.Act;
-import dev.refloat.core.Pace;
-import dev.refloat.core.Writes;
+import static java.util.stream.Collectors.joining;
 
 import dev.refloat.api.HelperPodsSpec;
 import dev.refloat.api.Meta;
+import dev.refloat.api.StatusMessage;
 import dev.refloat.api.StorageSpec;
 import dev.refloat.api.Text;
+import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
+import dev.refloat.core.Pace;
+import dev.refloat.core.Wait;
+import dev.refloat.core.Writes;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Fault;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.MetadataChange;
 import dev.refloat.workload.render.PodTemplate;
-
-import static java.util.stream.Collectors.joining;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -33,16 +31,24 @@ import java.util.stream.Stream;
  * @param last whether nothing writes any more, and the two sides are to be compared
  */
 record CopyJob(
-    DataMover mover, Meta record, PodTemplate template, String podName, List<Pair> pairs, boolean last) {
+    DataMover mover,
+    Meta record,
+    PodTemplate template,
+    String podName,
+    List<Pair> pairs,
+    boolean last) {
   /** For a volume to come, or an image. */
   private static final Duration TO_START = Duration.ofSeconds(30);
 
   private static final Duration BETWEEN_TRIES = Duration.ofMinutes(2);
 
-  /** More passes would only take the processor from the copy. Once it ends, the kubelet needs a second to end its pod anyway. */
-private static final Pace WHILE_A_FINAL_COPY_RUNS = Pace.steady(Duration.ofMillis(600));
+  /**
+   * More passes would only take the processor from the copy. Once it ends, the kubelet needs a
+   * second to end its pod anyway.
+   */
+  private static final Pace WHILE_A_FINAL_COPY_RUNS = Pace.steady(Duration.ofMillis(600));
 
-/** One claim to another. The template names the container. */
+  /** One claim to another. The template names the container. */
   record Pair(String template, Claim source, Claim target) {}
 
   /** Whether the copy is done, on its way, or has failed. */
@@ -96,14 +102,13 @@ private static final Pace WHILE_A_FINAL_COPY_RUNS = Pace.steady(Duration.ofMilli
         .orElseGet(
             () ->
                 new Running(
-                    mover.nudge(run.pod(), pairs.get(0).target())
+                    mover
+                        .nudge(run.pod(), pairs.get(0).target())
                         .orElseGet(
                             () ->
                                 last
                                     ? mover.awaitBriskly(
-                                        doing,
-                                        run.meta().created(),
-                                        WHILE_A_FINAL_COPY_RUNS)
+                                        doing, run.meta().created(), WHILE_A_FINAL_COPY_RUNS)
                                     : mover.await(doing + waitsFor(run.pod())))));
   }
 
@@ -111,7 +116,8 @@ private static final Pace WHILE_A_FINAL_COPY_RUNS = Pace.steady(Duration.ofMilli
   MoveStep retry(Failed failed) {
     Optional<CopyRun> over =
         failed.run().filter(run -> run.refusal().isPresent() || !run.ends().isEmpty());
-    StatusMessage held = mover.stalled(
+    StatusMessage held =
+        mover.stalled(
             failed.words()
                 + ". It is tried again."
                 + over.map(
@@ -125,7 +131,9 @@ private static final Pace WHILE_A_FINAL_COPY_RUNS = Pace.steady(Duration.ofMilli
     return over.filter(run -> mover.olderThan(run.pod().since(), BETWEEN_TRIES))
         .map(
             run ->
-                new MoveStep(new Act(Writes.deleteHelpers(List.of(run.meta()), List.of()), held), true)).orElse(new MoveStep(new Wait(held), true));
+                new MoveStep(
+                    new Act(Writes.deleteHelpers(List.of(run.meta()), List.of()), held), true))
+        .orElse(new MoveStep(new Wait(held), true));
   }
 
   private State start(CopyPod pod, String doing) {
@@ -149,7 +157,8 @@ private static final Pace WHILE_A_FINAL_COPY_RUNS = Pace.steady(Duration.ofMilli
   private State afterFailure(Pair pair, CopyRun.End end, CopyRun run) {
     Optional<Volume> target = mover.storage().volume(pair.target().volumeName());
     boolean same =
-        mover.storage()
+        mover
+            .storage()
             .volume(pair.source().volumeName())
             .filter(source -> target.filter(source::sameStorageAs).isPresent())
             .isPresent();
@@ -180,12 +189,14 @@ private static final Pace WHILE_A_FINAL_COPY_RUNS = Pace.steady(Duration.ofMilli
     }
     boolean unscheduled = run.node().isEmpty();
     Optional<String> noNode =
-        mover.topology()
+        mover
+            .topology()
             .noNodeFor(claims(), template)
             .filter(any -> unscheduled && run.visiblyBroken());
     // A pod that is down is worth a short wait for its node, since to give up costs another
     // restart.
-    if (!mover.olderThan(run.meta().created(), patience(run)) && (noNode.isEmpty() || podIsDown())) {
+    if (!mover.olderThan(run.meta().created(), patience(run))
+        && (noNode.isEmpty() || podIsDown())) {
       return Optional.empty();
     }
     if (noNode.isPresent()) {
@@ -233,7 +244,8 @@ private static final Pace WHILE_A_FINAL_COPY_RUNS = Pace.steady(Duration.ofMilli
     }
     boolean mayGetNode = own().isEmpty() && run.trouble().startsWith("cannot be scheduled");
     if (run.fault().isEmpty() || mayGetNode) {
-      return mover.desired()
+      return mover
+          .desired()
           .map(desired -> desired.workload().options().progressDeadline())
           .orElse(BETWEEN_TRIES);
     }
@@ -324,7 +336,8 @@ private static final Pace WHILE_A_FINAL_COPY_RUNS = Pace.steady(Duration.ofMilli
   }
 
   private StorageSpec storage() {
-    return mover.desired()
+    return mover
+        .desired()
         .map(desired -> desired.workload().options().storage())
         .orElse(StorageSpec.NONE);
   }
@@ -333,7 +346,8 @@ private static final Pace WHILE_A_FINAL_COPY_RUNS = Pace.steady(Duration.ofMilli
     return new CopyPod.Settings(
         mover.storage().copyImage().orElse(""),
         storage().keepOwners(),
-        mover.desired()
+        mover
+            .desired()
             .map(desired -> desired.workload().options().helperPods())
             .orElse(HelperPodsSpec.NONE));
   }

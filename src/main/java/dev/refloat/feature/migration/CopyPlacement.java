@@ -6,7 +6,6 @@ import dev.refloat.workload.Pod;
 import dev.refloat.workload.StorageClass;
 import dev.refloat.workload.Topology;
 import dev.refloat.workload.render.PodTemplate;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -36,7 +35,8 @@ record CopyPlacement(DataMover mover, PodTemplate template, String podName) {
   /** A class that does not wait for a pod would pick a zone by the claim's name. */
   NewClaim placed(NewClaim target, Claim source) {
     boolean immediate =
-        mover.storage()
+        mover
+            .storage()
             .storageClass(target.storageClass())
             .filter(StorageClass::immediate)
             .isPresent();
@@ -85,7 +85,8 @@ record CopyPlacement(DataMover mover, PodTemplate template, String podName) {
       }
     }
     Stream.concat(
-            mover.context().snapshot().claims().stream(), mover.storage().claims().values().stream())
+            mover.context().snapshot().claims().stream(),
+            mover.storage().claims().values().stream())
         .filter(
             claim -> topology.tied(claim.volumeName()) && isOfPodlessMember(claim.meta().name()))
         .forEach(claim -> places.add(topology.reaching(List.of(claim.volumeName()))));

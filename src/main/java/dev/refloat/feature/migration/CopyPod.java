@@ -1,5 +1,11 @@
 package dev.refloat.feature.migration;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.HelperPodsSpec;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
@@ -12,13 +18,6 @@ import dev.refloat.task.HelperPod;
 import dev.refloat.task.HelperResources;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.ResourceOwner;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,17 +1,15 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.core.read.TransferProgress;
-
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.refloat.api.StorageStatus;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.read.TransferProgress;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;

@@ -1,10 +1,9 @@
 package dev.refloat.feature.migration;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Text;
 import dev.refloat.workload.Pod;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;

@@ -1,8 +1,7 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
 import java.util.List;
 import java.util.Optional;
 

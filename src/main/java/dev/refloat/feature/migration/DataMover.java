@@ -1,28 +1,26 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.core.Wait;
-import dev.refloat.core.Act;
-import dev.refloat.api.RolloutStatus;
-import dev.refloat.core.Pace;
 import dev.refloat.api.EventReason;
-import dev.refloat.core.Persist;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Notice;
 import dev.refloat.api.Reason;
+import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.StatusMessage;
+import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.DesiredState;
+import dev.refloat.core.Pace;
+import dev.refloat.core.Persist;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Wait;
+import dev.refloat.core.Writes;
 import dev.refloat.task.HelperOwner;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Topology;
 import dev.refloat.workload.render.MetadataChange;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -30,15 +28,16 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** The set whose data moves, with or without its resource, and the words for what happens to it.
+/**
+ * The set whose data moves, with or without its resource, and the words for what happens to it.
  *
  * @param blocker the rule that status names meanwhile, if the gate waits for this move
  */
 record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker) {
-/** For a wait that adds to a pod's downtime. */
-private static final Pace WHILE_A_POD_IS_HELD = Pace.steady(Duration.ofMillis(150));
+  /** For a wait that adds to a pod's downtime. */
+  private static final Pace WHILE_A_POD_IS_HELD = Pace.steady(Duration.ofMillis(150));
 
-/**
+  /**
    * A pod that is down for longer has a large copy to wait for, and a moment more does not count.
    */
   private static final Duration BRISK = Duration.ofMinutes(2);
@@ -46,11 +45,15 @@ private static final Pace WHILE_A_POD_IS_HELD = Pace.steady(Duration.ofMillis(15
   /** How long a move waits for a node, while a pod may be down for it. */
   static final Duration FOR_A_NODE = Duration.ofSeconds(30);
 
-  DataMover(RolloutContext context) { this(context, Optional.empty()); }
+  DataMover(RolloutContext context) {
+    this(context, Optional.empty());
+  }
 
-Optional<DesiredState> desired() { return context.ifResource(); }
+  Optional<DesiredState> desired() {
+    return context.ifResource();
+  }
 
-Topology topology() {
+  Topology topology() {
     return context.snapshot().topology();
   }
 
@@ -96,9 +99,11 @@ Topology topology() {
 
   StatusMessage migrating(String words) {
     return Reason.Migrating.saying(
-        "The data of " + context.title() + " is being moved: " + words + ".").blockedBy(blocker); }
+            "The data of " + context.title() + " is being moved: " + words + ".")
+        .blockedBy(blocker);
+  }
 
-MoveStep take(Action.Write step, String words, Notice... events) {
+  MoveStep take(Action.Write step, String words, Notice... events) {
     return context
         .refusal(step)
         .map(
@@ -112,9 +117,9 @@ MoveStep take(Action.Write step, String words, Notice... events) {
         .orElse(new MoveStep(new Act(step, migrating(words), events), true));
   }
 
-
-MoveStep take(Action.Write step, String words, EventReason event) { return take(step, words, event.saying(migrating(words).message())); }
-
+  MoveStep take(Action.Write step, String words, EventReason event) {
+    return take(step, words, event.saying(migrating(words).message()));
+  }
 
   MoveStep await(String words) {
     return new MoveStep(new Wait(migrating(words)), true);
@@ -125,18 +130,28 @@ MoveStep take(Action.Write step, String words, EventReason event) { return take(
     return awaitBriskly(words, since, WHILE_A_POD_IS_HELD);
   }
 
+  MoveStep awaitBriskly(String words, Instant since, Pace pace) {
+    return new MoveStep(
+        new Wait(migrating(words), olderThan(since, BRISK) ? Pace.USUAL : pace), true);
+  }
 
-MoveStep awaitBriskly(String words, Instant since, Pace pace) { return new MoveStep(new Wait(migrating(words), olderThan(since, BRISK) ? Pace.USUAL : pace), true); }
+  MoveStep held(String words) {
+    return new MoveStep(new Wait(stalled(words)), true);
+  }
 
+  StatusMessage stalled(String words) {
+    return Reason.MigrationHeld.saying(
+            "The data of " + context.title() + " cannot be moved: " + words + ".")
+        .blockedBy(blocker);
+  }
 
-
-MoveStep held(String words) { return new MoveStep(new Wait(stalled(words)), true); }
-
-StatusMessage stalled(String words) { return Reason.MigrationHeld.saying("The data of " + context.title() + " cannot be moved: " + words + ".").blockedBy(blocker); }
-
-/** Status must have {@code storage} before a record is made, since only then is the record looked for. */
-MoveStep persist(String words) { return new MoveStep(new Persist(migrating(words)), true); }
-
+  /**
+   * Status must have {@code storage} before a record is made, since only then is the record looked
+   * for.
+   */
+  MoveStep persist(String words) {
+    return new MoveStep(new Persist(migrating(words)), true);
+  }
 
   MoveStep note(MigrationRecord record, MigrationPlan plan, String words) {
     return take(noting(record, plan), words);

@@ -1,10 +1,9 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.api.Meta;
-import dev.refloat.workload.render.ClaimTemplate;
-
 import static java.util.stream.Collectors.joining;
 
+import dev.refloat.api.Meta;
+import dev.refloat.workload.render.ClaimTemplate;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;

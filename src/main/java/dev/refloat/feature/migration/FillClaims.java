@@ -1,21 +1,19 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.kube.ApiType;
-import dev.refloat.core.Ask;
 import dev.refloat.api.EventReason;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Workload;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
+import dev.refloat.core.Ask;
 import dev.refloat.core.DesiredState;
+import dev.refloat.core.Writes;
+import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.MetadataChange;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -45,7 +43,8 @@ record FillClaims(DataMover mover) {
                   Writes.labelClaims(
                       Map.of(
                           claim.meta(),
-                          MetadataChange.ofAnnotation(MoveKeys.SOURCE_REUSED, Optional.of("true")))),
+                          MetadataChange.ofAnnotation(
+                              MoveKeys.SOURCE_REUSED, Optional.of("true")))),
                   "the source of claim " + claim.meta().name() + " is in use again"));
     }
     List<FillTargets.Target> targets = all.unfilled();
@@ -92,7 +91,8 @@ record FillClaims(DataMover mover) {
             .collect(
                 Collectors.partitioningBy(
                     target ->
-                        mover.storage()
+                        mover
+                            .storage()
                             .pod(target.pod())
                             .filter(pod -> pod.meta().deleting() && MoveWrites.isHeld(pod))
                             .isPresent()));
@@ -177,7 +177,8 @@ record FillClaims(DataMover mover) {
     return claim.meta().annotation(MoveKeys.COPY_NODE).isEmpty()
         ? !claim.meta().flagged(MoveKeys.FIRST_COPY)
         : mover.desired().isPresent()
-            && new CopyPlacement(mover, all().wanted().template(), target.pod()).isLeftBehind(claim);
+            && new CopyPlacement(mover, all().wanted().template(), target.pod())
+                .isLeftBehind(claim);
   }
 
   private Optional<MoveStep> tidy(
@@ -198,12 +199,14 @@ record FillClaims(DataMover mover) {
                   new FillSources(mover, record)
                       .claim(target.source())
                       .flatMap(found -> mover.storage().volume(found.volumeName()));
-              return mover.sweepCopies(Optional.empty())
+              return mover
+                  .sweepCopies(Optional.empty())
                   .orElseGet(
                       () ->
                           claim.meta().deleting()
                               ? mover.await("waiting for claim " + target.name() + " to go")
-                              : new VolumeSteps(mover, mover.context().now()).discard(claim, source));
+                              : new VolumeSteps(mover, mover.context().now())
+                                  .discard(claim, source));
             });
   }
 
@@ -214,7 +217,8 @@ record FillClaims(DataMover mover) {
     }
     // The right to delete is for targets that a revert leaves unfilled.
     Optional<Action.DryRun> right =
-        mover.storage()
+        mover
+            .storage()
             .claim(needed.get(0).source())
             .map(source -> new Action.DryRun(MoveWrites.deleteClaim(source.meta())));
     if (right.filter(dryRun -> !mover.context().answers().containsKey(dryRun)).isPresent()) {
@@ -227,8 +231,11 @@ record FillClaims(DataMover mover) {
     return workload.status().storage() == null
         ? mover.persist(words)
         : mover.take(
-            MoveWrites.createRecord(mover.namespace(), MigrationPlan.filling(
-                    workload.meta().name(), FillSources.of(mover, needed), mover.context().now()), all().wanted().selector()),
+            MoveWrites.createRecord(
+                mover.namespace(),
+                MigrationPlan.filling(
+                    workload.meta().name(), FillSources.of(mover, needed), mover.context().now()),
+                all().wanted().selector()),
             words,
             EventReason.MigrationStarted);
   }
@@ -253,7 +260,9 @@ record FillClaims(DataMover mover) {
     NewClaim sized =
         isLowered(target.source(), claim) ? marked : marked.atLeast(source.get().largestBytes());
     return mover.take(
-        new Action.Create(ApiType.CLAIM, new CopyPlacement(mover, all().wanted().template(), target.pod())
+        new Action.Create(
+            ApiType.CLAIM,
+            new CopyPlacement(mover, all().wanted().template(), target.pod())
                 .placed(sized, source.get())),
         "creating claim " + target.name());
   }
@@ -272,7 +281,8 @@ record FillClaims(DataMover mover) {
     Optional<Pod> pod = pod(ofPod);
     if (pod.filter(found -> found.claims().contains(first.name())).isPresent()) {
       return Optional.of(
-          mover.sweepCopies(Optional.empty())
+          mover
+              .sweepCopies(Optional.empty())
               .orElse(
                   mover.held(
                       "pod "
@@ -296,7 +306,8 @@ record FillClaims(DataMover mover) {
     }
     if (pod.isPresent() || (mover.wants(first.pod()) && !inSet(first))) {
       return Optional.of(
-          mover.sweepCopies(Optional.empty())
+          mover
+              .sweepCopies(Optional.empty())
               .or(() -> pod.filter(mover::onLostNode).map(mover::awaitLostNode))
               .orElse(mover.await("waiting for pod " + first.pod() + " to return")));
     }
@@ -306,7 +317,8 @@ record FillClaims(DataMover mover) {
   private boolean isAskedFor(String pod) {
     int ordinal = mover.context().snapshot().ordinal(pod).orElseThrow();
     return mover.wants(pod)
-        || mover.desired()
+        || mover
+            .desired()
             .map(DesiredState::wanted)
             .filter(
                 wanted ->
@@ -331,20 +343,25 @@ record FillClaims(DataMover mover) {
     FillTargets.Target first = ofPod.get(0);
     // A recreate that brings the template. Its record lasts until the pods that it owns are gone.
     Optional<RecreateRecord> bringing =
-        mover.context()
+        mover
+            .context()
             .snapshot()
             .record()
             .filter(found -> found.replacement().claimTemplateNames().contains(first.template()));
     if (!inSet(first)) {
       return bringing
               .filter(
-                  found -> mover.set().filter(set -> !set.uid().equals(found.old().uid())).isEmpty())
+                  found ->
+                      mover.set().filter(set -> !set.uid().equals(found.old().uid())).isEmpty())
               .isPresent()
           ? mover.await("waiting for the recreate").sharing()
-          : mover.sweepCopies(Optional.empty()).orElseGet(() -> mover.lift(pod, mover.claimsOf(pod)));
+          : mover
+              .sweepCopies(Optional.empty())
+              .orElseGet(() -> mover.lift(pod, mover.claimsOf(pod)));
     }
     boolean reverted =
-        mover.desired()
+        mover
+            .desired()
             .filter(
                 desired ->
                     !ClaimTemplate.names(desired.wanted().claimTemplates())

@@ -1,13 +1,11 @@
 package dev.refloat.feature.migration;
 
 import dev.refloat.api.EventReason;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Meta;
+import dev.refloat.core.Writes;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.render.MetadataChange;
 import dev.refloat.workload.render.PodTemplate;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +18,10 @@ import java.util.stream.Stream;
  * The first or the final copy for the claims of one pod under {@code copyFrom}, and their marks.
  */
 record FillCopy(
-    DataMover mover, MigrationRecord record, List<FillTargets.Target> targets, PodTemplate template) {
+    DataMover mover,
+    MigrationRecord record,
+    List<FillTargets.Target> targets,
+    PodTemplate template) {
   private FillSources sources() {
     return new FillSources(mover, record);
   }
@@ -77,7 +78,8 @@ record FillCopy(
                     Optional.of("another StatefulSet")
                         .filter(any -> mover.storage().wantedElsewhere(source)));
     if (user.isPresent()) {
-      return Optional.of(mover.await("waiting for " + user.get() + " to let go of claim " + source));
+      return Optional.of(
+          mover.await("waiting for " + user.get() + " to let go of claim " + source));
     }
     Optional<String> gone =
         Optional.of(source)
@@ -118,7 +120,8 @@ record FillCopy(
                     .map(volumes::policyByHand)
                     .flatMap(
                         policy ->
-                            mover.storage()
+                            mover
+                                .storage()
                                 .volume(target.claim().orElseThrow().volumeName())
                                 .flatMap(copy -> volumes.carryPolicy(copy, policy)))
                     .stream())
@@ -141,7 +144,8 @@ record FillCopy(
     for (FillTargets.Target target : targets) {
       Meta source = source(target).meta();
       if (!source.annotation(MoveKeys.COPIED_TO).equals(Optional.of(target.name()))) {
-        marks.put(source, MetadataChange.ofAnnotation(MoveKeys.COPIED_TO, Optional.of(target.name())));
+        marks.put(
+            source, MetadataChange.ofAnnotation(MoveKeys.COPIED_TO, Optional.of(target.name())));
       }
       marks.put(target.claim().orElseThrow().meta(), filled(target, source));
     }
@@ -157,7 +161,12 @@ record FillCopy(
             .map(set -> set.selector().matchLabels().keySet())
             .orElse(Set.of());
     Map<String, Optional<String>> annotations = new TreeMap<>();
-    Stream.of(MoveKeys.COPY_FROM, MoveKeys.FIRST_COPY, MoveKeys.COPY_SPEC, MoveKeys.COPY_NODE, MoveKeys.COPY_AS)
+    Stream.of(
+            MoveKeys.COPY_FROM,
+            MoveKeys.FIRST_COPY,
+            MoveKeys.COPY_SPEC,
+            MoveKeys.COPY_NODE,
+            MoveKeys.COPY_AS)
         .forEach(key -> annotations.put(key, Optional.empty()));
     annotations.put(MoveKeys.COPIED_FROM, Optional.of(target.source()));
     Claim claim = target.claim().orElseThrow();

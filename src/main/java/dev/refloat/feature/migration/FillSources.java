@@ -1,7 +1,6 @@
 package dev.refloat.feature.migration;
 
 import dev.refloat.workload.Claim;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -104,13 +103,15 @@ record FillSources(DataMover mover, MigrationRecord record) {
   }
 
   private Optional<Claim> claim(MigrationPlan.Source source) {
-    return mover.storage()
+    return mover
+        .storage()
         .claim(source.claim())
         .filter(claim -> claim.meta().uid().equals(source.uid()));
   }
 
   private boolean isMadeAnew(MigrationPlan.Source source) {
-    return mover.storage()
+    return mover
+        .storage()
         .claim(source.name())
         .filter(claim -> !claim.volumeName().equals(source.volume()))
         .isPresent();
@@ -119,7 +120,8 @@ record FillSources(DataMover mover, MigrationRecord record) {
   private boolean isGivenUp(MigrationPlan.Source source) {
     boolean savedOrGone =
         !source.claim().equals(source.name())
-            || mover.storage()
+            || mover
+                .storage()
                 .volumes()
                 .filter(read -> !read.containsKey(source.volume()))
                 .isPresent();
@@ -174,7 +176,8 @@ record FillSources(DataMover mover, MigrationRecord record) {
               retired.map(claim -> MigrationPlan.Source.of(source.name(), claim, mover.retry())),
               "claim " + name + " has the data of " + source.name()));
     }
-    return mover.sweepCopies(Optional.empty())
+    return mover
+        .sweepCopies(Optional.empty())
         .filter(
             any ->
                 mover.storage().copies().stream()
@@ -182,7 +185,8 @@ record FillSources(DataMover mover, MigrationRecord record) {
         .or(() -> retired.map(volumes()::awaitBound))
         .or(
             () ->
-                mover.storage()
+                mover
+                    .storage()
                     .volume(source.volume())
                     .filter(volume -> volume.retained() && !volume.meta().deleting())
                     .filter(

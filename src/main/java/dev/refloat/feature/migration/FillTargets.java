@@ -5,7 +5,6 @@ import dev.refloat.task.HelperOwner;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.render.ClaimTemplate;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -44,13 +43,15 @@ public record FillTargets(RolloutContext context) {
   Map<String, String> asked() {
     Map<String, String> asked =
         new TreeMap<>(
-            context.ifResource()
+            context
+                .ifResource()
                 .map(wanted -> wanted.workload().options().storage().copyFrom())
                 .orElse(Map.of()));
     asked
         .keySet()
         .retainAll(
-            context.ifResource()
+            context
+                .ifResource()
                 .map(wanted -> ClaimTemplate.names(wanted.wanted().claimTemplates()))
                 .orElse(List.of()));
     return asked;
@@ -80,7 +81,9 @@ public record FillTargets(RolloutContext context) {
           .annotation(MoveKeys.COPY_FROM)
           .filter(
               any ->
-                  HelperOwner.ofSet(set).label().equals(claim.meta().labels().get(MoveKeys.COPY_FOR))
+                  HelperOwner.ofSet(set)
+                          .label()
+                          .equals(claim.meta().labels().get(MoveKeys.COPY_FOR))
                       && name.endsWith("-" + pod))
           .ifPresent(
               source ->
@@ -175,14 +178,16 @@ public record FillTargets(RolloutContext context) {
 
   NewClaim asTemplateAsks(Target target) {
     Child wanted = wanted();
-    return NewClaim.ofTemplate(wanted, 
+    return NewClaim.ofTemplate(
+        wanted,
         ClaimTemplate.named(wanted.claimTemplates(), target.template()).orElseThrow(),
         target.pod());
   }
 
   /** The set as the resource asks for it, or else as it is. */
   Child wanted() {
-    return context.ifResource()
+    return context
+        .ifResource()
         .map(state -> Child.fresh(state.workload().meta(), state.wanted(), 0))
         .or(new DataMover(context)::set)
         .orElseThrow();
@@ -241,7 +246,8 @@ public record FillTargets(RolloutContext context) {
   /** Why the sources are not as a fill needs them. */
   Optional<String> problem() {
     for (Map.Entry<String, String> entry :
-        context.ifResource()
+        context
+            .ifResource()
             .map(wanted -> wanted.workload().options().storage().copyFrom())
             .orElse(Map.of())
             .entrySet()) {
@@ -265,7 +271,9 @@ public record FillTargets(RolloutContext context) {
                       ? first
                       : Math.min(
                           sources.last(),
-                          first + context.ifResource().orElseThrow().wanted().replicas().orElse(1) - 1))
+                          first
+                              + context.ifResource().orElseThrow().wanted().replicas().orElse(1)
+                              - 1))
               .filter(
                   ordinal ->
                       !sources.contains(ordinal) && storage().claim(own + "-" + ordinal).isEmpty())

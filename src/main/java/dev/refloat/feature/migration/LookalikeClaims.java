@@ -8,7 +8,6 @@ import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.ClaimTemplate;
-
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -17,9 +16,9 @@ import java.util.Map;
 /** Finds unused claims that may be a workload's own under an earlier name. */
 record LookalikeClaims(Api api, Snapshot owners) {
   /** Their names. */
-record Found(List<String> claims) {}
+  record Found(List<String> claims) {}
 
-/** Of the claims that have the selector's labels. */
+  /** Of the claims that have the selector's labels. */
   List<String> among(List<Claim> selected, List<Pod> pods) {
     List<String> templates =
         owners

@@ -1,17 +1,14 @@
 package dev.refloat.feature.migration;
 
 import dev.refloat.core.Act;
-import dev.refloat.core.Assessment;
-import dev.refloat.core.Phase;
-
 import dev.refloat.core.Action;
+import dev.refloat.core.Assessment;
 import dev.refloat.core.Outcome;
+import dev.refloat.core.Phase;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * Data follows its claim template. At each moment a complete copy is on a volume that nothing will
@@ -32,36 +29,70 @@ import java.util.function.Supplier;
  * copyFrom}.
  */
 public final class Migration implements Phase {
-/** A step that keeps no edit waiting lets the later phases go first. */
-@Override
-public Optional<Outcome> next(RolloutContext context) {
-  DataMover mover = new DataMover(context);
-  return isUnderWay(mover) ? next(mover).filter(step -> step.exclusive() || !step.waits()).map(MoveStep::outcome) : Optional.empty();
-}
+  /** A step that keeps no edit waiting lets the later phases go first. */
+  @Override
+  public Optional<Outcome> next(RolloutContext context) {
+    DataMover mover = new DataMover(context);
+    return isUnderWay(mover)
+        ? next(mover).filter(step -> step.exclusive() || !step.waits()).map(MoveStep::outcome)
+        : Optional.empty();
+  }
 
-/** Status tells of the move, unless another hold says more than a move that is merely on its way. */
-@Override
-public Optional<Outcome> whenLaterPhasesWait(RolloutContext context, Assessment theirs) {
-  DataMover mover = new DataMover(context);
-  if (!isUnderWay(mover)) { return Optional.empty(); }
-  Optional<MoveStep> own = next(mover);
-  if (context.ifResource().isEmpty()) { return Optional.of(own.orElseGet(() -> mover.await("waiting for its pods to go")).outcome()); }
-  // The gate had let this pod go, and no longer does.
-  Optional<Pod> kept = mover.storage().record().flatMap(record -> mover.storage().pod(record.plan().pod())).filter(pod -> MoveWrites.isHeld(pod) && !pod.meta().deleting() && !theirs.keepsTurn());
-  if (kept.isPresent()) { return Optional.of(mover.lift(kept.get(), List.of()).outcome()); }
-  if (!theirs.status().ready() && mover.set().filter(set -> MoveAndRollout.editGoesFirst(context, set)).isPresent()) { return Optional.empty(); }
-  return own.filter(step -> !theirs.status().stalls() || step.stalls()).map(MoveStep::outcome);
-}
+  /**
+   * Status tells of the move, unless another hold says more than a move that is merely on its way.
+   */
+  @Override
+  public Optional<Outcome> whenLaterPhasesWait(RolloutContext context, Assessment theirs) {
+    DataMover mover = new DataMover(context);
+    if (!isUnderWay(mover)) {
+      return Optional.empty();
+    }
+    Optional<MoveStep> own = next(mover);
+    if (context.ifResource().isEmpty()) {
+      return Optional.of(own.orElseGet(() -> mover.await("waiting for its pods to go")).outcome());
+    }
+    // The gate had let this pod go, and no longer does.
+    Optional<Pod> kept =
+        mover
+            .storage()
+            .record()
+            .flatMap(record -> mover.storage().pod(record.plan().pod()))
+            .filter(pod -> MoveWrites.isHeld(pod) && !pod.meta().deleting() && !theirs.keepsTurn());
+    if (kept.isPresent()) {
+      return Optional.of(mover.lift(kept.get(), List.of()).outcome());
+    }
+    if (!theirs.status().ready()
+        && mover.set().filter(set -> MoveAndRollout.editGoesFirst(context, set)).isPresent()) {
+      return Optional.empty();
+    }
+    return own.filter(step -> !theirs.status().stalls() || step.stalls()).map(MoveStep::outcome);
+  }
 
-private static boolean isUnderWay(DataMover mover) {
-  Optional<MigrationRecord> record = mover.storage().record();
-  if (record.isEmpty() && mover.desired().filter(wanted -> Storage.concerns(wanted.workload())).isEmpty()) { return false; }
-  boolean stopped = mover.desired().filter(wanted -> wanted.suspended() || wanted.unusable() || mover.set().filter(set -> !wanted.owns(set) && !wanted.mayAdopt(set)).isPresent()).isPresent();
-  // The brake, or a spec that cannot be read, must not leave a pod down.
-  return !stopped || mover.storage().pods().stream().anyMatch(MoveWrites::isHeld) || record.filter(found -> found.plan().phase() == MigrationPlan.Phase.Swapping).isPresent();
-}
+  private static boolean isUnderWay(DataMover mover) {
+    Optional<MigrationRecord> record = mover.storage().record();
+    if (record.isEmpty()
+        && mover.desired().filter(wanted -> Storage.concerns(wanted.workload())).isEmpty()) {
+      return false;
+    }
+    boolean stopped =
+        mover
+            .desired()
+            .filter(
+                wanted ->
+                    wanted.suspended()
+                        || wanted.unusable()
+                        || mover
+                            .set()
+                            .filter(set -> !wanted.owns(set) && !wanted.mayAdopt(set))
+                            .isPresent())
+            .isPresent();
+    // The brake, or a spec that cannot be read, must not leave a pod down.
+    return !stopped
+        || mover.storage().pods().stream().anyMatch(MoveWrites::isHeld)
+        || record.filter(found -> found.plan().phase() == MigrationPlan.Phase.Swapping).isPresent();
+  }
 
-private static Optional<MoveStep> next(DataMover mover) {
+  private static Optional<MoveStep> next(DataMover mover) {
     Optional<MigrationRecord> record = mover.storage().record();
     Optional<MigrationRecord> going = record.filter(found -> found.meta().deleting());
     if (going.filter(found -> !found.hasFinalizer()).isPresent()) {
@@ -103,7 +134,8 @@ private static Optional<MoveStep> next(DataMover mover) {
     boolean stalls = own.filter(step -> step.stalls() && !step.exclusive()).isPresent();
     boolean recovered = own.isEmpty() && plan.phase() == MigrationPlan.Phase.Copied;
     Action.Write note = DataMover.noting(swap.record(), plan.stalling(stalls));
-    if (!(plan.stalled() ? recovered : stalls) || swap.mover().context().refusal(note).isPresent()) {
+    if (!(plan.stalled() ? recovered : stalls)
+        || swap.mover().context().refusal(note).isPresent()) {
       return own;
     }
     return Optional.of(
@@ -119,8 +151,4 @@ private static Optional<MoveStep> next(DataMover mover) {
       default -> new CopyClaims(swap).next();
     };
   }
-
-  
-
-
 }

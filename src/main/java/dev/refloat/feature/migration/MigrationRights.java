@@ -1,12 +1,10 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.core.Obstacle;
-
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
+import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.TemplatedClaim;
-
 import java.util.List;
 import java.util.Optional;
 
@@ -21,14 +19,16 @@ public final class MigrationRights {
    * The dry run that is still to be made, or the hold. A user's command has other rights, and asks
    * nothing.
    */
-  public static Optional<Obstacle> obstacle(DataMover mover, List<TemplatedClaim> moving) { RolloutContext context = mover.context();
+  public static Optional<Obstacle> obstacle(DataMover mover, List<TemplatedClaim> moving) {
+    RolloutContext context = mover.context();
     Optional<Obstacle> block =
         moving.stream()
             .filter(claim -> claim.live().spec().block() || claim.template().spec().block())
             .findFirst()
             .map(
                 claim ->
-                    new Obstacle.Hold(mover.stalled(
+                    new Obstacle.Hold(
+                        mover.stalled(
                             "claim "
                                 + claim.meta().name()
                                 + " is or would be a block volume, and only files are copied."
@@ -39,7 +39,8 @@ public final class MigrationRights {
                 lackOfVolumes(context, moving)
                     .map(
                         words ->
-                            new Obstacle.Hold(mover.stalled(words + ". Correct the class, or create it"))));
+                            new Obstacle.Hold(
+                                mover.stalled(words + ". Correct the class, or create it"))));
     if (unfit.isPresent() || moving.isEmpty() || mover.storage().copyImage().isEmpty()) {
       return unfit;
     }
@@ -57,7 +58,8 @@ public final class MigrationRights {
       Optional<Answer.Refused> refusal = context.refusal(dryRun);
       if (refusal.isPresent()) {
         return Optional.of(
-            new Obstacle.Hold(mover.stalled(
+            new Obstacle.Hold(
+                mover.stalled(
                     "Refloat may not swap claims: "
                         + refusal.get().words()
                         + ". Set the chart's migration.enabled, or remove the cause")));
@@ -66,7 +68,8 @@ public final class MigrationRights {
     return Optional.empty();
   }
 
-  private static Optional<String> lackOfVolumes(RolloutContext context, List<TemplatedClaim> moving) {
+  private static Optional<String> lackOfVolumes(
+      RolloutContext context, List<TemplatedClaim> moving) {
     return context.snapshot().facts().supply().stream()
         .flatMap(
             supply ->

@@ -5,7 +5,6 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.workload.Child;
 
-
 /** What a move that is under way means for the set's rollout. */
 public final class MoveAndRollout {
   private MoveAndRollout() {}
@@ -32,10 +31,7 @@ public final class MoveAndRollout {
                 pod ->
                     snapshot.ordinal(pod.name()).stream()
                         .anyMatch(at -> set.wants(at) && at - set.firstOrdinal() >= partition))
-            .filter(
-                pod ->
-                    set.hasUpdateRevision(pod)
-                        && pod.subdomain().equals(set.serviceName()))
+            .filter(pod -> set.hasUpdateRevision(pod) && pod.subdomain().equals(set.serviceName()))
             .filter(pod -> pod.available(set.minReady(), context.now()))
             .count();
     return arrived < set.replicas() - partition
@@ -51,7 +47,8 @@ public final class MoveAndRollout {
     Storage storage = Storage.of(context.snapshot());
     boolean copying =
         storage.copies().stream().anyMatch(run -> !run.ended())
-            || storage.pods().stream().anyMatch(pod -> MoveWrites.isHeld(pod) && pod.meta().deleting());
+            || storage.pods().stream()
+                .anyMatch(pod -> MoveWrites.isHeld(pod) && pod.meta().deleting());
     return storage
         .record()
         .map(MigrationRecord::plan)

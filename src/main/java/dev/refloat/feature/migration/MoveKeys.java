@@ -48,5 +48,5 @@ final class MoveKeys {
   /** Annotation on a volume that is retained for a migration: the policy to return to. */
   static final String RECLAIM_POLICY = Keys.PREFIX + "reclaim-policy";
 
-private MoveKeys() {}
+  private MoveKeys() {}
 }

@@ -1,19 +1,19 @@
 package dev.refloat.feature.migration;
 
-import java.util.Map;
 import dev.refloat.core.read.Nodes;
-import dev.refloat.workload.render.NodeSelection;
-import java.util.Set;
-import dev.refloat.core.read.TopologyObjects;
 import dev.refloat.core.read.Reading;
+import dev.refloat.core.read.TopologyObjects;
 import dev.refloat.workload.Volume;
+import dev.refloat.workload.render.NodeSelection;
+import java.util.Map;
+import java.util.Set;
 
 /** Reads the nodes and volumes that decide where a move can make its copies. */
 record MoveNodes(Reading reading) {
   void read(Storage storage, MigrationPlan plan) {
-TopologyObjects topology = reading.topology();
-Nodes nodes = topology.nodes();
-topology.expectNext(plan.pod());
+    TopologyObjects topology = reading.topology();
+    Nodes nodes = topology.nodes();
+    topology.expectNext(plan.pod());
     storage.copies().forEach(run -> nodes.read(run.pod().node(), false));
     for (Volume volume : storage.volumes().orElse(Map.of()).values()) {
       String pod = plan.pod().isEmpty() ? podOf(volume.claim()) : plan.pod();
@@ -25,7 +25,8 @@ topology.expectNext(plan.pod());
     }
     // A claim with no pod must not get its volume where another member has its own.
     boolean apart =
-        topology.templates()
+        topology
+            .templates()
             .anyMatch(
                 template ->
                     !template.apartBy(true).isEmpty() || !template.apartBy(false).isEmpty());
@@ -42,7 +43,8 @@ topology.expectNext(plan.pod());
           && plan.moves().stream().anyMatch(move -> storage.claim(move.next()).isEmpty());
     }
     Set<String> filled =
-        reading.owners()
+        reading
+            .owners()
             .workload()
             .map(workload -> workload.options().storage().copyFrom().keySet())
             .orElse(Set.of());
@@ -59,5 +61,4 @@ topology.expectNext(plan.pod());
   private String podOf(String claim) {
     return reading.owners().name() + claim.substring(Math.max(0, claim.lastIndexOf('-')));
   }
-
 }

@@ -1,45 +1,62 @@
 package dev.refloat.feature.migration;
 
-import java.util.List;
-import dev.refloat.kube.Api;
-import dev.refloat.core.read.Reads;
 import dev.refloat.api.Workload;
-import dev.refloat.core.read.KeepsRecord;
-import dev.refloat.core.read.TransferProgress;
-import java.util.Optional;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.read.KeepsRecord;
 import dev.refloat.core.read.Reading;
+import dev.refloat.core.read.Reads;
+import dev.refloat.core.read.TransferProgress;
+import dev.refloat.kube.Api;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * What a move reads.
  *
  * @param copyImage empty if the operator has none; absent for a user's command, which cannot know
  */
-public record MoveReads(Optional<String> copyImage) implements Reads, KeepsRecord, TransferProgress {
+public record MoveReads(Optional<String> copyImage)
+    implements Reads, KeepsRecord, TransferProgress {
   @Override
   public void read(Reading reading) {
     Snapshot owners = reading.owners();
-    Storage storage = new StorageObjects(reading.api(), owners, copyImage).read(reading.pods(), reading.symptoms());
+    Storage storage =
+        new StorageObjects(reading.api(), owners, copyImage)
+            .read(reading.pods(), reading.symptoms());
     reading.put(storage);
-    reading.put(new LookalikeClaims.Found(new LookalikeClaims(reading.api(), owners).among(reading.claims(), reading.pods())));
+    reading.put(
+        new LookalikeClaims.Found(
+            new LookalikeClaims(reading.api(), owners).among(reading.claims(), reading.pods())));
     if (storage.record().isPresent()) {
       reading.requireFreshRead();
       new MoveNodes(reading).read(storage, storage.record().get().plan());
-    } else if (owners.workload().filter(Storage::concerns).isPresent() && owners.child().flatMap(set -> set.meta().annotation(MoveKeys.EDITED_CLAIMS)).isPresent()) {
+    } else if (owners.workload().filter(Storage::concerns).isPresent()
+        && owners
+            .child()
+            .flatMap(set -> set.meta().annotation(MoveKeys.EDITED_CLAIMS))
+            .isPresent()) {
       // The next move may begin in this pass.
       reading.requireStorageSupply();
     }
   }
 
   @Override
-  public boolean mayTakeAnyPod(Workload workload) { return Storage.concerns(workload); }
+  public boolean mayTakeAnyPod(Workload workload) {
+    return Storage.concerns(workload);
+  }
 
   @Override
-  public String recordName(String set) { return MigrationRecord.name(set); }
+  public String recordName(String set) {
+    return MigrationRecord.name(set);
+  }
 
   @Override
-  public Optional<String> setOf(String recordName) { return MigrationRecord.setOf(recordName); }
+  public Optional<String> setOf(String recordName) {
+    return MigrationRecord.setOf(recordName);
+  }
 
   @Override
-  public List<Line> read(Api api, Snapshot snapshot) { return CopyProgress.of(api, snapshot); }
+  public List<Line> read(Api api, Snapshot snapshot) {
+    return CopyProgress.of(api, snapshot);
+  }
 }

@@ -10,10 +10,18 @@ import dev.refloat.core.Outcome;
  * @param exclusive whether edits and the gate must wait meanwhile
  */
 record MoveStep(Outcome outcome, boolean exclusive) {
-  /** The same step, but no edit waits for it. An edit may be the cure for a write that is refused. */
-  MoveStep sharing() { return new MoveStep(outcome, false); }
+  /**
+   * The same step, but no edit waits for it. An edit may be the cure for a write that is refused.
+   */
+  MoveStep sharing() {
+    return new MoveStep(outcome, false);
+  }
 
-  boolean waits() { return !(outcome instanceof Act || outcome instanceof Ask); }
+  boolean waits() {
+    return !(outcome instanceof Act || outcome instanceof Ask);
+  }
 
-  boolean stalls() { return outcome.status().stalls(); }
+  boolean stalls() {
+    return outcome.status().stalls();
+  }
 }

@@ -1,19 +1,17 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Text;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.Writes;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ClaimSpec;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.MetadataChange;
-
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;
@@ -37,7 +35,8 @@ public final class MovingClaims {
         ? List.of()
         : behind(context.snapshot(), set).stream()
             .filter(
-                claim -> claim.live().bound() && claim.meta().annotation(MoveKeys.COPY_FROM).isEmpty())
+                claim ->
+                    claim.live().bound() && claim.meta().annotation(MoveKeys.COPY_FROM).isEmpty())
             .filter(
                 claim ->
                     differs(claim.live(), claim.template(), set) || !growsInPlace(context, claim))

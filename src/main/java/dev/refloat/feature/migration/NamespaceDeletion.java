@@ -1,10 +1,8 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.core.Phase;
-
 import dev.refloat.core.Outcome;
+import dev.refloat.core.Phase;
 import dev.refloat.core.RolloutContext;
-
 import java.util.List;
 import java.util.Optional;
 
@@ -14,10 +12,11 @@ import java.util.Optional;
  * volume is written, since a claim that looks safe is about to go.
  */
 public final class NamespaceDeletion implements Phase {
-@Override
-public Optional<Outcome> next(RolloutContext context) {
-DataMover mover = new DataMover(context);
-    return mover.storage()
+  @Override
+  public Optional<Outcome> next(RolloutContext context) {
+    DataMover mover = new DataMover(context);
+    return mover
+        .storage()
         .record()
         .filter(any -> mover.storage().namespaceDeleting())
         .map(

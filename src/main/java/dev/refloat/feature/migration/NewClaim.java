@@ -1,18 +1,16 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.workload.NewObject;
-import dev.refloat.workload.Child;
-import dev.refloat.workload.Volume;
-
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.json.Json;
 import dev.refloat.json.Quantities;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.NewObject;
+import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.ClaimSpec;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.DryRunObjects;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +27,7 @@ public record NewClaim(@Override JsonNode object) implements NewObject {
    * owns it.
    */
   public static NewClaim retired(String name, String workload, Volume volume) {
-JsonNode volumeSpec = volume.object().path("spec");
+    JsonNode volumeSpec = volume.object().path("spec");
     ObjectNode claim = Json.object().put("apiVersion", "v1").put("kind", "PersistentVolumeClaim");
     claim
         .putObject("metadata")
@@ -38,7 +36,8 @@ JsonNode volumeSpec = volume.object().path("spec");
         .put(Keys.RETIRED_FROM, workload);
     ObjectNode spec =
         Json.copy(volumeSpec).retain("accessModes", "volumeMode", ClaimSpec.ATTRIBUTES);
-    spec.put("storageClassName", volumeSpec.path("storageClassName").asText()).put("volumeName", volume.meta().name());
+    spec.put("storageClassName", volumeSpec.path("storageClassName").asText())
+        .put("volumeName", volume.meta().name());
     spec.withObject("/resources/requests").set("storage", volumeSpec.at("/capacity/storage"));
     return new NewClaim(claim.set("spec", spec));
   }
@@ -95,7 +94,8 @@ JsonNode volumeSpec = volume.object().path("spec");
    */
   public NewClaim forNode(String node, boolean select) {
     ObjectNode placed = Json.copy(object);
-    ObjectNode annotations = placed.withObject("/metadata/annotations").put(MoveKeys.COPY_NODE, node);
+    ObjectNode annotations =
+        placed.withObject("/metadata/annotations").put(MoveKeys.COPY_NODE, node);
     if (select && !node.isEmpty()) {
       annotations.put("volume.kubernetes.io/selected-node", node);
     }

@@ -1,10 +1,9 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.json.Json;
-import dev.refloat.workload.render.PodTemplate;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
+import dev.refloat.workload.render.PodTemplate;
 import java.util.OptionalLong;
 
 /**

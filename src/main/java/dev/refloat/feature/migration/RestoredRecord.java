@@ -1,8 +1,6 @@
 package dev.refloat.feature.migration;
 
 import dev.refloat.api.EventReason;
-
-
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -19,8 +17,7 @@ record RestoredRecord(DataMover mover, MigrationRecord record) {
     }
     // The marks on their claims begin a new record for these, and they must not return before.
     List<String> toFill =
-        new FillTargets(mover.context())
-            .unfilled().stream().map(FillTargets.Target::pod).toList();
+        new FillTargets(mover.context()).unfilled().stream().map(FillTargets.Target::pod).toList();
     return mover.storage().pods().stream()
         .filter(pod -> MoveWrites.isHeld(pod) && !toFill.contains(pod.name()))
         .findFirst()
@@ -58,7 +55,8 @@ record RestoredRecord(DataMover mover, MigrationRecord record) {
         || Stream.of(move.oldVolume(), move.newVolume())
             .flatMap(name -> mover.storage().volume(name).stream())
             .anyMatch(volume -> !volume.claimUid().isEmpty() && uids.contains(volume.claimUid()))
-        || mover.storage()
+        || mover
+            .storage()
             .volume(move.oldVolume())
             .filter(
                 old ->

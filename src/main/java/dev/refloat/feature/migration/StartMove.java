@@ -1,33 +1,48 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.core.Wait;
 import dev.refloat.core.Act;
 import dev.refloat.core.Assessment;
 import dev.refloat.core.Outcome;
-import dev.refloat.core.drive.Waiting;
-import dev.refloat.workload.Pod;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Wait;
+import dev.refloat.core.drive.Waiting;
 import dev.refloat.core.drive.WhileWaiting;
-import dev.refloat.core.stage.StageWork;
-import java.util.Optional;
-import dev.refloat.workload.Child;
 import dev.refloat.core.rollout.RolloutPolicy;
+import dev.refloat.core.stage.StageWork;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import java.util.Optional;
 
-/** Begins a move: for the pod that the gate names, or at rest for the PVCs that a scale-down has left. */
+/**
+ * Begins a move: for the pod that the gate names, or at rest for the PVCs that a scale-down has
+ * left.
+ */
 public final class StartMove implements WhileWaiting {
   @Override
   public Optional<Outcome> work(Waiting waiting) {
-    return start(waiting).map(MoveStep::outcome).filter(outcome -> !(outcome instanceof Wait)).map(outcome -> outcome instanceof Act ? waiting.rollout().persistFirst().orElse(outcome) : outcome);
+    return start(waiting)
+        .map(MoveStep::outcome)
+        .filter(outcome -> !(outcome instanceof Wait))
+        .map(
+            outcome ->
+                outcome instanceof Act
+                    ? waiting.rollout().persistFirst().orElse(outcome)
+                    : outcome);
   }
 
   /** A move that cannot begin holds the rollout. */
   @Override
-  public Optional<Assessment> explain(Waiting waiting) { return start(waiting).map(step -> Assessment.waiting(step.outcome().status())); }
+  public Optional<Assessment> explain(Waiting waiting) {
+    return start(waiting).map(step -> Assessment.waiting(step.outcome().status()));
+  }
 
   private static Optional<MoveStep> start(Waiting waiting) {
     RolloutContext context = waiting.context();
     Child set = waiting.child();
-    if (!Storage.concerns(context.workload()) || context.desired().suspended() || context.snapshot().record().isPresent() || waiting.stageWork().flatMap(StageWork::write).isPresent()) {
+    if (!Storage.concerns(context.workload())
+        || context.desired().suspended()
+        || context.snapshot().record().isPresent()
+        || waiting.stageWork().flatMap(StageWork::write).isPresent()) {
       return Optional.empty();
     }
     Pod next = waiting.toPrepare().get(CopyIsReady.class);
@@ -35,6 +50,8 @@ public final class StartMove implements WhileWaiting {
       return new SwapStart(new DataMover(context, waiting.status().blocker()), set).of(next.name());
     }
     RolloutPolicy policy = RolloutPolicy.of(context, set);
-    return waiting.status().ready() && policy.rolls() && !policy.paused() ? new SwapStart(new DataMover(context), set).ofLeftClaims() : Optional.empty();
+    return waiting.status().ready() && policy.rolls() && !policy.paused()
+        ? new SwapStart(new DataMover(context), set).ofLeftClaims()
+        : Optional.empty();
   }
 }

@@ -3,14 +3,12 @@ package dev.refloat.feature.migration;
 import dev.refloat.api.StorageSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.core.Snapshot;
-
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StorageClass;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.PodTemplate;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -56,16 +54,20 @@ public record Storage(
           List.of());
 
   /** {@link MoveReads} reads it in every pass. */
-static Storage of(Snapshot snapshot) { return snapshot.facts().ofFeatures().get(Storage.class).orElseThrow(); }
+  static Storage of(Snapshot snapshot) {
+    return snapshot.facts().ofFeatures().get(Storage.class).orElseThrow();
+  }
 
-/** Whether the resource asks for data to be moved, or did so lately. */
-static boolean concerns(Workload workload) {
-  if (workload.status().storage() != null) { return true; }
-  StorageSpec storage = workload.options().storage();
-  return storage.copies() || !storage.copyFrom().isEmpty();
-}
+  /** Whether the resource asks for data to be moved, or did so lately. */
+  static boolean concerns(Workload workload) {
+    if (workload.status().storage() != null) {
+      return true;
+    }
+    StorageSpec storage = workload.options().storage();
+    return storage.copies() || !storage.copyFrom().isEmpty();
+  }
 
-public Optional<Claim> claim(String name) {
+  public Optional<Claim> claim(String name) {
     return Optional.ofNullable(claims.get(name));
   }
 

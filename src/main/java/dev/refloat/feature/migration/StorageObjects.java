@@ -1,5 +1,6 @@
 package dev.refloat.feature.migration;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -17,8 +18,6 @@ import dev.refloat.workload.Pod;
 import dev.refloat.workload.StorageClass;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.PodTemplate;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;

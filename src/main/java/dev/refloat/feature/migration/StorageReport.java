@@ -1,16 +1,14 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.core.status.Reports;
-import dev.refloat.workload.Child;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.StorageStatus;
 import dev.refloat.api.Warning;
 import dev.refloat.api.Workload;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.status.Reports;
 import dev.refloat.task.HelperOwner;
-
+import dev.refloat.workload.Child;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
@@ -25,12 +23,10 @@ public final class StorageReport implements Reports {
   private static final int MOST = 100;
   private static final Duration STILL_NEW = Duration.ofDays(1);
 
-  
-
   /** Present for as long as there is a record, which is looked for only then. */
   @Override
-public Optional<StorageStatus> storage(RolloutContext context) {
-Workload workload = context.workload();
+  public Optional<StorageStatus> storage(RolloutContext context) {
+    Workload workload = context.workload();
     Storage storage = Storage.of(context.snapshot());
     if (!Storage.concerns(workload) && storage.record().isEmpty()) {
       return Optional.empty();
@@ -89,23 +85,28 @@ Workload workload = context.workload();
   }
 
   @Override
-public Stream<Warning> warnings(RolloutContext context, Child child) {
-Workload workload = context.workload();
+  public Stream<Warning> warnings(RolloutContext context, Child child) {
+    Workload workload = context.workload();
     Snapshot snapshot = context.snapshot();
     List<String> retired = Storage.of(snapshot).retired();
     Collection<String> copied = workload.options().storage().copyFrom().values();
     List<String> left =
-        snapshot.facts().ofFeatures().get(LookalikeClaims.Found.class).orElseThrow().claims().stream()
+        snapshot
+            .facts()
+            .ofFeatures()
+            .get(LookalikeClaims.Found.class)
+            .orElseThrow()
+            .claims()
+            .stream()
             .filter(
                 claim ->
                     !copied.contains(prefix(claim))
-                        || new FillTargets(context)
-                            .unfilled()
-                            .isEmpty())
+                        || new FillTargets(context).unfilled().isEmpty())
             .filter(
                 any ->
                     snapshot.claims().stream()
-                        .noneMatch(claim -> claim.meta().annotation(MoveKeys.COPIED_FROM).isPresent()))
+                        .noneMatch(
+                            claim -> claim.meta().annotation(MoveKeys.COPIED_FROM).isPresent()))
             .filter(
                 any ->
                     snapshot.pods().isEmpty()

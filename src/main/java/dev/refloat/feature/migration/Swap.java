@@ -1,9 +1,8 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.kube.ApiType;
-import dev.refloat.core.Writes;
-
 import dev.refloat.core.Action;
+import dev.refloat.core.Writes;
+import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
@@ -11,7 +10,6 @@ import dev.refloat.workload.Topology;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.PodTemplate;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -43,16 +41,19 @@ record Swap(DataMover mover, MigrationRecord record) {
 
   /** The claim as it was at the start, if it is still there. */
   Optional<Claim> original(MigrationPlan.Move move) {
-    return mover.storage()
+    return mover
+        .storage()
         .claim(move.claim())
         .filter(claim -> claim.meta().uid().equals(move.claimUid()));
   }
 
   /** A claim of that name that Refloat did not make is not ours to write. */
   Optional<Claim> next(MigrationPlan.Move move) {
-    return mover.storage()
+    return mover
+        .storage()
         .claim(move.next())
-        .filter(claim -> mover.workload().label().equals(claim.meta().labels().get(MoveKeys.COPY_FOR)));
+        .filter(
+            claim -> mover.workload().label().equals(claim.meta().labels().get(MoveKeys.COPY_FOR)));
   }
 
   Optional<MoveStep> firstOf(Function<MigrationPlan.Move, Optional<MoveStep>> step) {
@@ -64,11 +65,13 @@ record Swap(DataMover mover, MigrationRecord record) {
    * from.
    */
   boolean stillWanted() {
-    return mover.desired()
+    return mover
+        .desired()
         .filter(desired -> desired.workload().options().storage().copies())
         .flatMap(
             desired ->
-                mover.set()
+                mover
+                    .set()
                     .filter(desired::owns)
                     .map(
                         set -> has(desired.wanted().claimTemplates()) && has(set.claimTemplates())))
@@ -102,7 +105,8 @@ record Swap(DataMover mover, MigrationRecord record) {
               + finalizers
               + ", so it cannot give up its name. Have their owners remove them, or revert");
     }
-    return mover.storage()
+    return mover
+        .storage()
         .volume(move.oldVolume())
         .filter(volume -> volume.meta().deleting())
         .map(
@@ -156,7 +160,8 @@ record Swap(DataMover mover, MigrationRecord record) {
 
   /** Only while the old one is there: else the copy may be all that is left. */
   private Optional<Volume> spareCopy(MigrationPlan.Move move) {
-    return mover.storage()
+    return mover
+        .storage()
         .volume(move.newVolume())
         .filter(any -> mover.storage().volume(move.oldVolume()).isPresent());
   }
@@ -168,7 +173,8 @@ record Swap(DataMover mover, MigrationRecord record) {
         .map(
             copy ->
                 mover.take(
-                    MoveWrites.reserveVolume(copy.meta(), mover.namespace(), move.next(), Optional.of(move.nextUid())),
+                    MoveWrites.reserveVolume(
+                        copy.meta(), mover.namespace(), move.next(), Optional.of(move.nextUid())),
                     "releasing volume " + move.newVolume()));
   }
 
@@ -200,8 +206,7 @@ record Swap(DataMover mover, MigrationRecord record) {
       return pod()
           .filter(pod -> !pod.node().isEmpty() && !pod.started() && !pod.meta().deleting())
           .map(
-              pod ->
-                  mover.take(Writes.deletePod(pod.meta()), "removing a pod that came too early"))
+              pod -> mover.take(Writes.deletePod(pod.meta()), "removing a pod that came too early"))
           .or(
               () ->
                   Optional.of(
@@ -220,7 +225,8 @@ record Swap(DataMover mover, MigrationRecord record) {
       // The controller would too, but not for a pod that it no longer wants, or has made already.
       return Optional.of(
           mover.take(
-              new Action.Create(ApiType.CLAIM, wanted.on(volume.meta().name(), volume.storageClass())),
+              new Action.Create(
+                  ApiType.CLAIM, wanted.on(volume.meta().name(), volume.storageClass())),
               "creating claim " + move.claim() + " again"));
     }
     if (!claim.get().volumeName().isEmpty()
@@ -252,7 +258,8 @@ record Swap(DataMover mover, MigrationRecord record) {
     if (own.filter(claim -> !claim.bound()).isPresent()) {
       return own.map(volumes()::awaitBound);
     }
-    return mover.storage()
+    return mover
+        .storage()
         .volume(name)
         .flatMap(
             volume ->
@@ -282,7 +289,8 @@ record Swap(DataMover mover, MigrationRecord record) {
     if (claim.isPresent()) {
       // An earlier version may have copied a folder onto itself, which must not go with this claim.
       boolean shared =
-          mover.storage()
+          mover
+              .storage()
               .volume(move.newVolume())
               .filter(copy -> !copy.equals(volume) && copy.sameStorageAs(volume))
               .isPresent();

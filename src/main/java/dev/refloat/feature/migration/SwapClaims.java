@@ -1,12 +1,10 @@
 package dev.refloat.feature.migration;
 
 import dev.refloat.api.EventReason;
-
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.MetadataChange;
-
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Function;
@@ -37,7 +35,11 @@ record SwapClaims(Swap swap) {
         .or(() -> firstOfSwapped(this::reserve))
         .or(() -> sweep)
         .or(() -> firstOfSwapped(this::deleteOriginal))
-        .or(() -> swap.pod().filter(MoveWrites::isHeld).map(pod -> mover.lift(pod, mover.claimsOf(pod))))
+        .or(
+            () ->
+                swap.pod()
+                    .filter(MoveWrites::isHeld)
+                    .map(pod -> mover.lift(pod, mover.claimsOf(pod))))
         .or(() -> firstOfSwapped(move -> swap.rebind(move, copy(move), move.asWanted())))
         .orElseGet(
             () ->
@@ -49,8 +51,7 @@ record SwapClaims(Swap swap) {
                     EventReason.ClaimSwapped));
   }
 
-  private Optional<MoveStep> firstOfSwapped(
-      Function<MigrationPlan.Move, Optional<MoveStep>> step) {
+  private Optional<MoveStep> firstOfSwapped(Function<MigrationPlan.Move, Optional<MoveStep>> step) {
     return swap.firstOf(move -> move.kept() ? Optional.empty() : step.apply(move));
   }
 
@@ -82,7 +83,8 @@ record SwapClaims(Swap swap) {
         swap.podless()
             ? !swap.mayHaveHadPod()
             : swap.pod()
-                .filter(pod -> MoveWrites.isHeld(pod) && pod.meta().uid().equals(swap.plan().heldUid()))
+                .filter(
+                    pod -> MoveWrites.isHeld(pod) && pod.meta().uid().equals(swap.plan().heldUid()))
                 .isPresent();
     if (!swap.stillWanted() || !stillHeld) {
       return Optional.of(stillHeld ? "it is no longer asked for" : "its pod is no longer held");
@@ -136,7 +138,8 @@ record SwapClaims(Swap swap) {
     if (next.isPresent()) {
       return Optional.of(mover.delete(next.get(), ", whose volume is retained"));
     }
-    if (mover.storage()
+    if (mover
+        .storage()
         .claim(move.claim())
         .filter(claim -> claim.meta().uid().equals(copy.claimUid()))
         .isPresent()) {
@@ -164,7 +167,8 @@ record SwapClaims(Swap swap) {
     return undeleted(move)
         .map(
             claim ->
-                mover.context()
+                mover
+                    .context()
                     .refusal(MoveWrites.deleteClaim(claim.meta()))
                     .map(
                         refusal ->
@@ -226,7 +230,8 @@ record SwapClaims(Swap swap) {
                     pod.node().isEmpty() && !mover.olderThan(swap.since(), Duration.ofSeconds(30)));
     return swap.firstOf(
             move ->
-                mover.storage()
+                mover
+                    .storage()
                     .claim(move.claim())
                     .flatMap(claim -> unplaced.flatMap(pod -> mover.nudge(pod, claim))))
         // If the marks are refused, the volumes are seen to all the same.

@@ -1,15 +1,13 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.core.Wait;
 import dev.refloat.api.EventReason;
-
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Wait;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.TemplatedClaim;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -34,9 +32,7 @@ record SwapStart(DataMover mover, Child set) {
       return Optional.of("The latest edit has yet to reach the set.");
     }
     Optional<String> obstacle =
-        new CopyClaims(
-                new Swap(new DataMover(context), storage.record().orElseThrow()))
-            .obstacle();
+        new CopyClaims(new Swap(new DataMover(context), storage.record().orElseThrow())).obstacle();
     if (obstacle.isPresent()) {
       return obstacle.map(words -> "Its data cannot be moved: " + words + ".");
     }
@@ -66,17 +62,22 @@ record SwapStart(DataMover mover, Child set) {
       MigrationPlan other = record.get().plan();
       return Optional.of(
               mover.note(
-                      record.get(),
-                      other.in(MigrationPlan.Phase.Undoing, mover.context().now()),
-                      "pod " + pod + " goes first"))
+                  record.get(),
+                  other.in(MigrationPlan.Phase.Undoing, mover.context().now()),
+                  "pod " + pod + " goes first"))
           .filter(any -> !other.pod().equals(pod) && other.copying());
     }
     List<TemplatedClaim> claims =
-        MovingClaims.of(mover.context(), set).stream().filter(claim -> claim.pod().equals(pod)).toList();
+        MovingClaims.of(mover.context(), set).stream()
+            .filter(claim -> claim.pod().equals(pod))
+            .toList();
     return claims.stream()
         .flatMap(claim -> growth(claim).stream())
         .findFirst()
-        .or(() -> MigrationRights.obstacle(mover, claims).map(obstacle -> new MoveStep(obstacle.outcome(Wait::new), true)))
+        .or(
+            () ->
+                MigrationRights.obstacle(mover, claims)
+                    .map(obstacle -> new MoveStep(obstacle.outcome(Wait::new), true)))
         .or(() -> Optional.of(begin(pod, claims)));
   }
 
@@ -123,6 +124,8 @@ record SwapStart(DataMover mover, Child set) {
             claims.stream().map(claim -> MigrationPlan.Move.of(claim, set, id)).toList(),
             mover.context().now());
     return mover.take(
-            MoveWrites.createRecord(mover.namespace(), plan, set.selector()), words, EventReason.MigrationStarted);
+        MoveWrites.createRecord(mover.namespace(), plan, set.selector()),
+        words,
+        EventReason.MigrationStarted);
   }
 }

@@ -1,11 +1,9 @@
 package dev.refloat.feature.migration;
 
 import dev.refloat.api.EventReason;
-
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.ClaimTemplate;
-
 import java.util.List;
 import java.util.Optional;
 
@@ -18,7 +16,9 @@ record UndoSwap(Swap swap) {
     DataMover mover = swap.mover();
     if (mover.storage().volumes().isEmpty()) {
       return swap.pod()
-          .filter(pod -> MoveWrites.isHeld(pod) && mover.claimsOf(pod).stream().noneMatch(Claim::doomed))
+          .filter(
+              pod ->
+                  MoveWrites.isHeld(pod) && mover.claimsOf(pod).stream().noneMatch(Claim::doomed))
           .map(pod -> mover.lift(pod, List.of()))
           .orElseGet(
               () ->
@@ -30,7 +30,11 @@ record UndoSwap(Swap swap) {
     return swap.firstOf(swap::unreserveCopy)
         .or(() -> mover.sweepCopies(Optional.empty()).filter(sweep -> !sweep.waits()))
         .or(() -> swap.firstOf(this::reserveOld))
-        .or(() -> swap.pod().filter(MoveWrites::isHeld).map(pod -> mover.lift(pod, mover.claimsOf(pod))))
+        .or(
+            () ->
+                swap.pod()
+                    .filter(MoveWrites::isHeld)
+                    .map(pod -> mover.lift(pod, mover.claimsOf(pod))))
         .or(() -> swap.firstOf(this::rebindOld))
         .orElseGet(
             () ->
@@ -63,7 +67,8 @@ record UndoSwap(Swap swap) {
                     : template(move)
                         .map(
                             any ->
-                                mover.held(
+                                mover
+                                    .held(
                                         "claim "
                                             + move.claim()
                                             + " was deleted, and its volume "
@@ -90,7 +95,8 @@ record UndoSwap(Swap swap) {
                             swap.rebind(
                                 move,
                                 volume,
-                                NewClaim.ofTemplate(mover.set().orElseThrow(), template, swap.plan().pod()))))
+                                NewClaim.ofTemplate(
+                                    mover.set().orElseThrow(), template, swap.plan().pod()))))
         .map(step -> podRuns ? underRunningPod(move, step).sharing() : step);
   }
 
@@ -117,7 +123,8 @@ record UndoSwap(Swap swap) {
     MigrationPlan plan = swap.plan();
     boolean sameTry = swap.stillWanted() && mover.retry().equals(plan.retry());
     return sameTry && !plan.failure().isEmpty()
-        ? mover.release(swap.record())
+        ? mover
+            .release(swap.record())
             .orElse(
                 mover.held(
                     "the final copy has failed, since "
@@ -130,8 +137,6 @@ record UndoSwap(Swap swap) {
                         + plan.set()
                         + " "))
         : mover.drop(
-            swap.record(),
-            "the move of " + plan.pod() + " is undone",
-            EventReason.MigrationUndone);
+            swap.record(), "the move of " + plan.pod() + " is undone", EventReason.MigrationUndone);
   }
 }

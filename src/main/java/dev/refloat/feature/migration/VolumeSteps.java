@@ -1,15 +1,13 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.core.Ask;
 import dev.refloat.api.EventReason;
-import dev.refloat.kube.ApiType;
-
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
+import dev.refloat.core.Ask;
+import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.StorageClass;
 import dev.refloat.workload.Volume;
-
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -58,7 +56,8 @@ record VolumeSteps(DataMover mover, Instant since) {
   String policyByHand(Volume volume) {
     String own = formerPolicy(volume).orElse(volume.policy());
     String ofClass =
-        mover.storage()
+        mover
+            .storage()
             .storageClass(Optional.of(volume.storageClass()))
             .filter(any -> volume.provisioned())
             .map(StorageClass::reclaimPolicy)
@@ -74,23 +73,33 @@ record VolumeSteps(DataMover mover, Instant since) {
         : restorePolicy(copy);
   }
 
+  private Optional<MoveStep> setPolicy(Volume volume, String policy) {
+    return policyWrite(volume, policy)
+        .map(
+            write ->
+                mover.take(
+                    write,
+                    "giving volume " + volume.meta().name() + " the reclaim policy " + policy));
+  }
 
-private Optional<MoveStep> setPolicy(Volume volume, String policy) { return policyWrite(volume, policy).map(write -> mover.take(write, "giving volume " + volume.meta().name() + " the reclaim policy " + policy)); }
+  private static Optional<Action.Write> policyWrite(Volume volume, String policy) {
+    return volume.policy().equals(policy) && formerPolicy(volume).isEmpty()
+        ? Optional.empty()
+        : Optional.of(MoveWrites.setReclaimPolicy(volume.meta(), policy, Optional.empty()));
+  }
 
-private static Optional<Action.Write> policyWrite(Volume volume, String policy) {
-return volume.policy().equals(policy) && formerPolicy(volume).isEmpty() ? Optional.empty() : Optional.of(MoveWrites.setReclaimPolicy(volume.meta(), policy, Optional.empty()));
-}
-
-/** The policy that the volume had before a move retained it. */
-private static Optional<String> formerPolicy(Volume volume) { return volume.meta().annotation(MoveKeys.RECLAIM_POLICY); }
-
+  /** The policy that the volume had before a move retained it. */
+  private static Optional<String> formerPolicy(Volume volume) {
+    return volume.meta().annotation(MoveKeys.RECLAIM_POLICY);
+  }
 
   /**
    * Deletes a target that is not needed. Its volume goes with it only if it was made for it. One
    * that was there before may have data of its own, and one may be the very folder of the source.
    */
   MoveStep discard(Claim target, Optional<Volume> source) {
-    return mover.storage()
+    return mover
+        .storage()
         .volume(target.volumeName())
         .filter(volume -> volume.claimUid().equals(target.meta().uid()))
         .filter(
@@ -113,7 +122,8 @@ private static Optional<String> formerPolicy(Volume volume) { return volume.meta
             .anyMatch(
                 name ->
                     uids.contains(volume.claimUid())
-                        || mover.storage()
+                        || mover
+                            .storage()
                             .claim(name)
                             .filter(claim -> claim.meta().uid().equals(volume.claimUid()))
                             .isEmpty());
@@ -124,7 +134,9 @@ private static Optional<String> formerPolicy(Volume volume) { return volume.meta
     String words = "reserving volume " + volume.meta().name() + " for claim " + claim;
     if (!volume.isFor(mover.namespace(), claim) || !volume.claimUid().isEmpty()) {
       return Optional.of(
-          mover.take(MoveWrites.reserveVolume(volume.meta(), mover.namespace(), claim, Optional.empty()), words));
+          mover.take(
+              MoveWrites.reserveVolume(volume.meta(), mover.namespace(), claim, Optional.empty()),
+              words));
     }
     return volume.available() ? Optional.empty() : Optional.of(mover.awaitBriskly(words, since));
   }
@@ -134,7 +146,8 @@ private static Optional<String> formerPolicy(Volume volume) { return volume.meta
    * admission would make one that cannot bind, the volume stays without, and retained.
    */
   Optional<MoveStep> createRetired(Volume volume, String name) {
-    Action.Write create = new Action.Create(ApiType.CLAIM, NewClaim.retired(name, mover.workload().label(), volume));
+    Action.Write create =
+        new Action.Create(ApiType.CLAIM, NewClaim.retired(name, mover.workload().label(), volume));
     Action.DryRun dryRun = new Action.DryRun(create);
     Answer answer = mover.context().answers().get(dryRun);
     if (answer == null) {
@@ -147,7 +160,11 @@ private static Optional<String> formerPolicy(Volume volume) { return volume.meta
                 made ->
                     !volume.fits(made.spec()) || !made.storageClass().equals(volume.storageClass()))
             .isPresent()) {
-      return policyWrite(volume, RETAIN).map(write -> mover.take(write,
+      return policyWrite(volume, RETAIN)
+          .map(
+              write ->
+                  mover.take(
+                      write,
                       "the old volume "
                           + volume.meta().name()
                           + " is retained with no claim, since admission would change one for it",

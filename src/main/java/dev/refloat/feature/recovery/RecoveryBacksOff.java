@@ -6,7 +6,6 @@ import dev.refloat.core.status.TrackingUpdate;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -21,8 +20,7 @@ public final class RecoveryBacksOff implements Rule {
 
   @Override
   public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
-    return TrackingUpdate.lastAttempt(
-            rollout.workload(), rollout.set(), candidate.pod().name())
+    return TrackingUpdate.lastAttempt(rollout.workload(), rollout.set(), candidate.pod().name())
         .filter(any -> !candidate.ready())
         .flatMap(
             attempt -> {

@@ -5,7 +5,6 @@ import dev.refloat.api.RefloatSpec;
 import dev.refloat.core.Objection;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.SetRollout;
-
 import java.util.Optional;
 
 /** With the strategy None a stuck pod is only reported. */

@@ -5,7 +5,6 @@ import dev.refloat.core.Objection;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.SetRollout;
-
 import java.util.Optional;
 
 /** A pod that is merely slow may be replaying a log, and so may its peers. */

@@ -5,7 +5,6 @@ import dev.refloat.core.Objection;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Pod;
-
 import java.util.Optional;
 import java.util.function.Predicate;
 

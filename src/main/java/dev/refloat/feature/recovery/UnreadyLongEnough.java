@@ -3,7 +3,6 @@ package dev.refloat.feature.recovery;
 import dev.refloat.core.Objection;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.SetRollout;
-
 import java.util.Optional;
 
 /** A pod that shows no fault may be starting, or replaying a log. */

@@ -6,7 +6,6 @@ import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.Manifest;
-
 import java.util.List;
 
 /**

@@ -1,31 +1,29 @@
 package dev.refloat.feature.recreate;
 
-import dev.refloat.core.Wait;
-import dev.refloat.core.Act;
-import dev.refloat.core.Ask;
 import dev.refloat.api.EventReason;
-import dev.refloat.gate.method.DeletePod;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Text;
+import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
+import dev.refloat.core.Ask;
 import dev.refloat.core.Freshness;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.Wait;
+import dev.refloat.core.Writes;
 import dev.refloat.gate.StuckPods;
+import dev.refloat.gate.method.DeletePod;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreatePlan;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.MetadataChange;
-
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +40,12 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
   public Outcome next() {
     // A record from a backup has a new UID, so it owns nothing; what it says may be long outdated.
     if (guarded().isEmpty()) {
-      return RecreateOutcomes.take(context, record, RecreateWrites.dropRecord(record.meta()), EventReason.RecreateCancelled.saying("Discarded a record of " + context.title() + " that guards nothing."));
+      return RecreateOutcomes.take(
+          context,
+          record,
+          RecreateWrites.dropRecord(record.meta()),
+          EventReason.RecreateCancelled.saying(
+              "Discarded a record of " + context.title() + " that guards nothing."));
     }
     Optional<String> gaveUp = record.meta().annotation(Keys.REFUSED);
     return takeControl()
@@ -97,7 +100,8 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
                         .isEmpty());
     return stray.isEmpty()
         ? Optional.empty()
-        : Optional.of(RecreateOutcomes.take(context, record, RecreateWrites.dropControllers(stray)));
+        : Optional.of(
+            RecreateOutcomes.take(context, record, RecreateWrites.dropControllers(stray)));
   }
 
   /**
@@ -113,7 +117,9 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
                 relabel(record.replacement(), record.old())
                     .orElseGet(
                         () ->
-                            create(new InterimChild(context, record).staged(record.old(), InterimChild.OLD))));
+                            create(
+                                new InterimChild(context, record)
+                                    .staged(record.old(), InterimChild.OLD))));
   }
 
   /**
@@ -166,7 +172,11 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
   }
 
   private Outcome create(Child child) {
-    return RecreateOutcomes.take(context, record, new Action.CreateChild(child, Freshness.FRESH), EventReason.ChildRecreated.saying("Created " + context.title() + " again."));
+    return RecreateOutcomes.take(
+        context,
+        record,
+        new Action.CreateChild(child, Freshness.FRESH),
+        EventReason.ChildRecreated.saying("Created " + context.title() + " again."));
   }
 
   /**
@@ -216,8 +226,14 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
 
     return stuckPod(snapshot, record.plan())
         .filter(pod -> StuckPods.safeToDelete(context, coming, guarded, pod))
-        .<Outcome>map(pod -> { String message = DeletePod.stuckMessage(context, pod);
-return new Act(Writes.deletePod(pod.meta()), Reason.Recovering.saying(message), EventReason.StuckPodDeleted.saying(message)); })
+        .<Outcome>map(
+            pod -> {
+              String message = DeletePod.stuckMessage(context, pod);
+              return new Act(
+                  Writes.deletePod(pod.meta()),
+                  Reason.Recovering.saying(message),
+                  EventReason.StuckPodDeleted.saying(message));
+            })
         .filter(outcome -> context.refusal(outcome).isEmpty());
   }
 
@@ -226,7 +242,12 @@ return new Act(Writes.deletePod(pod.meta()), Reason.Recovering.saying(message), 
     Optional<Action.Write> dependents = SelectorChange.relabel(guarded(), to);
     if (dependents.isPresent()) {
       return Optional.of(
-          RecreateOutcomes.take(context, record, dependents.get(), EventReason.Relabelled.saying("Relabelled what " + context.title() + " owns, for its selector.")));
+          RecreateOutcomes.take(
+              context,
+              record,
+              dependents.get(),
+              EventReason.Relabelled.saying(
+                  "Relabelled what " + context.title() + " owns, for its selector.")));
     }
     Map<String, String> labels = to.selector().matchLabels();
     Map<Meta, MetadataChange> claims = new LinkedHashMap<>();
@@ -290,9 +311,10 @@ return new Act(Writes.deletePod(pod.meta()), Reason.Recovering.saying(message), 
     return context.refusal(restore).isPresent()
         ? allRefused(words)
         : new Act(
-                restore,
-                Reason.ReplacementRefused.saying(
-                    refused + " The old one was put back. Remove the cause."), EventReason.ChildRestored.saying("Created " + context.title() + " again as it was."));
+            restore,
+            Reason.ReplacementRefused.saying(
+                refused + " The old one was put back. Remove the cause."),
+            EventReason.ChildRestored.saying("Created " + context.title() + " again as it was."));
   }
 
   /** The server's words, if the note on a restored child is about this manifest. */

@@ -1,27 +1,25 @@
 package dev.refloat.feature.recreate;
 
-import dev.refloat.core.Wait;
-import dev.refloat.api.StatusMessage;
 import dev.refloat.api.EventReason;
-import dev.refloat.core.Persist;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Notice;
 import dev.refloat.api.Reason;
+import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Action;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.Outcome;
+import dev.refloat.core.Persist;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Wait;
+import dev.refloat.core.Writes;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.RecreatePlan;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.MetadataChange;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashMap;
@@ -30,8 +28,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** A recreate while the old child is still there: make its deletion harmless, then delete it. */
-record DeleteOldChild(
-    RolloutContext context, RecreateRecord record, Child old) {
+record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) {
   /** Far longer than the garbage collector needs to learn of an owner reference. */
   private static final Duration COLLECTOR_CATCH_UP = Duration.ofSeconds(10);
 
@@ -59,7 +56,10 @@ record DeleteOldChild(
         .or(this::guard)
         .orElseGet(
             () ->
-                take(RecreateWrites.orphan(old), EventReason.ChildOrphaned.saying("Deleted " + context.title() + " and left its pods running.")));
+                take(
+                    RecreateWrites.orphan(old),
+                    EventReason.ChildOrphaned.saying(
+                        "Deleted " + context.title() + " and left its pods running.")));
   }
 
   /**
@@ -73,24 +73,28 @@ record DeleteOldChild(
     }
     Optional<List<String>> exposed = SoleDependents.found(context.snapshot());
     if (exposed.filter(List::isEmpty).isPresent()) {
-      return take(RecreateWrites.finishOrphaning(old), EventReason.OrphaningFinished.saying("Removed the finalizer orphan from the old "
+      return take(
+          RecreateWrites.finishOrphaning(old),
+          EventReason.OrphaningFinished.saying(
+              "Removed the finalizer orphan from the old "
                   + context.title()
                   + ", since the garbage collector did not."));
     }
-    StatusMessage stalled = Reason.ChildProtected.saying(
-                "The recreate of "
-                    + context.title()
-                    + " has waited over a minute for Kubernetes' garbage collector. Its pods run"
-                    + " on, but none is replaced."
-                    + exposed
-                        .map(
-                            names ->
-                                " Remove the old one from the ownerReferences of these, which would"
-                                    + " else go with it: "
-                                    + String.join(", ", names))
-                        .orElse(""));
+    StatusMessage stalled =
+        Reason.ChildProtected.saying(
+            "The recreate of "
+                + context.title()
+                + " has waited over a minute for Kubernetes' garbage collector. Its pods run"
+                + " on, but none is replaced."
+                + exposed
+                    .map(
+                        names ->
+                            " Remove the old one from the ownerReferences of these, which would"
+                                + " else go with it: "
+                                + String.join(", ", names))
+                    .orElse(""));
     // The namespace is listed only once status says Stalled.
-return exposed.isPresent() ? new Wait(stalled) : new Persist(stalled);
+    return exposed.isPresent() ? new Wait(stalled) : new Persist(stalled);
   }
 
   /**
@@ -146,13 +150,19 @@ return exposed.isPresent() ? new Wait(stalled) : new Persist(stalled);
     if (active().isEmpty() && record.old().deletesClaims() && !old.deletesClaims()) {
       return take(whenDeleted("Delete"));
     }
-    return take(RecreateWrites.dropRecord(record.meta()), EventReason.RecreateCancelled.saying("Called off the recreate of " + context.title() + ": " + why + "."));
+    return take(
+        RecreateWrites.dropRecord(record.meta()),
+        EventReason.RecreateCancelled.saying(
+            "Called off the recreate of " + context.title() + ": " + why + "."));
   }
 
   private Optional<Outcome> retainClaims() {
     return old.deletesClaims()
         ? Optional.of(
-            take(whenDeleted("Retain"), EventReason.ClaimsProtected.saying("Set whenDeleted to Retain on " + context.title() + " for its recreate.")))
+            take(
+                whenDeleted("Retain"),
+                EventReason.ClaimsProtected.saying(
+                    "Set whenDeleted to Retain on " + context.title() + " for its recreate.")))
         : Optional.empty();
   }
 
@@ -189,7 +199,10 @@ return exposed.isPresent() ? new Wait(stalled) : new Persist(stalled);
     return patches.isEmpty()
         ? Optional.empty()
         : Optional.of(
-            take(Writes.labelClaims(patches), EventReason.ClaimsProtected.saying("Marked "
+            take(
+                Writes.labelClaims(patches),
+                EventReason.ClaimsProtected.saying(
+                    "Marked "
                         + patches.size()
                         + " claim(s) of "
                         + context.title()
@@ -229,7 +242,8 @@ return exposed.isPresent() ? new Wait(stalled) : new Persist(stalled);
     // A new set must find the revisions at its first look, so those only get a second owner.
     Dependents exposed =
         old.kind() == Kind.STATEFUL_SET
-            ? controlled.with(controlled.pods(),
+            ? controlled.with(
+                controlled.pods(),
                 controlled.where(dependent -> !dependent.ownedBy(record.uid())).history())
             : controlled;
     return exposed.isEmpty()
@@ -237,6 +251,7 @@ return exposed.isPresent() ? new Wait(stalled) : new Persist(stalled);
         : Optional.of(take(RecreateWrites.guard(record.meta(), exposed)));
   }
 
-  private Outcome take(Action.Write write, Notice... events) { return RecreateOutcomes.take(context, record, write, events);
+  private Outcome take(Action.Write write, Notice... events) {
+    return RecreateOutcomes.take(context, record, write, events);
   }
 }

@@ -5,7 +5,6 @@ import dev.refloat.api.Meta;
 import dev.refloat.core.Snapshot;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -27,19 +26,25 @@ public record Dependents(Kind kind, List<Meta> pods, List<Meta> history) {
                     snapshot.kind() == Kind.STATEFUL_SET
                         && snapshot.ordinal(pod.name()).isPresent())
             .toList();
-    return new Dependents(snapshot.kind(), pods, snapshot.history().stream()
+    return new Dependents(
+        snapshot.kind(),
+        pods,
+        snapshot.history().stream()
             .sorted(Comparator.comparingInt(Revision::replicas).reversed())
             .map(Revision::meta)
             .toList());
   }
 
   public Dependents where(Predicate<Meta> condition) {
-    return with(pods.stream().filter(condition).toList(), history.stream().filter(condition).toList());
+    return with(
+        pods.stream().filter(condition).toList(), history.stream().filter(condition).toList());
   }
 
-  public Dependents with(List<Meta> somePods, List<Meta> someHistory) { return new Dependents(kind, somePods, someHistory); }
+  public Dependents with(List<Meta> somePods, List<Meta> someHistory) {
+    return new Dependents(kind, somePods, someHistory);
+  }
 
-public boolean isEmpty() {
+  public boolean isEmpty() {
     return pods.isEmpty() && history.isEmpty();
   }
 

@@ -1,20 +1,18 @@
 package dev.refloat.feature.recreate;
 
-import dev.refloat.core.Obstacle;
-import dev.refloat.core.apply.ClaimEdit;
-import dev.refloat.core.ChildNotes;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
+import dev.refloat.core.ChildNotes;
 import dev.refloat.core.ForgottenFields;
+import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.admission.Admission;
+import dev.refloat.core.apply.ClaimEdit;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.render.Closure;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.Replacing;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -163,7 +161,11 @@ record EditInGap(RolloutContext context, RecreateRecord record) {
   private Child updated(Child base) {
     Manifest wanted = context.desired().wanted();
     return ours(
-        ChildNotes.noted(context, base, wanted, base.withReplicas(record.old().replicas()).updated(wanted, false)));
+        ChildNotes.noted(
+            context,
+            base,
+            wanted,
+            base.withReplicas(record.old().replicas()).updated(wanted, false)));
   }
 
   /** A recreate may also be an adoption, which the deletion policy depends on. */

@@ -1,23 +1,21 @@
 package dev.refloat.feature.recreate;
 
-import dev.refloat.core.Wait;
-import dev.refloat.api.StatusMessage;
-import dev.refloat.core.apply.ClaimEdit;
-import dev.refloat.core.Obstacle;
-import dev.refloat.core.drive.Rollout;
-import java.util.function.Function;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
+import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Action;
+import dev.refloat.core.Obstacle;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Wait;
 import dev.refloat.core.admission.Admission;
+import dev.refloat.core.apply.ClaimEdit;
 import dev.refloat.core.apply.Update;
+import dev.refloat.core.drive.Rollout;
 import dev.refloat.workload.Child;
-
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Leads up to the recreate that changes immutable fields. Every check comes before the first write,
@@ -53,7 +51,9 @@ public final class ImmutableChange {
             ? Optional.empty()
             : Optional.of(
                 new Update(
-                    context, child, context.desired().wanted().withImmutablesOf(child.lastApplied())));
+                    context,
+                    child,
+                    context.desired().wanted().withImmutablesOf(child.lastApplied())));
   }
 
   public Child replacement() {
@@ -68,7 +68,11 @@ public final class ImmutableChange {
         .or(() -> new SelectorChange(context, child, replacement).obstacle(admission))
         .or(this::podRefused)
         .or(() -> claims.obstacle(admission))
-        .map(obstacle -> obstacle.outcome(whileHeld)).or(() -> Settling.beforeRecord(context, child).map(unsettled -> meanwhile(unsettled, whileHeld)))
+        .map(obstacle -> obstacle.outcome(whileHeld))
+        .or(
+            () ->
+                Settling.beforeRecord(context, child)
+                    .map(unsettled -> meanwhile(unsettled, whileHeld)))
         .or(claims::upgrade)
         .orElseGet(() -> Recreate.begin(context, child, replacement, why, Optional.empty()));
   }
@@ -126,12 +130,22 @@ public final class ImmutableChange {
     return admission.ofPodOf(child, admitted);
   }
 
-
-private Outcome meanwhile(Settling.Unsettled unsettled, Function<StatusMessage, Outcome> whileHeld) {
-StatusMessage waiting = Reason.Recreating.saying(context.title() + " will be recreated to " + why + " once " + unsettled.until() + ".");
-if (!unsettled.mayLast()) { return new Wait(waiting); }
-// What holds the recreate up may itself be waiting for the rest of this edit, or for a pod to go.
-return rest.filter(update -> !update.manifest().equals(child.lastApplied())).map(update -> update.next(whileHeld)).orElseGet(() -> context.desired().owns(child) ? Rollout.beforeRecreate(context, child, waiting).next() : new Wait(waiting));
-}
-
+  private Outcome meanwhile(
+      Settling.Unsettled unsettled, Function<StatusMessage, Outcome> whileHeld) {
+    StatusMessage waiting =
+        Reason.Recreating.saying(
+            context.title() + " will be recreated to " + why + " once " + unsettled.until() + ".");
+    if (!unsettled.mayLast()) {
+      return new Wait(waiting);
+    }
+    // What holds the recreate up may itself be waiting for the rest of this edit, or for a pod to
+    // go.
+    return rest.filter(update -> !update.manifest().equals(child.lastApplied()))
+        .map(update -> update.next(whileHeld))
+        .orElseGet(
+            () ->
+                context.desired().owns(child)
+                    ? Rollout.beforeRecreate(context, child, waiting).next()
+                    : new Wait(waiting));
+  }
 }

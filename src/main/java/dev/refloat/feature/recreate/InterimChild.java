@@ -1,12 +1,11 @@
 package dev.refloat.feature.recreate;
 
-import dev.refloat.core.drive.RolloutDriver;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.drive.RolloutDriver;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
@@ -14,7 +13,6 @@ import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.render.Closure;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.ResourceOwner;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -120,6 +118,11 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
                 .filter(owner -> record.meta().ownedBy(resource)));
   }
 
-/** For a new child whose resource is gone: it is as closed as the one that it replaces. */
-static Child closedLike(Child old, Child coming) { Child open = coming.opened(); return old.closed() ? open.closedWith(open.kind() == Kind.DEPLOYMENT ? Closure.PAUSED : Closure.ALL) : open; }
+  /** For a new child whose resource is gone: it is as closed as the one that it replaces. */
+  static Child closedLike(Child old, Child coming) {
+    Child open = coming.opened();
+    return old.closed()
+        ? open.closedWith(open.kind() == Kind.DEPLOYMENT ? Closure.PAUSED : Closure.ALL)
+        : open;
+  }
 }

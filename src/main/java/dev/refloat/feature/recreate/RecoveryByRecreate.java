@@ -1,45 +1,65 @@
 package dev.refloat.feature.recreate;
 
-import dev.refloat.core.Ask;
-import dev.refloat.gate.Method;
-import dev.refloat.gate.Candidate;
-import dev.refloat.gate.method.DeletePod;
-import dev.refloat.core.Obstacle;
 import dev.refloat.api.RefloatSpec;
-import dev.refloat.core.drive.Rollout;
-import dev.refloat.gate.SetRollout;
-
 import dev.refloat.api.StageTracking;
+import dev.refloat.core.Ask;
+import dev.refloat.core.Obstacle;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.drive.Rollout;
 import dev.refloat.core.rollout.OutdatedPods;
 import dev.refloat.core.rollout.RolloutPolicy;
+import dev.refloat.gate.Candidate;
+import dev.refloat.gate.Method;
+import dev.refloat.gate.SetRollout;
+import dev.refloat.gate.method.DeletePod;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
-
 import java.util.Optional;
 
 /** Frees a stuck pod by recreating its set, or by a plain delete where that would be a risk. */
 public final class RecoveryByRecreate implements Method {
-@Override
-public Optional<Outcome> take(Candidate candidate, SetRollout set, Rollout rollout) {
-  if (!candidate.stuckOnOldRevision(set) || set.options().recoveryStrategy() != RefloatSpec.RecoveryStrategy.RecreateSet) { return Optional.empty(); }
-  Optional<String> risk = risk(set.context(), set.set());
-  Optional<Outcome> recreate = risk.isEmpty() ? recreate(candidate.pod(), rollout) : Optional.empty();
-  return recreate.or(() -> Optional.of(DeletePod.stuck(candidate.pod(), rollout, " The set was not recreated, because " + risk.orElse("the server would refuse that") + ".")));
-}
+  @Override
+  public Optional<Outcome> take(Candidate candidate, SetRollout set, Rollout rollout) {
+    if (!candidate.stuckOnOldRevision(set)
+        || set.options().recoveryStrategy() != RefloatSpec.RecoveryStrategy.RecreateSet) {
+      return Optional.empty();
+    }
+    Optional<String> risk = risk(set.context(), set.set());
+    Optional<Outcome> recreate =
+        risk.isEmpty() ? recreate(candidate.pod(), rollout) : Optional.empty();
+    return recreate.or(
+        () ->
+            Optional.of(
+                DeletePod.stuck(
+                    candidate.pod(),
+                    rollout,
+                    " The set was not recreated, because "
+                        + risk.orElse("the server would refuse that")
+                        + ".")));
+  }
 
-/** Empty if the server would refuse it. */
-private static Optional<Outcome> recreate(Pod pod, Rollout rollout) {
-  RolloutContext context = rollout.context();
-  Child same = rollout.child().opened().reborn();
-  Optional<Obstacle> obstacle = Recreate.obstacle(context, rollout.child(), same);
-  if (obstacle.isPresent()) { return obstacle.get().question().map(Ask::new); }
-  Outcome begin = Recreate.begin(context, rollout.child(), same, "free pod " + pod.name() + ", which " + pod.trouble(), Optional.of(pod));
-  return context.refusal(begin).isPresent() ? Optional.empty() : Optional.of(rollout.persistFirst().orElse(begin));
-}
+  /** Empty if the server would refuse it. */
+  private static Optional<Outcome> recreate(Pod pod, Rollout rollout) {
+    RolloutContext context = rollout.context();
+    Child same = rollout.child().opened().reborn();
+    Optional<Obstacle> obstacle = Recreate.obstacle(context, rollout.child(), same);
+    if (obstacle.isPresent()) {
+      return obstacle.get().question().map(Ask::new);
+    }
+    Outcome begin =
+        Recreate.begin(
+            context,
+            rollout.child(),
+            same,
+            "free pod " + pod.name() + ", which " + pod.trouble(),
+            Optional.of(pod));
+    return context.refusal(begin).isPresent()
+        ? Optional.empty()
+        : Optional.of(rollout.persistFirst().orElse(begin));
+  }
 
-private static Optional<String> risk(RolloutContext context, Child set) {
+  private static Optional<String> risk(RolloutContext context, Child set) {
     if (set.parallel()) {
       return Optional.of("it is Parallel");
     }

@@ -1,28 +1,26 @@
 package dev.refloat.feature.recreate;
 
-import dev.refloat.core.Act;
 import dev.refloat.api.EventReason;
-import dev.refloat.core.Phase;
-import dev.refloat.core.Obstacle;
-import dev.refloat.core.status.RecreateProgress;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.StatusMessage;
+import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.DesiredState;
+import dev.refloat.core.Obstacle;
 import dev.refloat.core.Outcome;
+import dev.refloat.core.Phase;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.admission.Admission;
 import dev.refloat.core.admission.SizeLimits;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
+import dev.refloat.core.status.RecreateProgress;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreatePlan;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.render.PodTemplate;
-
 import java.util.Optional;
 
 /**
@@ -45,20 +43,19 @@ import java.util.Optional;
  * takes it.
  */
 public final class Recreate implements Phase {
-static Optional<Obstacle> obstacle(RolloutContext context, Child child, Child replacement) {
-Admission admission = new Admission(context);
+  static Optional<Obstacle> obstacle(RolloutContext context, Child child, Child replacement) {
+    Admission admission = new Admission(context);
     return admission
         .ofReplacement(replacement)
         .or(() -> SizeLimits.ofRecord(context, child, replacement))
-        .or(() -> admission.ofDeletion(new Action.DryRun(RecreateWrites.orphan(child)), context.title()));
+        .or(
+            () ->
+                admission.ofDeletion(
+                    new Action.DryRun(RecreateWrites.orphan(child)), context.title()));
   }
 
   public static Outcome begin(
-      RolloutContext context,
-      Child child,
-      Child replacement,
-      String why,
-      Optional<Pod> stuck) {
+      RolloutContext context, Child child, Child replacement, String why, Optional<Pod> stuck) {
     RecreatePlan plan =
         RecreatePlan.of(
             context.desired().workload().meta().uid(),
@@ -70,7 +67,10 @@ Admission admission = new Admission(context);
             stuck,
             resumesRollout(context, child, replacement));
     StatusMessage status = RecreateProgress.status(context, plan);
-    return new Act(RecreateWrites.createRecord(child.kind(), plan, context.desired().owner()), status, EventReason.RecreateStarted.saying(status.message()));
+    return new Act(
+        RecreateWrites.createRecord(child.kind(), plan, context.desired().owner()),
+        status,
+        EventReason.RecreateStarted.saying(status.message()));
   }
 
   /**
@@ -78,24 +78,23 @@ Admission admission = new Admission(context);
    * recovery.
    */
   @Override
-public Optional<Outcome> next(RolloutContext context) {
+  public Optional<Outcome> next(RolloutContext context) {
     return context
         .snapshot()
         .record()
         .filter(record -> !record.meta().deleting())
-        .flatMap(
-            record ->
-                ownerOfRecord(context, record).or(() -> phase(context, record)));
+        .flatMap(record -> ownerOfRecord(context, record).or(() -> phase(context, record)));
   }
 
   /**
    * Deleting the resource must end as its policy says at that moment, and the record's owner
    * decides that.
    */
-  private static Optional<Outcome> ownerOfRecord(
-      RolloutContext context, RecreateRecord record) {
+  private static Optional<Outcome> ownerOfRecord(RolloutContext context, RecreateRecord record) {
     Optional<DesiredState> author =
-        context.ifResource().filter(i -> i.workload().meta().uid().equals(record.plan().resourceUid()));
+        context
+            .ifResource()
+            .filter(i -> i.workload().meta().uid().equals(record.plan().resourceUid()));
     if (author.isEmpty()) {
       boolean doomed = record.meta().ownedBy(record.plan().resourceUid());
       return doomed
@@ -110,8 +109,7 @@ public Optional<Outcome> next(RolloutContext context) {
             context, record, RecreateWrites.ownRecord(record.meta(), author.get().owner())));
   }
 
-  private static Optional<Outcome> phase(
-      RolloutContext context, RecreateRecord record) {
+  private static Optional<Outcome> phase(RolloutContext context, RecreateRecord record) {
     Optional<Child> child = context.snapshot().child();
     if (child.isEmpty()) {
       return Optional.of(new CreateReplacement(context, record).next());
@@ -161,8 +159,7 @@ public Optional<Outcome> next(RolloutContext context) {
     RolloutPolicy policy = RolloutPolicy.of(context, set);
     boolean pending =
         changesTemplate(set, replacement)
-            || policy.reach(ordinals).stream()
-                .anyMatch(pod -> !set.hasUpdateRevision(pod));
+            || policy.reach(ordinals).stream().anyMatch(pod -> !set.hasUpdateRevision(pod));
     return policy.rolls()
         && !set.parallel()
         && replacement.parallel()

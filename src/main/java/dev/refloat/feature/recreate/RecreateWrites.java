@@ -1,59 +1,88 @@
 package dev.refloat.feature.recreate;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
+import dev.refloat.core.Action;
+import dev.refloat.core.Writes;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiType;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.NewObject;
+import dev.refloat.workload.RecreatePlan;
+import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.render.Children;
 import dev.refloat.workload.render.ClosedChild;
-import java.util.Optional;
-import dev.refloat.json.Json;
-import dev.refloat.workload.Child;
-import dev.refloat.core.Action;
-import dev.refloat.workload.RecreatePlan;
-import java.util.Comparator;
+import dev.refloat.workload.render.MetadataChange;
+import dev.refloat.workload.render.ResourceOwner;
 import java.util.ArrayList;
 import java.util.Collections;
-import dev.refloat.workload.RecreateRecord;
-import dev.refloat.api.Kind;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Comparator;
 import java.util.List;
-import dev.refloat.kube.ApiType;
-import java.util.stream.Stream;
-import dev.refloat.workload.NewObject;
-import dev.refloat.core.Writes;
-import dev.refloat.workload.render.MetadataChange;
 import java.util.Map;
-import dev.refloat.workload.render.ResourceOwner;
-import dev.refloat.api.Meta;
+import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 
 /** The writes of a recreate. */
 final class RecreateWrites {
   private RecreateWrites() {}
 
-  static Action.Write createRecord(Kind kind, RecreatePlan plan, Optional<ResourceOwner> owner) { return new Action.Create(ApiType.REVISION, NewObject.of(RecreateRecord.object(kind, plan, owner))); }
+  static Action.Write createRecord(Kind kind, RecreatePlan plan, Optional<ResourceOwner> owner) {
+    return new Action.Create(
+        ApiType.REVISION, NewObject.of(RecreateRecord.object(kind, plan, owner)));
+  }
 
   /** Makes the resource the record's only owner, or leaves it none. */
   static Action.Write ownRecord(Meta record, Optional<ResourceOwner> owner) {
-    return Writes.patchMetadata(ApiType.REVISION, record, Json.object().set("ownerReferences", Json.array(owner.map(ResourceOwner::reference).stream().toList())));
+    return Writes.patchMetadata(
+        ApiType.REVISION,
+        record,
+        Json.object()
+            .set(
+                "ownerReferences",
+                Json.array(owner.map(ResourceOwner::reference).stream().toList())));
   }
 
   /** Deletes the record and leaves whatever it may still own. */
-  static Action.Write dropRecord(Meta record) { return new Action.Delete(ApiType.REVISION, record, true); }
+  static Action.Write dropRecord(Meta record) {
+    return new Action.Delete(ApiType.REVISION, record, true);
+  }
 
-  static Action.Write setWhenDeleted(Child set, String policy) { return Writes.patch(ApiType.child(set.kind()), set.meta(), Children.withWhenDeleted(Json.object(), policy)); }
+  static Action.Write setWhenDeleted(Child set, String policy) {
+    return Writes.patch(
+        ApiType.child(set.kind()), set.meta(), Children.withWhenDeleted(Json.object(), policy));
+  }
 
   /** Pauses a Deployment and marks it closed, or undoes both. */
-  static Action.Write pause(Child deployment, boolean paused) { return Writes.patch(ApiType.child(deployment.kind()), deployment.meta(), ClosedChild.pausing(paused)); }
+  static Action.Write pause(Child deployment, boolean paused) {
+    return Writes.patch(
+        ApiType.child(deployment.kind()), deployment.meta(), ClosedChild.pausing(paused));
+  }
 
   /** Deletes the child and leaves all that it owns. */
-  static Action.Write orphan(Child child) { return new Action.Delete(ApiType.child(child.kind()), child.meta(), true); }
+  static Action.Write orphan(Child child) {
+    return new Action.Delete(ApiType.child(child.kind()), child.meta(), true);
+  }
 
   /** Ends that delete if the garbage collector has not. */
-  static Action.Write finishOrphaning(Child child) { return Writes.patchMetadata(ApiType.child(child.kind()), child.meta(), Json.tree(Map.of("finalizers", List.of()))); }
+  static Action.Write finishOrphaning(Child child) {
+    return Writes.patchMetadata(
+        ApiType.child(child.kind()), child.meta(), Json.tree(Map.of("finalizers", List.of())));
+  }
 
-  static Action.Write relabel(Dependents dependents, MetadataChange change) { return batch(dependents, forEach(dependents, (type, dependent) -> Writes.patchMetadata(type, dependent, change.patch()))); }
+  static Action.Write relabel(Dependents dependents, MetadataChange change) {
+    return batch(
+        dependents,
+        forEach(
+            dependents,
+            (type, dependent) -> Writes.patchMetadata(type, dependent, change.patch())));
+  }
 
   /** Makes the record the controller of pods and ReplicaSets, and a second owner of revisions. */
   static Action.Write guard(Meta record, Dependents dependents) {
-    List<Action.Write> writes = new ArrayList<>(forEach(dependents, (type, dependent) -> guard(record, type, dependent)));
+    List<Action.Write> writes =
+        new ArrayList<>(forEach(dependents, (type, dependent) -> guard(record, type, dependent)));
     // A paused Deployment scales up whichever ReplicaSet it is left with, so the largest goes last.
     Collections.reverse(writes);
     return batch(dependents, writes);
@@ -64,33 +93,78 @@ final class RecreateWrites {
     if (type.equals(ApiType.REVISION)) {
       return Writes.patchOwners(type, dependent, Stream.of(owner));
     }
-    Optional<ObjectNode> demoted = dependent.controller().map(old -> Json.object().put("uid", old.uid()).put("controller", false));
-    return Writes.patchOwners(type, dependent, Stream.concat(demoted.stream(), Stream.of(owner.put("controller", true))));
+    Optional<ObjectNode> demoted =
+        dependent
+            .controller()
+            .map(old -> Json.object().put("uid", old.uid()).put("controller", false));
+    return Writes.patchOwners(
+        type, dependent, Stream.concat(demoted.stream(), Stream.of(owner.put("controller", true))));
   }
 
   /** Puts the child in the record's place as their controller, with no moment between. */
   static Action.Write transfer(Meta record, Child child, Dependents dependents) {
     // A StatefulSet scales down from the highest pod that it sees, so it must see that first.
-    List<Meta> pods = dependents.pods().stream().sorted(Comparator.comparing((Meta pod) -> pod.name().length()).thenComparing(Meta::name).reversed()).toList();
-    return new Action.Batch(forEach(dependents.with(pods, dependents.history()), (type, dependent) -> transfer(record, child, type, dependent)), true);
+    List<Meta> pods =
+        dependents.pods().stream()
+            .sorted(
+                Comparator.comparing((Meta pod) -> pod.name().length())
+                    .thenComparing(Meta::name)
+                    .reversed())
+            .toList();
+    return new Action.Batch(
+        forEach(
+            dependents.with(pods, dependents.history()),
+            (type, dependent) -> transfer(record, child, type, dependent)),
+        true);
   }
 
   private static Action.Write transfer(Meta record, Child child, ApiType type, Meta dependent) {
-    Stream<ObjectNode> dropped = Stream.concat(Stream.of(record.uid()), dependent.controller().map(Meta.Owner::uid).stream()).filter(uid -> !uid.equals(child.uid())).distinct().map(Writes::droppedOwner);
-    ObjectNode owner = reference(child.kind().nativeKind(), child.meta()).put("controller", true).put("blockOwnerDeletion", true);
+    Stream<ObjectNode> dropped =
+        Stream.concat(Stream.of(record.uid()), dependent.controller().map(Meta.Owner::uid).stream())
+            .filter(uid -> !uid.equals(child.uid()))
+            .distinct()
+            .map(Writes::droppedOwner);
+    ObjectNode owner =
+        reference(child.kind().nativeKind(), child.meta())
+            .put("controller", true)
+            .put("blockOwnerDeletion", true);
     return Writes.patchOwners(type, dependent, Stream.concat(dropped, Stream.of(owner)));
   }
 
   static Action.Write dropControllers(Dependents dependents) {
-    return batch(dependents, forEach(dependents, (type, dependent) -> Writes.patchOwners(type, dependent, dependent.controller().map(owner -> Writes.droppedOwner(owner.uid())).stream())));
+    return batch(
+        dependents,
+        forEach(
+            dependents,
+            (type, dependent) ->
+                Writes.patchOwners(
+                    type,
+                    dependent,
+                    dependent
+                        .controller()
+                        .map(owner -> Writes.droppedOwner(owner.uid()))
+                        .stream())));
   }
 
-  private static List<Action.Write> forEach(Dependents dependents, BiFunction<ApiType, Meta, Action.Write> write) {
-    return Stream.concat(dependents.history().stream().map(revision -> write.apply(ApiType.history(dependents.kind()), revision)), dependents.pods().stream().map(pod -> write.apply(ApiType.POD, pod))).toList();
+  private static List<Action.Write> forEach(
+      Dependents dependents, BiFunction<ApiType, Meta, Action.Write> write) {
+    return Stream.concat(
+            dependents.history().stream()
+                .map(revision -> write.apply(ApiType.history(dependents.kind()), revision)),
+            dependents.pods().stream().map(pod -> write.apply(ApiType.POD, pod)))
+        .toList();
   }
 
   /** ReplicaSets must be written in their order. Pods and revisions need not. */
-  private static Action.Write batch(Dependents dependents, List<Action.Write> writes) { return new Action.Batch(writes, dependents.kind() == Kind.DEPLOYMENT); }
+  private static Action.Write batch(Dependents dependents, List<Action.Write> writes) {
+    return new Action.Batch(writes, dependents.kind() == Kind.DEPLOYMENT);
+  }
 
-  private static ObjectNode reference(String kind, Meta owner) { return Json.object().put("apiVersion", "apps/v1").put("kind", kind).put("name", owner.name()).put("uid", owner.uid()); }
+  private static ObjectNode reference(String kind, Meta owner) {
+    return Json.object()
+        .put("apiVersion", "apps/v1")
+        .put("kind", kind)
+        .put("name", owner.name())
+        .put("uid", owner.uid());
+  }
 }

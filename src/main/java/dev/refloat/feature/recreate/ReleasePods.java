@@ -1,10 +1,6 @@
 package dev.refloat.feature.recreate;
 
-import dev.refloat.core.Wait;
 import dev.refloat.api.EventReason;
-import dev.refloat.core.drive.RolloutDriver;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Notice;
@@ -12,13 +8,15 @@ import dev.refloat.api.Reason;
 import dev.refloat.core.Action;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Wait;
+import dev.refloat.core.Writes;
+import dev.refloat.core.drive.RolloutDriver;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.render.Closure;
 import dev.refloat.workload.render.Selector;
-
 import java.util.List;
 import java.util.Optional;
 
@@ -29,7 +27,8 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
     if (child.meta().deleting()) {
       return Optional.empty();
     }
-    if (context.ifResource()
+    if (context
+        .ifResource()
         .filter(desired -> !desired.suspended() && !desired.owns(child) && !desired.mayAdopt(child))
         .isPresent()) {
       return Optional.of(
@@ -120,7 +119,8 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
                 context, record, "its pause to end, or its stages to be removed")
             : take(
                 new Action.UpdateChild(
-                    running.withReplicas(0).annotated(Keys.INTERIM, InterimChild.SCALED_AWAY), false)));
+                    running.withReplicas(0).annotated(Keys.INTERIM, InterimChild.SCALED_AWAY),
+                    false)));
   }
 
   private boolean scaledAway() {
@@ -137,7 +137,11 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
       // No pod of a withdrawn template starts: the write that brings the edit, or holds it, has the
       // count.
       resumed =
-          leftBehind && context.ifResource().filter(state -> state.wanted().replicas().isPresent()).isPresent()
+          leftBehind
+                  && context
+                      .ifResource()
+                      .filter(state -> state.wanted().replicas().isPresent())
+                      .isPresent()
               ? resumed.updated(child.lastApplied().withReplicas(0), false)
               : resumed.withReplicas(
                   child.lastApplied().replicas().orElse(record.old().replicas()));
@@ -147,7 +151,8 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
   }
 
   private Child gated(Child coming) {
-    return context.ifResource()
+    return context
+        .ifResource()
         .map(desired -> RolloutDriver.of(context).guardUpdate(context, child, coming))
         .orElseGet(() -> InterimChild.closedLike(record.old(), coming));
   }
@@ -162,14 +167,17 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
             : record.replacement();
     Child past = child.pastInterim(target.opened());
     Child gated =
-        context.ifResource()
+        context
+            .ifResource()
             .map(desired -> RolloutDriver.of(context).guardUpdate(context, child, past))
             .orElseGet(() -> record.old().closed() ? past.closedWith(Closure.ON_DELETE) : past);
     Action.Write step =
-        new Action.UpdateChild(edit.map(found -> found.following(gated, child)).orElse(gated), false);
+        new Action.UpdateChild(
+            edit.map(found -> found.following(gated, child)).orElse(gated), false);
     // If that is refused, a set that has room for all pods stays on the revision in force, and the
     // change is held like any other.
-    boolean stays = context.refusal(step).isPresent() && child.replicas() >= record.old().replicas();
+    boolean stays =
+        context.refusal(step).isPresent() && child.replicas() >= record.old().replicas();
     Optional<Action.Write> cure =
         edit.filter(any -> context.refusal(step).isPresent())
             .flatMap(EditInGap::asAsked)
@@ -182,8 +190,6 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
             ? new Action.UpdateChild(child.withoutAnnotation(Keys.INTERIM), false)
             : cure.orElse(step));
   }
-
-
 
   /**
    * A controller does not hear of the end of a pod that it never owned, and may back off for
@@ -203,9 +209,12 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
   }
 
   private Outcome finish() {
-    return take(RecreateWrites.dropRecord(record.meta()), EventReason.RecreateFinished.saying(context.title() + " owns its pods again."));
+    return take(
+        RecreateWrites.dropRecord(record.meta()),
+        EventReason.RecreateFinished.saying(context.title() + " owns its pods again."));
   }
 
-  private Outcome take(Action.Write write, Notice... events) { return RecreateOutcomes.take(context, record, write, events);
+  private Outcome take(Action.Write write, Notice... events) {
+    return RecreateOutcomes.take(context, record, write, events);
   }
 }

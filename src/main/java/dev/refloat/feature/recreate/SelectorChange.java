@@ -1,12 +1,11 @@
 package dev.refloat.feature.recreate;
 
-import dev.refloat.core.Obstacle;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Action;
+import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.admission.Admission;
@@ -16,7 +15,6 @@ import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.render.MetadataChange;
 import dev.refloat.workload.render.Selector;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -34,7 +32,7 @@ public record SelectorChange(RolloutContext context, Child child, Child replacem
     Dependents owned =
         Dependents.candidates(context.snapshot())
             .where(dependent -> dependent.controlledBy(child.uid()));
-    
+
     return catchesOthers(selector)
         .or(
             () ->
@@ -43,12 +41,16 @@ public record SelectorChange(RolloutContext context, Child child, Child replacem
                     : keepsOldTemplate(selector))
         .or(
             () ->
-                relabel(owned, replacement).flatMap(relabel -> admission.of(relabel,
-                        words ->
-                            held(
-                                "needs new labels on what it owns, which would be refused: "
-                                    + words,
-                                "Allow that write."))));
+                relabel(owned, replacement)
+                    .flatMap(
+                        relabel ->
+                            admission.of(
+                                relabel,
+                                words ->
+                                    held(
+                                        "needs new labels on what it owns, which would be refused: "
+                                            + words,
+                                        "Allow that write."))));
   }
 
   /**
@@ -61,7 +63,9 @@ public record SelectorChange(RolloutContext context, Child child, Child replacem
     Map<String, Optional<String>> labels = new TreeMap<>();
     selector.keys().forEach(key -> labels.put(key, Optional.ofNullable(values.get(key))));
     Dependents unmatched = dependents.where(dependent -> !selector.matches(dependent.labels()));
-return unmatched.isEmpty() ? Optional.empty() : Optional.of(RecreateWrites.relabel(unmatched, new MetadataChange(labels, Map.of())));
+    return unmatched.isEmpty()
+        ? Optional.empty()
+        : Optional.of(RecreateWrites.relabel(unmatched, new MetadataChange(labels, Map.of())));
   }
 
   private Optional<Obstacle> catchesOthers(Selector selector) {

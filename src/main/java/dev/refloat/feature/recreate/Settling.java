@@ -6,7 +6,6 @@ import dev.refloat.core.Snapshot;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.RecreateRecord;
-
 import java.util.Optional;
 
 /** Whether a child is quiet enough to be deleted without a race. It need not be healthy. */

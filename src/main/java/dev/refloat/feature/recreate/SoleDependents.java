@@ -1,34 +1,34 @@
 package dev.refloat.feature.recreate;
 
-import dev.refloat.core.read.Reading;
-import dev.refloat.core.read.Reads;
-
 import dev.refloat.api.Meta;
 import dev.refloat.api.State;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.read.Lists;
+import dev.refloat.core.read.Reading;
+import dev.refloat.core.read.Reads;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Child;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds what the garbage collector would delete if a child went before it had orphaned them. */
 public final class SoleDependents implements Reads {
-private record Found(List<String> names) {}
+  private record Found(List<String> names) {}
 
-/** Empty if they were not looked for. */
-static Optional<List<String>> found(Snapshot snapshot) { return snapshot.facts().ofFeatures().get(Found.class).map(Found::names); }
+  /** Empty if they were not looked for. */
+  static Optional<List<String>> found(Snapshot snapshot) {
+    return snapshot.facts().ofFeatures().get(Found.class).map(Found::names);
+  }
 
-/**
+  /**
    * Lists the whole namespace, since a dependent need not match the selector. That is costly, so it
    * waits until the resource is Stalled.
    */
   @Override
-public void read(Reading reading) {
-Snapshot owners = reading.owners();
+  public void read(Reading reading) {
+    Snapshot owners = reading.owners();
     boolean overdue =
         owners
             .workload()
@@ -40,7 +40,8 @@ Snapshot owners = reading.owners();
                         .filter(stalled -> stalled.status().equals("True"))
                         .isPresent())
             .orElse(true);
-    owners.child()
+    owners
+        .child()
         .filter(
             child ->
                 overdue
@@ -52,7 +53,9 @@ Snapshot owners = reading.owners();
         .map(
             child ->
                 Stream.of(ApiType.POD, ApiType.CLAIM, ApiType.history(owners.kind()))
-                    .flatMap(type -> ownedOnlyBy(reading.api(), child, type)).toList()).ifPresent(names -> reading.put(new Found(names)));
+                    .flatMap(type -> ownedOnlyBy(reading.api(), child, type))
+                    .toList())
+        .ifPresent(names -> reading.put(new Found(names)));
   }
 
   private static Stream<String> ownedOnlyBy(Api api, Child child, ApiType type) {

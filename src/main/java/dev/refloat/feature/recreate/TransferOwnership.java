@@ -7,7 +7,6 @@ import dev.refloat.core.Snapshot;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.Revision;
-
 import java.util.List;
 import java.util.Optional;
 
@@ -36,8 +35,11 @@ record TransferOwnership(RolloutContext context, RecreateRecord record, Child ch
     return give(strayRevisions(context, record, child.uid()));
   }
 
-  static Dependents strayRevisions(RolloutContext context, RecreateRecord record, String rightfulOwner) {
-    return new Dependents(record.kind(), List.of(),
+  static Dependents strayRevisions(
+      RolloutContext context, RecreateRecord record, String rightfulOwner) {
+    return new Dependents(
+        record.kind(),
+        List.of(),
         Dependents.candidates(context.snapshot())
             .where(
                 revision ->

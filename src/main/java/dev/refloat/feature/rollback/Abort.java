@@ -1,23 +1,21 @@
 package dev.refloat.feature.rollback;
 
-import dev.refloat.core.Act;
-import java.util.stream.Stream;
-import dev.refloat.core.status.Reports;
-import dev.refloat.core.ChildPhase;
-import dev.refloat.core.Writes;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Warning;
+import dev.refloat.core.Act;
+import dev.refloat.core.ChildPhase;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.Writes;
 import dev.refloat.core.rollout.GoodTemplate;
+import dev.refloat.core.status.Reports;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.render.Fallback;
-
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * The annotation {@code refloat.dev/aborted} does what the command abort does, for those who can
@@ -25,16 +23,20 @@ import java.util.Optional;
  * the rollout of no other template, and the rollback lasts as long as the annotation.
  */
 public final class Abort implements ChildPhase, Reports {
-@Override
-public Optional<Outcome> next(RolloutContext context, Child child) { return abort(context, child).or(() -> markRevision(context, child)); }
+  @Override
+  public Optional<Outcome> next(RolloutContext context, Child child) {
+    return abort(context, child).or(() -> markRevision(context, child));
+  }
 
-private static Optional<Outcome> abort(RolloutContext context, Child child) {
-String cause = "The rollout of " + context.title() + " was aborted.";
+  private static Optional<Outcome> abort(RolloutContext context, Child child) {
+    String cause = "The rollout of " + context.title() + " was aborted.";
     return asked(context, child)
         .flatMap(
             revision ->
                 Rollback.wayBack(context, child)
-                    .filter(good -> GoodTemplate.misfit(child, context.desired().wanted(), good).isEmpty())
+                    .filter(
+                        good ->
+                            GoodTemplate.misfit(child, context.desired().wanted(), good).isEmpty())
                     .map(
                         good ->
                             new Fallback(
@@ -55,10 +57,14 @@ String cause = "The rollout of " + context.title() + " was aborted.";
    * bring the resource before the set, and then only the revisions can tell.
    */
   private static Optional<Outcome> markRevision(RolloutContext context, Child set) {
-    return context.desired().rolledBack()
+    return context
+        .desired()
+        .rolledBack()
         .filter(
             any ->
-                set.kind() == Kind.STATEFUL_SET && context.desired().appliedTo(set) && !context.desired().suspended())
+                set.kind() == Kind.STATEFUL_SET
+                    && context.desired().appliedTo(set)
+                    && !context.desired().suspended())
         .stream()
         .flatMap(
             note ->
@@ -84,7 +90,7 @@ String cause = "The rollout of " + context.title() + " was aborted.";
 
   /** Says why the annotation has no effect on the rollout that it names. */
   @Override
-public Stream<Warning> warnings(RolloutContext context, Child child) {
+  public Stream<Warning> warnings(RolloutContext context, Child child) {
     return asked(context, child)
         .flatMap(
             any ->
@@ -96,11 +102,14 @@ public Stream<Warning> warnings(RolloutContext context, Child child) {
         .map(
             why ->
                 Warning.Cause.NotAborted.saying(
-                    "The rollout of " + context.title() + " cannot be aborted: " + why)).stream(); }
+                    "The rollout of " + context.title() + " cannot be aborted: " + why))
+        .stream();
+  }
 
   /** The annotation's value, if it names the rollout that is under way. */
   private static Optional<String> asked(RolloutContext context, Child child) {
-    return context.workload()
+    return context
+        .workload()
         .meta()
         .annotation(Keys.ABORTED)
         .filter(

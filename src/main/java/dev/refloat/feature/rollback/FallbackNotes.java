@@ -1,28 +1,28 @@
 package dev.refloat.feature.rollback;
 
-import dev.refloat.core.status.Deadline;
-import dev.refloat.api.Tracking;
-import dev.refloat.api.StatusMessage;
-import dev.refloat.workload.render.Fallback;
-import dev.refloat.api.Reason;
-import dev.refloat.api.Workload;
-import dev.refloat.workload.Child;
-import dev.refloat.core.RolloutContext;
-import dev.refloat.core.rollout.GoodTemplate;
-import java.util.Optional;
-import dev.refloat.workload.render.Manifest;
-import dev.refloat.core.status.TemplateProof;
-import dev.refloat.core.Snapshot;
-import dev.refloat.workload.render.PodTemplate;
-import dev.refloat.api.StageTracking;
 import dev.refloat.api.Keys;
+import dev.refloat.api.Reason;
+import dev.refloat.api.StageTracking;
+import dev.refloat.api.StatusMessage;
+import dev.refloat.api.Tracking;
+import dev.refloat.api.Workload;
 import dev.refloat.core.ChildNotes;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Snapshot;
+import dev.refloat.core.rollout.GoodTemplate;
+import dev.refloat.core.status.Deadline;
+import dev.refloat.core.status.TemplateProof;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.render.Fallback;
+import dev.refloat.workload.render.Manifest;
+import dev.refloat.workload.render.PodTemplate;
+import java.util.Optional;
 
 /** Notes the last good template on the child, in the write that brings a new one. */
 public final class FallbackNotes implements ChildNotes {
   /** The updated child, with the note that the template of the manifest needs. */
   @Override
-public Child onUpdate(RolloutContext context, Child before, Manifest manifest, Child updated) {
+  public Child onUpdate(RolloutContext context, Child before, Manifest manifest, Child updated) {
     Optional<Fallback> note = Fallback.notedOn(before.meta());
     Manifest last = before.lastApplied();
     if (before.meta().annotation(Keys.APPLIED).isEmpty()) {
@@ -51,7 +51,8 @@ public Child onUpdate(RolloutContext context, Child before, Manifest manifest, C
             : GoodTemplate.of(before, context.snapshot().historyOf(before), tracking);
     // The revision that an adopted child came with does not say what was asked for.
     boolean needed =
-        context.desired().workload().options().autoRollback() || before.meta().flagged(Keys.ADOPTED);
+        context.desired().workload().options().autoRollback()
+            || before.meta().flagged(Keys.ADOPTED);
     return noted(updated, manifest, good.filter(template -> needed));
   }
 
@@ -64,12 +65,19 @@ public Child onUpdate(RolloutContext context, Child before, Manifest manifest, C
                     new Fallback(template, manifest.template().digest(), null, null, null).note()));
   }
 
+  @Override
+  public Optional<StatusMessage> beforeCreation(RolloutContext context) {
+    return Optional.of(
+            Reason.Applying.saying(
+                "Waiting up to 30 s for the revisions of the pods that "
+                    + context.title()
+                    + " is to take over."))
+        .filter(any -> RestoredRollback.mayYetShow(context, context.workload()));
+  }
 
-@Override
-public Optional<StatusMessage> beforeCreation(RolloutContext context) {
-  return Optional.of(Reason.Applying.saying("Waiting up to 30 s for the revisions of the pods that " + context.title() + " is to take over.")).filter(any -> RestoredRollback.mayYetShow(context, context.workload()));
-}
-
-@Override
-public Optional<Fallback> rollbackOfMissingChild(Snapshot snapshot, Workload workload, Manifest rendered) { return RestoredRollback.of(snapshot, workload, rendered); }
+  @Override
+  public Optional<Fallback> rollbackOfMissingChild(
+      Snapshot snapshot, Workload workload, Manifest rendered) {
+    return RestoredRollback.of(snapshot, workload, rendered);
+  }
 }

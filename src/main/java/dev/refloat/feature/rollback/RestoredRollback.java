@@ -10,7 +10,6 @@ import dev.refloat.workload.Revision;
 import dev.refloat.workload.render.Fallback;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.PodTemplate;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;

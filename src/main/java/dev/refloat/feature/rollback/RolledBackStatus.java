@@ -1,15 +1,18 @@
 package dev.refloat.feature.rollback;
 
-import dev.refloat.api.StatusMessage;
-import dev.refloat.workload.render.Fallback;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
+import dev.refloat.api.StatusMessage;
+import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.status.Reports;
+import dev.refloat.workload.render.Fallback;
 import java.util.Optional;
-import dev.refloat.core.DesiredState;
-import dev.refloat.api.Keys;
 
-/** A resource that was rolled back says so and why, unless the whole workload is stalled for another cause. */
+/**
+ * A resource that was rolled back says so and why, unless the whole workload is stalled for another
+ * cause.
+ */
 public final class RolledBackStatus implements Reports {
   @Override
   public StatusMessage shown(RolloutContext context, StatusMessage now) {
@@ -19,13 +22,23 @@ public final class RolledBackStatus implements Reports {
       return now;
     }
     if (topic == Reason.Topic.TRIAL_POD) {
-      return Reason.RolledBack.saying(note.get().cause() + " Its pods have not gone back yet, since the last good template cannot start. " + now.message()).blockedBy(now.blocker());
+      return Reason.RolledBack.saying(
+              note.get().cause()
+                  + " Its pods have not gone back yet, since the last good template cannot start. "
+                  + now.message())
+          .blockedBy(now.blocker());
     }
     StatusMessage rolledBack = of(note.get()).blockedBy(now.blocker());
     return topic.isAPod() ? rolledBack.followedBy("Now: " + now.message()) : rolledBack;
   }
 
   static StatusMessage of(Fallback note) {
-    return Reason.RolledBack.saying(note.cause() + " It was returned to its last good template. Change spec.template, or " + (note.aborted() == null ? "spec.recovery.retry" : "remove the annotation " + Keys.ABORTED) + " to try this one again.");
+    return Reason.RolledBack.saying(
+        note.cause()
+            + " It was returned to its last good template. Change spec.template, or "
+            + (note.aborted() == null
+                ? "spec.recovery.retry"
+                : "remove the annotation " + Keys.ABORTED)
+            + " to try this one again.");
   }
 }

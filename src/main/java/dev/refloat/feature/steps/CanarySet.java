@@ -1,20 +1,18 @@
 package dev.refloat.feature.steps;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
 import dev.refloat.core.Action;
-import java.util.Map;
+import dev.refloat.core.Writes;
+import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
+import dev.refloat.task.HelperOwner;
 import dev.refloat.task.Helpers;
 import dev.refloat.workload.NewObject;
-import dev.refloat.json.Json;
-import dev.refloat.api.Meta;
-import dev.refloat.core.Writes;
-
-import dev.refloat.api.Keys;
-import dev.refloat.task.HelperOwner;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.Selector;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
 
 /**
  * The ReplicaSet of a Deployment's extra pods. They have the template's labels, so Services send
@@ -31,7 +29,8 @@ public record CanarySet(
   private ObjectNode object(int replicas) {
     ObjectNode labels = owner.labels(Helpers.CANARY, attempt);
     ObjectNode set =
-        owner.object("apps/v1", "ReplicaSet", owner.name(Helpers.CANARY, attempt, ""), labels.deepCopy());
+        owner.object(
+            "apps/v1", "ReplicaSet", owner.name(Helpers.CANARY, attempt, ""), labels.deepCopy());
     ObjectNode spec =
         set.putObject("spec").put("replicas", replicas).put("minReadySeconds", minReadySeconds);
     spec.set("selector", selector.node().deepCopy());
@@ -41,7 +40,12 @@ public record CanarySet(
     return set;
   }
 
-Action.Write create(int replicas) { return new Action.Create(ApiType.REPLICA_SET, NewObject.of(object(replicas))); }
+  Action.Write create(int replicas) {
+    return new Action.Create(ApiType.REPLICA_SET, NewObject.of(object(replicas)));
+  }
 
-static Action.Write scale(Meta set, int replicas) { return Writes.patch(ApiType.REPLICA_SET, set, Json.tree(Map.of("spec", Map.of("replicas", replicas)))); }
+  static Action.Write scale(Meta set, int replicas) {
+    return Writes.patch(
+        ApiType.REPLICA_SET, set, Json.tree(Map.of("spec", Map.of("replicas", replicas))));
+  }
 }

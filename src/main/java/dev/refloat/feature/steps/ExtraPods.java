@@ -1,17 +1,15 @@
 package dev.refloat.feature.steps;
 
-import dev.refloat.core.Objection;
-import dev.refloat.task.Helpers;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Text;
 import dev.refloat.core.Action;
+import dev.refloat.core.Objection;
 import dev.refloat.core.stage.StagedRollout;
+import dev.refloat.task.Helpers;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
-
 import java.util.List;
 import java.util.Optional;
 

@@ -1,24 +1,21 @@
 package dev.refloat.feature.steps;
 
 import dev.refloat.api.StepSpec;
-
 import dev.refloat.core.Objection;
 import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.gate.StageRule;
-
 import java.util.Optional;
 
 /** No more pods get the new template than the current step asks for. */
 public final class StepOpen implements StageRule {
   @Override
-
-public Optional<Objection> hold(Candidate candidate, SetRollout rollout, CanaryProgress stages) {
-StepsProgress progress = stages.stage(StepsProgress.class).orElseThrow();
-// It lasts from the moment that the step's last pod goes, so that a lost pod returns on the old template.
-boolean willWait = progress.steps().current().filter(StepSpec::waits).isPresent();
-return progress.onceFull().map(wait -> new Objection(wait.words(), wait.reason(), willWait));
-}
-
+  public Optional<Objection> hold(Candidate candidate, SetRollout rollout, CanaryProgress stages) {
+    StepsProgress progress = stages.stage(StepsProgress.class).orElseThrow();
+    // It lasts from the moment that the step's last pod goes, so that a lost pod returns on the old
+    // template.
+    boolean willWait = progress.steps().current().filter(StepSpec::waits).isPresent();
+    return progress.onceFull().map(wait -> new Objection(wait.words(), wait.reason(), willWait));
+  }
 }

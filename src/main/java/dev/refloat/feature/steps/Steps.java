@@ -1,19 +1,17 @@
 package dev.refloat.feature.steps;
 
-import dev.refloat.core.stage.StageProgress;
-import dev.refloat.api.EventReason;
-import dev.refloat.core.Objection;
+import static java.util.Objects.requireNonNullElse;
 
+import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Notice;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.StepSpec;
 import dev.refloat.api.Text;
+import dev.refloat.core.Objection;
+import dev.refloat.core.stage.StageProgress;
 import dev.refloat.core.stage.StagedRollout;
-
-import static java.util.Objects.requireNonNullElse;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -31,17 +29,22 @@ import java.util.stream.Stream;
 record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) {
 
   /** Why a step that has its pods waits. Spelt as in {@code status.rollout.steps}. */
-enum Stop {
-Paused(Reason.StepPaused), AwaitingApproval(Reason.AwaitingApproval);
+  enum Stop {
+    Paused(Reason.StepPaused),
+    AwaitingApproval(Reason.AwaitingApproval);
 
-private final Reason reason;
+    private final Reason reason;
 
-Stop(Reason reason) { this.reason = reason; }
-}
+    Stop(Reason reason) {
+      this.reason = reason;
+    }
+  }
 
-/** With an approval that has come since the last pass. */
+  /** With an approval that has come since the last pass. */
   static Steps of(StagedRollout rollout) {
-    Steps last = new Steps(rollout, rollout.state().steps(), rollout.available(rollout.onNewTemplate()).size());
+    Steps last =
+        new Steps(
+            rollout, rollout.state().steps(), rollout.available(rollout.onNewTemplate()).size());
     boolean edited =
         last.current().filter(step -> !step.summary().equals(last.state.reached())).isPresent();
     return edited
@@ -50,7 +53,9 @@ Stop(Reason reason) { this.reason = reason; }
   }
 
   static List<StepSpec> all(StagedRollout rollout) {
-    return rollout.state().rechecks() ? List.of() : rollout.spec().stepsOf(rollout.child().surges());
+    return rollout.state().rechecks()
+        ? List.of()
+        : rollout.spec().stepsOf(rollout.child().surges());
   }
 
   /** Empty after the last, and where steps do not apply. */
@@ -86,7 +91,9 @@ Stop(Reason reason) { this.reason = reason; }
             pauseEnd()
                 .map(
                     end ->
-                        rollout.now().isBefore(end) ? rollout.now().minus(interval).plusNanos(1) : end)
+                        rollout.now().isBefore(end)
+                            ? rollout.now().minus(interval).plusNanos(1)
+                            : end)
                 .stream(),
             Stream.ofNullable(state.approvedAt()).map(Instant::parse))
         .max(Comparator.naturalOrder());
@@ -125,7 +132,7 @@ Stop(Reason reason) { this.reason = reason; }
       return this;
     }
     StepSpec step = current().get();
-boolean othersPassed = earlier.stream().allMatch(StageProgress::passed);
+    boolean othersPassed = earlier.stream().allMatch(StageProgress::passed);
     if (arrived < pods(step)
         || earlier.stream().anyMatch(StageProgress::interruptsSteps)
         || rollout.change().halted()
@@ -144,7 +151,8 @@ boolean othersPassed = earlier.stream().allMatch(StageProgress::passed);
       return waiting;
     }
     news.add(
-        EventReason.StepPassed.saying(title() + " of " + rollout.context().title() + " is passed."));
+        EventReason.StepPassed.saying(
+            title() + " of " + rollout.context().title() + " is passed."));
     List<String> passed =
         Stream.concat(state.passed().stream(), Stream.of(step.summary())).toList();
     return with(new StageTracking.StepState(passed, null, null, null)).advance(earlier, news);

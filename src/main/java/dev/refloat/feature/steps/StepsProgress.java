@@ -1,79 +1,126 @@
 package dev.refloat.feature.steps;
 
-import dev.refloat.api.StepSpec;
-import java.util.List;
-import dev.refloat.core.Action;
-import dev.refloat.core.stage.StageReport;
-import java.util.stream.Stream;
-import dev.refloat.core.stage.StageProgress;
-import dev.refloat.workload.Pod;
-import java.util.stream.IntStream;
-import dev.refloat.core.stage.CanaryProgress;
-import java.util.Optional;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.StageTracking;
+import dev.refloat.api.StepSpec;
+import dev.refloat.core.Action;
 import dev.refloat.core.Objection;
+import dev.refloat.core.stage.CanaryProgress;
+import dev.refloat.core.stage.StageProgress;
+import dev.refloat.core.stage.StageReport;
 import dev.refloat.core.stage.StagedRollout;
+import dev.refloat.workload.Pod;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** What the current step means for the rollout, and for status. */
-record StepsProgress(Steps steps, ExtraPods extra, boolean mayStartExtraPods) implements StageProgress {
+record StepsProgress(Steps steps, ExtraPods extra, boolean mayStartExtraPods)
+    implements StageProgress {
   private static final String RULE = "StepOpen";
 
-  /** Present once the step has its pods. A missing pod counts, since it may return on the new template. */
+  /**
+   * Present once the step has its pods. A missing pod counts, since it may return on the new
+   * template.
+   */
   Optional<Objection> onceFull() {
     int spent = rollout().child().replicas() - rollout().change().outdated().size();
     return steps.current().filter(step -> spent >= steps.pods(step)).flatMap(any -> steps.waits());
   }
 
   @Override
-  public boolean passed() { return steps.current().isEmpty(); }
+  public boolean passed() {
+    return steps.current().isEmpty();
+  }
 
   @Override
-  public boolean holds() { return steps.stop().isPresent(); }
+  public boolean holds() {
+    return steps.stop().isPresent();
+  }
 
   @Override
-  public boolean stopsDeadline() { return holds(); }
+  public boolean stopsDeadline() {
+    return holds();
+  }
 
   @Override
-  public boolean awaitsApproval() { return steps.stop().equals(Optional.of(Steps.Stop.AwaitingApproval)); }
+  public boolean awaitsApproval() {
+    return steps.stop().equals(Optional.of(Steps.Stop.AwaitingApproval));
+  }
 
   @Override
-  public Optional<Hold> beforeReady() { return onceFull().filter(any -> !rollout().isDeployment()).map(objection -> new Hold(RULE, objection)); }
+  public Optional<Hold> beforeReady() {
+    return onceFull()
+        .filter(any -> !rollout().isDeployment())
+        .map(objection -> new Hold(RULE, objection));
+  }
 
   @Override
-  public Optional<Hold> beforeOwnRollout() { return steps.waits().map(objection -> new Hold(RULE, extra.trouble().orElse(objection))); }
+  public Optional<Hold> beforeOwnRollout() {
+    return steps.waits().map(objection -> new Hold(RULE, extra.trouble().orElse(objection)));
+  }
 
   @Override
-  public Optional<Action> ask(Optional<Pod> next) { return steps.current().filter(any -> rollout().isDeployment() && mayStartExtraPods).flatMap(step -> extra.scaleTo(steps.pods(step))); }
+  public Optional<Action> ask(Optional<Pod> next) {
+    return steps
+        .current()
+        .filter(any -> rollout().isDeployment() && mayStartExtraPods)
+        .flatMap(step -> extra.scaleTo(steps.pods(step)));
+  }
 
   /** The extra pods of a release that has failed must get no more traffic, and so are not kept. */
   @Override
   public Stream<String> kept(CanaryProgress all) {
-    return extra.set().filter(any -> rollout().staged() && !all.state().opened() && all.first(StageProgress::failure).isEmpty()).map(set -> set.meta().name()).stream();
+    return extra
+        .set()
+        .filter(
+            any ->
+                rollout().staged()
+                    && !all.state().opened()
+                    && all.first(StageProgress::failure).isEmpty())
+        .map(set -> set.meta().name())
+        .stream();
   }
 
   @Override
-  public Optional<StageTracking.StepState> stepState() { return Optional.of(steps.state()); }
+  public Optional<StageTracking.StepState> stepState() {
+    return Optional.of(steps.state());
+  }
 
   @Override
-  public Optional<String> trouble() { return extra.fault().map(words -> words + "."); }
+  public Optional<String> trouble() {
+    return extra.fault().map(words -> words + ".");
+  }
 
   @Override
   public void report(StageReport report) {
     report.step = steps.current().map(any -> steps.number()).orElse(null);
     report.approval = steps.approval().orElse(null);
     List<StepSpec> all = report.unproven() ? Steps.all(rollout()) : List.of();
-    report.steps = IntStream.range(0, all.size()).mapToObj(index -> status(index + 1, all.get(index))).toList();
+    report.steps =
+        IntStream.range(0, all.size())
+            .mapToObj(index -> status(index + 1, all.get(index)))
+            .toList();
   }
 
   private RolloutStatus.StepStatus status(int number, StepSpec step) {
     if (number != steps.number() || steps.current().isEmpty()) {
-      return new RolloutStatus.StepStatus(steps.pods(step), number < steps.number() ? "Passed" : "Pending", null);
+      return new RolloutStatus.StepStatus(
+          steps.pods(step), number < steps.number() ? "Passed" : "Pending", null);
     }
-    Optional<String> until = steps.stop().filter(Steps.Stop.Paused::equals).flatMap(any -> steps.pauseEnd()).map(end -> end.truncatedTo(ChronoUnit.SECONDS).toString());
-    return new RolloutStatus.StepStatus(steps.pods(step), steps.stop().map(Steps.Stop::name).orElse("Rolling"), until.orElse(null));
+    Optional<String> until =
+        steps
+            .stop()
+            .filter(Steps.Stop.Paused::equals)
+            .flatMap(any -> steps.pauseEnd())
+            .map(end -> end.truncatedTo(ChronoUnit.SECONDS).toString());
+    return new RolloutStatus.StepStatus(
+        steps.pods(step), steps.stop().map(Steps.Stop::name).orElse("Rolling"), until.orElse(null));
   }
 
-  private StagedRollout rollout() { return steps.rollout(); }
+  private StagedRollout rollout() {
+    return steps.rollout();
+  }
 }

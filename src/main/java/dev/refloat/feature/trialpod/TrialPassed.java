@@ -5,7 +5,6 @@ import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.gate.StageRule;
-
 import java.util.Optional;
 
 /** No pod goes for a template until a trial pod has shown that the kubelet can start it. */

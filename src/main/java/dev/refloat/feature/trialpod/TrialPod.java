@@ -1,26 +1,24 @@
 package dev.refloat.feature.trialpod;
 
-import dev.refloat.core.stage.StageReport;
-import dev.refloat.core.stage.StageProgress;
 import dev.refloat.api.EventReason;
-import dev.refloat.api.Warning;
-import dev.refloat.core.Objection;
-
 import dev.refloat.api.Notice;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.Text;
 import dev.refloat.api.Verdict;
+import dev.refloat.api.Warning;
 import dev.refloat.core.Action;
+import dev.refloat.core.Objection;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.stage.HelperStart;
+import dev.refloat.core.stage.StageProgress;
+import dev.refloat.core.stage.StageReport;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.task.Helper;
 import dev.refloat.task.HelperPod;
 import dev.refloat.workload.Fault;
 import dev.refloat.workload.Pod;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -28,7 +26,7 @@ import java.util.stream.Stream;
 
 /** The trial pod: whether the kubelet could start the new template, before any pod goes for it. */
 record TrialPod(StagedRollout rollout, StageTracking.Task task) implements StageProgress {
-/** The kubelet's own retries slow down to minutes. */
+  /** The kubelet's own retries slow down to minutes. */
   private static final Duration FAILING_POD_LIVES = Duration.ofMinutes(1);
 
   private static final Duration AFTER_DISRUPTION = Duration.ofSeconds(10);
@@ -121,9 +119,11 @@ record TrialPod(StagedRollout rollout, StageTracking.Task task) implements Stage
   }
 
   @Override
-public Optional<Action> ask(Optional<Pod> next) { return next.flatMap(this::start); }
+  public Optional<Action> ask(Optional<Pod> next) {
+    return next.flatMap(this::start);
+  }
 
-private Optional<Action> start(Pod next) {
+  private Optional<Action> start(Pod next) {
     boolean rests =
         task.failures() > 1
             && task.trouble()
@@ -134,7 +134,9 @@ private Optional<Action> start(Pod next) {
     }
     HelperPod.Trial work =
         new HelperPod.Trial(
-            rollout.spec().trialPod() || rollout.change().goesBack(), checkImages(rollout), node(next));
+            rollout.spec().trialPod() || rollout.change().goesBack(),
+            checkImages(rollout),
+            node(next));
     return new HelperStart(
             rollout.context(),
             new HelperPod(
@@ -151,42 +153,69 @@ private Optional<Action> start(Pod next) {
   }
 
   @Override
-public Stream<String> helpers() {
+  public Stream<String> helpers() {
     return rollout.helpers(attempt()).stream()
         .filter(any -> open())
         .map(helper -> helper.meta().name());
   }
 
   @Override
-public boolean admitsExtraPods() { return !open(); }
+  public boolean admitsExtraPods() {
+    return !open();
+  }
 
-@Override
-public boolean interruptsSteps() { return open(); }
+  @Override
+  public boolean interruptsSteps() {
+    return open();
+  }
 
-@Override
-public boolean holds() { return open() && askedFor(); }
+  @Override
+  public boolean holds() {
+    return open() && askedFor();
+  }
 
-@Override
-public Optional<Hold> beforeOwnRollout() { return waits().map(objection -> new Hold("TrialPassed", objection)); }
+  @Override
+  public Optional<Hold> beforeOwnRollout() {
+    return waits().map(objection -> new Hold("TrialPassed", objection));
+  }
 
-@Override
-public List<StageTracking.Task> tasks(boolean proven) { return proven ? List.of() : List.of(task); }
+  @Override
+  public List<StageTracking.Task> tasks(boolean proven) {
+    return proven ? List.of() : List.of(task);
+  }
 
-@Override
-public boolean needsState() { return open(); }
+  @Override
+  public boolean needsState() {
+    return open();
+  }
 
-@Override
-public Optional<String> trouble() { return task.trouble().filter(any -> open()).map(last -> "The trial pod " + last.words() + "."); }
+  @Override
+  public Optional<String> trouble() {
+    return task.trouble().filter(any -> open()).map(last -> "The trial pod " + last.words() + ".");
+  }
 
-@Override
-public Stream<Warning> warnings() { return waived().filter(any -> !rollout.change().outdated().isEmpty()).map(words -> Warning.Cause.RollbackNotTried.saying(rollout.context().title() + " goes back with no trial, since the trial pod " + words + ".")).stream(); }
+  @Override
+  public Stream<Warning> warnings() {
+    return waived()
+        .filter(any -> !rollout.change().outdated().isEmpty())
+        .map(
+            words ->
+                Warning.Cause.RollbackNotTried.saying(
+                    rollout.context().title()
+                        + " goes back with no trial, since the trial pod "
+                        + words
+                        + "."))
+        .stream();
+  }
 
-@Override
-public void report(StageReport report) {
-if (open() || report.remembered(task).answer().isPresent()) { report.trial = report.result(HelperPod.TRIAL, task, 0); }
-}
+  @Override
+  public void report(StageReport report) {
+    if (open() || report.remembered(task).answer().isPresent()) {
+      report.trial = report.result(HelperPod.TRIAL, task, 0);
+    }
+  }
 
-/** The next pod's, unless that pod may return elsewhere, or a node has turned a trial away. */
+  /** The next pod's, unless that pod may return elsewhere, or a node has turned a trial away. */
   private String node(Pod next) {
     Snapshot snapshot = rollout.context().snapshot();
     boolean stays =
@@ -223,7 +252,8 @@ if (open() || report.remembered(task).answer().isPresent()) { report.trial = rep
   private StageTracking.Task judged(Helper helper) {
     // An autoscaler needs minutes to add a node, and does so only for a pod that keeps waiting.
     boolean hasNode = !helper.pod().node().isEmpty();
-    boolean old = hasNode && !rollout.now().isBefore(helper.meta().created().plus(FAILING_POD_LIVES));
+    boolean old =
+        hasNode && !rollout.now().isBefore(helper.meta().created().plus(FAILING_POD_LIVES));
     Optional<String> byNode =
         helper
             .disrupted()

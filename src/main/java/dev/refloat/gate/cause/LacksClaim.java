@@ -3,7 +3,6 @@ package dev.refloat.gate.cause;
 import dev.refloat.gate.Cause;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 
 /** A claim template was added. The controller fails at the lowest pod that lacks its claim. */

@@ -4,7 +4,6 @@ import dev.refloat.api.Reason;
 import dev.refloat.gate.Cause;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 
 /** The template has changed. */

@@ -3,7 +3,6 @@ package dev.refloat.gate.cause;
 import dev.refloat.gate.Cause;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 
 /** The Service has changed or a claim template was removed, which no revision shows. */

@@ -8,7 +8,6 @@ import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Child;
-
 import java.util.List;
 import java.util.Optional;
 
@@ -87,7 +86,8 @@ public final class BudgetAllows implements Rule {
     return candidate.cause().takenByController()
         ? Objection.passing(never + ", so pods go one at a time.")
             .when(!kubernetesWouldTake(candidate, rollout))
-        : Optional.of(Objection.lasting(never + ". Allow one disruption.").unlessPromoted(rollout.context()));
+        : Optional.of(
+            Objection.lasting(never + ". Allow one disruption.").unlessPromoted(rollout.context()));
   }
 
   private static Objection ofRefusal(Answer.Refused refusal, SetRollout rollout) {
@@ -98,7 +98,8 @@ public final class BudgetAllows implements Rule {
                 + (refusal.byBudget() ? ". Allow one disruption." : ". Allow that eviction."));
     // A dry run may pass where the eviction does not, so this must not send the set back to a
     // partition.
-    return new Objection(objection.unlessPromoted(rollout.context()).words(), Optional.empty(), false);
+    return new Objection(
+        objection.unlessPromoted(rollout.context()).words(), Optional.empty(), false);
   }
 
   private static boolean kubernetesWouldTake(Candidate candidate, SetRollout rollout) {
@@ -109,6 +110,9 @@ public final class BudgetAllows implements Rule {
 
   private static Optional<Answer.Refused> refusal(Candidate candidate, SetRollout rollout) {
     Action.Write evict = new Action.Evict(candidate.pod().meta());
-    return rollout.context().refusal(evict).or(() -> rollout.context().refusal(new Action.DryRun(evict)));
+    return rollout
+        .context()
+        .refusal(evict)
+        .or(() -> rollout.context().refusal(new Action.DryRun(evict)));
   }
 }

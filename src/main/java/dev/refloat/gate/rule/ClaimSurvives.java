@@ -7,7 +7,6 @@ import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
-
 import java.util.List;
 import java.util.Optional;
 
@@ -38,7 +37,8 @@ public final class ClaimSurvives implements Rule {
     return cause + claim.howToSave();
   }
 
-
-@Override
-public boolean preventsLoss() { return true; }
+  @Override
+  public boolean preventsLoss() {
+    return true;
+  }
 }

@@ -4,7 +4,6 @@ import dev.refloat.core.Objection;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
-
 import java.util.Optional;
 
 /**

@@ -5,7 +5,6 @@ import dev.refloat.core.Objection;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
-
 import java.util.Optional;
 
 /** On a lost node the pod may be healthy and writing, and its delete would never finish. */
@@ -25,6 +24,8 @@ public final class NodeIsReady implements Rule {
     return (candidate.ready() || rollout.set().parallel()) && check(candidate, rollout).isPresent();
   }
 
-@Override
-public boolean preventsLoss() { return true; }
+  @Override
+  public boolean preventsLoss() {
+    return true;
+  }
 }

@@ -7,7 +7,6 @@ import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.render.PodTemplate;
-
 import java.util.List;
 import java.util.Optional;
 

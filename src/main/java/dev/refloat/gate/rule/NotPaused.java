@@ -6,7 +6,6 @@ import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.render.Promotion;
-
 import java.util.Optional;
 
 /** No pod goes while the resource is paused. */
@@ -16,7 +15,8 @@ public final class NotPaused implements Rule {
     return rollout.policy().paused() && rollout.promotion().filter(Promotion::paused).isEmpty()
         ? Optional.of(
             Objection.lasting(
-                Reason.Paused, "The rollout is paused. To go on: " + rollout.context().command("resume")))
+                Reason.Paused,
+                "The rollout is paused. To go on: " + rollout.context().command("resume")))
         : Optional.empty();
   }
 

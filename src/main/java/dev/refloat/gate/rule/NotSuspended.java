@@ -6,7 +6,6 @@ import dev.refloat.core.Objection;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
-
 import java.util.Optional;
 
 /** The emergency brake stops every write, so not even a promotion gets past it. */

@@ -6,7 +6,6 @@ import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
-
 import java.util.Optional;
 
 /**
@@ -41,7 +40,9 @@ public final class OneZone implements Rule {
                       "Pod "
                           + ordinals.name(index)
                           + " is down, and not known to be in the same zone.");
-              return rollout.staysDown(index) ? objection.unlessPromoted(rollout.context()) : objection;
+              return rollout.staysDown(index)
+                  ? objection.unlessPromoted(rollout.context())
+                  : objection;
             });
   }
 }

@@ -1,17 +1,15 @@
 package dev.refloat.gate.rule;
 
-import dev.refloat.core.Obstacle;
-
 import dev.refloat.api.Reason;
 import dev.refloat.core.Action;
 import dev.refloat.core.Objection;
+import dev.refloat.core.Obstacle;
 import dev.refloat.core.admission.Admission;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Pod;
-
 import java.util.Optional;
 
 /**
@@ -30,7 +28,9 @@ public final class PodComesBack implements Rule {
         .or(
             () ->
                 admission(candidate, rollout)
-                    .flatMap(Obstacle::hold).map(refused -> Objection.successorRefused(refused.reason(), refused.message())))
+                    .flatMap(Obstacle::hold)
+                    .map(
+                        refused -> Objection.successorRefused(refused.reason(), refused.message())))
         .or(() -> new QuotaRoom(candidate, rollout).objection());
   }
 
@@ -108,6 +108,8 @@ public final class PodComesBack implements Rule {
         .or(() -> admission.ofMissingClaims(rollout.set(), candidate.pod().name()));
   }
 
-@Override
-public boolean preventsLoss() { return true; }
+  @Override
+  public boolean preventsLoss() {
+    return true;
+  }
 }

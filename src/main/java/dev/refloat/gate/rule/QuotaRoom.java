@@ -9,7 +9,6 @@ import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Footprint;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Quota;
-
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -76,8 +75,7 @@ record QuotaRoom(Candidate candidate, SetRollout rollout) {
   private Footprint successor() {
     Footprint template = rollout.set().podFootprint();
     Pod old = candidate.pod();
-    Footprint itsTemplate =
-        facts().podTemplates().getOrDefault(old.revision(), Footprint.UNKNOWN);
+    Footprint itsTemplate = facts().podTemplates().getOrDefault(old.revision(), Footprint.UNKNOWN);
     return updated()
         .map(pod -> pod.footprintAsCreatedFrom(template))
         .orElseGet(() -> template.asSuccessorOf(old.footprint(), itsTemplate));

@@ -8,7 +8,6 @@ import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.render.Promotion;
-
 import java.util.List;
 import java.util.NavigableSet;
 import java.util.Optional;
@@ -31,7 +30,9 @@ public final class WithinMaxUnavailable implements Rule {
       Objection full =
           Objection.passing("With it more than " + allowance + " pod(s) would be down.");
       return Optional.of(
-          down.stream().anyMatch(rollout::staysDown) ? full.unlessPromoted(rollout.context()) : full);
+          down.stream().anyMatch(rollout::staysDown)
+              ? full.unlessPromoted(rollout.context())
+              : full);
     }
     // The controller measures minReadySeconds by the cluster's clock, which may not be ours.
     int uncounted =
@@ -80,10 +81,14 @@ public final class WithinMaxUnavailable implements Rule {
         .isPresent();
   }
 
-  
-/** A pod that a scale-up has yet to add is not down. */
-private static int replicasSoFar(SetRollout rollout) { Snapshot snapshot = rollout.context().snapshot(); return snapshot.replicas().filter(any -> snapshot.child().isPresent()).orElse(Integer.MAX_VALUE); }
-
+  /** A pod that a scale-up has yet to add is not down. */
+  private static int replicasSoFar(SetRollout rollout) {
+    Snapshot snapshot = rollout.context().snapshot();
+    return snapshot
+        .replicas()
+        .filter(any -> snapshot.child().isPresent())
+        .orElse(Integer.MAX_VALUE);
+  }
 
   /** A promotion only excuses the pods that were down. */
   @Override

@@ -1,13 +1,12 @@
 package dev.refloat.kube.config;
 
-import dev.refloat.json.Json;
-
 import static dev.refloat.kube.config.KubeconfigException.refuseIf;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
 import io.fabric8.kubernetes.api.model.Cluster;
 import io.fabric8.kubernetes.api.model.ExecConfig;
 import io.fabric8.kubernetes.client.Config;

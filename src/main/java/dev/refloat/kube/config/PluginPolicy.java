@@ -1,8 +1,7 @@
 package dev.refloat.kube.config;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.json.Json;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

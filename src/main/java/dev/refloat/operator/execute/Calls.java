@@ -4,7 +4,6 @@ import dev.refloat.api.Probe;
 import dev.refloat.api.Verdict;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
-
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;

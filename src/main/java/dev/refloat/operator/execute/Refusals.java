@@ -5,7 +5,6 @@ import dev.refloat.core.Answer;
 import dev.refloat.json.Quantities;
 import dev.refloat.kube.ApiException;
 import dev.refloat.workload.Quota;
-
 import java.math.BigDecimal;
 import java.util.HashMap;
 import java.util.List;

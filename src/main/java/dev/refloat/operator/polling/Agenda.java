@@ -1,7 +1,6 @@
 package dev.refloat.operator.polling;
 
 import dev.refloat.operator.Subject;
-
 import java.time.Duration;
 import java.util.Collections;
 import java.util.Comparator;

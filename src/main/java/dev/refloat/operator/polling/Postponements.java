@@ -6,7 +6,6 @@ import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.operator.PassResult;
 import dev.refloat.operator.Subject;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -37,7 +36,8 @@ public final class Postponements {
   }
 
   /** Whether the status can wait. If not, call {@link #drop} once it is written. */
-  public boolean postpone(Subject subject, Workload workload, PassResult result, WorkloadStatus status) {
+  public boolean postpone(
+      Subject subject, Workload workload, PassResult result, WorkloadStatus status) {
     Instant now = result.context().now();
     Optional<Instant> until =
         of(subject, workload)

@@ -1,25 +1,23 @@
 package dev.refloat.operator.polling;
 
-import dev.refloat.core.Wait;
-import dev.refloat.core.Act;
-import dev.refloat.core.Ask;
-import dev.refloat.core.read.Reads;
-import dev.refloat.core.FeatureList;
-import dev.refloat.core.Done;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
+import dev.refloat.core.Act;
 import dev.refloat.core.Action;
+import dev.refloat.core.Ask;
 import dev.refloat.core.DesiredState;
+import dev.refloat.core.Done;
+import dev.refloat.core.FeatureList;
 import dev.refloat.core.Freshness;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.Wait;
+import dev.refloat.core.read.Reads;
 import dev.refloat.workload.Child;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -49,11 +47,15 @@ public final class ReadStrategy {
    * @param owners has only the resource, the record and the child so far
    */
   public static List<Freshness> worthTrying(FeatureList features, Snapshot owners) {
-    
-    if (owners.workload().isEmpty() || owners.record().isPresent()) { return List.of(); }
-Workload workload = owners.workload().get();
-// What a pass notes of checks and steps is acted on later, whatever its own action is.
-if (workload.hasStages() || Reads.mayTakeAnyPod(features, workload)) { return List.of(); }
+
+    if (owners.workload().isEmpty() || owners.record().isPresent()) {
+      return List.of();
+    }
+    Workload workload = owners.workload().get();
+    // What a pass notes of checks and steps is acted on later, whatever its own action is.
+    if (workload.hasStages() || Reads.mayTakeAnyPod(features, workload)) {
+      return List.of();
+    }
     Optional<String> reason = reason(workload);
     if (owners.child().isEmpty()) {
       // Any other new child takes its count and template from the pods and revisions that it finds.
@@ -101,31 +103,38 @@ if (workload.hasStages() || Reads.mayTakeAnyPod(features, workload)) { return Li
     return levels;
   }
 
+  public static boolean suffices(Freshness freshness, Snapshot seen, Outcome outcome) {
+    // A new claim that the cache lacks would go without its labels until the next resync.
+    boolean comesToRest = freshness == Freshness.BY_NAME && outcome instanceof Done;
+    return !seen.facts().ofFeatures().needFreshRead()
+        && freshness.atLeast(needs(outcome))
+        && (!comesToRest || hasAllClaims(seen, seen.child().orElseThrow()));
+  }
 
-public static boolean suffices(Freshness freshness, Snapshot seen, Outcome outcome) {
-// A new claim that the cache lacks would go without its labels until the next resync.
-boolean comesToRest = freshness == Freshness.BY_NAME && outcome instanceof Done;
-return !seen.facts().ofFeatures().needFreshRead() && freshness.atLeast(needs(outcome)) && (!comesToRest || hasAllClaims(seen, seen.child().orElseThrow()));
-}
+  /** The least read that an outcome may rest on. */
+  private static Freshness needs(Outcome outcome) {
+    if (outcome instanceof Wait wait) {
+      return wait.assessment().needs();
+    }
+    if (outcome instanceof Done done) {
+      return done.assessment().needs();
+    }
+    if (outcome instanceof Ask ask && ask.question() instanceof Action.DryRun dryRun) {
+      // These name no version of a pod or a PVC, and so cannot fail for a cache that is behind.
+      boolean ofSpec =
+          dryRun.write() instanceof Action.ChildWrite || dryRun.write() instanceof Action.Create;
+      return ofSpec ? Freshness.CACHED_NO_EVENTS : needs(dryRun.write());
+    }
+    return outcome instanceof Act act ? needs(act.write()) : Freshness.FRESH;
+  }
 
-/** The least read that an outcome may rest on. */
-private static Freshness needs(Outcome outcome) {
-if (outcome instanceof Wait wait) { return wait.assessment().needs(); }
-if (outcome instanceof Done done) { return done.assessment().needs(); }
-if (outcome instanceof Ask ask && ask.question() instanceof Action.DryRun dryRun) {
-  // These name no version of a pod or a PVC, and so cannot fail for a cache that is behind.
-  boolean ofSpec = dryRun.write() instanceof Action.ChildWrite || dryRun.write() instanceof Action.Create;
-  return ofSpec ? Freshness.CACHED_NO_EVENTS : needs(dryRun.write());
-}
-return outcome instanceof Act act ? needs(act.write()) : Freshness.FRESH;
-}
-
-private static Freshness needs(Action.Write write) {
-if (write instanceof Action.ChildWrite child) { return child.needs(); }
-// The server holds an eviction to the budgets as they are now.
-return write instanceof Action.Evict ? Freshness.BY_NAME : Freshness.FRESH;
-}
-
+  private static Freshness needs(Action.Write write) {
+    if (write instanceof Action.ChildWrite child) {
+      return child.needs();
+    }
+    // The server holds an eviction to the budgets as they are now.
+    return write instanceof Action.Evict ? Freshness.BY_NAME : Freshness.FRESH;
+  }
 
   /**
    * Whether a rollout's counts are those of the last report. While they move, a pod that is missing

@@ -4,7 +4,6 @@ import dev.refloat.api.Reason;
 import dev.refloat.api.State;
 import dev.refloat.operator.NextPass;
 import dev.refloat.operator.WatchEntry;
-
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;

@@ -1,15 +1,13 @@
 package dev.refloat.operator.polling;
 
-import dev.refloat.core.Action;
-
 import dev.refloat.api.Kind;
+import dev.refloat.core.Action;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.operator.Settings;
 import dev.refloat.operator.Subject;
 import dev.refloat.operator.Workers;
-
 import io.fabric8.kubernetes.api.model.Event;
 import io.fabric8.kubernetes.api.model.ListOptions;
 import io.fabric8.kubernetes.api.model.ListOptionsBuilder;

@@ -2,7 +2,6 @@ package dev.refloat.operator.report;
 
 import dev.refloat.api.Kind;
 import dev.refloat.api.Text;
-
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

@@ -1,8 +1,5 @@
 package dev.refloat.operator.report;
 
-import dev.refloat.core.RolloutContext;
-import dev.refloat.core.apply.OutOfReach;
-
 import dev.refloat.api.Kind;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
@@ -12,13 +9,14 @@ import dev.refloat.api.Tracking;
 import dev.refloat.api.Warning;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
+import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.apply.OutOfReach;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.render.Selector;
-
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -37,11 +35,17 @@ public final class Statuses {
    * The counts are the child's. During a recreate, when no child may have the pods, Refloat counts
    * them itself.
    */
-  public static WorkloadStatus of(RolloutContext context, StatusMessage status, Optional<RolloutStatus> rollout, Optional<StorageStatus> storage, List<Warning> warnings, Tracking tracking) {
-Snapshot snapshot = context.snapshot();
-Workload workload = context.workload();
-Instant now = context.now();
-WorkloadStatus last = workload.status();
+  public static WorkloadStatus of(
+      RolloutContext context,
+      StatusMessage status,
+      Optional<RolloutStatus> rollout,
+      Optional<StorageStatus> storage,
+      List<Warning> warnings,
+      Tracking tracking) {
+    Snapshot snapshot = context.snapshot();
+    Workload workload = context.workload();
+    Instant now = context.now();
+    WorkloadStatus last = workload.status();
     Optional<Child> child =
         snapshot
             .child()
@@ -61,8 +65,11 @@ WorkloadStatus last = workload.status();
         recreating
             ? Counts.ofPods(snapshot, update, now)
             : child.map(Counts::of).orElse(Counts.NONE);
-    int wanted = workload.replicas().orElse((recreating ? snapshot.replicas() : child.map(Child::replicas)).orElse(1));
-return new WorkloadStatus(
+    int wanted =
+        workload
+            .replicas()
+            .orElse((recreating ? snapshot.replicas() : child.map(Child::replicas)).orElse(1));
+    return new WorkloadStatus(
         workload.meta().generation(),
         counts.pods(),
         counts.ready(),
@@ -119,7 +126,8 @@ return new WorkloadStatus(
       String message = holds || type == State.Ready ? status.message() : "";
       conditions.add(
           new WorkloadStatus.Condition(
-              type.name(), value,
+              type.name(),
+              value,
               status.reason().name(),
               message,
               workload.meta().generation(),

@@ -1,12 +1,10 @@
 package dev.refloat.operator.report;
 
 import dev.refloat.api.EventReason;
-
 import dev.refloat.api.Meta;
 import dev.refloat.api.Notice;
 import dev.refloat.api.Reason;
 import dev.refloat.api.State;
-
 import io.prometheus.metrics.core.metrics.CounterWithCallback;
 import io.prometheus.metrics.core.metrics.GaugeWithCallback;
 import io.prometheus.metrics.model.registry.PrometheusRegistry;

@@ -1,10 +1,9 @@
 package dev.refloat.task.http;
 
-import dev.refloat.api.Verdict;
-
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.refloat.api.Verdict;
 import java.io.ByteArrayOutputStream;
 import java.net.http.HttpResponse;
 import java.nio.ByteBuffer;

@@ -1,12 +1,11 @@
 package dev.refloat.task.http;
 
-import dev.refloat.api.Probe;
-import dev.refloat.api.Release;
-import dev.refloat.api.Verdict;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.refloat.api.Probe;
+import dev.refloat.api.Release;
+import dev.refloat.api.Verdict;
 import java.net.ConnectException;
 import java.net.URI;
 import java.net.URLEncoder;

@@ -1,10 +1,9 @@
 package dev.refloat.task.http;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Verdict;
 import dev.refloat.json.Json;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;

@@ -1,13 +1,12 @@
 package dev.refloat.workload.render;
 
-import dev.refloat.api.Keys;
-import dev.refloat.json.Json;
-
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
+import dev.refloat.json.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

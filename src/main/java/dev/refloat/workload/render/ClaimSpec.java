@@ -1,10 +1,9 @@
 package dev.refloat.workload.render;
 
-import dev.refloat.json.Json;
-import dev.refloat.json.Quantities;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
+import dev.refloat.json.Quantities;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;

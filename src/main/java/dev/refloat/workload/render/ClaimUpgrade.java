@@ -1,8 +1,7 @@
 package dev.refloat.workload.render;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
 import java.util.Optional;
 
 /** All that can change in a claim's spec: a larger size, and the attributes class. */

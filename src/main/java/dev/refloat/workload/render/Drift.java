@@ -1,12 +1,11 @@
 package dev.refloat.workload.render;
 
-import dev.refloat.api.Keys;
-import dev.refloat.api.Tracking;
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Tracking;
+import dev.refloat.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,10 @@
 package dev.refloat.workload.render;
 
-import dev.refloat.api.Keys;
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
+import dev.refloat.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;

@@ -1,8 +1,7 @@
 package dev.refloat.workload.render;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.json.Json;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,8 +1,7 @@
 package dev.refloat.workload.render;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;

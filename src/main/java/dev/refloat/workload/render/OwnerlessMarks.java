@@ -2,7 +2,6 @@ package dev.refloat.workload.render;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
-
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;

@@ -1,11 +1,10 @@
 package dev.refloat.workload.render;
 
-import dev.refloat.json.Json;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,8 @@
 package dev.refloat.workload.render;
 
-import dev.refloat.json.Json;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
 
 /** A resource as it would be after its manifest is applied. */
 public final class Reapplied {

@@ -1,13 +1,12 @@
 package dev.refloat.workload.render;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.json.Json;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Map;
 import java.util.regex.Pattern;
 

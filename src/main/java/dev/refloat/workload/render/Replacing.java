@@ -1,13 +1,12 @@
 package dev.refloat.workload.render;
 
-import dev.refloat.api.Keys;
-import dev.refloat.api.Meta;
-import dev.refloat.json.Json;
-
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Meta;
+import dev.refloat.json.Json;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

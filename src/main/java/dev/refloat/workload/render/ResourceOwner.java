@@ -1,9 +1,8 @@
 package dev.refloat.workload.render;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.json.Json;
-
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** A resource as the controller of its child or record. */
 public record ResourceOwner(Kind kind, String name, String uid) {

@@ -1,11 +1,10 @@
 package dev.refloat.workload.render;
 
-import dev.refloat.api.Probe;
-import dev.refloat.json.Json;
-
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Probe;
+import dev.refloat.json.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

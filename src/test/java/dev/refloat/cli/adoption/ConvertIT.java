@@ -1,14 +1,13 @@
 package dev.refloat.cli.adoption;
 
-import dev.refloat.fixture.Cli;
-import dev.refloat.fixture.KubectlReading;
-import dev.refloat.json.Json;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.fixture.Cli;
+import dev.refloat.fixture.KubectlReading;
+import dev.refloat.json.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

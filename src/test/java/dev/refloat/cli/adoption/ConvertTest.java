@@ -1,12 +1,11 @@
 package dev.refloat.cli.adoption;
 
-import dev.refloat.cluster.Yaml;
-import dev.refloat.fixture.Cli;
-import dev.refloat.fixture.Spec;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.cluster.Yaml;
+import dev.refloat.fixture.Cli;
+import dev.refloat.fixture.Spec;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -6,7 +6,6 @@ import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Helm;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
-
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;

@@ -1,15 +1,14 @@
 package dev.refloat.cli.adoption;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.cli.adoption.live.AdoptionRunner;
 import dev.refloat.cluster.Await;
 import dev.refloat.fixture.Stage;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.Request;
-
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -35,7 +34,8 @@ final class Killed {
           return answer;
         };
     AdoptionRunner mover =
-        new AdoptionRunner(dying, new AdoptionState.Subject(Kind.STATEFUL_SET, stage.namespace(), "db"), route);
+        new AdoptionRunner(
+            dying, new AdoptionState.Subject(Kind.STATEFUL_SET, stage.namespace(), "db"), route);
     assertThatThrownBy(
             () ->
                 mover.run(

@@ -1,12 +1,11 @@
 package dev.refloat.cli.adoption;
 
-import dev.refloat.cluster.Yaml;
-import dev.refloat.fixture.Cli;
-import dev.refloat.fixture.Spec;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.cluster.Yaml;
+import dev.refloat.fixture.Cli;
+import dev.refloat.fixture.Spec;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,13 +1,12 @@
 package dev.refloat.cli.adoption;
 
-import dev.refloat.cli.manifest.Document;
-import dev.refloat.cli.manifest.Documents;
-import dev.refloat.json.Json;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.cli.manifest.Document;
+import dev.refloat.cli.manifest.Documents;
+import dev.refloat.json.Json;
 import java.io.ByteArrayInputStream;
 import java.util.List;
 

@@ -1,8 +1,5 @@
 package dev.refloat.cli.manifest;
 
-import dev.refloat.cluster.Binaries;
-import dev.refloat.fixture.KubectlReading;
-
 import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -10,6 +7,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.cluster.Binaries;
+import dev.refloat.fixture.KubectlReading;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

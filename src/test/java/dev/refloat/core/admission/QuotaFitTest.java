@@ -1,14 +1,13 @@
 package dev.refloat.core.admission;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.refloat.cluster.Yaml;
 import dev.refloat.core.Answer;
 import dev.refloat.kube.ApiException;
 import dev.refloat.operator.execute.Refusals;
 import dev.refloat.workload.Footprint;
 import dev.refloat.workload.Quota;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

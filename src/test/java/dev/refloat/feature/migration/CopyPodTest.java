@@ -1,14 +1,13 @@
 package dev.refloat.feature.migration;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.HelperPodsSpec;
 import dev.refloat.api.Meta;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.task.HelperOwner;
 import dev.refloat.workload.render.PodTemplate;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Map;

@@ -1,13 +1,12 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.cluster.Binaries;
-import dev.refloat.cluster.Command;
-import dev.refloat.fixture.Tools;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.refloat.cluster.Binaries;
+import dev.refloat.cluster.Command;
+import dev.refloat.fixture.Tools;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -28,7 +27,9 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class CopyScriptIT {
   private static final String SCRIPT =
-      Path.of("src/main/resources/dev/refloat/feature/migration/copy.sh").toAbsolutePath().toString();
+      Path.of("src/main/resources/dev/refloat/feature/migration/copy.sh")
+          .toAbsolutePath()
+          .toString();
   private static final String MARKER = ".refloat-copy-test";
   private static final String CHOWN = "chown,fchown,lchown,fchownat";
   private static final String LISTING =

@@ -1,5 +1,9 @@
 package dev.refloat.kube.config;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Yaml;
@@ -8,11 +12,6 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.kube.Clients;
 import dev.refloat.kube.HttpApi;
 import dev.refloat.kube.Request;
-
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
-import com.fasterxml.jackson.databind.JsonNode;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.io.IOException;

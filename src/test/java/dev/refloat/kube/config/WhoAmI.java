@@ -1,9 +1,5 @@
 package dev.refloat.kube.config;
 
-import dev.refloat.cluster.Command;
-import dev.refloat.cluster.Yaml;
-import dev.refloat.json.Json;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
@@ -13,6 +9,9 @@ import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsExchange;
 import com.sun.net.httpserver.HttpsParameters;
 import com.sun.net.httpserver.HttpsServer;
+import dev.refloat.cluster.Command;
+import dev.refloat.cluster.Yaml;
+import dev.refloat.json.Json;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;

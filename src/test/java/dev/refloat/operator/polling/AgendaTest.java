@@ -1,10 +1,9 @@
 package dev.refloat.operator.polling;
 
-import dev.refloat.api.Kind;
-import dev.refloat.operator.Subject;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.api.Kind;
+import dev.refloat.operator.Subject;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;

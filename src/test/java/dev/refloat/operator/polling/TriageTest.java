@@ -1,11 +1,10 @@
 package dev.refloat.operator.polling;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.refloat.api.Reason;
 import dev.refloat.operator.NextPass;
 import dev.refloat.operator.WatchEntry;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.time.Duration;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;

@@ -1,5 +1,7 @@
 package dev.refloat.operator.polling;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
@@ -12,9 +14,6 @@ import dev.refloat.operator.NextPass;
 import dev.refloat.operator.Settings;
 import dev.refloat.operator.Subject;
 import dev.refloat.operator.Workers;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import io.fabric8.kubernetes.api.model.ObjectReferenceBuilder;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -37,7 +36,8 @@ class WarningEventsIT extends ClusterTest {
         IntStream.range(0, 20)
             .mapToObj(index -> new Subject(Kind.STATEFUL_SET, stage.namespace(), "db" + index))
             .toList();
-    crowd.forEach(subject -> workers.add(subject, new NextPass(Lane.PROGRESS, Duration.ofHours(1))));
+    crowd.forEach(
+        subject -> workers.add(subject, new NextPass(Lane.PROGRESS, Duration.ofHours(1))));
     workers.start(
         1,
         subject -> {

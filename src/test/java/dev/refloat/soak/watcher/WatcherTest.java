@@ -1,13 +1,12 @@
 package dev.refloat.soak.watcher;
 
-import dev.refloat.cluster.Yaml;
-import dev.refloat.fixture.Spec;
-
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.refloat.cluster.Yaml;
+import dev.refloat.fixture.Spec;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;

@@ -1,10 +1,5 @@
 package dev.refloat.task.http;
 
-import dev.refloat.api.Probe;
-import dev.refloat.api.Verdict;
-import dev.refloat.cluster.Await;
-import dev.refloat.cluster.Command;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -12,6 +7,10 @@ import com.sun.net.httpserver.HttpHandler;
 import com.sun.net.httpserver.HttpServer;
 import com.sun.net.httpserver.HttpsConfigurator;
 import com.sun.net.httpserver.HttpsServer;
+import dev.refloat.api.Probe;
+import dev.refloat.api.Verdict;
+import dev.refloat.cluster.Await;
+import dev.refloat.cluster.Command;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -1,13 +1,12 @@
 package dev.refloat.workload.render;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
-
-import static org.assertj.core.api.Assertions.assertThat;
-
 import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;

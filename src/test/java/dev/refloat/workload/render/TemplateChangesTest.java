@@ -1,9 +1,8 @@
 package dev.refloat.workload.render;
 
-import dev.refloat.cluster.Yaml;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.cluster.Yaml;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 

@@ -1,23 +1,21 @@
 package dev.refloat.cli.adoption.live;
 
-import dev.refloat.core.read.Observer;
-import dev.refloat.operator.Features;
-
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.cli.adoption.AdoptionState;
+import dev.refloat.cli.adoption.AdoptionState.Subject;
 import dev.refloat.cli.adoption.AdoptionStep;
+import dev.refloat.core.read.Observer;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
+import dev.refloat.operator.Features;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.render.UpdateStrategy;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.cli.adoption.AdoptionState.Subject;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -57,7 +55,7 @@ public final class AdoptionReader {
         resource,
         recreating || api.find(ApiType.REVISION, namespace, record).isPresent(),
         new Observer(api, Features.ALL).hasFeatureRecord(kind, namespace, subject.name()),
-child,
+        child,
         api.list(ApiType.AUTOSCALER, namespace, ""),
         child
             .filter(set -> kind == Kind.STATEFUL_SET && set.closed())

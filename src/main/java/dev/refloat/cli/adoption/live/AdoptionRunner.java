@@ -1,16 +1,15 @@
 package dev.refloat.cli.adoption.live;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.refloat.api.Text;
 import dev.refloat.cli.adoption.AdoptionState;
+import dev.refloat.cli.adoption.AdoptionState.Subject;
 import dev.refloat.cli.adoption.AdoptionStep;
 import dev.refloat.cli.adoption.Refusal;
 import dev.refloat.cli.adoption.Route;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
-
-import static java.util.Objects.requireNonNullElse;
-
-import dev.refloat.cli.adoption.AdoptionState.Subject;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
@@ -65,7 +64,8 @@ public final class AdoptionRunner {
       try {
         return walk(pause);
       } catch (Refusal refusal) {
-        if (!done.isEmpty() && done.get(done.size() - 1) instanceof AdoptionStep.ChangeResource change) {
+        if (!done.isEmpty()
+            && done.get(done.size() - 1) instanceof AdoptionStep.ChangeResource change) {
           writes.undo(change);
           done.remove(change);
         }

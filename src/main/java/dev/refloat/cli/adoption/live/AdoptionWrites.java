@@ -1,6 +1,9 @@
 package dev.refloat.cli.adoption.live;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Meta;
+import dev.refloat.cli.adoption.AdoptionState.Subject;
 import dev.refloat.cli.adoption.AdoptionStep;
 import dev.refloat.cli.adoption.Refusal;
 import dev.refloat.json.Json;
@@ -8,10 +11,6 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.cli.adoption.AdoptionState.Subject;
 import java.util.List;
 
 /** The requests behind one workload's moves. */
@@ -104,7 +103,8 @@ record AdoptionWrites(Api api, Subject subject) {
     if (move instanceof AdoptionStep.DeleteResource delete) {
       return Request.delete(resource(), delete.resource(), "Background", dryRun);
     }
-    return Request.create(ApiType.REVISION.in(namespace()), ((AdoptionStep.Recreate) move).record());
+    return Request.create(
+        ApiType.REVISION.in(namespace()), ((AdoptionStep.Recreate) move).record());
   }
 
   private String namespace() {

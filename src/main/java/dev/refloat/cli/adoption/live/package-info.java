@@ -1,0 +1,8 @@
+/**
+ * Carries out {@code adopt} and {@code release} on a cluster. It writes resources, records and a
+ * child's metadata. It never writes a pod or a PVC, and deletes no child.
+ */
+@NullMarked
+package dev.refloat.cli.adoption.live;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,34 @@
+package dev.refloat.demo;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.fixture.ClusterTest;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class DemoCasesIT extends ClusterTest {
+  @ParameterizedTest
+  @EnumSource(Case.class)
+  void aManagedWorkloadPassesEachDemoCase(Case played) {
+    Finding finding = played.play(stage, Containers.SIMULATED, true, step -> {});
+
+    assertThat(finding.good()).as(finding.seen()).isTrue();
+  }
+
+  /** Also shows that the cases can fail. */
+  @ParameterizedTest
+  @CsvSource({
+    "BAD_RELEASE, it reached 3 of 3 pods",
+    "BAD_CONFIG, the pod crashes",
+    "CLAIM_LABELS, the upgrade is refused",
+    "UNTYPED_STRATEGY, dropped without a word",
+    "PRIORITY_CLASS, 1 of 2 pods lost"
+  })
+  void aNativeWorkloadFailsTheDemoCaseWithItsKnownSymptom(Case played, String symptom) {
+    Finding finding = played.play(stage, Containers.SIMULATED, false, step -> {});
+
+    assertThat(finding.good()).isFalse();
+    assertThat(finding.seen()).contains(symptom);
+  }
+}
