@@ -1,161 +1,168 @@
 package dev.refloat;
 
+import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaCodeUnit;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import com.tngtech.archunit.library.dependencies.SliceAssignment;
-import com.tngtech.archunit.library.dependencies.SliceIdentifier;
+import dev.refloat.api.Reason;
+import dev.refloat.api.RolloutStatus;
+import dev.refloat.api.StatusMessage;
+import dev.refloat.api.Warning;
+import dev.refloat.api.WorkloadStatus;
+import dev.refloat.core.Act;
+import dev.refloat.core.Objection;
+import dev.refloat.core.Outcome;
+import dev.refloat.core.Pace;
+import dev.refloat.core.status.Reports;
+import dev.refloat.gate.Block;
+import dev.refloat.gate.Rule;
+import dev.refloat.gate.Rules;
+import dev.refloat.kube.Api;
 import dev.refloat.kube.Request;
+import dev.refloat.operator.Features;
 import java.time.Instant;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** One way through: observe, plan, act, report. */
+/** The source keeps the shape that docs/architecture.md describes. */
 class ArchitectureTest {
   private static final JavaClasses SOURCE =
       new ClassFileImporter()
           .withImportOption(new ImportOption.DoNotIncludeTests())
           .importPackages("dev.refloat");
 
-  /** The planner and what builds on it. Each may use only those before it. */
-  private static final List<String> PLANNER =
+  /** Each may use only those before it. */
+  private static final List<String> LAYERS =
       List.of(
-          "plan.step",
-          "plan.input",
-          "plan.admission",
-          "plan.rollout.stage",
-          "plan.rollout",
-          "plan.storage.migration",
-          "plan.storage",
-          "plan.disruption.candidate",
-          "plan.disruption.rule",
-          "plan.disruption",
-          "plan.recreate",
-          "plan.apply",
-          "plan.status",
-          "plan",
-          "preview");
+          "json", "api", "kube", "workload", "task", "core", "gate", "feature", "operator", "cli");
 
-  private static final Map<String, String> MAY_USE =
-      Map.ofEntries(
-          Map.entry("json", "json"),
-          Map.entry("api", "json"),
-          Map.entry("render", "json api"),
-          Map.entry("kube", "json api kube.config"),
-          Map.entry("kube.config", "json"),
-          Map.entry("manifest", "json api"),
-          Map.entry(
-              "inspect",
-              "json api render kube observe observe.snapshot plan plan.step plan.input preview act"
-                  + " move"),
-          Map.entry("move", "json api render manifest observe.snapshot"),
-          Map.entry("move.live", "json api render kube observe.snapshot move"),
-          Map.entry("observe.snapshot", "json api render"),
-          Map.entry("observe", "json api render kube observe.snapshot"),
-          Map.entry("act", "json api render kube observe.snapshot plan.step"),
-          Map.entry("report", "json api render kube observe.snapshot plan.step"),
-          Map.entry(
-              "operator",
-              "json api kube observe observe.snapshot plan plan.step plan.input plan.rollout"
-                  + " plan.status act report"),
-          Map.entry(
-              "cli",
-              "json api render kube observe observe.snapshot plan plan.step plan.input preview act"
-                  + " inspect manifest move move.live report operator kube.config"));
+  /** The same within the core. */
+  private static final List<String> CORE =
+      List.of(
+          "core",
+          "core.read",
+          "core.rollout",
+          "core.admission",
+          "core.stage",
+          "core.status",
+          "core.drive",
+          "core.apply");
 
-  private static final String[] PURE = {
-    "..refloat.json",
-    "..refloat.render",
-    "..observe.snapshot",
-    "..refloat.plan..",
-    "..refloat.preview",
-    "..refloat.move"
+  private static final String[] DECIDING = {
+    "dev.refloat.core..", "dev.refloat.gate..", "dev.refloat.feature.."
   };
 
   @Test
-  void packagesUseOnlyWhatTheyMay() {
-    Map<String, String> mayUse = new HashMap<>(MAY_USE);
-    String below = "json api render observe.snapshot";
-    for (String layer : PLANNER) {
-      mayUse.put(layer, below);
-      below += " " + layer;
-    }
-    var architecture =
-        layeredArchitecture()
-            .consideringOnlyDependenciesInLayers()
-            .ensureAllClassesAreContainedInArchitecture();
-    for (String layer : mayUse.keySet()) {
-      architecture = architecture.layer(layer).definedBy("dev.refloat." + layer);
-    }
-    for (Map.Entry<String, String> layer : mayUse.entrySet()) {
-      architecture =
-          architecture.whereLayer(layer.getKey()).mayOnlyAccessLayers(layer.getValue().split(" "));
-    }
-    architecture.check(SOURCE);
+  void eachLayerUsesOnlyThoseBelowIt() {
+    assertThat(SOURCE)
+        .allSatisfy(type -> assertThat(LAYERS).contains(type.getPackageName().split("\\.", -1)[2]));
+    assertOrder(LAYERS.stream().map(layer -> layer + "..").toList());
+    assertOrder(CORE);
   }
 
   @Test
-  void thePlannersFilesFormNoCycle() {
-    SliceAssignment byFile =
-        new SliceAssignment() {
-          @Override
-          public SliceIdentifier getIdentifierOf(JavaClass type) {
-            return PLANNER.contains(type.getPackageName().replace("dev.refloat.", ""))
-                ? SliceIdentifier.of(type.getName().replaceFirst("\\$.*", ""))
-                : SliceIdentifier.ignore();
-          }
-
-          @Override
-          public String getDescription() {
-            return "the planner's files";
-          }
-        };
-    slices().assignedFrom(byFile).should().beFreeOfCycles().check(SOURCE);
+  void noFeatureUsesAnother() {
+    slices().matching("dev.refloat.feature.(*)..").should().notDependOnEachOther().check(SOURCE);
   }
 
   @Test
-  void thePlannerSeesTypedValuesOnly() {
-    DescribedPredicate<JavaClass> json =
-        JavaClass.Predicates.resideInAnyPackage("com.fasterxml..", "dev.refloat.json");
+  void onlyTheListOfFeaturesNamesOne() {
     noClasses()
         .that()
-        .resideInAnyPackage("..refloat.plan..", "..refloat.preview")
-        .should()
-        .dependOnClassesThat(json)
-        .orShould()
-        .callCodeUnitWhere(
-            DescribedPredicate.describe(
-                "takes or gives JSON",
-                call ->
-                    json.test(call.getTarget().getRawReturnType())
-                        || call.getTarget().getRawParameterTypes().stream().anyMatch(json)))
-        .check(SOURCE);
-  }
-
-  @Test
-  void onlyTheOperatorUsesTheSdk() {
-    noClasses()
-        .that()
-        .resideOutsideOfPackage("dev.refloat.operator")
+        .resideOutsideOfPackage("dev.refloat.feature..")
+        .and()
+        .doNotBelongToAnyOf(Features.class)
         .should()
         .dependOnClassesThat()
-        .resideInAPackage("io.javaoperatorsdk..")
+        .resideInAPackage("dev.refloat.feature..")
+        .check(SOURCE);
+  }
+
+  /** To make another outcome of one, code would have to take it, and return one. */
+  @Test
+  void noMethodTurnsAnOutcomeIntoAnother() {
+    assertThat(
+            SOURCE.stream()
+                .flatMap(type -> type.getCodeUnits().stream())
+                .filter(
+                    method ->
+                        isOutcome(method.getRawReturnType())
+                            && (isOutcome(method.getOwner())
+                                || method.getRawParameterTypes().stream()
+                                    .anyMatch(ArchitectureTest::isOutcome)))
+                .map(JavaCodeUnit::getFullName))
+        .isEmpty();
+  }
+
+  /** A reason is a word for users. Only code that renders words may look at one. */
+  @Test
+  void noDecisionReadsAReason() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(DECIDING)
+        .and()
+        .doNotImplement(Reports.class)
+        // It only passes the reason of a refusal on.
+        .and()
+        .doNotBelongToAnyOf(Objection.class)
+        .should()
+        .callMethod(StatusMessage.class, "reason")
+        .orShould()
+        .callMethod(WorkloadStatus.Condition.class, "reason")
+        .orShould()
+        .callMethod(Warning.class, "reason")
+        .orShould()
+        .callMethod(Reason.class, "topic")
         .check(SOURCE);
   }
 
   @Test
-  void pureCodeHasNoClientClockOrLog() {
+  void noDecisionReadsARulesName() {
     noClasses()
         .that()
-        .resideInAnyPackage(PURE)
+        .resideInAnyPackage(DECIDING)
+        .should()
+        .callMethod(RolloutStatus.Blocker.class, "rule")
+        .check(SOURCE);
+    noClasses()
+        .that()
+        .doNotBelongToAnyOf(Block.class, Rules.class)
+        .should()
+        .callMethod(Rule.class, "name")
+        .check(SOURCE);
+  }
+
+  @Test
+  void onlyTheSchedulingOfPassesReadsARequeueTime() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.refloat.operator.polling")
+        .should()
+        .callMethod(Pace.class, "delay")
+        .orShould()
+        .callMethod(Act.class, "nextPass")
+        .check(SOURCE);
+  }
+
+  @Test
+  void aDecisionHasNoClientClockOrLog() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(DECIDING)
+        .or()
+        .resideInAnyPackage(
+            "dev.refloat.json",
+            "dev.refloat.workload..",
+            "dev.refloat.task",
+            "dev.refloat.cli.preview",
+            "dev.refloat.cli.adoption")
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
@@ -166,14 +173,42 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyActAndReportWrite() {
+  void theCoreAndTheGateSendRequestsOnlyToRead() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("dev.refloat.core..", "dev.refloat.gate..")
+        .and()
+        .resideOutsideOfPackage("dev.refloat.core.read")
+        .should()
+        .dependOnClassesThat()
+        .areAssignableTo(Api.class)
+        .check(SOURCE);
+  }
+
+  @Test
+  void onlyTheOperatorUsesTheSdk() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.refloat.operator..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("io.javaoperatorsdk..")
+        .check(SOURCE);
+  }
+
+  @Test
+  void onlyTheExecutorTheReporterAndTheCommandsWrite() {
     noClasses()
         .that()
         .resideOutsideOfPackages(
-            "dev.refloat.act", "dev.refloat.report", "dev.refloat.kube", "dev.refloat.move.live")
+            "dev.refloat.operator.execute",
+            "dev.refloat.operator.report",
+            "dev.refloat.kube",
+            "dev.refloat.cli.adoption.live",
+            "dev.refloat.cli.switches")
         .should()
         .callMethodWhere(
-            DescribedPredicate.describe(
+            describe(
                 "builds a write",
                 call ->
                     call.getTargetOwner().isEquivalentTo(Request.class)
@@ -189,5 +224,23 @@ class ArchitectureTest {
         .should()
         .callMethod(Thread.class, "sleep", long.class)
         .check(SOURCE);
+  }
+
+  private static boolean isOutcome(JavaClass type) {
+    return type.isAssignableTo(Outcome.class);
+  }
+
+  private static void assertOrder(List<String> lowestFirst) {
+    String[] packages =
+        lowestFirst.stream().map(name -> "dev.refloat." + name).toArray(String[]::new);
+    for (int index = 0; index < packages.length - 1; index++) {
+      noClasses()
+          .that()
+          .resideInAPackage(packages[index])
+          .should()
+          .dependOnClassesThat()
+          .resideInAnyPackage(Arrays.copyOfRange(packages, index + 1, packages.length))
+          .check(SOURCE);
+    }
   }
 }

@@ -4,10 +4,11 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.cli.inspect.History;
-import dev.refloat.cli.inspect.Switches;
+import dev.refloat.cli.switches.Switches;
 import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.kube.Api;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.render.Fallback;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.Renderer;
@@ -55,7 +56,8 @@ final class AbortCommand extends RolloutCommand {
         Keys.FALLBACK,
         new Fallback(good, history.wanted().digest(), cause, workload.options().retry(), null)
             .note());
-    if (workload.meta().flagged(Keys.PAUSED) || live.opened().paused()) {
+    if (workload.meta().flagged(Keys.PAUSED)
+        || (live instanceof Deployment deployment && deployment.opened().paused())) {
       return "aborted; its pods go back once its pause ends";
     }
     return deletedByHand(workload)

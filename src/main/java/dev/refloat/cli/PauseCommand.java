@@ -2,7 +2,7 @@ package dev.refloat.cli;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Workload;
-import dev.refloat.cli.inspect.Switches;
+import dev.refloat.cli.switches.Switches;
 import dev.refloat.workload.Child;
 import java.util.Optional;
 import picocli.CommandLine;

@@ -8,8 +8,9 @@ import dev.refloat.api.State;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.cli.inspect.Promotions;
-import dev.refloat.cli.inspect.Switches;
+import dev.refloat.cli.switches.Switches;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import java.util.Optional;
 import picocli.CommandLine;
 
@@ -70,7 +71,7 @@ final class PromoteCommand extends RolloutCommand {
           ? "promoted"
           : workload.meta().flagged(Keys.PAUSED) ? "resumed" : "has nothing to promote";
     }
-    Child set = child.orElseThrow();
+    StatefulSet set = child.flatMap(Child::asStatefulSet).orElseThrow();
     switches.annotateChild(set, Keys.PROMOTED, Promotions.of(switches.api(), workload, set).note());
     return "promoted";
   }
@@ -82,9 +83,9 @@ final class PromoteCommand extends RolloutCommand {
         || stages
             .id()
             .startsWith(
-                (child.kind() == Kind.DEPLOYMENT
-                        ? child.template().digest()
-                        : child.updateRevision())
+                (child instanceof StatefulSet set
+                        ? set.updateRevision()
+                        : child.template().digest())
                     + "-");
   }
 

@@ -6,7 +6,7 @@ import dev.refloat.api.Reason;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
 import dev.refloat.cli.inspect.Resources;
-import dev.refloat.cli.inspect.Switches;
+import dev.refloat.cli.switches.Switches;
 import dev.refloat.core.read.Observer;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;

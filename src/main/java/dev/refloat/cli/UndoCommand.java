@@ -3,7 +3,7 @@ package dev.refloat.cli;
 import dev.refloat.api.Workload;
 import dev.refloat.cli.adoption.Tool;
 import dev.refloat.cli.inspect.History;
-import dev.refloat.cli.inspect.Switches;
+import dev.refloat.cli.switches.Switches;
 import dev.refloat.kube.Api;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Revision;

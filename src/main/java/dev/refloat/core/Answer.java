@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** What the server said to a step. */
+/** What the server said to an action. */
 public sealed interface Answer {
   /** Yes. The child or the claim is as the server made it, or as it was sent if none came back. */
   record Accepted(Optional<Child> child, Optional<Claim> claim) implements Answer {}

@@ -4,6 +4,7 @@ import dev.refloat.api.Meta;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.MetadataChange;
@@ -45,7 +46,7 @@ public interface ClaimReplacement extends Feature {
   }
 
   /** The names of the pods that must go for that now. */
-  default Set<String> podsToRestart(RolloutContext context, Child set) {
+  default Set<String> podsToRestart(RolloutContext context, StatefulSet set) {
     return Set.of();
   }
 

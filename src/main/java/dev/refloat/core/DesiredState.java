@@ -55,7 +55,7 @@ public record DesiredState(
     return new DesiredState(workload, policy, wanted, suspended, rolledBack);
   }
 
-  /** Rule 2: by UID, never by name. */
+  /** Ownership goes by UID, since a name can be taken by another object. */
   private static boolean belongs(Meta child, Workload workload) {
     String uid = workload.meta().uid();
     return child.uid().equals(uid)

@@ -1,6 +1,7 @@
 package dev.refloat.core;
 
 import dev.refloat.api.Reason;
+import dev.refloat.api.StatusMessage;
 import java.util.Optional;
 
 /**
@@ -40,8 +41,9 @@ public record Objection(
     return new Objection(words, Optional.of(reason), true);
   }
 
-  public static Objection successorRefused(Reason reason, String words) {
-    return new Objection(words, Optional.of(reason), true, false, Optional.empty(), true);
+  public static Objection successorRefused(StatusMessage refusal) {
+    return new Objection(
+        refusal.message(), Optional.of(refusal.reason()), true, false, Optional.empty(), true);
   }
 
   public Objection asking(Optional<Action> next) {

@@ -14,24 +14,25 @@ public final class Planner {
     for (Phase phase : context.features().all(Phase.class)) {
       Optional<Outcome> outcome = phase.next(context);
       if (outcome.isPresent()) {
-        return afterSecondTurns(context, passed, outcome.get());
+        return outcome
+            .get()
+            .idle()
+            .flatMap(idle -> secondTurn(context, passed, idle))
+            .orElse(outcome.get());
       }
       passed.add(phase);
     }
-    return afterSecondTurns(
-        context, passed, new Wait(Reason.Recreating.saying("The resource is gone.")));
+    Assessment gone = Assessment.waiting(Reason.Recreating.saying("The resource is gone."));
+    return secondTurn(context, passed, gone).orElseGet(gone::outcome);
   }
 
-  private static Outcome afterSecondTurns(
-      RolloutContext context, List<Phase> passed, Outcome outcome) {
-    if (!(outcome instanceof Wait || outcome instanceof Done)) {
-      return outcome;
-    }
-    Assessment idle =
-        outcome instanceof Wait wait ? wait.assessment() : ((Done) outcome).assessment();
+  /**
+   * A phase that has let the later ones go first may use a pass in which they have nothing to do.
+   */
+  private static Optional<Outcome> secondTurn(
+      RolloutContext context, List<Phase> passed, Assessment idle) {
     return passed.stream()
         .flatMap(phase -> phase.whenLaterPhasesWait(context, idle).stream())
-        .findFirst()
-        .orElse(outcome);
+        .findFirst();
   }
 }

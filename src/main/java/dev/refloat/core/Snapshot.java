@@ -7,9 +7,11 @@ import dev.refloat.api.Workload;
 import dev.refloat.task.Helpers;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.Revision;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.Topology;
 import dev.refloat.workload.render.Renderer;
@@ -109,6 +111,14 @@ public record Snapshot(
         .max(Comparator.naturalOrder());
   }
 
+  public Optional<StatefulSet> statefulSet() {
+    return child.flatMap(Child::asStatefulSet);
+  }
+
+  public Optional<Deployment> deployment() {
+    return child.flatMap(Child::asDeployment);
+  }
+
   public Topology topology() {
     return facts.topology();
   }
@@ -131,7 +141,7 @@ public record Snapshot(
         && record.filter(held -> dependent.controlledBy(held.uid())).isPresent();
   }
 
-  /** The pods that the child owns, or that a recreate holds for it, by UID (rule 2). */
+  /** The pods that the child owns, or that a recreate holds for it, by UID. */
   public List<Pod> podsOf(Child owner) {
     List<String> controllers =
         kind == Kind.STATEFUL_SET
@@ -180,9 +190,8 @@ public record Snapshot(
    * Whether that update undoes a scale-down in time for a pod which the controller would then
    * replace.
    */
-  public boolean revivesOldPod(Child live, Child coming) {
-    return kind == Kind.STATEFUL_SET
-        && coming.strategy().replacesPods()
+  public boolean revivesOldPod(StatefulSet live, StatefulSet coming) {
+    return coming.strategy().replacesPods()
         && podsOf(live).stream()
             .filter(pod -> !pod.meta().deleting())
             .filter(
@@ -220,7 +229,7 @@ public record Snapshot(
         : OptionalInt.empty();
   }
 
-  /** The claims that are surely the child's, and so may be written (rule 2). */
+  /** The claims that are surely the child's, and so may be written. */
   public List<TemplatedClaim> claimsOf(Child owner) {
     return new ClaimOwnership(this, owner).claims();
   }

@@ -1,6 +1,7 @@
 package dev.refloat.core;
 
 import dev.refloat.api.StatusMessage;
+import java.util.Optional;
 
 /** Has nothing to do yet, and looks again by itself, since pods and PVCs are not watched. */
 public record Wait(Assessment assessment) implements Outcome {
@@ -15,5 +16,10 @@ public record Wait(Assessment assessment) implements Outcome {
   @Override
   public StatusMessage status() {
     return assessment.status();
+  }
+
+  @Override
+  public Optional<Assessment> idle() {
+    return Optional.of(assessment);
   }
 }

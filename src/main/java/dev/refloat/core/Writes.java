@@ -8,6 +8,7 @@ import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.NewObject;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.ClaimUpgrade;
 import dev.refloat.workload.render.DryRunObjects;
@@ -102,7 +103,7 @@ public final class Writes {
   }
 
   /** Creates a StatefulSet's pod on its update revision, and first the PVCs of these templates. */
-  public static Action.Write createPod(Child set, String name, List<ClaimTemplate> claims) {
+  public static Action.Write createPod(StatefulSet set, String name, List<ClaimTemplate> claims) {
     ObjectNode pod =
         DryRunObjects.pod(set.kind(), set.object(), name, set.meta().name(), set.uid());
     pod.withObject("/metadata/labels").put("controller-revision-hash", set.updateRevision());

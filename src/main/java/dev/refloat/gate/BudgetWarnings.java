@@ -5,8 +5,8 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.BudgetUse;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -14,11 +14,10 @@ import java.util.stream.Stream;
 public final class BudgetWarnings {
   private BudgetWarnings() {}
 
-  static Stream<Warning> of(RolloutContext context, Child set) {
+  static Stream<Warning> of(RolloutContext context, StatefulSet set) {
     Ordinals ordinals = Ordinals.of(context, set);
     return neverAllowing(
         context,
-        set,
         ordinals,
         RolloutPolicy.of(context, set).reach(ordinals).stream()
             .filter(pod -> set.observed() && !set.hasUpdateRevision(pod))
@@ -27,8 +26,8 @@ public final class BudgetWarnings {
 
   /** For the pods that a new template is to replace. */
   public static Stream<Warning> neverAllowing(
-      RolloutContext context, Child set, Ordinals ordinals, List<Pod> toGo) {
-    return BudgetUse.of(context, set, ordinals).stream()
+      RolloutContext context, Ordinals ordinals, List<Pod> toGo) {
+    return BudgetUse.of(context, ordinals).stream()
         .filter(use -> use.neverAllows() && toGo.stream().anyMatch(use.budget()::covers))
         .map(
             use ->

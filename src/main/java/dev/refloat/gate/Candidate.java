@@ -3,8 +3,8 @@ package dev.refloat.gate;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.status.TrackingUpdate;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -20,7 +20,7 @@ import java.util.List;
  */
 public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean due) {
   static Candidate of(Pod pod, Cause cause, SetRollout rollout) {
-    Child set = rollout.set();
+    StatefulSet set = rollout.set();
     RolloutContext context = rollout.context();
     long index = rollout.ordinals().index(pod);
     boolean stuck = pod.visiblyBroken() || waitedOut(pod, rollout);

@@ -3,8 +3,8 @@ package dev.refloat.gate;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.stage.CanaryProgress;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import dev.refloat.workload.render.Replacing;
 import java.util.List;
@@ -23,7 +23,7 @@ final class Closures {
   static Closure taking(Candidate candidate, SetRollout rollout) {
     boolean needsNewRevision =
         candidate.cause().comesBack() && !rollout.onWantedRevision(candidate.pod());
-    return needsNewRevision && !oneRevision(rollout.set())
+    return needsNewRevision && !rollout.set().hasOneRevision()
         ? Closure.ON_DELETE
         : waiting(rollout, false);
   }
@@ -34,8 +34,8 @@ final class Closures {
   }
 
   private static Closure betweenPods(SetRollout rollout, boolean held) {
-    Child set = rollout.set();
-    if (oneRevision(set)) {
+    StatefulSet set = rollout.set();
+    if (set.hasOneRevision()) {
       return Closure.ALL;
     }
     List<Pod> old = rollout.onOldRevision();
@@ -80,12 +80,12 @@ final class Closures {
   }
 
   /** For the write that starts a rollout, when the controller has yet to name the new revision. */
-  static Closure starting(SetRollout ahead, Child live) {
+  static Closure starting(SetRollout ahead, StatefulSet live) {
     return sparingSurplus(ahead, atStart(ahead, live));
   }
 
   /** For a write that moves the first ordinal, and with it the pods that a partition covers. */
-  static Child renumbered(Child live, Child coming) {
+  static StatefulSet renumbered(StatefulSet live, StatefulSet coming) {
     boolean divided =
         live.closure()
             .filter(closure -> closure instanceof Closure.Partition && !closure.equals(Closure.ALL))
@@ -108,12 +108,12 @@ final class Closures {
     return exposed ? Closure.ON_DELETE : closure;
   }
 
-  private static Closure atStart(SetRollout ahead, Child live) {
+  private static Closure atStart(SetRollout ahead, StatefulSet live) {
     int floor = ahead.policy().partition();
     // A pod that was lost just before this write must not be the first to try the new template.
     boolean lostPod =
         live.observed()
-            && oneRevision(live)
+            && live.hasOneRevision()
             && !ahead.set().hasTemplateOf(live)
             && ahead.ordinals().anyAway(floor, live.replicas());
     if (ahead.onOldRevision().isEmpty() && !lostPod) {
@@ -128,7 +128,7 @@ final class Closures {
     }
     boolean allCurrent =
         live.observed()
-            && oneRevision(live)
+            && live.hasOneRevision()
             && ahead.ordinals().wanted().stream()
                 .allMatch(pod -> pod.revision().equals(live.currentRevision()));
     boolean sameOrdinals =
@@ -157,11 +157,6 @@ final class Closures {
             .anyMatch(index -> rollout.ordinals().at(index).isEmpty() && rollout.staysDown(index));
   }
 
-  /** Then every pod returns on the wanted revision, whatever the partition. */
-  private static boolean oneRevision(Child set) {
-    return set.currentRevision().equals(set.updateRevision());
-  }
-
   /**
    * Whether a pod below that partition is gone, or may be going for the new template. Below the
    * user's own partition Refloat takes none.
@@ -186,7 +181,7 @@ final class Closures {
   }
 
   /** The old template may mount a claim that the set no longer has. */
-  private static boolean changesClaims(Child set) {
+  private static boolean changesClaims(StatefulSet set) {
     return Replacing.notedOn(set.meta()).changesClaims();
   }
 }

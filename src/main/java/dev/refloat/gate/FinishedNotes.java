@@ -4,7 +4,7 @@ import dev.refloat.api.Keys;
 import dev.refloat.core.Action;
 import dev.refloat.core.ClaimReplacement;
 import dev.refloat.core.Writes;
-import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Replacing;
 import java.util.List;
 import java.util.Optional;
@@ -14,7 +14,7 @@ final class FinishedNotes {
   private FinishedNotes() {}
 
   static Optional<Action.Write> drop(SetRollout rollout, List<Candidate> candidates) {
-    Child set = rollout.set();
+    StatefulSet set = rollout.set();
     if (rollout.desired().suspended() || rollout.context().snapshot().record().isPresent()) {
       return Optional.empty();
     }

@@ -16,6 +16,7 @@ import dev.refloat.core.drive.StrategyWrite;
 import dev.refloat.core.stage.StageWork;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import java.util.List;
 import java.util.Optional;
@@ -42,7 +43,7 @@ public final class Gate implements RolloutDriver {
 
   @Override
   public Outcome next(Rollout rollout) {
-    SetRollout set = SetRollout.of(rollout.context(), rollout.child());
+    SetRollout set = SetRollout.of(rollout.context(), (StatefulSet) rollout.child());
     List<Candidate> candidates = Candidates.of(set);
     Optional<String> toClose = NativeRollout.reasonToClose(set, candidates);
     StrategyWrite strategy = new StrategyWrite(rollout, rollout::waitFor);
@@ -155,18 +156,18 @@ public final class Gate implements RolloutDriver {
 
   @Override
   public Child guardUpdate(RolloutContext context, Child live, Child coming) {
-    return GatedWrites.ofUpdate(context, live, coming);
+    return GatedWrites.ofUpdate(context, (StatefulSet) live, (StatefulSet) coming);
   }
 
   @Override
   public Child guardCreation(RolloutContext context, Child coming, List<Pod> pods) {
-    return GatedWrites.ofCreation(context, coming, pods);
+    return GatedWrites.ofCreation(context, (StatefulSet) coming, pods);
   }
 
   @Override
   public List<String> order(
       RolloutContext context, Child coming, List<Pod> pods, Predicate<Pod> onTemplate) {
-    return Candidates.of(SetRollout.ahead(context, coming, pods, onTemplate)).stream()
+    return Candidates.of(SetRollout.ahead(context, (StatefulSet) coming, pods, onTemplate)).stream()
         .filter(candidate -> candidate.cause().comesBack())
         .map(candidate -> candidate.pod().name())
         .toList();
@@ -175,7 +176,7 @@ public final class Gate implements RolloutDriver {
   @Override
   public Optional<RolloutStatus.Blocker> blocker(
       RolloutContext context, Child coming, List<Pod> pods, Predicate<Pod> onTemplate) {
-    SetRollout ahead = SetRollout.ahead(context, coming, pods, onTemplate);
+    SetRollout ahead = SetRollout.ahead(context, (StatefulSet) coming, pods, onTemplate);
     List<Candidate> candidates = Candidates.of(ahead);
     // A broken pod that goes first is no obstacle to the others.
     boolean mendsFirst =

@@ -1,6 +1,5 @@
 package dev.refloat.gate;
 
-import dev.refloat.api.Kind;
 import dev.refloat.api.Warning;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.Ordinals;
@@ -9,6 +8,7 @@ import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.core.status.Reports;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import java.util.List;
 import java.util.Optional;
@@ -18,17 +18,17 @@ import java.util.stream.Stream;
 public final class GateWarnings implements Reports {
   @Override
   public Stream<Warning> warnings(RolloutContext context, Child child) {
-    if (child.kind() != Kind.STATEFUL_SET) {
+    if (!(child instanceof StatefulSet set)) {
       return Stream.empty();
     }
     return Stream.of(
-            podsOutdated(context, child).stream(),
-            lostPodReturnsNew(context, child).stream(),
-            BudgetWarnings.of(context, child))
+            podsOutdated(context, set).stream(),
+            lostPodReturnsNew(context, set).stream(),
+            BudgetWarnings.of(context, set))
         .flatMap(some -> some);
   }
 
-  private static Optional<Warning> podsOutdated(RolloutContext context, Child set) {
+  private static Optional<Warning> podsOutdated(RolloutContext context, StatefulSet set) {
     Ordinals ordinals = Ordinals.of(context, set);
     OutdatedPods outdated = new OutdatedPods(set, ordinals);
     RolloutPolicy policy = RolloutPolicy.of(context, set);
@@ -58,7 +58,7 @@ public final class GateWarnings implements Reports {
   /**
    * No partition can keep both kinds of pod as they are, and none may return on an older template.
    */
-  private static Optional<Warning> lostPodReturnsNew(RolloutContext context, Child set) {
+  private static Optional<Warning> lostPodReturnsNew(RolloutContext context, StatefulSet set) {
     if (!set.observed() || !set.closure().equals(Optional.of(Closure.ON_DELETE))) {
       return Optional.empty();
     }

@@ -1,8 +1,8 @@
 package dev.refloat.gate;
 
 import dev.refloat.core.RolloutContext;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import java.util.List;
 
@@ -13,7 +13,7 @@ final class GatedWrites {
   private GatedWrites() {}
 
   /** The updated child, closed or open as its rollout needs. */
-  static Child ofUpdate(RolloutContext context, Child live, Child coming) {
+  static StatefulSet ofUpdate(RolloutContext context, StatefulSet live, StatefulSet coming) {
     boolean sameTemplate = coming.hasTemplateOf(live);
     // A hand edit of the strategy that this write puts back may also let the controller go on.
     boolean mayRoll =
@@ -23,7 +23,7 @@ final class GatedWrites {
     if (!mayRoll || (sameTemplate && live.closed())) {
       return Closures.renumbered(live, coming);
     }
-    Child open = coming.opened();
+    StatefulSet open = coming.opened();
     SetRollout ahead =
         SetRollout.ahead(
             context,
@@ -37,8 +37,8 @@ final class GatedWrites {
    * A new child, which will take over these pods. A new set has one revision, so a partition above
    * all holds its controller back and gives every pod that comes the wanted template.
    */
-  static Child ofCreation(RolloutContext context, Child coming, List<Pod> pods) {
-    Child open = coming.opened();
+  static StatefulSet ofCreation(RolloutContext context, StatefulSet coming, List<Pod> pods) {
+    StatefulSet open = coming.opened();
     return mustClose(
             SetRollout.ahead(context, open, pods, pod -> context.snapshot().hasTemplate(pod, open)))
         ? open.closedWith(Closure.ALL)

@@ -1,7 +1,6 @@
 package dev.refloat.gate;
 
 import dev.refloat.api.EventReason;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
@@ -17,6 +16,7 @@ import dev.refloat.core.rollout.OutdatedPods;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Replacing;
 import java.util.List;
 import java.util.Optional;
@@ -28,8 +28,8 @@ public final class LackingClaims implements ChildPhase {
    * controller would not wait either.
    */
   @Override
-  public Optional<Outcome> next(RolloutContext context, Child set) {
-    if (set.kind() != Kind.STATEFUL_SET
+  public Optional<Outcome> next(RolloutContext context, Child child) {
+    if (!(child instanceof StatefulSet set)
         || !set.observed()
         || !context.desired().owns(set)
         || context.desired().suspended()) {
@@ -38,8 +38,7 @@ public final class LackingClaims implements ChildPhase {
     Ordinals ordinals = Ordinals.of(context, set);
     OutdatedPods pods = new OutdatedPods(set, ordinals);
     boolean onUpdateRevision =
-        RolloutPolicy.of(context, set).partition() == 0
-            || set.currentRevision().equals(set.updateRevision());
+        RolloutPolicy.of(context, set).partition() == 0 || set.hasOneRevision();
     return ordinals.down().stream()
         .filter(index -> !set.parallel() || ordinals.at(index).isEmpty())
         .findFirst()
@@ -59,7 +58,8 @@ public final class LackingClaims implements ChildPhase {
   }
 
   /** An edit may be the cure, and so must not wait behind this hold. */
-  private static Optional<Outcome> hold(RolloutContext context, Child set, StatusMessage status) {
+  private static Optional<Outcome> hold(
+      RolloutContext context, StatefulSet set, StatusMessage status) {
     return context.desired().appliedTo(set) ? Optional.of(new Wait(status)) : Optional.empty();
   }
 
@@ -81,7 +81,7 @@ public final class LackingClaims implements ChildPhase {
         || claim.owners().stream().anyMatch(owner -> owner.kind().equals("Pod"));
   }
 
-  private static StatusMessage blocked(RolloutContext context, Child set) {
+  private static StatusMessage blocked(RolloutContext context, StatefulSet set) {
     Ordinals ordinals = Ordinals.of(context, set);
     List<String> names =
         ordinals.wanted().stream()
@@ -101,7 +101,7 @@ public final class LackingClaims implements ChildPhase {
             + " them one at a time, lowest first.");
   }
 
-  private static Optional<Outcome> create(RolloutContext context, Child set, String name) {
+  private static Optional<Outcome> create(RolloutContext context, StatefulSet set, String name) {
     // A quota would count a claim that exists once more.
     Action.Write create =
         Writes.createPod(

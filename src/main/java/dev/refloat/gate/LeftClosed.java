@@ -2,7 +2,6 @@ package dev.refloat.gate;
 
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.core.Act;
@@ -16,7 +15,9 @@ import dev.refloat.core.Snapshot;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.util.List;
 
 /**
@@ -62,18 +63,18 @@ public final class LeftClosed {
   }
 
   private static List<Pod> toGo(RolloutContext context, Child child) {
-    if (child.kind() == Kind.DEPLOYMENT) {
-      return child.opened().paused() ? List.of() : context.snapshot().oldPodsOf(child);
+    if (child instanceof StatefulSet set) {
+      return RolloutPolicy.of(context, set.opened()).reach(Ordinals.of(context, set)).stream()
+          .filter(pod -> !set.hasUpdateRevision(pod))
+          .toList();
     }
-    return RolloutPolicy.of(context, child.opened()).reach(Ordinals.of(context, child)).stream()
-        .filter(pod -> !child.hasUpdateRevision(pod))
-        .toList();
+    return ((Deployment) child).opened().paused() ? List.of() : context.snapshot().oldPodsOf(child);
   }
 
   private static boolean awaitsLostPod(RolloutContext context, Child child) {
-    return child.kind() == Kind.STATEFUL_SET
-        && !child.currentRevision().equals(child.updateRevision())
-        && !Ordinals.of(context, child).complete();
+    return child instanceof StatefulSet set
+        && !set.hasOneRevision()
+        && !Ordinals.of(context, set).complete();
   }
 
   /** It has other values than Refloat asked for, or is one that the child never had before. */
@@ -84,7 +85,7 @@ public final class LeftClosed {
         .filter(
             at ->
                 !child.updated(child.lastApplied(), true).template().storedDigest().equals(now)
-                    || (child.kind() == Kind.STATEFUL_SET
+                    || (child instanceof StatefulSet
                         && snapshot.historyOf(child).stream()
                             .noneMatch(
                                 revision ->

@@ -3,7 +3,7 @@ package dev.refloat.gate;
 import dev.refloat.core.Action;
 import dev.refloat.core.rollout.MaxUnavailableSupport;
 import dev.refloat.core.rollout.RolloutPolicy;
-import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -55,7 +55,7 @@ public final class NativeRollout {
    * revision was asked to be.
    */
   private static boolean takesReadyPod(SetRollout rollout) {
-    Child set = rollout.set();
+    StatefulSet set = rollout.set();
     List<String> kept =
         rollout.context().snapshot().history().stream()
             .filter(
@@ -87,7 +87,7 @@ public final class NativeRollout {
    * what it makes of a new set tells.
    */
   static Optional<Action.DryRun> question(SetRollout rollout) {
-    Child set = rollout.set();
+    StatefulSet set = rollout.set();
     return Optional.of(rollout)
         .filter(
             any ->

@@ -11,9 +11,9 @@ import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.core.stage.CurrentStages;
 import dev.refloat.core.stage.StageProgress;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import dev.refloat.workload.render.Promotion;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 public final class SetRollout {
   private final RolloutContext context;
   private final RefloatSpec options;
-  private final Child set;
+  private final StatefulSet set;
   private final RolloutPolicy policy;
   private final Ordinals ordinals;
   private final OutdatedPods outdated;
@@ -43,7 +43,7 @@ public final class SetRollout {
 
   private SetRollout(
       RolloutContext context,
-      Child set,
+      StatefulSet set,
       List<Pod> pods,
       Predicate<Pod> onWantedRevision,
       boolean underWay) {
@@ -59,13 +59,13 @@ public final class SetRollout {
     this.underWay = underWay;
     this.updated = ordinals.wanted().stream().filter(outdated.upToDate(onWantedRevision)).toList();
     this.onOldRevision = inReach().filter(onWantedRevision.negate()).toList();
-    this.budgets = BudgetUse.of(context, set, ordinals);
+    this.budgets = BudgetUse.of(context, ordinals);
     this.stages = underWay ? CurrentStages.of(context, set) : Optional.empty();
     context.snapshot().claims().forEach(claim -> claims.put(claim.meta().name(), claim));
   }
 
   /** Of a live set whose controller has seen its spec. */
-  public static SetRollout of(RolloutContext context, Child set) {
+  public static SetRollout of(RolloutContext context, StatefulSet set) {
 
     return new SetRollout(
         context, set, context.snapshot().podsOf(set), set::hasUpdateRevision, true);
@@ -73,7 +73,7 @@ public final class SetRollout {
 
   /** The one that would start on these pods if the set were written so. */
   public static SetRollout ahead(
-      RolloutContext context, Child coming, List<Pod> pods, Predicate<Pod> onWantedRevision) {
+      RolloutContext context, StatefulSet coming, List<Pod> pods, Predicate<Pod> onWantedRevision) {
     return new SetRollout(context, coming, pods, onWantedRevision, false);
   }
 
@@ -89,7 +89,7 @@ public final class SetRollout {
     return options;
   }
 
-  public Child set() {
+  public StatefulSet set() {
     return set;
   }
 
@@ -195,7 +195,7 @@ public final class SetRollout {
    * takes no pod under such a partition, so this one was lost, and must return as it was.
    */
   public boolean awaitsLostPod() {
-    return !set.currentRevision().equals(set.updateRevision())
+    return !set.hasOneRevision()
         && set.closure().orElse(Closure.ON_DELETE) instanceof Closure.Partition partition
         && ordinals.anyAway(policy.partition(), partition.at());
   }

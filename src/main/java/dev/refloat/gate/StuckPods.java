@@ -1,7 +1,6 @@
 package dev.refloat.gate;
 
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
@@ -12,6 +11,7 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.drive.Rollout;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -50,7 +50,7 @@ public final class StuckPods {
 
   /** Whether the pod can go without loss in the gap of a recreate, given the set that is coming. */
   public static boolean safeToDelete(
-      RolloutContext context, Child coming, List<Pod> pods, Pod pod) {
+      RolloutContext context, StatefulSet coming, List<Pod> pods, Pod pod) {
     SetRollout ahead =
         SetRollout.ahead(context.orStandIn(coming), coming, pods, other -> !other.equals(pod));
     return Candidates.of(ahead).stream()
@@ -58,8 +58,8 @@ public final class StuckPods {
             candidate -> candidate.pod().equals(pod) && Rules.loss(candidate, ahead).isEmpty());
   }
 
-  private static Optional<SetRollout> rollout(RolloutContext context, Child set) {
-    return set.kind() == Kind.STATEFUL_SET && set.observed()
+  private static Optional<SetRollout> rollout(RolloutContext context, Child child) {
+    return child instanceof StatefulSet set && set.observed()
         ? Optional.of(SetRollout.of(context, set))
         : Optional.empty();
   }

@@ -10,10 +10,11 @@ import dev.refloat.core.drive.Rollout;
 import dev.refloat.core.status.Progress;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Revision;
+import dev.refloat.workload.StatefulSet;
 
 /**
  * Plans for a native workload that has no resource. The object stands in for one, so that the same
- * rules decide; the only step that may come of it is the delete of a stuck pod.
+ * rules decide; the only action that may come of it is the delete of a stuck pod.
  */
 public final class Unmanaged {
   private Unmanaged() {}
@@ -36,7 +37,10 @@ public final class Unmanaged {
     Tracking.Rollout rollout =
         snapshot.historyOf(child).stream()
             .map(Revision::meta)
-            .filter(revision -> revision.name().equals(child.updateRevision()))
+            .filter(
+                revision ->
+                    child instanceof StatefulSet set
+                        && revision.name().equals(set.updateRevision()))
             .findFirst()
             .map(revision -> new Tracking.Rollout(revision.name(), revision.created().toString()))
             .orElse(null);

@@ -50,7 +50,7 @@ public record Request(
     return write("PATCH", path, "application/json-patch+json", operations);
   }
 
-  /** The only way to delete: the very object that was read, unchanged since (rule 5). */
+  /** The only way to delete: the very object that was read, unchanged since. */
   public static Request delete(ApiType type, Meta object, String propagation, boolean dryRun) {
     ObjectNode options = Json.object().put("propagationPolicy", propagation);
     options

@@ -75,7 +75,7 @@ final class LabelPass {
       return Optional.empty();
     }
     try {
-      Optional<NextPass> next = step(subject, set.get());
+      Optional<NextPass> next = pass(subject, set.get());
       failedPasses.forget(subject);
       return next;
     } catch (ApiException e) {
@@ -102,7 +102,7 @@ final class LabelPass {
                 .isPresent());
   }
 
-  private Optional<NextPass> step(Subject subject, Child set) {
+  private Optional<NextPass> pass(Subject subject, Child set) {
     Optional<Remembered> last =
         Optional.ofNullable(memory.get(subject)).filter(known -> known.uid().equals(set.uid()));
     Workload workload = set.standIn(last.map(Remembered::status).orElse(WorkloadStatus.NONE));

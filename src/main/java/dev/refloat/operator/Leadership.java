@@ -41,8 +41,8 @@ final class Leadership {
 
   /**
    * The SDK only logs the loss, and goes on reconciling beside the new leader. An orderly exit
-   * would let passes run on, and wait for a lock that this thread may hold. Rule 8 makes a halt
-   * safe.
+   * would let passes run on, and wait for a lock that this thread may hold. A halt is safe, since
+   * all progress is kept in the cluster.
    */
   private static void stopLeading(Settings.Lease lease, boolean shuttingDown) {
     if (shuttingDown) {

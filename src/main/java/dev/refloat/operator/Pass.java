@@ -35,7 +35,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 
-/** One pass over one workload: observe, plan, act, report. It takes one step and never waits. */
+/** One pass over one workload: observe, plan, act, report. It takes one action and never waits. */
 public final class Pass {
   static final NextPass AFTER_CONFLICT = new NextPass(Lane.URGENT, Duration.ofMillis(50));
 

@@ -34,20 +34,13 @@ public record RecreateRecord(Meta meta, RecreatePlan plan) {
   }
 
   public static RecreateRecord of(JsonNode revision) {
-    Meta meta = Meta.of(revision);
-    if (revision.at("/data/format").asInt() != FORMAT) {
-      throw new IllegalArgumentException(
-          "ControllerRevision "
-              + meta.name()
-              + " is a record in a format that this version of Refloat cannot read");
-    }
+    StoredRecord.format(revision, FORMAT);
     String plan = new String(Base64.getDecoder().decode(revision.at("/data/plan").asText()), UTF_8);
     JsonNode stored = Json.parseIfValid(plan);
     if (!stored.at("/old/metadata/name").isTextual() || !stored.path("replacement").isObject()) {
-      throw new IllegalArgumentException(
-          "ControllerRevision " + meta.name() + " is no whole record of a recreate");
+      throw StoredRecord.unreadable(revision, "is no whole record of a recreate");
     }
-    return new RecreateRecord(meta, Json.read(stored, RecreatePlan.class));
+    return new RecreateRecord(Meta.of(revision), Json.read(stored, RecreatePlan.class));
   }
 
   /** For another workload's record, which must not fail this one's pass. */
@@ -62,22 +55,16 @@ public record RecreateRecord(Meta meta, RecreatePlan plan) {
   public static ObjectNode object(Kind kind, RecreatePlan plan, Optional<ResourceOwner> owner) {
     Meta child = Meta.of(plan.old());
     ObjectNode revision =
-        Json.object()
-            .put("apiVersion", "apps/v1")
-            .put("kind", "ControllerRevision")
-            .put("revision", 0);
-    ObjectNode meta =
-        revision
-            .putObject("metadata")
-            .put("namespace", child.namespace())
-            .put("name", name(kind, child.name()));
-    ObjectNode labels = meta.putObject("labels").put(Keys.RECORD, kind.name());
-    new Selector(plan.replacement().at("/spec/selector")).evadingLabels().forEach(labels::put);
-    // Encoded, because a patch makes the server rewrite the JSON in data, and refuse if a byte
-    // differs.
+        StoredRecord.object(
+            name(kind, child.name()),
+            kind.name(),
+            FORMAT,
+            new Selector(plan.replacement().at("/spec/selector")));
+    revision.withObject("/metadata").put("namespace", child.namespace());
+    // It is encoded, because a patch makes the server rewrite the JSON in data, and refuse if a
+    // byte differs.
     revision
-        .putObject("data")
-        .put("format", FORMAT)
+        .withObject("/data")
         .put(
             "plan",
             Base64.getEncoder().encodeToString(Json.write(Json.tree(plan)).getBytes(UTF_8)));

@@ -10,6 +10,7 @@ import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -58,7 +59,7 @@ record Cases(Stage stage, Containers containers, boolean managed, Consumer<Strin
     return set.countsAllAvailable()
         && app.all(ApiType.POD).stream()
             .map(Pod::of)
-            .allMatch(pod -> pod.ready() && pod.revision().equals(set.updateRevision()));
+            .allMatch(pod -> pod.ready() && ((StatefulSet) set).hasUpdateRevision(pod));
   }
 
   Finding badConfig() {

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.cluster.Yaml;
-import dev.refloat.feature.migration.MigrationTest;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.model.World;
@@ -16,6 +15,7 @@ import java.time.Duration;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -176,9 +176,10 @@ class GateRulesTest {
     assertThat(db.endings.ended).containsExactly("db-0");
   }
 
+  @Tag("migration")
   @Test
   void copyIsReadyKeepsAPodWhoseFirstCopyFails() {
-    World db = World.storing(1, MigrationTest::copying);
+    World db = World.storing(1, Spec::copying);
     db.volumes.firstCopyEnds = 90;
 
     db.edit(spec -> spec.size("1Gi")).seconds(15).promote().seconds(2);
@@ -224,6 +225,7 @@ class GateRulesTest {
     assertThat(db.endings.ended).containsExactly("db-2", "db-0");
   }
 
+  @Tag("leader")
   @Test
   void leaderLastKeepsEveryPodWhileNoneLeads() {
     World db = World.running(spec -> spec.rollout("leader: {httpGet: {port: 80, path: /leader}}"));

@@ -12,6 +12,7 @@ import dev.refloat.fixture.Spec;
 import dev.refloat.model.World;
 import java.time.Duration;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -129,6 +130,7 @@ class LostPodTest {
     assertThat(db.reason()).isEqualTo("TrialFailed");
   }
 
+  @Tag("leader")
   @Test
   void statusWarnsWhereNoPartitionCanKeepTheOldPods() {
     World db =

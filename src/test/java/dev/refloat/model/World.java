@@ -9,7 +9,7 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
 import dev.refloat.cli.inspect.Promotions;
-import dev.refloat.cli.inspect.Switches;
+import dev.refloat.cli.switches.Switches;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
@@ -21,6 +21,7 @@ import dev.refloat.operator.Pass;
 import dev.refloat.operator.execute.Calls;
 import dev.refloat.operator.report.Metrics;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
@@ -276,7 +277,8 @@ public final class World {
   public World promote() {
     Child set = Child.of(Kind.STATEFUL_SET, set());
     new Switches(store, workload())
-        .annotateChild(set, Keys.PROMOTED, Promotions.of(store, workload(), set).note());
+        .annotateChild(
+            set, Keys.PROMOTED, Promotions.of(store, workload(), (StatefulSet) set).note());
     return this;
   }
 

@@ -36,34 +36,34 @@ public final class Adopting implements Route {
   }
 
   @Override
-  public List<AdoptionStep> remaining(AdoptionState scene) {
-    if (scene.recreating()) {
+  public List<AdoptionStep> remaining(AdoptionState state) {
+    if (state.recreating()) {
       return List.of(
-          new AdoptionStep.Wait("wait for the operator to finish recreating " + scene.title()));
+          new AdoptionStep.Wait("wait for the operator to finish recreating " + state.title()));
     }
-    Child child = scene.movableChild();
-    boolean owned = scene.resourceOwns(child);
+    Child child = state.movableChild();
+    boolean owned = state.resourceOwns(child);
     if (!owned && child.meta().controller().isPresent()) {
-      throw new Refusal(scene.title() + " is about to be deleted with an earlier resource");
+      throw new Refusal(state.title() + " is about to be deleted with an earlier resource");
     }
-    List<AdoptionStep> moves = new ArrayList<>();
-    mark(scene, child, owned).ifPresent(moves::add);
-    if (owned || (scene.resource().isEmpty() && Tool.applying(child.object()).isPresent())) {
-      return moves;
+    List<AdoptionStep> steps = new ArrayList<>();
+    mark(state, child, owned).ifPresent(steps::add);
+    if (owned || (state.resource().isEmpty() && Tool.applying(child.object()).isPresent())) {
+      return steps;
     }
-    if (scene.resource().isEmpty()) {
-      moves.add(
+    if (state.resource().isEmpty()) {
+      steps.add(
           new AdoptionStep.CreateResource(
-              "create " + scene.resourceTitle() + " from the live spec", resource(scene, child)));
+              "create " + state.resourceTitle() + " from the live spec", resource(state, child)));
     }
     // The offer ends that one stall.
     Optional<Condition> held =
-        scene.stall().filter(stall -> !stall.reason().equals(Reason.NameTaken.name()));
-    if (moves.isEmpty() && held.isPresent()) {
+        state.stall().filter(stall -> !stall.reason().equals(Reason.NameTaken.name()));
+    if (steps.isEmpty() && held.isPresent()) {
       throw new Refusal("it is offered, but its adoption is held: " + held.get().message());
     }
-    moves.add(new AdoptionStep.Wait("wait for the operator to adopt " + scene.title()));
-    return moves;
+    steps.add(new AdoptionStep.Wait("wait for the operator to adopt " + state.title()));
+    return steps;
   }
 
   @Override
@@ -81,13 +81,13 @@ public final class Adopting implements Route {
             : "Now have " + tool.get().title + " apply the converted manifest.");
   }
 
-  private static Optional<AdoptionStep> mark(AdoptionState scene, Child child, boolean owned) {
+  private static Optional<AdoptionStep> mark(AdoptionState state, Child child, boolean owned) {
     ObjectNode annotations = Tool.missingGuards(child.meta());
     if (!owned && !child.meta().flagged(Keys.ADOPT)) {
       annotations.put(Keys.ADOPT, "true");
     }
     String says =
-        "guard " + scene.title() + " from Helm, Argo CD and Flux" + (owned ? "" : ", and offer it");
+        "guard " + state.title() + " from Helm, Argo CD and Flux" + (owned ? "" : ", and offer it");
     return annotations.isEmpty()
         ? Optional.empty()
         : Optional.of(
@@ -95,9 +95,9 @@ public final class Adopting implements Route {
                 says, child.meta(), Json.object().set("annotations", annotations)));
   }
 
-  private static JsonNode resource(AdoptionState scene, Child child) {
+  private static JsonNode resource(AdoptionState state, Child child) {
     ObjectNode resource = Json.copy(child.opened().object()).retain("metadata", "spec");
-    Form.MANAGED.stamp(resource, scene.kind());
+    Form.MANAGED.stamp(resource, state.kind());
     ObjectNode metadata =
         resource.withObjectProperty("metadata").retain("namespace", "name", "labels");
     metadata.withObjectProperty("labels").remove(List.of(Keys.MANAGED, Keys.ADOPT));
@@ -115,7 +115,7 @@ public final class Adopting implements Route {
                     .filter(live -> !key.startsWith(Keys.PREFIX))
                     .ifPresent(live -> annotations.put(key, live)));
     annotations.remove(Conversion.LAST_APPLIED);
-    if (!scene.autoscalersOf(Form.NATIVE).isEmpty()) {
+    if (!state.autoscalersOf(Form.NATIVE).isEmpty()) {
       resource.withObjectProperty("spec").remove("replicas");
     }
     // As part of the resource, the next kubectl rollout restart would be put back.

@@ -53,7 +53,7 @@ record Destination(Manifest manifest) {
     return changed;
   }
 
-  AdoptionStep recreate(AdoptionState scene, Child child, List<String> fields) {
+  AdoptionStep recreate(AdoptionState state, Child child, List<String> fields) {
     ObjectNode old = Children.reborn(child.opened().object());
     ObjectNode replacement = Children.ownedBy(old, Optional.empty());
     fields.forEach(
@@ -73,8 +73,8 @@ record Destination(Manifest manifest) {
             null,
             false);
     return new AdoptionStep.Recreate(
-        "have " + scene.title() + " recreated around its pods, to " + why,
-        RecreateRecord.object(scene.kind(), plan, Optional.empty()),
+        "have " + state.title() + " recreated around its pods, to " + why,
+        RecreateRecord.object(state.kind(), plan, Optional.empty()),
         replacement);
   }
 

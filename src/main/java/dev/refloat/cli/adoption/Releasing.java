@@ -8,6 +8,7 @@ import dev.refloat.api.Meta;
 import dev.refloat.api.WorkloadStatus.Condition;
 import dev.refloat.json.Json;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Children;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,44 +40,44 @@ public final class Releasing implements Route {
   }
 
   @Override
-  public List<AdoptionStep> remaining(AdoptionState scene) {
-    if (scene.recreating()) {
+  public List<AdoptionStep> remaining(AdoptionState state) {
+    if (state.recreating()) {
       return List.of(
-          new AdoptionStep.Wait("wait for the operator to finish recreating " + scene.title()));
+          new AdoptionStep.Wait("wait for the operator to finish recreating " + state.title()));
     }
-    if (scene.migrating()) {
+    if (state.migrating()) {
       return List.of(
-          new AdoptionStep.Wait("wait for the operator to move the data of " + scene.title()));
+          new AdoptionStep.Wait("wait for the operator to move the data of " + state.title()));
     }
-    Child child = scene.movableChild();
-    if (scene.resourceOwns(child) && child.meta().annotation(Keys.REPLACING).isPresent()) {
+    Child child = state.movableChild();
+    if (state.resourceOwns(child) && child.meta().annotation(Keys.REPLACING).isPresent()) {
       return List.of(
-          new AdoptionStep.Wait("wait for the operator to replace the pods of " + scene.title()));
+          new AdoptionStep.Wait("wait for the operator to replace the pods of " + state.title()));
     }
-    List<AdoptionStep> moves = new ArrayList<>();
-    Optional<Destination> destination = manifest.map(m -> Destination.of(scene.kind(), m));
-    destination.ifPresent(wanted -> moves.addAll(changeOfMeaning(scene, child, wanted)));
+    List<AdoptionStep> steps = new ArrayList<>();
+    Optional<Destination> destination = manifest.map(m -> Destination.of(state.kind(), m));
+    destination.ifPresent(wanted -> steps.addAll(changeOfMeaning(state, child, wanted)));
     Optional<AdoptionStep> recreate =
-        destination.flatMap(wanted -> changeOfSpelling(scene, child, wanted));
+        destination.flatMap(wanted -> changeOfSpelling(state, child, wanted));
     if (recreate.isPresent() && rolling(child)) {
-      moves.add(new AdoptionStep.Wait("wait for the rollout of " + scene.title() + " to end"));
+      steps.add(new AdoptionStep.Wait("wait for the rollout of " + state.title() + " to end"));
     }
-    detach(scene, child).ifPresent(moves::add);
+    detach(state, child).ifPresent(steps::add);
     if (child.closed()) {
-      moves.add(open(scene, child));
+      steps.add(open(state, child));
     }
     // Once: a tool may well apply it again, and that one will find nothing to adopt.
-    scene
+    state
         .resource()
         .map(Meta::of)
-        .filter(resource -> !resource.deleting() && !scene.did(AdoptionStep.DeleteResource.class))
+        .filter(resource -> !resource.deleting() && !state.did(AdoptionStep.DeleteResource.class))
         .ifPresent(
-            r -> moves.add(new AdoptionStep.DeleteResource("delete " + scene.resourceTitle(), r)));
-    recreate.ifPresent(moves::add);
+            r -> steps.add(new AdoptionStep.DeleteResource("delete " + state.resourceTitle(), r)));
+    recreate.ifPresent(steps::add);
     if (marked(child.meta())) {
-      moves.add(unmark(scene, child));
+      steps.add(unmark(state, child));
     }
-    return moves;
+    return steps;
   }
 
   @Override
@@ -138,36 +139,36 @@ public final class Releasing implements Route {
   }
 
   /** Kubernetes then finishes a pending rollout and asks no rule, which must not cost a volume. */
-  private static AdoptionStep open(AdoptionState scene, Child child) {
-    if (!scene.doomedClaims().isEmpty()) {
+  private static AdoptionStep open(AdoptionState state, Child child) {
+    if (!state.doomedClaims().isEmpty()) {
       throw new Refusal(
           "Kubernetes would go on with the rollout of "
-              + scene.title()
+              + state.title()
               + ", and the Terminating claims "
-              + scene.doomedClaims()
+              + state.doomedClaims()
               + " would go with their pods. Save the data and delete those pods, or revert the"
               + " template.");
     }
-    return new AdoptionStep.OpenChild("give " + scene.title() + " its own strategy back", child);
+    return new AdoptionStep.OpenChild("give " + state.title() + " its own strategy back", child);
   }
 
   private static List<AdoptionStep> changeOfMeaning(
-      AdoptionState scene, Child child, Destination wanted) {
+      AdoptionState state, Child child, Destination wanted) {
     List<String> fields = wanted.differencesFrom(child.spec());
     if (fields.isEmpty()) {
       return List.of();
     }
-    String differs = scene.title() + " differs from the manifest in " + String.join(", ", fields);
-    if (!scene.resourceOwns(child)) {
+    String differs = state.title() + " differs from the manifest in " + String.join(", ", fields);
+    if (!state.resourceOwns(child)) {
       throw new Refusal(differs + ", and has no resource to change that. Adopt it first.");
     }
-    JsonNode resource = scene.resource().orElseThrow();
+    JsonNode resource = state.resource().orElseThrow();
     AdoptionStep wait =
         new AdoptionStep.Wait("wait for the operator to change " + String.join(", ", fields));
     List<String> unasked = wanted.differencesFrom(Json.withoutNulls(resource.path("spec")));
     if (!unasked.isEmpty()) {
-      // Rule 4: each change there and back would be two recreates.
-      if (scene.did(AdoptionStep.ChangeResource.class)) {
+      // Each change there and back would be two recreates.
+      if (state.did(AdoptionStep.ChangeResource.class)) {
         throw new Refusal(
             differs
                 + ", and something has put the resource back. Pause the tool that applies it, and"
@@ -176,12 +177,12 @@ public final class Releasing implements Route {
       String says = "give %s the manifest's %s";
       return List.of(
           new AdoptionStep.ChangeResource(
-              says.formatted(scene.resourceTitle(), String.join(", ", unasked)),
+              says.formatted(state.resourceTitle(), String.join(", ", unasked)),
               resource,
               wanted.askedOf(resource, unasked)),
           wait);
     }
-    Optional<String> held = scene.stall().map(Condition::message);
+    Optional<String> held = state.stall().map(Condition::message);
     if (held.isPresent()) {
       throw new Refusal(differs + ", and that change is held: " + held.get());
     }
@@ -189,12 +190,12 @@ public final class Releasing implements Route {
   }
 
   private static Optional<AdoptionStep> changeOfSpelling(
-      AdoptionState scene, Child child, Destination wanted) {
+      AdoptionState state, Child child, Destination wanted) {
     List<String> fields = wanted.spellingsUnlike(child.spec());
     if (fields.isEmpty()) {
       return Optional.empty();
     }
-    String differs = scene.title() + " differs from the manifest in " + String.join(", ", fields);
+    String differs = state.title() + " differs from the manifest in " + String.join(", ", fields);
     if (!marked(child.meta())) {
       throw new Refusal(differs + ", and is not Refloat's to recreate. Adopt it first.");
     }
@@ -202,28 +203,32 @@ public final class Releasing implements Route {
       throw new Refusal(
           differs + ", and its finalizers " + child.meta().finalizers() + " forbid a recreate.");
     }
-    if (child.observed() && rolling(child) && child.opened().strategy().partition() > 0) {
+    if (child.observed()
+        && rolling(child)
+        && child instanceof StatefulSet set
+        && set.opened().strategy().partition() > 0) {
       throw new Refusal(
           differs + ", and a partition holds its rollout half-way. Finish or revert that first.");
     }
-    // Rule 4: never recreate twice for one change.
-    if (scene.did(AdoptionStep.Recreate.class)) {
+    // Never recreate twice for one change.
+    if (state.did(AdoptionStep.Recreate.class)) {
       throw new Refusal(
           differs
               + " even after a recreate: the cluster refused or rewrote the replacement. Remove"
               + " the cause, or release it without -f.");
     }
-    return Optional.of(wanted.recreate(scene, child, fields));
+    return Optional.of(wanted.recreate(state, child, fields));
   }
 
   /** A new set forgets the revision in force, and would bring a lost pod back on the next. */
   private static boolean rolling(Child child) {
     return !child.observed()
-        || (child.opened().strategy().rolling()
-            && !child.currentRevision().equals(child.updateRevision()));
+        || (child instanceof StatefulSet set
+            && set.opened().strategy().rolling()
+            && !set.hasOneRevision());
   }
 
-  private static Optional<AdoptionStep> detach(AdoptionState scene, Child child) {
+  private static Optional<AdoptionStep> detach(AdoptionState state, Child child) {
     Meta meta = child.meta();
     if (!marked(meta)) {
       return Optional.empty();
@@ -234,7 +239,7 @@ public final class Releasing implements Route {
       annotations.put(Keys.SUSPEND, "true");
     }
     // Helm takes an object back only if it names the release.
-    helmRelease(scene, meta)
+    helmRelease(state, meta)
         .forEach(
             (key, value) -> {
               if (!meta.annotation(key).equals(Optional.of(value))) {
@@ -250,17 +255,17 @@ public final class Releasing implements Route {
     if (!annotations.isEmpty()) {
       metadata.set("annotations", annotations);
     }
-    String says = "detach " + scene.title() + ", and guard it from Helm, Argo CD and Flux";
+    String says = "detach " + state.title() + ", and guard it from Helm, Argo CD and Flux";
     return metadata.isEmpty()
         ? Optional.empty()
         : Optional.of(new AdoptionStep.PatchChild(says, meta, metadata));
   }
 
   /** The resource's annotations for that; after an uninstall, what the child remembers of them. */
-  private static Map<String, String> helmRelease(AdoptionState scene, Meta child) {
+  private static Map<String, String> helmRelease(AdoptionState state, Meta child) {
     List<String> keys = List.of(Keys.HELM_NAMESPACE, Keys.HELM_RELEASE);
-    if (scene.resource().isPresent()) {
-      Map<String, String> own = new HashMap<>(Meta.of(scene.resource().get()).annotations());
+    if (state.resource().isPresent()) {
+      Map<String, String> own = new HashMap<>(Meta.of(state.resource().get()).annotations());
       own.keySet().retainAll(keys);
       return own;
     }
@@ -268,7 +273,7 @@ public final class Releasing implements Route {
     return noted.length == 2 ? Map.of(keys.get(0), noted[0], keys.get(1), noted[1]) : Map.of();
   }
 
-  private static AdoptionStep unmark(AdoptionState scene, Child child) {
+  private static AdoptionStep unmark(AdoptionState state, Child child) {
     ObjectNode metadata = Json.object();
     metadata.putObject("labels").putNull(Keys.MANAGED).putNull(Keys.ADOPT);
     child.meta().annotations().keySet().stream()
@@ -287,7 +292,7 @@ public final class Releasing implements Route {
                 .filter(entry -> !entry.path("manager").asText().equals(Keys.FIELD_MANAGER))
                 .toList()));
     return new AdoptionStep.PatchChild(
-        "remove Refloat's marks from " + scene.title(), child.meta(), metadata);
+        "remove Refloat's marks from " + state.title(), child.meta(), metadata);
   }
 
   private static boolean marked(Meta child) {

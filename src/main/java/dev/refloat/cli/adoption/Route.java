@@ -8,8 +8,8 @@ public interface Route {
    * Empty on arrival. Only the first move may be made, since it outdates the others. Throws {@link
    * Refusal} if there is no way.
    */
-  List<AdoptionStep> remaining(AdoptionState scene);
+  List<AdoptionStep> remaining(AdoptionState state);
 
-  /** What is left to the user afterwards, judged by the scene at the start. */
+  /** What is left to the user afterwards, judged by the state at the start. */
   List<String> advice(AdoptionState start);
 }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.cli.switches.Switches;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;

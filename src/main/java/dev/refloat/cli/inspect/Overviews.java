@@ -112,6 +112,7 @@ final class Overviews {
       boolean wanted =
           revision.equals(history.get(0))
               && child
+                  .flatMap(Child::asDeployment)
                   .filter(live -> live.paused() && !live.template().sameAs(revision.template()))
                   .isEmpty();
       if (wanted) {

@@ -11,6 +11,7 @@ import dev.refloat.cli.adoption.Adopting;
 import dev.refloat.cli.preview.ChangePreview;
 import dev.refloat.cli.preview.ChangePreviewer;
 import dev.refloat.cli.preview.DroppedGuards;
+import dev.refloat.cli.switches.Switches;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.RolloutContext;

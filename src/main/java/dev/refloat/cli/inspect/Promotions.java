@@ -7,7 +7,7 @@ import dev.refloat.core.read.Observer;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.kube.Api;
 import dev.refloat.operator.Features;
-import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Promotion;
 import java.time.Instant;
 
@@ -15,7 +15,7 @@ import java.time.Instant;
 public final class Promotions {
   private Promotions() {}
 
-  public static Promotion of(Api api, Workload workload, Child set) {
+  public static Promotion of(Api api, Workload workload, StatefulSet set) {
     Ordinals ordinals =
         Ordinals.of(
             RolloutContext.of(

@@ -1,7 +1,6 @@
 package dev.refloat.cli.preview;
 
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
@@ -11,7 +10,9 @@ import dev.refloat.core.Snapshot;
 import dev.refloat.core.status.DeadlockWarnings;
 import dev.refloat.gate.Unmanaged;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -44,7 +45,9 @@ public final class DoctorFindings {
    * has no owner.
    */
   public static List<Finding> ofUnownedClaims(Snapshot snapshot) {
-    Child set = snapshot.child().orElseThrow();
+    if (!(snapshot.child().orElseThrow() instanceof StatefulSet set)) {
+      return List.of();
+    }
     return snapshot.claimsOf(set).stream()
         .filter(
             claim ->
@@ -128,7 +131,7 @@ public final class DoctorFindings {
     StatusMessage status = Unmanaged.status(context);
     if (status.reason().topic() == Reason.Topic.STUCK_POD) {
       found.accept(Problem.Stuck, status.message());
-    } else if (child.missedDeadline()) {
+    } else if (child instanceof Deployment deployment && deployment.missedDeadline()) {
       found.accept(
           Problem.Stuck,
           snapshot.title()
@@ -148,7 +151,7 @@ public final class DoctorFindings {
                       snapshot.namespace(),
                       child.kind().nativeKind().toLowerCase(Locale.ROOT),
                       snapshot.name())
-              + (child.kind() == Kind.DEPLOYMENT
+              + (child instanceof Deployment
                   ? " . Extra pods of a step may be left too: kubectl -n %s get replicasets -l %s"
                       .formatted(snapshot.namespace(), Keys.HELPER_OF)
                   : ""));
@@ -176,7 +179,9 @@ public final class DoctorFindings {
                     Problem.MissingPriorityClass,
                     "%s names the PriorityClass %s, which does not exist, so no pod that it loses comes back. Create the class or correct spec.template.spec.priorityClassName."
                         .formatted(snapshot.title(), name)));
-    DeadlockWarnings.surge(snapshot, child)
+    child
+        .asDeployment()
+        .flatMap(deployment -> DeadlockWarnings.surge(snapshot, deployment))
         .ifPresent(warning -> found.accept(Problem.SurgeMayDeadlock, warning.message()));
     return findings;
   }
@@ -186,11 +191,11 @@ public final class DoctorFindings {
     List<Pod> pods = snapshot.podsOf(child);
     return pods.stream().anyMatch(Pod::visiblyBroken)
         || snapshot.facts().creationFailure().isPresent()
-        || child.replicaFailure().isPresent();
+        || child.asDeployment().flatMap(Deployment::replicaFailure).isPresent();
   }
 
   private static String afterTheFix(Child child) {
-    return child.kind() == Kind.STATEFUL_SET && child.strategy().rolling()
+    return child instanceof StatefulSet set && set.strategy().rolling()
         ? " A corrected template may not reach the pod until it is deleted; Refloat does that for a"
             + " set with the label "
             + Keys.RECOVER

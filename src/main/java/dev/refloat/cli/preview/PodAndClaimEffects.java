@@ -1,6 +1,5 @@
 package dev.refloat.cli.preview;
 
-import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
@@ -25,6 +24,7 @@ import dev.refloat.gate.BudgetWarnings;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ClaimSpec;
 import dev.refloat.workload.render.ClaimTemplate;
@@ -108,18 +108,18 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
   }
 
   private boolean isSet() {
-    return coming.kind() == Kind.STATEFUL_SET;
+    return coming instanceof StatefulSet;
   }
 
   private List<Pod> restarts() {
     RolloutPolicy policy = RolloutPolicy.of(context, coming);
-    if (!isSet()) {
+    if (!(coming instanceof StatefulSet set)) {
       return pods().stream()
           .filter(pod -> policy.rolls() && coming.replicas() > 0 && !onTemplate(pod))
           .toList();
     }
-    OutdatedPods outdated = new OutdatedPods(context, coming);
-    return policy.reach(new Ordinals(context, coming, pods())).stream()
+    OutdatedPods outdated = new OutdatedPods(context, set);
+    return policy.reach(new Ordinals(context, set, pods())).stream()
         .filter(pod -> !onTemplate(pod) || outdated.isOutdated(pod))
         .toList();
   }
@@ -136,13 +136,19 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
   }
 
   private List<String> removed() {
-    Collection<Pod> kept = new Ordinals(context, coming, pods()).wanted();
-    return pods().stream().filter(pod -> isSet() && !kept.contains(pod)).map(Pod::name).toList();
+    if (!(coming instanceof StatefulSet set)) {
+      return List.of();
+    }
+    Collection<Pod> kept = new Ordinals(context, set, pods()).wanted();
+    return pods().stream().filter(pod -> !kept.contains(pod)).map(Pod::name).toList();
   }
 
   private List<String> wantedPods() {
-    return IntStream.range(0, isSet() ? coming.replicas() : 0)
-        .mapToObj(index -> context.snapshot().name() + "-" + (coming.firstOrdinal() + index))
+    if (!(coming instanceof StatefulSet set)) {
+      return List.of();
+    }
+    return IntStream.range(0, set.replicas())
+        .mapToObj(index -> context.snapshot().name() + "-" + (set.firstOrdinal() + index))
         .toList();
   }
 
@@ -151,7 +157,8 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
   }
 
   private boolean goes(TemplatedClaim claim) {
-    return coming.deletesScaledClaims()
+    return coming instanceof StatefulSet set
+        && set.deletesScaledClaims()
         && templateOf(claim).isPresent()
         && !wantedPods().contains(claim.pod())
         && owned().stream().anyMatch(pod -> pod.name().equals(claim.pod()));
@@ -260,11 +267,13 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
     Stream<Warning> deadlocks = DeadlockWarnings.of(context.snapshot(), coming).stream();
     Stream<Warning> dropped = Warnings.dropped(context, coming);
     Stream<Warning> budgets =
-        BudgetWarnings.neverAllowing(
-            context,
-            coming,
-            new Ordinals(context, coming, pods()),
-            restarts().stream().filter(pod -> !onTemplate(pod)).toList());
+        coming.asStatefulSet().stream()
+            .flatMap(
+                set ->
+                    BudgetWarnings.neverAllowing(
+                        context,
+                        new Ordinals(context, set, pods()),
+                        restarts().stream().filter(pod -> !onTemplate(pod)).toList()));
     Stream<String> resumes =
         live
             .filter(set -> ImmutableEdit.of(context).resumesRollout(context, set, coming))

@@ -1,12 +1,12 @@
 package dev.refloat.cli.preview;
 
-import dev.refloat.api.Kind;
 import dev.refloat.api.RolloutSpec;
 import dev.refloat.api.StepSpec;
 import dev.refloat.api.Text;
 import dev.refloat.core.Previews;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.render.Replacing;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +20,8 @@ record StagePreview(RolloutContext context, Child coming) {
     if (spec.trialPod()) {
       lines.add("first a trial pod");
     }
-    List<StepSpec> steps = spec.stepsOf(coming.surges());
+    List<StepSpec> steps =
+        spec.stepsOf(coming instanceof Deployment deployment && deployment.surges());
     if (returnsToGood() && (!steps.isEmpty() || !spec.checks().isEmpty())) {
       lines.add("no steps or checks: this is the last good template");
     } else {
@@ -53,7 +54,7 @@ record StagePreview(RolloutContext context, Child coming) {
 
   private String step(StepSpec step) {
     return step.pods(coming.replicas())
-        + (coming.kind() == Kind.DEPLOYMENT ? " extra pod(s)" : " pod(s)")
+        + (coming instanceof Deployment ? " extra pod(s)" : " pod(s)")
         + (step.pause().isZero() ? "" : ", then a pause of " + step.pause().toSeconds() + " s")
         + (step.approval() ? ", then an approval" : "");
   }

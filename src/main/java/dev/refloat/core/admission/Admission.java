@@ -71,9 +71,10 @@ public final class Admission {
                     + ". Nothing was changed. Allow Refloat to delete it."));
   }
 
-  /** For any other step. */
-  public Optional<Obstacle> of(Action.Write step, Function<String, StatusMessage> hold) {
-    return check(new Action.DryRun(step), refusal -> false, refusal -> hold.apply(refusal.words()));
+  /** For any other write. */
+  public Optional<Obstacle> of(Action.Write write, Function<String, StatusMessage> hold) {
+    return check(
+        new Action.DryRun(write), refusal -> false, refusal -> hold.apply(refusal.words()));
   }
 
   /** For a pod of the changed child, in place of the first one that a rollout would take. */

@@ -9,6 +9,7 @@ import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Wait;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import dev.refloat.workload.render.Manifest;
 import java.util.Optional;
@@ -46,7 +47,9 @@ public final class ReplicasDuringHold {
     Child updated = child.updated(following, false);
     Action.Write update =
         new Action.UpdateChild(
-            !child.closed() && context.snapshot().revivesOldPod(child, updated)
+            child instanceof StatefulSet set
+                    && !set.closed()
+                    && context.snapshot().revivesOldPod(set, (StatefulSet) updated)
                 ? updated.closedWith(Closure.ON_DELETE)
                 : updated,
             desired.drift(child).template());

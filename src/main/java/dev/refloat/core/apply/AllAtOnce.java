@@ -6,6 +6,7 @@ import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,11 +18,14 @@ final class AllAtOnce {
   private AllAtOnce() {}
 
   static Optional<Obstacle> obstacle(RolloutContext context, Child child) {
+    if (!(child instanceof StatefulSet set)) {
+      return Optional.empty();
+    }
     List<Pod> pods = context.snapshot().podsOf(child);
     boolean starts =
         !context.desired().wanted().template().equals(child.lastApplied().template())
-            || (!child.strategy().recreates()
-                && pods.stream().anyMatch(pod -> !child.hasUpdateRevision(pod)));
+            || (!set.strategy().recreates()
+                && pods.stream().anyMatch(pod -> !set.hasUpdateRevision(pod)));
     if (!context.desired().wanted().strategy().recreates() || !starts || pods.isEmpty()) {
       return Optional.empty();
     }

@@ -1,6 +1,5 @@
 package dev.refloat.core.apply;
 
-import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Action;
@@ -18,6 +17,7 @@ import dev.refloat.core.drive.Rollout;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import java.util.Optional;
 import java.util.function.Function;
 
@@ -73,10 +73,10 @@ public final class ApplyEdit implements ChildPhase {
   }
 
   private static boolean isHalfWay(RolloutContext context, Child child) {
-    return child.kind() == Kind.STATEFUL_SET
-        && child.closed()
-        && RolloutPolicy.of(context, child).reach(Ordinals.of(context, child)).stream()
-            .anyMatch(pod -> !pod.meta().deleting() && !child.hasUpdateRevision(pod));
+    return child instanceof StatefulSet set
+        && set.closed()
+        && RolloutPolicy.of(context, set).reach(Ordinals.of(context, set)).stream()
+            .anyMatch(pod -> !pod.meta().deleting() && !set.hasUpdateRevision(pod));
   }
 
   /** Only the server can tell whether the template is a good one in another spelling. */

@@ -35,9 +35,9 @@ public final class OrphanFirst implements ChildPhase {
   private static Outcome disown(RolloutContext context, Child child) {
     Map<String, String> marks = new TreeMap<>(context.desired().wanted().ownershipMarks());
     marks.putAll(context.desired().ownerlessMarks());
-    Action.Write step = Writes.disown(child, marks);
+    Action.Write write = Writes.disown(child, marks);
     return context
-        .refusal(step)
+        .refusal(write)
         .<Outcome>map(
             refusal ->
                 new Wait(
@@ -49,7 +49,7 @@ public final class OrphanFirst implements ChildPhase {
         .orElseGet(
             () ->
                 new Act(
-                    step,
+                    write,
                     context.applying(),
                     EventReason.Updated.saying(
                         context.title() + " will now outlive this resource.")));

@@ -30,14 +30,14 @@ public final class RetainClaims implements ChildPhase {
     if (retaining.equals(set.lastApplied())) {
       return Optional.empty();
     }
-    Action.Write step =
+    Action.Write write =
         new Action.UpdateChild(
             set.updated(retaining, false), context.desired().drift(set).template());
     return Optional.<Outcome>of(
             new Act(
-                step,
+                write,
                 context.applying(),
                 EventReason.ClaimsProtected.saying(context.title() + " now retains its claims.")))
-        .filter(any -> context.refusal(step).isEmpty());
+        .filter(any -> context.refusal(write).isEmpty());
   }
 }

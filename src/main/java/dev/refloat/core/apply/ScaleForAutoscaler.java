@@ -31,12 +31,12 @@ public final class ScaleForAutoscaler implements ChildPhase, Reports {
     return waiting(context)
         .flatMap(
             autoscaler ->
-                step(context)
-                    .filter(step -> context.refusal(step).isEmpty())
+                write(context)
+                    .filter(write -> context.refusal(write).isEmpty())
                     .map(
-                        step ->
+                        write ->
                             new Act(
-                                step,
+                                write,
                                 context.applying(),
                                 EventReason.ReplicasSet.saying(
                                     "Set spec.replicas to the "
@@ -59,7 +59,7 @@ public final class ScaleForAutoscaler implements ChildPhase, Reports {
                         + " itself. Point that one at the resource too")
             .or(
                 () ->
-                    step(context)
+                    write(context)
                         .flatMap(context::refusal)
                         .map(
                             refusal ->
@@ -91,7 +91,7 @@ public final class ScaleForAutoscaler implements ChildPhase, Reports {
         .findFirst();
   }
 
-  private static Optional<Action.Write> step(RolloutContext context) {
+  private static Optional<Action.Write> write(RolloutContext context) {
     return context
         .snapshot()
         .child()

@@ -2,7 +2,6 @@ package dev.refloat.core.apply;
 
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Notice;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Act;
@@ -15,6 +14,7 @@ import dev.refloat.core.Writes;
 import dev.refloat.core.admission.Admission;
 import dev.refloat.core.drive.RolloutDriver;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.UpdateStrategy;
@@ -58,9 +58,10 @@ public record Update(RolloutContext context, Child child, Manifest manifest) {
   private boolean reachesMorePods() {
     UpdateStrategy before = child.lastApplied().strategy();
     UpdateStrategy after = manifest.strategy();
-    return after.replacesPods()
+    return child instanceof StatefulSet set
+        && after.replacesPods()
         && (!before.replacesPods() || after.partition() < before.partition())
-        && context.snapshot().podsOf(child).stream().anyMatch(pod -> !child.hasUpdateRevision(pod));
+        && context.snapshot().podsOf(child).stream().anyMatch(pod -> !set.hasUpdateRevision(pod));
   }
 
   private Child updated() {
@@ -77,9 +78,9 @@ public record Update(RolloutContext context, Child child, Manifest manifest) {
   private Outcome write() {
     Child updated = updated();
     boolean gateDecides =
-        child.kind() == Kind.STATEFUL_SET
+        child instanceof StatefulSet live
             && (child.replicas() > 0 || child.count("replicas") > 0)
-            && startsRollout(updated);
+            && startsRollout(live, (StatefulSet) updated);
     return new Act(
         new Action.UpdateChild(
             updated, false, gateDecides ? Freshness.BY_NAME : Freshness.CACHED_NO_EVENTS),
@@ -88,10 +89,10 @@ public record Update(RolloutContext context, Child child, Manifest manifest) {
   }
 
   /** Whether the controller may take a pod for this update that it would not have taken before. */
-  private boolean startsRollout(Child updated) {
-    boolean mayHaveSurplus = !child.observed() || child.count("replicas") > child.replicas();
-    return updated.reachesOtherPodsThan(child)
-        || (updated.replicas() > child.replicas() && mayHaveSurplus);
+  private static boolean startsRollout(StatefulSet live, StatefulSet updated) {
+    boolean mayHaveSurplus = !live.observed() || live.count("replicas") > live.replicas();
+    return updated.reachesOtherPodsThan(live)
+        || (updated.replicas() > live.replicas() && mayHaveSurplus);
   }
 
   private Notice event() {

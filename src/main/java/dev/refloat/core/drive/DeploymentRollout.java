@@ -16,8 +16,8 @@ import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.core.stage.CurrentStages;
 import dev.refloat.core.stage.StageProgress;
 import dev.refloat.core.stage.StageWork;
-import dev.refloat.core.status.Progress;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.Closure;
 import java.util.List;
@@ -39,7 +39,7 @@ public final class DeploymentRollout implements RolloutDriver {
   @Override
   public Outcome next(Rollout rollout) {
     RolloutContext context = rollout.context();
-    Child deployment = rollout.child();
+    Deployment deployment = (Deployment) rollout.child();
     Optional<CanaryProgress> stages = CurrentStages.of(context, deployment);
     Optional<StageProgress.Hold> hold =
         claimWouldGo(context, deployment).or(() -> stages.flatMap(CanaryProgress::ofDeployment));
@@ -49,7 +49,7 @@ public final class DeploymentRollout implements RolloutDriver {
     if (RolloutPolicy.of(context, deployment).paused()) {
       return strategy
           .close(Closure.PAUSED, "it is paused")
-          .orElseGet(() -> wait.apply(pausedByUser(rollout)));
+          .orElseGet(() -> wait.apply(pausedByUser(rollout, deployment)));
     }
     if (hold.isPresent()) {
       return strategy
@@ -136,11 +136,11 @@ public final class DeploymentRollout implements RolloutDriver {
             });
   }
 
-  private static Assessment pausedByUser(Rollout rollout) {
+  private static Assessment pausedByUser(Rollout rollout, Deployment deployment) {
     Assessment progress = rollout.progress();
     boolean heldByPause =
-        rollout.child().closed()
-            && Progress.isPausedHalfWay(rollout.child())
+        deployment.closed()
+            && deployment.isPausedHalfWay()
             && rollout.context().snapshot().record().isEmpty();
     return heldByPause
         ? progress.saying(progress.status().blockedBy(pause(rollout.context())))
@@ -166,7 +166,9 @@ public final class DeploymentRollout implements RolloutDriver {
     return guarded(
         context,
         coming,
-        live.closed() || live.paused() || (!coming.hasTemplateOf(live) && live.replicas() > 0));
+        live.closed()
+            || ((Deployment) live).paused()
+            || (!coming.hasTemplateOf(live) && live.replicas() > 0));
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.refloat.core.drive;
 
-import dev.refloat.api.Kind;
 import dev.refloat.api.Notice;
 import dev.refloat.api.Reason;
 import dev.refloat.api.RolloutStatus;
@@ -21,6 +20,7 @@ import dev.refloat.core.stage.StageProgress;
 import dev.refloat.core.stage.StageWork;
 import dev.refloat.core.status.Progress;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
 import java.util.Map;
 import java.util.Optional;
@@ -169,7 +169,7 @@ public final class Rollout {
    */
   public Optional<Outcome> persistFirst() {
     return CurrentStages.of(context, child)
-        .filter(stages -> !stages.isSaved() && (child.closed() || child.kind() == Kind.DEPLOYMENT))
+        .filter(stages -> !stages.isSaved() && (child.closed() || child instanceof Deployment))
         .map(any -> persist(Reason.RollingOut.saying(context.title() + " is rolling out.")));
   }
 

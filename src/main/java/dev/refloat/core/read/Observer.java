@@ -16,7 +16,7 @@ import dev.refloat.workload.RecreateRecord;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads one workload's objects. The operator's own caches are never asked (rule 5). */
+/** Reads one workload's objects. The operator's own caches are never asked. */
 public final class Observer {
   private final Api api;
   private final FeatureList features;

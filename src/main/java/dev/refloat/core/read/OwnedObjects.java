@@ -15,10 +15,12 @@ import dev.refloat.task.Helpers;
 import dev.refloat.workload.Budget;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Quota;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.Revision;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.Selector;
 import java.util.Comparator;
@@ -61,7 +63,7 @@ record OwnedObjects(
             : Set.of();
 
     List<Revision> history =
-        cached() && kind == Kind.STATEFUL_SET && child.isPresent()
+        cached() && owners.statefulSet().isPresent()
             ? List.of()
             : selected(ApiType.history(kind), queries)
                 .map(Revision::of)
@@ -101,9 +103,9 @@ record OwnedObjects(
     }
     // One on the update revision may have to go too: for other claims or a Service, an edit, a
     // rollback, or a hand edit that is put back.
-    Optional<Child> steady =
+    Optional<StatefulSet> steady =
         owners
-            .child()
+            .statefulSet()
             .filter(
                 set ->
                     set.observed()
@@ -117,7 +119,7 @@ record OwnedObjects(
                                     Reads.mayTakeAnyPod(features, workload)
                                         || workload.status().tracking().rechecksPods())
                             .isEmpty()
-                        && (set.currentRevision().equals(set.updateRevision())
+                        && (set.hasOneRevision()
                             || owners
                                 .workload()
                                 .filter(
@@ -147,7 +149,7 @@ record OwnedObjects(
             .isEmpty();
   }
 
-  private boolean stays(Child set, Pod pod) {
+  private boolean stays(StatefulSet set, Pod pod) {
     long index = (long) owners.ordinal(pod.name()).orElseThrow() - set.firstOrdinal();
     return set.hasUpdateRevision(pod)
         && (pod.ready() || (index >= 0 && index < set.replicas() && !pod.fails()));
@@ -190,8 +192,8 @@ record OwnedObjects(
     TopologyObjects topology = new TopologyObjects(api, owners, freshness, mustSee, pods, claims);
     Reading reading = new Reading(api, owners, pods, claims, symptoms, topology);
     features.all(Reads.class).forEach(feature -> feature.read(reading));
-    Optional<Child> set = owners.child().filter(child -> child.kind() == Kind.STATEFUL_SET);
-    Optional<Child> deployment = owners.child().filter(child -> child.kind() == Kind.DEPLOYMENT);
+    Optional<StatefulSet> set = owners.statefulSet();
+    Optional<Deployment> deployment = owners.deployment();
     Quotas reader = new Quotas(api, freshness, owners);
     List<Quota> quotas = reader.read(pods, mayGo);
     return new ClusterFacts(
@@ -228,7 +230,7 @@ record OwnedObjects(
         : Rights.ifAllowed(() -> budgets.read(withNeighbours)).orElse(List.of());
   }
 
-  private Optional<String> creationFailure(Symptoms symptoms, Child set, List<Pod> pods) {
+  private Optional<String> creationFailure(Symptoms symptoms, StatefulSet set, List<Pod> pods) {
     Map<String, Boolean> ready = new HashMap<>();
     pods.stream()
         .filter(pod -> pod.meta().controlledBy(set.uid()))
@@ -287,8 +289,7 @@ record OwnedObjects(
   private Set<String> withOldSelectors(Set<String> queries, List<Revision> history) {
     Set<String> all = new HashSet<>(queries);
     owners
-        .child()
-        .filter(child -> child.kind() == Kind.DEPLOYMENT)
+        .deployment()
         .ifPresent(
             child ->
                 history.stream()
@@ -304,7 +305,7 @@ record OwnedObjects(
 
   private Stream<JsonNode> pods(Set<String> queries) {
     return freshness == Freshness.BY_NAME
-        ? byName(owners.child().orElseThrow())
+        ? byName(owners.statefulSet().orElseThrow())
         : selected(ApiType.POD, queries);
   }
 
@@ -312,7 +313,7 @@ record OwnedObjects(
    * The wanted pods afresh, and the next one, which a scale-up may just have made. Leftovers under
    * other names come from the cache.
    */
-  private Stream<JsonNode> byName(Child set) {
+  private Stream<JsonNode> byName(StatefulSet set) {
     String selector = set.selector().toString();
     List<String> names =
         LongStream.rangeClosed(0, set.replicas())

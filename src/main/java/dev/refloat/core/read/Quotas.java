@@ -12,6 +12,7 @@ import dev.refloat.workload.Footprint;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Quota;
 import dev.refloat.workload.Revision;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.ClaimTemplate;
 import java.util.ArrayList;
 import java.util.List;
@@ -100,7 +101,7 @@ record Quotas(Api api, Freshness freshness, Snapshot owners) {
                 owners.workload().stream().map(Quotas::asAsked),
                 owners.child().stream().map(any -> ofChild))
             .toList();
-    String revision = owners.child().map(Child::updateRevision).orElse("");
+    String revision = owners.statefulSet().map(StatefulSet::updateRevision).orElse("");
     List<Footprint> updated =
         pods.stream()
             .filter(pod -> pod.revision().equals(revision))
@@ -138,10 +139,6 @@ record Quotas(Api api, Freshness freshness, Snapshot owners) {
   }
 
   private boolean surges() {
-    return owners
-        .child()
-        .filter(
-            live -> live.kind() == Kind.DEPLOYMENT && (live.mustSurge() || owners.editPending()))
-        .isPresent();
+    return owners.deployment().filter(live -> live.mustSurge() || owners.editPending()).isPresent();
   }
 }

@@ -112,7 +112,7 @@ public final class TopologyObjects {
 
   private boolean upToDate(Pod pod) {
     return owners
-        .child()
+        .statefulSet()
         .filter(set -> set.hasUpdateRevision(pod) && pod.subdomain().equals(set.serviceName()))
         .filter(set -> set.claimTemplateNames().stream().allMatch(pod::hasClaimOf))
         .isPresent();

@@ -2,8 +2,8 @@ package dev.refloat.core.rollout;
 
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Budget;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.util.List;
 
 /**
@@ -15,13 +15,14 @@ import java.util.List;
  */
 public record BudgetUse(Budget budget, int spare, int down) {
   /** None also if budgets may not be read. */
-  public static List<BudgetUse> of(RolloutContext context, Child set, Ordinals ordinals) {
+  public static List<BudgetUse> of(RolloutContext context, Ordinals ordinals) {
+    StatefulSet set = ordinals.set();
     return context.snapshot().facts().budgets().stream()
         .map(budget -> of(budget, set, ordinals))
         .toList();
   }
 
-  private static BudgetUse of(Budget budget, Child set, Ordinals ordinals) {
+  private static BudgetUse of(Budget budget, StatefulSet set, Ordinals ordinals) {
     List<Pod> covered = ordinals.wanted().stream().filter(budget::covers).toList();
     // A label that the application sets, such as a role, may come back with any pod that is down.
     int unlabelled =

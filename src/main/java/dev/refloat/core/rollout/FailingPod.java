@@ -1,12 +1,12 @@
 package dev.refloat.core.rollout;
 
-import dev.refloat.api.Kind;
 import dev.refloat.api.Text;
 import dev.refloat.api.Tracking;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Fault;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.util.Comparator;
 import java.util.Optional;
 
@@ -17,8 +17,8 @@ public record FailingPod(Pod pod, Optional<Tracking.Detail> detail) {
   /** Of a set the lowest that its controller waits for, and of a Deployment the newest. */
   public static Optional<FailingPod> of(RolloutContext context, Child child) {
     Optional<Pod> pod;
-    if (child.kind() == Kind.STATEFUL_SET) {
-      Ordinals ordinals = Ordinals.of(context, child);
+    if (child instanceof StatefulSet set) {
+      Ordinals ordinals = Ordinals.of(context, set);
       pod =
           ordinals.wanted().stream()
               .filter(each -> each.failing() && ordinals.wouldReturnNow(each))

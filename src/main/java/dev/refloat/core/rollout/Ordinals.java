@@ -2,8 +2,8 @@ package dev.refloat.core.rollout;
 
 import dev.refloat.core.ClaimReplacement;
 import dev.refloat.core.RolloutContext;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -19,13 +19,13 @@ import java.util.stream.Stream;
 
 /** A StatefulSet's own pods by ordinal, as its controller sees them. */
 public final class Ordinals {
-  private final Child set;
+  private final StatefulSet set;
   private final NavigableSet<Long> down = new TreeSet<>();
   private final NavigableMap<Long, Pod> pods = new TreeMap<>();
 
   private final Set<String> moving;
 
-  public Ordinals(RolloutContext context, Child set, List<Pod> owned) {
+  public Ordinals(RolloutContext context, StatefulSet set, List<Pod> owned) {
     this.set = set;
     this.moving = ClaimReplacement.of(context).podsToRestart(context, set);
     for (Pod pod : owned) {
@@ -40,9 +40,13 @@ public final class Ordinals {
         .forEach(down::add);
   }
 
-  public static Ordinals of(RolloutContext context, Child set) {
+  public static Ordinals of(RolloutContext context, StatefulSet set) {
     return context.once(
         Ordinals.class, set, () -> new Ordinals(context, set, context.snapshot().podsOf(set)));
+  }
+
+  public StatefulSet set() {
+    return set;
   }
 
   /** The pods that the set wants and has, lowest first. */
@@ -101,7 +105,7 @@ public final class Ordinals {
     return wanted().size() == set.replicas();
   }
 
-  /** The name of the lowest pod that is not available. A missing pod counts (rule 6). */
+  /** The name of the lowest pod that is not available. A missing pod counts. */
   public Optional<String> firstUnavailable() {
     return down.stream().findFirst().map(this::name);
   }
@@ -118,14 +122,12 @@ public final class Ordinals {
   }
 
   /**
-   * Rule 6: with no rollingUpdate block, the controller gives the current revision to as many of
-   * the lowest ordinals as it last counted pods on it. It does not count a pod that is terminating,
-   * but not every pod spends time in that state.
+   * With no rollingUpdate block, the controller gives the current revision to as many of the lowest
+   * ordinals as it last counted pods on it. It does not count a pod that is terminating, but not
+   * every pod spends time in that state.
    */
   public boolean wouldReturnUpdated(Pod pod) {
-    if (!set.strategy().rolling()
-        || set.strategy().hasPartition()
-        || set.currentRevision().equals(set.updateRevision())) {
+    if (!set.strategy().rolling() || set.strategy().hasPartition() || set.hasOneRevision()) {
       return true;
     }
     long counted =
@@ -137,7 +139,7 @@ public final class Ordinals {
     return !pods.headMap(counted).containsValue(pod);
   }
 
-  /** Rule 6: under OrderedReady a pod returns only while all below it are available. */
+  /** Under OrderedReady a pod returns only while all below it are available. */
   public boolean wouldReturnNow(Pod pod) {
     return set.parallel() || down.lower(index(pod)) == null;
   }

@@ -1,8 +1,8 @@
 package dev.refloat.core.rollout;
 
 import dev.refloat.core.RolloutContext;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Replacing;
 import java.util.List;
 import java.util.Optional;
@@ -12,17 +12,17 @@ import java.util.stream.Stream;
 /** The pods that lack a change which no revision shows: other claims, or another Service. */
 public final class OutdatedPods {
 
-  private final Child set;
+  private final StatefulSet set;
   private final Replacing pending;
   private final Ordinals ordinals;
   private final List<String> claimTemplates;
   private final Optional<Pod> lowestLackingClaim;
 
-  public OutdatedPods(RolloutContext context, Child set) {
+  public OutdatedPods(RolloutContext context, StatefulSet set) {
     this(set, Ordinals.of(context, set));
   }
 
-  public OutdatedPods(Child set, Ordinals ordinals) {
+  public OutdatedPods(StatefulSet set, Ordinals ordinals) {
     this.set = set;
     this.pending = Replacing.notedOn(set.meta());
     this.ordinals = ordinals;

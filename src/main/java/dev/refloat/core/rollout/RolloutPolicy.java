@@ -1,11 +1,12 @@
 package dev.refloat.core.rollout;
 
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Workload;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.UpdateStrategy;
 import java.util.Collection;
 import java.util.List;
@@ -27,11 +28,12 @@ public record RolloutPolicy(
         context.snapshot().workload().filter(any -> !context.snapshot().unmanaged());
     boolean gated = resource.filter(workload -> workload.options().gated()).isPresent();
     boolean paused = resource.filter(workload -> workload.meta().flagged(Keys.PAUSED)).isPresent();
-    if (child.kind() == Kind.DEPLOYMENT) {
-      return new RolloutPolicy(!child.opened().paused(), 0, 1, false, paused);
+    if (child instanceof Deployment deployment) {
+      return new RolloutPolicy(!deployment.opened().paused(), 0, 1, false, paused);
     }
     UpdateStrategy asked = child.lastApplied().strategy();
-    UpdateStrategy own = child.closed() && resource.isPresent() ? asked : child.strategy();
+    UpdateStrategy own =
+        child.closed() && resource.isPresent() ? asked : ((StatefulSet) child).strategy();
     int maxUnavailable = asked.maxUnavailable().resolve(child.replicas(), false).orElse(1);
     return new RolloutPolicy(
         own.rolling() || gated, own.partition(), Math.max(1, maxUnavailable), gated, paused);

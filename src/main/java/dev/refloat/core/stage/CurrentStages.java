@@ -3,7 +3,6 @@ package dev.refloat.core.stage;
 import static java.util.stream.Collectors.joining;
 
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Text;
 import dev.refloat.api.Tracking;
 import dev.refloat.core.ClaimReplacement;
@@ -13,6 +12,7 @@ import dev.refloat.core.rollout.OutdatedPods;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Promotion;
 import java.util.List;
 import java.util.Optional;
@@ -43,10 +43,15 @@ public final class CurrentStages {
     boolean halted =
         context.desired().suspended()
             || !policy.rolls()
-            || (policy.paused() && child.promotion().filter(Promotion::paused).isEmpty());
+            || (policy.paused()
+                && child
+                    .asStatefulSet()
+                    .flatMap(StatefulSet::promotion)
+                    .filter(Promotion::paused)
+                    .isEmpty());
     PodChange change =
-        child.kind() == Kind.STATEFUL_SET
-            ? ofSet(context, child, halted)
+        child instanceof StatefulSet set
+            ? ofSet(context, set, halted)
             : ofDeployment(context, child, halted);
     return context.workload().hasStages() || change.needsTrialOfWayBack()
         ? Optional.of(new CanaryProgress(context, child, change))
@@ -60,7 +65,7 @@ public final class CurrentStages {
         .flatMap(child -> of(context, child));
   }
 
-  private static PodChange ofSet(RolloutContext context, Child set, boolean halted) {
+  private static PodChange ofSet(RolloutContext context, StatefulSet set, boolean halted) {
     Ordinals ordinals = Ordinals.of(context, set);
     OutdatedPods lacking = new OutdatedPods(set, ordinals);
     RolloutPolicy policy = RolloutPolicy.of(context, set);
@@ -90,13 +95,13 @@ public final class CurrentStages {
    * The stages still have the crashed template as proven, so a return to the good one before it
    * counts as a rollback.
    */
-  private static boolean returnsFromCrash(RolloutContext context, Child set) {
+  private static boolean returnsFromCrash(RolloutContext context, StatefulSet set) {
     Tracking tracking = context.workload().status().tracking();
     return tracking.proof() != null && tracking.proof().crashed() && tracking.isGood(set.digests());
   }
 
   /** No revision shows the Service and the claims. */
-  private static String digest(String revision, Child set, RolloutContext context) {
+  private static String digest(String revision, StatefulSet set, RolloutContext context) {
     boolean copies = ClaimReplacement.of(context).isOn(context);
     return Text.digest(
         revision,

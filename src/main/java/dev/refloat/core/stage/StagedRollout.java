@@ -1,7 +1,6 @@
 package dev.refloat.core.stage;
 
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.RolloutSpec;
 import dev.refloat.api.StageTracking;
@@ -14,7 +13,9 @@ import dev.refloat.task.Helper;
 import dev.refloat.task.HelperOwner;
 import dev.refloat.task.Helpers;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -137,7 +138,7 @@ public record StagedRollout(
   }
 
   public boolean isDeployment() {
-    return child.kind() == Kind.DEPLOYMENT;
+    return child instanceof Deployment;
   }
 
   public boolean approves(String approval) {
@@ -146,7 +147,8 @@ public record StagedRollout(
 
   /** Whether a Deployment's own rollout has begun. One that the user has paused has yet to. */
   public boolean opened() {
-    return isDeployment() && (state.opened() || (!child.closed() && !child.paused()));
+    return child instanceof Deployment deployment
+        && (state.opened() || (!deployment.closed() && !deployment.paused()));
   }
 
   /** Of a helper pod, as on a node that is lost. */
@@ -155,7 +157,9 @@ public record StagedRollout(
   }
 
   public boolean promoted() {
-    return isDeployment() ? approves(state.id() + "/all") : child.promotion().isPresent();
+    return child instanceof StatefulSet set
+        ? set.promotion().isPresent()
+        : approves(state.id() + "/all");
   }
 
   /** Whether steps and checks apply. */

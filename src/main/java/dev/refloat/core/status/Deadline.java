@@ -1,6 +1,5 @@
 package dev.refloat.core.status;
 
-import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.StatusMessage;
@@ -15,6 +14,7 @@ import dev.refloat.core.stage.StageProgress;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
+import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
@@ -82,9 +82,10 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
     int partition = RolloutPolicy.of(context, child).partition();
     int canaries = child.replicas() - partition;
     boolean arrived =
-        partition > 0
+        child instanceof StatefulSet set
+            && partition > 0
             && canaries > 0
-            && arrived(Ordinals.of(context, child).from(partition)) == canaries
+            && arrived(set, Ordinals.of(context, set).from(partition)) == canaries
             && stages.filter(known -> known.beforeReady().isPresent()).isEmpty();
     return arrived || (before != null && partition >= before) ? Integer.valueOf(partition) : null;
   }
@@ -161,18 +162,18 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
     if (stages.map(CanaryProgress::unproven).orElse(stored != null && stored.staged())) {
       return false;
     }
-    return child.kind() == Kind.STATEFUL_SET
+    return child instanceof StatefulSet
         ? child.observed() && child.replicas() > 0 && progress() == child.replicas()
         : child.countsAllAvailable();
   }
 
   private int progress() {
-    if (child.kind() == Kind.STATEFUL_SET) {
+    if (child instanceof StatefulSet set) {
       return stages
           .filter(CanaryProgress::unproven)
           .map(CanaryProgress::rollout)
           .map(staged -> staged.available(staged.onNewTemplate()).size())
-          .orElseGet(() -> arrived(Ordinals.of(context, child).wanted()));
+          .orElseGet(() -> arrived(set, Ordinals.of(context, set).wanted()));
     }
     int available = newestReplicaSet().map(Revision::availableReplicas).orElse(0);
     return available
@@ -189,23 +190,22 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
         && !policy.paused()
         && !ClaimReplacement.of(context).stopsDeadline(context, child)
         && stages.filter(known -> known.any(StageProgress::stopsDeadline)).isEmpty()
-        && (policy.rolls() || child.strategy().recreates())
+        && (policy.rolls() || (child instanceof StatefulSet set && set.strategy().recreates()))
         && policy.partition() < child.replicas();
   }
 
-  private int arrived(Collection<Pod> pods) {
+  private int arrived(StatefulSet set, Collection<Pod> pods) {
     return (int)
         pods.stream()
             .filter(
-                pod ->
-                    child.hasUpdateRevision(pod) && pod.available(child.minReady(), context.now()))
+                pod -> set.hasUpdateRevision(pod) && pod.available(child.minReady(), context.now()))
             .count();
   }
 
   String revision() {
-    return child.kind() == Kind.STATEFUL_SET
-        ? child.updateRevision()
-        : newestReplicaSet().map(set -> set.meta().name()).orElse("");
+    return child instanceof StatefulSet set
+        ? set.updateRevision()
+        : newestReplicaSet().map(newest -> newest.meta().name()).orElse("");
   }
 
   private Optional<Revision> newestReplicaSet() {

@@ -1,10 +1,10 @@
 package dev.refloat.core.status;
 
-import dev.refloat.api.Kind;
 import dev.refloat.api.Warning;
 import dev.refloat.core.Snapshot;
 import dev.refloat.workload.Autoscaler;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Footprint;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.Amount;
@@ -24,7 +24,10 @@ public final class DeadlockWarnings {
 
   public static List<Warning> of(Snapshot snapshot, Child child) {
     List<Warning> warnings = new ArrayList<>();
-    surge(snapshot, child).or(() -> canary(snapshot, child)).ifPresent(warnings::add);
+    child
+        .asDeployment()
+        .flatMap(deployment -> surge(snapshot, deployment).or(() -> canary(snapshot, deployment)))
+        .ifPresent(warnings::add);
     boolean setsReplicas =
         snapshot.workload().filter(workload -> workload.replicas().isPresent()).isPresent();
     for (Autoscaler autoscaler :
@@ -45,7 +48,7 @@ public final class DeadlockWarnings {
     return warnings;
   }
 
-  public static Optional<Warning> surge(Snapshot snapshot, Child deployment) {
+  public static Optional<Warning> surge(Snapshot snapshot, Deployment deployment) {
     Amount maxSurge = deployment.rollingLimit("maxSurge");
     Amount maxUnavailable = deployment.rollingLimit("maxUnavailable");
     int surge = maxSurge.resolve(deployment.replicas(), true).orElse(0);
@@ -71,16 +74,14 @@ public final class DeadlockWarnings {
                 + " Recreate."));
   }
 
-  private static Optional<Warning> canary(Snapshot snapshot, Child child) {
+  private static Optional<Warning> canary(Snapshot snapshot, Deployment deployment) {
     boolean hasCanary =
         snapshot
             .workload()
             .filter(
-                workload ->
-                    child.kind() == Kind.DEPLOYMENT
-                        && !workload.options().rollout().stepsOf(child.surges()).isEmpty())
+                workload -> !workload.options().rollout().stepsOf(deployment.surges()).isEmpty())
             .isPresent();
-    List<String> exclusions = hasCanary ? exclusions(snapshot, child) : List.of();
+    List<String> exclusions = hasCanary ? exclusions(snapshot, deployment) : List.of();
     return Optional.of(
             Warning.Cause.SurgeMayDeadlock.saying(
                 "For spec.rollout a new pod of "
@@ -92,7 +93,7 @@ public final class DeadlockWarnings {
   }
 
   /** The quotas that have no room for one pod more than its replicas. */
-  private static Stream<String> fullQuotas(Snapshot snapshot, Child deployment) {
+  private static Stream<String> fullQuotas(Snapshot snapshot, Deployment deployment) {
     List<Pod> pods = snapshot.podsOf(deployment);
     // A live pod also shows what admission adds, such as default requests.
     Map<String, BigDecimal> usage = new HashMap<>();
@@ -131,7 +132,7 @@ public final class DeadlockWarnings {
                                     + hard.getKey()));
   }
 
-  private static List<String> exclusions(Snapshot snapshot, Child deployment) {
+  private static List<String> exclusions(Snapshot snapshot, Deployment deployment) {
     PodTemplate template = deployment.template();
     List<String> exclusions = new ArrayList<>();
     snapshot

@@ -7,6 +7,7 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.FailingPod;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.TemplatedClaim;
 import java.time.Duration;
@@ -140,7 +141,8 @@ record Diagnosis(RolloutContext context) {
 
   Optional<StatusMessage> refusedCreation(Child child) {
     return child
-        .replicaFailure()
+        .asDeployment()
+        .flatMap(Deployment::replicaFailure)
         .or(() -> context.snapshot().facts().creationFailure())
         .map(
             words ->

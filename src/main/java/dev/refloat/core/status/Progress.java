@@ -1,6 +1,5 @@
 package dev.refloat.core.status;
 
-import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Workload;
@@ -12,8 +11,10 @@ import dev.refloat.core.rollout.FailingPod;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
+import dev.refloat.workload.StatefulSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +34,8 @@ public final class Progress {
       // A Deployment that cannot create its ReplicaSet never counts as having seen its spec.
       return Assessment.waiting(
               child
-                  .replicaSetFailure()
+                  .asDeployment()
+                  .flatMap(Deployment::replicaSetFailure)
                   .map(
                       words ->
                           Reason.PodNotReady.saying(
@@ -46,9 +48,9 @@ public final class Progress {
               Freshness.CACHED_NO_EVENTS)
           .keepingTurn(true);
     }
-    return (child.kind() == Kind.STATEFUL_SET
-            ? ofStatefulSet(context, child)
-            : ofDeployment(context, child))
+    return (child instanceof StatefulSet set
+            ? ofStatefulSet(context, set)
+            : ofDeployment(context, (Deployment) child))
         .orElseGet(() -> ready(context, child));
   }
 
@@ -67,9 +69,7 @@ public final class Progress {
   private static String leftOld(RolloutContext context, Child child) {
     int old = child.replicas() - child.count("updatedReplicas");
     RolloutPolicy policy = RolloutPolicy.of(context, child);
-    if (child.kind() != Kind.STATEFUL_SET
-        || old <= 0
-        || (policy.rolls() && policy.partition() == 0)) {
+    if (child instanceof Deployment || old <= 0 || (policy.rolls() && policy.partition() == 0)) {
       return "";
     }
     return " %d of %d pod(s) still have an old template: %s"
@@ -120,7 +120,7 @@ public final class Progress {
   /**
    * Judged by the pods themselves: a set's status lags, and under OnDelete never looks finished.
    */
-  private static Optional<Assessment> ofStatefulSet(RolloutContext context, Child set) {
+  private static Optional<Assessment> ofStatefulSet(RolloutContext context, StatefulSet set) {
     Ordinals ordinals = Ordinals.of(context, set);
     RolloutPolicy policy = RolloutPolicy.of(context, set);
     Diagnosis diagnosis = new Diagnosis(context);
@@ -168,7 +168,8 @@ public final class Progress {
                         rollingOut(context, "has yet to count all its pods as available")));
   }
 
-  private static String whyLeftAlone(Child set, RolloutPolicy policy, Ordinals ordinals, Pod pod) {
+  private static String whyLeftAlone(
+      StatefulSet set, RolloutPolicy policy, Ordinals ordinals, Pod pod) {
     if (set.hasUpdateRevision(pod)) {
       return " It is on the wanted revision, so replacing it would not help." + Diagnosis.ADVICE;
     }
@@ -183,15 +184,15 @@ public final class Progress {
         : " It is below the partition: lower that to update it.";
   }
 
-  private static Optional<Assessment> ofDeployment(RolloutContext context, Child deployment) {
+  private static Optional<Assessment> ofDeployment(RolloutContext context, Deployment deployment) {
     int replicas = deployment.replicas();
-    boolean updated = isUpdated(deployment);
+    boolean updated = deployment.isUpdated();
     List<Pod> pods = context.snapshot().podsOf(deployment);
     long serving = pods.stream().filter(pod -> pod.ready() && !pod.meta().deleting()).count();
     if (updated && deployment.count("availableReplicas") == replicas && serving >= replicas) {
       return Optional.empty();
     }
-    if (isPausedHalfWay(deployment)) {
+    if (deployment.isPausedHalfWay()) {
       String advice =
           deployment.opened().paused() ? " Set spec.paused to false to roll it out." : "";
       return Optional.of(
@@ -214,17 +215,7 @@ public final class Progress {
                             + awaited(context, deployment, pods))));
   }
 
-  /** Whether the Deployment is paused, and has pods left on an old template. */
-  public static boolean isPausedHalfWay(Child deployment) {
-    return deployment.paused() && !isUpdated(deployment);
-  }
-
-  private static boolean isUpdated(Child deployment) {
-    return deployment.count("updatedReplicas") == deployment.replicas()
-        && deployment.count("replicas") == deployment.replicas();
-  }
-
-  private static String awaited(RolloutContext context, Child deployment, List<Pod> pods) {
+  private static String awaited(RolloutContext context, Deployment deployment, List<Pod> pods) {
     return pods.stream()
         .filter(
             pod ->

@@ -10,6 +10,7 @@ import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.core.stage.CurrentStages;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.RecreateRecord;
+import dev.refloat.workload.StatefulSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -52,12 +53,15 @@ public final class RolloutReport {
         && stages.filter(CanaryProgress::unproven).isEmpty()) {
       return Optional.empty();
     }
+    Optional<StatefulSet> set = live.flatMap(Child::asStatefulSet);
     RolloutStatus gate =
         new RolloutStatus(
-            live.map(Child::updateRevision).filter(revision -> !revision.isEmpty()).orElse(null),
+            set.map(StatefulSet::updateRevision)
+                .filter(revision -> !revision.isEmpty())
+                .orElse(null),
             closed ? "Closed" : "Open",
             paused,
-            live.flatMap(Child::promotion).isPresent(),
+            set.flatMap(StatefulSet::promotion).isPresent(),
             status.blocker().orElse(null),
             kept == null ? null : kept.trial(),
             kept == null ? null : kept.step(),

@@ -1,6 +1,5 @@
 package dev.refloat.core.status;
 
-import dev.refloat.api.Kind;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Text;
 import dev.refloat.api.Tracking;
@@ -12,6 +11,7 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.FailingPod;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -29,9 +29,9 @@ public final class TrackingUpdate {
   private TrackingUpdate() {}
 
   /**
-   * What to remember after a step.
+   * What to remember after an action.
    *
-   * @param written the child as the server returned it, if the step created or updated it
+   * @param written the child as the server returned it, if the action created or updated it
    */
   public static Tracking after(
       RolloutContext context,
@@ -45,7 +45,8 @@ public final class TrackingUpdate {
     Optional<Deadline> deadline = child.map(live -> new Deadline(context, live));
     Tracking.Rollout rollout =
         child
-            .filter(set -> set.kind() == Kind.STATEFUL_SET && set.observed())
+            .flatMap(Child::asStatefulSet)
+            .filter(Child::observed)
             .map(
                 set ->
                     new Tracking.Rollout(
@@ -112,14 +113,15 @@ public final class TrackingUpdate {
   }
 
   /** When the template last changed. If that is not known, now: the clock errs towards patience. */
-  public static Instant rolloutStart(RolloutContext context, Workload workload, Child set) {
+  public static Instant rolloutStart(RolloutContext context, Workload workload, StatefulSet set) {
     Tracking.Rollout rollout = workload.status().tracking().rollout();
     return rollout != null && set.updateRevision().equals(rollout.revision())
         ? Instant.parse(rollout.since())
         : context.now();
   }
 
-  public static Optional<Tracking.Attempt> lastAttempt(Workload workload, Child set, String pod) {
+  public static Optional<Tracking.Attempt> lastAttempt(
+      Workload workload, StatefulSet set, String pod) {
     Tracking tracking = workload.status().tracking();
     Tracking.Rollout rollout = tracking.rollout();
     return Optional.ofNullable(tracking.recovery())

@@ -10,6 +10,7 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.rollout.MaxUnavailableSupport;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -80,21 +81,27 @@ public final class Warnings {
   }
 
   public static Stream<Warning> dropped(RolloutContext context, Child child) {
+    Optional<StatefulSet> set = child.asStatefulSet();
     return Stream.concat(
             child.droppedFields().stream(),
             Stream.of(MAX_UNAVAILABLE)
-                .filter(any -> MaxUnavailableSupport.ignoresMaxUnavailable(context, child)))
+                .filter(
+                    any ->
+                        set.filter(
+                                live -> MaxUnavailableSupport.ignoresMaxUnavailable(context, live))
+                            .isPresent()))
         .filter(
             field ->
                 !field.equals(MAX_UNAVAILABLE)
-                    || !MaxUnavailableSupport.rollsInBatches(context, child))
+                    || set.filter(live -> MaxUnavailableSupport.rollsInBatches(context, live))
+                        .isEmpty())
         .limit(MOST_DROPPED_FIELDS)
         .map(field -> dropped(context.snapshot(), child, field));
   }
 
   private static Warning dropped(Snapshot snapshot, Child child, String field) {
     String cure =
-        child.parallel()
+        child instanceof StatefulSet set && set.parallel()
             ? "Give it a number or a percentage."
             : "OrderedReady brings pods back only one by one; set podManagementPolicy to Parallel,"
                 + " and Refloat honours the field.";

@@ -22,6 +22,7 @@ import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.ClaimUpgrade;
@@ -114,7 +115,10 @@ final class ClaimChange implements ClaimEdit.Needs {
   public Optional<Obstacle> obstacle(Admission admission) {
     List<ClaimTemplate> templates = context.desired().wanted().claimTemplates();
     return hold(
-            change.changesClaims() && coming.strategy().partition() > 0 && coming.replicas() > 0,
+            change.changesClaims()
+                && coming instanceof StatefulSet next
+                && next.strategy().partition() > 0
+                && coming.replicas() > 0,
             Reason.ImmutableChange,
             "cannot get other claim templates while its partition keeps pods on the old ones",
             "Set the partition to 0, or revert.")
@@ -241,12 +245,16 @@ final class ClaimChange implements ClaimEdit.Needs {
         "gets the claim template "
             + String.join(", ", change.added())
             + ", for which each pod must be replaced, but ";
-    Ordinals ordinals = Ordinals.of(context, set);
+    // Only a StatefulSet has claim templates.
+    StatefulSet live = (StatefulSet) set;
+    Ordinals ordinals = Ordinals.of(context, live);
     Optional<Obstacle> onDelete =
         hold(
             !RolloutPolicy.of(context, coming).rolls() && !ordinals.wanted().isEmpty(),
             Reason.ImmutableChange,
-            cause + "its strategy is " + (coming.strategy().recreates() ? "Recreate" : "OnDelete"),
+            cause
+                + "its strategy is "
+                + (((StatefulSet) coming).strategy().recreates() ? "Recreate" : "OnDelete"),
             "Use RollingUpdate, or revert.");
     if (onDelete.isPresent() || change.beyondUndoing(unfinished).added().isEmpty()) {
       return onDelete;
@@ -265,7 +273,7 @@ final class ClaimChange implements ClaimEdit.Needs {
         .findFirst()
         .filter(
             pod ->
-                BudgetUse.of(context, set, ordinals).stream()
+                BudgetUse.of(context, ordinals).stream()
                         .filter(use -> use.budget().covers(pod))
                         .count()
                     <= 1)
@@ -299,7 +307,7 @@ final class ClaimChange implements ClaimEdit.Needs {
   }
 
   private Optional<Obstacle> drainBudget(Ordinals ordinals, String cause) {
-    return BudgetUse.of(context, set, ordinals).stream()
+    return BudgetUse.of(context, ordinals).stream()
         .filter(
             use ->
                 use.neverAllows()

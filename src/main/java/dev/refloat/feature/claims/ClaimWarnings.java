@@ -35,7 +35,7 @@ public final class ClaimWarnings implements Reports {
     Stream.of(
             Writes.labelClaims(ClaimLabels.outstanding(context, set)),
             Writes.upgradeClaims(ClaimGrowth.outstanding(context, set)))
-        .flatMap(step -> context.refusal(step).stream())
+        .flatMap(write -> context.refusal(write).stream())
         .forEach(
             refusal ->
                 warnings.add(

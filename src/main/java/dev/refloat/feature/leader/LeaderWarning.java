@@ -7,6 +7,7 @@ import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Candidates;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -14,8 +15,9 @@ import java.util.stream.Stream;
 /** Warns where the leader cannot go last, or cannot hand over. */
 public final class LeaderWarning implements Reports {
   @Override
-  public Stream<Warning> warnings(RolloutContext context, Child set) {
-    if (context.options().rollout().leader().isEmpty()
+  public Stream<Warning> warnings(RolloutContext context, Child child) {
+    if (!(child instanceof StatefulSet set)
+        || context.options().rollout().leader().isEmpty()
         || !set.observed()
         || !context.desired().appliedTo(set)) {
       return Stream.empty();

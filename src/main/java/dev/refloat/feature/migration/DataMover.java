@@ -16,9 +16,9 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Wait;
 import dev.refloat.core.Writes;
 import dev.refloat.task.HelperOwner;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.Topology;
 import dev.refloat.workload.render.MetadataChange;
 import java.time.Duration;
@@ -75,8 +75,8 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
     return Storage.of(context.snapshot());
   }
 
-  Optional<Child> set() {
-    return context.snapshot().child().filter(child -> !child.meta().deleting());
+  Optional<StatefulSet> set() {
+    return context.snapshot().statefulSet().filter(child -> !child.meta().deleting());
   }
 
   String namespace() {
@@ -103,9 +103,9 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
         .blockedBy(blocker);
   }
 
-  MoveStep take(Action.Write step, String words, Notice... events) {
+  MoveStep take(Action.Write write, String words, Notice... events) {
     return context
-        .refusal(step)
+        .refusal(write)
         .map(
             refusal ->
                 held(
@@ -114,11 +114,11 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
                         + "\" is refused: "
                         + refusal.words()
                         + ". Allow it; Refloat keeps trying"))
-        .orElse(new MoveStep(new Act(step, migrating(words), events), true));
+        .orElse(new MoveStep(new Act(write, migrating(words), events), true));
   }
 
-  MoveStep take(Action.Write step, String words, EventReason event) {
-    return take(step, words, event.saying(migrating(words).message()));
+  MoveStep take(Action.Write write, String words, EventReason event) {
+    return take(write, words, event.saying(migrating(words).message()));
   }
 
   MoveStep await(String words) {
@@ -283,10 +283,10 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
             && claim.bound()
             && !olderThan(pod.meta().created(), Duration.ofSeconds(30))
             && !claim.meta().annotation(Keys.NUDGED).equals(Optional.of(now));
-    Action.Write step =
+    Action.Write write =
         Writes.labelClaims(
             Map.of(claim.meta(), MetadataChange.ofAnnotation(Keys.NUDGED, Optional.of(now))));
-    return Optional.of(take(step, "waiting for pod " + pod.name() + " to be scheduled"))
-        .filter(any -> due && context.refusal(step).isEmpty());
+    return Optional.of(take(write, "waiting for pod " + pod.name() + " to be scheduled"))
+        .filter(any -> due && context.refusal(write).isEmpty());
   }
 }

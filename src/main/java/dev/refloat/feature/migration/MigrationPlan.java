@@ -7,8 +7,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Text;
 import dev.refloat.json.Json;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
 import java.time.Instant;
 import java.util.List;
@@ -95,7 +95,7 @@ public record MigrationPlan(
      * Some provisioners name a volume's folder after its claim. So the target's name has an id, or
      * a second move would copy the live folder onto itself.
      */
-    public static Move of(TemplatedClaim claim, Child set, String id) {
+    public static Move of(TemplatedClaim claim, StatefulSet set, String id) {
       NewClaim wanted = NewClaim.ofTemplate(set, claim.template(), claim.pod());
       return new Move(
           claim.templateName(),
@@ -159,12 +159,12 @@ public record MigrationPlan(
   }
 
   /** No revision shows the Service. */
-  public static String releaseOf(Child set) {
+  public static String releaseOf(StatefulSet set) {
     return Text.digest(set.template().digest(), set.serviceName());
   }
 
   public static MigrationPlan copying(
-      Child set, String pod, long generation, String retry, List<Move> moves, Instant now) {
+      StatefulSet set, String pod, long generation, String retry, List<Move> moves, Instant now) {
     return new MigrationPlan(
         set.meta().name(),
         pod,

@@ -2,9 +2,9 @@ package dev.refloat.feature.migration;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
+import dev.refloat.workload.StoredRecord;
 import dev.refloat.workload.render.Selector;
 import java.util.Optional;
 
@@ -40,12 +40,9 @@ public record MigrationRecord(Meta meta, int format, String namespace, Migration
   public static MigrationRecord of(JsonNode revision) {
     Meta meta = Meta.of(revision);
     JsonNode plan = Json.parseIfValid(meta.annotation(MoveKeys.MIGRATION).orElse(""));
-    int format = revision.at("/data/format").asInt();
-    if (format < 1 || format > FORMAT || !plan.path("moves").isArray()) {
-      throw new IllegalArgumentException(
-          "ControllerRevision "
-              + meta.name()
-              + " is no record of a migration that this version of Refloat can read");
+    int format = StoredRecord.format(revision, FORMAT);
+    if (!plan.path("moves").isArray()) {
+      throw StoredRecord.unreadable(revision, "is no whole record of a migration");
     }
     String namespace =
         format == 1
@@ -56,17 +53,11 @@ public record MigrationRecord(Meta meta, int format, String namespace, Migration
 
   /** The plan is an annotation, since a revision's data cannot change. */
   public static ObjectNode object(String namespace, MigrationPlan plan, Selector selector) {
-    ObjectNode revision =
-        Json.object()
-            .put("apiVersion", "apps/v1")
-            .put("kind", "ControllerRevision")
-            .put("revision", 0);
-    ObjectNode meta = revision.putObject("metadata").put("name", name(plan.set()));
-    selector.evadingLabels().forEach(meta.putObject("labels").put(Keys.RECORD, LABEL)::put);
-    meta.putObject("annotations").put(MoveKeys.MIGRATION, plan.note());
-    // Else a namespace's delete would take it, and nothing would let a held pod go.
-    meta.putArray("finalizers").add(MoveKeys.MIGRATION);
-    revision.putObject("data").put("format", FORMAT).put("namespace", namespace);
+    ObjectNode revision = StoredRecord.object(name(plan.set()), LABEL, FORMAT, selector);
+    revision.withObject("/metadata/annotations").put(MoveKeys.MIGRATION, plan.note());
+    // Without it a namespace's delete would take the record, and nothing would let a held pod go.
+    revision.withArray("/metadata/finalizers").add(MoveKeys.MIGRATION);
+    revision.withObject("/data").put("namespace", namespace);
     return revision;
   }
 }

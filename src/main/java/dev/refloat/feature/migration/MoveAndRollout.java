@@ -3,7 +3,7 @@ package dev.refloat.feature.migration;
 import dev.refloat.api.StageTracking;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
-import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 
 /** What a move that is under way means for the set's rollout. */
 public final class MoveAndRollout {
@@ -13,7 +13,7 @@ public final class MoveAndRollout {
    * Whether a later edit goes to the pods first, as if no claim were to move. That is so while the
    * move is stalled, until every pod has that edit and has passed its stages.
    */
-  public static boolean editGoesFirst(RolloutContext context, Child set) {
+  public static boolean editGoesFirst(RolloutContext context, StatefulSet set) {
     Snapshot snapshot = context.snapshot();
     boolean later =
         Storage.of(snapshot)
@@ -43,7 +43,7 @@ public final class MoveAndRollout {
   }
 
   /** A copy takes as long as its data asks, and says by itself when it fails. */
-  public static boolean stopsDeadline(RolloutContext context, Child set) {
+  public static boolean stopsDeadline(RolloutContext context, StatefulSet set) {
     Storage storage = Storage.of(context.snapshot());
     boolean copying =
         storage.copies().stream().anyMatch(run -> !run.ended())

@@ -7,6 +7,7 @@ import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.MetadataChange;
@@ -31,7 +32,7 @@ public final class MovedClaims implements ClaimReplacement {
   }
 
   @Override
-  public Set<String> podsToRestart(RolloutContext context, Child set) {
+  public Set<String> podsToRestart(RolloutContext context, StatefulSet set) {
     return MoveAndRollout.editGoesFirst(context, set)
         ? Set.of()
         : MovingClaims.of(context, set).stream()
@@ -85,8 +86,8 @@ public final class MovedClaims implements ClaimReplacement {
   }
 
   @Override
-  public boolean stopsDeadline(RolloutContext context, Child set) {
-    return MoveAndRollout.stopsDeadline(context, set);
+  public boolean stopsDeadline(RolloutContext context, Child child) {
+    return child instanceof StatefulSet set && MoveAndRollout.stopsDeadline(context, set);
   }
 
   @Override

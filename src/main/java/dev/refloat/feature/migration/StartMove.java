@@ -9,8 +9,8 @@ import dev.refloat.core.drive.Waiting;
 import dev.refloat.core.drive.WhileWaiting;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.core.stage.StageWork;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.util.Optional;
 
 /**
@@ -38,8 +38,8 @@ public final class StartMove implements WhileWaiting {
 
   private static Optional<MoveStep> start(Waiting waiting) {
     RolloutContext context = waiting.context();
-    Child set = waiting.child();
-    if (!Storage.concerns(context.workload())
+    if (!(waiting.child() instanceof StatefulSet set)
+        || !Storage.concerns(context.workload())
         || context.desired().suspended()
         || context.snapshot().record().isPresent()
         || waiting.stageWork().flatMap(StageWork::write).isPresent()) {

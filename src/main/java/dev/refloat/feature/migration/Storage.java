@@ -3,9 +3,9 @@ package dev.refloat.feature.migration;
 import dev.refloat.api.StorageSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.core.Snapshot;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.StorageClass;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.PodTemplate;
@@ -37,7 +37,7 @@ public record Storage(
     List<Pod> pods,
     Map<String, PodTemplate> specs,
     List<String> retired,
-    Map<String, Child> otherSets,
+    Map<String, StatefulSet> otherSets,
     List<StorageClass> classes) {
   public static final Storage NONE =
       new Storage(
@@ -92,7 +92,7 @@ public record Storage(
 
   /** Whether another set wants a pod on that claim. */
   public boolean wantedElsewhere(String claim) {
-    Child set = otherSets.get(claim);
+    StatefulSet set = otherSets.get(claim);
     return set != null && set.wants(Integer.parseInt(claim.substring(claim.lastIndexOf('-') + 1)));
   }
 

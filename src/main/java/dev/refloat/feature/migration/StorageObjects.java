@@ -15,6 +15,7 @@ import dev.refloat.task.HelperOwner;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.StorageClass;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.PodTemplate;
@@ -132,7 +133,7 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
         .isPresent();
   }
 
-  private Map<String, Child> otherSets(Set<String> claims, Optional<MigrationRecord> record) {
+  private Map<String, StatefulSet> otherSets(Set<String> claims, Optional<MigrationRecord> record) {
     Set<String> asked =
         owners
             .workload()
@@ -142,10 +143,10 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
         && owners.child().map(Child::claimTemplateNames).orElse(List.of()).containsAll(asked)) {
       return Map.of();
     }
-    Map<String, Child> sets = new HashMap<>();
+    Map<String, StatefulSet> sets = new HashMap<>();
     lists()
         .of(ApiType.child(Kind.STATEFUL_SET), "")
-        .map(set -> Child.of(Kind.STATEFUL_SET, set))
+        .map(StatefulSet::new)
         .filter(set -> !set.meta().name().equals(owners.name()))
         .forEach(
             set ->

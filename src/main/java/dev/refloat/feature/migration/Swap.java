@@ -3,9 +3,9 @@ package dev.refloat.feature.migration;
 import dev.refloat.core.Action;
 import dev.refloat.core.Writes;
 import dev.refloat.kube.ApiType;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.Topology;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.ClaimTemplate;
@@ -271,7 +271,7 @@ record Swap(DataMover mover, MigrationRecord record) {
 
   private boolean goesWithSet(Claim claim) {
     // With its resource gone, the garbage collector is about to take the set or to free it.
-    Optional<Child> staying =
+    Optional<StatefulSet> staying =
         mover.set().filter(set -> mover.desired().isPresent() || set.meta().controller().isEmpty());
     return claim.meta().owners().stream()
         .anyMatch(

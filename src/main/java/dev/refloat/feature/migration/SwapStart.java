@@ -5,15 +5,15 @@ import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Wait;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Begins the move of the claims of one pod, when the gate says that it is next. */
-record SwapStart(DataMover mover, Child set) {
+record SwapStart(DataMover mover, StatefulSet set) {
   /** Why that pod may not be held and taken yet. */
   public static Optional<String> beforeHold(RolloutContext context, Pod pod) {
     Storage storage = Storage.of(context.snapshot());
@@ -100,7 +100,7 @@ record SwapStart(DataMover mover, Child set) {
     Action.Write grow = MovingClaims.growth(claim);
     boolean refusedByClass =
         Stream.of(grow, new Action.DryRun(grow))
-            .flatMap(step -> mover.context().refusal(step).stream())
+            .flatMap(write -> mover.context().refusal(write).stream())
             .anyMatch(Answer.Refused::cannotGrow);
     return MovingClaims.differs(claim.live(), claim.template(), set) || refusedByClass
         ? Optional.empty()

@@ -22,6 +22,7 @@ import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreatePlan;
 import dev.refloat.workload.RecreateRecord;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.MetadataChange;
 import java.util.LinkedHashMap;
@@ -59,7 +60,7 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
                     words ->
                         relabel(record.replacement(), record.old())
                             .orElseGet(() -> restoreOld(words, false))))
-        .or(() -> relabel(record.old(), record.replacement()).map(this::orGiveUp))
+        .or(this::relabelForReplacement)
         .orElseGet(this::createReplacement);
   }
 
@@ -133,7 +134,7 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
     Optional<Child> asAsked = edit.asAsked().filter(child -> !gaveUp || hasOldSelector.test(child));
     Optional<Child> other =
         edit.withOtherImmutables()
-            .filter(child -> hasOldSelector.test(child) && child.kind() == Kind.STATEFUL_SET);
+            .filter(child -> hasOldSelector.test(child) && child instanceof StatefulSet);
     Optional<Action.DryRun> question =
         Stream.of(asAsked, other)
             .flatMap(Optional::stream)
@@ -220,12 +221,15 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
   /** Else the new set would take the pod over, and be as stuck as the old one. */
   private Optional<Outcome> removeStuckPod() {
     Snapshot snapshot = context.snapshot();
-    Child coming = record.replacement();
+
     List<Pod> guarded =
         snapshot.pods().stream().filter(pod -> pod.meta().ownedBy(record.uid())).toList();
 
     return stuckPod(snapshot, record.plan())
-        .filter(pod -> StuckPods.safeToDelete(context, coming, guarded, pod))
+        .filter(
+            pod ->
+                record.replacement() instanceof StatefulSet coming
+                    && StuckPods.safeToDelete(context, coming, guarded, pod))
         .<Outcome>map(
             pod -> {
               String message = DeletePod.stuckMessage(context, pod);
@@ -264,8 +268,10 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
         .where(dependent -> dependent.ownedBy(record.uid()));
   }
 
-  private Outcome orGiveUp(Outcome outcome) {
-    return context.refusal(outcome).map(refusal -> giveUp(refusal.words())).orElse(outcome);
+  private Optional<Outcome> relabelForReplacement() {
+    Optional<Outcome> relabel = relabel(record.old(), record.replacement());
+    Optional<Answer.Refused> refusal = relabel.flatMap(context::refusal);
+    return refusal.isPresent() ? Optional.of(giveUp(refusal.get().words())) : relabel;
   }
 
   /** Labels must go back before the old child can, and that takes passes that remember why. */

@@ -2,7 +2,6 @@ package dev.refloat.feature.recreate;
 
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Notice;
 import dev.refloat.api.Reason;
@@ -16,8 +15,10 @@ import dev.refloat.core.Wait;
 import dev.refloat.core.Writes;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.RecreatePlan;
 import dev.refloat.workload.RecreateRecord;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.MetadataChange;
 import java.time.Duration;
@@ -102,7 +103,7 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
    */
   private Optional<String> outdated() {
     RecreatePlan plan = record.plan();
-    if (active().filter(i -> !i.wanted().digest().equals(plan.wanted())).isPresent()) {
+    if (active().filter(desired -> !desired.wanted().digest().equals(plan.wanted())).isPresent()) {
       return Optional.of("the resource was changed meanwhile");
     }
     if (plan.stuckPodUid() != null
@@ -117,15 +118,13 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
   /** Leaves out what a recreate changes itself, and what the record's own owner stands for. */
   private Child comparable(Child child) {
     Child unowned =
-        (child.kind() == Kind.DEPLOYMENT
-                ? child.opened().withPaused(child.opened().paused())
-                : child)
+        (child.opened() instanceof Deployment open ? open.withPaused(open.paused()) : child)
             .ownedBy(Optional.empty());
     return record.old().deletesClaims() ? unowned.retainingClaims() : unowned;
   }
 
   private Optional<DesiredState> active() {
-    return context.ifResource().filter(i -> !i.suspended());
+    return context.ifResource().filter(desired -> !desired.suspended());
   }
 
   private Outcome cancel(String why) {
@@ -137,11 +136,11 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
       return take(fence);
     }
     TransferOwnership back = new TransferOwnership(context, record, old);
-    Optional<Outcome> handOver = back.next();
-    if (handOver.isPresent()) {
-      return handOver.get();
+    Optional<Outcome> transfer = back.next();
+    if (transfer.isPresent()) {
+      return transfer.get();
     }
-    if (old.kind() == Kind.DEPLOYMENT && old.closed() && !record.old().paused()) {
+    if (old.closed() && record.old() instanceof Deployment recorded && !recorded.paused()) {
       return back.counted()
           ? take(RecreateWrites.pause(old, false))
           : RecreateOutcomes.pause(context, record);
@@ -168,7 +167,7 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
 
   /** Once its ReplicaSets are the record's, it would make new ones. */
   private Optional<Outcome> pauseDeployment() {
-    return old.kind() == Kind.DEPLOYMENT && !old.paused()
+    return old instanceof Deployment deployment && !deployment.paused()
         ? Optional.of(take(RecreateWrites.pause(old, true)))
         : Optional.empty();
   }
@@ -219,7 +218,9 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
    */
   private Optional<Outcome> outwaitCollector() {
     boolean mayOwnUnlistedClaims =
-        record.old().deletesClaims() && Ordinals.of(context, old).firstUnavailable().isPresent();
+        old instanceof StatefulSet set
+            && record.old().deletesClaims()
+            && Ordinals.of(context, set).firstUnavailable().isPresent();
     if (!mayOwnUnlistedClaims && !Settling.ownsClaims(context.snapshot(), old)) {
       return Optional.empty();
     }
@@ -241,7 +242,7 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
             .where(dependent -> dependent.controlledBy(old.uid()));
     // A new set must find the revisions at its first look, so those only get a second owner.
     Dependents exposed =
-        old.kind() == Kind.STATEFUL_SET
+        old instanceof StatefulSet
             ? controlled.with(
                 controlled.pods(),
                 controlled.where(dependent -> !dependent.ownedBy(record.uid())).history())

@@ -1,7 +1,6 @@
 package dev.refloat.feature.recreate;
 
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.core.ChildNotes;
 import dev.refloat.core.ForgottenFields;
 import dev.refloat.core.Obstacle;
@@ -10,6 +9,7 @@ import dev.refloat.core.admission.Admission;
 import dev.refloat.core.apply.ClaimEdit;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.RecreateRecord;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.Replacing;
@@ -77,7 +77,7 @@ record EditInGap(RolloutContext context, RecreateRecord record) {
    * left behind.
    */
   Child following(Child past, Child interim) {
-    Child set = withNewMetadata(past);
+    StatefulSet set = (StatefulSet) withNewMetadata(past);
     boolean behind =
         !set.closed()
             && set.strategy().replacesPods()
@@ -96,12 +96,12 @@ record EditInGap(RolloutContext context, RecreateRecord record) {
     Manifest last = child.lastApplied();
     Child old = record.old();
     boolean scales =
-        (child.replicas() < old.replicas() || child.firstOrdinal() != old.firstOrdinal())
+        (child.replicas() < old.replicas() || firstOrdinal(child) != firstOrdinal(old))
             && !last.withScaleOf(context.desired().wanted()).equals(last);
     // The gate has not looked at the pods that the old count brings back.
     boolean rolls =
-        child.kind() == Kind.STATEFUL_SET
-            && child.strategy().replacesPods()
+        child instanceof StatefulSet set
+            && set.strategy().replacesPods()
             && (scales || (!child.closed() && context.desired().leftBehind(child)));
     Child scaled =
         scales
@@ -109,7 +109,7 @@ record EditInGap(RolloutContext context, RecreateRecord record) {
             : child;
     // Until its controller has seen it, its status may be the interim's, of one revision.
     Closure closure =
-        child.observed() && child.currentRevision().equals(child.updateRevision())
+        child.observed() && child instanceof StatefulSet set && set.hasOneRevision()
             ? Closure.ALL
             : Closure.ON_DELETE;
     return Optional.of(rolls ? scaled.closedWith(closure) : scaled).filter(any -> scales || rolls);
@@ -183,11 +183,15 @@ record EditInGap(RolloutContext context, RecreateRecord record) {
     Child old = record.old();
     boolean scales =
         record.replacement().replicas() < old.replicas()
-            || recorded.firstOrdinal() != old.firstOrdinal();
+            || recorded.firstOrdinal() != firstOrdinal(old);
     boolean rolls =
         !record.replacement().hasTemplateOf(old)
             || !old.changesTo(record.replacement()).equals(Replacing.NOTHING)
             || !recorded.strategy().equals(old.lastApplied().strategy());
     return (scales || rolls) && !wanted.withMetadataOf(recorded).equals(recorded);
+  }
+
+  private static int firstOrdinal(Child child) {
+    return child instanceof StatefulSet set ? set.firstOrdinal() : 0;
   }
 }

@@ -77,7 +77,7 @@ public final class ImmutableChange {
         .orElseGet(() -> Recreate.begin(context, child, replacement, why, Optional.empty()));
   }
 
-  /** Rule 4: never recreate twice for one change. */
+  /** Never recreate twice for one change. */
   private Optional<Obstacle> refusedBefore() {
     return child
         .meta()

@@ -1,15 +1,16 @@
 package dev.refloat.feature.recreate;
 
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.drive.RolloutDriver;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.ResourceOwner;
@@ -30,8 +31,7 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
 
   /** By way of an interim child, where one is needed; {@link ReleasePods} moves that on. */
   Child staged(Child child, String which) {
-    Child owned = owned(child);
-    if (child.kind() == Kind.DEPLOYMENT) {
+    if (owned(child) instanceof Deployment owned) {
       // With no ReplicaSet of its own yet, it would make another.
       Child paused = owned.closedWith(Closure.PAUSED).annotated(Keys.INTERIM, which);
       // And with none that has pods, it would scale up whichever it is given first.
@@ -41,14 +41,16 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
               ? paused.withReplicas(0).annotated(Keys.INTERIM, SCALED_AWAY)
               : paused;
     }
+    StatefulSet owned = (StatefulSet) owned(child);
+    StatefulSet old = (StatefulSet) record.old();
     return record
         .templateInForce()
         .filter(
             inForce ->
                 owned.strategy().rolling()
-                    && owned.firstOrdinal() == record.old().firstOrdinal()
+                    && owned.firstOrdinal() == old.firstOrdinal()
                     && owned.selector().matches(inForce.labels()))
-        .flatMap(inForce -> interim(owned, inForce))
+        .flatMap(inForce -> interim(old, owned, inForce))
         .map(interim -> interim.annotated(Keys.INTERIM, which))
         .orElseGet(() -> direct(child));
   }
@@ -67,7 +69,8 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
               boolean behind =
                   !owned.lastApplied().template().equals(desired.wanted().template())
                       && EditInGap.of(context, record).isPresent()
-                      && owned.strategy().replacesPods();
+                      && owned instanceof StatefulSet set
+                      && set.strategy().replacesPods();
               return behind
                   ? owned.closedWith(Closure.ALL)
                   : RolloutDriver.of(context).guardCreation(context, owned, pods);
@@ -79,8 +82,7 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
    * It has only the lowest pods that are known to have had the revision in force, so no other
    * returns on that. The pod that a recovery is for is not among them.
    */
-  private Optional<Child> interim(Child set, PodTemplate inForce) {
-    Child old = record.old();
+  private Optional<Child> interim(StatefulSet old, StatefulSet set, PodTemplate inForce) {
     Ordinals ordinals = Ordinals.of(context, old);
     Set<String> revisions =
         context.snapshot().history().stream()
@@ -122,7 +124,7 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
   static Child closedLike(Child old, Child coming) {
     Child open = coming.opened();
     return old.closed()
-        ? open.closedWith(open.kind() == Kind.DEPLOYMENT ? Closure.PAUSED : Closure.ALL)
+        ? open.closedWith(open instanceof Deployment ? Closure.PAUSED : Closure.ALL)
         : open;
   }
 }

@@ -15,6 +15,7 @@ import dev.refloat.gate.SetRollout;
 import dev.refloat.gate.method.DeletePod;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.util.Optional;
 
 /** Frees a stuck pod by recreating its set, or by a plain delete where that would be a risk. */
@@ -59,15 +60,14 @@ public final class RecoveryByRecreate implements Method {
         : Optional.of(rollout.persistFirst().orElse(begin));
   }
 
-  private static Optional<String> risk(RolloutContext context, Child set) {
+  private static Optional<String> risk(RolloutContext context, StatefulSet set) {
     if (set.parallel()) {
       return Optional.of("it is Parallel");
     }
     if (set.deletesClaims() || Settling.ownsClaims(context.snapshot(), set)) {
       return Optional.of("it owns its claims");
     }
-    if (RolloutPolicy.of(context, set).partition() > 0
-        && !set.currentRevision().equals(set.updateRevision())) {
+    if (RolloutPolicy.of(context, set).partition() > 0 && !set.hasOneRevision()) {
       return Optional.of("its partition holds a rollout half-way");
     }
     // A new set would bring every lost pod back on a template that has passed no stage.

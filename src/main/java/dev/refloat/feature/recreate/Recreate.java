@@ -20,6 +20,7 @@ import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreatePlan;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.Revision;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.PodTemplate;
 import java.util.Optional;
 
@@ -39,8 +40,7 @@ import java.util.Optional;
  * </ol>
  *
  * <p>No phase is stored. Each pass reads it off the cluster, so it does not matter after which
- * write the operator stopped (rule 8). A pod always has a living owner, so the collector never
- * takes it.
+ * write the operator stopped. A pod always has a living owner, so the collector never takes it.
  */
 public final class Recreate implements Phase {
   static Optional<Obstacle> obstacle(RolloutContext context, Child child, Child replacement) {
@@ -94,7 +94,7 @@ public final class Recreate implements Phase {
     Optional<DesiredState> author =
         context
             .ifResource()
-            .filter(i -> i.workload().meta().uid().equals(record.plan().resourceUid()));
+            .filter(desired -> desired.workload().meta().uid().equals(record.plan().resourceUid()));
     if (author.isEmpty()) {
       boolean doomed = record.meta().ownedBy(record.plan().resourceUid());
       return doomed
@@ -128,13 +128,15 @@ public final class Recreate implements Phase {
 
   /** Also with no partition, as one may follow; but then not if a missing pod would start on it. */
   private static Optional<PodTemplate> templateInForce(
-      RolloutContext context, Child set, Child coming, boolean recovery) {
+      RolloutContext context, Child old, Child replacement, boolean recovery) {
+    if (!(old instanceof StatefulSet set && replacement instanceof StatefulSet coming)) {
+      return Optional.empty();
+    }
     boolean matters =
         recovery
             || coming.strategy().partition() > 0
             || (Ordinals.of(context, set).complete() && coming.replicas() <= set.replicas());
-    boolean rolling =
-        !set.currentRevision().equals(set.updateRevision()) || changesTemplate(set, coming);
+    boolean rolling = !set.hasOneRevision() || changesTemplate(set, coming);
     return context.snapshot().historyOf(set).stream()
         .filter(
             revision ->
@@ -154,7 +156,10 @@ public final class Recreate implements Phase {
    * OrderedReady stops a rollout at any unready pod; Parallel goes on as far as its allowance lets
    * it.
    */
-  public static boolean resumesRollout(RolloutContext context, Child set, Child replacement) {
+  public static boolean resumesRollout(RolloutContext context, Child old, Child coming) {
+    if (!(old instanceof StatefulSet set && coming instanceof StatefulSet replacement)) {
+      return false;
+    }
     Ordinals ordinals = Ordinals.of(context, set);
     RolloutPolicy policy = RolloutPolicy.of(context, set);
     boolean pending =

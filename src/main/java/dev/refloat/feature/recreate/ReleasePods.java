@@ -2,7 +2,6 @@ package dev.refloat.feature.recreate;
 
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Notice;
 import dev.refloat.api.Reason;
 import dev.refloat.core.Action;
@@ -13,8 +12,10 @@ import dev.refloat.core.Writes;
 import dev.refloat.core.drive.RolloutDriver;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import dev.refloat.workload.render.Selector;
 import java.util.List;
@@ -41,11 +42,11 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
                       + Keys.ADOPT
                       + "=true.")));
     }
-    TransferOwnership handOver = new TransferOwnership(context, record, child);
+    TransferOwnership transfer = new TransferOwnership(context, record, child);
     Optional<String> interim = child.meta().annotation(Keys.INTERIM);
     // An interim set would scale away the pods that it leaves out.
-    if (interim.isPresent() && child.kind() == Kind.STATEFUL_SET) {
-      return handOver
+    if (interim.isPresent() && child instanceof StatefulSet) {
+      return transfer
           .ofStrayRevisions()
           .or(
               () ->
@@ -54,19 +55,19 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
                           ? leaveInterim(interim.get())
                           : RecreateOutcomes.pause(context, record)));
     }
-    return handOver
+    return transfer
         .next()
         .map(giving -> afterEdit().orElse(giving))
         .or(
             () ->
                 interim.map(
                     any ->
-                        handOver.counted()
+                        transfer.counted()
                             ? endHiddenPods().orElseGet(this::resumeDeployment)
                             : RecreateOutcomes.pause(context, record)))
         .or(
             () ->
-                handOver.counted() && !awaitsPod()
+                transfer.counted() && !awaitsPod()
                     ? Optional.of(nudge().orElseGet(this::finish))
                         .filter(chosen -> context.refusal(chosen).isEmpty())
                     : Optional.empty());
@@ -93,7 +94,11 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
   private Optional<Outcome> endHiddenPods() {
     List<Pod> hidden =
         context.snapshot().podsOf(child).stream()
-            .filter(pod -> child.recreatesPods() && !child.selector().matches(pod.meta().labels()))
+            .filter(
+                pod ->
+                    child instanceof Deployment deployment
+                        && deployment.recreatesPods()
+                        && !child.selector().matches(pod.meta().labels()))
             .toList();
     if (scaledAway()) {
       return hidden.stream()
@@ -112,7 +117,7 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
             pod -> wanted.filter(selector -> selector.matches(pod.meta().labels())).isPresent())) {
       return Optional.empty();
     }
-    Child running = gated(child);
+    Deployment running = (Deployment) gated(child);
     return Optional.of(
         running.paused()
             ? RecreateOutcomes.awaiting(
@@ -171,15 +176,15 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
             .ifResource()
             .map(desired -> RolloutDriver.of(context).guardUpdate(context, child, past))
             .orElseGet(() -> record.old().closed() ? past.closedWith(Closure.ON_DELETE) : past);
-    Action.Write step =
+    Action.Write write =
         new Action.UpdateChild(
             edit.map(found -> found.following(gated, child)).orElse(gated), false);
     // If that is refused, a set that has room for all pods stays on the revision in force, and the
     // change is held like any other.
     boolean stays =
-        context.refusal(step).isPresent() && child.replicas() >= record.old().replicas();
+        context.refusal(write).isPresent() && child.replicas() >= record.old().replicas();
     Optional<Action.Write> cure =
-        edit.filter(any -> context.refusal(step).isPresent())
+        edit.filter(any -> context.refusal(write).isPresent())
             .flatMap(EditInGap::asAsked)
             .map(
                 asked ->
@@ -188,7 +193,7 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
     return take(
         stays
             ? new Action.UpdateChild(child.withoutAnnotation(Keys.INTERIM), false)
-            : cure.orElse(step));
+            : cure.orElse(write));
   }
 
   /**
@@ -197,12 +202,12 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
    */
   private Optional<Outcome> nudge() {
     boolean due =
-        child.kind() == Kind.STATEFUL_SET
+        child instanceof StatefulSet set
             && child
                 .meta()
                 .annotation(Keys.RESOURCE_UID)
                 .equals(Optional.of(record.plan().resourceUid()))
-            && !Ordinals.of(context, child).complete()
+            && !Ordinals.of(context, set).complete()
             && !child.meta().annotation(Keys.NUDGED).equals(Optional.of(record.uid()));
     Action.Write nudge = Writes.annotate(child, Keys.NUDGED, Optional.of(record.uid()));
     return due && context.refusal(nudge).isEmpty() ? Optional.of(take(nudge)) : Optional.empty();

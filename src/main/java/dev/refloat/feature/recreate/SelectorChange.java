@@ -1,7 +1,6 @@
 package dev.refloat.feature.recreate;
 
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Action;
@@ -11,8 +10,10 @@ import dev.refloat.core.Snapshot;
 import dev.refloat.core.admission.Admission;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.MetadataChange;
 import dev.refloat.workload.render.Selector;
 import java.util.List;
@@ -36,9 +37,9 @@ public record SelectorChange(RolloutContext context, Child child, Child replacem
     return catchesOthers(selector)
         .or(
             () ->
-                child.kind() == Kind.DEPLOYMENT
-                    ? hidesOldPods(selector)
-                    : keepsOldTemplate(selector))
+                replacement instanceof Deployment coming
+                    ? hidesOldPods(coming, selector)
+                    : keepsOldTemplate((StatefulSet) child, (StatefulSet) replacement, selector))
         .or(
             () ->
                 relabel(owned, replacement)
@@ -97,9 +98,9 @@ public record SelectorChange(RolloutContext context, Child child, Child replacem
    * Under Recreate the controller waits only for the old pods that its selector matches. {@link
    * ReleasePods} waits for the others, which it cannot do for a rollout that starts later.
    */
-  private Optional<Obstacle> hidesOldPods(Selector selector) {
+  private Optional<Obstacle> hidesOldPods(Deployment coming, Selector selector) {
     boolean startsLater =
-        replacement.paused()
+        coming.paused()
             || RolloutPolicy.of(context, replacement).paused()
             || context
                 .snapshot()
@@ -108,10 +109,7 @@ public record SelectorChange(RolloutContext context, Child child, Child replacem
                 .isPresent();
     return context.snapshot().podsOf(child).stream()
         .filter(
-            pod ->
-                replacement.recreatesPods()
-                    && startsLater
-                    && !selector.matches(pod.meta().labels()))
+            pod -> coming.recreatesPods() && startsLater && !selector.matches(pod.meta().labels()))
         .findFirst()
         .map(
             pod ->
@@ -125,11 +123,12 @@ public record SelectorChange(RolloutContext context, Child child, Child replacem
   }
 
   /** A pod below the partition would return from its old template, and then belong to nobody. */
-  private Optional<Obstacle> keepsOldTemplate(Selector selector) {
+  private Optional<Obstacle> keepsOldTemplate(
+      StatefulSet set, StatefulSet coming, Selector selector) {
     boolean stranded =
-        replacement.strategy().partition() > 0
+        coming.strategy().partition() > 0
             && context.snapshot().historyOf(child).stream()
-                .filter(revision -> revision.meta().name().equals(child.currentRevision()))
+                .filter(revision -> revision.meta().name().equals(set.currentRevision()))
                 .anyMatch(revision -> !selector.matches(revision.template().labels()));
     return stranded
         ? Optional.of(

@@ -1,11 +1,11 @@
 package dev.refloat.feature.recreate;
 
-import dev.refloat.api.Kind;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.RecreateRecord;
+import dev.refloat.workload.StatefulSet;
 import java.util.Optional;
 
 /** Whether a child is quiet enough to be deleted without a race. It need not be healthy. */
@@ -45,8 +45,8 @@ public final class Settling {
         .map(orphan -> new Unsettled("it has taken over " + orphan.name(), false))
         .or(
             () ->
-                child.kind() == Kind.STATEFUL_SET
-                    ? Ordinals.of(context, child)
+                child instanceof StatefulSet set
+                    ? Ordinals.of(context, set)
                         .surplus()
                         .map(
                             pod ->

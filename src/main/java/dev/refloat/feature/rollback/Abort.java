@@ -1,7 +1,6 @@
 package dev.refloat.feature.rollback;
 
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.Warning;
 import dev.refloat.core.Act;
@@ -13,6 +12,7 @@ import dev.refloat.core.Writes;
 import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.core.status.Reports;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Fallback;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -62,7 +62,7 @@ public final class Abort implements ChildPhase, Reports {
         .rolledBack()
         .filter(
             any ->
-                set.kind() == Kind.STATEFUL_SET
+                set instanceof StatefulSet
                     && context.desired().appliedTo(set)
                     && !context.desired().suspended())
         .stream()
@@ -83,9 +83,9 @@ public final class Abort implements ChildPhase, Reports {
                     .map(
                         revision ->
                             Writes.annotateRevision(revision.meta(), Keys.FALLBACK, note.note())))
-        .filter(step -> context.refusal(step).isEmpty())
+        .filter(write -> context.refusal(write).isEmpty())
         .findFirst()
-        .map(step -> new Act(step, context.applying()));
+        .map(write -> new Act(write, context.applying()));
   }
 
   /** Says why the annotation has no effect on the rollout that it names. */
@@ -130,8 +130,8 @@ public final class Abort implements ChildPhase, Reports {
    * A paused Deployment has no ReplicaSet for its template yet, and status gives a digest instead.
    */
   private static boolean isRevisionOf(Snapshot snapshot, Child child, String name) {
-    return child.kind() == Kind.STATEFUL_SET
-        ? name.equals(child.updateRevision())
+    return child instanceof StatefulSet live
+        ? name.equals(live.updateRevision())
         : name.equals(child.template().digest())
             || snapshot.historyOf(child).stream()
                 .anyMatch(

@@ -12,6 +12,7 @@ import dev.refloat.api.Text;
 import dev.refloat.core.Objection;
 import dev.refloat.core.stage.StageProgress;
 import dev.refloat.core.stage.StagedRollout;
+import dev.refloat.workload.Deployment;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -55,7 +56,9 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
   static List<StepSpec> all(StagedRollout rollout) {
     return rollout.state().rechecks()
         ? List.of()
-        : rollout.spec().stepsOf(rollout.child().surges());
+        : rollout
+            .spec()
+            .stepsOf(rollout.child() instanceof Deployment deployment && deployment.surges());
   }
 
   /** Empty after the last, and where steps do not apply. */

@@ -7,7 +7,7 @@ import dev.refloat.core.rollout.BudgetUse;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
-import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -49,7 +49,7 @@ public final class BudgetAllows implements Rule {
 
   @Override
   public boolean closesGate(Candidate candidate, SetRollout rollout) {
-    Child set = rollout.set();
+    StatefulSet set = rollout.set();
     int atOnce =
         Math.max(1, set.strategy().maxUnavailable().resolve(set.replicas(), false).orElse(1));
     int downBelow =

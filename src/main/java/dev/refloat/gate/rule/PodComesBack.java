@@ -29,8 +29,7 @@ public final class PodComesBack implements Rule {
             () ->
                 admission(candidate, rollout)
                     .flatMap(Obstacle::hold)
-                    .map(
-                        refused -> Objection.successorRefused(refused.reason(), refused.message())))
+                    .map(Objection::successorRefused))
         .or(() -> new QuotaRoom(candidate, rollout).objection());
   }
 

@@ -54,7 +54,7 @@ record QuotaRoom(Candidate candidate, SetRollout rollout) {
     if (podsToCome() > 0) {
       return Optional.of(Objection.lasting(words));
     }
-    return Objection.successorRefused(Reason.PodRefused, words)
+    return Objection.successorRefused(Reason.PodRefused.saying(words))
         .when(updated().isPresent() || !dryRunKnowsBetter(growth));
   }
 

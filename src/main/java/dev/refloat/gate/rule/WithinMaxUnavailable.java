@@ -72,7 +72,7 @@ public final class WithinMaxUnavailable implements Rule {
   private static boolean controllerIsTakingPods(RolloutContext context) {
     return context
         .snapshot()
-        .child()
+        .statefulSet()
         .filter(live -> !live.closed() && live.strategy().replacesPods())
         .filter(
             live ->

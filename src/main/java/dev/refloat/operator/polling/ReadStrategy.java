@@ -1,7 +1,6 @@
 package dev.refloat.operator.polling;
 
 import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
@@ -18,6 +17,7 @@ import dev.refloat.core.Snapshot;
 import dev.refloat.core.Wait;
 import dev.refloat.core.read.Reads;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -74,8 +74,8 @@ public final class ReadStrategy {
         || Math.max(child.replicas(), child.count("replicas")) > MOST_PODS) {
       return List.of();
     }
-    boolean byName = child.kind() == Kind.STATEFUL_SET && child.replicas() <= MOST_CALLED_BY_NAME;
-    if (child.kind() == Kind.STATEFUL_SET && child.replicas() > 0 && owners.editPending()) {
+    boolean byName = child instanceof StatefulSet && child.replicas() <= MOST_CALLED_BY_NAME;
+    if (child instanceof StatefulSet && child.replicas() > 0 && owners.editPending()) {
       // The write may start a rollout, and then decides whether the gate closes.
       return byName ? List.of(Freshness.BY_NAME) : List.of();
     }

@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Optional;
 import org.slf4j.event.Level;
 
-/** Writes status and Events, and only when there is news (rule 9). */
+/** Writes status and Events, and only when there is news. */
 public final class Reporter {
 
   private final Api api;
@@ -34,7 +34,7 @@ public final class Reporter {
   }
 
   /**
-   * Writes the status if it changed, then the Events of the step, of a new stall and of new
+   * Writes the status if it changed, then the Events of the action, of a new stall and of new
    * warnings.
    */
   public void report(Workload workload, WorkloadStatus status, List<Notice> actions, Instant now) {
@@ -48,7 +48,7 @@ public final class Reporter {
     news(workload.status(), status).forEach(notice -> announce(workload, notice, now));
   }
 
-  /** The Events of a step alone, for when its status can wait. */
+  /** The Events of an action alone, for when its status can wait. */
   public void announce(
       Workload workload, WorkloadStatus status, List<Notice> actions, Instant now) {
     metrics.reported(workload, status, actions);

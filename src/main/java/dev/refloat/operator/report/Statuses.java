@@ -1,6 +1,5 @@
 package dev.refloat.operator.report;
 
-import dev.refloat.api.Kind;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
 import dev.refloat.api.StatusMessage;
@@ -13,9 +12,11 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.apply.OutOfReach;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.Revision;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Selector;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -55,9 +56,7 @@ public final class Statuses {
                         && live.object().path("status").has("observedGeneration"));
     boolean recreating =
         snapshot.record().isPresent()
-            && child
-                .filter(live -> live.kind() == Kind.DEPLOYMENT && live.replicas() == 0)
-                .isEmpty();
+            && child.filter(live -> live instanceof Deployment && live.replicas() == 0).isEmpty();
     boolean keep = child.isEmpty() && recreating;
     Optional<Revisions> revisions = child.map(live -> revisions(snapshot, live));
     String update = revisions.map(Revisions::update).orElse(keep ? last.updateRevision() : null);
@@ -163,8 +162,8 @@ public final class Statuses {
   private record Revisions(@Nullable String current, @Nullable String update) {}
 
   private static Revisions revisions(Snapshot snapshot, Child child) {
-    if (child.kind() == Kind.STATEFUL_SET) {
-      return new Revisions(child.currentRevision(), child.updateRevision());
+    if (child instanceof StatefulSet live) {
+      return new Revisions(live.currentRevision(), live.updateRevision());
     }
     List<Revision> sets =
         snapshot.historyOf(child).stream()

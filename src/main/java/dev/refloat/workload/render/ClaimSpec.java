@@ -100,7 +100,7 @@ public record ClaimSpec(JsonNode node) {
     return fields;
   }
 
-  /** The same tree for specs that mean the same (rule 4). */
+  /** The same tree for specs that mean the same. */
   ObjectNode canonical() {
     ObjectNode spec = Json.copy(node);
     spec.put("volumeMode", spec.path("volumeMode").asText("Filesystem"));

@@ -8,7 +8,7 @@ import dev.refloat.json.Json;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** The fields that the server lets nobody update, compared by value (rule 4). */
+/** The fields that the server lets nobody update, compared by value. */
 public final class Immutables {
   public static final String POLICY = "podManagementPolicy";
 

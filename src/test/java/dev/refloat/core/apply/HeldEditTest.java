@@ -11,6 +11,7 @@ import dev.refloat.model.Fields;
 import dev.refloat.model.Store;
 import dev.refloat.model.World;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -45,6 +46,7 @@ class HeldEditTest {
     assertThat(db.set().toString()).doesNotContain("\"Delete\"");
   }
 
+  @Tag("migration")
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aClassThatDoesNotExistHoldsTheEditBeforeAnyWrite(boolean moves) {

@@ -25,6 +25,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
 
@@ -32,6 +33,7 @@ import net.jqwik.api.lifecycle.AddLifecycleHook;
  * Random releases through a trial, two approvals, a pause, checks and a leader, with the operator
  * dying at any request. Each Ready pod that goes is judged by what the user and the pods truly did.
  */
+@Tag("leader")
 class StagesPropertyTest {
   private static final String ROLLOUT =
       """

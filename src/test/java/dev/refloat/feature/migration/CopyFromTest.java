@@ -103,9 +103,7 @@ class CopyFromTest {
   @Test
   void aRenameInTheMiddleOfAMoveWaitsForItsClaims() {
     db.volumes.slow = true;
-    until(
-        db.edit(spec -> MigrationTest.copying(spec).claim("spec: {storageClassName: other}")),
-        "POST pods.*");
+    until(db.edit(spec -> spec.copying().claim("spec: {storageClassName: other}")), "POST pods.*");
 
     db.edit(CopyFromTest::rename).seconds(5);
     db.volumes.slow = false;

@@ -1,7 +1,6 @@
 package dev.refloat.feature.migration;
 
 import static dev.refloat.feature.migration.MigrationTest.assertAtRest;
-import static dev.refloat.feature.migration.MigrationTest.copying;
 import static dev.refloat.feature.migration.MigrationTest.db;
 import static dev.refloat.feature.migration.MigrationTest.until;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -34,7 +33,7 @@ class LostClaimTest {
   @ParameterizedTest
   @ValueSource(longs = {1, 2, 3, 4})
   void aClaimThatGetsItsOldVolumeBackBetweenTwoReadsOfAPassDoesNotBecomeLost(long seed) {
-    World db = World.storing(seed, spec -> copying(spec).replicas(1)).edit(MigrationTest::shrink);
+    World db = World.storing(seed, spec -> spec.copying().replicas(1)).edit(MigrationTest::shrink);
     until(db, "POST pods/db-0/eviction").deleteClaim("data-db-0");
 
     overtakeOnceThePodIsLetGo(db);

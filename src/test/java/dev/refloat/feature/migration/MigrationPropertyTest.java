@@ -72,7 +72,7 @@ class MigrationPropertyTest {
         World.onThreeNodes(
             seed,
             spec ->
-                MigrationTest.copying(spec)
+                spec.copying()
                     .replicas(2)
                     .spec("persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}"));
     if (seed % 2 == 0) {

@@ -13,6 +13,7 @@ import dev.refloat.model.World;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -22,19 +23,13 @@ import org.junit.jupiter.params.provider.ValueSource;
  * Claims that are replaced by copies. {@link Volumes} judges every start of a pod and every volume
  * that goes.
  */
-public class MigrationTest {
+class MigrationTest {
   static Spec shrink(Spec spec) {
     return spec.size("1Gi");
   }
 
   static Spec revert(Spec spec) {
     return spec.size("2Gi");
-  }
-
-  public static Spec copying(Spec spec) {
-    return spec.size("2Gi")
-        .claim("spec: {storageClassName: fixed}")
-        .spec("storage: {migration: Copy}");
   }
 
   static UnaryOperator<Spec> ofClass(String name) {
@@ -61,7 +56,7 @@ public class MigrationTest {
   }
 
   static World db(UnaryOperator<Spec> more) {
-    return World.storing(1, spec -> more.apply(copying(spec)));
+    return World.storing(1, spec -> more.apply(spec.copying()));
   }
 
   /** Until the operator has made a write like that. */
@@ -142,6 +137,7 @@ public class MigrationTest {
     assertAtRest(db.edit(spec -> spec.replicas(3)), 3);
   }
 
+  @Tag("leader")
   @Test
   void aMoveWaitsAtStepsAndTakesTheLeaderLast() {
     World db =
@@ -295,7 +291,7 @@ public class MigrationTest {
     for (int writes = 6; writes < 36; writes++) {
       World db =
           afterWrites(
-              World.storing(writes, spec -> copying(spec).replicas(1)).edit(MigrationTest::shrink),
+              World.storing(writes, spec -> spec.copying().replicas(1)).edit(MigrationTest::shrink),
               writes);
 
       assertAtRest(db.edit(MigrationTest::revert), -1);
@@ -311,7 +307,7 @@ public class MigrationTest {
           World.storing(
               writes,
               spec ->
-                  copying(spec)
+                  spec.copying()
                       .replicas(1)
                       .spec(
                           "persistentVolumeClaimRetentionPolicy: {whenDeleted: %s}"
@@ -333,7 +329,7 @@ public class MigrationTest {
   @ValueSource(strings = {"ManagedStatefulSet", "StatefulSet", "nothing"})
   void aNamespaceThatIsDeletedAfterAnyWriteCanGoAndRetainedVolumesStaySo(String goesFirst) {
     for (int writes = 0; writes < 16; writes++) {
-      World db = World.storing(writes, spec -> copying(spec).replicas(1));
+      World db = World.storing(writes, spec -> spec.copying().replicas(1));
       until(db.edit(MigrationTest::shrink), "PATCH .*persistentvolumes/.*").writes.clear();
       List<String> retained = retainedVolumes(afterWrites(db, writes));
 

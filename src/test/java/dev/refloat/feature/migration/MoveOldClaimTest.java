@@ -1,7 +1,6 @@
 package dev.refloat.feature.migration;
 
 import static dev.refloat.feature.migration.MigrationTest.assertAtRest;
-import static dev.refloat.feature.migration.MigrationTest.copying;
 import static dev.refloat.feature.migration.MigrationTest.db;
 import static dev.refloat.feature.migration.MigrationTest.ofClass;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -53,7 +52,7 @@ class MoveOldClaimTest {
   @ValueSource(strings = {"finalizer", "volume", "policy"})
   void troubleWithTheOldClaimAfterAnyWriteLetsThePodReturn(String trouble) {
     for (int writes = 8; writes < 32; writes++) {
-      World db = World.storing(writes, spec -> copying(spec).replicas(1).plusClaim("logs"));
+      World db = World.storing(writes, spec -> spec.copying().replicas(1).plusClaim("logs"));
       String volume = db.volumes.of("logs-db-0");
       db.edit(
           spec ->

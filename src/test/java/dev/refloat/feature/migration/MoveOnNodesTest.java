@@ -1,7 +1,6 @@
 package dev.refloat.feature.migration;
 
 import static dev.refloat.feature.migration.MigrationTest.assertAtRest;
-import static dev.refloat.feature.migration.MigrationTest.copying;
 import static dev.refloat.feature.migration.MigrationTest.db;
 import static dev.refloat.feature.migration.MigrationTest.ofClass;
 import static dev.refloat.feature.migration.MigrationTest.until;
@@ -29,7 +28,7 @@ class MoveOnNodesTest {
 
   private static World on(long seed, String storageClass, UnaryOperator<Spec> more) {
     return World.onThreeNodes(
-        seed, spec -> more.apply(ofClass(storageClass).apply(copying(spec).replicas(1))));
+        seed, spec -> more.apply(ofClass(storageClass).apply(spec.copying().replicas(1))));
   }
 
   private static World on(String storageClass) {

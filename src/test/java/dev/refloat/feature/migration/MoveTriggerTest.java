@@ -1,7 +1,6 @@
 package dev.refloat.feature.migration;
 
 import static dev.refloat.feature.migration.MigrationTest.assertAtRest;
-import static dev.refloat.feature.migration.MigrationTest.copying;
 import static dev.refloat.feature.migration.MigrationTest.db;
 import static dev.refloat.feature.migration.MigrationTest.ofClass;
 import static dev.refloat.feature.migration.MigrationTest.until;
@@ -98,7 +97,7 @@ class MoveTriggerTest {
 
   @Test
   void aFirstClaimThatAdmissionChangedDoesNotMove() {
-    World db = new World(1).edit(spec -> copying(spec).replicas(1));
+    World db = new World(1).edit(spec -> spec.copying().replicas(1));
     db.store.hasVolumes = true;
     db.store.claimAdmission = setting("{storageClassName: other}");
 

@@ -21,6 +21,7 @@ import dev.refloat.operator.Pass;
 import dev.refloat.operator.report.Metrics;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -90,7 +91,7 @@ class RolloutCostIT extends ClusterTest {
       stage.kubectl("delete", "pod", "db-0", "--wait=false").run().orThrow();
     }
     db.setImage(NEXT);
-    passUntil("be on OnDelete", () -> !child().strategy().rolling());
+    passUntil("be on OnDelete", () -> !((StatefulSet) child()).strategy().rolling());
     db.await("to be seen by its controller", () -> child().observed());
     freeze(ApiType.POD);
     freeze(ApiType.CLAIM);
@@ -268,7 +269,7 @@ class RolloutCostIT extends ClusterTest {
         () -> {
           Child set = child();
           return set.observed()
-              && set.currentRevision().equals(set.updateRevision())
+              && ((StatefulSet) set).hasOneRevision()
               && set.count("availableReplicas") == pods;
         });
   }

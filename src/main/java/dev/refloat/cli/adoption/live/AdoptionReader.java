@@ -15,6 +15,7 @@ import dev.refloat.operator.Features;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.UpdateStrategy;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -58,13 +59,14 @@ public final class AdoptionReader {
         child,
         api.list(ApiType.AUTOSCALER, namespace, ""),
         child
-            .filter(set -> kind == Kind.STATEFUL_SET && set.closed())
+            .flatMap(Child::asStatefulSet)
+            .filter(Child::closed)
             .map(set -> doomedClaims(api, set))
             .orElse(List.of()),
         List.copyOf(done));
   }
 
-  private static List<String> doomedClaims(Api api, Child set) {
+  private static List<String> doomedClaims(Api api, StatefulSet set) {
     String namespace = set.meta().namespace();
     UpdateStrategy own = set.opened().strategy();
     return api.list(ApiType.POD, namespace, set.selector().toString()).stream()

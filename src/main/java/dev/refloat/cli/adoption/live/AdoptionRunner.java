@@ -49,10 +49,10 @@ public final class AdoptionRunner {
 
   public Outcome dryRun() {
     try {
-      AdoptionState scene = AdoptionReader.of(api, subject, done);
-      List<AdoptionStep> moves = route.remaining(scene);
-      rehearse(moves);
-      return new Outcome(subject, Result.DONE, says(moves), route.advice(scene), "");
+      AdoptionState state = AdoptionReader.of(api, subject, done);
+      List<AdoptionStep> steps = route.remaining(state);
+      rehearse(steps);
+      return new Outcome(subject, Result.DONE, says(steps), route.advice(state), "");
     } catch (Refusal | ApiException e) {
       return failed(e);
     }
@@ -78,14 +78,14 @@ public final class AdoptionRunner {
 
   private Outcome walk(BooleanSupplier pause) {
     AdoptionState start = AdoptionReader.of(api, subject, done);
-    for (List<AdoptionStep> moves = route.remaining(start);
-        !moves.isEmpty();
-        moves = route.remaining(AdoptionReader.of(api, subject, done))) {
-      AdoptionStep next = moves.get(0);
+    for (List<AdoptionStep> steps = route.remaining(start);
+        !steps.isEmpty();
+        steps = route.remaining(AdoptionReader.of(api, subject, done))) {
+      AdoptionStep next = steps.get(0);
       if (done.size() >= MOST_WRITES) {
         throw new Refusal("cannot " + next.says() + ": something in the cluster undoes that");
       }
-      if (!(next instanceof AdoptionStep.Wait) && make(moves)) {
+      if (!(next instanceof AdoptionStep.Wait) && make(steps)) {
         done.add(next);
       } else if (!pause.getAsBoolean()) {
         String problem =
@@ -99,14 +99,14 @@ public final class AdoptionRunner {
     return new Outcome(subject, Result.DONE, says(done), route.advice(start), "");
   }
 
-  private boolean make(List<AdoptionStep> moves) {
-    rehearse(moves);
-    return writes.make(moves.get(0));
+  private boolean make(List<AdoptionStep> steps) {
+    rehearse(steps);
+    return writes.make(steps.get(0));
   }
 
   /** What follows a change of the resource is planned for a child that does not exist yet. */
-  private void rehearse(List<AdoptionStep> moves) {
-    for (AdoptionStep move : moves) {
+  private void rehearse(List<AdoptionStep> steps) {
+    for (AdoptionStep move : steps) {
       writes.rehearse(move);
       if (move instanceof AdoptionStep.ChangeResource) {
         return;
@@ -119,7 +119,7 @@ public final class AdoptionRunner {
     return new Outcome(subject, Result.FAILED, says(done), List.of(), problem);
   }
 
-  private static List<String> says(List<AdoptionStep> moves) {
-    return moves.stream().map(AdoptionStep::says).toList();
+  private static List<String> says(List<AdoptionStep> steps) {
+    return steps.stream().map(AdoptionStep::says).toList();
   }
 }

@@ -13,7 +13,7 @@ import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import java.util.List;
 
-/** The requests behind one workload's moves. */
+/** The requests behind one workload's steps. */
 record AdoptionWrites(Api api, Subject subject) {
 
   /** False if the object has changed since it was read. */

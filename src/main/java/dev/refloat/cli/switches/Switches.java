@@ -1,4 +1,4 @@
-package dev.refloat.cli.inspect;
+package dev.refloat.cli.switches;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
