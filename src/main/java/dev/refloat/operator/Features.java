@@ -1,5 +1,6 @@
 package dev.refloat.operator;
 
+import dev.refloat.core.Feature;
 import dev.refloat.core.FeatureList;
 import dev.refloat.core.apply.ApplyEdit;
 import dev.refloat.core.apply.CreateChild;
@@ -88,95 +89,97 @@ public final class Features {
   }
 
   private static FeatureList of(Optional<String> copyImage) {
-    return new FeatureList(
-        // Reads: what is read besides the workload's own objects.
-        new MoveReads(copyImage),
-        new SoleDependents(),
+    Feature[] inOrder = {
+      // Reads: what is read besides the workload's own objects.
+      new MoveReads(copyImage),
+      new SoleDependents(),
 
-        // Phase: the first that has an outcome decides the pass. A recreate that has begun is
-        // finished before a move, and a move before the next edit.
-        new OrphanFirst(),
-        new NamespaceDeletion(),
-        new Recreate(),
-        new RetainClaims(),
-        new ScaleForAutoscaler(),
-        new Migration(),
-        new CreateChild(),
-        new OutOfReach(),
-        new Abort(),
-        new LackingClaims(),
-        new ApplyEdit(),
-        new ReplacePods(),
+      // Phase: the first that has an outcome decides the pass. A recreate that has begun is
+      // finished before a move, and a move before the next edit.
+      new OrphanFirst(),
+      new NamespaceDeletion(),
+      new Recreate(),
+      new RetainClaims(),
+      new ScaleForAutoscaler(),
+      new Migration(),
+      new CreateChild(),
+      new OutOfReach(),
+      new Abort(),
+      new LackingClaims(),
+      new ApplyEdit(),
+      new ReplacePods(),
 
-        // What ApplyEdit and CreateChild call on.
-        new RecreateForEdit(),
-        new ClaimTemplates(),
-        new MovedClaims(),
-        new FallbackNotes(),
+      // What ApplyEdit and CreateChild call on.
+      new RecreateForEdit(),
+      new ClaimTemplates(),
+      new MovedClaims(),
+      new FallbackNotes(),
 
-        // RolloutDriver: what ReplacePods calls on, for each kind.
-        new Gate(),
-        new DeploymentRollout(),
+      // RolloutDriver: what ReplacePods calls on, for each kind.
+      new Gate(),
+      new DeploymentRollout(),
 
-        // Stage: each is told how far those before it have come.
-        new TrialPodStage(),
-        new ChecksStage(),
-        new StepsStage(),
-        new LeaderStage(),
+      // Stage: each is told how far those before it have come.
+      new TrialPodStage(),
+      new ChecksStage(),
+      new StepsStage(),
+      new LeaderStage(),
 
-        // Cause: a pod that has several goes once, for the first.
-        new UnreadySurplus(),
-        new LacksClaim(),
-        new ClaimMoves(),
-        new OldRevision(),
-        new OldServiceOrClaim(),
-        new PendingResize(),
-        new FailsCheck(),
+      // Cause: a pod that has several goes once, for the first.
+      new UnreadySurplus(),
+      new LacksClaim(),
+      new ClaimMoves(),
+      new OldRevision(),
+      new OldServiceOrClaim(),
+      new PendingResize(),
+      new FailsCheck(),
 
-        // Rule, Afterwards and Preparation: the first that objects is the one in status.
-        new ClaimSurvives(),
-        new NodeIsReady(),
-        new PodComesBack(),
-        new NotPaused(),
-        new NodeToReturnTo(),
-        new NewPodsWork(),
-        new TrialPassed(),
-        new CopyIsReady(),
-        new ChecksPass(),
-        new BeforeChecks(),
-        new StepOpen(),
-        new WithinMaxUnavailable(),
-        new BudgetAllows(),
-        new OneZone(),
-        new LeaderLast(),
-        new StepDown(),
-        new UnreadyLongEnough(),
-        new SuccessorHasAChance(),
-        new SlowPodsOneAtATime(),
-        new NotSuspended(),
-        new RecoveryIsOn(),
-        new RecoveryBacksOff(),
+      // Rule, Afterwards and Preparation: the first that objects is the one in status.
+      new ClaimSurvives(),
+      new NodeIsReady(),
+      new PodComesBack(),
+      new NotPaused(),
+      new NodeToReturnTo(),
+      new NewPodsWork(),
+      new TrialPassed(),
+      new CopyIsReady(),
+      new ChecksPass(),
+      new BeforeChecks(),
+      new StepOpen(),
+      new WithinMaxUnavailable(),
+      new BudgetAllows(),
+      new OneZone(),
+      new LeaderLast(),
+      new StepDown(),
+      new UnreadyLongEnough(),
+      new SuccessorHasAChance(),
+      new SlowPodsOneAtATime(),
+      new NotSuspended(),
+      new RecoveryIsOn(),
+      new RecoveryBacksOff(),
 
-        // Method: the first that fits takes the pod.
-        new EvictPod(),
-        new RecoveryByRecreate(),
-        new DeletePod(),
+      // Method: the first that fits takes the pod.
+      new EvictPod(),
+      new RecoveryByRecreate(),
+      new DeletePod(),
 
-        // WhileWaiting: if no pod can go, the first that has work gets the pass.
-        new AskStages(),
-        new StartMove(),
-        new Rollback(),
-        new MissedDeadline(),
-        new RunHelperPods(),
-        new ClaimSync(),
+      // WhileWaiting: if no pod can go, the first that has work gets the pass.
+      new AskStages(),
+      new StartMove(),
+      new Rollback(),
+      new MissedDeadline(),
+      new RunHelperPods(),
+      new ClaimSync(),
 
-        // Reports: status is rendered last.
-        new RolledBackStatus(),
-        new StageWarnings(),
-        new ClaimWarnings(),
-        new GateWarnings(),
-        new LeaderWarning(),
-        new ZoneWarning(),
-        new StorageReport());
+      // Reports: status is rendered last.
+      new RolledBackStatus(),
+      new StageWarnings(),
+      new ClaimWarnings(),
+      new GateWarnings(),
+      new LeaderWarning(),
+      new ZoneWarning(),
+      new StorageReport(),
+    };
+    return new FeatureList(inOrder);
   }
 }
