@@ -143,7 +143,7 @@ class ArchitectureTest {
   void onlyTheSchedulingOfPassesReadsARequeueTime() {
     noClasses()
         .that()
-        .resideOutsideOfPackage("dev.refloat.operator.polling")
+        .resideOutsideOfPackage("dev.refloat.operator.schedule")
         .should()
         .callMethod(Pace.class, "delay")
         .orShould()

@@ -22,6 +22,7 @@ public record Warning(
     BudgetNeverAllows,
     OrderNotKept,
     LostPodReturnsNew,
+    RestartUnsafe,
     NewCheckFails,
     RollbackNotTried,
     NotAborted,

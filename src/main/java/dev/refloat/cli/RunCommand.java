@@ -70,11 +70,7 @@ final class RunCommand implements Callable<Integer> {
     Metrics metrics = new Metrics();
     Refloat refloat =
         new Refloat(
-            client,
-            settings.lease().isPresent() ? tenure.guard(api) : api,
-            settings,
-            metrics,
-            pulse);
+            client, settings.lease().isPresent() ? tenure.guard(api) : api, settings, metrics);
     backpressure.listen(refloat::slowDown);
     Optional<InetSocketAddress> address = options.httpAddress();
     try {

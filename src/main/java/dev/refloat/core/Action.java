@@ -23,25 +23,17 @@ public sealed interface Action {
   /** Sends the whole StatefulSet or Deployment. */
   sealed interface ChildWrite extends Write {
     Child child();
-
-    /** The least read that it may rest on. */
-    Freshness needs();
   }
 
   /** Creates the StatefulSet or Deployment, and fails if there is one. */
-  record CreateChild(@Override Child child, @Override Freshness needs) implements ChildWrite {}
+  record CreateChild(@Override Child child) implements ChildWrite {}
 
   /**
    * Replaces the StatefulSet or Deployment.
    *
    * @param keepsEditedTemplate whether a hand edit of the template is still to be put back later
    */
-  record UpdateChild(@Override Child child, boolean keepsEditedTemplate, @Override Freshness needs)
-      implements ChildWrite {
-    public UpdateChild(Child child, boolean keepsEditedTemplate) {
-      this(child, keepsEditedTemplate, Freshness.FRESH);
-    }
-  }
+  record UpdateChild(@Override Child child, boolean keepsEditedTemplate) implements ChildWrite {}
 
   /** Creates any other object in the workload's namespace. */
   record Create(ApiType type, NewObject object, IfExists ifExists) implements Write {

@@ -8,33 +8,28 @@ import java.util.Optional;
  * deadline may outweigh it, and a feature may use the wait for other work.
  *
  * @param pace how soon to look again; empty at rest
- * @param needs the least read that this finding may rest on
  * @param keepsTurn whether the pod that is next to go stays so, and waits only for a moment
  */
-public record Assessment(
-    StatusMessage status, Optional<Pace> pace, Freshness needs, boolean keepsTurn) {
+public record Assessment(StatusMessage status, Optional<Pace> pace, boolean keepsTurn) {
+
   public static Assessment waiting(StatusMessage status) {
-    return waiting(status, Freshness.FRESH);
+    return new Assessment(status, Optional.of(Pace.USUAL), false);
   }
 
-  public static Assessment waiting(StatusMessage status, Freshness needs) {
-    return new Assessment(status, Optional.of(Pace.USUAL), needs, false);
-  }
-
-  public static Assessment atRest(StatusMessage status, Freshness needs) {
-    return new Assessment(status, Optional.empty(), needs, false);
+  public static Assessment atRest(StatusMessage status) {
+    return new Assessment(status, Optional.empty(), false);
   }
 
   public Assessment at(Pace other) {
-    return new Assessment(status, Optional.of(other), needs, keepsTurn);
+    return new Assessment(status, Optional.of(other), keepsTurn);
   }
 
   public Assessment saying(StatusMessage other) {
-    return new Assessment(other, pace, needs, keepsTurn);
+    return new Assessment(other, pace, keepsTurn);
   }
 
   public Assessment keepingTurn(boolean keeps) {
-    return new Assessment(status, pace, needs, keeps);
+    return new Assessment(status, pace, keeps);
   }
 
   public Outcome outcome() {

@@ -22,8 +22,7 @@ import java.util.Set;
  * @param quotas the namespace's, while claim templates are to change, or pods to grow or surge
  * @param podTemplates by revision, those of the pods that may have to go, where quotas were found
  * @param budgets those that cover a pod of a StatefulSet
- * @param contestedTemplates the claim templates whose claims another set names too; known only to a
- *     fresh read
+ * @param contestedTemplates the claim templates whose claims another set names too
  * @param helpers read only for a resource that has stages, or had
  * @param supply read only while claim templates change
  */

@@ -53,6 +53,11 @@ public final class RolloutContext {
     return new RolloutContext(features, snapshot, desired, Map.copyOf(all), now);
   }
 
+  /** The same pass after it has read again. No question is asked twice. */
+  public RolloutContext withAnswersOf(RolloutContext earlier) {
+    return new RolloutContext(features, snapshot, desired, earlier.answers, now);
+  }
+
   /** If the resource is gone, the rules judge by what that child itself asks for. */
   public RolloutContext orStandIn(Child child) {
     return desired.isPresent()

@@ -3,7 +3,7 @@ package dev.refloat.core;
 import dev.refloat.api.StatusMessage;
 import java.util.Optional;
 
-/** Has nothing to do yet, and looks again by itself, since pods and PVCs are not watched. */
+/** Has nothing to do yet. It looks again by itself too, since time alone may end the wait. */
 public record Wait(Assessment assessment) implements Outcome {
   public Wait(StatusMessage status) {
     this(Assessment.waiting(status));

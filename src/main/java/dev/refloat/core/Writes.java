@@ -127,7 +127,7 @@ public final class Writes {
 
   /** Would the server take this new child, even if its name is taken? */
   public static Action.DryRun tryCreate(Child child) {
-    return new Action.DryRun(new Action.CreateChild(child, Freshness.FRESH));
+    return new Action.DryRun(new Action.CreateChild(child));
   }
 
   public static Action.DryRun tryUpdate(Child child) {

@@ -3,13 +3,16 @@ package dev.refloat.gate;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
 import dev.refloat.core.Assessment;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.Objection;
 import dev.refloat.core.drive.Rollout;
 import java.util.Optional;
 
 /** A rule that objects to a candidate. */
 public record Block(Candidate candidate, Rule rule, Objection objection) {
+  String ruleName() {
+    return rule.name();
+  }
+
   public RolloutStatus.Blocker blocker() {
     return new RolloutStatus.Blocker(
         rule.name(), candidate.pod().name(), Text.line(objection.words()));
@@ -25,10 +28,7 @@ public record Block(Candidate candidate, Rule rule, Objection objection) {
     if (objection.reason().isPresent()) {
       waiting = Assessment.waiting(objection.reason().get().saying(candidate.subject(set)));
     } else if (allAvailable) {
-      waiting =
-          Assessment.waiting(
-              candidate.status(set),
-              candidate.cause().takenByController() ? Freshness.BY_NAME : Freshness.FRESH);
+      waiting = Assessment.waiting(candidate.status(set));
     } else {
       waiting = rollout.progress();
     }

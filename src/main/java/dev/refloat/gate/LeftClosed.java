@@ -8,7 +8,6 @@ import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.Assessment;
 import dev.refloat.core.Done;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
@@ -51,9 +50,7 @@ public final class LeftClosed {
         || snapshot.terminatingClaimOf(toGo).isPresent()
         || context.refusal(open).isPresent()) {
       // Whatever ends these waits also changes the child, and so brings a pass.
-      return new Done(
-          Assessment.atRest(
-              Reason.Paused.saying(context.title() + " stays closed."), Freshness.FRESH));
+      return new Done(Assessment.atRest(Reason.Paused.saying(context.title() + " stays closed.")));
     }
     return new Act(
         open,

@@ -47,7 +47,16 @@ public final class NativeRollout {
                                 + " against the rule "
                                 + rule)
                     .stream())
-        .findFirst();
+        .findFirst()
+        .or(
+            () ->
+                UnsafeRestart.of(rollout)
+                    .map(
+                        block ->
+                            "a restart would take pod "
+                                + block.candidate().pod().name()
+                                + " against the rule "
+                                + block.ruleName()));
   }
 
   /**

@@ -35,6 +35,23 @@ public final class Rules {
         .findFirst();
   }
 
+  /**
+   * A lasting objection against which the controller would take the pod. Of an unready pod only a
+   * loss counts, since a restart may be its cure.
+   */
+  static Optional<Block> unheeded(Candidate candidate, SetRollout rollout) {
+    return blocks(
+            all(rollout)
+                .filter(
+                    rule ->
+                        (candidate.ready() || rule.preventsLoss())
+                            && rule.closesGate(candidate, rollout)),
+            candidate,
+            rollout)
+        .filter(block -> block.objection().lasting())
+        .findFirst();
+  }
+
   private static Stream<Rule> inForce(SetRollout rollout) {
     return all(rollout)
         .filter(

@@ -51,8 +51,8 @@ public record BoundedTree(int depth, int values) {
   }
 
   /**
-   * One object, or a list whose items each have the whole allowance. The parser stands on its first
-   * token.
+   * One object; or a list or a watch event, whose objects each have the whole allowance. The parser
+   * stands on its first token.
    */
   public JsonNode readReply(JsonParser parser) throws IOException {
     return read(new Reading(parser, true));
@@ -116,6 +116,8 @@ public record BoundedTree(int depth, int values) {
           while (parser.nextToken() != JsonToken.END_ARRAY) {
             items.add(read(parser));
           }
+        } else if (mayBeList && level == 0 && field.equals("object")) {
+          object.set(field, read(parser));
         } else if (field.equals(level == 0 ? "status" : "managedFields") && level <= 1) {
           object.set(field, new Reading(parser, false).value(level + 1));
         } else if ((scalar && level < ALWAYS_DEPTH && object.size() < ALWAYS_FIELDS)

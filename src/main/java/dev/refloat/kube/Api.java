@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 
 /** The API server. */
 public interface Api {
+  int PAGE = 250;
+
   /** Sends the request once. Throws {@link ApiException} unless it succeeded. */
   JsonNode send(Request request);
 
@@ -37,20 +39,28 @@ public interface Api {
 
   /** The same, with no more than a page of it in memory. */
   default Stream<JsonNode> paged(ApiType type, String namespace, String selector, int page) {
-    Request first =
-        Request.get(type.in(namespace))
-            .with("labelSelector", selector)
-            .with("limit", Integer.toString(page));
-    return Stream.iterate(
-            send(first),
-            list -> !list.isMissingNode(),
-            list -> {
-              String token = list.at("/metadata/continue").asText();
-              return token.isEmpty()
-                  ? MissingNode.getInstance()
-                  : send(first.with("continue", token));
-            })
+    return pages(Request.get(type.in(namespace)).with("labelSelector", selector), page)
         .flatMap(list -> Json.items(list.path("items")).stream());
+  }
+
+  /** The replies to a list, each with at most that many items. */
+  default Stream<JsonNode> pages(Request all, int page) {
+    Request first = all.with("limit", Integer.toString(page));
+    return Stream.iterate(
+        send(first),
+        list -> !list.isMissingNode(),
+        list -> {
+          String token = list.at("/metadata/continue").asText();
+          return token.isEmpty() ? MissingNode.getInstance() : send(first.with("continue", token));
+        });
+  }
+
+  /**
+   * For a list that is expected to fit a page. The operator's cache has a cheaper way to fill
+   * itself with one.
+   */
+  default Stream<JsonNode> few(ApiType type, String namespace, String selector) {
+    return paged(type, namespace, selector, PAGE);
   }
 
   /** From the server's cache: far cheaper for it, and possibly behind. */

@@ -23,7 +23,7 @@ public final class Clients {
     return connect(access, userAgent, new KubernetesSerialization());
   }
 
-  /** For the operator, whose watches must survive any object and need only the top of each. */
+  /** For the operator, whose watches must survive any object. */
   public static KubernetesClient connectForWatches(
       Access access, String userAgent, Interceptor... interceptors) {
     return connect(access, userAgent, WatchSerialization.create(), interceptors);

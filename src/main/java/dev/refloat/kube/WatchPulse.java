@@ -64,11 +64,6 @@ public final class WatchPulse implements Interceptor {
     return CompletableFuture.completedFuture(false);
   }
 
-  /** For a watch that was stopped on purpose. */
-  public void ended(String path, String selector) {
-    lastBeats.keySet().removeIf(watch -> watch.endsWith(name(path, selector)));
-  }
-
   /** Names a dead watch, if there is one. */
   public Optional<String> problem() {
     Instant overdue = clock.get().minus(beat.multipliedBy(MISSED_BEATS));

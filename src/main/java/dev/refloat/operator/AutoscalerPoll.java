@@ -2,7 +2,6 @@ package dev.refloat.operator;
 
 import dev.refloat.core.read.AutoscalerObjects;
 import dev.refloat.kube.Api;
-import dev.refloat.operator.polling.Lane;
 import dev.refloat.workload.Autoscaler;
 import java.time.Duration;
 import java.util.Map;
@@ -11,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.slf4j.Logger;
@@ -26,16 +26,16 @@ final class AutoscalerPoll implements AutoCloseable {
 
   private final Api api;
   private final Settings settings;
-  private final Workers workers;
+  private final Consumer<Subject> wake;
   private final Supplier<Set<Subject>> withoutReplicas;
   private final ScheduledExecutorService poller = Executors.newSingleThreadScheduledExecutor();
   private Map<Subject, Set<Autoscaler>> known = Map.of();
 
   AutoscalerPoll(
-      Api api, Settings settings, Workers workers, Supplier<Set<Subject>> withoutReplicas) {
+      Api api, Settings settings, Consumer<Subject> wake, Supplier<Set<Subject>> withoutReplicas) {
     this.api = api;
     this.settings = settings;
-    this.workers = workers;
+    this.wake = wake;
     this.withoutReplicas = withoutReplicas;
   }
 
@@ -61,7 +61,7 @@ final class AutoscalerPoll implements AutoCloseable {
                       Collectors.toSet()));
       subjects.stream()
           .filter(subject -> !Objects.equals(found.get(subject), known.get(subject)))
-          .forEach(subject -> workers.add(subject, NextPass.now(Lane.BULK)));
+          .forEach(wake);
       known = found;
     } catch (RuntimeException e) {
       // An executor runs a task that has thrown no more.

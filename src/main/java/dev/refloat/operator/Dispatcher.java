@@ -2,88 +2,114 @@ package dev.refloat.operator;
 
 import dev.refloat.core.read.BeyondLimitsException;
 import dev.refloat.kube.ApiException;
-import dev.refloat.operator.polling.Lane;
-import dev.refloat.operator.polling.Triage;
 import dev.refloat.operator.report.Log;
+import dev.refloat.operator.schedule.UnownedPasses;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Predicate;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.slf4j.event.Level;
 
-/** Turns what the watches see into visits, and each visit into a pass and the visit after it. */
-final class Dispatcher {
-  private static final Duration FIRST_RETRY = Duration.ofMillis(250);
-  private static final Duration LONGEST_RETRY = Duration.ofSeconds(10);
+/**
+ * Brings each wake-up to whoever runs that workload's passes, and keeps a workload from being in
+ * two passes at once.
+ */
+final class Dispatcher implements AutoCloseable {
+  /** A resource that the SDK knows, and how to have it reconciled. */
+  private record Known(WatchEntry entry, Runnable reconcile) {}
 
-  private final Workers workers;
-  private final Pass pass;
-  private final LabelPass labelPass;
-  private final Predicate<Subject> labelled;
-  private final Map<Subject, WatchEntry> lastSeen = new ConcurrentHashMap<>();
-  private final Map<Subject, Duration> backOffs = new ConcurrentHashMap<>();
+  private final Function<Subject, Optional<Duration>> pass;
+  private final UnownedPasses unowned = new UnownedPasses(this::runUnowned);
+  private final Map<Subject, Known> resources = new ConcurrentHashMap<>();
+  private final Map<Subject, Instant> runningSince = new ConcurrentHashMap<>();
+  private volatile boolean leading;
 
-  Dispatcher(Workers workers, Pass pass, LabelPass labelPass, Predicate<Subject> labelled) {
-    this.workers = workers;
+  /** A pass returns when to look again, if ever. */
+  Dispatcher(Function<Subject, Optional<Duration>> pass) {
     this.pass = pass;
-    this.labelPass = labelPass;
-    this.labelled = labelled;
   }
 
-  void changed(Subject subject, WatchEntry resource, Optional<WatchEntry> child) {
-    Optional<WatchEntry> before = Optional.ofNullable(lastSeen.put(subject, resource));
-    workers.add(subject, Triage.afterEvent(before, resource, child));
+  void lead() {
+    leading = true;
+  }
+
+  void saw(Subject subject, WatchEntry entry, Runnable reconcile) {
+    resources.put(subject, new Known(entry, reconcile));
   }
 
   /** Its last pass takes it out of the metrics, and carries on a recreate. */
   void gone(Subject subject) {
-    if (workers.started()) {
-      workers.add(subject, NextPass.now(Lane.BULK));
+    resources.remove(subject);
+    wake(subject);
+  }
+
+  void wake(Subject subject) {
+    Known known = resources.get(subject);
+    if (known != null) {
+      known.reconcile().run();
+    } else {
+      wakeIfUnowned(subject);
     }
   }
 
-  /** For a closed child that has no resource. */
-  void leftClosed(Subject subject) {
-    workers.add(subject, NextPass.now(Lane.BULK));
+  void wakeIfUnowned(Subject subject) {
+    if (leading && !resources.containsKey(subject)) {
+      unowned.wake(subject);
+    }
   }
 
   Set<Subject> withoutReplicas() {
-    return lastSeen.entrySet().stream()
-        .filter(seen -> !seen.getValue().setsReplicas())
+    return resources.entrySet().stream()
+        .filter(known -> !known.getValue().entry().setsReplicas())
         .map(Map.Entry::getKey)
         .collect(Collectors.toSet());
   }
 
-  Optional<NextPass> visit(Subject subject) {
-    try {
-      Optional<NextPass> next = pass.visit(subject);
-      if (next.isEmpty()) {
-        lastSeen.remove(subject);
-      }
-      if (next.isEmpty() && labelled.test(subject)) {
-        next = labelPass.run(subject);
-      } else {
-        labelPass.forget(subject);
-      }
-      backOffs.remove(subject);
-      return next;
-    } catch (RuntimeException | Error e) {
-      log(subject, e);
-      Duration delay =
-          backOffs.merge(
-              subject,
-              FIRST_RETRY,
-              (last, first) -> Collections.min(List.of(last.multipliedBy(2), LONGEST_RETRY)));
-      Duration asked = e instanceof ApiException server ? server.retryAfter() : Duration.ZERO;
-      // It keeps its lane: else overload would put all work into one queue.
-      return Optional.of(
-          new NextPass(workers.laneOf(subject), Collections.max(List.of(delay, asked))));
+  /** Returns when to look again, if ever. It logs what it throws. */
+  Optional<Duration> run(Subject subject) {
+    // The last pass over a resource may still be running when one of the same name is created.
+    if (runningSince.putIfAbsent(subject, Instant.now()) != null) {
+      return Optional.of(Pass.AFTER_CONFLICT);
     }
+    try {
+      return pass.apply(subject);
+    } catch (RuntimeException e) {
+      log(subject, e);
+      throw e;
+    } catch (Error e) {
+      // After an Error the SDK would count this pass as running for ever.
+      log(subject, e);
+      throw new IllegalStateException(e);
+    } finally {
+      runningSince.remove(subject);
+    }
+  }
+
+  /** Names a pass that has taken longer than that. */
+  Optional<String> problem(Duration longest) {
+    return runningSince.entrySet().stream()
+        .filter(running -> running.getValue().plus(longest).isBefore(Instant.now()))
+        .findFirst()
+        .map(
+            running ->
+                "the pass over "
+                    + running.getKey().namespace()
+                    + "/"
+                    + running.getKey().name()
+                    + " does not end");
+  }
+
+  @Override
+  public void close() {
+    unowned.close();
+  }
+
+  private Optional<Duration> runUnowned(Subject subject) {
+    return resources.containsKey(subject) ? Optional.empty() : run(subject);
   }
 
   /** Others' trouble in one line, Refloat's own with its stack. */

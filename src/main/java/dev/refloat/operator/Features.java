@@ -55,6 +55,7 @@ import dev.refloat.feature.trialpod.TrialPodStage;
 import dev.refloat.gate.Gate;
 import dev.refloat.gate.GateWarnings;
 import dev.refloat.gate.LackingClaims;
+import dev.refloat.gate.UnsafeRestart;
 import dev.refloat.gate.ZoneWarning;
 import dev.refloat.gate.cause.LacksClaim;
 import dev.refloat.gate.cause.OldRevision;
@@ -176,6 +177,7 @@ public final class Features {
       new StageWarnings(),
       new ClaimWarnings(),
       new GateWarnings(),
+      new UnsafeRestart(),
       new LeaderWarning(),
       new ZoneWarning(),
       new StorageReport(),

@@ -3,13 +3,11 @@ package dev.refloat.operator;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
-import dev.refloat.api.Warning;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.Act;
 import dev.refloat.core.Answer;
 import dev.refloat.core.FeatureList;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.Planner;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
@@ -19,170 +17,206 @@ import dev.refloat.gate.LeftClosed;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.operator.execute.Calls;
-import dev.refloat.operator.polling.Lane;
-import dev.refloat.operator.polling.Postponements;
-import dev.refloat.operator.polling.ReadStrategy;
-import dev.refloat.operator.polling.Triage;
+import dev.refloat.operator.execute.Confirmation;
 import dev.refloat.operator.report.Log;
 import dev.refloat.operator.report.Metrics;
 import dev.refloat.operator.report.Reporter;
 import dev.refloat.operator.report.Statuses;
+import dev.refloat.operator.schedule.Postponements;
+import dev.refloat.operator.schedule.RequeueDelay;
+import dev.refloat.operator.watch.Cache;
+import dev.refloat.operator.watch.CacheView;
+import dev.refloat.operator.watch.FreshReads;
 import dev.refloat.task.http.HttpProbes;
+import dev.refloat.workload.Child;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** One pass over one workload: observe, plan, act, report. It takes one action and never waits. */
 public final class Pass {
-  static final NextPass AFTER_CONFLICT = new NextPass(Lane.URGENT, Duration.ofMillis(50));
+  static final Duration AFTER_CONFLICT = Duration.ofMillis(50);
 
-  private static final Duration QUOTA_CATCHES_UP = Duration.ofSeconds(5);
+  /**
+   * What a pass needs to know of the operator around it.
+   *
+   * @param shard the labels of the resources that it looks after, if not all
+   * @param wake asks for another pass, as when a call has its answer
+   * @param busy whether other passes are waiting
+   */
+  public record Scheduling(Optional<String> shard, Consumer<Subject> wake, BooleanSupplier busy) {
+    public static final Scheduling ALONE =
+        new Scheduling(Optional.empty(), subject -> {}, () -> false);
+  }
 
-  private final Api api;
+  private final Api server;
   private final Supplier<Instant> clock;
-  private final FeatureList features;
-  private final Observer observer;
-  private final Reporter reporter;
   private final Metrics metrics;
-  private final Optional<String> shard;
   private final Calls calls;
-  private final Consumer<Subject> answered;
-  private final Postponements postponements = new Postponements();
+  private final FeatureList features;
+  private final Cache cache;
+  private final Scheduling scheduling;
+  private final Postponements postponements;
   private final FailedPasses failedPasses = new FailedPasses();
 
-  public Pass(Api api, Supplier<Instant> clock, Metrics metrics) {
-    this(api, clock, metrics, new Calls(new HttpProbes(Optional.empty())::ask), "");
+  /** Those whose last pass found a record. The next one would only plan on the cache in vain. */
+  private final Set<Subject> withRecord = ConcurrentHashMap.newKeySet();
+
+  /** With no cache, so that it reads all afresh. */
+  public Pass(Api server, Supplier<Instant> clock, Metrics metrics) {
+    this(
+        server,
+        clock,
+        metrics,
+        new Calls(new HttpProbes(Optional.empty())::ask),
+        "",
+        Cache.none(),
+        Scheduling.ALONE);
   }
 
-  public Pass(Api api, Supplier<Instant> clock, Metrics metrics, Calls calls, String copyImage) {
-    this(api, clock, metrics, Optional.empty(), calls, copyImage, subject -> {});
-  }
-
-  /** For the resources that match a label selector, and no others. */
-  Pass(
-      Api api,
+  public Pass(
+      Api server,
       Supplier<Instant> clock,
       Metrics metrics,
-      Optional<String> shard,
       Calls calls,
       String copyImage,
-      Consumer<Subject> answered) {
-    this.calls = calls;
-    this.answered = answered;
-    this.metrics = metrics;
-    this.api = api;
+      Cache cache,
+      Scheduling scheduling) {
+    this.server = server;
     this.clock = clock;
-    this.shard = shard;
+    this.metrics = metrics;
+    this.calls = calls;
     this.features = Features.forOperator(copyImage);
-    this.observer = new Observer(api, features);
-    this.reporter = new Reporter(api, metrics);
+    this.cache = cache;
+    this.scheduling = scheduling;
+    this.postponements = new Postponements(scheduling.busy());
   }
 
   /** Returns when to look again; empty at rest. Throws what should be retried with a back-off. */
   public Optional<Duration> run(Kind kind, String namespace, String name) {
-    return visit(new Subject(kind, namespace, name))
-        .filter(next -> next.lane() != Lane.RESYNC)
-        .map(NextPass::delay);
+    return visit(new Subject(kind, namespace, name)).filter(delay -> !RequeueDelay.isRest(delay));
   }
 
-  /** Returns the next visit; empty if there is neither a resource of this shard nor a record. */
-  Optional<NextPass> visit(Subject subject) {
-    Kind kind = subject.kind();
-    String namespace = subject.namespace();
-    String name = subject.name();
+  /**
+   * Returns when to look again, also at rest; empty if there is neither a resource of this shard
+   * nor a record.
+   */
+  Optional<Duration> visit(Subject subject) {
     Instant start = clock.get();
     try {
-      Optional<Workload> ours =
-          shard.isPresent()
-              ? observer.workloadMatching(kind, namespace, name, shard.get())
-              : observer.workload(kind, namespace, name);
+      CacheView view =
+          cache.view(
+              server, subject, withRecord.contains(subject) ? FreshReads.ALL : FreshReads.NONE);
+      Optional<Workload> ours = resource(view, subject);
       if (ours.flatMap(Workload::beyondLimits).isPresent()) {
-        return Optional.of(refuse(ours.get()));
+        return Optional.of(refuse(view, subject, ours.get()));
       }
-      if (ours.isPresent()) {
-        return Optional.of(run(subject, Optional.of(postponements.restore(subject, ours.get()))));
-      }
-      metrics.forget(kind, namespace, name);
-      postponements.drop(subject);
-      // A record has no shard: whoever finds it without a resource carries its recreate on.
-      boolean abandoned =
-          observer.hasRecord(kind, namespace, name)
-              && observer.workload(kind, namespace, name).isEmpty();
-      if (abandoned) {
-        return Optional.of(run(subject, Optional.empty()));
-      }
-      failedPasses.forget(subject);
-      openIfLeftClosed(subject);
-      return Optional.empty();
+      return ours.isPresent() ? Optional.of(run(view, subject, ours)) : withoutResource(subject);
     } catch (RuntimeException e) {
-      metrics.failed(kind);
+      metrics.failed(subject.kind());
       throw e;
     } finally {
-      metrics.passed(kind, Duration.between(start, clock.get()));
+      metrics.passed(subject.kind(), Duration.between(start, clock.get()));
     }
   }
 
-  private void openIfLeftClosed(Subject subject) {
+  private Optional<Workload> resource(Api api, Subject subject) {
+    Observer observer = new Observer(api, features);
+    return (scheduling.shard().isPresent()
+            ? observer.workloadMatching(
+                subject.kind(), subject.namespace(), subject.name(), scheduling.shard().get())
+            : observer.workload(subject.kind(), subject.namespace(), subject.name()))
+        .map(stored -> postponements.restore(subject, stored));
+  }
+
+  private Optional<Duration> withoutResource(Subject subject) {
+    Kind kind = subject.kind();
+    String namespace = subject.namespace();
+    String name = subject.name();
+    metrics.forget(kind, namespace, name);
+    postponements.drop(subject);
+    Observer observer = new Observer(server, features);
+    // A record has no shard: whoever finds it without a resource carries its recreate on.
+    if (observer.hasRecord(kind, namespace, name)
+        && observer.workload(kind, namespace, name).isEmpty()) {
+      return Optional.of(
+          run(cache.view(server, subject, FreshReads.ALL), subject, Optional.empty()));
+    }
+    failedPasses.forget(subject);
+    withRecord.remove(subject);
     observer
-        .child(subject.kind(), subject.namespace(), subject.name())
+        .child(kind, namespace, name)
         .filter(LeftClosed::mayOpen)
         // The resource may be another shard's.
-        .filter(
-            any -> observer.workload(subject.kind(), subject.namespace(), subject.name()).isEmpty())
-        .ifPresent(
-            child -> {
-              RolloutContext context =
-                  RolloutContext.of(
-                      features,
-                      observer.unmanaged(child, child.standIn(WorkloadStatus.NONE)),
-                      clock.get());
-              PassResult result =
-                  PassResult.take(
-                          api,
-                          call -> Answer.Verdicts.PENDING,
-                          context,
-                          LeftClosed::next,
-                          any -> true)
-                      .orElseThrow();
-              reporter.reportLeftBehind(child, result.events(), context.now());
-            });
+        .filter(any -> observer.workload(kind, namespace, name).isEmpty())
+        .ifPresent(child -> openLeftClosed(subject, child));
+    return Optional.empty();
+  }
+
+  private void openLeftClosed(Subject subject, Child child) {
+    Function<Api, RolloutContext> read =
+        api ->
+            RolloutContext.of(
+                features,
+                new Observer(api, features).unmanaged(child, child.standIn(WorkloadStatus.NONE)),
+                clock.get());
+    CacheView view = cache.view(server, subject, FreshReads.ALL);
+    PassResult result =
+        new PlanAndAct(
+                cache, server, subject, read, LeftClosed::next, call -> Answer.Verdicts.PENDING)
+            .from(view, read.apply(view));
+    new Reporter(view, metrics).reportLeftBehind(child, result.events(), result.context().now());
   }
 
   /** Only an edit can change that, and the watch tells of one. */
-  private NextPass refuse(Workload workload) {
+  private Duration refuse(CacheView view, Subject subject, Workload workload) {
     StatusMessage status =
         Reason.SpecRefused.saying(
             workload.kind().managedKind()
                 + " "
-                + workload.meta().name()
+                + subject.name()
                 + " "
                 + workload.beyondLimits().orElseThrow()
                 + ". Nothing was changed. Correct the resource.");
-    reporter.report(
-        workload, Statuses.withOnly(workload, status, clock.get()), List.of(), clock.get());
-    return Triage.afterPass(Optional.empty(), status.reason());
+    new Reporter(view, metrics)
+        .report(workload, Statuses.withOnly(workload, status, clock.get()), List.of(), clock.get());
+    cache.passEnded(view, Map.of(), true);
+    return RequeueDelay.atRest();
   }
 
-  private NextPass run(Subject subject, Optional<Workload> workload) {
+  private Duration run(CacheView view, Subject subject, Optional<Workload> workload) {
     boolean inGap = false;
     boolean reporting = false;
     try {
       Snapshot owners =
-          observer.owners(subject.kind(), subject.namespace(), subject.name(), workload);
+          new Observer(view, features)
+              .owners(subject.kind(), subject.namespace(), subject.name(), workload);
       inGap = owners.record().isPresent() && owners.child().isEmpty();
-      PassResult result = fromCache(owners).orElseGet(() -> afresh(subject, owners));
+      PassResult result =
+          new PlanAndAct(
+                  cache,
+                  server,
+                  subject,
+                  api -> readAgain(api, subject, workload),
+                  Planner::next,
+                  call -> calls.answer(subject, call, () -> scheduling.wake().accept(subject)))
+              .from(view, contextOf(view, owners));
       if (result.outcome() instanceof Act act) {
         failedPasses.ended(subject, act, clock.get());
       }
       reporting = true;
-      NextPass next = Triage.afterPass(report(subject, result), result.shown().reason());
-      if (result.write().isEmpty()) {
-        failedPasses.forget(subject);
-      }
-      return next;
+      Optional<Duration> next = report(subject, result);
+      remember(subject, result, next.isEmpty());
+      return next.orElseGet(RequeueDelay::atRest);
     } catch (RuntimeException e) {
       Instant now = clock.get();
       Duration lasted = Duration.between(failedPasses.failed(subject, now), now);
@@ -198,6 +232,7 @@ public final class Pass {
           && !Thread.currentThread().isInterrupted()
           && Failures.worthReporting(workload.get(), e, lasted)) {
         reportFailure(
+            view,
             subject,
             workload.get(),
             Failures.status(workload.get(), e, lasted, inGap),
@@ -208,36 +243,47 @@ public final class Pass {
     }
   }
 
-  private Optional<PassResult> fromCache(Snapshot owners) {
-    for (Freshness freshness : ReadStrategy.worthTrying(features, owners)) {
-      Snapshot seen = observer.read(owners, freshness);
-      Optional<PassResult> result =
-          PassResult.take(
-              api,
-              call -> Answer.Verdicts.PENDING,
-              RolloutContext.of(features, seen, clock.get()),
-              Planner::next,
-              outcome -> ReadStrategy.suffices(freshness, seen, outcome));
-      if (result.isPresent()) {
-        return result;
-      }
-    }
-    return Optional.empty();
+  private RolloutContext contextOf(Api api, Snapshot owners) {
+    return RolloutContext.of(features, new Observer(api, features).complete(owners), clock.get());
   }
 
-  private PassResult afresh(Subject subject, Snapshot owners) {
-    return PassResult.take(
-            api,
-            call -> calls.answer(subject, call, () -> answered.accept(subject)),
-            RolloutContext.of(features, observer.complete(owners), clock.get()),
-            Planner::next,
-            any -> true)
-        .orElseThrow();
+  /**
+   * For a confirmation. If the resource has gone or is another, this pass ends, and the next one
+   * starts from that.
+   */
+  private RolloutContext readAgain(Api api, Subject subject, Optional<Workload> first) {
+    Optional<Workload> again = resource(api, subject);
+    if (!again
+            .map(workload -> workload.meta().uid())
+            .equals(first.map(workload -> workload.meta().uid()))
+        || again.flatMap(Workload::beyondLimits).isPresent()) {
+      throw new ApiException(409, "Conflict", "the resource was changed");
+    }
+    return contextOf(
+        api,
+        new Observer(api, features)
+            .owners(subject.kind(), subject.namespace(), subject.name(), again));
+  }
+
+  private void remember(Subject subject, PassResult result, boolean atRest) {
+    Snapshot snapshot = result.context().snapshot();
+    if (result.write().isEmpty()) {
+      failedPasses.forget(subject);
+    }
+    if (Confirmation.alwaysReadsAfresh(snapshot)) {
+      withRecord.add(subject);
+    } else {
+      withRecord.remove(subject);
+    }
+    cache.passEnded(
+        result.view(),
+        snapshot.child().map(child -> child.template().labels()).orElse(Map.of()),
+        atRest);
   }
 
   private Optional<Duration> report(Subject subject, PassResult result) {
     RolloutContext context = result.context();
-
+    Reporter reporter = new Reporter(result.view(), metrics);
     if (context.snapshot().workload().isEmpty()) {
       reporter.log(context.snapshot(), result.events());
       return result.recheck();
@@ -246,27 +292,17 @@ public final class Pass {
     WorkloadStatus status = result.status(tracking -> Warnings.of(context, tracking));
     if (postponements.postpone(subject, workload, result, status)) {
       reporter.announce(workload, status, result.events(), context.now());
-      return Optional.of(Postponements.LONGEST);
+      return result
+          .recheck()
+          .map(delay -> Collections.min(List.of(delay, Postponements.AFTER_AN_EDIT)));
     }
     reporter.report(workload, status, result.events(), context.now());
     postponements.drop(subject);
-    if (result.recheck().isEmpty() && warnsAnewOfSurge(workload.status(), status)) {
-      return Optional.of(QUOTA_CATCHES_UP);
-    }
-    // Until the child's controller has seen the new template, there is nothing more to say.
-    return result.startsRollout() ? Optional.of(Postponements.LONGEST) : result.recheck();
-  }
-
-  /** A quota may still count an old pod that has just gone, and no watch tells when it stops. */
-  private static boolean warnsAnewOfSurge(WorkloadStatus before, WorkloadStatus after) {
-    return after.warnings().stream()
-        .anyMatch(
-            warning ->
-                warning.reason().equals(Warning.Cause.SurgeMayDeadlock.name())
-                    && !before.warnings().contains(warning));
+    return result.recheck().or(() -> RequeueDelay.forNewWarnings(workload.status(), status));
   }
 
   private void reportFailure(
+      CacheView view,
       Subject subject,
       Workload workload,
       StatusMessage status,
@@ -275,14 +311,15 @@ public final class Pass {
     try {
       // A status whose reply was lost may be there, and this older one must not undo its progress.
       if (ofStatus
-          && observer
+          && new Observer(server, features)
               .workload(subject.kind(), subject.namespace(), subject.name())
               .filter(now -> now.meta().resourceVersion().equals(workload.meta().resourceVersion()))
               .isEmpty()) {
         return;
       }
-      reporter.report(
-          workload, Statuses.withOnly(workload, status, clock.get()), List.of(), clock.get());
+      new Reporter(view, metrics)
+          .report(
+              workload, Statuses.withOnly(workload, status, clock.get()), List.of(), clock.get());
       postponements.drop(subject);
     } catch (ApiException alsoFailed) {
       cause.addSuppressed(alsoFailed);

@@ -7,81 +7,40 @@ import dev.refloat.api.Warning;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.Act;
 import dev.refloat.core.Action;
-import dev.refloat.core.Answer;
-import dev.refloat.core.Ask;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
-import dev.refloat.core.Snapshot;
-import dev.refloat.core.admission.RefusedWrite;
 import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.core.stage.CurrentStages;
 import dev.refloat.core.status.Reports;
 import dev.refloat.core.status.RolloutReport;
 import dev.refloat.core.status.TrackingUpdate;
-import dev.refloat.kube.Api;
-import dev.refloat.operator.execute.ActionExecutor;
-import dev.refloat.operator.polling.RequeueDelay;
-import dev.refloat.operator.report.Log;
 import dev.refloat.operator.report.Statuses;
+import dev.refloat.operator.schedule.RequeueDelay;
+import dev.refloat.operator.watch.CacheView;
 import dev.refloat.workload.Child;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /**
  * What a pass came to, and what the server made of its write.
  *
+ * @param view the read that it rests on. Status is written through it, so that the next pass sees
+ *     that.
  * @param shown what the conditions are to say
  */
 public record PassResult(
-    RolloutContext context, Outcome outcome, StatusMessage shown, Optional<Child> returned) {
-  /**
-   * Questions and refusals change nothing, so the planner is asked again until it writes or waits.
-   * Empty, with nothing written, if it comes to an outcome that is not allowed.
-   */
-  static Optional<PassResult> take(
-      Api api,
-      Function<Action.Call, Answer> caller,
-      RolloutContext start,
-      Function<RolloutContext, Outcome> planner,
-      Predicate<Outcome> allowed) {
-    Snapshot snapshot = start.snapshot();
-    ActionExecutor executor =
-        new ActionExecutor(api, snapshot.kind(), snapshot.namespace(), caller);
-    Log log = Log.of(snapshot.kind(), snapshot.namespace(), snapshot.name());
-    RolloutContext context = start;
-    while (true) {
-      Outcome outcome = plan(planner, context);
-      if (!allowed.test(outcome)) {
-        return Optional.empty();
-      }
-      log.debug(() -> outcome.getClass().getSimpleName() + ": " + outcome.status().message());
-      if (outcome instanceof Ask ask) {
-        context = context.with(ask.question(), executor.perform(ask.question()));
-      } else if (outcome instanceof Act act) {
-        Answer answer = executor.perform(act.write());
-        if (answer instanceof Answer.Accepted accepted) {
-          return Optional.of(
-              new PassResult(context, outcome, Reports.render(context, outcome), accepted.child()));
-        }
-        context = context.with(act.write(), answer);
-      } else {
-        return Optional.of(
-            new PassResult(context, outcome, Reports.render(context, outcome), Optional.empty()));
-      }
-    }
-  }
+    CacheView view,
+    RolloutContext context,
+    Outcome outcome,
+    StatusMessage shown,
+    Optional<Child> returned) {
 
-  /** A planner that knows of a refusal and still wants that write has no other way. */
-  private static Outcome plan(Function<RolloutContext, Outcome> planner, RolloutContext context) {
-    Outcome wanted = planner.apply(context);
-    return context
-        .refusal(wanted)
-        .map(refusal -> RefusedWrite.after(context, refusal))
-        .orElse(wanted);
+  static PassResult of(
+      CacheView view, RolloutContext context, Outcome outcome, Optional<Child> returned) {
+    return new PassResult(view, context, outcome, Reports.render(context, outcome), returned);
   }
 
   Optional<Action.Write> write() {
@@ -100,7 +59,7 @@ public record PassResult(
 
   /** When to look again; empty at rest. */
   Optional<Duration> recheck() {
-    return RequeueDelay.of(context, outcome, shown.state());
+    return RequeueDelay.of(context, outcome, returned, shown.state());
   }
 
   public boolean wroteChild() {

@@ -1,13 +1,17 @@
 package dev.refloat.operator;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.api.ManagedStatefulSet;
 import dev.refloat.kube.Api;
-import dev.refloat.kube.WatchPulse;
 import dev.refloat.operator.execute.Calls;
-import dev.refloat.operator.polling.Lane;
-import dev.refloat.operator.polling.WarningEvents;
 import dev.refloat.operator.report.Metrics;
+import dev.refloat.operator.schedule.PassQueue;
+import dev.refloat.operator.schedule.Priority;
+import dev.refloat.operator.schedule.UnownedPasses;
+import dev.refloat.operator.watch.Cache;
+import dev.refloat.operator.watch.Discovery;
+import dev.refloat.operator.watch.ServerWatches;
 import dev.refloat.task.http.HttpProbes;
 import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.client.CustomResource;
@@ -15,79 +19,78 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.javaoperatorsdk.operator.Operator;
 import io.javaoperatorsdk.operator.api.config.Cloner;
 import io.javaoperatorsdk.operator.api.config.ControllerConfigurationOverrider;
+import io.javaoperatorsdk.operator.api.reconciler.RetryInfo;
+import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.Executors;
+import org.jspecify.annotations.Nullable;
 
 /** The running operator. */
 public final class Refloat implements AutoCloseable {
   /**
    * A first list comes in pages of this many, so that its size does not set the size of the heap.
    */
-  static final long PAGE = 50;
+  private static final long PAGE = 50;
 
   /** Well above the longest that works: a patch of each of 10,000 pods. */
   private static final Duration LONGEST_PASS = Duration.ofMinutes(15);
-
-  private static final Duration RECORD_RESYNC = Duration.ofMinutes(1);
 
   private final Operator operator;
   private final KubernetesClient client;
   private final Settings settings;
   private final Metrics metrics;
-  private final Workers workers = new Workers();
-  private final LabelledSets labelled;
-  private final WarningEvents warnings;
-  private final Dispatcher dispatcher;
+  private final PassQueue queue;
+  private final Dispatcher dispatcher = new Dispatcher(this::pass);
+  private final ServerWatches watches;
+  private final Cache cache;
+  private final Discovery discovery;
   private final AutoscalerPoll autoscalers;
+  private final Pass pass;
+  private final LabelPass labelPass;
   private volatile boolean running;
   private volatile boolean closed;
-
-  /** For a client whose watches nobody checks. */
-  public Refloat(KubernetesClient client, Api api, Settings settings, Metrics metrics) {
-    this(client, api, settings, metrics, new WatchPulse(Duration.ZERO, Instant::now));
-  }
 
   /**
    * Prepares the operator.
    *
    * @param client for the watches; closed with the operator
    * @param api for all else
-   * @param pulse the one that checks the client's watches
    */
-  public Refloat(
-      KubernetesClient client, Api api, Settings settings, Metrics metrics, WatchPulse pulse) {
+  public Refloat(KubernetesClient client, Api api, Settings settings, Metrics metrics) {
     this.client = client;
     this.settings = settings;
     this.metrics = metrics;
-    this.labelled = new LabelledSets(client, api, settings, workers, pulse);
-    this.warnings = new WarningEvents(client, api, settings, workers);
-    this.dispatcher =
-        new Dispatcher(
-            workers,
-            new Pass(
-                api,
-                Instant::now,
-                metrics,
-                settings.selector(),
-                new Calls(new HttpProbes(settings.prometheus())::ask),
-                settings.copyImage(),
-                subject -> workers.add(subject, NextPass.now(Lane.URGENT))),
-            new LabelPass(api, Instant::now, metrics),
-            labelled::has);
-    this.autoscalers = new AutoscalerPoll(api, settings, workers, dispatcher::withoutReplicas);
-    WatchEntry.register(client);
+    this.queue = new PassQueue(settings.workers());
+    this.watches = new ServerWatches(client, api, settings.namespaces().isEmpty());
+    this.cache = new Cache(watches, Instant::now, dispatcher::wake);
+    this.discovery =
+        new Discovery(api, watches, settings.namespaces(), Features.ALL, dispatcher::wakeIfUnowned);
+    watches.tell(cache);
+    watches.tell(discovery);
+    this.pass =
+        new Pass(
+            api,
+            Instant::now,
+            metrics,
+            new Calls(new HttpProbes(settings.prometheus())::ask),
+            settings.copyImage(),
+            cache,
+            new Pass.Scheduling(settings.selector(), dispatcher::wake, queue::busy));
+    this.labelPass = new LabelPass(api, Instant::now, metrics, cache, settings.selector());
+    this.autoscalers =
+        new AutoscalerPoll(api, settings, dispatcher::wake, dispatcher::withoutReplicas);
     this.operator =
         new Operator(
             service -> {
-              // A reconciler only puts its workload on the agenda, so one thread serves all.
               service
                   .withKubernetesClient(client)
                   .withCloseClientOnStop(false)
                   .withResourceCloner(new Uncopied())
-                  .withExecutorService(Executors.newSingleThreadExecutor())
+                  .withExecutorService(queue)
+                  .withMetrics(new Priorities())
                   .withReconciliationTerminationTimeout(Duration.ofSeconds(2));
               settings
                   .lease()
@@ -106,40 +109,48 @@ public final class Refloat implements AutoCloseable {
    */
   private void register(String namespace) {
     operator.register(
-        new WorkloadReconciler.OfStatefulSets(dispatcher),
-        sets -> configureWorkloads(configure(sets, "statefulsets", namespace)));
+        new WorkloadReconciler.OfStatefulSets(dispatcher, cache),
+        sets -> configure(sets, "statefulsets", namespace));
     operator.register(
-        new WorkloadReconciler.OfDeployments(dispatcher),
-        deployments -> configureWorkloads(configure(deployments, "deployments", namespace)));
-    operator.register(
-        new RecordReconciler(workers),
-        records ->
-            configure(records, "records", namespace)
-                .withLabelSelector(Keys.RECORD)
-                .withItemStore(RecordReconciler.store())
-                .withReconciliationMaxInterval(RECORD_RESYNC));
+        new WorkloadReconciler.OfDeployments(dispatcher, cache),
+        deployments -> configure(deployments, "deployments", namespace));
   }
 
-  private <R extends CustomResource<JsonNode, JsonNode>> void configureWorkloads(
-      ControllerConfigurationOverrider<R> controller) {
-    controller
-        .withItemStore(WatchEntry.store())
-        .withReconciliationMaxInterval(null)
-        .withDefaultFilters(false)
-        .withOnUpdateFilter(WorkloadReconciler::worthAPass);
-    settings.selector().ifPresent(controller::withLabelSelector);
-  }
-
-  private static <R extends HasMetadata> ControllerConfigurationOverrider<R> configure(
+  private <R extends CustomResource<JsonNode, JsonNode>> void configure(
       ControllerConfigurationOverrider<R> controller, String name, String namespace) {
-    return (namespace.isEmpty()
+    (namespace.isEmpty()
             ? controller.watchingAllNamespaces()
             : controller.settingNamespace(namespace))
         .withName(name + "-" + namespace)
-        .withInformerListLimit(PAGE);
+        .withInformerListLimit(PAGE)
+        .withItemStore(WatchEntry.store())
+        .withReconciliationMaxInterval(null)
+        .withDefaultFilters(false)
+        .withOnUpdateFilter(WorkloadReconciler::worthAPass)
+        // By default the SDK gives up after five retries.
+        .withRetry(
+            new GenericRetry()
+                .withoutMaxAttempts()
+                .setInitialInterval(UnownedPasses.FIRST_RETRY.toMillis())
+                .setIntervalMultiplier(2)
+                .setMaxInterval(UnownedPasses.LONGEST_RETRY.toMillis()));
+    settings.selector().ifPresent(controller::withLabelSelector);
   }
 
-  /** Returns once the watches are established. */
+  private Optional<Duration> pass(Subject subject) {
+    Optional<Duration> next = pass.visit(subject);
+    if (next.isEmpty() && discovery.asksForRecovery(subject)) {
+      next = labelPass.run(subject);
+    } else {
+      labelPass.forget(subject);
+    }
+    if (next.isEmpty()) {
+      cache.forget(subject);
+    }
+    return next;
+  }
+
+  /** Returns once the watches on the resources are established. */
   public void start() {
     operator.start();
     if (settings.lease().isEmpty()) {
@@ -150,20 +161,19 @@ public final class Refloat implements AutoCloseable {
 
   private void lead() {
     metrics.leading(true);
-    workers.start(settings.workers(), dispatcher::visit);
-    labelled.start();
-    warnings.start();
+    dispatcher.lead();
+    discovery.start();
     autoscalers.start();
   }
 
   /** For when the server has too much to do. */
   public void slowDown(Duration pause) {
-    workers.slowDown(pause);
+    queue.slowDown(pause);
   }
 
   /** What only a restart cures. The watches have their own check. */
   public Optional<String> whyDead() {
-    return workers.problem(LONGEST_PASS);
+    return dispatcher.problem(LONGEST_PASS);
   }
 
   /** A standby is ready too: it can take over at once. */
@@ -177,13 +187,27 @@ public final class Refloat implements AutoCloseable {
   public void close() {
     closed = true;
     running = false;
-    workers.close();
-    labelled.close();
-    warnings.close();
+    discovery.close();
     autoscalers.close();
+    dispatcher.close();
     operator.stop();
+    watches.close();
     settings.lease().ifPresent(lease -> Leadership.release(client, lease));
     client.close();
+  }
+
+  /** The SDK's hook for metrics is the only place where it says whose pass it is about to queue. */
+  private final class Priorities implements io.javaoperatorsdk.operator.api.monitoring.Metrics {
+    @Override
+    public void reconciliationSubmitted(
+        HasMetadata resource, @Nullable RetryInfo retry, Map<String, Object> metadata) {
+      Subject subject =
+          Subject.of(
+              resource instanceof ManagedStatefulSet ? Kind.STATEFUL_SET : Kind.DEPLOYMENT,
+              resource);
+      WatchEntry entry = WatchEntry.of((CustomResource<?, ?>) resource);
+      PassQueue.announce(Priority.of(entry.reason(), entry.observed(), cache.hadPass(subject)));
+    }
   }
 
   /** No reconciler changes what it is given, and a copy would lose its {@link WatchEntry}. */

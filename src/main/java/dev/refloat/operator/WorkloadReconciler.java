@@ -1,75 +1,73 @@
 package dev.refloat.operator;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.ManagedDeployment;
 import dev.refloat.api.ManagedStatefulSet;
+import dev.refloat.kube.ApiException;
+import dev.refloat.operator.watch.Cache;
 import io.fabric8.kubernetes.client.CustomResource;
-import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.Event;
 import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.AbstractEventSource;
 import io.javaoperatorsdk.operator.processing.event.source.EventSource;
-import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import io.javaoperatorsdk.operator.processing.event.source.ResourceEventAware;
 import java.util.List;
 import java.util.Set;
 
-/** Asks for a pass when a resource or its child changes. The watches only say when to look. */
-abstract class WorkloadReconciler<
-        R extends CustomResource<JsonNode, JsonNode>, C extends CustomResource<JsonNode, JsonNode>>
+/**
+ * Runs a resource's passes. The SDK calls it after an edit, when the cache has news for the
+ * resource, and when a timer or a retry is due.
+ */
+abstract class WorkloadReconciler<R extends CustomResource<JsonNode, JsonNode>>
     implements Reconciler<R> {
   private final Kind kind;
-  private final Class<C> childType;
   private final Dispatcher dispatcher;
+  private final Cache cache;
 
   // The SDK reads the resource type off the class.
-  static final class OfStatefulSets
-      extends WorkloadReconciler<ManagedStatefulSet, WatchEntry.StatefulSet> {
-    OfStatefulSets(Dispatcher dispatcher) {
-      super(Kind.STATEFUL_SET, WatchEntry.StatefulSet.class, dispatcher);
+  static final class OfStatefulSets extends WorkloadReconciler<ManagedStatefulSet> {
+    OfStatefulSets(Dispatcher dispatcher, Cache cache) {
+      super(Kind.STATEFUL_SET, dispatcher, cache);
     }
   }
 
-  static final class OfDeployments
-      extends WorkloadReconciler<ManagedDeployment, WatchEntry.Deployment> {
-    OfDeployments(Dispatcher dispatcher) {
-      super(Kind.DEPLOYMENT, WatchEntry.Deployment.class, dispatcher);
+  static final class OfDeployments extends WorkloadReconciler<ManagedDeployment> {
+    OfDeployments(Dispatcher dispatcher, Cache cache) {
+      super(Kind.DEPLOYMENT, dispatcher, cache);
     }
   }
 
-  private WorkloadReconciler(Kind kind, Class<C> childType, Dispatcher dispatcher) {
+  private WorkloadReconciler(Kind kind, Dispatcher dispatcher, Cache cache) {
     this.kind = kind;
-    this.childType = childType;
     this.dispatcher = dispatcher;
+    this.cache = cache;
+  }
+
+  /** The pass writes status itself, bound to the resource's UID. */
+  @Override
+  public UpdateControl<R> reconcile(R resource, Context<R> context) {
+    UpdateControl<R> control = UpdateControl.noUpdate();
+    return dispatcher.run(Subject.of(kind, resource)).map(control::rescheduleAfter).orElse(control);
   }
 
   @Override
-  public UpdateControl<R> reconcile(R resource, Context<R> context) {
-    dispatcher.changed(
-        Subject.of(kind, resource),
-        WatchEntry.of(resource),
-        context.getSecondaryResource(childType).map(WatchEntry::of));
-    return UpdateControl.noUpdate();
+  public ErrorStatusUpdateControl<R> updateErrorStatus(
+      R resource, Context<R> context, Exception failure) {
+    ErrorStatusUpdateControl<R> control = ErrorStatusUpdateControl.noStatusUpdate();
+    return failure instanceof ApiException server && !server.retryAfter().isZero()
+        ? control.rescheduleAfter(server.retryAfter())
+        : control;
   }
 
   @Override
   public List<EventSource<?, R>> prepareEventSources(EventSourceContext<R> context) {
-    // By name and label: under Orphan a child has no owner reference to follow.
-    InformerEventSourceConfiguration<C> children =
-        InformerEventSourceConfiguration.from(childType, context.getPrimaryResourceClass())
-            .withNamespacesInheritedFromController()
-            .withLabelSelector(Keys.MANAGED + "=true")
-            .withItemStore(WatchEntry.store())
-            .withInformerListLimit(Refloat.PAGE)
-            .withPrimaryToSecondaryMapper((R resource) -> Set.of(ResourceID.fromResource(resource)))
-            .withSecondaryToPrimaryMapper(child -> Set.of(ResourceID.fromResource(child)))
-            .build();
-    return List.of(
-        new ChildEvents(children, context),
-        new Deletions<>(gone -> dispatcher.gone(Subject.of(kind, gone))));
+    return List.of(new WakeUps());
   }
 
   /** Everything but a change of status, which is Refloat's own doing. */
@@ -78,32 +76,38 @@ abstract class WorkloadReconciler<
     return WatchEntry.of(after).inputs() != WatchEntry.of(before).inputs();
   }
 
-  /** The SDK tells of a child only if it has a resource, but a closed one needs a pass without. */
-  private final class ChildEvents extends InformerEventSource<C, R> {
-    private final EventSourceContext<R> context;
-
-    ChildEvents(InformerEventSourceConfiguration<C> children, EventSourceContext<R> context) {
-      super(children, context);
-      this.context = context;
+  /**
+   * Tells the cache of each change to a resource before the SDK starts a pass for it, and tells the
+   * SDK of the cache's news.
+   */
+  private final class WakeUps extends AbstractEventSource<Void, R>
+      implements ResourceEventAware<R> {
+    WakeUps() {
+      super(Void.class, "cache");
     }
 
     @Override
-    public void onAdd(C child) {
-      super.onAdd(child);
-      tellIfLeftClosed(child);
+    public void onResourceCreated(R resource) {
+      Subject subject = Subject.of(kind, resource);
+      Event event = new Event(ResourceID.fromResource(resource));
+      cache.touched(subject, Long.parseLong(resource.getMetadata().getResourceVersion()));
+      dispatcher.saw(subject, WatchEntry.of(resource), () -> getEventHandler().handleEvent(event));
     }
 
     @Override
-    public void onUpdate(C before, C child) {
-      super.onUpdate(before, child);
-      tellIfLeftClosed(child);
+    public void onResourceUpdated(R after, R before) {
+      onResourceCreated(after);
     }
 
-    private void tellIfLeftClosed(C child) {
-      if (WatchEntry.of(child).closedWithoutOwner()
-          && !context.getPrimaryCache().contains(ResourceID.fromResource(child))) {
-        dispatcher.leftClosed(Subject.of(kind, child));
-      }
+    @Override
+    public void onResourceDeleted(R resource) {
+      cache.removed(Subject.of(kind, resource));
+      dispatcher.gone(Subject.of(kind, resource));
+    }
+
+    @Override
+    public Set<Void> getSecondaryResources(R resource) {
+      return Set.of();
     }
   }
 }

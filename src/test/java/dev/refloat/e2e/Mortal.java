@@ -11,6 +11,7 @@ import dev.refloat.kube.Request;
 import dev.refloat.operator.Pass;
 import dev.refloat.operator.execute.Calls;
 import dev.refloat.operator.report.Metrics;
+import dev.refloat.operator.watch.Cache;
 import dev.refloat.task.http.HttpProbes;
 import java.time.Duration;
 import java.time.Instant;
@@ -58,7 +59,9 @@ public final class Mortal {
               Instant::now,
               metrics,
               new Calls(new HttpProbes(Optional.empty())::ask),
-              image)
+              image,
+              Cache.none(),
+              Pass.Scheduling.ALONE)
           .run(Kind.STATEFUL_SET, stage.namespace(), name);
     } catch (ApiException killed) {
       assertThat(killed.outdated() || !write.isEmpty()).as(killed.words()).isTrue();

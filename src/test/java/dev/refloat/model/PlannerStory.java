@@ -66,6 +66,9 @@ public final class PlannerStory {
       world.tearReads(seed);
     }
 
+    if (seed % 3 != 0) {
+      world.watches.lagByChance(seed);
+    }
     for (Move move : story) {
       play(world, move);
       assertThat(world.collector.collected)
@@ -74,6 +77,7 @@ public final class PlannerStory {
       assertThat(world.neighbour.taken).as("taken by a neighbour after %s", move).isEmpty();
       Conditions.check(world.workload().status());
     }
+    world.watches.heal();
     world.edit(
         spec ->
             spec.suspended(false)
@@ -92,7 +96,7 @@ public final class PlannerStory {
         .filter(budget -> budget.path("spec").has("minAvailable"))
         .forEach(world.store::remove);
 
-    assertThat(world.settle()).as("rule 8: %s", world.workload().status()).isTrue();
+    assertThat(world.settle()).as("a good spec arrives: %s", world.workload().status()).isTrue();
     assertThat(world.collector.collected).isEmpty();
     assertThat(world.store.all(ApiType.REVISION))
         .noneMatch(revision -> Meta.of(revision).name().endsWith(".refloat"));
@@ -107,7 +111,9 @@ public final class PlannerStory {
     assertThat(world.gate()).isEqualTo(world.workload().options().gated() ? "2147483647" : "Open");
     assertThat(world.neighbour.taken).isEmpty();
     String before = world.store.all().toString() + world.events;
-    assertThat(world.pass().store.all().toString() + world.events).as("rule 9").isEqualTo(before);
+    assertThat(world.pass().store.all().toString() + world.events)
+        .as("what a pass at rest has written")
+        .isEqualTo(before);
     return world;
   }
 

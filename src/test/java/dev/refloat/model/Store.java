@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.cluster.Cluster;
@@ -14,6 +13,7 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
+import dev.refloat.workload.render.Selector;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -27,6 +27,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A model of the API server for one namespace: versions, preconditions, dry runs and finalizers. It
@@ -105,6 +106,19 @@ public final class Store implements Api {
 
   private final NavigableMap<String, ObjectNode> objects = new TreeMap<>();
   private int versions;
+
+  /** Hears of each change. */
+  interface Watcher {
+    void changed(String path, JsonNode object, boolean deleted);
+  }
+
+  Watcher watcher = (path, object, deleted) -> {};
+
+  /** The nodes that were asked for while the model has none of its own, as they were last told. */
+  private final Map<String, ObjectNode> impliedNodes = new TreeMap<>();
+
+  /** Counts their changes, which are no part of {@link #changes}. */
+  private int nodeVersions;
 
   @Override
   public JsonNode send(Request request) {
@@ -209,25 +223,16 @@ public final class Store implements Api {
     String path = request.path();
     String last = path.substring(path.lastIndexOf('/') + 1);
     if (path.equals(ApiType.NODE.in(""))) {
-      return Json.object().set("items", Json.array(nodes()));
+      return list(nodes().stream().filter(selectedBy(request)));
     }
     if (path.equals(ApiType.VOLUME.in(""))) {
-      return Json.object().set("items", Json.array(volumes()));
+      return list(volumes().stream());
     }
     if (path.equals(ApiType.STORAGE_CLASS.in(""))) {
       return Volumes.CLASSES;
     }
     if (path.startsWith("/api/v1/nodes/") && !hasNodes) {
-      ObjectNode node = Json.object();
-      node.putObject("metadata").put("name", last);
-      if (zones.containsKey(last)) {
-        node.withObject("/metadata/labels").put("zone", zones.get(last));
-      }
-      node.withArray("/status/conditions")
-          .addObject()
-          .put("type", "Ready")
-          .put("status", lostNodes.contains(last) ? "Unknown" : "True");
-      return node;
+      return impliedNode(last);
     }
     if (path.equals(ApiType.NAMESPACE.at("", NAMESPACE))) {
       if (namespaceForbidden) {
@@ -242,23 +247,50 @@ public final class Store implements Api {
     if (!path.endsWith("/" + NAMESPACE + "/" + last)) {
       return Optional.ofNullable(objects.get(path)).orElseThrow(() -> NOT_FOUND);
     }
-    return Json.object()
-        .set("items", Json.array(under(path).stream().filter(selectedBy(request)).toList()));
+    return list(under(path).stream().filter(selectedBy(request)));
+  }
+
+  private JsonNode list(Stream<ObjectNode> items) {
+    ObjectNode list = Json.object().set("items", Json.array(items.toList()));
+    list.putObject("metadata").put("resourceVersion", "" + versions);
+    return list;
+  }
+
+  private ObjectNode impliedNode(String name) {
+    ObjectNode node = Json.object();
+    ObjectNode meta = node.putObject("metadata").put("name", name);
+    if (zones.containsKey(name)) {
+      meta.putObject("labels").put("zone", zones.get(name));
+    }
+    node.withArray("/status/conditions")
+        .addObject()
+        .put("type", "Ready")
+        .put("status", lostNodes.contains(name) ? "Unknown" : "True");
+    ObjectNode last = impliedNodes.get(name);
+    meta.set("resourceVersion", last == null ? null : last.at("/metadata/resourceVersion"));
+    if (!node.equals(last)) {
+      meta.put("resourceVersion", "" + ++nodeVersions);
+      impliedNodes.put(name, node);
+      watcher.changed(ApiType.NODE.at("", name), node, false);
+    }
+    return node;
+  }
+
+  /**
+   * Tests change those nodes through {@link #lostNodes} and {@link #zones}, of which no watch hears
+   * by itself.
+   */
+  void announceNodes() {
+    List.copyOf(impliedNodes.keySet()).forEach(this::impliedNode);
   }
 
   private static Predicate<JsonNode> selectedBy(Request list) {
-    String labels = list.query().getOrDefault("labelSelector", "");
+    Predicate<Map<String, String>> labels =
+        Selector.matcherOf(list.query().getOrDefault("labelSelector", ""));
     String fields = list.query().getOrDefault("fieldSelector", "");
-    String key = labels.split("=", -1)[0];
-    if (List.of(Keys.HELPER_OF, "refloat.dev/copy-for", Keys.RETIRED_FROM).contains(key)) {
-      return object -> labelsOf(object).has(key);
-    }
-    if (labels.startsWith(Keys.RECORD)) {
-      return object -> labelsOf(object).path(Keys.RECORD).asText().equals(Kind.STATEFUL_SET.name());
-    }
     return object ->
         (fields.isEmpty() || fields.equals("metadata.name=" + Fields.name(object)))
-            && (labels.isEmpty() || labelsOf(object).path("app").asText().equals("db"));
+            && labels.test(Json.strings(labelsOf(object)));
   }
 
   private static JsonNode labelsOf(JsonNode object) {
@@ -378,12 +410,16 @@ public final class Store implements Api {
     } else if (!object.path("spec").equals(before.path("spec"))) {
       meta.put("generation", meta.path("generation").asInt() + 1);
     }
-    objects.put(path, object);
-    if (path.contains("/controllerrevisions/")
-        && Fields.deleting(object)
-        && meta.path("finalizers").isEmpty()) {
+    boolean gone =
+        path.contains("/controllerrevisions/")
+            && Fields.deleting(object)
+            && meta.path("finalizers").isEmpty();
+    if (gone) {
       objects.remove(path);
+    } else {
+      objects.put(path, object);
     }
+    watcher.changed(path, object, gone);
     return object;
   }
 
@@ -399,7 +435,12 @@ public final class Store implements Api {
   }
 
   public void remove(JsonNode object) {
-    versions += objects.remove(Cluster.path(object)) == null ? 0 : 1;
+    ObjectNode last = objects.remove(Cluster.path(object));
+    if (last != null) {
+      ObjectNode gone = last.deepCopy();
+      gone.withObjectProperty("metadata").put("resourceVersion", "" + ++versions);
+      watcher.changed(Cluster.path(object), gone, true);
+    }
   }
 
   /** In place of all that it has, with their UIDs and versions. */

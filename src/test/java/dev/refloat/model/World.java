@@ -54,6 +54,7 @@ public final class World {
   public final Application app = new Application(store);
   final Nodes nodes = new Nodes(store);
   public final Volumes volumes = new Volumes(store);
+  public final ModelWatches watches = new ModelWatches(store);
   public final List<String> writes = new ArrayList<>();
   public final List<String> events = new ArrayList<>();
 
@@ -321,8 +322,10 @@ public final class World {
   public void passDyingAt(int request) {
     requestsLeft = request;
     endings.newCrashes.clear();
+    watches.deliver();
     boolean wholeLook =
-        store.get(Store.RESOURCE, "db").isPresent()
+        watches.caughtUp()
+            && store.get(Store.RESOURCE, "db").isPresent()
             && store
                 .get(Store.SET, "db")
                 .filter(
@@ -334,7 +337,14 @@ public final class World {
     int before = writes.size();
     try {
       Optional<Duration> again =
-          new Pass(this::send, () -> store.now, METRICS, calls, copyImage)
+          new Pass(
+                  this::send,
+                  () -> store.now,
+                  METRICS,
+                  calls,
+                  copyImage,
+                  watches.cache(),
+                  Pass.Scheduling.ALONE)
               .run(Kind.STATEFUL_SET, Store.NAMESPACE, "db");
       boolean waits =
           again.filter(delay -> delay.compareTo(Duration.ofSeconds(1)) < 0).isEmpty()
@@ -346,6 +356,9 @@ public final class World {
     } catch (ApiException e) {
       assertThat(e.code()).as(e.words()).isEqualTo(ApiException.NO_ANSWER);
       calls = new Calls(app::ask);
+      if (requestsLeft <= 0) {
+        watches.restart();
+      }
     }
   }
 
@@ -365,6 +378,7 @@ public final class World {
     if (overtaken.test(request)) {
       catchUp();
     }
+    watches.deliver();
     boolean dies = --requestsLeft <= 0;
     if (dies && (requestsLeft < 0 || chance.nextBoolean())) {
       throw new ApiException(ApiException.NO_ANSWER, "", "never sent");
@@ -416,7 +430,9 @@ public final class World {
    */
   public World rounds(int count) {
     int changes = -1;
-    for (int round = 0; round < count && changes != store.changes() + app.answers; round++) {
+    for (int round = 0;
+        round < count && (changes != store.changes() + app.answers || !watches.caughtUp());
+        round++) {
       changes = store.changes() + app.answers;
       pass();
       controller.sync();

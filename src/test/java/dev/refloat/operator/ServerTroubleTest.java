@@ -37,7 +37,6 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -145,16 +144,10 @@ class ServerTroubleTest {
         .andReturn(429, "busy")
         .withHeader("Retry-After", "7")
         .always();
-    Dispatcher dispatcher =
-        new Dispatcher(
-            new Workers(),
-            pass,
-            new LabelPass(new HttpApi(client), Instant::now, metrics),
-            any -> false);
-
-    assertThat(dispatcher.visit(new Subject(Kind.DEPLOYMENT, "test", "web")))
-        .map(NextPass::delay)
-        .contains(Duration.ofSeconds(7));
+    assertThatThrownBy(this::run)
+        .isInstanceOfSatisfying(
+            ApiException.class,
+            busy -> assertThat(busy.retryAfter()).isEqualTo(Duration.ofSeconds(7)));
     assertThat(sent).allMatch(request -> request.method().equals("GET"));
   }
 
@@ -275,29 +268,6 @@ class ServerTroubleTest {
 
     assertThat(reported().reason()).isEqualTo("Retrying");
     assertThat(reported().message()).contains("it was changed");
-  }
-
-  @Test
-  void eachRetryWaitsLongerUpToTenSeconds() {
-    server.expect().get().withPath(CHILD).andReturn(409, "{\"reason\": \"Conflict\"}").always();
-    Dispatcher dispatcher =
-        new Dispatcher(
-            new Workers(),
-            pass,
-            new LabelPass(new HttpApi(client), Instant::now, metrics),
-            any -> false);
-
-    List<Duration> delays =
-        Stream.generate(
-                () ->
-                    dispatcher
-                        .visit(new Subject(Kind.DEPLOYMENT, "test", "web"))
-                        .orElseThrow()
-                        .delay())
-            .limit(16)
-            .toList();
-
-    assertThat(delays).isSorted().endsWith(Duration.ofSeconds(10), Duration.ofSeconds(10));
   }
 
   @Test

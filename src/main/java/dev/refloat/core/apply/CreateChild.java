@@ -10,7 +10,6 @@ import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.Assessment;
 import dev.refloat.core.ChildNotes;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.Phase;
 import dev.refloat.core.RolloutContext;
@@ -64,12 +63,10 @@ public final class CreateChild implements Phase {
     }
     Child child =
         RolloutDriver.of(context).guardCreation(context, fresh, orphans(snapshot).toList());
-    // Any other new child takes its count and template from the pods and revisions that it finds.
     boolean alone = replicas == 0 && snapshot.pods().isEmpty() && snapshot.history().isEmpty();
     Admission admission = new Admission(context);
     Action.DryRun dryRun = Writes.tryCreate(child);
-    Action.Write create =
-        new Action.CreateChild(child, alone ? Freshness.CACHED_NO_EVENTS : Freshness.FRESH);
+    Action.Write create = new Action.CreateChild(child);
     // With no pod to take over, a create that is refused is as harmless as its dry run. After any
     // refusal that is made all the same, since its words count, and admission may mend the pod.
     boolean direct =

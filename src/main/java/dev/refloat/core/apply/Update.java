@@ -7,7 +7,6 @@ import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.ChildNotes;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Writes;
@@ -76,23 +75,7 @@ public record Update(RolloutContext context, Child child, Manifest manifest) {
   }
 
   private Outcome write() {
-    Child updated = updated();
-    boolean gateDecides =
-        child instanceof StatefulSet live
-            && (child.replicas() > 0 || child.count("replicas") > 0)
-            && startsRollout(live, (StatefulSet) updated);
-    return new Act(
-        new Action.UpdateChild(
-            updated, false, gateDecides ? Freshness.BY_NAME : Freshness.CACHED_NO_EVENTS),
-        context.applying(),
-        event());
-  }
-
-  /** Whether the controller may take a pod for this update that it would not have taken before. */
-  private static boolean startsRollout(StatefulSet live, StatefulSet updated) {
-    boolean mayHaveSurplus = !live.observed() || live.count("replicas") > live.replicas();
-    return updated.reachesOtherPodsThan(live)
-        || (updated.replicas() > live.replicas() && mayHaveSurplus);
+    return new Act(new Action.UpdateChild(updated(), false), context.applying(), event());
   }
 
   private Notice event() {

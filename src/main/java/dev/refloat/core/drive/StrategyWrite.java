@@ -7,7 +7,6 @@ import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.Ask;
 import dev.refloat.core.Assessment;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Writes;
@@ -85,10 +84,7 @@ public record StrategyWrite(Rollout rollout, Function<Assessment, Outcome> whenR
                       + ". Allow that write; Refloat keeps trying.")));
     }
     return rollout.act(
-        new Action.UpdateChild(
-            changed,
-            context().desired().drift(rollout.child()).template(),
-            changed.closed() ? Freshness.BY_NAME : Freshness.FRESH),
+        new Action.UpdateChild(changed, context().desired().drift(rollout.child()).template()),
         context().applying(),
         events);
   }

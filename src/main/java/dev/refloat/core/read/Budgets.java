@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.Snapshot;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
@@ -21,11 +20,11 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 
 /** Reads the disruption budgets over a StatefulSet's pods, and who else they cover. */
-record Budgets(Api api, Freshness freshness, Snapshot owners, List<Pod> pods) {
+record Budgets(Api api, Snapshot owners, List<Pod> pods) {
 
   List<Budget> read(boolean withNeighbours) {
-    return lists(Freshness.FRESH)
-        .of(ApiType.BUDGET, "")
+    return new Lists(api, owners.namespace())
+        .ofFew(ApiType.BUDGET, "")
         .flatMap(object -> Budget.of(object).stream())
         .filter(budget -> pods.stream().anyMatch(budget::covers))
         .map(budget -> withNeighbours ? budget.with(neighbours(budget)) : budget)
@@ -39,8 +38,8 @@ record Budgets(Api api, Freshness freshness, Snapshot owners, List<Pod> pods) {
     if (allRead && pods.stream().filter(budget::covers).noneMatch(foreign)) {
       return Budget.Neighbours.NONE;
     }
-    // The server holds an eviction to the budget as it is now, but its count of pods may lag.
-    Lists lists = lists(Freshness.BY_NAME);
+
+    Lists lists = new Lists(api, owners.namespace());
     Map<String, Integer> scales = scales(lists, budget);
     int wanted = scales.values().stream().mapToInt(Integer::intValue).sum();
     int healthy = 0;
@@ -78,7 +77,7 @@ record Budgets(Api api, Freshness freshness, Snapshot owners, List<Pod> pods) {
         };
     lists.of(ApiType.REPLICA_SET, "").forEach(set -> count.accept(set, set));
     lists
-        .of(ApiType.REVISION, Keys.RECORD + "=" + Kind.STATEFUL_SET)
+        .ofFew(ApiType.REVISION, Keys.RECORD + "=" + Kind.STATEFUL_SET)
         .forEach(
             record ->
                 RecreateRecord.ifReadable(record)
@@ -90,9 +89,5 @@ record Budgets(Api api, Freshness freshness, Snapshot owners, List<Pod> pods) {
         .filter(set -> sets.add(Meta.of(set).name()))
         .forEach(set -> count.accept(set, set));
     return scales;
-  }
-
-  private Lists lists(Freshness afreshFrom) {
-    return new Lists(api, owners.namespace(), !freshness.atLeast(afreshFrom));
   }
 }

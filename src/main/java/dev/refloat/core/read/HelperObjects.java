@@ -18,7 +18,7 @@ record HelperObjects(Lists lists, Symptoms symptoms, Workload workload) {
     String selector = Keys.HELPER_OF + "=" + HelperOwner.of(workload).label();
     return new Helpers(
         lists
-            .of(ApiType.POD, selector)
+            .ofFew(ApiType.POD, selector)
             // A ReplicaSet leaves evicted pods lying about.
             .filter(
                 pod ->
@@ -28,7 +28,7 @@ record HelperObjects(Lists lists, Symptoms symptoms, Workload workload) {
             .map(this::explained)
             .toList(),
         workload.kind() == Kind.DEPLOYMENT
-            ? lists.of(ApiType.REPLICA_SET, selector).map(Revision::of).toList()
+            ? lists.ofFew(ApiType.REPLICA_SET, selector).map(Revision::of).toList()
             : List.of());
   }
 

@@ -5,7 +5,6 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
 import dev.refloat.core.FeatureList;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.Snapshot;
 import dev.refloat.json.BoundedTree;
 import dev.refloat.kube.Api;
@@ -16,7 +15,7 @@ import dev.refloat.workload.RecreateRecord;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Reads one workload's objects. The operator's own caches are never asked. */
+/** Reads one workload's objects. */
 public final class Observer {
   private final Api api;
   private final FeatureList features;
@@ -114,13 +113,9 @@ public final class Observer {
     return true;
   }
 
-  /** With all that the owners own, as it is now. */
+  /** With all that the owners own. */
   public Snapshot complete(Snapshot owners) {
-    return read(owners, Freshness.FRESH);
-  }
-
-  public Snapshot read(Snapshot owners, Freshness freshness) {
-    return new OwnedObjects(api, owners, freshness, mustSee, features).read();
+    return new OwnedObjects(api, owners, mustSee, features).read();
   }
 
   /** For a resource that is given, and need not be stored as it is. */

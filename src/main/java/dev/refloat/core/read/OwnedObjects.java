@@ -3,11 +3,9 @@ package dev.refloat.core.read;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
-import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
 import dev.refloat.core.ClusterFacts;
 import dev.refloat.core.FeatureList;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.Snapshot;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
@@ -36,8 +34,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /** Reads what a workload's selectors match, and what explains its state. */
-record OwnedObjects(
-    Api api, Snapshot owners, Freshness freshness, boolean mustSee, FeatureList features) {
+record OwnedObjects(Api api, Snapshot owners, boolean mustSee, FeatureList features) {
 
   Snapshot read() {
     Kind kind = owners.kind();
@@ -63,14 +60,12 @@ record OwnedObjects(
             : Set.of();
 
     List<Revision> history =
-        cached() && owners.statefulSet().isPresent()
-            ? List.of()
-            : selected(ApiType.history(kind), queries)
-                .map(Revision::of)
-                .sorted(Comparator.comparing(revision -> revision.meta().name()))
-                .toList();
+        selected(ApiType.history(kind), queries)
+            .map(Revision::of)
+            .sorted(Comparator.comparing(revision -> revision.meta().name()))
+            .toList();
     List<Pod> pods =
-        pods(withOldSelectors(queries, history))
+        selected(ApiType.POD, withOldSelectors(queries, history))
             // A Deployment leaves evicted pods lying about, and counts none of them.
             .filter(pod -> kind == Kind.STATEFUL_SET || !Pod.finished(pod))
             .map(Pod::of)
@@ -78,11 +73,12 @@ record OwnedObjects(
             .sorted(Comparator.comparing(Pod::name))
             .toList();
     List<Pod> mayGo = mayGo(pods);
+    List<Pod> guarded = guarded(pods, mayGo);
     List<Claim> claims =
-        claims(claimQueries, pods, kind == Kind.DEPLOYMENT && mayRoll() ? pods : mayGo);
+        claims(claimQueries, pods, kind == Kind.DEPLOYMENT && mayRoll() ? pods : guarded);
 
     Symptoms symptoms = new Symptoms(api, owners.namespace());
-    ClusterFacts facts = facts(symptoms, pods, mayGo, claims);
+    ClusterFacts facts = facts(symptoms, pods, mayGo, guarded, claims);
     return new Snapshot(
         kind,
         owners.namespace(),
@@ -90,7 +86,7 @@ record OwnedObjects(
         owners.workload(),
         child,
         record,
-        asksEvents() ? symptoms.explain(pods) : pods,
+        symptoms.explain(pods),
         history,
         claims,
         facts);
@@ -136,6 +132,16 @@ record OwnedObjects(
         .toList();
   }
 
+  /**
+   * The pods whose PVCs, nodes and budgets are read. The operator guards those of a set at rest
+   * too, since anybody may restart it.
+   */
+  private List<Pod> guarded(List<Pod> pods, List<Pod> mayGo) {
+    return mustSee && owners.kind() == Kind.STATEFUL_SET && !owners.unmanaged()
+        ? pods.stream().filter(pod -> owners.ordinal(pod.name()).isPresent()).toList()
+        : mayGo;
+  }
+
   /** Whether a Deployment has a new template on its way, or may get one in this pass. */
   private boolean mayRoll() {
     return owners.editPending()
@@ -177,7 +183,7 @@ record OwnedObjects(
             unlisted,
             mayGo.stream()
                 .flatMap(pod -> pod.claims().stream())
-                .filter(name -> freshness == Freshness.BY_NAME || !claims.containsKey(name)))
+                .filter(name -> !claims.containsKey(name)))
         .distinct()
         .toList()
         .forEach(
@@ -188,43 +194,39 @@ record OwnedObjects(
   }
 
   private ClusterFacts facts(
-      Symptoms symptoms, List<Pod> pods, List<Pod> mayGo, List<Claim> claims) {
-    TopologyObjects topology = new TopologyObjects(api, owners, freshness, mustSee, pods, claims);
+      Symptoms symptoms, List<Pod> pods, List<Pod> mayGo, List<Pod> guarded, List<Claim> claims) {
+    TopologyObjects topology = new TopologyObjects(api, owners, mustSee, pods, claims);
     Reading reading = new Reading(api, owners, pods, claims, symptoms, topology);
     features.all(Reads.class).forEach(feature -> feature.read(reading));
     Optional<StatefulSet> set = owners.statefulSet();
     Optional<Deployment> deployment = owners.deployment();
-    Quotas reader = new Quotas(api, freshness, owners);
+    Quotas reader = new Quotas(api, owners);
     List<Quota> quotas = reader.read(pods, mayGo);
     return new ClusterFacts(
-        topology.read(mayGo),
-        set.filter(live -> asksEvents() && live.observed())
-            .flatMap(live -> creationFailure(symptoms, live, pods)),
+        topology.read(guarded),
+        set.filter(Child::observed).flatMap(live -> creationFailure(symptoms, live, pods)),
         deployment.map(live -> exclusiveClaims(symptoms, live)).orElse(List.of()),
         new AutoscalerObjects(api, owners.namespace()).of(owners),
         quotas,
         quotas.isEmpty() ? Map.of() : reader.templatesOf(mayGo),
         owners.kind() == Kind.STATEFUL_SET && !owners.unmanaged() && !pods.isEmpty()
-            ? budgets(pods, !mayGo.isEmpty())
+            ? budgets(pods, !guarded.isEmpty())
             : List.of(),
-        cached() || owners.unmanaged() ? Set.of() : contestedTemplates(),
+        claims.isEmpty() || owners.unmanaged() ? Set.of() : contestedTemplates(),
         owners
             .workload()
             .filter(Workload::hasStages)
             .map(
                 workload ->
-                    new HelperObjects(
-                            new Lists(api, owners.namespace(), cached()), symptoms, workload)
+                    new HelperObjects(new Lists(api, owners.namespace()), symptoms, workload)
                         .read())
             .orElse(Helpers.NONE),
-        cached()
-            ? Optional.empty()
-            : new StorageSupplies(api, owners).read(reading.needsStorageSupply()),
+        new StorageSupplies(api, owners).read(reading.needsStorageSupply()),
         reading.facts());
   }
 
   private List<Budget> budgets(List<Pod> pods, boolean withNeighbours) {
-    Budgets budgets = new Budgets(api, freshness, owners, pods);
+    Budgets budgets = new Budgets(api, owners, pods);
     return mustSee
         ? budgets.read(withNeighbours)
         : Rights.ifAllowed(() -> budgets.read(withNeighbours)).orElse(List.of());
@@ -303,47 +305,16 @@ record OwnedObjects(
     return all;
   }
 
-  private Stream<JsonNode> pods(Set<String> queries) {
-    return freshness == Freshness.BY_NAME
-        ? byName(owners.statefulSet().orElseThrow())
-        : selected(ApiType.POD, queries);
-  }
-
-  /**
-   * The wanted pods afresh, and the next one, which a scale-up may just have made. Leftovers under
-   * other names come from the cache.
-   */
-  private Stream<JsonNode> byName(StatefulSet set) {
-    String selector = set.selector().toString();
-    List<String> names =
-        LongStream.rangeClosed(0, set.replicas())
-            .mapToObj(index -> owners.name() + "-" + (set.firstOrdinal() + index))
-            .toList();
-    return Stream.concat(
-        names.stream()
-            .flatMap(
-                name -> api.findMatching(ApiType.POD, owners.namespace(), name, selector).stream()),
-        list(ApiType.POD, selector).stream().filter(pod -> !names.contains(Meta.of(pod).name())));
-  }
-
-  private boolean cached() {
-    return freshness != Freshness.FRESH;
-  }
-
-  private boolean asksEvents() {
-    return freshness.atLeast(Freshness.CACHED);
-  }
-
   private Stream<JsonNode> selected(ApiType type, Set<String> queries) {
     Set<String> seen = new HashSet<>();
+    Lists lists = new Lists(api, owners.namespace());
+    boolean many =
+        owners
+            .child()
+            .filter(child -> Math.max(child.replicas(), child.count("replicas")) > Api.PAGE)
+            .isPresent();
     return queries.stream()
-        .flatMap(query -> new Lists(api, owners.namespace(), cached()).of(type, query))
+        .flatMap(query -> many ? lists.of(type, query) : lists.ofFew(type, query))
         .filter(object -> seen.add(object.at("/metadata/name").asText()));
-  }
-
-  private List<JsonNode> list(ApiType type, String selector) {
-    return cached()
-        ? api.listCached(type, owners.namespace(), selector)
-        : api.list(type, owners.namespace(), selector);
   }
 }

@@ -3,7 +3,6 @@ package dev.refloat.core.read;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Workload;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.Snapshot;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
@@ -23,7 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads the namespace's quotas, where a change may need room in them. */
-record Quotas(Api api, Freshness freshness, Snapshot owners) {
+record Quotas(Api api, Snapshot owners) {
   private record Replacement(Footprint old, Footprint next) {
     boolean grows() {
       return !next.beyond(old).isEmpty() || !next.hasScopesOf(old);
@@ -42,15 +41,12 @@ record Quotas(Api api, Freshness freshness, Snapshot owners) {
     if (growing.isEmpty() && !changesClaims() && !surges()) {
       return List.of();
     }
-    boolean mayTakePod = !growing.isEmpty() && freshness.atLeast(Freshness.BY_NAME);
+
     List<Quota> quotas =
-        new Lists(api, owners.namespace(), !mayTakePod && freshness != Freshness.FRESH)
-            .of(ApiType.QUOTA, "")
-            .map(Quota::new)
-            .toList();
+        new Lists(api, owners.namespace()).ofFew(ApiType.QUOTA, "").map(Quota::new).toList();
     boolean needsRoom =
         growing.stream().anyMatch(change -> quotas.stream().anyMatch(change::needsRoomIn));
-    return mayTakePod && needsRoom ? recounted(quotas, pods) : quotas;
+    return needsRoom ? recounted(quotas, pods) : quotas;
   }
 
   /** By revision. They tell what a pod was asked to have from what admission gave it. */
@@ -82,7 +78,7 @@ record Quotas(Api api, Freshness freshness, Snapshot owners) {
     List<Quota> counted = new ArrayList<>(quotas);
     Stream.concat(
             own.stream().filter(Pod::stays).map(Pod::footprint),
-            new Lists(api, owners.namespace(), false)
+            new Lists(api, owners.namespace())
                 .of(ApiType.POD, "")
                 .filter(pod -> !Pod.finished(pod) && other.test(Meta.of(pod)))
                 .map(Footprint::of))

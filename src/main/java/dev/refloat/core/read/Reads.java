@@ -9,8 +9,8 @@ public interface Reads extends Feature {
   void read(Reading reading);
 
   /**
-   * Whether any pod of that workload may have to go for this feature. It is then read afresh, with
-   * the PVCs and nodes of all pods.
+   * Whether any pod of that workload may have to go for this feature. The PVCs, nodes and quotas of
+   * all pods are then read.
    */
   default boolean mayTakeAnyPod(Workload workload) {
     return false;

@@ -37,7 +37,7 @@ record StorageSupplies(Api api, Snapshot owners) {
     }
     return new StorageSupply(
         classes.classes(),
-        new Lists(api, "", false)
+        new Lists(api, "")
             .of(ApiType.VOLUME, "")
             .map(Volume::of)
             .filter(Volume::available)

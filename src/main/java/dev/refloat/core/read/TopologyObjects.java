@@ -1,7 +1,6 @@
 package dev.refloat.core.read;
 
 import dev.refloat.api.Kind;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.Snapshot;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
@@ -27,12 +26,11 @@ public final class TopologyObjects {
   /** Trouble on a node further down the line is seen when its pod's turn comes nearer. */
   private static final int NEXT_TO_GO = 20;
 
-  private static final int NEXT_TO_GO_WHILE_WAITING = 2;
   private static final int MOST_UNSCHEDULED = 3;
 
   private final Api api;
   private final Snapshot owners;
-  private final Freshness freshness;
+
   private final boolean mustSee;
   private final List<Pod> pods;
   private final List<Claim> claims;
@@ -42,16 +40,11 @@ public final class TopologyObjects {
   /**
    * A user's command can do without the right to read nodes, and passes false for {@code mustSee}.
    */
-  TopologyObjects(
-      Api api,
-      Snapshot owners,
-      Freshness freshness,
-      boolean mustSee,
-      List<Pod> pods,
-      List<Claim> claims) {
+  TopologyObjects(Api api, Snapshot owners, boolean mustSee, List<Pod> pods, List<Claim> claims) {
+
     this.api = api;
     this.owners = owners;
-    this.freshness = freshness;
+
     this.mustSee = mustSee;
     this.pods = pods;
     this.claims = claims;
@@ -94,13 +87,6 @@ public final class TopologyObjects {
             .filter(Pod::ready)
             .sorted(Comparator.comparing(this::upToDate).thenComparing(lowestFirst.reversed()))
             .toList();
-    if (!freshness.atLeast(Freshness.BY_NAME)) {
-      // A node may be cordoned while Kubernetes waits for a slow pod. Fast rollouts are spared
-      // this.
-      return ready.stream()
-          .filter(pod -> freshness == Freshness.CACHED && !pod.claims().isEmpty() && !upToDate(pod))
-          .limit(NEXT_TO_GO_WHILE_WAITING);
-    }
     // An added claim reaches the lowest pod first.
     return Stream.of(
             ready.stream().limit(NEXT_TO_GO),
@@ -120,9 +106,7 @@ public final class TopologyObjects {
 
   private Stream<Pod> unscheduled() {
     return pods.stream()
-        .filter(
-            pod ->
-                freshness.atLeast(Freshness.CACHED) && pod.node().isEmpty() && pod.visiblyBroken())
+        .filter(pod -> pod.node().isEmpty() && pod.visiblyBroken())
         .limit(MOST_UNSCHEDULED);
   }
 

@@ -2,10 +2,8 @@ package dev.refloat.core.status;
 
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
-import dev.refloat.api.Workload;
 import dev.refloat.core.Answer;
 import dev.refloat.core.Assessment;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.FailingPod;
 import dev.refloat.core.rollout.Ordinals;
@@ -44,8 +42,7 @@ public final class Progress {
                                   + words
                                   + "."
                                   + Diagnosis.ADVICE))
-                  .orElse(context.applying()),
-              Freshness.CACHED_NO_EVENTS)
+                  .orElse(context.applying()))
           .keepingTurn(true);
     }
     return (child instanceof StatefulSet set
@@ -54,18 +51,12 @@ public final class Progress {
         .orElseGet(() -> ready(context, child));
   }
 
-  /** The word that new pods are Ready must not come from a cache. */
   private static Assessment ready(RolloutContext context, Child child) {
-    boolean known =
-        child.replicas() == 0
-            || context.snapshot().workload().filter(Workload::isReady).isPresent();
     return Assessment.atRest(
         Reason.RolledOut.saying(
-            context.title() + " is rolled out and available." + leftOld(context, child)),
-        known ? Freshness.CACHED_NO_EVENTS : Freshness.BY_NAME);
+            context.title() + " is rolled out and available." + leftOld(context, child)));
   }
 
-  /** By the child's own count, which is never read from a cache. */
   private static String leftOld(RolloutContext context, Child child) {
     int old = child.replicas() - child.count("updatedReplicas");
     RolloutPolicy policy = RolloutPolicy.of(context, child);
@@ -228,7 +219,6 @@ public final class Progress {
   }
 
   private static Assessment rollingOut(RolloutContext context, String what) {
-    return Assessment.waiting(
-        Reason.RollingOut.saying(context.title() + " " + what + "."), Freshness.CACHED_NO_EVENTS);
+    return Assessment.waiting(Reason.RollingOut.saying(context.title() + " " + what + "."));
   }
 }

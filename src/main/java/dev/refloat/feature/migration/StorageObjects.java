@@ -30,7 +30,10 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Reads a migration's record, claims, volumes and pods. Always afresh. */
+/**
+ * Reads a migration's record, claims, volumes and pods. Once it finds a record, the pass reads all
+ * afresh.
+ */
 record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
   /**
    * Status has {@code storage} before a record is made, but a new resource may find the record of
@@ -93,7 +96,7 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
         pods,
         specs,
         lists()
-            .of(ApiType.CLAIM, Keys.RETIRED_FROM + "=" + label)
+            .ofFew(ApiType.CLAIM, Keys.RETIRED_FROM + "=" + label)
             .map(Meta::of)
             .filter(claim -> !claim.deleting())
             .map(Meta::name)
@@ -157,7 +160,7 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
   }
 
   private Lists lists() {
-    return new Lists(api, owners.namespace(), false);
+    return new Lists(api, owners.namespace());
   }
 
   private Map<String, Claim> claims(Optional<MigrationRecord> record, String label) {

@@ -10,7 +10,6 @@ import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.Ask;
-import dev.refloat.core.Freshness;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
@@ -176,7 +175,7 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
     return RecreateOutcomes.take(
         context,
         record,
-        new Action.CreateChild(child, Freshness.FRESH),
+        new Action.CreateChild(child),
         EventReason.ChildRecreated.saying("Created " + context.title() + " again."));
   }
 
@@ -311,8 +310,7 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
         new Action.CreateChild(
             dryRunShowsIt
                 ? old
-                : old.annotated(Keys.REFUSED, record.plan().wanted() + " " + Text.line(words)),
-            Freshness.FRESH);
+                : old.annotated(Keys.REFUSED, record.plan().wanted() + " " + Text.line(words)));
     String refused = "The replacement of " + context.title() + " was refused: " + words + ".";
     return context.refusal(restore).isPresent()
         ? allRefused(words)

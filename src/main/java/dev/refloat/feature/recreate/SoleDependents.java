@@ -59,7 +59,7 @@ public final class SoleDependents implements Reads {
   }
 
   private static Stream<String> ownedOnlyBy(Api api, Child child, ApiType type) {
-    return new Lists(api, child.meta().namespace(), false)
+    return new Lists(api, child.meta().namespace())
         .of(type, "")
         .map(Meta::of)
         .filter(meta -> !meta.deleting() && meta.ownedBy(child.uid()) && meta.owners().size() == 1)

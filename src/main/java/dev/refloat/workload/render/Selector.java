@@ -13,6 +13,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
@@ -23,6 +25,9 @@ public record Selector(JsonNode node) {
           "([a-z0-9]([-a-z0-9.]{0,251}[a-z0-9])?/)?[A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?");
   private static final Pattern VALUE =
       Pattern.compile("([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?");
+
+  private static final Pattern TERM =
+      Pattern.compile("(!?)([^,=! ]+)(?:=([^,]*)| (in|notin) \\(([^)]*)\\))?");
 
   public static Selector of(Probe.Labels labels) {
     return new Selector(labels.selector());
@@ -70,6 +75,34 @@ public record Selector(JsonNode node) {
 
   public boolean matches(Map<String, String> labels) {
     return requirements().stream().allMatch(requirement -> requirement.holdsFor(labels));
+  }
+
+  /** Whether it could match an object that has these labels and any others. */
+  public boolean mayMatch(Map<String, String> labels) {
+    return requirements().stream()
+        .allMatch(
+            requirement -> !labels.containsKey(requirement.key()) || requirement.holdsFor(labels));
+  }
+
+  /** Matches labels as the server does for a query from {@link #toString}. */
+  public static Predicate<Map<String, String>> matcherOf(String query) {
+    List<Requirement> requirements =
+        TERM.matcher(query).results().map(Selector::requirementOf).toList();
+    return labels -> requirements.stream().allMatch(requirement -> requirement.holdsFor(labels));
+  }
+
+  private static Requirement requirementOf(MatchResult term) {
+    String key = term.group(2);
+    if (term.group(3) != null) {
+      return new Requirement(key, "=", Set.of(term.group(3)));
+    }
+    if (term.group(4) == null) {
+      return new Requirement(key, term.group(1).isEmpty() ? "Exists" : "DoesNotExist", Set.of());
+    }
+    return new Requirement(
+        key,
+        term.group(4).equals("in") ? "In" : "NotIn",
+        Set.copyOf(List.of(term.group(5).split(",", -1))));
   }
 
   /** Whether it selects nothing that the other does not. */

@@ -1,4 +1,4 @@
-package dev.refloat.operator.polling;
+package dev.refloat.operator.watch;
 
 import static dev.refloat.fixture.Spec.CRASHING;
 import static dev.refloat.fixture.Spec.GOOD;

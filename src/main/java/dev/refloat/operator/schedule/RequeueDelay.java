@@ -1,16 +1,21 @@
-package dev.refloat.operator.polling;
+package dev.refloat.operator.schedule;
 
 import dev.refloat.api.State;
+import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.Act;
+import dev.refloat.core.Action;
 import dev.refloat.core.Done;
 import dev.refloat.core.Outcome;
+import dev.refloat.core.Pace;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Wait;
+import dev.refloat.workload.Child;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** How soon to look again while waiting: quickly at first, then less often. */
 public final class RequeueDelay {
@@ -20,12 +25,27 @@ public final class RequeueDelay {
   /** Well within the 15 s in which a held change must notice that its cause is gone. */
   private static final Duration SLOWEST_WHILE_STALLED = Duration.ofSeconds(8);
 
+  private static final Duration AT_REST = Duration.ofMinutes(8);
+  private static final Duration QUOTA_CATCHES_UP = Duration.ofSeconds(5);
+
   private RequeueDelay() {}
 
-  /** Empty at rest. The state is the one that status is about to show. */
-  public static Optional<Duration> of(RolloutContext context, Outcome outcome, State state) {
+  /**
+   * Empty at rest.
+   *
+   * @param written the child, if the pass has written it
+   * @param state the one that status is about to show
+   */
+  public static Optional<Duration> of(
+      RolloutContext context, Outcome outcome, Optional<Child> written, State state) {
     if (outcome instanceof Act act) {
-      return act.nextPass();
+      // Kubernetes answers these, and a watch then tells. To look before that would find nothing
+      // new.
+      boolean answered =
+          act.write() instanceof Action.Evict
+              || (context.snapshot().record().isEmpty()
+                  && written.filter(child -> !child.observed()).isPresent());
+      return answered ? Optional.of(Pace.USUAL.delay()) : act.nextPass();
     }
     if (outcome instanceof Wait wait) {
       return wait.assessment()
@@ -33,6 +53,21 @@ public final class RequeueDelay {
           .map(pace -> pace.slowsDown() ? slowed(context, pace.delay(), state) : pace.delay());
     }
     return outcome instanceof Done ? Optional.empty() : Optional.of(AFTER_PERSIST);
+  }
+
+  /** It varies, so that the workloads of a fleet do not all read anew in the same second. */
+  public static Duration atRest() {
+    return AT_REST.plusSeconds(ThreadLocalRandom.current().nextLong(AT_REST.toSeconds() / 2));
+  }
+
+  public static boolean isRest(Duration delay) {
+    return delay.compareTo(AT_REST) >= 0;
+  }
+
+  /** A quota may still count an old pod that has just gone, and its changes wake nobody. */
+  public static Optional<Duration> forNewWarnings(WorkloadStatus before, WorkloadStatus after) {
+    return Optional.of(QUOTA_CATCHES_UP)
+        .filter(any -> !before.warnings().containsAll(after.warnings()));
   }
 
   private static Duration slowed(RolloutContext context, Duration asked, State state) {

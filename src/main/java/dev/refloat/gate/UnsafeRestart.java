@@ -1,0 +1,59 @@
+package dev.refloat.gate;
+
+import dev.refloat.api.Warning;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.status.Reports;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What would go wrong if somebody restarted a set that is at rest, as {@code kubectl rollout
+ * restart} and Reloader do. Kubernetes would begin at once, so an open set must be closed before
+ * that.
+ */
+public final class UnsafeRestart implements Reports {
+  /**
+   * The first lasting objection that the controller of an open set would not heed. Empty while a
+   * rollout is under way, since that has real candidates.
+   */
+  static Optional<Block> of(SetRollout rollout) {
+    RolloutContext context = rollout.context();
+    StatefulSet set = rollout.set();
+    if (!rollout.underWay() || !rollout.policy().rolls() || !rollout.onOldRevision().isEmpty()) {
+      return Optional.empty();
+    }
+    return context.once(
+        UnsafeRestart.class,
+        set,
+        () -> {
+          SetRollout restart =
+              SetRollout.ahead(context, set.opened(), context.snapshot().podsOf(set), pod -> false);
+          return Candidates.of(restart).stream()
+              .filter(candidate -> candidate.cause().takenByController())
+              .flatMap(candidate -> Rules.unheeded(candidate, restart).stream())
+              .findFirst();
+        });
+  }
+
+  @Override
+  public Stream<Warning> warnings(RolloutContext context, Child child) {
+    if (!(child instanceof StatefulSet set) || !set.observed() || context.desired().suspended()) {
+      return Stream.empty();
+    }
+    return of(SetRollout.of(context, set))
+        // A set with spec.rollout is closed anyway, and a pod that is down is in status already.
+        .filter(block -> !context.options().gated() || block.objection().reason().isPresent())
+        .map(
+            block ->
+                Warning.Cause.RestartUnsafe.saying(
+                    "Pod "
+                        + block.candidate().pod().name()
+                        + " of "
+                        + context.title()
+                        + " must not restart now, so Kubernetes is kept from replacing any pod. "
+                        + block.objection().words()))
+        .stream();
+  }
+}

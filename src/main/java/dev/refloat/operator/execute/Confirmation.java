@@ -1,0 +1,182 @@
+package dev.refloat.operator.execute;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.State;
+import dev.refloat.api.Workload;
+import dev.refloat.api.WorkloadStatus;
+import dev.refloat.core.Act;
+import dev.refloat.core.Action;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Snapshot;
+import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiType;
+import dev.refloat.operator.watch.FreshReads;
+import dev.refloat.task.Helper;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/**
+ * What must be read afresh before an outcome is carried out. The cache may be behind by any time,
+ * so the pass reads these, plans again, and goes by what comes out then.
+ *
+ * <p>Whatever is not listed here as needing less is confirmed by reading everything.
+ */
+public final class Confirmation {
+  private final RolloutContext context;
+  private final Snapshot snapshot;
+
+  private Confirmation(RolloutContext context) {
+    this.context = context;
+    this.snapshot = context.snapshot();
+  }
+
+  /**
+   * The order of the reads is part of the safety of a recreate and of a move, so the cache is of no
+   * use to them.
+   */
+  public static boolean alwaysReadsAfresh(Snapshot snapshot) {
+    return snapshot.record().isPresent() || snapshot.facts().ofFeatures().needFreshRead();
+  }
+
+  public static FreshReads ofWrite(RolloutContext context, Act act) {
+    Snapshot snapshot = context.snapshot();
+    if (snapshot.workload().isEmpty() || snapshot.unmanaged()) {
+      return FreshReads.ALL;
+    }
+    Confirmation confirmation = new Confirmation(context);
+    // The status that goes with the write may say that a step or a check is passed.
+    return confirmation
+        .of(act)
+        .and(context.workload().hasStages() ? confirmation.childAndPods() : FreshReads.NONE);
+  }
+
+  /**
+   * For a pass that writes only status. Some of what that says lets a release go on, or tells a
+   * pipeline that it is over.
+   */
+  public static FreshReads ofStatus(RolloutContext context, WorkloadStatus next) {
+    Workload workload = context.workload();
+    WorkloadStatus last = workload.status();
+    boolean hasPods =
+        context.snapshot().replicas().orElse(0) > 0 || !context.snapshot().pods().isEmpty();
+    boolean verdict =
+        Stream.of(State.Ready, State.Stalled)
+            .anyMatch(
+                state ->
+                    holds(next, state)
+                        && (!holds(last, state)
+                            || last.observedGeneration() != next.observedGeneration()));
+    boolean remembers =
+        !Objects.equals(last.tracking().stages(), next.tracking().stages())
+            || !Objects.equals(last.tracking().goodTemplate(), next.tracking().goodTemplate());
+    return hasPods && (verdict || remembers)
+        ? new Confirmation(context).childAndPods()
+        : FreshReads.NONE;
+  }
+
+  private FreshReads of(Act act) {
+    // The resource may have been paused, suspended, changed back or deleted.
+    FreshReads resource = FreshReads.NONE.and(ApiType.resource(snapshot.kind()));
+    if (act.chore()) {
+      return resource;
+    }
+    if (act.write() instanceof Action.CreateChild create) {
+      // Any other new child takes its count and its template from the pods and revisions that it
+      // finds.
+      boolean alone =
+          create.child().replicas() == 0
+              && context.desired().wanted().replicas().isPresent()
+              && snapshot.pods().isEmpty()
+              && snapshot.history().isEmpty();
+      return alone ? resource : FreshReads.ALL;
+    }
+    if (act.write() instanceof Action.UpdateChild update) {
+      return resource.and(ofUpdate(snapshot.child().orElseThrow(), update.child()));
+    }
+    if (act.write() instanceof Action.Evict evict && snapshot.statefulSet().isPresent()) {
+      // The server holds an eviction to the budgets as they are.
+      return resource
+          .and(childAndPods())
+          .and(ApiType.QUOTA)
+          .and(
+              whatHolds(
+                  snapshot.pods().stream()
+                      .filter(pod -> pod.name().equals(evict.pod().name()))
+                      .toList()));
+    }
+    return FreshReads.ALL;
+  }
+
+  /** The child itself is not read, since the update fails if that has changed. */
+  private FreshReads ofUpdate(Child live, Child coming) {
+    // An adoption and a way back rest on the revisions.
+    if (live.meta().annotation(Keys.APPLIED).isEmpty()
+        || (context.desired().goesBack(coming) && !coming.hasTemplateOf(live))) {
+      return FreshReads.ALL;
+    }
+    if (!(live instanceof StatefulSet set && coming instanceof StatefulSet next)) {
+      boolean resumes = !live.spreadsTemplate() && coming.spreadsTemplate();
+      return resumes
+          ? FreshReads.ALL
+          : FreshReads.NONE.and(ApiType.CLAIM, claimsOf(snapshot.pods()));
+    }
+    boolean touchesPods =
+        next.reachesOtherPodsThan(set)
+            || !next.strategy().equals(set.strategy())
+            || next.replicas() != set.replicas();
+    if (!touchesPods || (set.replicas() == 0 && snapshot.pods().isEmpty())) {
+      return FreshReads.NONE;
+    }
+    // Kubernetes takes the pods of an open set with no further word from Refloat.
+    return next.closed()
+        ? pods()
+        : pods().and(whatHolds(snapshot.pods())).and(ApiType.BUDGET).and(ApiType.QUOTA);
+  }
+
+  private FreshReads childAndPods() {
+    return pods().and(ApiType.child(snapshot.kind()), List.of(snapshot.name()));
+  }
+
+  /** A set's pods are read by name, since a list may have the server decode the whole namespace. */
+  private FreshReads pods() {
+    if (snapshot.statefulSet().isEmpty()) {
+      return FreshReads.NONE.and(ApiType.POD).and(ApiType.REPLICA_SET);
+    }
+    StatefulSet set = snapshot.statefulSet().get();
+    // Pods that the set counts and the cache lacks may have any ordinal, as after a scale-up that
+    // was undone.
+    if (set.count("replicas") > Math.max(set.replicas(), snapshot.pods().size())) {
+      return FreshReads.NONE.and(ApiType.POD);
+    }
+    Stream<String> wanted =
+        LongStream.range(0, Math.min(set.replicas(), Api.PAGE))
+            .mapToObj(index -> snapshot.name() + "-" + (set.firstOrdinal() + index));
+    Stream<Pod> known =
+        Stream.concat(
+            snapshot.pods().stream(), snapshot.facts().helpers().pods().stream().map(Helper::pod));
+    return FreshReads.NONE.and(ApiType.POD, Stream.concat(wanted, known.map(Pod::name)).toList());
+  }
+
+  /** The PVCs and the nodes that must be there for these pods to return. */
+  private static FreshReads whatHolds(List<Pod> pods) {
+    return FreshReads.NONE
+        .and(ApiType.CLAIM, claimsOf(pods))
+        .and(ApiType.NODE, pods.stream().map(Pod::node).filter(node -> !node.isEmpty()).toList());
+  }
+
+  private static List<String> claimsOf(List<Pod> pods) {
+    return pods.stream().flatMap(pod -> pod.claims().stream()).toList();
+  }
+
+  private static boolean holds(WorkloadStatus status, State state) {
+    return status
+        .condition(state)
+        .filter(condition -> condition.status().equals("True"))
+        .isPresent();
+  }
+}

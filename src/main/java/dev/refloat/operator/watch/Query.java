@@ -1,0 +1,199 @@
+package dev.refloat.operator.watch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiType;
+import dev.refloat.operator.Subject;
+import dev.refloat.workload.render.Selector;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The answer to one read, kept up to date. News come from watches, from reads and from the replies
+ * to writes, in any order. So each object has a version, and an older one never replaces a newer.
+ * {@link Cache} does the locking.
+ */
+final class Query {
+  /** A larger object is read from the server each time, so that a few cannot fill the heap. */
+  private static final int LARGEST = 64 * 1024;
+
+  /** One object by its name, or a list if the name is empty. */
+  record Key(ApiType type, String namespace, String name, String selector) {}
+
+  /**
+   * What is known of one name.
+   *
+   * @param json empty if there is no such object, or if it does not match
+   * @param mustRead whether the object is other than that, or may be
+   */
+  record Entry(long version, String json, boolean mustRead) {
+    Optional<JsonNode> object() {
+      if (json.isEmpty()) {
+        return Optional.empty();
+      }
+      ObjectNode object = (ObjectNode) Json.parseReply(json);
+      object.withObjectProperty("metadata").put("resourceVersion", Long.toString(version));
+      return Optional.of(object);
+    }
+  }
+
+  final Key key;
+  final Set<Subject> readers = new HashSet<>(2);
+  private final Predicate<Map<String, String>> selector;
+  private final Map<String, Entry> entries = new TreeMap<>();
+  private Optional<Instant> filledAt = Optional.empty();
+  private long listVersion;
+  private int fillings;
+
+  /** Counts the times that it was cleared, so that a reply from before one is known as such. */
+  private int epoch;
+
+  Query(Key key) {
+    this.key = key;
+    // Only the server evaluates the selector that goes with a name. That is a shard's, in any
+    // syntax.
+    this.selector = Selector.matcherOf(key.name().isEmpty() ? key.selector() : "");
+  }
+
+  static long versionOf(JsonNode object) {
+    return object.at("/metadata/resourceVersion").asLong();
+  }
+
+  /** By name. Empty if it was not filled since that time. */
+  Optional<Map<String, Entry>> entriesSince(Instant time) {
+    if (filledAt.filter(at -> at.isBefore(time)).isPresent()) {
+      clear();
+    }
+    return filledAt.map(any -> new TreeMap<>(entries));
+  }
+
+  void clear() {
+    entries.clear();
+    filledAt = Optional.empty();
+    listVersion = 0;
+    epoch++;
+  }
+
+  /** Call this before the request that fills it. Returns the ticket for {@link #endFilling}. */
+  int beginFilling() {
+    fillings++;
+    return epoch;
+  }
+
+  void abandonFilling() {
+    fillings--;
+  }
+
+  /** Takes all that the server had at that version. Returns whether that changed what was known. */
+  boolean endFilling(int ticket, Map<String, Entry> found, long version, Instant now) {
+    fillings--;
+    if (ticket != epoch || version < listVersion) {
+      return false;
+    }
+    Map<String, String> before = contents();
+    entries
+        .entrySet()
+        .removeIf(
+            known ->
+                !found.containsKey(known.getKey())
+                    && (known.getValue().version() <= version || isOthers(known.getValue())));
+    found.forEach(
+        (name, entry) ->
+            entries.merge(
+                name, entry, (known, read) -> known.version() > read.version() ? known : read));
+    boolean changed = filledAt.isPresent() && !before.equals(contents());
+    listVersion = version;
+    filledAt = Optional.of(now);
+    return changed;
+  }
+
+  /** Of an object that is there. */
+  Entry entryOf(JsonNode object) {
+    String json = WatchedKinds.trimmed(key.type(), object).toString();
+    return json.length() > LARGEST
+        ? new Entry(versionOf(object), "", true)
+        : new Entry(versionOf(object), json, false);
+  }
+
+  /** Whether news of an object with these labels can matter. */
+  boolean concerns(String name, Map<String, String> labels) {
+    return fillings > 0 || has(name) || selects(labels);
+  }
+
+  boolean has(String name) {
+    return entries.containsKey(name);
+  }
+
+  boolean selects(Map<String, String> labels) {
+    return selector.test(labels);
+  }
+
+  /**
+   * Takes news from a watch. Returns whether it changed what was known.
+   *
+   * @param ending whether the object is gone or going. Nothing else shows that a write to it, whose
+   *     result is unknown, has been passed.
+   */
+  boolean watched(String name, Entry news, boolean ending) {
+    Entry known = entries.get(name);
+    if (news.version() <= (known == null ? listVersion : known.version())) {
+      return false;
+    }
+    entries.put(
+        name,
+        known != null && known.mustRead() && !ending ? new Entry(news.version(), "", true) : news);
+    return differs(known, news);
+  }
+
+  /** Takes what the server has said of one name. Returns whether it changed what was known. */
+  boolean read(String name, Entry news) {
+    Entry known = entries.get(name);
+    if (news.version() < (known == null ? 0 : known.version())) {
+      return false;
+    }
+    entries.put(name, news);
+    return differs(known, news);
+  }
+
+  /** After a write whose result is unknown. */
+  void doubt(String name) {
+    entries.put(name, new Entry(version(name), "", true));
+  }
+
+  /** The latest at which something is known of that name. */
+  long version(String name) {
+    Entry known = entries.get(name);
+    return known == null ? listVersion : known.version();
+  }
+
+  private static boolean differs(@Nullable Entry known, Entry news) {
+    return news.mustRead()
+        || (known == null
+            ? !news.json().isEmpty()
+            : known.mustRead() || !known.json().equals(news.json()));
+  }
+
+  /** While a list is under way, each object that does not match leaves such an entry. */
+  private boolean isOthers(Entry entry) {
+    return fillings == 0 && entry.json().isEmpty() && !entry.mustRead();
+  }
+
+  private Map<String, String> contents() {
+    Map<String, String> contents = new HashMap<>();
+    entries.forEach(
+        (name, entry) -> {
+          if (!entry.json().isEmpty()) {
+            contents.put(name, entry.json());
+          }
+        });
+    return contents;
+  }
+}

@@ -1,0 +1,177 @@
+package dev.refloat.operator.watch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Text;
+import dev.refloat.core.Action;
+import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
+import dev.refloat.kube.WatchedObject;
+import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
+import io.fabric8.kubernetes.api.model.ListOptionsBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.Watch;
+import io.fabric8.kubernetes.client.Watcher;
+import io.fabric8.kubernetes.client.WatcherException;
+import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The watches on the API server: one for each kind, and for each namespace if the operator has a
+ * list of those. fabric8 reconnects them, and this class opens one anew where that fails.
+ */
+public final class ServerWatches implements Watches, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(ServerWatches.class);
+  private static final Duration RETRY = Duration.ofSeconds(2);
+
+  /** {@link WatchPulse} puts its own in place of this. */
+  private static final long TIMEOUT_SECONDS = 600;
+
+  /** Hears what the watches tell. */
+  public interface Listener {
+    void changed(ApiType type, JsonNode object, boolean deleted);
+
+    /** Changes may have been missed. An empty namespace stands for all. */
+    void interrupted(ApiType type, String namespace);
+  }
+
+  private record Scope(ApiType type, String namespace) {}
+
+  private final KubernetesClient client;
+  private final Api api;
+  private final boolean clusterWide;
+  private final List<Listener> listeners = new CopyOnWriteArrayList<>();
+  private final Map<Scope, Connection> connections = new ConcurrentHashMap<>();
+  private final ScheduledExecutorService repairs = Executors.newSingleThreadScheduledExecutor();
+
+  public ServerWatches(KubernetesClient client, Api api, boolean clusterWide) {
+    this.client = client;
+    this.api = api;
+    this.clusterWide = clusterWide;
+    var unused =
+        repairs.scheduleWithFixedDelay(
+            () -> connections.values().forEach(Connection::open),
+            RETRY.toMillis(),
+            RETRY.toMillis(),
+            TimeUnit.MILLISECONDS);
+  }
+
+  public void tell(Listener listener) {
+    listeners.add(listener);
+  }
+
+  @Override
+  public boolean cover(ApiType type, String namespace) {
+    return WatchedKinds.isResource(type)
+        || connections
+            .computeIfAbsent(new Scope(type, clusterWide ? "" : namespace), Connection::new)
+            .open();
+  }
+
+  @Override
+  public void close() {
+    repairs.shutdownNow();
+    connections.values().forEach(Connection::close);
+  }
+
+  private final class Connection {
+    private final Scope scope;
+    private volatile boolean live;
+    private @Nullable Watch watch;
+    private Instant nextTry = Instant.MIN;
+    private String lastProblem = "";
+
+    Connection(Scope scope) {
+      this.scope = scope;
+    }
+
+    /** Until it is open, passes read that kind from the server. */
+    synchronized boolean open() {
+      if (live || repairs.isShutdown() || Instant.now().isBefore(nextTry)) {
+        return live;
+      }
+      nextTry = Instant.now().plus(RETRY.dividedBy(2));
+      try {
+        live = true;
+        watch = start();
+        lastProblem = "";
+        interrupted();
+      } catch (RuntimeException e) {
+        live = false;
+        String problem = Text.line(String.valueOf(e.getMessage()));
+        if (!problem.equals(lastProblem) && !repairs.isShutdown()) {
+          LOG.warn("Cannot watch {}, and will keep trying: {}", scope.type().plural(), problem);
+        }
+        lastProblem = problem;
+      }
+      return live;
+    }
+
+    synchronized void close() {
+      if (watch != null) {
+        watch.close();
+      }
+    }
+
+    private Watch start() {
+      ApiType type = scope.type();
+      // Without a version the server would first send all that it has.
+      String version =
+          api.send(Request.get(type.in(scope.namespace())).with("limit", "1"))
+              .at("/metadata/resourceVersion")
+              .asText();
+      String groupAndVersion = type.apiVersion();
+      int slash = groupAndVersion.indexOf('/');
+      var objects =
+          client.genericKubernetesResources(
+              new ResourceDefinitionContext.Builder()
+                  .withGroup(groupAndVersion.substring(0, Math.max(0, slash)))
+                  .withVersion(groupAndVersion.substring(slash + 1))
+                  .withPlural(type.plural())
+                  .withNamespaced(!scope.namespace().isEmpty())
+                  .build());
+      return (scope.namespace().isEmpty()
+              ? objects.inAnyNamespace()
+              : objects.inNamespace(scope.namespace()))
+          .watch(
+              new ListOptionsBuilder()
+                  .withResourceVersion(version)
+                  .withTimeoutSeconds(TIMEOUT_SECONDS)
+                  .build(),
+              new Events());
+    }
+
+    private void interrupted() {
+      listeners.forEach(listener -> listener.interrupted(scope.type(), scope.namespace()));
+    }
+
+    private final class Events implements Watcher<GenericKubernetesResource> {
+      @Override
+      public void eventReceived(Action action, GenericKubernetesResource object) {
+        listeners.forEach(
+            listener ->
+                listener.changed(
+                    scope.type(), ((WatchedObject) object).tree(), action == Action.DELETED));
+      }
+
+      /** The server no longer has the changes since the last one that was heard. */
+      @Override
+      public void onClose(WatcherException cause) {
+        LOG.debug("The watch on {} has ended: {}", scope.type().plural(), cause.getMessage());
+        live = false;
+        interrupted();
+      }
+    }
+  }
+}

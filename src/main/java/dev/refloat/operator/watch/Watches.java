@@ -1,0 +1,13 @@
+package dev.refloat.operator.watch;
+
+import dev.refloat.kube.ApiType;
+
+/** Where the cache's news come from: the server's watches, or a model of them. */
+@FunctionalInterface
+public interface Watches {
+  /** With none, nothing is cached and every read goes to the server. */
+  Watches NONE = (type, namespace) -> false;
+
+  /** Opens the watch if need be. Returns whether the cache will hear of each change from now on. */
+  boolean cover(ApiType type, String namespace);
+}
