@@ -10,7 +10,8 @@ import java.util.Optional;
  * Makes one write.
  *
  * @param events what to announce once the server has taken it
- * @param chore whether the rollout is no further for it, as for the labels of a PVC
+ * @param chore whether the write is housekeeping that does not advance the rollout, such as
+ *     labelling a PVC
  * @param nextPass when to look again; empty at rest
  */
 public record Act(

@@ -11,7 +11,8 @@ import java.util.Map;
 
 /**
  * What an outcome asks of the cluster. Features build their own writes from these few. Two actions
- * are equal if they send the same, which is how an answer is found again.
+ * are equal if they send the same request, so an action is the key to its answer in {@link
+ * RolloutContext#answers}.
  */
 public sealed interface Action {
   /** Changes the cluster. Each is bound to the version of the object that was read. */
@@ -24,7 +25,7 @@ public sealed interface Action {
   sealed interface ChildWrite extends Write {
     Child child();
 
-    /** The least read that it may rest on. */
+    /** How fresh the snapshot must be before this write may be sent. */
     Freshness needs();
   }
 

@@ -11,18 +11,24 @@ import java.util.Optional;
 
 /** What the server said to an action. */
 public sealed interface Answer {
-  /** Yes. The child or the claim is as the server made it, or as it was sent if none came back. */
+  /**
+   * The server took it. The child or the claim is as the server made it, or as it was sent if none
+   * came back.
+   */
   record Accepted(Optional<Child> child, Optional<Claim> claim) implements Answer {}
 
-  /** To a call, by each pod's UID. Empty while it is under way; its end brings the next pass. */
+  /**
+   * The results of an {@link Action.Call}, by each pod's UID. The map is empty while the call runs,
+   * and the end of the call triggers the next pass.
+   */
   record Verdicts(Map<String, Verdict> byPod) implements Answer {
     public static final Verdicts PENDING = new Verdicts(Map.of());
   }
 
   /**
-   * No.
+   * The server refused it.
    *
-   * @param words the server's, fit to stand in a sentence and the same from try to try
+   * @param words the server's message, fit to stand in a sentence and the same from try to try
    * @param byBudget whether a disruption budget refused an eviction
    * @param cannotGrow whether a claim's class does not let it grow
    * @param lacksRight whether Refloat's role does not allow it

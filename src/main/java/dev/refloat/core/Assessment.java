@@ -8,8 +8,8 @@ import java.util.Optional;
  * deadline may outweigh it, and a feature may use the wait for other work.
  *
  * @param pace how soon to look again; empty at rest
- * @param needs the least read that this finding may rest on
- * @param keepsTurn whether the pod that is next to go stays so, and waits only for a moment
+ * @param needs how fresh the snapshot must be before this finding may be reported
+ * @param keepsTurn whether the pod that waits is still the next to go; see {@code Rule.keepsTurn}
  */
 public record Assessment(
     StatusMessage status, Optional<Pace> pace, Freshness needs, boolean keepsTurn) {

@@ -12,8 +12,8 @@ import java.util.Set;
 import java.util.stream.Collectors;
 
 /**
- * Whose a claim is. Its name alone does not say: the template data-pg of a set main names the same
- * claims as the template data of a set pg-main.
+ * Decides which PVCs belong to a StatefulSet. A PVC's name alone does not say: the template data-pg
+ * of a set main names the same claims as the template data of a set pg-main.
  */
 record ClaimOwnership(Snapshot snapshot, Child set) {
   List<TemplatedClaim> claims() {

@@ -17,8 +17,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What a resource asks for, given the child that there is. After a rollback, with the good
- * template.
+ * What a resource asks for, given its current child. While a rollback is in force, {@code wanted}
+ * has the last good template instead of the resource's.
  */
 public record DesiredState(
     Workload workload,
@@ -70,7 +70,10 @@ public record DesiredState(
     return belongs(child.meta(), workload);
   }
 
-  /** One that is offered for it, that an earlier resource left, or that came back from a backup. */
+  /**
+   * Whether the resource may adopt this child. It may if the child has no controller and is marked
+   * for adoption, was left by an earlier resource, or came back from a backup.
+   */
   public boolean mayAdopt(Child child) {
     Meta meta = child.meta();
     return meta.controller().isEmpty()
@@ -114,7 +117,10 @@ public record DesiredState(
             .isPresent();
   }
 
-  /** Whether Refloat's own fields cannot be followed, so that nothing of the spec is. */
+  /**
+   * Whether Refloat's own fields are invalid or {@linkplain ForgottenFields forgotten}. The edit is
+   * then held as a whole.
+   */
   public boolean unusable() {
     return workload.options().problem().isPresent() || ForgottenFields.hold(workload);
   }

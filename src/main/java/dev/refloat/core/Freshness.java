@@ -13,7 +13,7 @@ public enum Freshness {
    * the claims and nodes of those that may have to go, and the other pods of their budgets.
    */
   BY_NAME,
-  /** All as it is now. Such a list may have the server decode the whole namespace. */
+  /** Everything is read afresh. Such a list may have the server decode the whole namespace. */
   FRESH;
 
   public boolean atLeast(Freshness other) {

@@ -8,10 +8,13 @@ import java.util.Optional;
  * Why a pod may not go now.
  *
  * @param words the cause and the way out, in sentences about the pod
- * @param reason for status; empty if the pod that is down says more
- * @param lasting false for the routine waits of a rollout
- * @param inquiry whether Refloat itself works to end it, as soon as no other rule objects
- * @param action what it must do for that now
+ * @param reason the reason that status shows. If it is empty, status takes its reason from a pod
+ *     that is down, or else from the pod's cause.
+ * @param lasting false for the routine waits of a rollout. By default, a lasting objection closes
+ *     the gate.
+ * @param inquiry whether Refloat itself works to end the objection, for example by a check or a
+ *     handover. That work starts once no other rule objects.
+ * @param action the next step of that work, if one is due now
  * @param sameForAllPods whether the server refuses the pod's successor, and so would refuse any
  */
 public record Objection(
@@ -50,7 +53,10 @@ public record Objection(
     return new Objection(words, reason, lasting, true, next, sameForAllPods);
   }
 
-  /** For what may hold for ever. */
+  /**
+   * Makes the objection lasting, and adds {@code promote --full} to its words as the way out. Use
+   * it where a rule could hold for ever.
+   */
   public Objection unlessPromoted(RolloutContext context) {
     return new Objection(
         words + " To go on regardless: " + context.command("promote --full"), reason, true);

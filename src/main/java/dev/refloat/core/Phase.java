@@ -6,7 +6,10 @@ import java.util.Optional;
 public interface Phase extends Feature {
   Optional<Outcome> next(RolloutContext context);
 
-  /** A second turn for a phase that has let the later ones go first, if they only wait or rest. */
+  /**
+   * Gives a phase that returned no outcome a second turn, if the later phases only wait or are
+   * done. An outcome from here is used instead of theirs.
+   */
   default Optional<Outcome> whenLaterPhasesWait(RolloutContext context, Assessment theirs) {
     return Optional.empty();
   }

@@ -46,7 +46,7 @@ public final class RolloutContext {
         now);
   }
 
-  /** With the answer to a question, or the refusal of a write. */
+  /** Returns a copy that also knows the answer to a question, or the refusal of a write. */
   public RolloutContext with(Action action, Answer answer) {
     Map<Action, Answer> all = new HashMap<>(answers);
     all.put(action, answer);
@@ -86,7 +86,7 @@ public final class RolloutContext {
     return desired;
   }
 
-  /** For code that runs only while there is a resource. */
+  /** Throws if the resource is gone. Code that may run without one calls {@link #ifResource}. */
   public DesiredState desired() {
     return desired.orElseThrow();
   }

@@ -47,7 +47,10 @@ public record Snapshot(
 
   private static final Pattern ORDINAL = Pattern.compile("0|[1-9][0-9]{0,8}");
 
-  /** With nothing read yet of what they own. */
+  /**
+   * Makes a snapshot of the resource, the child and the record, before anything that they own is
+   * read.
+   */
   public static Snapshot ofOwners(
       Kind kind,
       String namespace,
@@ -90,7 +93,7 @@ public record Snapshot(
         && child.filter(live -> live.uid().equals(workload.get().meta().uid())).isPresent();
   }
 
-  /** Whether the resource asks for more than another count of the child. */
+  /** Whether the child is missing, or the resource asks to change more than its replica count. */
   public boolean editPending() {
     return !unmanaged()
         && workload
@@ -135,7 +138,10 @@ public record Snapshot(
         .toList();
   }
 
-  /** A pod that is going stays with the record, and no child hears of it again. */
+  /**
+   * Whether a recreate's record holds this for the child. A terminating pod does not count, since
+   * it is not handed to the new child.
+   */
   private boolean heldByRecord(Meta dependent) {
     return !dependent.deleting()
         && record.filter(held -> dependent.controlledBy(held.uid())).isPresent();
@@ -177,7 +183,10 @@ public record Snapshot(
         .findFirst();
   }
 
-  /** By its revision's content, for when the set's status does not name that yet. */
+  /**
+   * Whether the pod's revision has the set's template. It compares the templates, so it works
+   * before the set's status names that revision.
+   */
   public boolean hasTemplate(Pod pod, Child set) {
     return history.stream()
         .anyMatch(

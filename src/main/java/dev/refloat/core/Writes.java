@@ -90,7 +90,7 @@ public final class Writes {
             patch(ApiType.CLAIM, claim, Json.object().set("spec", upgrade.asSpec().node())));
   }
 
-  /** For a Ready pod only where it cannot be evicted. */
+  /** Deletes a pod. Use it for a Ready pod only where that cannot be evicted. */
   public static Action.Write deletePod(Meta pod) {
     return new Action.Delete(ApiType.POD, pod, false);
   }

@@ -16,8 +16,8 @@ public record Block(Candidate candidate, Rule rule, Objection objection) {
   }
 
   /**
-   * The objection's own reason comes first. Else a pod that is down says more than the one that
-   * waits for it.
+   * Chooses what status says. It uses the objection's reason if there is one. Otherwise, if a pod
+   * is down or surplus, it describes that pod rather than the candidate that waits for it.
    */
   Assessment assess(SetRollout set, Rollout rollout) {
     boolean allAvailable = set.ordinals().down().isEmpty() && set.ordinals().surplus().isEmpty();

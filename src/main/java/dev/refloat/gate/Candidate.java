@@ -66,7 +66,10 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
     return pod.ready();
   }
 
-  /** Whether to take it would be a recovery: Kubernetes by itself would leave it. */
+  /**
+   * Whether taking this pod is a recovery: it is unready, and Kubernetes would not replace it by
+   * itself.
+   */
   public boolean recovery() {
     return !ready() && !due;
   }

@@ -15,7 +15,7 @@ public interface Cause extends Feature {
   /** Completes "Pod db-2 must go to". */
   String purpose();
 
-  /** What status says while it waits for one. */
+  /** The reason that status shows while a pod must go for this cause. */
   default Reason reason() {
     return Reason.ReplacingPods;
   }

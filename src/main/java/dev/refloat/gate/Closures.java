@@ -19,7 +19,7 @@ import java.util.List;
 final class Closures {
   private Closures() {}
 
-  /** For a pod to go now. */
+  /** The closure that the set needs before this pod is taken. */
   static Closure taking(Candidate candidate, SetRollout rollout) {
     boolean needsNewRevision =
         candidate.cause().comesBack() && !rollout.onWantedRevision(candidate.pod());
@@ -28,7 +28,7 @@ final class Closures {
         : waiting(rollout, false);
   }
 
-  /** While no pod goes. */
+  /** The closure that the set needs while no pod is being taken. */
   static Closure waiting(SetRollout rollout, boolean held) {
     return sparingSurplus(rollout, betweenPods(rollout, held));
   }

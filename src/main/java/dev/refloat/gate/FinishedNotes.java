@@ -9,7 +9,7 @@ import dev.refloat.workload.render.Replacing;
 import java.util.List;
 import java.util.Optional;
 
-/** Takes from a set the notes of what is over. */
+/** Removes a StatefulSet's annotations about work that is finished, such as a promotion. */
 final class FinishedNotes {
   private FinishedNotes() {}
 

@@ -31,8 +31,8 @@ import java.util.function.Predicate;
  *       {@link Closures}).
  *   <li>The next pod waits for each {@link Rule}, for the pods before it to be back ({@link
  *       Afterwards}), and for its own {@link Preparation}s.
- *   <li>It is kept from returning if its volumes are needed at rest ({@link WhileStopped}), and a
- *       {@link Method} takes it.
+ *   <li>It is kept from returning if a feature needs its volumes while it is down ({@link
+ *       WhileStopped}), and a {@link Method} takes it.
  * </ol>
  */
 public final class Gate implements RolloutDriver {
@@ -109,7 +109,7 @@ public final class Gate implements RolloutDriver {
     if (keepStopped.isPresent()) {
       return rollout.act(keepStopped.get(), candidate.status(set));
     }
-    // An unready pod is deleted sooner or later by any method, so that is tried before one starts.
+    // Every method ends up deleting an unready pod, so dry-run the delete before a method starts.
     Optional<Obstacle> refused =
         candidate.ready()
             ? Optional.empty()
@@ -145,7 +145,10 @@ public final class Gate implements RolloutDriver {
         none.toPrepare());
   }
 
-  /** Whether a lasting rule keeps Ready pods on an old template. */
+  /**
+   * Whether a lasting objection keeps Ready pods on an old template, and the set must wait under
+   * OnDelete because no partition fits.
+   */
   static boolean isHeldHalfWay(SetRollout set) {
     return !set.desired().goesBack(set.set())
         && set.onOldRevision().stream().anyMatch(Pod::ready)

@@ -56,7 +56,8 @@ public final class GateWarnings implements Reports {
   }
 
   /**
-   * No partition can keep both kinds of pod as they are, and none may return on an older template.
+   * Warns that a lost pod returns on the new template. The set is held under OnDelete, because no
+   * partition separates its old pods from its updated ones.
    */
   private static Optional<Warning> lostPodReturnsNew(RolloutContext context, StatefulSet set) {
     if (!set.observed() || !set.closure().equals(Optional.of(Closure.ON_DELETE))) {

@@ -21,11 +21,14 @@ import dev.refloat.workload.render.Replacing;
 import java.util.List;
 import java.util.Optional;
 
-/** The controller fails at the lowest pod that lacks a claim, and does nothing beyond it. */
+/**
+ * Stands in for the StatefulSet controller while pods lack a PVC of their claim templates. The
+ * controller fails at the lowest such pod, and does nothing for any higher pod.
+ */
 public final class LackingClaims implements ChildPhase {
   /**
-   * Creates a pod that was lost beyond that one. It comes before an edit and its hold, since the
-   * controller would not wait either.
+   * Creates a lost pod whose ordinal is above that of a pod which lacks a PVC. It comes before an
+   * edit and its hold, since the controller would not wait either.
    */
   @Override
   public Optional<Outcome> next(RolloutContext context, Child child) {
@@ -63,7 +66,7 @@ public final class LackingClaims implements ChildPhase {
     return context.desired().appliedTo(set) ? Optional.of(new Wait(status)) : Optional.empty();
   }
 
-  /** Where that pod is not Refloat's to replace. */
+  /** Tells the user what to do if the lowest pod that lacks a PVC is not Refloat's to replace. */
   static Optional<StatusMessage> outOfReach(SetRollout rollout) {
     return rollout
         .outdated()

@@ -30,7 +30,10 @@ import java.util.List;
 public final class LeftClosed {
   private LeftClosed() {}
 
-  /** Whether the rest is worth reading. The command release opens a child that it has suspended. */
+  /**
+   * Whether the child may need opening, so that its pods are worth reading. A suspended child is
+   * left alone: the command {@code release} suspends a child and opens it itself.
+   */
   public static boolean mayOpen(Child child) {
     Meta meta = child.meta();
     return child.keepsGatesStrategy()
@@ -77,7 +80,10 @@ public final class LeftClosed {
         && !Ordinals.of(context, set).complete();
   }
 
-  /** It has other values than Refloat asked for, or is one that the child never had before. */
+  /**
+   * Whether somebody else has applied a template that differs from what Refloat asked for, or that
+   * the StatefulSet never had before.
+   */
   private static boolean gotAnotherTemplate(Snapshot snapshot, Child child) {
     String now = child.template().storedDigest();
     return child

@@ -7,7 +7,10 @@ import dev.refloat.workload.StatefulSet;
 import java.util.List;
 import java.util.Optional;
 
-/** What may be left to Kubernetes' controller. */
+/**
+ * Decides whether Kubernetes' controller may roll a StatefulSet, and which pods Refloat must then
+ * take itself.
+ */
 public final class NativeRollout {
   private NativeRollout() {}
 
@@ -51,8 +54,9 @@ public final class NativeRollout {
   }
 
   /**
-   * Before the template is written it has no updateRevision, so its pods are found by what their
-   * revision was asked to be.
+   * Whether the rollout would replace a Ready pod. A template that is not written yet has no
+   * updateRevision, so the pods that already have it are found by the template that their revision
+   * was asked for.
    */
   private static boolean takesReadyPod(SetRollout rollout) {
     StatefulSet set = rollout.set();
@@ -83,8 +87,8 @@ public final class NativeRollout {
   }
 
   /**
-   * A server whose feature gate was turned off keeps a stored maxUnavailable and ignores it. Only
-   * what it makes of a new set tells.
+   * A server whose feature gate was turned off keeps a stored maxUnavailable and ignores it. Only a
+   * dry run that creates a new set shows that, so this returns one until it is answered.
    */
   static Optional<Action.DryRun> question(SetRollout rollout) {
     StatefulSet set = rollout.set();

@@ -22,7 +22,8 @@ sealed interface NextPod {
    * No pod may go.
    *
    * @param held false if every wait is routine
-   * @param inquiry what would settle the only objections that are left to the next pod
+   * @param inquiry the action, such as a check or a handover, for a pod that waits only for
+   *     Refloat's own work
    * @param toPrepare by the class of a preparation, the first pod that waits for nothing else
    */
   record None(

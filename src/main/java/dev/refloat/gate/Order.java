@@ -12,9 +12,10 @@ final class Order {
   private Order() {}
 
   /**
-   * Broken before merely unready before Ready. Of the Ready: zone by zone, from the one that is
-   * begun to those with a leader; followers before leaders; then the highest ordinal, as the
-   * controller has it.
+   * Broken pods go first, then other unready pods, then Ready ones. Among the Ready pods, those
+   * whose cause is {@link Cause#lowestFirst} go first, from the lowest ordinal. The rest go zone by
+   * zone: the zone that is begun comes first, and zones with a leader come last. Within a zone,
+   * followers go before leaders, and the highest ordinal goes first, as with the controller.
    */
   static Comparator<Candidate> of(SetRollout rollout, Collection<Candidate> all) {
     Function<Candidate, String> zone =

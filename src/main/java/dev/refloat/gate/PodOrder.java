@@ -5,7 +5,7 @@ import dev.refloat.workload.Pod;
 
 /** A feature that keeps some Ready pods for the end. */
 public interface PodOrder extends Feature {
-  /** As far as is known. */
+  /** Whether this pod is kept for the end, as far as the feature knows now. */
   boolean goesLast(Pod pod, SetRollout rollout);
 
   /**

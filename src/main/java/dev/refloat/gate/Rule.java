@@ -9,7 +9,10 @@ import java.util.Optional;
 public interface Rule extends Feature {
   Optional<Objection> check(Candidate candidate, SetRollout rollout);
 
-  /** A dry run that the rule has yet to hear of. It is made only if no rule objects without it. */
+  /**
+   * A dry run whose answer the rule still needs. The gate makes it only when no rule objects, or
+   * just before a preparation writes.
+   */
   default Optional<Action.DryRun> question(Candidate candidate, SetRollout rollout) {
     return Optional.empty();
   }
@@ -33,7 +36,10 @@ public interface Rule extends Feature {
     return false;
   }
 
-  /** Whether the pod is still the next to go, and this objection only takes a moment. */
+  /**
+   * Whether the pod is still the next to go despite this objection. If it is not, a data move
+   * removes the finalizer that it has put on the pod.
+   */
   default boolean keepsTurn(Objection objection) {
     return false;
   }

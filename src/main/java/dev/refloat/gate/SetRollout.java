@@ -64,14 +64,14 @@ public final class SetRollout {
     context.snapshot().claims().forEach(claim -> claims.put(claim.meta().name(), claim));
   }
 
-  /** Of a live set whose controller has seen its spec. */
+  /** The rollout of a live set whose controller has seen its spec. */
   public static SetRollout of(RolloutContext context, StatefulSet set) {
 
     return new SetRollout(
         context, set, context.snapshot().podsOf(set), set::hasUpdateRevision, true);
   }
 
-  /** The one that would start on these pods if the set were written so. */
+  /** The rollout that would start on these pods if {@code coming} were written. */
   public static SetRollout ahead(
       RolloutContext context, StatefulSet coming, List<Pod> pods, Predicate<Pod> onWantedRevision) {
     return new SetRollout(context, coming, pods, onWantedRevision, false);
@@ -114,7 +114,9 @@ public final class SetRollout {
     return underWay;
   }
 
-  /** Empty also before it has started. */
+  /**
+   * The progress of the stages. It is empty if there are none, or if the rollout has yet to start.
+   */
   public Optional<CanaryProgress> stages() {
     return stages;
   }
@@ -159,7 +161,10 @@ public final class SetRollout {
     return policy.reach(ordinals).stream().filter(pod -> !pod.meta().deleting());
   }
 
-  /** Those of them that the controller would take if it were let. */
+  /**
+   * The pods {@linkplain #inReach in reach} that are not on the wanted revision. The controller of
+   * an open set would take them.
+   */
   public List<Pod> onOldRevision() {
     return onOldRevision;
   }

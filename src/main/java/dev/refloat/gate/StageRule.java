@@ -6,8 +6,10 @@ import dev.refloat.core.stage.StageProgress;
 import java.util.Optional;
 
 /**
- * A rule of {@code spec.rollout}. An unready pod costs no availability, so it is not counted or
- * checked; but while a stage holds, it gets the doubtful template only late and by itself.
+ * A rule of {@code spec.rollout}. It applies to Ready pods. An unready pod costs no availability,
+ * so it is exempt, with two exceptions. It waits while a stage is running something against it. And
+ * while a stage holds, it waits until {@code stuckAfterSeconds} have passed and no other pod is
+ * being replaced.
  */
 public interface StageRule extends Rule {
   Optional<Objection> hold(Candidate candidate, SetRollout rollout, CanaryProgress stages);

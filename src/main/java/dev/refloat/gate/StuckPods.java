@@ -38,7 +38,7 @@ public final class StuckPods {
             });
   }
 
-  /** The lowest stuck pod and the cure, for one who only looks. */
+  /** Names the lowest stuck pod and how to free it, for a caller that changes nothing. */
   public static Optional<StatusMessage> describe(RolloutContext context, Child set) {
     return rollout(context, set)
         .flatMap(

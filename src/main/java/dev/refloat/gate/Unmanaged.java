@@ -25,13 +25,18 @@ public final class Unmanaged {
     return StuckPods.free(rollout).orElseGet(() -> rollout.progress().outcome());
   }
 
-  /** Where it stands for one who only looks, and so makes no dry run and frees nothing. */
+  /**
+   * Describes the workload for a caller that only reports. It makes no dry run and frees no pod.
+   */
   public static StatusMessage status(RolloutContext context) {
     Child child = context.snapshot().child().orElseThrow();
     return StuckPods.describe(context, child).orElseGet(() -> Progress.of(context, child).status());
   }
 
-  /** For one who has not seen the rollout start, and must go by the age of its revision. */
+  /**
+   * Takes the creation time of the update revision as the start of the rollout, for a caller that
+   * did not see it start.
+   */
   public static Snapshot rememberingRevision(Snapshot snapshot) {
     Child child = snapshot.child().orElseThrow();
     Tracking.Rollout rollout =

@@ -5,8 +5,8 @@ import dev.refloat.core.Feature;
 import java.util.Optional;
 
 /**
- * Work that needs a pod's volumes at rest, such as a final copy. The feature does it in a {@link
- * Phase} of its own.
+ * Work that needs a pod's volumes while the pod is down, such as a final copy. The feature does it
+ * in a {@link Phase} of its own.
  */
 public interface WhileStopped extends Feature {
   /**

@@ -4,7 +4,8 @@ import dev.refloat.core.Outcome;
 import java.util.Optional;
 
 /**
- * Puts the questions of checks and of the leader. Their answers come before the deadline is judged.
+ * Makes the calls that the stages need, such as a check or the search for the leader. It comes
+ * before the deadline in the list of features, so that the deadline is judged with their answers.
  */
 public final class AskStages implements WhileWaiting {
   @Override

@@ -195,8 +195,8 @@ public final class DeploymentRollout implements RolloutDriver {
   }
 
   /**
-   * The template that is yet to be written lacks the server's defaults, so its ReplicaSet is told
-   * by what was asked.
+   * Whether the coming template would replace a Ready pod. That template still lacks the server's
+   * defaults, so its ReplicaSet is found by comparing the templates as they were asked for.
    */
   private static boolean takesReadyPod(Snapshot snapshot, Child coming, List<Pod> old) {
     List<String> kept =

@@ -68,7 +68,10 @@ public final class Rollout {
         Waiting::afterAllFeatures);
   }
 
-  /** The rollout of the edit before a held one. Whatever it does, status shows the hold. */
+  /**
+   * Continues the previous edit's rollout while a newer edit is held. Whatever it does, status
+   * shows the hold.
+   */
   public static Rollout duringHold(RolloutContext context, Child child, StatusMessage hold) {
     return new Rollout(
         context,
@@ -78,7 +81,10 @@ public final class Rollout {
         waiting -> waiting.stageOutcome().orElseGet(() -> new Wait(hold)));
   }
 
-  /** While a recreate waits, perhaps for a pod that only the rollout can take. */
+  /**
+   * Continues the rollout while a recreate waits to begin, since the recreate may be waiting for a
+   * pod that only the rollout can take.
+   */
   public static Rollout beforeRecreate(RolloutContext context, Child child, StatusMessage status) {
     return new Rollout(
         context,
@@ -118,8 +124,8 @@ public final class Rollout {
   }
 
   /**
-   * Whether the held edit has left the child's template behind, so that no Ready pod may go for
-   * that.
+   * Whether a held edit asks for another template or strategy than the child has. No Ready pod is
+   * then replaced for the child's outdated one.
    */
   public boolean stopped() {
     return hold.isPresent() && context.desired().leftBehind(child);
@@ -155,7 +161,10 @@ public final class Rollout {
                     new RolloutStatus.Blocker(stage.rule(), null, Text.line(objection.words())))));
   }
 
-  /** Makes the write, once status knows of the change that it is for. */
+  /**
+   * Returns {@link Act} with the write, or {@link Persist} if status must first save the progress
+   * of the stages. If the server refuses the write during a hold, it returns {@link Wait}.
+   */
   public Outcome act(Action.Write write, StatusMessage status, Notice... events) {
     if (hold.isPresent() && context.refusal(write).isPresent()) {
       return new Wait(hold.get());
@@ -164,8 +173,8 @@ public final class Rollout {
   }
 
   /**
-   * Present while status lacks what the stages must remember. To close an open StatefulSet cannot
-   * wait for that.
+   * Returns {@link Persist} while status lacks what the stages must remember. An open StatefulSet
+   * is exempt, since it must be closed without delay.
    */
   public Optional<Outcome> persistFirst() {
     return CurrentStages.of(context, child)

@@ -4,8 +4,8 @@ import dev.refloat.core.Outcome;
 import java.util.Optional;
 
 /**
- * Makes and deletes helper pods. That is no progress, so it comes after a rollback and the
- * deadline.
+ * Makes and deletes helper pods. That does not count as progress, so it comes after the rollback
+ * and the deadline in the list of features.
  */
 public final class RunHelperPods implements WhileWaiting {
   @Override

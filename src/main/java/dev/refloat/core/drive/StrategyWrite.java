@@ -61,7 +61,10 @@ public record StrategyWrite(Rollout rollout, Function<Assessment, Outcome> whenR
     return rollout.context();
   }
 
-  /** The write sets a new baseline, after which a hand edit would not be known for one. */
+  /**
+   * Returns the child with hand edits put back, except those of its template. The write sets a new
+   * baseline, after which such an edit could no longer be detected.
+   */
   private Child unedited() {
     return rollout.child().updated(rollout.child().lastApplied(), false);
   }

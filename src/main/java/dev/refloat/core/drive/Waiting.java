@@ -33,7 +33,10 @@ public record Waiting(
     return assessment.status();
   }
 
-  /** The same wait, with a graver cause and the rule that objected. */
+  /**
+   * Gives the wait a graver cause, such as a missed deadline. Status still names the rule that
+   * objected.
+   */
   public Assessment stalledBy(StatusMessage cause) {
     return Assessment.waiting(cause.blockedBy(status().blocker()))
         .keepingTurn(assessment.keepsTurn());

@@ -17,8 +17,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * Who leads. It is looked for among all Ready pods, anew whenever those change, and once more at
- * the moment that one is to go.
+ * Finds out which pods lead. It asks all Ready pods, asks again whenever those change, and asks
+ * once more just before a pod goes.
  */
 record Leader(StagedRollout rollout, LeaderSpec spec, StageTracking.Task task) {
   private static final String TASK = "leader";
@@ -26,10 +26,15 @@ record Leader(StagedRollout rollout, LeaderSpec spec, StageTracking.Task task) {
   /** Long enough for the one write that may lie between the answer and the eviction. */
   private static final Duration CURRENT = Duration.ofSeconds(2);
 
-  /** Between two rounds of commands that find none. */
+  /**
+   * How long to wait before the leader command runs again, after a round that gave no clear leader.
+   */
   private static final Duration AFTER_TROUBLE = Duration.ofSeconds(10);
 
-  /** Commands that ended while the operator was down say nothing of now. */
+  /**
+   * Results older than this are discarded, such as those of commands that ended while the operator
+   * was down.
+   */
   private static final Duration STALE = Duration.ofSeconds(30);
 
   static Leader advance(StagedRollout rollout, LeaderSpec spec) {
@@ -46,7 +51,7 @@ record Leader(StagedRollout rollout, LeaderSpec spec, StageTracking.Task task) {
     return task.answer().filter(last -> last.about().equals(members())).isPresent();
   }
 
-  /** After a handover. */
+  /** Drops the last answer after a handover, so that the leader is looked for again. */
   Leader forgotten() {
     return spec.probe() instanceof Probe.Labels
         ? this
@@ -116,7 +121,8 @@ record Leader(StagedRollout rollout, LeaderSpec spec, StageTracking.Task task) {
             .map(Attempt.Result::pod)
             .toList();
     Attempt.Result first = outcomes.get(0);
-    // In a rollback the pod that is silent is likely to be the one that must go.
+    // A rollback does not wait for every pod to answer, since a silent pod is likely to be the one
+    // that must go.
     boolean allMustTell =
         leaders.isEmpty() || outcomes.size() < ready().size() || rollout.state().staged();
     Verdict verdict =

@@ -53,12 +53,18 @@ record LeaderHandover(
     return new LeaderHandover(rollout, run, task, true);
   }
 
-  /** It must not be cut short, and who leads meanwhile says nothing. */
+  /**
+   * Objects while the handover command runs. The command must not be cut short, and an answer about
+   * who leads is not reliable until it ends.
+   */
   Optional<Objection> whileRunning() {
     return helpers().findAny().map(any -> state(task.trouble()).asking(Optional.empty()));
   }
 
-  /** For a pod that leads. Each try takes the next successor. */
+  /**
+   * Holds a pod that leads, and starts its handover unless the last try was too recent. Each try
+   * takes the next successor.
+   */
   Objection from(Pod leader, List<Pod> successors) {
     Optional<StageTracking.Last> last =
         task.answer().filter(answer -> answer.about().equals(StagedRollout.key(leader)));

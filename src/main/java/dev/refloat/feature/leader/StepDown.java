@@ -20,14 +20,15 @@ public final class StepDown implements Preparation {
   }
 
   /**
-   * The leader is looked for once more before each pod. That is no change of turn, unless it fails.
+   * The pod stays next in line during the routine search for the leader and the handover. It loses
+   * its turn only if one of them fails.
    */
   @Override
   public boolean keepsTurn(Objection objection) {
     return !objection.lasting();
   }
 
-  /** Users know both as one rule. */
+  /** Status shows this preparation under the name of {@link LeaderLast}, so users see one rule. */
   @Override
   public String name() {
     return RULE.name();

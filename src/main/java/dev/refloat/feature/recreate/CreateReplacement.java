@@ -65,7 +65,8 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
   }
 
   /**
-   * Of what the old child made in its last instant, and of what an earlier release guarded less
+   * Makes the record the controller of pods and ReplicaSets that have none. The old child may have
+   * made them just before its delete, or an earlier release of Refloat may have guarded them less
    * closely.
    */
   private Optional<Outcome> takeControl() {
@@ -86,9 +87,10 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
   }
 
   /**
-   * Another set may adopt revisions at any time, and the new one must find them at its first look.
-   * A DaemonSet would take them again at once, and the gap would last as long as that fight; the
-   * hand-over takes them from it in one write.
+   * Frees revisions that another set has adopted, since the new set must find them at its first
+   * look. Those that a DaemonSet has adopted are skipped: it would take them again at once, and the
+   * gap would last as long as that fight. {@link TransferOwnership} later takes them from it in one
+   * write.
    */
   private Optional<Outcome> freeRevisions() {
     Dependents stray =
@@ -106,7 +108,8 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
   }
 
   /**
-   * One that has taken the author's place asks for none of this. It adopts the child as that was.
+   * Puts the old child back if another resource of the same name has replaced the one that began
+   * the recreate. The new resource did not ask for the change, and adopts the child as it was.
    */
   private Optional<Outcome> forAnotherResource() {
     return context
@@ -124,8 +127,8 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
   }
 
   /**
-   * The first of the edit's children that the server takes. Labels go to a new selector and back
-   * only once.
+   * Creates the first child that the server takes, of those that {@link EditInGap} offers. The pods
+   * are relabelled for a new selector, and back, at most once.
    */
   private Outcome afterEdit(EditInGap edit, boolean gaveUp) {
     InterimChild staging = new InterimChild(context, record);
@@ -207,7 +210,7 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
                 + " correct the resource; Refloat keeps trying."));
   }
 
-  /** The pod that a recovery is for, unless it has gone or come round. */
+  /** The pod that a recovery is for, unless it is gone, terminating or Ready. */
   static Optional<Pod> stuckPod(Snapshot snapshot, RecreatePlan plan) {
     return snapshot.pods().stream()
         .filter(
@@ -218,7 +221,10 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
         .findFirst();
   }
 
-  /** Else the new set would take the pod over, and be as stuck as the old one. */
+  /**
+   * Deletes the stuck pod. Otherwise the new set would take it over, and be as stuck as the old
+   * one.
+   */
   private Optional<Outcome> removeStuckPod() {
     Snapshot snapshot = context.snapshot();
 
@@ -241,7 +247,10 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
         .filter(outcome -> context.refusal(outcome).isEmpty());
   }
 
-  /** Here, where no controller would let go of a pod whose label changes. */
+  /**
+   * Relabels the dependents and PVCs for the selector of {@code to}. This is done in the gap, since
+   * a running controller would release a pod whose labels no longer match.
+   */
   private Optional<Outcome> relabel(Child from, Child to) {
     Optional<Action.Write> dependents = SelectorChange.relabel(guarded(), to);
     if (dependents.isPresent()) {
@@ -274,7 +283,10 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
     return refusal.isPresent() ? Optional.of(giveUp(refusal.get().words())) : relabel;
   }
 
-  /** Labels must go back before the old child can, and that takes passes that remember why. */
+  /**
+   * Notes the refusal on the record. The labels must be put back before the old child is created
+   * again, and the passes that do so need to know why.
+   */
   private Outcome giveUp(String words) {
     return RecreateOutcomes.take(
         context, record, Writes.annotateRevision(record.meta(), Keys.REFUSED, Text.line(words)));
@@ -302,8 +314,8 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
   }
 
   /**
-   * A cause that dry runs show holds the change by itself. Any other must be noted, or it would
-   * recur.
+   * Creates the old child again. If a dry run shows the refusal, later dry runs hold the change.
+   * Any other refusal is noted on the child, or the recreate would be tried again.
    */
   private Outcome restoreOld(String words, boolean dryRunShowsIt) {
     Child old = new InterimChild(context, record).staged(record.old(), InterimChild.OLD);

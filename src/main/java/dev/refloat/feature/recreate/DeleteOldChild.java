@@ -165,7 +165,10 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
         : Optional.empty();
   }
 
-  /** Once its ReplicaSets are the record's, it would make new ones. */
+  /**
+   * Pauses a Deployment, which would otherwise make new ReplicaSets once the record controls its
+   * own.
+   */
   private Optional<Outcome> pauseDeployment() {
     return old instanceof Deployment deployment && !deployment.paused()
         ? Optional.of(take(RecreateWrites.pause(old, true)))

@@ -18,8 +18,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * The children that a resource which was edited during its recreate may get. The recorded one might
- * scale down or roll for an edit that is withdrawn, or be refused for what the edit cures.
+ * Offers other children to create if the resource was edited during its recreate. The recorded
+ * replacement may no longer do: it might scale down or roll for a change that the user has
+ * withdrawn, or be refused for a mistake that the edit corrects.
  */
 record EditInGap(RolloutContext context, RecreateRecord record) {
   static Optional<EditInGap> of(RolloutContext context, RecreateRecord record) {
@@ -28,7 +29,10 @@ record EditInGap(RolloutContext context, RecreateRecord record) {
         .filter(edit -> !context.desired().suspended() || edit.withdrawsSomething());
   }
 
-  /** Also if the child was made for an edit, and the resource is since back at what is recorded. */
+  /**
+   * Like the method above, but also present if the child was made for an edit that has since been
+   * reverted.
+   */
   static Optional<EditInGap> of(RolloutContext context, RecreateRecord record, Child child) {
     boolean madeForAnEdit =
         child
@@ -67,7 +71,10 @@ record EditInGap(RolloutContext context, RecreateRecord record) {
         .map(this::updated);
   }
 
-  /** With nothing new but labels and annotations. The edit then follows like any other. */
+  /**
+   * The old child, with only its labels and annotations updated. The edit then follows like any
+   * other.
+   */
   Child asBefore() {
     return withNewMetadata(record.old().opened());
   }
@@ -128,8 +135,8 @@ record EditInGap(RolloutContext context, RecreateRecord record) {
   }
 
   /**
-   * For when the server refuses both: with other immutable fields too, if they need no consent or
-   * new labels.
+   * The last resort, if the server refuses {@link #asAsked} and {@link #asBefore}. This child also
+   * has the edit's immutable fields. It is empty if those change the selector or the claims.
    */
   Optional<Child> withOtherImmutables() {
     return bases()
@@ -174,8 +181,8 @@ record EditInGap(RolloutContext context, RecreateRecord record) {
   }
 
   /**
-   * The brake lets a recreate finish as recorded, unless that would take pods for which nobody asks
-   * any more.
+   * A suspended resource lets a recreate finish as recorded, unless that would take pods for which
+   * nobody asks any more.
    */
   private boolean withdrawsSomething() {
     Manifest wanted = context.desired().wanted();

@@ -29,7 +29,10 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
   /** Of a Deployment that has no replicas for now. */
   static final String SCALED_AWAY = "scaled-away";
 
-  /** By way of an interim child, where one is needed; {@link ReleasePods} moves that on. */
+  /**
+   * Returns what to create for this child: an interim one where that is needed, and otherwise the
+   * child itself. {@link ReleasePods} later updates an interim child to the real one.
+   */
   Child staged(Child child, String which) {
     if (owned(child) instanceof Deployment owned) {
       // With no ReplicaSet of its own yet, it would make another.
@@ -55,7 +58,10 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
         .orElseGet(() -> direct(child));
   }
 
-  /** A new set then knows no revision but its own, on which every lost pod returns. */
+  /**
+   * Returns the child to create with no interim step. Such a set knows no revision but its own, so
+   * every lost pod returns on that.
+   */
   Child direct(Child child) {
     Snapshot snapshot = context.snapshot();
     Child owned = owned(child);
@@ -110,7 +116,10 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
     return replicas == 0 ? Optional.empty() : Optional.of(set.interim(inForce, replicas));
   }
 
-  /** The record's owner is the resource's latest word, and is gone after a delete that orphans. */
+  /**
+   * Makes the resource the child's owner only if it owns the record. The record's owner follows the
+   * latest deletion policy, and is gone if the resource was deleted with orphaning.
+   */
   private Child owned(Child child) {
     String resource = record.plan().resourceUid();
     return child

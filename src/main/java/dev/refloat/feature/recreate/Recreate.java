@@ -126,7 +126,11 @@ public final class Recreate implements Phase {
     return yields ? Optional.empty() : Optional.of(outcome);
   }
 
-  /** Also with no partition, as one may follow; but then not if a missing pod would start on it. */
+  /**
+   * The template of the old set's current revision, for the {@link InterimChild} of a set in
+   * mid-rollout. A recovery or a partition needs it. Otherwise it is recorded in case a partition
+   * follows, but not if a missing or added pod would start on it.
+   */
   private static Optional<PodTemplate> templateInForce(
       RolloutContext context, Child old, Child replacement, boolean recovery) {
     if (!(old instanceof StatefulSet set && replacement instanceof StatefulSet coming)) {
@@ -153,8 +157,8 @@ public final class Recreate implements Phase {
   }
 
   /**
-   * OrderedReady stops a rollout at any unready pod; Parallel goes on as far as its allowance lets
-   * it.
+   * Whether a change from OrderedReady to Parallel would resume a stopped rollout. OrderedReady
+   * stops at any unready pod, while Parallel goes on as far as its allowance lets it.
    */
   public static boolean resumesRollout(RolloutContext context, Child old, Child coming) {
     if (!(old instanceof StatefulSet set && coming instanceof StatefulSet replacement)) {

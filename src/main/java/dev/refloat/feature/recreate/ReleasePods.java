@@ -88,8 +88,9 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
   }
 
   /**
-   * Recreate starts no pod while an old one runs, but the controller looks only for those that its
-   * selector matches. So it has no replicas until the others are gone.
+   * A Deployment with the strategy Recreate must start no pod while an old one runs, but its
+   * controller sees only the pods that its new selector matches. So it is scaled to zero until the
+   * other old pods are gone.
    */
   private Optional<Outcome> endHiddenPods() {
     List<Pod> hidden =
@@ -197,8 +198,8 @@ record ReleasePods(RolloutContext context, RecreateRecord record, Child child) {
   }
 
   /**
-   * A controller does not hear of the end of a pod that it never owned, and may back off for
-   * minutes.
+   * Annotates the set to wake its controller. A controller does not hear of the end of a pod that
+   * it never owned, and may back off for minutes.
    */
   private Optional<Outcome> nudge() {
     boolean due =

@@ -28,8 +28,8 @@ record TransferOwnership(RolloutContext context, RecreateRecord record, Child ch
   }
 
   /**
-   * Those that another set took in the gap. Without them the child would forget the revision in
-   * force.
+   * Gives the child the revisions that another set adopted in the gap. Without them the child would
+   * forget the revision in force.
    */
   Optional<Outcome> ofStrayRevisions() {
     return give(strayRevisions(context, record, child.uid()));
@@ -60,7 +60,8 @@ record TransferOwnership(RolloutContext context, RecreateRecord record, Child ch
   }
 
   /**
-   * Whether its controller has seen them. A Deployment that had not would make a second ReplicaSet.
+   * Whether the child's status counts the pods that it was given. A Deployment whose controller has
+   * not seen them would make a second ReplicaSet.
    */
   boolean counted() {
     Snapshot snapshot = context.snapshot();

@@ -127,7 +127,8 @@ public final class Abort implements ChildPhase, Reports {
   }
 
   /**
-   * A paused Deployment has no ReplicaSet for its template yet, and status gives a digest instead.
+   * Whether the name is that of the revision being rolled out. The template's digest counts too,
+   * since status shows that while a paused Deployment has no ReplicaSet for its template.
    */
   private static boolean isRevisionOf(Snapshot snapshot, Child child, String name) {
     return child instanceof StatefulSet live

@@ -68,7 +68,10 @@ public final class RestoredRollback {
                                 note.aborted())));
   }
 
-  /** Whether the pods are back, and what may show their rollback is not yet. */
+  /**
+   * Whether a restore has brought back pods but not yet their revisions, which may record a
+   * rollback.
+   */
   public static boolean mayYetShow(RolloutContext context, Workload workload) {
     Snapshot snapshot = context.snapshot();
     Set<String> back =
