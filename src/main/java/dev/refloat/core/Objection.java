@@ -59,7 +59,12 @@ public record Objection(
    */
   public Objection unlessPromoted(RolloutContext context) {
     return new Objection(
-        words + " To go on regardless: " + context.command("promote --full"), reason, true);
+        words + " To go on regardless: " + context.command("promote --full"),
+        reason,
+        true,
+        inquiry,
+        action,
+        sameForAllPods);
   }
 
   public Optional<Objection> when(boolean applies) {
