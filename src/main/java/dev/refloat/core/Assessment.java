@@ -8,7 +8,7 @@ import java.util.Optional;
  * deadline may outweigh it, and a feature may use the wait for other work.
  *
  * @param pace how soon to look again; empty at rest
- * @param keepsTurn whether the pod that is next to go stays so, and waits only for a moment
+ * @param keepsTurn whether the pod that waits is still the next to go; see {@code Rule.keepsTurn}
  */
 public record Assessment(StatusMessage status, Optional<Pace> pace, boolean keepsTurn) {
 
