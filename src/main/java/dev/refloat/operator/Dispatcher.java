@@ -6,6 +6,7 @@ import dev.refloat.operator.report.Log;
 import dev.refloat.operator.schedule.UnownedPasses;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -26,6 +27,7 @@ final class Dispatcher implements AutoCloseable {
   private final UnownedPasses unowned = new UnownedPasses(this::runUnowned);
   private final Map<Subject, Known> resources = new ConcurrentHashMap<>();
   private final Map<Subject, Instant> runningSince = new ConcurrentHashMap<>();
+  private final Set<Subject> turnedAway = new HashSet<>();
   private volatile boolean leading;
 
   /** A pass returns when to look again, if ever. */
@@ -71,12 +73,18 @@ final class Dispatcher implements AutoCloseable {
 
   /** Returns when to look again, if ever. It logs what it throws. */
   Optional<Duration> run(Subject subject) {
-    // The last pass over a resource may still be running when one of the same name is created.
-    if (runningSince.putIfAbsent(subject, Instant.now()) != null) {
-      return Optional.of(Pass.AFTER_CONFLICT);
+    // The last pass over a resource may still be running when one of the same name is created. The
+    // SDK then keeps the timer of whichever ends last, so both ask for another pass.
+    synchronized (this) {
+      if (runningSince.putIfAbsent(subject, Instant.now()) != null) {
+        turnedAway.add(subject);
+        return Optional.of(Pass.AFTER_CONFLICT);
+      }
     }
+    Optional<Duration> next;
+    boolean again;
     try {
-      return pass.apply(subject);
+      next = pass.apply(subject);
     } catch (RuntimeException e) {
       log(subject, e);
       throw e;
@@ -85,8 +93,15 @@ final class Dispatcher implements AutoCloseable {
       log(subject, e);
       throw new IllegalStateException(e);
     } finally {
-      runningSince.remove(subject);
+      again = end(subject);
     }
+    return again ? Optional.of(Pass.AFTER_CONFLICT) : next;
+  }
+
+  /** Returns whether another pass was turned away meanwhile. */
+  private synchronized boolean end(Subject subject) {
+    runningSince.remove(subject);
+    return turnedAway.remove(subject);
   }
 
   /** Names a pass that has taken longer than that. */

@@ -22,8 +22,19 @@ public final class Benchmark {
   private static final int SETS = 1000;
   private static final List<String> MEASURES =
       List.of(
-          "recover", "create", "roll", "gated", "cause", "plan", "crowd", "urgent", "wide", "large",
-          "staged", "waiting");
+          "recover",
+          "create",
+          "roll",
+          "gated",
+          "cause",
+          "quiet",
+          "commands",
+          "crowd",
+          "urgent",
+          "wide",
+          "large",
+          "staged",
+          "waiting");
   private static final List<String> STRATEGIES = List.of("ReplacePod", "RecreateSet");
   private static final String PEAK = "create, peak MiB";
   private static final String ADDED = "create, added KiB a set";
@@ -56,8 +67,8 @@ public final class Benchmark {
     if (chosen.contains("recover")) {
       recover();
     }
-    // It is the baseline of the other two.
-    if (Stream.of("create", "crowd", "large").anyMatch(chosen::contains)) {
+    // It is the baseline of large.
+    if (Stream.of("create", "large").anyMatch(chosen::contains)) {
       for (int round = 0; round < ROUNDS; round++) {
         create();
       }
@@ -71,11 +82,16 @@ public final class Benchmark {
     if (chosen.contains("cause")) {
       new FleetMeasures(figures, ROUNDS).cause();
     }
-    if (chosen.contains("plan")) {
-      new FleetMeasures(figures, ROUNDS).plan();
+    if (chosen.contains("quiet")) {
+      new FleetMeasures(figures, ROUNDS).quiet();
+    }
+    if (chosen.contains("commands")) {
+      new FleetMeasures(figures, ROUNDS).commands();
     }
     if (chosen.contains("crowd")) {
-      crowd();
+      FleetMeasures measures = new FleetMeasures(figures, ROUNDS);
+      double alone = measures.memory(0);
+      figures.add("RATIO peak memory in a crowd", measures.memory(10_000) / alone);
     }
     if (chosen.contains("urgent")) {
       urgent();
@@ -185,39 +201,6 @@ public final class Benchmark {
             rig.profile(
                     figures, "roll, the required writes alone", sets, () -> floor.roll(ours, image))
                 / baseline);
-      }
-    }
-  }
-
-  private void crowd() throws Exception {
-    try (Rig rig = new Rig()) {
-      rig.cluster.createNamespace("ours-0");
-      Fleet.inParallel(
-          10_000,
-          index ->
-              rig.cluster.apply(
-                  "{apiVersion: v1, kind: Pod, metadata: {name: other%d, namespace: ours-0}, spec: {nodeName: stand-in, containers: [{name: app, image: app}]}}"
-                      .formatted(index)));
-      Fleet.inParallel(
-          2000,
-          index ->
-              rig.cluster.apply(
-                  Spec.deployment("other" + index)
-                      .replicas(0)
-                      .metadata("namespace: default")
-                      .asNative()
-                      .object()));
-      for (int round = 0; round < ROUNDS; round++) {
-        Fleet ours = new Fleet(rig.cluster, "ours", true, SETS, 0);
-        try (Image refloat = new Image(rig.local)) {
-          ours.apply(Spec.GOOD);
-          refloat.passes();
-          figures.add(
-              "RATIO peak memory in a crowd", refloat.peakMebibytes() / figures.median(PEAK));
-        }
-        if (round < ROUNDS - 1) {
-          ours.delete();
-        }
       }
     }
   }

@@ -5,11 +5,9 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
-import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
-import dev.refloat.kube.Request;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -49,8 +47,8 @@ final class Fleet {
     namespaces().forEach(cluster::createNamespace);
   }
 
-  Fleet gated() {
-    more = Spec::gated;
+  Fleet with(UnaryOperator<Spec> change) {
+    more = change;
     return this;
   }
 
@@ -95,23 +93,6 @@ final class Fleet {
         throw new AssertionError("only " + ready.size() + " of " + size + " sets became Ready");
       }
       return (System.nanoTime() - start) / 1e9;
-    }
-  }
-
-  /** Returns once the sets are gone, and what they own. */
-  void delete() {
-    for (String namespace : namespaces()) {
-      inParallel(
-          Math.min(size, PER_NAMESPACE),
-          index -> cluster.delete(manifest(index, Spec.GOOD), "Background"));
-      Await.until(
-          "the sets to go",
-          () ->
-              cluster
-                  .api()
-                  .send(Request.get(ApiType.REVISION.in(namespace)).with("limit", "1"))
-                  .path("items")
-                  .isEmpty());
     }
   }
 

@@ -10,14 +10,12 @@ import dev.refloat.api.Reason;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.cluster.Cluster;
-import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.operator.report.Metrics;
 import dev.refloat.operator.report.Reporter;
 import dev.refloat.operator.report.Statuses;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.render.Children;
 import dev.refloat.workload.render.DryRunObjects;
 import dev.refloat.workload.render.Renderer;
@@ -26,7 +24,6 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
@@ -107,71 +104,6 @@ final class Floor {
     } finally {
       clients.shutdown();
     }
-  }
-
-  /** The same for closed sets: each pod is evicted once the last one's successor is available. */
-  double rollGated(Fleet fleet, String image) throws Exception {
-    String namespace = fleet.namespaces().get(0);
-    Map<String, JsonNode> children =
-        cluster.api().list(CHILD, namespace, "").stream()
-            .collect(Collectors.toMap(child -> Meta.of(child).name(), child -> child));
-    Map<String, Workload> workloads = new ConcurrentHashMap<>();
-    Set<String> done = ConcurrentHashMap.newKeySet();
-    ExecutorService clients = Executors.newFixedThreadPool(Fleet.CLIENTS);
-    try (Watch unused =
-        new Watch(
-            cluster,
-            CHILD,
-            object -> {
-              Child set = Child.of(KIND, object);
-              String name = set.meta().name();
-              int updated = set.count("updatedReplicas");
-              if (set.meta().namespace().equals(namespace)
-                  && set.template().images().contains(image)
-                  && set.observed()
-                  && set.count("availableReplicas") == set.replicas()
-                  && done.add(name + " " + updated)) {
-                clients.execute(
-                    () -> takeNext(workloads.get(name), set.replicas() - updated, set.replicas()));
-              }
-            })) {
-      return fleet.apply(
-          image,
-          resource -> {
-            Workload workload = Workload.of(KIND, resource);
-            workloads.put(workload.meta().name(), workload);
-            update(workload, children.get(workload.meta().name()));
-          });
-    } finally {
-      clients.shutdown();
-    }
-  }
-
-  private void takeNext(Workload workload, int oldPods, int replicas) {
-    Meta meta = workload.meta();
-    if (oldPods == replicas || oldPods == 0) {
-      String strategy =
-          oldPods == 0
-              ? "{type: RollingUpdate, rollingUpdate: {partition: 2147483647}}"
-              : "{type: OnDelete}";
-      ObjectNode patch = Yaml.parse("spec: {updateStrategy: %s}".formatted(strategy));
-      patch.withObject("/spec/updateStrategy").putIfAbsent("rollingUpdate", patch.nullNode());
-      cluster.api().send(Request.mergePatch(CHILD.at(meta.namespace(), meta.name()), patch));
-    }
-    if (oldPods == 0) {
-      report(workload, Reason.RolledOut, List.of());
-      return;
-    }
-    String pod = meta.name() + "-" + (oldPods - 1);
-    cluster
-        .api()
-        .send(
-            Request.create(
-                ApiType.POD.at(meta.namespace(), pod) + "/eviction",
-                Yaml.parse(
-                    "{apiVersion: policy/v1, kind: Eviction, metadata: {name: %s}}"
-                        .formatted(pod))));
-    report(workload, Reason.RollingOut, List.of(EventReason.PodEvicted.saying("Evicted.")));
   }
 
   private static String nextGeneration(JsonNode child) {

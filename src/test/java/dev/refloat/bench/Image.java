@@ -54,6 +54,10 @@ final class Image implements AutoCloseable {
   }
 
   double peakMebibytes() throws IOException {
+    return peakMebibytes(daemon);
+  }
+
+  static double peakMebibytes(Daemon daemon) throws IOException {
     String status =
         Files.readString(Path.of("/proc", Long.toString(daemon.program().pid()), "status"));
     return Double.parseDouble(status.replaceFirst("(?s).*VmHWM:\\s*([0-9]+).*", "$1")) / 1024;

@@ -56,7 +56,10 @@ final class Rig implements AutoCloseable {
       log.skipNBytes(mark);
       return new BufferedReader(new InputStreamReader(log, UTF_8))
           .lines()
-          .filter(line -> line.contains("\"userAgent\":\"refloat/"))
+          .filter(
+              line ->
+                  line.contains("\"userAgent\":\"refloat/")
+                      || line.contains("\"userAgent\":\"rollout-operator"))
           .map(Json::parseIfValid)
           .filter(event -> event.has("verb") && !event.path("verb").asText().equals("watch"))
           .filter(

@@ -89,8 +89,8 @@ class JarIT {
       String token = cluster.kubectl("create", "token", "nobody").run().orThrow().strip();
       assertFails(
           cluster.refloat("run").with("KUBECONFIG", local.kubeconfig("nobody", token)),
-          "rights are missing. In the whole cluster: get, list on nodes; ",
-          "; list, create, patch, delete on replicasets.apps; create on pods/eviction; ",
+          "rights are missing. In the whole cluster: get, list, watch on nodes; ",
+          "; list, watch, create, patch, delete on replicasets.apps; create on pods/eviction; ",
           "; get, list on namespaces. Grant them");
       assertFails(
           cluster.refloat("run").with("KUBECONFIG", local.kubeconfig("stranger", "wrong")),

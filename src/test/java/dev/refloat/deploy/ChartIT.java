@@ -186,7 +186,7 @@ class ChartIT {
                 assertThat(role.path("rules"))
                     .map(rule -> rule.path("resources") + " " + rule.path("verbs"))
                     .containsExactly(
-                        "[\"nodes\"] [\"get\",\"list\"]",
+                        "[\"nodes\"] [\"get\",\"list\",\"watch\"]",
                         "[\"persistentvolumes\"] [\"get\",\"list\"]",
                         "[\"storageclasses\"] [\"list\"]"));
   }

@@ -198,6 +198,8 @@ class GateIT extends ClusterTest {
     Cli.run(stage, "promote", "--full", "msts/db").orThrow();
 
     assertThat(db.awaitReady().fewestReady()).isEqualTo(1);
+    actAs("peer-0", Spec.GOOD);
+    db.await("to open", () -> !db.closed());
     assertThat(Meta.of(db.child()).annotations()).doesNotContainKeys(Keys.GATE, Keys.PROMOTED);
   }
 

@@ -5,12 +5,12 @@ import dev.refloat.api.Kind;
 import dev.refloat.kube.ApiType;
 import dev.refloat.operator.Subject;
 import dev.refloat.operator.watch.Cache;
+import dev.refloat.operator.watch.FreshReads;
 import dev.refloat.operator.watch.WatchedKinds;
 import dev.refloat.operator.watch.Watches;
 import java.util.ArrayDeque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
@@ -60,10 +60,18 @@ public final class ModelWatches implements Watches {
     lag = Optional.of(new Random(seed));
   }
 
-  /** Nothing more is heard of these kinds. */
-  public void stall(ApiType... types) {
+  /** Nothing more is heard of any kind that is watched by now. */
+  public void stallAll() {
     deliver();
-    stalled.addAll(List.of(types));
+    stalled.addAll(streams.keySet());
+  }
+
+  /** Has the cache read the StatefulSet's resource, as a pass does first. */
+  public void readResource() {
+    deliver();
+    cache
+        .view(store, new Subject(Kind.STATEFUL_SET, Store.NAMESPACE, "db"), FreshReads.NONE)
+        .find(Store.RESOURCE, Store.NAMESPACE, "db");
   }
 
   /** Every stream catches up, and stays so. */
@@ -76,10 +84,6 @@ public final class ModelWatches implements Watches {
   /** Whether the cache has heard of all that there is. */
   boolean caughtUp() {
     return streams.values().stream().allMatch(Queue::isEmpty);
-  }
-
-  int pending() {
-    return streams.values().stream().mapToInt(Queue::size).sum();
   }
 
   void deliver() {

@@ -19,11 +19,13 @@ import java.util.stream.IntStream;
 final class SafetyRules {
   private final Store store;
   private final PodEndings endings;
+  private final ModelWatches watches;
 
   /** The set as it last was, which speaks for its replacement in the gap. */
   private JsonNode set = MissingNode.getInstance();
 
-  SafetyRules(Store store, PodEndings endings) {
+  SafetyRules(Store store, PodEndings endings, ModelWatches watches) {
+    this.watches = watches;
     this.store = store;
     this.endings = endings;
   }
@@ -36,13 +38,13 @@ final class SafetyRules {
       return;
     }
     String body = request.body().toString();
-    assertThat(request.path()).as("rule 2: touch only what is ours").doesNotContain("stranger");
+    assertThat(request.path()).as("touch only what is ours").doesNotContain("stranger");
     if (request.path().contains("persistentvolumeclaims")) {
       assertThat(request.method().equals("DELETE") && !store.hasVolumes)
-          .as("rule 1: only a migration deletes a claim")
+          .as("only a migration deletes a claim")
           .isFalse();
       assertThat(request.body().at("/metadata/ownerReferences"))
-          .as("rule 1: never own a claim")
+          .as("never own a claim")
           .allMatch(owner -> owner.has("$patch"));
     }
     if (!request.body().at("/spec/claimRef").isMissingNode()) {
@@ -50,7 +52,7 @@ final class SafetyRules {
     }
     if (request.body().path("kind").asText().equals("StatefulSet")) {
       assertThat(request.body().at("/spec/template").toString())
-          .as("rule 3: no pod that would be refused")
+          .as("no pod that would be refused")
           .doesNotContain("hihg");
     }
     if (request.path().endsWith("/eviction")) {
@@ -63,14 +65,24 @@ final class SafetyRules {
     }
     if (request.method().equals("DELETE")) {
       assertThat(body)
-          .as("rules 1 and 5: preconditions, no force")
+          .as("preconditions, no force")
           .contains("uid", "resourceVersion")
           .doesNotContain("gracePeriod");
       checkDelete(request);
     }
-    if (request.body().at("/1/value/conditions/0/status").asText().equals("True")) {
+    if (request.body().at("/1/value/conditions/0/status").asText().equals("True")
+        && !repeatsReady(request)) {
       checkReady();
     }
+  }
+
+  /** While a watch is behind, status may go on saying Ready for a time. It must never begin to. */
+  private boolean repeatsReady(Request request) {
+    JsonNode last = store.get(Store.RESOURCE, "db").orElseThrow().path("status");
+    return !watches.caughtUp()
+        && last.at("/conditions/0/status").asText().equals("True")
+        && last.path("observedGeneration").asLong()
+            == request.body().at("/1/value/observedGeneration").asLong();
   }
 
   private void checkRepointing(Request request) {
@@ -81,10 +93,10 @@ final class SafetyRules {
       return;
     }
     assertThat(volume.at("/spec/claimRef/namespace").asText())
-        .as("rule 1: the namespace from which volume %s is taken", Fields.name(volume))
+        .as("the namespace from which volume %s is taken", Fields.name(volume))
         .isEqualTo(Store.NAMESPACE);
     assertThat(store.all(ApiType.CLAIM))
-        .as("rule 1: the claim from which volume %s is taken", Fields.name(volume))
+        .as("the claim from which volume %s is taken", Fields.name(volume))
         .noneMatch(
             claim ->
                 !Fields.deleting(claim)
@@ -136,7 +148,7 @@ final class SafetyRules {
             .at("/spec/volumeClaimTemplates")
             .findValuesAsText("storageClassName")
             .equals(set.at("/spec/volumeClaimTemplates").findValuesAsText("storageClassName"));
-    assertThat(newPolicy || stuck || finishing).as("rule 4: no recreate without a cause").isTrue();
+    assertThat(newPolicy || stuck || finishing).as("no recreate without a cause").isTrue();
   }
 
   private void checkPodEnd(JsonNode pod, boolean evicted) {
@@ -164,10 +176,10 @@ final class SafetyRules {
             index >= partition(set)
                 || set.at("/status/currentRevision").asText().equals(Fields.revisionOf(set))
                 || store.get(Store.SET, "db").isEmpty())
-        .as("rule 6: it returns on the update revision")
+        .as("it returns on the update revision")
         .isTrue();
     assertThat(parallel(set) || IntStream.range(0, index).allMatch(this::ready))
-        .as("rule 6: it returns now")
+        .as("it returns now")
         .isTrue();
   }
 

@@ -451,6 +451,14 @@ public final class Store implements Api {
     now = time;
   }
 
+  Store copy() {
+    Store copy = new Store();
+    copy.objects.putAll(objects);
+    copy.versions = versions;
+    copy.lostNodes.addAll(lostNodes);
+    return copy;
+  }
+
   public int changes() {
     return versions;
   }

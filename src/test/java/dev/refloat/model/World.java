@@ -59,7 +59,7 @@ public final class World {
   public final List<String> events = new ArrayList<>();
 
   private final Kubelet kubelet = new Kubelet(store);
-  private final SafetyRules rules = new SafetyRules(store, endings);
+  private final SafetyRules rules = new SafetyRules(store, endings, watches);
   private final IdentityHashMap<JsonNode, Workload> workloads = new IdentityHashMap<>();
   private final Random chance;
   private Spec spec = FIRST;
@@ -73,6 +73,7 @@ public final class World {
   public Predicate<Request> overtaken = request -> false;
 
   private int requestsLeft;
+  private Store reads = store;
   private Calls calls = new Calls(app::ask);
 
   public World(long seed) {
@@ -385,7 +386,7 @@ public final class World {
     }
     rules.before(request);
     endings.gap.before(request);
-    JsonNode answer = store.send(request);
+    JsonNode answer = (request.method().equals("GET") ? reads : store).send(request);
     if (store.hasVolumes && !request.method().equals("GET") && chance.nextInt(3) == 0) {
       controller.sync();
       collector.collect();
@@ -434,14 +435,24 @@ public final class World {
         round < count && (changes != store.changes() + app.answers || !watches.caughtUp());
         round++) {
       changes = store.changes() + app.answers;
-      pass();
-      controller.sync();
-      collector.collect();
-      neighbour.sync();
-      kubelet();
-      disruptions.sync();
+      pass().kubernetes();
     }
     return this;
+  }
+
+  /** Each of its parts gets one turn. */
+  public World kubernetes() {
+    controller.sync();
+    collector.collect();
+    neighbour.sync();
+    kubelet();
+    disruptions.sync();
+    return this;
+  }
+
+  /** From now on the operator reads the cluster as it is now, whatever happens to that. */
+  public void freezeReads() {
+    reads = store.copy();
   }
 
   /** Returns whether the resource became Ready. */

@@ -74,9 +74,11 @@ public final class Confirmation {
     boolean remembers =
         !Objects.equals(last.tracking().stages(), next.tracking().stages())
             || !Objects.equals(last.tracking().goodTemplate(), next.tracking().goodTemplate());
-    return hasPods && (verdict || remembers)
-        ? new Confirmation(context).childAndPods()
-        : FreshReads.NONE;
+    if (!hasPods || !(verdict || remembers)) {
+      return FreshReads.NONE;
+    }
+    FreshReads pods = new Confirmation(context).childAndPods();
+    return verdict ? pods.and(ApiType.resource(workload.kind())) : pods;
   }
 
   private FreshReads of(Act act) {
@@ -86,14 +88,7 @@ public final class Confirmation {
       return resource;
     }
     if (act.write() instanceof Action.CreateChild create) {
-      // Any other new child takes its count and its template from the pods and revisions that it
-      // finds.
-      boolean alone =
-          create.child().replicas() == 0
-              && context.desired().wanted().replicas().isPresent()
-              && snapshot.pods().isEmpty()
-              && snapshot.history().isEmpty();
-      return alone ? resource : FreshReads.ALL;
+      return resource.and(ofCreation(create.child()));
     }
     if (act.write() instanceof Action.UpdateChild update) {
       return resource.and(ofUpdate(snapshot.child().orElseThrow(), update.child()));
@@ -110,6 +105,18 @@ public final class Confirmation {
                       .toList()));
     }
     return FreshReads.ALL;
+  }
+
+  /** A new child takes its count and its template from the pods and revisions that it finds. */
+  private FreshReads ofCreation(Child coming) {
+    if (context.desired().wanted().replicas().isEmpty()
+        || !snapshot.pods().isEmpty()
+        || !snapshot.history().isEmpty()) {
+      return FreshReads.ALL;
+    }
+    return coming instanceof StatefulSet set
+        ? FreshReads.NONE.and(ApiType.POD, wantedPods(set).toList())
+        : FreshReads.NONE.and(ApiType.REPLICA_SET);
   }
 
   /** The child itself is not read, since the update fails if that has changed. */
@@ -142,10 +149,22 @@ public final class Confirmation {
     return pods().and(ApiType.child(snapshot.kind()), List.of(snapshot.name()));
   }
 
-  /** A set's pods are read by name, since a list may have the server decode the whole namespace. */
+  /**
+   * Pods are read by name where that will do, since a list may have the server decode the whole
+   * namespace.
+   */
   private FreshReads pods() {
+    Stream<String> known =
+        Stream.concat(
+                snapshot.pods().stream(),
+                snapshot.facts().helpers().pods().stream().map(Helper::pod))
+            .map(Pod::name);
     if (snapshot.statefulSet().isEmpty()) {
-      return FreshReads.NONE.and(ApiType.POD).and(ApiType.REPLICA_SET);
+      // A Deployment's pod that the cache lacks only makes Ready wait, but it could pass a check
+      // unasked.
+      return context.workload().hasStages()
+          ? FreshReads.NONE.and(ApiType.POD).and(ApiType.REPLICA_SET)
+          : FreshReads.NONE.and(ApiType.POD, known.toList());
     }
     StatefulSet set = snapshot.statefulSet().get();
     // Pods that the set counts and the cache lacks may have any ordinal, as after a scale-up that
@@ -153,13 +172,13 @@ public final class Confirmation {
     if (set.count("replicas") > Math.max(set.replicas(), snapshot.pods().size())) {
       return FreshReads.NONE.and(ApiType.POD);
     }
-    Stream<String> wanted =
-        LongStream.range(0, Math.min(set.replicas(), Api.PAGE))
-            .mapToObj(index -> snapshot.name() + "-" + (set.firstOrdinal() + index));
-    Stream<Pod> known =
-        Stream.concat(
-            snapshot.pods().stream(), snapshot.facts().helpers().pods().stream().map(Helper::pod));
-    return FreshReads.NONE.and(ApiType.POD, Stream.concat(wanted, known.map(Pod::name)).toList());
+    return FreshReads.NONE.and(ApiType.POD, Stream.concat(wantedPods(set), known).toList());
+  }
+
+  /** So many names are a list anyway. */
+  private Stream<String> wantedPods(StatefulSet set) {
+    return LongStream.range(0, Math.min(set.replicas(), Api.PAGE))
+        .mapToObj(index -> snapshot.name() + "-" + (set.firstOrdinal() + index));
   }
 
   /** The PVCs and the nodes that must be there for these pods to return. */

@@ -1,0 +1,242 @@
+package dev.refloat.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Kind;
+import dev.refloat.api.State;
+import dev.refloat.api.Workload;
+import dev.refloat.api.WorkloadStatus;
+import dev.refloat.cluster.Cluster;
+import dev.refloat.fixture.Spec;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiException;
+import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
+import dev.refloat.operator.Pass;
+import dev.refloat.operator.execute.Calls;
+import dev.refloat.operator.report.Metrics;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * One Deployment's world. Each write that lets Kubernetes take its pods, and each Ready, is judged
+ * against the model's true state.
+ */
+public final class DeploymentWorld {
+  private static final ApiType RESOURCE = ApiType.resource(Kind.DEPLOYMENT);
+  private static final Metrics METRICS = new Metrics();
+  private static final String CLAIM = "shared";
+
+  public final Store store = new Store();
+  public final ModelWatches watches = new ModelWatches(store);
+
+  /** How many writes have let Kubernetes take a pod. */
+  public int rolloutsLetGo;
+
+  private final DeploymentController controller = new DeploymentController(store);
+  private final Kubelet kubelet = new Kubelet(store);
+  private final Application app = new Application(store);
+  private final Set<String> approvedImages = new HashSet<>();
+  private Spec spec =
+      Spec.deployment("db")
+          .metadata("namespace: " + Store.NAMESPACE)
+          .spec("strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}")
+          .pod("volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]".formatted(CLAIM));
+  private int requestsLeft;
+
+  /** Rolled out. */
+  public DeploymentWorld(UnaryOperator<Spec> first) {
+    spec = first.apply(spec);
+    restoreClaim();
+    store.put(spec.object());
+    assertThat(settle()).as(this::message).isTrue();
+  }
+
+  public DeploymentWorld edit(UnaryOperator<Spec> change) {
+    Spec before = spec;
+    spec = change.apply(spec);
+    World.EDITS.get().add(spec.equals(before) ? 0 : 1);
+    ObjectNode resource = resource().deepCopy();
+    resource.set("spec", spec.object().path("spec"));
+    Json.assign(
+        resource.withObjectProperty("metadata"),
+        "annotations",
+        spec.object().at("/metadata/annotations"));
+    store.put(resource);
+    return this;
+  }
+
+  /** As the command does it, if status asks for an approval of the latest spec. */
+  public DeploymentWorld approve() {
+    WorkloadStatus status = workload().status();
+    if (status.rollout() == null || status.rollout().approval() == null) {
+      return this;
+    }
+    approvedImages.add(Fields.image(deployment().at("/spec/template")));
+    return edit(
+        last ->
+            last.metadata(
+                "annotations: {refloat.dev/approved: '%s'}"
+                    .formatted(status.rollout().approval())));
+  }
+
+  public DeploymentWorld deleteClaim() {
+    store.get(ApiType.CLAIM, CLAIM).ifPresent(claim -> store.delete(Cluster.path(claim), false));
+    return this;
+  }
+
+  /** What a person does about a claim that is being deleted. */
+  public DeploymentWorld restoreClaim() {
+    if (store.get(ApiType.CLAIM, CLAIM).filter(claim -> !Fields.deleting(claim)).isEmpty()) {
+      store.get(ApiType.CLAIM, CLAIM).ifPresent(store::remove);
+      store.put(Store.object("v1", "PersistentVolumeClaim", CLAIM));
+    }
+    return this;
+  }
+
+  public DeploymentWorld crashPod(int which) {
+    controller.pods().stream()
+        .skip(which)
+        .findFirst()
+        .ifPresent(pod -> kubelet.behave(pod, Spec.CRASHING));
+    return this;
+  }
+
+  public DeploymentWorld losePod(int which) {
+    controller.pods().stream()
+        .skip(which)
+        .findFirst()
+        .ifPresent(pod -> store.delete(Cluster.path(pod), false));
+    return this;
+  }
+
+  public DeploymentWorld elapse(Duration time) {
+    store.now = store.now.plus(time);
+    return this;
+  }
+
+  /** A pass of an operator that dies before the given request. */
+  public DeploymentWorld passDyingAt(int request) {
+    requestsLeft = request;
+    watches.deliver();
+    try {
+      new Pass(
+              this::send,
+              () -> store.now,
+              METRICS,
+              new Calls(app::ask),
+              "",
+              watches.cache(),
+              Pass.Scheduling.ALONE)
+          .run(Kind.DEPLOYMENT, Store.NAMESPACE, "db");
+    } catch (ApiException e) {
+      assertThat(e.code()).as(e.words()).isEqualTo(ApiException.NO_ANSWER);
+      watches.restart();
+    }
+    return this;
+  }
+
+  public DeploymentWorld pass() {
+    return passDyingAt(Integer.MAX_VALUE);
+  }
+
+  public DeploymentWorld kubernetes() {
+    controller.sync();
+    kubelet.run();
+    // Those of a step run the application, unlike other helper pods.
+    store.pods().stream()
+        .filter(pod -> Application.isHelper(pod) && !pod.has("status"))
+        .forEach(pod -> kubelet.behave(pod, Fields.image(pod)));
+    app.run();
+    return this;
+  }
+
+  public DeploymentWorld rounds(int count) {
+    for (int round = 0; round < count; round++) {
+      pass().kubernetes();
+    }
+    return this;
+  }
+
+  /** Gives each approval that is asked for. Returns whether the resource became Ready. */
+  public boolean settle() {
+    for (int round = 0; round < 60 && (round == 0 || !workload().isReady()); round++) {
+      rounds(1).approve().elapse(Duration.ofSeconds(1));
+    }
+    return workload().isReady();
+  }
+
+  public List<String> images() {
+    return controller.pods().stream().map(Fields::image).toList();
+  }
+
+  public Workload workload() {
+    return Workload.of(Kind.DEPLOYMENT, resource());
+  }
+
+  public String message() {
+    return String.valueOf(workload().status().condition(State.Ready));
+  }
+
+  private JsonNode send(Request request) {
+    if (--requestsLeft <= 0) {
+      throw new ApiException(ApiException.NO_ANSWER, "", "never sent");
+    }
+    watches.deliver();
+    Optional<ObjectNode> before = store.get(DeploymentController.DEPLOYMENT, "db");
+    Workload was = workload();
+    JsonNode answer = store.send(request);
+    before
+        .filter(old -> request.method().equals("PUT") && !old.equals(deployment()))
+        .ifPresent(this::judgeUpdate);
+    if (workload().isReady() && !was.isReady()) {
+      judgeReady();
+    }
+    return answer;
+  }
+
+  private void judgeUpdate(JsonNode before) {
+    String image = Fields.image(deployment().at("/spec/template"));
+    boolean begins =
+        !deployment().at("/spec/paused").asBoolean()
+            && (before.at("/spec/paused").asBoolean()
+                || !Fields.image(before.at("/spec/template")).equals(image));
+    if (!begins
+        || controller.pods().stream()
+            .noneMatch(pod -> Fields.healthy(pod) && !Fields.image(pod).equals(image))) {
+      return;
+    }
+    rolloutsLetGo++;
+    assertThat(Fields.annotated(resource(), "paused")).as("a rollout began in a pause").isFalse();
+    assertThat(store.get(ApiType.CLAIM, CLAIM).filter(Fields::deleting))
+        .as("a rollout began that costs a claim")
+        .isEmpty();
+    if (resource().at("/spec/rollout").has("steps") && !image.equals(Spec.GOOD)) {
+      assertThat(approvedImages).as("a rollout began without its approval").contains(image);
+    }
+  }
+
+  private void judgeReady() {
+    assertThat(controller.pods())
+        .as("the pods, when status says Ready")
+        .hasSize(Fields.replicas(resource()))
+        .allMatch(
+            pod ->
+                Fields.healthy(pod)
+                    && Fields.image(pod).equals(Fields.image(resource().at("/spec/template"))));
+  }
+
+  private ObjectNode resource() {
+    return store.get(RESOURCE, "db").orElseThrow();
+  }
+
+  private ObjectNode deployment() {
+    return store.get(DeploymentController.DEPLOYMENT, "db").orElseThrow();
+  }
+}
