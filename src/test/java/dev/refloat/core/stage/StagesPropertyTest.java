@@ -205,8 +205,12 @@ class StagesPropertyTest {
   private static List<Stories.Outcome> play(List<Move> moves, long seed) {
     Story story = new Story(seed);
     World db = story.db;
+    if (seed % 4 != 0) {
+      db.watches.lagByChance(seed);
+    }
     story.play(new Move(Action.RELEASE, 7));
     moves.forEach(story::play);
+    db.watches.heal();
     boolean judged = story.judged > 1;
 
     db.app.sick.clear();

@@ -79,7 +79,11 @@ class MigrationPropertyTest {
       db.tearReads(seed);
     }
     db.edit(spec -> spec.size("1Gi"));
+    if (seed % 3 != 0) {
+      db.watches.lagByChance(seed);
+    }
     moves.forEach(move -> play(db, move.action(), move.choice()));
+    db.watches.heal();
     boolean swapped =
         db.writes.stream()
             .anyMatch(write -> write.matches("DELETE persistentvolumeclaims/data-db-."));

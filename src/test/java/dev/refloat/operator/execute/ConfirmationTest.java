@@ -195,7 +195,7 @@ class ConfirmationTest {
     db.pass().pass();
 
     assertThat(db.endings.ended).containsExactly("db-2");
-    assertThat(db.message()).contains("pod db-2, which is terminating");
+    assertThat(db.gate()).as("the partition, back for the pods that are left").isEqualTo("2");
   }
 
   private static World aboutToRecover() {

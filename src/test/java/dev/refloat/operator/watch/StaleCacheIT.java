@@ -85,7 +85,7 @@ class StaleCacheIT extends ClusterTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"ClaimSurvives", "WithinMaxUnavailable"})
+  @ValueSource(strings = {"ClaimSurvives", "PodComesBack"})
   void aClosedSetKeepsItsPodForTroubleThatTheCacheLacks(String rule) {
     allowClaimsToGo();
     db.edit(Spec::gated);
@@ -105,7 +105,7 @@ class StaleCacheIT extends ClusterTest {
     pass.run(Kind.STATEFUL_SET, stage.namespace(), "db");
 
     assertThat(db.pod("db-1").orElseThrow().meta().deleting()).isFalse();
-    assertThat(String.valueOf(db.status().rollout())).contains(rule);
+    passUntil("name the rule", () -> String.valueOf(db.status().rollout()).contains(rule));
   }
 
   @Test
