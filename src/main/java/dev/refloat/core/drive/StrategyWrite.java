@@ -12,6 +12,7 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Writes;
 import dev.refloat.core.admission.Admission;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import java.util.Optional;
 import java.util.function.Function;
@@ -71,6 +72,11 @@ public record StrategyWrite(Rollout rollout, Function<Assessment, Outcome> whenR
   /** The dry run finds a policy that undoes the write, which would else be repeated for ever. */
   private Outcome write(Child changed, Notice... events) {
     Action.DryRun dryRun = Writes.tryUpdate(changed);
+    Action.Write update =
+        new Action.UpdateChild(changed, context().desired().drift(rollout.child()).template());
+    if (hasNoPodToTake() && changed.closed()) {
+      return rollout.act(update, context().applying(), events);
+    }
     if (!context().answers().containsKey(dryRun)) {
       return new Ask(dryRun);
     }
@@ -86,9 +92,16 @@ public record StrategyWrite(Rollout rollout, Function<Assessment, Outcome> whenR
                       + refusal.orElse("an admission policy undoes it")
                       + ". Allow that write; Refloat keeps trying.")));
     }
-    return rollout.act(
-        new Action.UpdateChild(changed, context().desired().drift(rollout.child()).template()),
-        context().applying(),
-        events);
+    return rollout.act(update, context().applying(), events);
+  }
+
+  /**
+   * Whether the set is closed and all its pods are updated. Whatever a policy then makes of the
+   * write, it costs no pod.
+   */
+  private boolean hasNoPodToTake() {
+    return rollout.child() instanceof StatefulSet set
+        && set.closed()
+        && context().snapshot().podsOf(set).stream().allMatch(set::hasUpdateRevision);
   }
 }

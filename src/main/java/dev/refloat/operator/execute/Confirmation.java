@@ -91,7 +91,15 @@ public final class Confirmation {
       return resource.and(ofCreation(create.child()));
     }
     if (act.write() instanceof Action.UpdateChild update) {
-      return resource.and(ofUpdate(snapshot.child().orElseThrow(), update.child()));
+      Child live = snapshot.child().orElseThrow();
+      // From one closed strategy to another, the gate carries nothing of the resource to the child,
+      // and lets no pod go.
+      boolean onlyCloses =
+          live.closed()
+              && update.child().closed()
+              && live.opened().spec().equals(update.child().opened().spec())
+              && update.child().meta().equals(live.meta());
+      return ofUpdate(live, update.child()).and(onlyCloses ? FreshReads.NONE : resource);
     }
     if (act.write() instanceof Action.Evict evict && snapshot.statefulSet().isPresent()) {
       // The server holds an eviction to the budgets as they are.

@@ -76,7 +76,7 @@ public final class Cache implements ServerWatches.Listener {
     synchronized (this) {
       latestVersions.merge(type, version, Math::max);
       for (Query query : queriesOf(type, meta.path("namespace").asText(), name)) {
-        if (query.concerns(name, labels)) {
+        if (query.concerns(name, labels) && version > query.version(name)) {
           Query.Entry entry =
               deleted || !query.selects(labels)
                   ? new Query.Entry(version, "", false)

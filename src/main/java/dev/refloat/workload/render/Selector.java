@@ -88,7 +88,15 @@ public record Selector(JsonNode node) {
   public static Predicate<Map<String, String>> matcherOf(String query) {
     List<Requirement> requirements =
         TERM.matcher(query).results().map(Selector::requirementOf).toList();
-    return labels -> requirements.stream().allMatch(requirement -> requirement.holdsFor(labels));
+    // A loop, since each event of a watch is held against every selector of its namespace.
+    return labels -> {
+      for (Requirement requirement : requirements) {
+        if (!requirement.holdsFor(labels)) {
+          return false;
+        }
+      }
+      return true;
+    };
   }
 
   private static Requirement requirementOf(MatchResult term) {
