@@ -427,14 +427,15 @@ public final class World {
 
   /**
    * Everybody gets that many turns, with no time for the collector to catch up. Once a round has
-   * changed nothing, no later one could: the clock stands, and no pass remembers another.
+   * changed nothing and the watches have told nothing, the next would be the same: the clock
+   * stands.
    */
   public World rounds(int count) {
     int changes = -1;
     for (int round = 0;
-        round < count && (changes != store.changes() + app.answers || !watches.caughtUp());
+        round < count && changes != store.changes() + app.answers + watches.wakeUps;
         round++) {
-      changes = store.changes() + app.answers;
+      changes = store.changes() + app.answers + watches.wakeUps;
       pass().kubernetes();
     }
     return this;
