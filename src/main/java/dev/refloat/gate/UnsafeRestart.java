@@ -15,8 +15,9 @@ import java.util.stream.Stream;
  */
 public final class UnsafeRestart implements Reports {
   /**
-   * The first lasting objection that the controller of an open set would not heed. Empty while a
-   * rollout is under way, since that has real candidates.
+   * Returns the first lasting objection that Kubernetes would ignore if it restarted the open set.
+   * It is empty for a rollout that is only being considered (not {@code underWay}), for a set that
+   * does not roll, and while old pods remain, since the rules then judge those.
    */
   static Optional<Block> of(SetRollout rollout) {
     RolloutContext context = rollout.context();

@@ -64,7 +64,7 @@ final class AutoscalerPoll implements AutoCloseable {
           .forEach(wake);
       known = found;
     } catch (RuntimeException e) {
-      // An executor runs a task that has thrown no more.
+      // A scheduled executor never runs a task again once it has thrown.
       LOG.debug("Cannot list autoscalers, and will keep trying", e);
     }
   }

@@ -127,7 +127,10 @@ final class Dispatcher implements AutoCloseable {
     return resources.containsKey(subject) ? Optional.empty() : run(subject);
   }
 
-  /** Others' trouble in one line, Refloat's own with its stack. */
+  /**
+   * Logs an API error or an object beyond the limits in one line, and any other failure with its
+   * stack trace.
+   */
   private static void log(Subject subject, Throwable failure) {
     Log log = Log.of(subject.kind(), subject.namespace(), subject.name());
     if (failure instanceof ApiException server) {

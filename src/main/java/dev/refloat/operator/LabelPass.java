@@ -97,7 +97,7 @@ final class LabelPass {
                             subject.name(),
                             shard.get())
                         .isPresent())
-        // A resource of its name rules, also if it is another shard's.
+        // A resource with the set's name takes precedence over the label, even in another shard.
         .filter(
             live ->
                 new Observer(api, features)

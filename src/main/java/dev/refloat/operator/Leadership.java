@@ -13,7 +13,7 @@ import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Leader election. A standby keeps its watches warm; a leader that loses the lease exits. */
+/** Leader election. A standby watches only the resources; a leader that loses the lease exits. */
 final class Leadership {
   private static final Logger LOG = LoggerFactory.getLogger(Leadership.class);
 

@@ -68,10 +68,13 @@ public final class Pass {
   private final Postponements postponements;
   private final FailedPasses failedPasses = new FailedPasses();
 
-  /** Those whose last pass found a record. The next one would only plan on the cache in vain. */
+  /**
+   * Holds the workloads whose last pass found a recreate or a move under way. Their next pass skips
+   * the cache, since it would have to read everything again.
+   */
   private final Set<Subject> withRecord = ConcurrentHashMap.newKeySet();
 
-  /** With no cache, so that it reads all afresh. */
+  /** Creates a pass with no cache, which reads everything from the server. */
   public Pass(Api server, Supplier<Instant> clock, Metrics metrics) {
     this(
         server,
@@ -177,7 +180,10 @@ public final class Pass {
     new Reporter(view, metrics).reportLeftBehind(child, result.events(), result.context().now());
   }
 
-  /** Only an edit can change that, and the watch tells of one. */
+  /**
+   * Reports a resource that is beyond the limits, and rests. Only an edit can fix it, and an edit
+   * brings a pass.
+   */
   private Duration refuse(CacheView view, Subject subject, Workload workload) {
     StatusMessage status =
         Reason.SpecRefused.saying(
@@ -227,7 +233,7 @@ public final class Pass {
             .debug(() -> "changed during a pass: " + failure.words());
         return AFTER_CONFLICT;
       }
-      // To be stopped is no news of the workload.
+      // An interrupt means that the operator is stopping, which does not belong in status.
       if (workload.isPresent()
           && !Thread.currentThread().isInterrupted()
           && Failures.worthReporting(workload.get(), e, lasted)) {
@@ -248,8 +254,8 @@ public final class Pass {
   }
 
   /**
-   * For a confirmation. If the resource has gone or is another, this pass ends, and the next one
-   * starts from that.
+   * Reads the workload again for a confirmation. If the resource was deleted, replaced or edited
+   * beyond the limits, this throws a conflict, so that a new pass starts.
    */
   private RolloutContext readAgain(Api api, Subject subject, Optional<Workload> first) {
     Optional<Workload> again = resource(api, subject);
@@ -309,7 +315,8 @@ public final class Pass {
       boolean ofStatus,
       RuntimeException cause) {
     try {
-      // A status whose reply was lost may be there, and this older one must not undo its progress.
+      // A status write whose reply was lost may have succeeded. Do not overwrite it with this older
+      // status.
       if (ofStatus
           && new Observer(server, features)
               .workload(subject.kind(), subject.namespace(), subject.name())

@@ -36,8 +36,9 @@ record PlanAndAct(
 
   /**
    * Questions and refusals change nothing, so the planner is asked again until it writes or waits.
-   * An outcome is carried out only if what it rests on was read afresh for it. If that was not so,
-   * it is read, and the outcome that then comes is judged in the same way.
+   * A write is made only if {@link Confirmation}'s objects came from the server. Otherwise they are
+   * read, the planner runs again, and its new outcome gets the same test. An {@link Ask} is carried
+   * out without that test.
    */
   PassResult from(CacheView firstView, RolloutContext firstContext) {
     Log log = Log.of(subject.kind(), subject.namespace(), subject.name());
@@ -86,7 +87,10 @@ record PlanAndAct(
             PassResult.of(view, context, outcome, Optional.empty()).status(any -> List.of()));
   }
 
-  /** A planner that knows of a refusal and still wants that write has no other way. */
+  /**
+   * If the planner repeats a write that the server has refused, it has no alternative, and {@link
+   * RefusedWrite} decides the outcome.
+   */
   private Outcome plan(RolloutContext context) {
     Outcome wanted = planner.apply(context);
     return context

@@ -35,7 +35,7 @@ public final class Refloat implements AutoCloseable {
    */
   private static final long PAGE = 50;
 
-  /** Well above the longest that works: a patch of each of 10,000 pods. */
+  /** This is well above the longest healthy pass, which patches each of 10,000 pods. */
   private static final Duration LONGEST_PASS = Duration.ofMinutes(15);
 
   private final Operator operator;
@@ -166,12 +166,12 @@ public final class Refloat implements AutoCloseable {
     autoscalers.start();
   }
 
-  /** For when the server has too much to do. */
+  /** Pauses new passes, and then runs fewer at once, because the API server is overloaded. */
   public void slowDown(Duration pause) {
     queue.slowDown(pause);
   }
 
-  /** What only a restart cures. The watches have their own check. */
+  /** Names a pass that hangs, which only a restart cures. The watches have their own check. */
   public Optional<String> whyDead() {
     return dispatcher.problem(LONGEST_PASS);
   }

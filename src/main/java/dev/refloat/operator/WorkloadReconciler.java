@@ -70,7 +70,10 @@ abstract class WorkloadReconciler<R extends CustomResource<JsonNode, JsonNode>>
     return List.of(new WakeUps());
   }
 
-  /** Everything but a change of status, which is Refloat's own doing. */
+  /**
+   * Returns whether the UID, generation, labels or annotations changed. A change of status is
+   * Refloat's own write, and needs no pass.
+   */
   static boolean worthAPass(
       CustomResource<JsonNode, JsonNode> after, CustomResource<JsonNode, JsonNode> before) {
     return WatchEntry.of(after).inputs() != WatchEntry.of(before).inputs();

@@ -10,7 +10,8 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /**
- * Reads autoscalers, from the server's cache.
+ * Reads autoscalers from the server's cache. In a pass, HorizontalPodAutoscalers come from the
+ * operator's cache instead.
  *
  * @param namespace empty for all
  */

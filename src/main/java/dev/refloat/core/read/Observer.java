@@ -85,8 +85,9 @@ public final class Observer {
   }
 
   /**
-   * The resource, the record and the child alone. They are read before what they own, so that pods
-   * are never older than their set's status.
+   * Reads only the resource, the record and the child. They are read before what they own, so that
+   * pods from the server are never older than their set's status. Pods from the operator's cache
+   * can be.
    */
   public Snapshot owners(Kind kind, String namespace, String name, Optional<Workload> firstRead) {
     Optional<RecreateRecord> record = record(kind, namespace, name);

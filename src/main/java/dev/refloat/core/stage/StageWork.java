@@ -33,7 +33,7 @@ public record StageWork(
   /** An approval is an edit of the resource, and so brings a pass by itself. */
   private static final Pace WHILE_AWAITING_APPROVAL = Pace.slowing(Duration.ofSeconds(30));
 
-  /** Helper pods are not watched. */
+  /** A helper pod's change wakes the workload. This timer covers timeouts and Events. */
   private static final Pace WHILE_HELPERS_RUN = Pace.slowing(Duration.ofMillis(300));
 
   /**

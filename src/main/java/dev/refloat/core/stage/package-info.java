@@ -12,7 +12,7 @@
  *       change or step, and before a helper pod is made or deleted.
  *   <li>Without status, as after a restore, a rollout starts again at its first step.
  *   <li>A helper pod belongs to the resource, and is deleted as soon as the state does not name it.
- *   <li>A workload with stages is always read afresh.
+ *   <li>Before a write or a change to this state, the child and its pods are read from the server.
  * </ul>
  */
 @NullMarked

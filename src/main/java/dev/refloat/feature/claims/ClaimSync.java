@@ -27,7 +27,7 @@ import java.util.Optional;
  * rollout waits for.
  */
 public final class ClaimSync implements WhileWaiting {
-  /** PVCs are not watched. */
+  /** A PVC's change wakes the workload, so this timer is only a fallback. */
   private static final Pace WHILE_CLAIMS_CHANGE = Pace.slowing(Duration.ofSeconds(5));
 
   private record Chore(Action.Write write, Notice event) {}

@@ -21,10 +21,10 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
- * What must be read afresh before an outcome is carried out. The cache may be behind by any time,
- * so the pass reads these, plans again, and goes by what comes out then.
+ * Names what must be read from the server before a write. The cache can lag by any amount, so the
+ * pass reads these objects, plans again, and follows the new plan.
  *
- * <p>Whatever is not listed here as needing less is confirmed by reading everything.
+ * <p>A write that has no case here is confirmed by reading everything.
  */
 public final class Confirmation {
   private final RolloutContext context;
@@ -56,8 +56,8 @@ public final class Confirmation {
   }
 
   /**
-   * For a pass that writes only status. Some of what that says lets a release go on, or tells a
-   * pipeline that it is over.
+   * Returns what to confirm in a pass that writes only status. A change to the stages or the good
+   * template can let a release go on, and a new Ready or Stalled tells a pipeline that it is over.
    */
   public static FreshReads ofStatus(RolloutContext context, WorkloadStatus next) {
     Workload workload = context.workload();
@@ -92,8 +92,8 @@ public final class Confirmation {
     }
     if (act.write() instanceof Action.UpdateChild update) {
       Child live = snapshot.child().orElseThrow();
-      // From one closed strategy to another, the gate carries nothing of the resource to the child,
-      // and lets no pod go.
+      // A change from one closed strategy to another copies nothing from the resource and lets no
+      // pod go, so the resource is not read again.
       boolean onlyCloses =
           live.closed()
               && update.child().closed()
@@ -102,7 +102,7 @@ public final class Confirmation {
       return ofUpdate(live, update.child()).and(onlyCloses ? FreshReads.NONE : resource);
     }
     if (act.write() instanceof Action.Evict evict && snapshot.statefulSet().isPresent()) {
-      // The server holds an eviction to the budgets as they are.
+      // PodDisruptionBudgets are not read again, since the server checks them on each eviction.
       return resource
           .and(childAndPods())
           .and(ApiType.QUOTA)
@@ -129,7 +129,7 @@ public final class Confirmation {
 
   /** The child itself is not read, since the update fails if that has changed. */
   private FreshReads ofUpdate(Child live, Child coming) {
-    // An adoption and a way back rest on the revisions.
+    // An adoption, a rollback, an abort and an undo depend on the revisions.
     if (live.meta().annotation(Keys.APPLIED).isEmpty()
         || (context.desired().goesBack(coming) && !coming.hasTemplateOf(live))) {
       return FreshReads.ALL;
@@ -168,8 +168,8 @@ public final class Confirmation {
                 snapshot.facts().helpers().pods().stream().map(Helper::pod))
             .map(Pod::name);
     if (snapshot.statefulSet().isEmpty()) {
-      // A Deployment's pod that the cache lacks only makes Ready wait, but it could pass a check
-      // unasked.
+      // Without stages, a Deployment's pod that the cache lacks only delays Ready. With stages it
+      // could escape a check, so the pods are listed.
       return context.workload().hasStages()
           ? FreshReads.NONE.and(ApiType.POD).and(ApiType.REPLICA_SET)
           : FreshReads.NONE.and(ApiType.POD, known.toList());
@@ -183,7 +183,7 @@ public final class Confirmation {
     return FreshReads.NONE.and(ApiType.POD, Stream.concat(wantedPods(set), known).toList());
   }
 
-  /** So many names are a list anyway. */
+  /** Stops at one page of names, since {@link FreshReads} turns that many into a list anyway. */
   private Stream<String> wantedPods(StatefulSet set) {
     return LongStream.range(0, Math.min(set.replicas(), Api.PAGE))
         .mapToObj(index -> snapshot.name() + "-" + (set.firstOrdinal() + index));

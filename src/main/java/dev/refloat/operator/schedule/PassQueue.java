@@ -8,19 +8,19 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The threads on which the SDK runs passes. Its own queue has no order of need, and does not slow
- * down for a server that is overloaded.
+ * The threads on which the SDK runs passes. The SDK's own queue has no priorities, and does not
+ * slow down for a server that is overloaded.
  */
 public final class PassQueue extends ThreadPoolExecutor {
-  /** For each pass that may run at once, so many must end before there is room for one more. */
+  /** After a slowdown, the pool grows by one thread once this many passes per thread have ended. */
   private static final int PASSES_TO_GROW = 20;
 
-  /** With no new complaint for so long, all threads are back, however few passes there were. */
+  /** This long after the last pause, the next pass to end restores all threads. */
   private static final Duration CALM_AGAIN = Duration.ofSeconds(30);
 
   /**
-   * The SDK hands over a pass with no word of whose it is. It names the resource just before, on
-   * the same thread.
+   * The SDK submits a pass without saying which resource it is for. It names the resource to its
+   * metrics hook just before, on the same thread.
    */
   private static final ThreadLocal<Priority> NEXT = ThreadLocal.withInitial(() -> Priority.USUAL);
 

@@ -19,8 +19,8 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
 /**
- * Merges writes of status that would follow each other at once. What status would have remembered
- * waits here meanwhile.
+ * Merges writes of status that would follow each other at once. Until the write, this class keeps
+ * the new {@code status.tracking} in memory.
  *
  * <ul>
  *   <li>Just after an edit has reached the child, there is nothing to say but that its controller
@@ -44,7 +44,7 @@ public final class Postponements {
     this.busy = busy;
   }
 
-  /** The resource with what its status would remember by now. */
+  /** Returns the resource with the postponed {@code status.tracking}, if there is one. */
   public Workload restore(Subject subject, Workload stored) {
     return of(subject, stored)
         .map(waiting -> stored.with(stored.status().with(waiting.tracking())))
@@ -56,7 +56,7 @@ public final class Postponements {
       Subject subject, Workload workload, PassResult result, WorkloadStatus status) {
     Instant now = result.context().now();
     WorkloadStatus last = workload.status();
-    // The planner takes what it is given of the stages as stored.
+    // The planner assumes that the stages in status are stored, so a change to them never waits.
     if (result.outcome() instanceof Persist
         || result.context().snapshot().record().isPresent()
         || !Objects.equals(status.tracking().stages(), last.tracking().stages())) {

@@ -36,7 +36,7 @@ public enum Priority {
   }
 
   /**
-   * By what status last said.
+   * Chooses the priority from what status last said.
    *
    * @param reason empty if there is no status yet
    * @param observed whether status speaks of the latest spec

@@ -31,7 +31,7 @@ public final class RequeueDelay {
   private RequeueDelay() {}
 
   /**
-   * Empty at rest.
+   * Returns the delay until the next pass, or empty at rest.
    *
    * @param written the child, if the pass has written it
    * @param state the one that status is about to show
@@ -39,8 +39,8 @@ public final class RequeueDelay {
   public static Optional<Duration> of(
       RolloutContext context, Outcome outcome, Optional<Child> written, State state) {
     if (outcome instanceof Act act) {
-      // Kubernetes answers these, and a watch then tells. To look before that would find nothing
-      // new.
+      // Kubernetes reacts to an eviction or a new spec, and a watch then wakes the workload. An
+      // earlier pass would find nothing new.
       boolean answered =
           act.write() instanceof Action.Evict
               || (context.snapshot().record().isEmpty()

@@ -20,7 +20,8 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * The answers to what each workload's last pass has read. A change to one wakes those who read it.
+ * Holds the answers to the reads of each workload's last pass. When an answer changes, the cache
+ * wakes the workloads that read it.
  */
 public final class Cache implements ServerWatches.Listener {
   /**
@@ -30,8 +31,7 @@ public final class Cache implements ServerWatches.Listener {
   private static final Duration LONGEST_KEPT = Duration.ofMinutes(7);
 
   /**
-   * Where the queries are that news of an object can concern: under its name, and under an empty
-   * one.
+   * Indexes the queries. A get is filed under its object's name, and a list under the empty name.
    */
   private record Place(ApiType type, String namespace, String name) {}
 
@@ -61,7 +61,7 @@ public final class Cache implements ServerWatches.Listener {
     return new Cache(Watches.NONE, Instant::now, subject -> {});
   }
 
-  /** For one read of a workload, and the writes that follow from it. */
+  /** Returns the API through which a pass reads its workload once, and then writes. */
   public CacheView view(Api server, Subject subject, FreshReads afresh) {
     return new CacheView(this, server, subject, afresh);
   }
@@ -90,7 +90,10 @@ public final class Cache implements ServerWatches.Listener {
     woken.forEach(wake);
   }
 
-  /** A resource has changed. Its watch keeps too little of it, so the next pass reads it. */
+  /**
+   * Marks a changed resource, so that the next pass reads it from the server. The SDK's watch keeps
+   * too little of it to update the cache.
+   */
   public synchronized void touched(Subject resource, long version) {
     queriesOf(ApiType.resource(resource.kind()), resource.namespace(), resource.name())
         .forEach(
@@ -124,11 +127,11 @@ public final class Cache implements ServerWatches.Listener {
   }
 
   /**
-   * Drops what the workload has read before, and no longer does.
+   * Drops the queries that the workload used earlier, but not in the last read of this pass.
    *
    * @param last the view of the read that its pass ended on
-   * @param atRest whether its revisions go too. They are most of its bytes, and one list brings
-   *     them back.
+   * @param atRest whether to drop its lists of ControllerRevisions and ReplicaSets too. They take
+   *     most of its memory, and one request brings them back.
    */
   public synchronized void passEnded(
       CacheView last, Map<String, String> podLabels, boolean atRest) {
@@ -181,18 +184,21 @@ public final class Cache implements ServerWatches.Listener {
     return query.entriesSince(clock.get().minus(LONGEST_KEPT));
   }
 
-  /** The newest version of that kind of which anything has been heard. */
+  /**
+   * Returns the highest resourceVersion of that kind that a watch event or the reply to a write has
+   * had. It is 0 again after the watch opens or ends.
+   */
   synchronized long latestVersion(ApiType type) {
     return latestVersions.getOrDefault(type, 0L);
   }
 
   /**
-   * What the server has said to a read: the objects, and the version as of which there are no
-   * others.
+   * Holds the server's reply to a read: the objects, and the resourceVersion at which no other
+   * object matched.
    */
   record Reply(Map<String, Query.Entry> entries, long version) {}
 
-  /** Fills the query with the reply to a request. News that arrive meanwhile are not lost. */
+  /** Fills the query with the reply to a request. Watch events that arrive meanwhile are kept. */
   Reply fill(Subject by, Query query, Supplier<Reply> request) {
     int ticket;
     synchronized (this) {
@@ -222,7 +228,7 @@ public final class Cache implements ServerWatches.Listener {
     return Math.max(query.version(name), latestVersion(query.key.type()));
   }
 
-  /** The server has said that of one name in that query. */
+  /** Stores the result of reading one object of a list by its name. */
   void learnt(Subject by, Query query, String name, Query.Entry entry) {
     Set<Subject> woken = new HashSet<>();
     synchronized (this) {
@@ -233,7 +239,7 @@ public final class Cache implements ServerWatches.Listener {
     wakeOthers(by, woken);
   }
 
-  /** A write has given that object, which the next pass must see. */
+  /** Stores the object that a write returned, so that the next pass sees the write. */
   void written(Subject by, ApiType type, JsonNode object) {
     Meta meta = Meta.of(object);
     long version = Query.versionOf(object);
@@ -256,7 +262,8 @@ public final class Cache implements ServerWatches.Listener {
   }
 
   /**
-   * A write may have changed that object, or has shown that the cache is wrong about it.
+   * Marks the object in this workload's queries, so that it is next read from the server. A write
+   * may have changed it, or has shown that the cached copy is out of date.
    *
    * @param mayBeNew whether it may belong in a list that lacks it
    */
@@ -271,7 +278,7 @@ public final class Cache implements ServerWatches.Listener {
         .forEach(query -> query.doubt(name));
   }
 
-  /** Only that workload's pass uses it, so it needs no lock. */
+  /** Only that workload's pass uses the returned object, so the caller needs no lock. */
   synchronized EventReads eventsOf(Subject subject) {
     return reader(subject).events;
   }
@@ -285,7 +292,10 @@ public final class Cache implements ServerWatches.Listener {
     woken.stream().filter(subject -> !subject.equals(by)).forEach(wake);
   }
 
-  /** Every set of a namespace reads all its budgets, and most are about another. */
+  /**
+   * Every StatefulSet lists all PodDisruptionBudgets of its namespace. So a budget's change wakes
+   * only the sets whose pods its new selector may match.
+   */
   private List<Subject> toWake(Query query, JsonNode object) {
     boolean ofBudget = query.key.type().equals(ApiType.BUDGET);
     Selector selector = new Selector(object.at("/spec/selector"));

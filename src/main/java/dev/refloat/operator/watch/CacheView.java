@@ -25,8 +25,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The cluster for one read of one workload: from the cache where that may be, and else from the
- * server. All that the server says goes into the cache, so the next pass sees this one's writes.
+ * Serves one read of one workload. It answers from the cache, unless {@link FreshReads} names the
+ * object or the cache cannot answer. Replies about watched kinds go into the cache, so the next
+ * pass sees this one's writes.
  */
 public final class CacheView implements Api {
   private static final Pattern TARGET =
@@ -46,7 +47,7 @@ public final class CacheView implements Api {
     this.afresh = afresh;
   }
 
-  /** Whether none of that has come from a cache. */
+  /** Returns whether this view has taken none of the needed objects from the operator's cache. */
   public boolean hasRead(FreshReads needed) {
     return fromCache.stream().allMatch(kind -> afresh.covers(needed, kind));
   }
@@ -135,8 +136,8 @@ public final class CacheView implements Api {
       return known.get().object();
     }
     List<JsonNode> found = new ArrayList<>();
-    // The server does not say as of which version an object is missing. It is not older than what
-    // was known before.
+    // A 404 has no resourceVersion. It is at least as new as all that was known before the request,
+    // so it gets that version.
     long before = cache.versionOf(query, key.name());
     cache.fill(
         subject,
@@ -172,16 +173,16 @@ public final class CacheView implements Api {
   }
 
   /**
-   * A workload has several lists of one kind, and a name that none holds is looked for only in that
-   * of its own selector.
+   * Returns whether to ask the server for a name that the cached list lacks. Lists by one of
+   * Refloat's own labels, such as that of the helper pods, skip that request.
    */
   private static boolean mayBeNew(Query query, String name) {
     return !name.isEmpty() && !query.key.selector().startsWith(Keys.PREFIX);
   }
 
   /**
-   * The server's own cache answers far more cheaply than etcd, and will do unless it is behind the
-   * watch.
+   * Asks the server's own cache first for a short list, since that is far cheaper than etcd. If the
+   * reply is older than {@link Cache#latestVersion}, it lists again with a consistent read.
    */
   private Map<String, Query.Entry> firstList(Query query, int page, boolean few) {
     long heard = cache.latestVersion(query.key.type());
@@ -202,8 +203,8 @@ public final class CacheView implements Api {
   }
 
   /**
-   * A list that fits a page is given whole, as a move needs its pods. A longer one is trimmed, to
-   * spare the heap.
+   * Returns untrimmed objects if the list fits a page, since a move of data needs the pods' full
+   * specs. The objects of a longer list are trimmed, to spare the heap.
    */
   private Stream<JsonNode> listAfresh(Query query, int page) {
     List<JsonNode> whole = new ArrayList<>();
@@ -245,8 +246,8 @@ public final class CacheView implements Api {
   }
 
   /**
-   * As a list of one name, which is as cheap as a get and tells as of which version the object is
-   * missing.
+   * Reads one object by a list with a field selector. That is as cheap as a get, and its reply has
+   * a resourceVersion even if the object is missing.
    */
   private Optional<JsonNode> byName(Query query, String name) {
     JsonNode list = server.send(request(query).with("fieldSelector", "metadata.name=" + name));

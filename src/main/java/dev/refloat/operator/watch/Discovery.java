@@ -46,7 +46,10 @@ public final class Discovery implements ServerWatches.Listener, AutoCloseable {
   /** A short page, so that the size of a list does not set the size of the heap. */
   private static final int PAGE = 50;
 
-  /** A list that has yet to be made, because a watch did not tell of what was there before it. */
+  /**
+   * Names a list request that is still to be made. A watch does not report the objects that existed
+   * before it opened.
+   */
   private record Search(ApiType type, String namespace, String selector) {}
 
   private final Api api;
@@ -165,7 +168,7 @@ public final class Discovery implements ServerWatches.Listener, AutoCloseable {
       search();
       lastProblem = "";
     } catch (RuntimeException | Error e) {
-      // An executor runs a task that has thrown no more.
+      // A scheduled executor never runs a task again once it has thrown.
       String problem = Text.line(String.valueOf(e.getMessage()));
       if (!problem.equals(lastProblem) && !poller.isShutdown()) {
         LOG.warn(
@@ -179,7 +182,7 @@ public final class Discovery implements ServerWatches.Listener, AutoCloseable {
 
   private void search() {
     for (Search search : List.copyOf(searches)) {
-      // It goes first, so that an interruption meanwhile asks for it again.
+      // Remove it before the request, so that an interruption during the request adds it again.
       searches.remove(search);
       try {
         api.paged(search.type(), search.namespace(), search.selector(), PAGE)

@@ -16,7 +16,10 @@ import java.util.Map;
  * are asked for less and less often while they say the same.
  */
 final class EventReads {
-  /** Most pods are Ready or show a fault of their own by then, and nothing is asked about them. */
+  /**
+   * The first read waits this long. By then most pods are Ready or show their fault in their
+   * status, and their Events are never read.
+   */
   private static final Duration FIRST = Duration.ofMillis(900);
 
   private static final Duration LONGEST = Duration.ofSeconds(5);
@@ -29,8 +32,9 @@ final class EventReads {
   /**
    * The list of Events, as it was a short time ago.
    *
-   * @param mayWait whether a new question is first answered with no Events. After a start it must
-   *     not be, or status would lose a cause that it has.
+   * @param mayWait whether a new request is answered with no Events until {@link #FIRST} has
+   *     passed. It is false in a workload's first pass, or status would lose a cause that it
+   *     already shows.
    */
   JsonNode recent(Api server, Request request, Instant now, boolean mayWait) {
     if (mayWait) {

@@ -8,17 +8,19 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * What a read takes from the server, and not from the cache.
+ * Names what must be read from the server, and not from the cache.
  *
- * @param kinds of these, every read
- * @param names of other kinds, these objects. A list then has them as they are now, and the rest
- *     from the cache.
+ * @param kinds the kinds of which every object is read from the server
+ * @param names for other kinds, the objects that are read from the server. A list takes its other
+ *     objects from the cache.
  */
 public record FreshReads(boolean all, Set<ApiType> kinds, Map<ApiType, Set<String>> names) {
   public static final FreshReads NONE = new FreshReads(false, Set.of(), Map.of());
   public static final FreshReads ALL = new FreshReads(true, Set.of(), Map.of());
 
-  /** Each name is a request of its own, and one list is cheaper than more than these. */
+  /**
+   * Each name costs one request. With more names than this, the whole kind is read afresh instead.
+   */
   private static final int MOST_BY_NAME = 12;
 
   public FreshReads and(ApiType kind) {

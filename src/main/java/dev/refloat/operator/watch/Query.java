@@ -17,9 +17,9 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The answer to one read, kept up to date. News come from watches, from reads and from the replies
- * to writes, in any order. So each object has a version, and an older one never replaces a newer.
- * {@link Cache} does the locking.
+ * The answer to one read, kept up to date. Updates come from watches, from reads and from the
+ * replies to writes, in any order. So each object has a version, and an older one never replaces a
+ * newer. {@link Cache} does the locking.
  */
 final class Query {
   /** A larger object is read from the server each time, so that a few cannot fill the heap. */
@@ -32,7 +32,8 @@ final class Query {
    * What is known of one name.
    *
    * @param json empty if there is no such object, or if it does not match
-   * @param mustRead whether the object is other than that, or may be
+   * @param mustRead whether the object must be read from the server, because it may have changed or
+   *     is too large to keep
    */
   record Entry(long version, String json, boolean mustRead) {
     Optional<JsonNode> object() {
@@ -53,13 +54,15 @@ final class Query {
   private long listVersion;
   private int fillings;
 
-  /** Counts the times that it was cleared, so that a reply from before one is known as such. */
+  /**
+   * Counts the calls of {@link #clear}, so that a reply to a request from before one is discarded.
+   */
   private int epoch;
 
   Query(Key key) {
     this.key = key;
-    // Only the server evaluates the selector that goes with a name. That is a shard's, in any
-    // syntax.
+    // A get by name may carry the shard's selector, whose syntax the matcher may not know. So only
+    // the server evaluates that one.
     this.selector = Selector.matcherOf(key.name().isEmpty() ? key.selector() : "");
   }
 
@@ -67,7 +70,10 @@ final class Query {
     return object.at("/metadata/resourceVersion").asLong();
   }
 
-  /** By name. Empty if it was not filled since that time. */
+  /**
+   * Returns the entries by name. If the query was last filled before that time, this clears it and
+   * returns empty.
+   */
   Optional<Map<String, Entry>> entriesSince(Instant time) {
     if (filledAt.filter(at -> at.isBefore(time)).isPresent()) {
       clear();
@@ -115,7 +121,7 @@ final class Query {
     return changed;
   }
 
-  /** Of an object that is there. */
+  /** Returns the entry for an object that exists. */
   Entry entryOf(JsonNode object) {
     String json = WatchedKinds.trimmed(key.type(), object).toString();
     return json.length() > LARGEST
@@ -123,7 +129,10 @@ final class Query {
         : new Entry(versionOf(object), json, false);
   }
 
-  /** Whether news of an object with these labels can matter. */
+  /**
+   * Returns whether a change to this object can affect the answer. During a fill any change can,
+   * since the reply may hold an older version that still matched.
+   */
   boolean concerns(String name, Map<String, String> labels) {
     return fillings > 0 || has(name) || selects(labels);
   }
@@ -137,10 +146,10 @@ final class Query {
   }
 
   /**
-   * Takes news from a watch. Returns whether it changed what was known.
+   * Applies a watch event. Returns whether it changed what was known.
    *
-   * @param ending whether the object is gone or going. Nothing else shows that a write to it, whose
-   *     result is unknown, has been passed.
+   * @param ending whether the object is deleted or terminating. Only such an event clears {@code
+   *     mustRead}, since any other may be older than the write whose result is unknown.
    */
   boolean watched(String name, Entry news, boolean ending) {
     Entry known = entries.get(name);
@@ -163,12 +172,12 @@ final class Query {
     return differs(known, news);
   }
 
-  /** After a write whose result is unknown. */
+  /** Marks the object to be read from the server, as after a write whose result is unknown. */
   void doubt(String name) {
     entries.put(name, new Entry(version(name), "", true));
   }
 
-  /** The latest at which something is known of that name. */
+  /** Returns the resourceVersion of that name's entry, or that of the list if it has none. */
   long version(String name) {
     Entry known = entries.get(name);
     return known == null ? listVersion : known.version();
@@ -181,7 +190,10 @@ final class Query {
             : known.mustRead() || !known.json().equals(news.json()));
   }
 
-  /** While a list is under way, each object that does not match leaves such an entry. */
+  /**
+   * Returns whether the entry only says that an object is absent, and no fill still needs it.
+   * During a fill, each event for another workload's object leaves such an entry.
+   */
   private boolean isOthers(Entry entry) {
     return fillings == 0 && entry.json().isEmpty() && !entry.mustRead();
   }

@@ -35,7 +35,7 @@ public final class ServerWatches implements Watches, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(ServerWatches.class);
   private static final Duration RETRY = Duration.ofSeconds(2);
 
-  /** {@link WatchPulse} puts its own in place of this. */
+  /** {@link WatchPulse} replaces this timeout with its own. */
   private static final long TIMEOUT_SECONDS = 600;
 
   /** Hears what the watches tell. */

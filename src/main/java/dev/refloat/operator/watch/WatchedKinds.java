@@ -17,7 +17,8 @@ public final class WatchedKinds {
       Set.of(ApiType.resource(Kind.STATEFUL_SET), ApiType.resource(Kind.DEPLOYMENT));
 
   /**
-   * Of these a namespace may have thousands that are others', so a list of them all is not kept.
+   * These kinds are cached only by name or by selector, since a namespace may have thousands that
+   * belong to other workloads.
    */
   private static final Set<ApiType> BY_SELECTOR =
       Set.of(
@@ -61,7 +62,10 @@ public final class WatchedKinds {
     return type.equals(ApiType.REVISION) || type.equals(ApiType.REPLICA_SET);
   }
 
-  /** A quota changes with every pod of its namespace. What waits for one looks again by itself. */
+  /**
+   * A quota changes with every pod of its namespace. So it wakes nobody, and a workload that waits
+   * for one relies on its timer.
+   */
   static boolean wakes(ApiType type) {
     return !type.equals(ApiType.QUOTA);
   }

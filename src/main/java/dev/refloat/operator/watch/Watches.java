@@ -2,7 +2,7 @@ package dev.refloat.operator.watch;
 
 import dev.refloat.kube.ApiType;
 
-/** Where the cache's news come from: the server's watches, or a model of them. */
+/** Supplies the cache's watch events, from the server or from a test's model of it. */
 @FunctionalInterface
 public interface Watches {
   /** With none, nothing is cached and every read goes to the server. */

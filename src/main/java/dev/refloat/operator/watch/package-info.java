@@ -4,15 +4,14 @@
  * <p>The cache holds the answers to the reads that each workload's last pass made, and nothing
  * else. The first such read goes to the server. From then on a watch keeps its answer current, and
  * a change to it wakes the workload. So memory follows the managed workloads, no watch begins with
- * a list, and a feature that reads something new needs to declare nothing.
+ * a full list, and a feature that reads something new needs to declare nothing.
  *
  * <p>There is one watch for each kind in {@link WatchedKinds}, opened when a pass first reads that
  * kind. It has no label selector, since a workload's selector may match any pod. What no pass has
  * asked for is dropped as it arrives.
  *
- * <p>A watch may be behind by any time, and each kind by another. So the cache is never the last
- * word before something that cannot be undone: a {@link CacheView} reads afresh what {@code
- * execute.Confirmation} asks for.
+ * <p>A watch can lag by any amount, and each kind lags independently. So before a write, a {@link
+ * CacheView} reads from the server what {@code execute.Confirmation} asks for.
  */
 @NullMarked
 package dev.refloat.operator.watch;
