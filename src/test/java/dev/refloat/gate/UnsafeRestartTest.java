@@ -50,6 +50,14 @@ class UnsafeRestartTest {
     assertThat(db.gate()).isEqualTo("Open");
   }
 
+  @Test
+  void theNodeOfTheLowestPodOfALargeSetCountsToo() {
+    World db = World.running(spec -> spec.replicas(25).policy("Parallel"));
+    db.store.lostNodes.add("node-db-3");
+
+    assertThat(warnings(db.rounds(4))).singleElement().asString().contains("node-db-3");
+  }
+
   @ParameterizedTest
   @CsvSource({"Parallel, false", "OrderedReady, true"})
   void aPodThatCrashesClosesOnlyASetWhoseControllerWouldNotWaitForIt(String policy, boolean open) {

@@ -116,7 +116,7 @@ public final class ModelWatches implements Watches {
     } else if (dice == 22) {
       // What it had not told is lost.
       stream.clear();
-      cache.interrupted(type, "");
+      cache.interrupted(type, "", 0);
     }
   }
 

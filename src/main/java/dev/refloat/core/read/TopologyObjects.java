@@ -23,7 +23,10 @@ import java.util.stream.Stream;
  * again, as nearly always, that node is all that is read for it.
  */
 public final class TopologyObjects {
-  /** Trouble on a node further down the line is seen when its pod's turn comes nearer. */
+  /**
+   * For a user's command, each node is a request. The operator has them in its cache, and reads
+   * all.
+   */
   private static final int NEXT_TO_GO = 20;
 
   private static final int MOST_UNSCHEDULED = 3;
@@ -89,7 +92,7 @@ public final class TopologyObjects {
             .toList();
     // An added claim reaches the lowest pod first.
     return Stream.of(
-            ready.stream().limit(NEXT_TO_GO),
+            ready.stream().limit(mustSee ? ready.size() : NEXT_TO_GO),
             ready.stream().filter(pod -> !upToDate(pod)).min(lowestFirst).stream(),
             ready.stream().filter(pod -> alsoNext.contains(pod.name())))
         .flatMap(some -> some)

@@ -15,6 +15,7 @@ import dev.refloat.task.Helper;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
+import dev.refloat.workload.render.Closure;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
@@ -92,11 +93,11 @@ public final class Confirmation {
     }
     if (act.write() instanceof Action.UpdateChild update) {
       Child live = snapshot.child().orElseThrow();
-      // A change from one closed strategy to another copies nothing from the resource and lets no
+      // A change of a closed set to a partition copies nothing from the resource and lets no
       // pod go, so the resource is not read again.
       boolean onlyCloses =
           live.closed()
-              && update.child().closed()
+              && update.child().closure().filter(Closure.Partition.class::isInstance).isPresent()
               && live.opened().spec().equals(update.child().opened().spec())
               && update.child().meta().equals(live.meta());
       return ofUpdate(live, update.child()).and(onlyCloses ? FreshReads.NONE : resource);

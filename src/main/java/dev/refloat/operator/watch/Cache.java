@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * Holds the answers to the reads of each workload's last pass. When an answer changes, the cache
@@ -81,8 +82,12 @@ public final class Cache implements ServerWatches.Listener {
               deleted || !query.selects(labels)
                   ? new Query.Entry(version, "", false)
                   : query.entryOf(object);
+          // A budget may have covered other pods before.
+          Optional<JsonNode> before =
+              type.equals(ApiType.BUDGET) ? query.object(name) : Optional.empty();
           if (query.watched(name, entry, deleted || meta.has("deletionTimestamp"))) {
-            woken.addAll(toWake(query, object));
+            Stream.concat(Stream.of(object), before.stream())
+                .forEach(state -> woken.addAll(toWake(query, state)));
           }
         }
       }
@@ -107,10 +112,11 @@ public final class Cache implements ServerWatches.Listener {
   }
 
   @Override
-  public void interrupted(ApiType type, String namespace) {
+  public void interrupted(ApiType type, String namespace, long version) {
     Set<Subject> woken = new HashSet<>();
     synchronized (this) {
-      latestVersions.remove(type);
+      // It may be lower than before, after etcd was restored.
+      latestVersions.put(type, version);
       queries.values().stream()
           .flatMap(bySelector -> bySelector.values().stream())
           .filter(
@@ -248,7 +254,6 @@ public final class Cache implements ServerWatches.Listener {
       latestVersions.merge(type, version, Math::max);
       for (Query query : queriesOf(type, meta.namespace(), meta.name())) {
         if (query.concerns(meta.name(), meta.labels())
-            && version >= query.version(meta.name())
             && query.read(
                 meta.name(),
                 query.selects(meta.labels())

@@ -102,7 +102,7 @@ public final class Discovery implements ServerWatches.Listener, AutoCloseable {
   }
 
   @Override
-  public void interrupted(ApiType type, String namespace) {
+  public void interrupted(ApiType type, String namespace, long version) {
     if (type.equals(ApiType.REVISION)) {
       searches.add(new Search(type, namespace, Keys.RECORD));
     } else if (type.equals(SETS) || type.equals(DEPLOYMENTS)) {

@@ -51,6 +51,13 @@ final class Query {
   private final Predicate<Map<String, String>> selector;
   private final Map<String, Entry> entries = new TreeMap<>();
   private Optional<Instant> filledAt = Optional.empty();
+
+  /**
+   * What it held when it grew too old. Its other readers must be woken if the next answer is
+   * another.
+   */
+  private Optional<Map<String, String>> expired = Optional.empty();
+
   private long listVersion;
   private int fillings;
 
@@ -76,7 +83,9 @@ final class Query {
    */
   Optional<Map<String, Entry>> entriesSince(Instant time) {
     if (filledAt.filter(at -> at.isBefore(time)).isPresent()) {
+      Map<String, String> last = contents();
       clear();
+      expired = Optional.of(last);
     }
     return filledAt.map(any -> new TreeMap<>(entries));
   }
@@ -104,7 +113,8 @@ final class Query {
     if (ticket != epoch || version < listVersion) {
       return false;
     }
-    Map<String, String> before = contents();
+    Optional<Map<String, String>> before = filledAt.isPresent() ? Optional.of(contents()) : expired;
+    expired = Optional.empty();
     entries
         .entrySet()
         .removeIf(
@@ -115,7 +125,7 @@ final class Query {
         (name, entry) ->
             entries.merge(
                 name, entry, (known, read) -> known.version() > read.version() ? known : read));
-    boolean changed = filledAt.isPresent() && !before.equals(contents());
+    boolean changed = before.filter(known -> !known.equals(contents())).isPresent();
     listVersion = version;
     filledAt = Optional.of(now);
     return changed;
@@ -135,6 +145,10 @@ final class Query {
    */
   boolean concerns(String name, Map<String, String> labels) {
     return fillings > 0 || has(name) || selects(labels);
+  }
+
+  Optional<JsonNode> object(String name) {
+    return Optional.ofNullable(entries.get(name)).flatMap(Entry::object);
   }
 
   boolean has(String name) {
@@ -165,7 +179,7 @@ final class Query {
   /** Takes what the server has said of one name. Returns whether it changed what was known. */
   boolean read(String name, Entry news) {
     Entry known = entries.get(name);
-    if (news.version() < (known == null ? 0 : known.version())) {
+    if (news.version() < version(name)) {
       return false;
     }
     entries.put(name, news);
@@ -184,10 +198,12 @@ final class Query {
   }
 
   private static boolean differs(@Nullable Entry known, Entry news) {
-    return news.mustRead()
-        || (known == null
-            ? !news.json().isEmpty()
-            : known.mustRead() || !known.json().equals(news.json()));
+    if (known == null) {
+      return news.mustRead() || !news.json().isEmpty();
+    }
+    return known.mustRead() && news.mustRead()
+        ? known.version() != news.version()
+        : known.mustRead() || news.mustRead() || !known.json().equals(news.json());
   }
 
   /**

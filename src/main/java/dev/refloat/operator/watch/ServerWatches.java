@@ -15,7 +15,6 @@ import io.fabric8.kubernetes.client.Watcher;
 import io.fabric8.kubernetes.client.WatcherException;
 import io.fabric8.kubernetes.client.dsl.base.ResourceDefinitionContext;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -42,8 +41,11 @@ public final class ServerWatches implements Watches, AutoCloseable {
   public interface Listener {
     void changed(ApiType type, JsonNode object, boolean deleted);
 
-    /** Changes may have been missed. An empty namespace stands for all. */
-    void interrupted(ApiType type, String namespace);
+    /**
+     * Changes may have been missed. An empty namespace stands for all. The version is the one from
+     * which the watch now tells, or 0 if it has ended.
+     */
+    void interrupted(ApiType type, String namespace, long version);
   }
 
   private record Scope(ApiType type, String namespace) {}
@@ -76,7 +78,7 @@ public final class ServerWatches implements Watches, AutoCloseable {
     return WatchedKinds.isResource(type)
         || connections
             .computeIfAbsent(new Scope(type, clusterWide ? "" : namespace), Connection::new)
-            .open();
+            .cover();
   }
 
   @Override
@@ -89,26 +91,40 @@ public final class ServerWatches implements Watches, AutoCloseable {
     private final Scope scope;
     private volatile boolean live;
     private @Nullable Watch watch;
-    private Instant nextTry = Instant.MIN;
+    private volatile boolean failed;
     private String lastProblem = "";
 
     Connection(Scope scope) {
       this.scope = scope;
     }
 
-    /** Until it is open, passes read that kind from the server. */
+    /**
+     * Once a try has failed, passes do not wait for the next. They read that kind from the server
+     * meanwhile.
+     */
+    boolean cover() {
+      if (failed) {
+        return false;
+      }
+      synchronized (this) {
+        return !failed && open();
+      }
+    }
+
     synchronized boolean open() {
-      if (live || repairs.isShutdown() || Instant.now().isBefore(nextTry)) {
+      if (live || repairs.isShutdown()) {
         return live;
       }
-      nextTry = Instant.now().plus(RETRY.dividedBy(2));
       try {
+        long version = versionNow();
         live = true;
-        watch = start();
+        watch = start(version);
+        failed = false;
         lastProblem = "";
-        interrupted();
+        interrupted(version);
       } catch (RuntimeException e) {
         live = false;
+        failed = true;
         String problem = Text.line(String.valueOf(e.getMessage()));
         if (!problem.equals(lastProblem) && !repairs.isShutdown()) {
           LOG.warn("Cannot watch {}, and will keep trying: {}", scope.type().plural(), problem);
@@ -118,19 +134,27 @@ public final class ServerWatches implements Watches, AutoCloseable {
       return live;
     }
 
+    /**
+     * Without a version the server would first send all that it has. This is the version of its own
+     * cache, so that no change falls between a list from there and the watch. No object has the
+     * name that is asked for.
+     */
+    private long versionNow() {
+      return Query.versionOf(
+          api.send(
+              Request.get(scope.type().in(scope.namespace()))
+                  .with("resourceVersion", "0")
+                  .with("fieldSelector", "metadata.name=-")));
+    }
+
     synchronized void close() {
       if (watch != null) {
         watch.close();
       }
     }
 
-    private Watch start() {
+    private Watch start(long version) {
       ApiType type = scope.type();
-      // Without a version the server would first send all that it has.
-      String version =
-          api.send(Request.get(type.in(scope.namespace())).with("limit", "1"))
-              .at("/metadata/resourceVersion")
-              .asText();
       String groupAndVersion = type.apiVersion();
       int slash = groupAndVersion.indexOf('/');
       var objects =
@@ -146,14 +170,14 @@ public final class ServerWatches implements Watches, AutoCloseable {
               : objects.inNamespace(scope.namespace()))
           .watch(
               new ListOptionsBuilder()
-                  .withResourceVersion(version)
+                  .withResourceVersion(Long.toString(version))
                   .withTimeoutSeconds(TIMEOUT_SECONDS)
                   .build(),
               new Events());
     }
 
-    private void interrupted() {
-      listeners.forEach(listener -> listener.interrupted(scope.type(), scope.namespace()));
+    private void interrupted(long version) {
+      listeners.forEach(listener -> listener.interrupted(scope.type(), scope.namespace(), version));
     }
 
     private final class Events implements Watcher<GenericKubernetesResource> {
@@ -170,7 +194,7 @@ public final class ServerWatches implements Watches, AutoCloseable {
       public void onClose(WatcherException cause) {
         LOG.debug("The watch on {} has ended: {}", scope.type().plural(), cause.getMessage());
         live = false;
-        interrupted();
+        interrupted(0);
       }
     }
   }

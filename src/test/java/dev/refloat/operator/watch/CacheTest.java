@@ -111,7 +111,7 @@ class CacheTest {
     pods(DB, "db");
     put("db-0", "db");
 
-    cache.interrupted(ApiType.POD, "");
+    cache.interrupted(ApiType.POD, "", 0);
 
     assertThat(woken).containsExactly(DB);
     assertThat(pods(DB, "db")).containsExactly("db-0");
@@ -125,6 +125,19 @@ class CacheTest {
     store.now = store.now.plus(RequeueDelay.atRest());
 
     assertThat(pods(DB, "db")).containsExactly("db-0");
+  }
+
+  @Test
+  void whoeverReadsAnExpiredAnswerAnewWakesItsOtherReaders() {
+    pods(DB, "db");
+    pods(WEB, "db");
+    ObjectNode pod = put("db-0", "db");
+    store.now = store.now.plus(RequeueDelay.atRest());
+
+    pods(WEB, "db");
+    cache.changed(ApiType.POD, pod, false);
+
+    assertThat(woken).containsExactly(DB);
   }
 
   @Test
@@ -158,6 +171,8 @@ class CacheTest {
 
     assertThat(pods(DB, "db")).containsExactly("db-0");
     assertThat(sent).hasSize(1);
+    assertThat(pods(WEB, "db")).containsExactly("db-0");
+    assertThat(woken).isEmpty();
   }
 
   @Test

@@ -39,7 +39,12 @@ class ServerWatchesTest {
                     + " 3000000000}]}]}}}"));
     KubernetesMockServer server = new KubernetesMockServer(false);
     server.init(InetAddress.getLoopbackAddress(), 0);
-    server.expect().get().withPath(pods + "limit=1").andReturn(200, list.formatted(1)).once();
+    server
+        .expect()
+        .get()
+        .withPath(pods + "fieldSelector=metadata.name%3D-&resourceVersion=0")
+        .andReturn(200, list.formatted(1))
+        .once();
     server
         .expect()
         .get()
@@ -50,7 +55,12 @@ class ServerWatchesTest {
         .andEmit(expired)
         .done()
         .once();
-    server.expect().get().withPath(pods + "limit=1").andReturn(200, list.formatted(7)).always();
+    server
+        .expect()
+        .get()
+        .withPath(pods + "fieldSelector=metadata.name%3D-&resourceVersion=0")
+        .andReturn(200, list.formatted(7))
+        .always();
     server
         .expect()
         .get()
@@ -74,7 +84,7 @@ class ServerWatchesTest {
             }
 
             @Override
-            public void interrupted(ApiType type, String namespace) {
+            public void interrupted(ApiType type, String namespace, long version) {
               heard.add("interrupted");
             }
           });
