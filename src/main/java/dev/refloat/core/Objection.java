@@ -58,16 +58,19 @@ public record Objection(
    * it where a rule could hold for ever.
    */
   public Objection unlessPromoted(RolloutContext context) {
-    return new Objection(
-        words + " To go on regardless: " + context.command("promote --full"),
-        reason,
-        true,
-        inquiry,
-        action,
-        sameForAllPods);
+    return new Objection(words + promotion(context), reason, true, inquiry, action, sameForAllPods);
   }
 
   public Optional<Objection> when(boolean applies) {
     return applies ? Optional.of(this) : Optional.empty();
+  }
+
+  /** For when there is no rollout to promote. */
+  public String wordsAtRest(RolloutContext context) {
+    return words.replace(promotion(context), "").replace(", or revert.", ".");
+  }
+
+  private static String promotion(RolloutContext context) {
+    return " To go on regardless: " + context.command("promote --full");
   }
 }

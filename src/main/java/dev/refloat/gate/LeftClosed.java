@@ -50,7 +50,11 @@ public final class LeftClosed {
     boolean atRest = toGo.isEmpty() && !awaitsLostPod(context, child);
     if (!child.observed()
         || !(atRest || gotAnotherTemplate(snapshot, child))
-        || snapshot.terminatingClaimOf(toGo).isPresent()
+        ||
+        // Also at rest, since anybody could restart a StatefulSet once it is open.
+        snapshot
+            .terminatingClaimOf(child instanceof StatefulSet ? snapshot.podsOf(child) : toGo)
+            .isPresent()
         || context.refusal(open).isPresent()) {
       // Whatever ends these waits also changes the child, and so brings a pass.
       return new Done(Assessment.atRest(Reason.Paused.saying(context.title() + " stays closed.")));

@@ -54,7 +54,7 @@ public final class UnsafeRestart implements Reports {
                         + " of "
                         + context.title()
                         + " must not restart now, so Kubernetes is kept from replacing any pod. "
-                        + block.objection().words()))
+                        + block.objection().wordsAtRest(context)))
         .stream();
   }
 }

@@ -6,7 +6,6 @@ import dev.refloat.api.Notice;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.WorkloadStatus;
-import dev.refloat.core.Answer;
 import dev.refloat.core.FeatureList;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.read.Observer;
@@ -142,8 +141,7 @@ final class LabelPass {
                     .filter(again -> again.uid().equals(set.uid()))
                     .orElseThrow(() -> new ApiException(409, "Conflict", "the set was changed")));
     PassResult result =
-        new PlanAndAct(
-                cache, api, subject, readAgain, Unmanaged::next, call -> Answer.Verdicts.PENDING)
+        new PlanAndAct(cache, api, subject, readAgain, Unmanaged::next)
             .from(view, contextOf(view, subject, set));
     cache.passEnded(result.view(), set.template().labels(), false);
     StatusMessage status = result.shown();

@@ -6,7 +6,6 @@ import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.Act;
-import dev.refloat.core.Answer;
 import dev.refloat.core.FeatureList;
 import dev.refloat.core.Planner;
 import dev.refloat.core.RolloutContext;
@@ -18,6 +17,7 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.operator.execute.Calls;
 import dev.refloat.operator.execute.Confirmation;
+import dev.refloat.operator.execute.RepeatedChores;
 import dev.refloat.operator.report.Log;
 import dev.refloat.operator.report.Metrics;
 import dev.refloat.operator.report.Reporter;
@@ -67,6 +67,7 @@ public final class Pass {
   private final Scheduling scheduling;
   private final Postponements postponements;
   private final FailedPasses failedPasses = new FailedPasses();
+  private final RepeatedChores chores = new RepeatedChores();
 
   /**
    * Holds the workloads whose last pass found a recreate or a move under way. Their next pass skips
@@ -174,9 +175,7 @@ public final class Pass {
                 clock.get());
     CacheView view = cache.view(server, subject, FreshReads.ALL);
     PassResult result =
-        new PlanAndAct(
-                cache, server, subject, read, LeftClosed::next, call -> Answer.Verdicts.PENDING)
-            .from(view, read.apply(view));
+        new PlanAndAct(cache, server, subject, read, LeftClosed::next).from(view, read.apply(view));
     new Reporter(view, metrics).reportLeftBehind(child, result.events(), result.context().now());
   }
 
@@ -214,7 +213,8 @@ public final class Pass {
                   subject,
                   api -> readAgain(api, subject, workload),
                   Planner::next,
-                  call -> calls.answer(subject, call, () -> scheduling.wake().accept(subject)))
+                  call -> calls.answer(subject, call, () -> scheduling.wake().accept(subject)),
+                  chores)
               .from(view, contextOf(view, owners));
       if (result.outcome() instanceof Act act) {
         failedPasses.ended(subject, act, clock.get());

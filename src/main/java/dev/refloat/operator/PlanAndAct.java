@@ -10,6 +10,7 @@ import dev.refloat.core.admission.RefusedWrite;
 import dev.refloat.kube.Api;
 import dev.refloat.operator.execute.ActionExecutor;
 import dev.refloat.operator.execute.Confirmation;
+import dev.refloat.operator.execute.RepeatedChores;
 import dev.refloat.operator.report.Log;
 import dev.refloat.operator.watch.Cache;
 import dev.refloat.operator.watch.CacheView;
@@ -30,7 +31,25 @@ record PlanAndAct(
     Subject subject,
     Function<Api, RolloutContext> read,
     Function<RolloutContext, Outcome> planner,
-    Function<Action.Call, Answer> caller) {
+    Function<Action.Call, Answer> caller,
+    RepeatedChores chores) {
+  /** For a native object that has no resource, and so no stages and no chores. */
+  PlanAndAct(
+      Cache cache,
+      Api server,
+      Subject subject,
+      Function<Api, RolloutContext> read,
+      Function<RolloutContext, Outcome> planner) {
+    this(
+        cache,
+        server,
+        subject,
+        read,
+        planner,
+        call -> Answer.Verdicts.PENDING,
+        new RepeatedChores());
+  }
+
   /** If the plan still changes after so many confirmations, all is read afresh. */
   private static final int MOST_CONFIRMATIONS = 2;
 
@@ -61,7 +80,10 @@ record PlanAndAct(
           if (!(outcome instanceof Act act)) {
             return PassResult.of(view, context, outcome, Optional.empty());
           }
-          Answer answer = executor.perform(act.write());
+          Answer answer =
+              chores
+                  .refusal(subject, act, context.now())
+                  .orElseGet(() -> executor.perform(act.write()));
           if (answer instanceof Answer.Accepted accepted) {
             return PassResult.of(view, context, outcome, accepted.child());
           }

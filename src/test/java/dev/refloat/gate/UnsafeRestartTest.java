@@ -43,7 +43,8 @@ class UnsafeRestartTest {
     assertThat(warnings(db.cordon(node).rounds(4)))
         .singleElement()
         .asString()
-        .contains(node, "is cordoned");
+        .contains(node, "is cordoned")
+        .doesNotContain("promote", "revert");
     assertThat(db.gate()).isNotEqualTo("Open");
 
     assertThat(warnings(db.startNode(node).rounds(4))).isEmpty();

@@ -74,6 +74,13 @@ public final class ModelWatches implements Watches {
         .find(Store.RESOURCE, Store.NAMESPACE, "db");
   }
 
+  /** Every stream catches up, and may then lag again. */
+  void catchUp() {
+    Optional<Random> chance = lag;
+    heal();
+    lag = chance;
+  }
+
   /** Every stream catches up, and stays so. */
   public void heal() {
     lag = Optional.empty();

@@ -118,13 +118,18 @@ public final class PlannerStory {
   }
 
   /**
-   * Whatever else is going on, two passes free the child and the record; a conflict may cost one
-   * more.
+   * Once the operator has heard of the edit, two passes free the child and the record; a conflict
+   * may cost one more.
    */
   private static void requireOrphanToComeFirst(World world) {
     if (world.workload().spec().path("deletionPolicy").asText().equals("Orphan")
         && !world.workload().meta().flagged(Keys.SUSPEND)) {
-      IntStream.range(0, 3).forEach(again -> world.pass());
+      IntStream.range(0, 3)
+          .forEach(
+              again -> {
+                world.watches.catchUp();
+                world.pass();
+              });
       assertThat(world.store.all())
           .map(Meta::of)
           .noneMatch(meta -> meta.ownedBy(world.workload().meta().uid()) && !meta.deleting());

@@ -191,10 +191,16 @@ public final class Confirmation {
   }
 
   /** The PVCs and the nodes that must be there for these pods to return. */
-  private static FreshReads whatHolds(List<Pod> pods) {
-    return FreshReads.NONE
-        .and(ApiType.CLAIM, claimsOf(pods))
-        .and(ApiType.NODE, pods.stream().map(Pod::node).filter(node -> !node.isEmpty()).toList());
+  private FreshReads whatHolds(List<Pod> pods) {
+    FreshReads own =
+        FreshReads.NONE
+            .and(ApiType.CLAIM, claimsOf(pods))
+            .and(
+                ApiType.NODE,
+                pods.stream().map(Pod::node).filter(node -> !node.isEmpty()).toList());
+    // A volume's ties are read only if its pod's node cannot take the pod again. Then other nodes
+    // matter.
+    return snapshot.topology().ties().isEmpty() ? own : own.and(ApiType.NODE);
   }
 
   private static List<String> claimsOf(List<Pod> pods) {

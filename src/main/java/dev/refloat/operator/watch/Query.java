@@ -201,9 +201,10 @@ final class Query {
     if (known == null) {
       return news.mustRead() || !news.json().isEmpty();
     }
-    return known.mustRead() && news.mustRead()
-        ? known.version() != news.version()
-        : known.mustRead() || news.mustRead() || !known.json().equals(news.json());
+    if (known.mustRead() && news.mustRead()) {
+      return known.version() != news.version();
+    }
+    return known.mustRead() || news.mustRead() || !known.json().equals(news.json());
   }
 
   /**

@@ -45,6 +45,34 @@ class WatchIT extends ClusterTest {
         "to label its claim again", () -> stage.list(ApiType.CLAIM, "backup=daily").size() == 1);
   }
 
+  @Test
+  void aLabelThatSomethingKeepsChangingBackIsGivenUpWithAWarning() {
+    App db = stage.running(statefulSet("db").replicas(1).claim("metadata: {labels: {tier: a}}"));
+    Runnable changeBack =
+        () -> stage.patch(ApiType.CLAIM, "data-db-0", "metadata: {labels: {tier: b}}");
+    operator.awaitPasses();
+    operator.dieAfterWrites(Integer.MAX_VALUE);
+    operator.afterEachWrite(changeBack);
+
+    changeBack.run();
+
+    db.await("to warn", () -> db.status().warnings().toString().contains("keeps changing it back"));
+    assertThat(operator.writes()).hasSizeLessThan(10);
+  }
+
+  @Test
+  void aSetThatOutlivesItsResourceStaysClosedOverAClaimThatIsBeingDeleted() {
+    allowClaimsToGo();
+    App db = stage.running(statefulSet("db").replicas(1).spec("deletionPolicy: Orphan"));
+    stage.kubectl("delete", "pvc", "data-db-0", "--wait=false").run().orThrow();
+    db.await("to close", () -> db.closed() && db.isReady());
+
+    db.delete("Background");
+    operator.awaitLastPass(db);
+
+    assertThat(db.closed()).isTrue();
+  }
+
   @ParameterizedTest
   @EnumSource(Kind.class)
   void aRolloutThatWaitsAsksOnlyForEvents(Kind kind) {
