@@ -34,7 +34,7 @@ public final class WatchedKinds {
 
   /** No decision on the cache reads these, and the first four may hold secrets. */
   private static final List<String> OF_CONTAINERS =
-      List.of("env", "envFrom", "command", "args", "volumeMounts", "securityContext", "lifecycle");
+      List.of("env", "envFrom", "command", "args", "volumeMounts", "securityContext");
 
   private WatchedKinds() {}
 

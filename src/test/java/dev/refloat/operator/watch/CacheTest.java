@@ -15,6 +15,7 @@ import dev.refloat.model.Fields;
 import dev.refloat.model.Store;
 import dev.refloat.operator.Subject;
 import dev.refloat.operator.schedule.RequeueDelay;
+import dev.refloat.workload.Pod;
 import dev.refloat.workload.render.Selector;
 import java.util.ArrayList;
 import java.util.List;
@@ -173,6 +174,26 @@ class CacheTest {
     assertThat(sent).hasSize(1);
     assertThat(pods(WEB, "db")).containsExactly("db-0");
     assertThat(woken).isEmpty();
+  }
+
+  @Test
+  void whatIsKeptOfAPodStillSaysWhyItWaits() {
+    JsonNode pod =
+        Yaml.parse(
+            "{metadata: {name: db-0, resourceVersion: '3'}, spec: {nodeName: a, containers: [{name:"
+                + " app, env: [{name: KEY, value: secret}], lifecycle: {postStart: {exec: {command:"
+                + " [warm-up]}}}}]}, status: {containerStatuses: [{name: app, state: {waiting:"
+                + " {reason: ContainerCreating}}}]}}");
+
+    JsonNode kept =
+        new Query(new Query.Key(ApiType.POD, NAMESPACE, "db-0", ""))
+            .entryOf(pod)
+            .object()
+            .orElseThrow();
+
+    assertThat(Pod.of(kept)).isEqualTo(Pod.of(pod));
+    assertThat(Pod.of(kept).trouble()).contains("postStart hook");
+    assertThat(kept.toString()).doesNotContain("secret");
   }
 
   @Test
