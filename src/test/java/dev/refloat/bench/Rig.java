@@ -48,8 +48,8 @@ final class Rig implements AutoCloseable {
   }
 
   /**
-   * The operator's requests since the mark, by what they are. Leader election and watches are left
-   * out.
+   * The operator's requests since the mark, by what they are. Leader election, the check of its
+   * rights and watches are left out.
    */
   Map<String, Long> requestsSince(long mark) throws IOException {
     try (InputStream log = Files.newInputStream(local.audit().file())) {
@@ -63,11 +63,7 @@ final class Rig implements AutoCloseable {
           .map(Json::parseIfValid)
           .filter(event -> event.has("verb") && !event.path("verb").asText().equals("watch"))
           .filter(
-              event ->
-                  !event
-                      .at("/objectRef/resource")
-                      .asText()
-                      .matches("leases|selfsubjectrulesreviews"))
+              event -> !event.at("/objectRef/resource").asText().matches("leases|selfsubject.*"))
           .collect(Collectors.groupingBy(Rig::describe, TreeMap::new, Collectors.counting()));
     }
   }
