@@ -314,6 +314,11 @@ spec:
                     nullable: true
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  membership:
+                    description: "Always refused: a Deployment's pods have no names to keep."
+                    nullable: true
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   steps:
                     description: How many pods run the new template before going on. The rest follow the last step.
                     items:
@@ -358,6 +363,8 @@ spec:
                 x-kubernetes-validations:
                 - message: "a Deployment's controller chooses its own order: remove leader"
                   rule: '!has(self.leader)'
+                - message: "a Deployment's pods have no names to keep: remove membership"
+                  rule: '!has(self.membership)'
                 - message: "a Deployment's controller chooses its own order: remove zoneKey"
                   rule: '!has(self.zoneKey)'
               selector:
@@ -5827,6 +5834,9 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  fallback:
+                    description: "The last good template and any rollback, as JSON, while the spec has another."
+                    type: string
                   fault:
                     description: What was first said of the fault that status names.
                     properties:
@@ -5861,6 +5871,11 @@ spec:
                             type: string
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      older:
+                        description: "Digests of the good templates before it, for undo."
+                        items:
+                          type: string
+                        type: array
                       revision:
                         description: Its ControllerRevision or ReplicaSet.
                         type: string
@@ -5937,6 +5952,26 @@ spec:
                       retry:
                         description: The value of recovery.retry when it began.
                         type: string
+                      scaling:
+                        description: "Scaling, if it passes the gate. It outlasts the change."
+                        properties:
+                          member:
+                            description: "A copy of the annotation refloat.dev/member, in case the set is deleted."
+                            type: string
+                          members:
+                            description: "The last count above zero, at which the set wakes."
+                            format: int32
+                            maximum: 2147483647
+                            minimum: -2147483648
+                            type: integer
+                          since:
+                            description: When scaling last made progress; absent while its clock stands.
+                            type: string
+                          waking:
+                            description: Whether its pods have yet to be available after zero.
+                            type: boolean
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       staged:
                         description: Whether steps and checks still apply.
                         type: boolean
@@ -5946,6 +5981,9 @@ spec:
                           approvedAt:
                             description: When its approval was first seen.
                             type: string
+                          interrupted:
+                            description: Whether trouble has made its pause start anew.
+                            type: boolean
                           passed:
                             description: "Those that were passed, as they then read."
                             items:
@@ -5999,10 +6037,10 @@ spec:
                               description: The failed pod that is kept for its logs.
                               type: string
                             name:
-                              description: "trial, leader, handover, or check/NAME."
+                              description: "trial, leader, handover, leave, join, canary, or check/NAME."
                               type: string
                             passed:
-                              description: "The pods that passed, by short digests of their UIDs."
+                              description: "The pods that passed, by short digests; for canary, their ordinals."
                               type: string
                             round:
                               description: Rises so that no answer counts twice.

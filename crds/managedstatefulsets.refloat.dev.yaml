@@ -532,6 +532,102 @@ spec:
                     x-kubernetes-validations:
                     - message: "must have exactly one of httpGet, run, selector"
                       rule: "[has(self.httpGet), has(self.run), has(self.selector)].exists_one(given, given)"
+                  membership:
+                    description: "Set, even to {}, pods are added and removed one at a time, through the gate."
+                    nullable: true
+                    properties:
+                      join:
+                        description: "A command that adds REFLOAT_POD to the cluster, once a scale-up has given it an address. REFLOAT_PEER names a pod that stays."
+                        nullable: true
+                        properties:
+                          args:
+                            description: As in a container.
+                            items:
+                              nullable: true
+                              type: string
+                            nullable: true
+                            type: array
+                          command:
+                            description: It gets REFLOAT_POD and REFLOAT_POD_IP.
+                            items:
+                              nullable: true
+                              type: string
+                            minItems: 1
+                            type: array
+                          env:
+                            description: As in a container; added to those of the workload's first container.
+                            items:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            nullable: true
+                            type: array
+                          image:
+                            description: By default that of the workload's first container.
+                            nullable: true
+                            type: string
+                          resources:
+                            description: As in a container. By default it requests nothing.
+                            nullable: true
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          timeoutSeconds:
+                            description: After this there is no answer. 300 by default.
+                            format: int32
+                            maximum: 2147483647
+                            minimum: 1
+                            nullable: true
+                            type: integer
+                        required:
+                        - command
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      leave:
+                        description: "A command that takes REFLOAT_POD out of the cluster, before a scale-down removes it. REFLOAT_PEER names a pod that stays."
+                        nullable: true
+                        properties:
+                          args:
+                            description: As in a container.
+                            items:
+                              nullable: true
+                              type: string
+                            nullable: true
+                            type: array
+                          command:
+                            description: It gets REFLOAT_POD and REFLOAT_POD_IP.
+                            items:
+                              nullable: true
+                              type: string
+                            minItems: 1
+                            type: array
+                          env:
+                            description: As in a container; added to those of the workload's first container.
+                            items:
+                              type: object
+                              x-kubernetes-preserve-unknown-fields: true
+                            nullable: true
+                            type: array
+                          image:
+                            description: By default that of the workload's first container.
+                            nullable: true
+                            type: string
+                          resources:
+                            description: As in a container. By default it requests nothing.
+                            nullable: true
+                            type: object
+                            x-kubernetes-preserve-unknown-fields: true
+                          timeoutSeconds:
+                            description: After this there is no answer. 300 by default.
+                            format: int32
+                            maximum: 2147483647
+                            minimum: 1
+                            nullable: true
+                            type: integer
+                        required:
+                        - command
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   steps:
                     description: How many pods run the new template before going on. The rest follow the last step.
                     items:
@@ -6410,6 +6506,9 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  fallback:
+                    description: "The last good template and any rollback, as JSON, while the spec has another."
+                    type: string
                   fault:
                     description: What was first said of the fault that status names.
                     properties:
@@ -6444,6 +6543,11 @@ spec:
                             type: string
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
+                      older:
+                        description: "Digests of the good templates before it, for undo."
+                        items:
+                          type: string
+                        type: array
                       revision:
                         description: Its ControllerRevision or ReplicaSet.
                         type: string
@@ -6520,6 +6624,26 @@ spec:
                       retry:
                         description: The value of recovery.retry when it began.
                         type: string
+                      scaling:
+                        description: "Scaling, if it passes the gate. It outlasts the change."
+                        properties:
+                          member:
+                            description: "A copy of the annotation refloat.dev/member, in case the set is deleted."
+                            type: string
+                          members:
+                            description: "The last count above zero, at which the set wakes."
+                            format: int32
+                            maximum: 2147483647
+                            minimum: -2147483648
+                            type: integer
+                          since:
+                            description: When scaling last made progress; absent while its clock stands.
+                            type: string
+                          waking:
+                            description: Whether its pods have yet to be available after zero.
+                            type: boolean
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
                       staged:
                         description: Whether steps and checks still apply.
                         type: boolean
@@ -6529,6 +6653,9 @@ spec:
                           approvedAt:
                             description: When its approval was first seen.
                             type: string
+                          interrupted:
+                            description: Whether trouble has made its pause start anew.
+                            type: boolean
                           passed:
                             description: "Those that were passed, as they then read."
                             items:
@@ -6582,10 +6709,10 @@ spec:
                               description: The failed pod that is kept for its logs.
                               type: string
                             name:
-                              description: "trial, leader, handover, or check/NAME."
+                              description: "trial, leader, handover, leave, join, canary, or check/NAME."
                               type: string
                             passed:
-                              description: "The pods that passed, by short digests of their UIDs."
+                              description: "The pods that passed, by short digests; for canary, their ordinals."
                               type: string
                             round:
                               description: Rises so that no answer counts twice.

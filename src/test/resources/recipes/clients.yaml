@@ -5,6 +5,7 @@ etcd:
   read: etcdctl --endpoints $HOST:2379 get --prefix k --print-value-only
   leads: etcdctl --endpoints $HOST:2379 endpoint status | cut -d, -f5 | grep true
   epoch: etcdctl --endpoints $HOST:2379 endpoint status | cut -d, -f7
+  members: etcdctl --endpoints $HOST:2379 member list | cut -d, -f3
 redis:
   prepare: "true"
   write: timeout 2 redis-cli -h $HOST sadd numbers $N | grep -x '[01]'

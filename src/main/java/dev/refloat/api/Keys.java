@@ -33,7 +33,7 @@ public final class Keys {
   /** Label on trial, check and canary pods: the workload that they serve. */
   public static final String HELPER_OF = PREFIX + "helper-of";
 
-  /** Label on such a pod: trial, check, leader, handover or canary. */
+  /** Label on such a pod: trial, check, leader, handover, leave, join or canary. */
   public static final String TASK = PREFIX + "task";
 
   /** Label on such a pod: which try of its task it is. */
@@ -41,6 +41,12 @@ public final class Keys {
 
   /** Label on such a pod: the UID of the pod that it asks about. */
   public static final String TARGET = PREFIX + "target";
+
+  /** Finalizer, label and annotation on a pod that must return on the new template. */
+  public static final String CANARY = PREFIX + "canary";
+
+  /** Annotation on a child: the member that is leaving or joining. */
+  public static final String MEMBER = PREFIX + "member";
 
   /** Label on a claim that keeps an old volume: the workload that had it. */
   public static final String RETIRED_FROM = PREFIX + "retired-from";

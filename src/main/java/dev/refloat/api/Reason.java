@@ -19,6 +19,8 @@ public enum Reason {
   AwaitingLeader(State.Reconciling, Topic.HELD_POD),
   Recreating(State.Reconciling),
   ReplacingPods(State.Reconciling),
+  Scaling(State.Reconciling),
+  HookFailing(State.Reconciling),
   Migrating(State.Reconciling),
   Recovering(State.Reconciling, Topic.ROUTINE),
   RecoveryWaiting(State.Reconciling, Topic.STUCK_POD),

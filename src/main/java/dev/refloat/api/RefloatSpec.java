@@ -120,6 +120,9 @@ public record RefloatSpec(
     if (gated() && source.at("/updateStrategy/type").asText().equals("Recreate")) {
       mistakes.add("spec.rollout replaces pods one by one, which the strategy Recreate forbids");
     }
+    if (rollout.membership().isPresent() && !source.has("replicas")) {
+      mistakes.add("spec.rollout.membership requires spec.replicas");
+    }
     helperPods.mistake(Json.strings(source.at("/selector/matchLabels"))).ifPresent(mistakes::add);
     return mistakes;
   }

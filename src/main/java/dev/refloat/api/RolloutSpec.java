@@ -28,6 +28,10 @@ public record RolloutSpec(
     @JsonPropertyDescription("How to tell the pod that leads, which goes last.")
         @Refused(on = Kind.DEPLOYMENT, because = "a Deployment's controller chooses its own order")
         Optional<LeaderSpec> leader,
+    @JsonPropertyDescription(
+            "Set, even to {}, pods are added and removed one at a time, through the gate.")
+        @Refused(on = Kind.DEPLOYMENT, because = "a Deployment's pods have no names to keep")
+        Optional<MembershipSpec> membership,
     @JsonPropertyDescription("A node label. One zone is finished before the next starts.")
         @Refused(on = Kind.DEPLOYMENT, because = "a Deployment's controller chooses its own order")
         @Size(max = 317)
@@ -46,6 +50,11 @@ public record RolloutSpec(
   /** Whether it asks for more than the gate alone. */
   public boolean hasStages() {
     return !equals(NONE);
+  }
+
+  /** Whether a new template must prove itself before it reaches all pods. */
+  public boolean testsReleases() {
+    return trialPod || !steps.isEmpty() || checks.stream().anyMatch(check -> !check.before());
   }
 
   /** The mistakes that no annotation shows to the reader. */

@@ -36,7 +36,9 @@ public record StageTracking(
             "After a revert, the pods that started since then, by short digests of their UIDs.")
         String suspects,
     @JsonPropertyDescription("Digests of the checks that a whole release has passed.")
-        List<String> provenChecks) {
+        List<String> provenChecks,
+    @JsonPropertyDescription("Scaling, if it passes the gate. It outlasts the change.")
+        @Nullable ScalingState scaling) {
 
   public StageTracking {
     change = requireNonNullElse(change, "");
@@ -74,7 +76,8 @@ public record StageTracking(
         other,
         began,
         suspects,
-        provenChecks);
+        provenChecks,
+        scaling);
   }
 
   /** Whether no pod changes, and those that started during a failed release are checked. */
@@ -91,11 +94,19 @@ public record StageTracking(
               "The next as it read when it had its pods; from then on it can be approved.")
           @Nullable String reached,
       @JsonPropertyDescription("Since when it has waited with all well.") @Nullable String since,
-      @JsonPropertyDescription("When its approval was first seen.") @Nullable String approvedAt) {
-    public static final StepState FIRST = new StepState(List.of(), null, null, null);
+      @JsonPropertyDescription("When its approval was first seen.") @Nullable String approvedAt,
+      @JsonPropertyDescription("Whether trouble has made its pause start anew.")
+          @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+          boolean interrupted) {
+    public static final StepState FIRST = after(List.of());
 
     public StepState {
       passed = List.copyOf(requireNonNullElse(passed, List.of()));
+    }
+
+    /** At the start of the step that follows these. */
+    public static StepState after(List<String> passed) {
+      return new StepState(passed, null, null, null, false);
     }
   }
 
@@ -103,12 +114,14 @@ public record StageTracking(
   @JsonInclude(JsonInclude.Include.NON_EMPTY)
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Task(
-      @JsonPropertyDescription("trial, leader, handover, or check/NAME.") String name,
+      @JsonPropertyDescription("trial, leader, handover, leave, join, canary, or check/NAME.")
+          String name,
       @JsonPropertyDescription("Digest of its spec.") String digest,
       @JsonPropertyDescription("Rises so that no answer counts twice.") int round,
       @JsonPropertyDescription("How often it has failed.") int failures,
       @JsonPropertyDescription("Whether it is known to be able to run.") boolean usable,
-      @JsonPropertyDescription("The pods that passed, by short digests of their UIDs.")
+      @JsonPropertyDescription(
+              "The pods that passed, by short digests; for canary, their ordinals.")
           String passed,
       @JsonPropertyDescription("The latest answer.") @Nullable Last last,
       @JsonPropertyDescription("The failed pod that is kept for its logs.") String log) {

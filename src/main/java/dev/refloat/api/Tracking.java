@@ -1,9 +1,13 @@
 package dev.refloat.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -32,17 +36,20 @@ public record Tracking(
     @JsonPropertyDescription("The child's replicas, while the resource sets none.")
         @Nullable Integer replicas,
     @JsonPropertyDescription("Whether the post-renderer has given rollout or recovery.")
-        @Nullable Boolean hadFields) {
+        @Nullable Boolean hadFields,
+    @JsonPropertyDescription(
+            "The last good template and any rollback, as JSON, in case the child is deleted.")
+        @Nullable String fallback) {
   public static final Tracking NONE = ofRollout(null);
 
   public static Tracking ofRollout(@Nullable Rollout rollout) {
-    return new Tracking(null, rollout, null, null, null, null, null, null, null, null, null);
+    return new Tracking(null, rollout, null, null, null, null, null, null, null, null, null, null);
   }
 
   public Tracking withGood(@Nullable String template, @Nullable Proof its) {
     return new Tracking(
-        baseline, rollout, recovery, clock, template, fault, stages, edit, its, replicas,
-        hadFields);
+        baseline, rollout, recovery, clock, template, fault, stages, edit, its, replicas, hadFields,
+        fallback);
   }
 
   /** The template to go back to: the last that was fully available, unless it then crashed. */
@@ -60,6 +67,24 @@ public record Tracking(
             good ->
                 good.asked().equals(template.asked()) || good.stored().equals(template.stored()))
         .isPresent();
+  }
+
+  /** Whether the template with that digest is good, or was until a later one took its place. */
+  public boolean wasGood(String asked) {
+    return goodSoFar().contains(asked);
+  }
+
+  /** The digests of the good templates as the resource had them, newest first. */
+  public List<String> goodSoFar() {
+    return Stream.concat(
+            wayBack().map(Template::asked).stream(),
+            proof == null
+                ? Stream.empty()
+                : Stream.concat(
+                    Stream.ofNullable(proof.earlier()).map(Template::asked),
+                    proof.older().stream()))
+        .distinct()
+        .toList();
   }
 
   /** Whether the pods are being checked again after a revert. */
@@ -84,7 +109,14 @@ public record Tracking(
       @JsonPropertyDescription(
               "Whether a container exited in that minute, and it has not run for a minute since.")
           boolean crashed,
-      @JsonPropertyDescription("The good template before it.") @Nullable Template earlier) {}
+      @JsonPropertyDescription("The good template before it.") @Nullable Template earlier,
+      @JsonPropertyDescription("Digests of the good templates before it, for undo.")
+          @JsonInclude(JsonInclude.Include.NON_EMPTY)
+          List<String> older) {
+    public Proof {
+      older = List.copyOf(requireNonNullElse(older, List.of()));
+    }
+  }
 
   /** Digests of the child's values at the fields that the resource sets. */
   @JsonIgnoreProperties(ignoreUnknown = true)

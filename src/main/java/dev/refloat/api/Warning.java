@@ -25,6 +25,8 @@ public record Warning(
     RestartUnsafe,
     NewCheckFails,
     RollbackNotTried,
+    RollbackNotChecked,
+    BeyondStep,
     NotAborted,
     ClaimsRetired,
     ClaimsLeftBehind,

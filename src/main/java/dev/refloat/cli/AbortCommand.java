@@ -10,6 +10,7 @@ import dev.refloat.kube.Api;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Deployment;
 import dev.refloat.workload.render.Fallback;
+import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.Renderer;
 import java.util.Optional;
@@ -36,26 +37,14 @@ final class AbortCommand extends RolloutCommand {
     Workload workload = switches.workload();
     History history = History.read(switches.api(), workload);
     PodTemplate good = lastGood(history);
-    if (good.equals(history.wanted())) {
-      return "has no rollout to abort";
-    }
     Child live = history.child().orElseThrow();
-    if (Fallback.inForce(
-            live.meta(), workload, Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete))
-        .isPresent()) {
+    Manifest rendered = Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete);
+    if (Fallback.inForce(live.meta(), workload, rendered).isPresent()) {
       return "was rolled back already";
     }
-    String cause =
-        "The rollout of "
-            + workload.kind().nativeKind()
-            + " "
-            + workload.meta().name()
-            + " was aborted.";
-    switches.annotateChild(
-        live,
-        Keys.FALLBACK,
-        new Fallback(good, history.wanted().digest(), cause, workload.options().retry(), null)
-            .note());
+    if (!switches.abort(history.context(), live, good)) {
+      return "has no rollout to abort";
+    }
     if (workload.meta().flagged(Keys.PAUSED)
         || (live instanceof Deployment deployment && deployment.opened().paused())) {
       return "aborted; its pods go back once its pause ends";

@@ -2,6 +2,7 @@ package dev.refloat.cli;
 
 import dev.refloat.cli.inspect.Doctor;
 import dev.refloat.cli.preview.DoctorFindings;
+import dev.refloat.core.read.HoldsPods;
 import dev.refloat.core.read.Observer;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
@@ -34,9 +35,10 @@ final class DoctorCommand extends ClusterCommand {
     }
     try (Connection connection = cluster.connect()) {
       Doctor doctor = new Doctor(connection.api());
+      String namespace = everywhere ? "" : connection.namespace();
       List<Doctor.Patient> patients =
           selection.isEmpty()
-              ? doctor.patients(everywhere ? "" : connection.namespace())
+              ? doctor.patients(namespace)
               : selection.resolve(main.in(), cluster, connection.namespace()).stream()
                   .map(at -> doctor.patient(named(connection.api(), at)))
                   .toList();
@@ -45,8 +47,18 @@ final class DoctorCommand extends ClusterCommand {
                   patients.stream()
                       .flatMap(patient -> doctor.examine(patient, !selection.isEmpty()).stream()),
                   selection.isEmpty()
-                      ? doctor.retiredClaims(everywhere ? "" : connection.namespace()).stream()
-                      : Stream.empty())
+                      ? Stream.concat(
+                          doctor.retiredClaims(namespace).stream(),
+                          doctor.heldPods(namespace, any -> true).stream())
+                      : patients.stream()
+                          .map(patient -> patient.child().meta())
+                          .flatMap(
+                              set ->
+                                  doctor
+                                      .heldPods(
+                                          set.namespace(),
+                                          pod -> HoldsPods.setOf(pod).equals(set.name()))
+                                      .stream()))
               .toList();
       print(
           (int)

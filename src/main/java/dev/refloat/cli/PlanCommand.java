@@ -132,6 +132,12 @@ final class PlanCommand extends ClusterCommand {
     if (change.blockedBy() != null) {
       lines.add("  " + colours.pending(Text.line(change.blockedBy().sentence())));
     }
+    if (!change.leaves().isEmpty()) {
+      lines.add("  members leave, one at a time: " + String.join(" → ", change.leaves()));
+    }
+    if (!change.joins().isEmpty()) {
+      lines.add("  members join, one at a time: " + String.join(" → ", change.joins()));
+    }
     if (!change.removes().isEmpty()) {
       lines.add("  pods removed: " + colours.pending(String.join(", ", change.removes())));
     }

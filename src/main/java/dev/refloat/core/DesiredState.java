@@ -3,6 +3,7 @@ package dev.refloat.core;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.RefloatSpec;
+import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.render.Drift;
@@ -12,18 +13,24 @@ import dev.refloat.workload.render.OwnerlessMarks;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.Renderer;
 import dev.refloat.workload.render.ResourceOwner;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * What a resource asks for, given its current child. While a rollback is in force, {@code wanted}
- * has the last good template instead of the resource's.
+ * What a resource asks for, given its current child. While a rollback is in force, it asks for the
+ * last good template instead of its own.
+ *
+ * @param asked what the child is to have in the end
+ * @param wanted what it may have now: the same, less what the holds keep from it
  */
 public record DesiredState(
     Workload workload,
     RefloatSpec.DeletionPolicy policy,
+    Manifest asked,
     Manifest wanted,
+    List<Restraint.Hold> holds,
     boolean suspended,
     Optional<Fallback> rolledBack) {
 
@@ -52,7 +59,44 @@ public record DesiredState(
                 ChildNotes.class,
                 notes -> notes.rollbackOfMissingChild(snapshot, workload, rendered));
     Manifest wanted = rolledBack.map(note -> rendered.with(note.template())).orElse(rendered);
-    return new DesiredState(workload, policy, wanted, suspended, rolledBack);
+    return new DesiredState(workload, policy, wanted, wanted, List.of(), suspended, rolledBack);
+  }
+
+  DesiredState with(Restraint.Hold hold) {
+    return new DesiredState(
+        workload,
+        policy,
+        asked,
+        hold.allowed(),
+        Stream.concat(holds.stream(), Stream.of(hold)).toList(),
+        suspended,
+        rolledBack);
+  }
+
+  public Optional<Restraint.Hold> heldBy(Class<? extends Restraint> restraint) {
+    return holds.stream().filter(hold -> hold.by().equals(restraint)).findFirst();
+  }
+
+  /** Whether the resource asks for a template that has not proved itself, while another has. */
+  public boolean asksForUnproven() {
+    Tracking tracking = workload.status().tracking();
+    return rolledBack.isEmpty()
+        && tracking
+            .wayBack()
+            .filter(good -> !good.asked().equals(asked.template().digest()))
+            .isPresent()
+        && !undoesToGood(asked.template());
+  }
+
+  /** Whether the command undo has written that template, and it had proved itself. */
+  public boolean undoesToGood(PodTemplate template) {
+    return workload
+        .meta()
+        .annotation(Keys.UNDONE_TO)
+        .filter(
+            digest ->
+                digest.equals(template.digest()) && workload.status().tracking().wasGood(digest))
+        .isPresent();
   }
 
   /** Ownership goes by UID, since a name can be taken by another object. */

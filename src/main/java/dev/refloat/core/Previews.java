@@ -14,4 +14,9 @@ public interface Previews extends Feature {
   default List<String> stages(RefloatSpec options) {
     return List.of();
   }
+
+  /** The pods that would leave, or else join, in their order. */
+  default List<String> members(RolloutContext context, boolean leaving) {
+    return List.of();
+  }
 }

@@ -38,6 +38,21 @@ public final class RolloutContext {
   }
 
   public static RolloutContext of(FeatureList features, Snapshot snapshot, Instant now) {
+    RolloutContext context = unrestrained(features, snapshot, now);
+    if (context.desired.isEmpty() || snapshot.unmanaged()) {
+      return context;
+    }
+    for (Restraint restraint : features.all(Restraint.class)) {
+      Optional<DesiredState> held = restraint.hold(context).map(context.desired()::with);
+      if (held.isPresent()) {
+        context = new RolloutContext(features, snapshot, held, Map.of(), now);
+      }
+    }
+    return context;
+  }
+
+  /** For a preview, which tells where an edit ends. No {@link Restraint} holds any part of it. */
+  public static RolloutContext unrestrained(FeatureList features, Snapshot snapshot, Instant now) {
     return new RolloutContext(
         features,
         snapshot,

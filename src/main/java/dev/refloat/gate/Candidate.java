@@ -2,6 +2,7 @@ package dev.refloat.gate;
 
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.Occasion;
 import dev.refloat.core.status.TrackingUpdate;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
@@ -62,6 +63,15 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
     return stuck && cause.comesBack() && !cause.movesData() && !rollout.updated().contains(pod);
   }
 
+  public Occasion occasion(SetRollout rollout) {
+    if (cause.scalesDown()) {
+      return Occasion.SCALE_DOWN;
+    }
+    return cause.movesData() && rollout.onWantedRevision(pod)
+        ? Occasion.MOVE
+        : rollout.rollsBack() ? Occasion.ROLLBACK : Occasion.RELEASE;
+  }
+
   public boolean ready() {
     return pod.ready();
   }
@@ -85,7 +95,7 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
       return name + " is stuck on old revision " + pod.revision() + ": it " + pod.trouble() + ".";
     }
     return name
-        + (ready() ? "" : " " + pod.trouble() + ", and")
+        + (ready() || cause.scalesDown() ? "" : " " + pod.trouble() + ", and")
         + " must go to "
         + cause.purpose()
         + ".";

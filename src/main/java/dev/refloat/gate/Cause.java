@@ -37,4 +37,19 @@ public interface Cause extends Feature {
   default boolean lowestFirst() {
     return false;
   }
+
+  /**
+   * Whether the pod goes by a lower count, which Refloat has kept from the set. It may be missing.
+   */
+  default boolean scalesDown() {
+    return false;
+  }
+
+  /**
+   * Whether what is being done to the pod cannot be called off, so that it is no use to ask the
+   * rules again.
+   */
+  default boolean isUnderWay(SetRollout rollout) {
+    return false;
+  }
 }

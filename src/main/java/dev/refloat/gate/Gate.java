@@ -7,6 +7,7 @@ import dev.refloat.core.Ask;
 import dev.refloat.core.Assessment;
 import dev.refloat.core.Obstacle;
 import dev.refloat.core.Outcome;
+import dev.refloat.core.Restraint;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Writes;
 import dev.refloat.core.admission.Admission;
@@ -83,10 +84,11 @@ public final class Gate implements RolloutDriver {
 
   private static boolean isOursToTake(Candidate candidate, SetRollout set, Rollout rollout) {
     // A Ready pod waits for the end of a recreate.
-    if (candidate.ready() && set.context().snapshot().record().isPresent()) {
+    if ((candidate.ready() || candidate.cause().scalesDown())
+        && set.context().snapshot().record().isPresent()) {
       return false;
     }
-    if (rollout.hold().isEmpty()) {
+    if (rollout.hold().isEmpty() || candidate.cause().scalesDown()) {
       return set.set().closed() || NativeRollout.leaves(candidate, set);
     }
     // While a later edit is held, only those pods go that the controller would have gone on taking.
@@ -97,6 +99,11 @@ public final class Gate implements RolloutDriver {
   }
 
   private static Closure closure(NextPod next, SetRollout set, Rollout rollout) {
+    Optional<Candidate> taken =
+        next instanceof NextPod.MayGo mayGo ? Optional.of(mayGo.candidate()) : Optional.empty();
+    if (set.set().closed() && ClosureKeeper.anyKeeps(set, taken)) {
+      return set.set().closure().orElseThrow();
+    }
     return next instanceof NextPod.MayGo mayGo
         ? Closures.taking(mayGo.candidate(), set)
         : Closures.waiting(set, rollout.stopped() || ((NextPod.None) next).held());
@@ -105,13 +112,13 @@ public final class Gate implements RolloutDriver {
   static Outcome take(Candidate candidate, SetRollout set, Rollout rollout) {
     RolloutContext context = set.context();
     Optional<Action.Write> keepStopped =
-        context.features().first(WhileStopped.class, work -> work.keepStopped(candidate));
+        context.features().first(WhileStopped.class, work -> work.keepStopped(candidate, set));
     if (keepStopped.isPresent()) {
       return rollout.act(keepStopped.get(), candidate.status(set));
     }
     // Every method ends up deleting an unready pod, so dry-run the delete before a method starts.
     Optional<Obstacle> refused =
-        candidate.ready()
+        candidate.ready() || candidate.cause().scalesDown()
             ? Optional.empty()
             : new Admission(context)
                 .ofDeletion(
@@ -151,6 +158,7 @@ public final class Gate implements RolloutDriver {
    */
   static boolean isHeldHalfWay(SetRollout set) {
     return !set.desired().goesBack(set.set())
+        && !ClosureKeeper.anyKeeps(set, Optional.empty())
         && set.onOldRevision().stream().anyMatch(Pod::ready)
         && NextPod.of(Candidates.of(set), set) instanceof NextPod.None none
         && none.held()
@@ -159,7 +167,9 @@ public final class Gate implements RolloutDriver {
 
   @Override
   public Child guardUpdate(RolloutContext context, Child live, Child coming) {
-    return GatedWrites.ofUpdate(context, (StatefulSet) live, (StatefulSet) coming);
+    StatefulSet set = (StatefulSet) live;
+    return Restraint.guarded(
+        context, set, GatedWrites.ofUpdate(context, set, (StatefulSet) coming));
   }
 
   @Override

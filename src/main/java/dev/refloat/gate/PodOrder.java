@@ -3,14 +3,22 @@ package dev.refloat.gate;
 import dev.refloat.core.Feature;
 import dev.refloat.workload.Pod;
 
-/** A feature that keeps some Ready pods for the end. */
+/** A feature that has some Ready pods go before or after the others. */
 public interface PodOrder extends Feature {
+  default boolean goesFirst(Pod pod, SetRollout rollout) {
+    return false;
+  }
+
   /** Whether this pod is kept for the end, as far as the feature knows now. */
-  boolean goesLast(Pod pod, SetRollout rollout);
+  default boolean goesLast(Pod pod, SetRollout rollout) {
+    return false;
+  }
 
   /**
    * Whether it has yet to find out which pods those are. No pod is prepared meanwhile, since
    * another may come first.
    */
-  boolean undecided(SetRollout rollout);
+  default boolean undecided(SetRollout rollout) {
+    return false;
+  }
 }

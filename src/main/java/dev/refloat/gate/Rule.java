@@ -3,11 +3,28 @@ package dev.refloat.gate;
 import dev.refloat.core.Action;
 import dev.refloat.core.Feature;
 import dev.refloat.core.Objection;
+import dev.refloat.core.rollout.Occasion;
+import dev.refloat.core.rollout.WaitsFor;
 import java.util.Optional;
 
 /** One condition for a pod to go. Its class name is what users see. */
 public interface Rule extends Feature {
   Optional<Objection> check(Candidate candidate, SetRollout rollout);
+
+  /** Its row in the table of what a pod waits for, if it has one. */
+  default Optional<WaitsFor> row() {
+    return Optional.empty();
+  }
+
+  /** A rule with no row is about a pod that comes back, and so holds no scale-down. */
+  default boolean appliesTo(Occasion occasion) {
+    return row().map(row -> row.appliesTo(occasion)).orElse(occasion != Occasion.SCALE_DOWN);
+  }
+
+  /** Whether it holds even a pod that {@linkplain Cause#isUnderWay is on its way out}. */
+  default boolean holdsToTheEnd() {
+    return false;
+  }
 
   /**
    * A dry run whose answer the rule still needs. The gate makes it only when no rule objects, or

@@ -1,6 +1,7 @@
 package dev.refloat.gate;
 
 import dev.refloat.core.Action;
+import dev.refloat.core.rollout.Occasion;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -14,22 +15,29 @@ public final class Rules {
 
   /** Preparations and questions come last, since they start only once no other rule objects. */
   public static List<Block> objections(Candidate candidate, SetRollout rollout) {
-    return blocks(inForce(rollout), candidate, rollout)
+    return blocks(inForce(candidate, rollout), candidate, rollout)
         .sorted(Comparator.comparing(block -> block.objection().inquiry()))
         .toList();
   }
 
   public static Optional<Block> loss(Candidate candidate, SetRollout rollout) {
-    return blocks(all(rollout).filter(Rule::preventsLoss), candidate, rollout).findFirst();
+    return blocks(
+            all(rollout)
+                .filter(rule -> rule.preventsLoss() && rule.appliesTo(candidate.occasion(rollout))),
+            candidate,
+            rollout)
+        .findFirst();
   }
 
   public static Optional<Action.DryRun> question(Candidate candidate, SetRollout rollout) {
-    return inForce(rollout).flatMap(rule -> rule.question(candidate, rollout).stream()).findFirst();
+    return inForce(candidate, rollout)
+        .flatMap(rule -> rule.question(candidate, rollout).stream())
+        .findFirst();
   }
 
   /** The name of a rule against which the controller may take the pod. */
   public static Optional<String> closingGate(Candidate candidate, SetRollout rollout) {
-    return inForce(rollout)
+    return inForce(candidate, rollout)
         .filter(rule -> rule.closesGate(candidate, rollout))
         .map(Rule::name)
         .findFirst();
@@ -44,7 +52,8 @@ public final class Rules {
             all(rollout)
                 .filter(
                     rule ->
-                        (candidate.ready() || rule.preventsLoss())
+                        rule.appliesTo(Occasion.RELEASE)
+                            && (candidate.ready() || rule.preventsLoss())
                             && rule.closesGate(candidate, rollout)),
             candidate,
             rollout)
@@ -52,8 +61,11 @@ public final class Rules {
         .findFirst();
   }
 
-  private static Stream<Rule> inForce(SetRollout rollout) {
+  private static Stream<Rule> inForce(Candidate candidate, SetRollout rollout) {
+    Occasion occasion = candidate.occasion(rollout);
+    boolean underWay = candidate.cause().isUnderWay(rollout);
     return all(rollout)
+        .filter(rule -> rule.appliesTo(occasion) && (!underWay || rule.holdsToTheEnd()))
         .filter(
             rule ->
                 rule.preventsLoss() || rollout.promotion().isEmpty() || !rule.liftedByPromotion());

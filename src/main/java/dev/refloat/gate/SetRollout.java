@@ -121,6 +121,16 @@ public final class SetRollout {
     return stages;
   }
 
+  /** Whether the pods return to a template that has no stages to pass. */
+  public boolean rollsBack() {
+    return stages.map(progress -> !progress.unproven()).orElseGet(() -> desired().goesBack(set));
+  }
+
+  public boolean goesFirst(Pod pod) {
+    return context.features().all(PodOrder.class).stream()
+        .anyMatch(order -> order.goesFirst(pod, this));
+  }
+
   /** Whether some feature keeps that pod for the end. */
   public boolean goesLast(Pod pod) {
     return context.features().all(PodOrder.class).stream()

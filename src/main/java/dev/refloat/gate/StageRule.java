@@ -7,9 +7,9 @@ import java.util.Optional;
 
 /**
  * A rule of {@code spec.rollout}. It applies to Ready pods. An unready pod costs no availability,
- * so it is exempt, with two exceptions. It waits while a stage is running something against it. And
- * while a stage holds, it waits until {@code stuckAfterSeconds} have passed and no other pod is
- * being replaced.
+ * so it is exempt, with some exceptions. It waits while a stage is running something against it, or
+ * while it may merely be starting and the release is unproven. And while a stage holds, it waits
+ * until {@code stuckAfterSeconds} have passed and no other pod is being replaced.
  */
 public interface StageRule extends Rule {
   Optional<Objection> hold(Candidate candidate, SetRollout rollout, CanaryProgress stages);
@@ -23,6 +23,7 @@ public interface StageRule extends Rule {
         .filter(
             stages ->
                 candidate.ready()
+                    || (!candidate.stuck() && stages.limitsRelease())
                     || stages.any(stage -> stage.runsAgainst(candidate.pod()))
                     || (stages.any(StageProgress::holds) && !waitedEnough(candidate, rollout)))
         .flatMap(stages -> hold(candidate, rollout, stages));

@@ -13,5 +13,5 @@ public interface WhileStopped extends Feature {
    * The write that keeps the pod from returning before that work is done. The gate makes it first,
    * and then takes the pod.
    */
-  Optional<Action.Write> keepStopped(Candidate candidate);
+  Optional<Action.Write> keepStopped(Candidate candidate, SetRollout rollout);
 }

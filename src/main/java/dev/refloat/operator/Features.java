@@ -14,10 +14,16 @@ import dev.refloat.core.drive.MissedDeadline;
 import dev.refloat.core.drive.ReplacePods;
 import dev.refloat.core.drive.RunHelperPods;
 import dev.refloat.core.status.StageWarnings;
+import dev.refloat.feature.canary.AtZero;
+import dev.refloat.feature.canary.CanaryStage;
+import dev.refloat.feature.canary.GuardCanaries;
+import dev.refloat.feature.canary.Pins;
+import dev.refloat.feature.canary.ScaleUp;
 import dev.refloat.feature.checks.BeforeChecks;
 import dev.refloat.feature.checks.ChecksPass;
 import dev.refloat.feature.checks.ChecksStage;
 import dev.refloat.feature.checks.FailsCheck;
+import dev.refloat.feature.checks.RollbackChecksStage;
 import dev.refloat.feature.claims.ClaimSync;
 import dev.refloat.feature.claims.ClaimTemplates;
 import dev.refloat.feature.claims.ClaimWarnings;
@@ -48,6 +54,14 @@ import dev.refloat.feature.rollback.Abort;
 import dev.refloat.feature.rollback.FallbackNotes;
 import dev.refloat.feature.rollback.Rollback;
 import dev.refloat.feature.rollback.RolledBackStatus;
+import dev.refloat.feature.scaling.HeldCount;
+import dev.refloat.feature.scaling.MemberChecked;
+import dev.refloat.feature.scaling.MemberJoins;
+import dev.refloat.feature.scaling.MemberLeaves;
+import dev.refloat.feature.scaling.ScaleIn;
+import dev.refloat.feature.scaling.ScalingDeadline;
+import dev.refloat.feature.scaling.ScalingStage;
+import dev.refloat.feature.scaling.SurplusMember;
 import dev.refloat.feature.steps.StepOpen;
 import dev.refloat.feature.steps.StepsStage;
 import dev.refloat.feature.trialpod.TrialPassed;
@@ -94,10 +108,18 @@ public final class Features {
       // Reads: what is read besides the workload's own objects.
       new MoveReads(copyImage),
       new SoleDependents(),
+      new Pins(),
+
+      // Restraint: each keeps a part of an edit from the child for now, and is given what those
+      // before it have left.
+      new HeldCount(),
+      new AtZero(),
+      new ScaleUp(),
 
       // Phase: the first that has an outcome decides the pass. A recreate that has begun is
       // finished before a move, and a move before the next edit.
       new OrphanFirst(),
+      new GuardCanaries(),
       new NamespaceDeletion(),
       new Recreate(),
       new RetainClaims(),
@@ -124,9 +146,13 @@ public final class Features {
       new TrialPodStage(),
       new ChecksStage(),
       new StepsStage(),
+      new RollbackChecksStage(),
+      new CanaryStage(),
       new LeaderStage(),
+      new ScalingStage(),
 
       // Cause: a pod that has several goes once, for the first.
+      new SurplusMember(),
       new UnreadySurplus(),
       new LacksClaim(),
       new ClaimMoves(),
@@ -146,12 +172,15 @@ public final class Features {
       new CopyIsReady(),
       new ChecksPass(),
       new BeforeChecks(),
+      new MemberChecked(),
+      new MemberJoins(),
       new StepOpen(),
       new WithinMaxUnavailable(),
       new BudgetAllows(),
       new OneZone(),
       new LeaderLast(),
       new StepDown(),
+      new MemberLeaves(),
       new UnreadyLongEnough(),
       new SuccessorHasAChance(),
       new SlowPodsOneAtATime(),
@@ -160,6 +189,7 @@ public final class Features {
       new RecoveryBacksOff(),
 
       // Method: the first that fits takes the pod.
+      new ScaleIn(),
       new EvictPod(),
       new RecoveryByRecreate(),
       new DeletePod(),
@@ -169,6 +199,7 @@ public final class Features {
       new StartMove(),
       new Rollback(),
       new MissedDeadline(),
+      new ScalingDeadline(),
       new RunHelperPods(),
       new ClaimSync(),
 

@@ -19,8 +19,8 @@ import java.util.Set;
  * @param disrupted why its node refused or stopped it, which says nothing of what it ran
  */
 public record Helper(Pod pod, boolean tried, Optional<End> ended, Optional<String> disrupted) {
-  /** The end of a command. */
-  public record End(int exitCode, boolean started, Instant at) {}
+  /** The end of a command. The output is empty unless its pod was asked to keep that. */
+  public record End(int exitCode, boolean started, Instant at, String output) {}
 
   public static Helper of(JsonNode object) {
     ObjectNode pod = Json.copy(object);
@@ -39,7 +39,8 @@ public record Helper(Pod pod, boolean tried, Optional<End> ended, Optional<Strin
                         end.path("exitCode").asInt(),
                         !Set.of("StartError", "ContainerCannotRun")
                             .contains(end.path("reason").asText()),
-                        Meta.time(end.path("finishedAt")).orElse(Instant.MAX)));
+                        Meta.time(end.path("finishedAt")).orElse(Instant.MAX),
+                        end.path("message").asText()));
     boolean trial = pod.at("/metadata/labels").path(Keys.TASK).asText().equals(HelperPod.TRIAL);
     boolean outOfMemory = statuses.findValuesAsText("reason").contains("OOMKilled");
     int reported = statuses.size();

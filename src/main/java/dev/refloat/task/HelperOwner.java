@@ -9,9 +9,27 @@ import dev.refloat.api.Workload;
 import dev.refloat.json.Json;
 import dev.refloat.workload.render.ResourceOwner;
 
-/** The resource that trial, check and canary pods belong to, and by whose label they are found. */
-public record HelperOwner(ResourceOwner resource) {
+/**
+ * The resource that trial, check and canary pods belong to, and by whose label they are found.
+ *
+ * @param controls whether the resource is also their controller
+ */
+public record HelperOwner(ResourceOwner resource, boolean controls) {
   private static final int LONGEST_NAME = 40;
+
+  public HelperOwner(ResourceOwner resource) {
+    this(resource, true);
+  }
+
+  /**
+   * A PodDisruptionBudget expects as many pods as each controller of its pods has replicas. So a
+   * helper pod that it covers must have no controller, or the workload's replicas would count
+   * twice. Elsewhere the pod has one, since {@code kubectl drain} refuses a running pod that has
+   * none.
+   */
+  public HelperOwner ofPod(boolean underBudget) {
+    return new HelperOwner(resource, !underBudget);
+  }
 
   public static HelperOwner of(Workload workload) {
     return new HelperOwner(
@@ -51,7 +69,10 @@ public record HelperOwner(ResourceOwner resource) {
     ObjectNode object = Json.object().put("apiVersion", apiVersion).put("kind", kind);
     ObjectNode meta = object.putObject("metadata").put("name", name).set("labels", labels);
     meta.putArray("ownerReferences")
-        .add(Json.copy(resource.reference()).<JsonNode>without("blockOwnerDeletion"));
+        .add(
+            Json.copy(resource.reference())
+                .put("controller", controls)
+                .<JsonNode>without("blockOwnerDeletion"));
     return object;
   }
 }

@@ -78,8 +78,13 @@ public record HelperPod(
   public record Trial(boolean ownContainers, List<String> otherImages, String node)
       implements Work {}
 
-  /** Runs a command, if possible on that node. */
-  public record Command(Probe.Run run, Map<String, String> env, String node) implements Work {}
+  /**
+   * Runs a command, if possible on that node.
+   *
+   * @param keepsOutput whether the pod's status is to have the end of the output after a failure
+   */
+  public record Command(Probe.Run run, Map<String, String> env, String node, boolean keepsOutput)
+      implements Work {}
 
   public String name() {
     return owner.name(task, attempt, target);
@@ -164,6 +169,9 @@ public record HelperPod(
     new TreeMap<>(command.env())
         .forEach((name, value) -> env.addObject().put("name", name).put("value", value));
     env.addAll(Json.items(own.path("env")));
+    if (command.keepsOutput()) {
+      container.put("terminationMessagePolicy", "FallbackToLogsOnError");
+    }
     if (own.has("image")) {
       container.remove("imagePullPolicy");
     }

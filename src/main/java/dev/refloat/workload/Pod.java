@@ -28,6 +28,7 @@ import java.util.stream.Stream;
  * @param waitsFor why it is not Ready, if no fault says
  * @param lastExit when one of its containers last ended
  * @param goesAtOnce whether a delete removes it with no time spent terminating
+ * @param onlyFinalizersLeft whether it is deleted, and would be gone but for its finalizers
  */
 public record Pod(
     Meta meta,
@@ -46,7 +47,8 @@ public record Pod(
     String ip,
     Map<String, Integer> ports,
     String waitsFor,
-    Optional<Instant> lastExit) {
+    Optional<Instant> lastExit,
+    boolean onlyFinalizersLeft) {
 
   public static Pod of(JsonNode pod) {
     Meta meta = Meta.of(pod);
@@ -74,7 +76,15 @@ public record Pod(
         pod.at("/status/podIP").asText(),
         new PodTemplate(pod).ports(),
         ready.path("status").asText().equals("True") ? "is Ready" : PodWait.of(pod),
-        lastExit(pod));
+        lastExit(pod),
+        pod.at("/metadata/deletionGracePeriodSeconds").asInt(-1) == 0);
+  }
+
+  /** Stands in for a pod that may be missing or replaced. Its name is also its UID. */
+  public static Pod standIn(String name, String ip) {
+    return of(
+        Json.tree(
+            Map.of("metadata", Map.of("name", name, "uid", name), "status", Map.of("podIP", ip))));
   }
 
   /** An init container is meant to end, but a sidecar among them is not. */
@@ -137,7 +147,8 @@ public record Pod(
         ip,
         ports,
         waitsFor,
-        lastExit);
+        lastExit,
+        onlyFinalizersLeft);
   }
 
   public String name() {

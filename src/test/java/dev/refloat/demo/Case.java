@@ -14,7 +14,8 @@ public enum Case {
   CLAIM_LABELS("Version in claim labels", Cases::versionInClaimLabels),
   UNTYPED_STRATEGY("rollingUpdate without type", Cases::untypedStrategy),
   PRIORITY_CLASS("Misspelt priority class", Cases::misspeltPriorityClass),
-  NO_DIP("Deployment must not dip", Cases::deploymentNeverDips);
+  NO_DIP("Deployment must not dip", Cases::deploymentNeverDips),
+  SCALE_DOWN("Scale-down of full members", Cases::scaleDown);
 
   private final String title;
 

@@ -165,6 +165,40 @@ record Cases(Stage stage, Containers containers, boolean managed, Consumer<Strin
         "%d pods replaced, never fewer than %d of 3 Ready".formatted(replaced, fewest));
   }
 
+  /** A member answers its check only once its data is elsewhere, and its claim goes with it. */
+  Finding scaleDown() {
+    Spec plain =
+        containers.serving(Spec.statefulSet(name("members")).policy("Parallel").deletingClaims());
+    Spec first =
+        containers.sick(
+            containers.version(
+                managed
+                    ? plain.rollout(
+                        "{membership: {}, checks: [{name: drained, when: Before, httpGet: {path:"
+                            + " /health, port: 18080}, intervalSeconds: 1}]}")
+                    : plain,
+                1));
+    App app = stage.running(managed ? first : first.asNative());
+    progress.accept("scaling from 3 to 1 while no member is drained");
+    app.edit(spec -> spec.replicas(1));
+    app.await(
+        "to be scaled or held",
+        () -> app.isReady() || (managed && app.reason().equals("CheckFailing")));
+    int undrained = app.replacedPods().size();
+    if (undrained > 0) {
+      return new Finding(
+          false,
+          "%d members went before they were drained, and their volumes with them"
+              .formatted(undrained));
+    }
+    progress.accept("held; draining the two highest members");
+    List.of(1, 2).forEach(ordinal -> containers.cure(stage, app.name() + "-" + ordinal));
+    List<String> gone = app.awaitReady().replacedPods();
+    return new Finding(
+        gone.equals(List.of(app.name() + "-2", app.name() + "-1")),
+        "no member went until it was drained; then %d did, one at a time".formatted(gone.size()));
+  }
+
   private String name(String app) {
     return app + (managed ? "-refloat" : "-native");
   }

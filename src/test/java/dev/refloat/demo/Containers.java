@@ -20,6 +20,9 @@ public interface Containers {
   /** The application in a release that is Ready, and answers with an error. */
   Spec sick(Spec spec);
 
+  /** Makes a running pod of that release answer well. */
+  void cure(Stage stage, String pod);
+
   /** What identifies the data on the volumes of the app's pods. */
   List<String> data(Stage stage, App app);
 
@@ -44,6 +47,11 @@ public interface Containers {
         @Override
         public Spec sick(Spec spec) {
           return spec.image(Spec.SICK);
+        }
+
+        @Override
+        public void cure(Stage stage, String pod) {
+          stage.kubectl("set", "image", "pod/" + pod, "app=" + Spec.GOOD).run().orThrow();
         }
 
         @Override

@@ -23,7 +23,8 @@ class DemoCasesIT extends ClusterTest {
     "BAD_CONFIG, the pod crashes",
     "CLAIM_LABELS, the upgrade is refused",
     "UNTYPED_STRATEGY, dropped without a word",
-    "PRIORITY_CLASS, 1 of 2 pods lost"
+    "PRIORITY_CLASS, 1 of 2 pods lost",
+    "SCALE_DOWN, 2 members went before they were drained"
   })
   void aNativeWorkloadFailsTheDemoCaseWithItsKnownSymptom(Case played, String symptom) {
     Finding finding = played.play(stage, Containers.SIMULATED, false, step -> {});

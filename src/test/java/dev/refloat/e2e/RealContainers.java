@@ -56,4 +56,9 @@ record RealContainers(String firstImage, String secondImage) implements Containe
                 stage.kubectl("exec", Meta.of(pod).name(), "--", "cat", "/data/id").run().orThrow())
         .toList();
   }
+
+  @Override
+  public void cure(Stage stage, String pod) {
+    stage.kubectl("exec", pod, "--", "touch", "/tmp/health").run().orThrow();
+  }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.cluster.Yaml;
+import dev.refloat.core.rollout.Occasion;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.model.World;
@@ -12,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -345,5 +348,51 @@ class GateRulesTest {
 
   private static Spec byDelete(Spec spec) {
     return spec.spec("recovery: {strategy: ReplacePod}");
+  }
+
+  @Test
+  void memberLeavesKeepsAPodWhoseHookFails() {
+    World db = World.running(spec -> spec.rollout("membership: {leave: {command: [leave]}}"));
+    db.app.failingHooks.add("leave");
+
+    db.edit(spec -> spec.replicas(2)).seconds(3).assertBlocked("MemberLeaves", "db-2");
+    assertThat(db.endings.ended).isEmpty();
+  }
+
+  @Test
+  void memberJoinsKeepsEveryPodWhileAnAddedOneHasYetToJoin() {
+    World db = World.running(spec -> spec.rollout("membership: {join: {command: [join]}}"));
+    db.app.failingHooks.add("join");
+
+    db.edit(spec -> spec.replicas(4))
+        .seconds(3)
+        .setImage(Spec.NEXT)
+        .seconds(3)
+        .assertBlocked("MemberJoins", "db-3");
+    assertThat(db.endings.ended).isEmpty();
+  }
+
+  @Test
+  void theManualHasTheTableOfWhatAPodWaitsFor() throws IOException {
+    List<String> rows =
+        Files.readAllLines(Path.of("docs/gate.md")).stream()
+            .dropWhile(line -> !line.startsWith("| It waits for"))
+            .skip(2)
+            .takeWhile(line -> line.startsWith("|"))
+            .toList();
+
+    assertThat(
+            rows.stream()
+                .map(
+                    row ->
+                        Stream.of(row.split(" ?\\| ?", -1))
+                            .skip(2)
+                            .limit(Occasion.values().length)
+                            .map(cell -> !cell.equals("no"))
+                            .toList()))
+        .containsExactlyElementsOf(
+            Stream.of(WaitsFor.values())
+                .map(row -> Stream.of(Occasion.values()).map(row::appliesTo).toList())
+                .toList());
   }
 }

@@ -137,10 +137,11 @@ class LostPodTest {
         World.running(
             spec ->
                 spec.rollout(
-                    "{steps: [{replicas: 1, approval: true}], leader: {httpGet: {path: /leader,"
-                        + " port: 80}}}"));
+                    "leader: {httpGet: {path: /leader, port: 80}, handover: {command:"
+                        + " [step-down]}}"));
+    db.app.handoverFails = true;
 
-    assertThat(db.setImage(NEXT).seconds(5).images()).containsExactly(GOOD, NEXT, GOOD);
+    assertThat(db.setImage(NEXT).seconds(5).images()).containsExactly(NEXT, NEXT, GOOD);
     assertThat(db.workload().status().warnings())
         .map(Warning::reason)
         .contains("LostPodReturnsNew");

@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 
 /**
  * What the set's pods say when asked, and what becomes of trial and check pods. A pod's IP is its
@@ -41,6 +42,16 @@ public final class Application {
   public final Set<String> leaders = new TreeSet<>(Set.of("db-2"));
   public final Set<String> unpullable = new HashSet<>(Set.of(Spec.UNPULLABLE));
   public boolean handoverFails;
+
+  /** The pods that the hooks have made members, or that were from the start. */
+  public final Set<String> members = new TreeSet<>();
+
+  /** The hooks that fail. */
+  public final Set<String> failingHooks = new HashSet<>();
+
+  /** Told of each member that leaves, and of its peer. */
+  public BiConsumer<String, String> onLeave = (member, peer) -> {};
+
   public boolean registryHasAll;
   int answers;
 
@@ -120,16 +131,35 @@ public final class Application {
         status.withObject("/state/running");
       } else {
         boolean well =
-            task.equals("handover")
-                ? handOver(pod, env.get("REFLOAT_SUCCESSOR"))
-                : answer(task, pod);
+            switch (task) {
+              case "handover" -> handOver(pod, env.get("REFLOAT_SUCCESSOR"));
+              case "leave", "join" -> hook(task, pod, env.get("REFLOAT_PEER"));
+              default -> answer(task, pod);
+            };
         status
             .withObject("/state/terminated")
             .put("exitCode", well ? 0 : 1)
+            .put(
+                "message",
+                !well && container.has("terminationMessagePolicy") ? "no room for its data\n" : "")
             .put("finishedAt", store.now.toString());
       }
     }
     store.put(ran);
+  }
+
+  private boolean hook(String task, String member, String peer) {
+    asked.add(task + " " + member + " at " + peer);
+    if (failingHooks.contains(task)) {
+      return false;
+    }
+    if (task.equals("join")) {
+      members.add(member);
+    } else {
+      onLeave.accept(member, peer);
+      members.remove(member);
+    }
+    return true;
   }
 
   private boolean handOver(String from, String to) {

@@ -27,6 +27,13 @@ final class DeploymentController {
   }
 
   void sync() {
+    store
+        .get(DEPLOYMENT, "db")
+        .ifPresent(
+            deployment ->
+                store.all(ApiType.REPLICA_SET).stream()
+                    .filter(set -> Fields.controller(set).isEmpty())
+                    .forEach(orphan -> store.put(Store.withOwner(orphan, reference(deployment)))));
     store.get(DEPLOYMENT, "db").ifPresent(this::roll);
     store.all(ApiType.REPLICA_SET).forEach(this::keepPods);
     store.get(DEPLOYMENT, "db").ifPresent(this::report);
@@ -39,6 +46,16 @@ final class DeploymentController {
           setsOf(deployment).stream().filter(set -> Fields.replicas(set) > 0).toList();
       if (active.size() == 1) {
         scale(active.get(0), wanted);
+      } else if (active.isEmpty()) {
+        // With no pods it scales the ReplicaSet of its template, or else the latest.
+        setsOf(deployment).stream()
+            .max(
+                Comparator.comparing(
+                        (ObjectNode set) -> Fields.name(set).equals("db-" + hashOf(deployment)))
+                    .thenComparing(DeploymentController::revision))
+            .ifPresent(set -> scale(set, wanted));
+      } else if (wanted == 0) {
+        active.forEach(set -> scale(set, 0));
       }
       return;
     }

@@ -9,6 +9,7 @@ import dev.refloat.api.State;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.cluster.Cluster;
+import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiException;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 
 /**
  * One Deployment's world. Each write that lets Kubernetes take its pods, and each Ready, is judged
@@ -35,13 +37,17 @@ public final class DeploymentWorld {
 
   public final Store store = new Store();
   public final ModelWatches watches = new ModelWatches(store);
+  public final UserCommands user = new UserCommands(store, Kind.DEPLOYMENT);
 
   /** How many writes have let Kubernetes take a pod. */
   public int rolloutsLetGo;
 
+  /** The most pods that an image without an approval has had, extra pods included. */
+  public int mostUnapproved;
+
   private final DeploymentController controller = new DeploymentController(store);
   private final Kubelet kubelet = new Kubelet(store);
-  private final Application app = new Application(store);
+  public final Application app = new Application(store);
   private final Set<String> approvedImages = new HashSet<>();
   private Spec spec =
       Spec.deployment("db")
@@ -49,6 +55,7 @@ public final class DeploymentWorld {
           .spec("strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}")
           .pod("volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]".formatted(CLAIM));
   private int requestsLeft;
+  private Calls calls = new Calls(app::ask);
 
   /** Rolled out. */
   public DeploymentWorld(UnaryOperator<Spec> first) {
@@ -75,7 +82,9 @@ public final class DeploymentWorld {
   /** As the command does it, if status asks for an approval of the latest spec. */
   public DeploymentWorld approve() {
     WorkloadStatus status = workload().status();
-    if (status.rollout() == null || status.rollout().approval() == null) {
+    if (status.rollout() == null
+        || status.rollout().approval() == null
+        || store.get(DeploymentController.DEPLOYMENT, "db").isEmpty()) {
       return this;
     }
     approvedImages.add(Fields.image(deployment().at("/spec/template")));
@@ -130,7 +139,7 @@ public final class DeploymentWorld {
               this::send,
               () -> store.now,
               METRICS,
-              new Calls(app::ask),
+              calls,
               "",
               watches.cache(),
               Pass.Scheduling.ALONE)
@@ -138,6 +147,7 @@ public final class DeploymentWorld {
     } catch (ApiException e) {
       assertThat(e.code()).as(e.words()).isEqualTo(ApiException.NO_ANSWER);
       watches.restart();
+      calls = new Calls(app::ask);
     }
     return this;
   }
@@ -154,7 +164,46 @@ public final class DeploymentWorld {
         .filter(pod -> Application.isHelper(pod) && !pod.has("status"))
         .forEach(pod -> kubelet.behave(pod, Fields.image(pod)));
     app.run();
+    store.all(ApiType.REPLICA_SET).stream()
+        .filter(set -> Application.isHelper(set) && store.get(RESOURCE, "db").isEmpty())
+        .forEach(set -> store.delete(Cluster.path(set), false));
+    store.pods().stream()
+        .filter(pod -> !Fields.deleting(pod))
+        .map(Fields::image)
+        .filter(image -> !image.equals(Spec.GOOD) && !approvedImages.contains(image))
+        .collect(Collectors.groupingBy(image -> image, Collectors.counting()))
+        .values()
+        .forEach(count -> mostUnapproved = Math.max(mostUnapproved, count.intValue()));
     return this;
+  }
+
+  /** As Reloader or kubectl rollout restart does. */
+  public DeploymentWorld reload(String hash) {
+    store
+        .get(DeploymentController.DEPLOYMENT, "db")
+        .ifPresent(
+            live ->
+                store.put(
+                    Yaml.merge(
+                        live,
+                        Yaml.parse(
+                            "spec: {template: {metadata: {annotations: {settings: '%s'}}}}"
+                                .formatted(hash)))));
+    return this;
+  }
+
+  public List<ObjectNode> ownPods() {
+    return controller.pods();
+  }
+
+  public List<ObjectNode> extraPods() {
+    return store.pods().stream()
+        .filter(pod -> Application.isHelper(pod) && !Fields.deleting(pod))
+        .toList();
+  }
+
+  public String reason() {
+    return workload().status().condition(State.Ready).orElseThrow().reason();
   }
 
   public DeploymentWorld rounds(int count) {
@@ -236,7 +285,7 @@ public final class DeploymentWorld {
     return store.get(RESOURCE, "db").orElseThrow();
   }
 
-  private ObjectNode deployment() {
+  public ObjectNode deployment() {
     return store.get(DeploymentController.DEPLOYMENT, "db").orElseThrow();
   }
 }

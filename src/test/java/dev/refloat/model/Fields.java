@@ -120,4 +120,11 @@ public final class Fields {
     return Json.parse(
         set.path("metadata").path("annotations").path("refloat.dev/applied").asText("{}"));
   }
+
+  public static boolean hasFinalizer(JsonNode object, String key) {
+    return object
+        .at("/metadata/finalizers")
+        .valueStream()
+        .anyMatch(name -> name.asText().equals("refloat.dev/" + key));
+  }
 }

@@ -111,4 +111,9 @@ public final class GapRules {
   private static String image(JsonNode workload) {
     return Fields.image(workload.at("/spec/template"));
   }
+
+  /** The user has deleted the set, which is no gap. */
+  void forget() {
+    old = MissingNode.getInstance();
+  }
 }

@@ -30,7 +30,11 @@ public record Kubelet(Store store) {
       }
       if (Fields.deleting(pod) && !pod.at("/metadata/finalizers").isEmpty()) {
         store.put(
-            Yaml.merge(pod, Yaml.parse("status: {phase: Succeeded, containerStatuses: null}")));
+            Yaml.merge(
+                pod,
+                Yaml.parse(
+                    "{metadata: {deletionGracePeriodSeconds: 0}, status: {phase: Succeeded,"
+                        + " containerStatuses: null}}")));
       } else if (Fields.deleting(pod)) {
         store.remove(pod);
       } else if (!pod.has("status")

@@ -107,6 +107,10 @@ record Nodes(Store store) {
         && pod.at("/metadata/finalizers").isEmpty()
         && (ended || node.isEmpty())) {
       store.remove(pod);
+    } else if (Fields.deleting(pod)
+        && (ended || node.isEmpty())
+        && pod.at("/status").has("phase")) {
+      store.put(Yaml.merge(pod, Yaml.parse("metadata: {deletionGracePeriodSeconds: 0}")));
     } else if (node.isEmpty() && !ended && !pod.at("/status").has("phase")) {
       store.delete(
           Cluster.path(

@@ -20,13 +20,19 @@ public final class PodEndings {
   public final List<String> ended = new ArrayList<>();
 
   /** Whether something went wrong since the operator last had a whole look. */
-  boolean unseenTrouble;
+  public boolean unseenTrouble;
 
   /** The UIDs of the pods that began to crash in this pass, so perhaps after they were read. */
   final Set<String> newCrashes = new HashSet<>();
 
   /** A further judge of the pods that the operator takes. */
   public Consumer<JsonNode> alsoJudge = pod -> {};
+
+  /** A further judge of the pods that the controller creates. */
+  public Consumer<JsonNode> alsoJudgeCreation = pod -> {};
+
+  /** A further judge of the pods that a scale-down removes. */
+  public Consumer<JsonNode> alsoJudgeSurplus = pod -> {};
 
   private final Store store;
   private final Disruptions disruptions;
@@ -45,6 +51,7 @@ public final class PodEndings {
     JsonNode set = set();
     note(pod, set);
     if (Fields.surplus(pod, set)) {
+      alsoJudgeSurplus.accept(pod);
       return;
     }
     assertThat(Fields.annotated(set, "gate") && !store.templateEditedByHand)
@@ -84,6 +91,7 @@ public final class PodEndings {
   void returns(JsonNode pod, JsonNode set) {
     gap.returns(pod);
     returning.returns(pod, set);
+    alsoJudgeCreation.accept(pod);
   }
 
   private void note(JsonNode pod, JsonNode set) {
@@ -144,7 +152,7 @@ public final class PodEndings {
             .toList();
     List<String> copies =
         store.all(ApiType.CLAIM).stream()
-            .filter(claim -> !Fields.deleting(claim) && !pod.at("/metadata/finalizers").isEmpty())
+            .filter(claim -> !Fields.deleting(claim) && Fields.hasFinalizer(pod, "migration"))
             .map(Fields::name)
             .filter(name -> name.contains(Fields.name(pod) + "-next"))
             .toList();

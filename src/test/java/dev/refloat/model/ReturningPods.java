@@ -109,4 +109,9 @@ public final class ReturningPods {
         && status.path("updatedReplicas").asLong() == revisions.size() - old
         && HOLDS.contains(status.at("/rollout/blockedBy/rule").asText());
   }
+
+  /** For a pod that the user has let go by hand. */
+  public void excuse(String pod) {
+    ended.remove(pod);
+  }
 }

@@ -166,7 +166,7 @@ final class SafetyRules {
                 .get(Store.RESOURCE, "db")
                 .filter(resource -> resource.at("/status/tracking/stages").has("suspects"))
                 .isPresent()
-            || !pod.at("/metadata/finalizers").isEmpty();
+            || Fields.hasFinalizer(pod, "migration");
     assertThat(outdated).as("a cause for pod %d to go", index).isTrue();
     assertThat(rolls(Fields.asked(set))).as("pods are Refloat's to take").isTrue();
     assertThat(index)
@@ -174,6 +174,7 @@ final class SafetyRules {
         .isGreaterThanOrEqualTo(partition(Fields.asked(set)));
     assertThat(
             index >= partition(set)
+                || Fields.hasFinalizer(pod, "canary")
                 || set.at("/status/currentRevision").asText().equals(Fields.revisionOf(set))
                 || store.get(Store.SET, "db").isEmpty())
         .as("it returns on the update revision")

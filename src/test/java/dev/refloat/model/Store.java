@@ -52,7 +52,7 @@ public final class Store implements Api {
   boolean keepsMaxUnavailable;
 
   /** From here on a partition no longer says what the controller takes. */
-  boolean templateEditedByHand;
+  public boolean templateEditedByHand;
 
   /** Whether the PriorityClass high exists. No other does. */
   public boolean hasPriorityClass = true;
@@ -332,6 +332,11 @@ public final class Store implements Api {
   }
 
   private static ObjectNode patched(ObjectNode object, Request request) {
+    if (request.body().at("/1/path").asText().equals("/spec/template")) {
+      ObjectNode changed = Json.copy(object);
+      changed.withObjectProperty("spec").set("template", request.body().at("/1/value"));
+      return changed;
+    }
     if (request.body().isArray()) {
       return Json.copy(object).set("status", Json.parse(Json.write(request.body().at("/1/value"))));
     }

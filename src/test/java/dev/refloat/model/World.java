@@ -55,6 +55,7 @@ public final class World {
   final Nodes nodes = new Nodes(store);
   public final Volumes volumes = new Volumes(store);
   public final ModelWatches watches = new ModelWatches(store);
+  public final UserCommands user = new UserCommands(store, Kind.STATEFUL_SET);
   public final List<String> writes = new ArrayList<>();
   public final List<String> events = new ArrayList<>();
 
@@ -71,6 +72,9 @@ public final class World {
 
   /** The requests before which controller, collector and kubelet do all that is left to do. */
   public Predicate<Request> overtaken = request -> false;
+
+  /** For a judge that must see every state that the operator leaves. */
+  public Runnable afterWrite = () -> {};
 
   private int requestsLeft;
   private Store reads = store;
@@ -353,6 +357,7 @@ public final class World {
       endings.unseenTrouble &=
           !(wholeLook
               && waits
+              && store.get(Store.RESOURCE, "db").isPresent()
               && workload().status().observedGeneration() == workload().meta().generation());
     } catch (ApiException e) {
       assertThat(e.code()).as(e.words()).isEqualTo(ApiException.NO_ANSWER);
@@ -387,6 +392,9 @@ public final class World {
     rules.before(request);
     endings.gap.before(request);
     JsonNode answer = (request.method().equals("GET") ? reads : store).send(request);
+    if (!request.method().equals("GET")) {
+      afterWrite.run();
+    }
     if (store.hasVolumes && !request.method().equals("GET") && chance.nextInt(3) == 0) {
       controller.sync();
       collector.collect();
@@ -509,5 +517,15 @@ public final class World {
         .extracting("rule", "pod")
         .containsExactly(rule, pod);
     assertThat(message()).contains("Rule " + rule + " holds pod " + pod);
+  }
+
+  public World deleteSet(boolean orphans) {
+    endings.gap.forget();
+    if (orphans) {
+      user.orphanChild();
+    } else {
+      user.deleteChild();
+    }
+    return this;
   }
 }

@@ -86,11 +86,16 @@ record Client(Stage stage, String recipe) {
   /** Empty unless there is just one. */
   Optional<String> leader() {
     List<String> leaders =
-        IntStream.range(0, 3)
-            .mapToObj(index -> recipe + "-" + index)
-            .filter(pod -> on(pod, "leads").succeeded())
-            .toList();
+        IntStream.range(0, 3).mapToObj(index -> recipe + "-" + index).filter(this::leads).toList();
     return leaders.stream().findFirst().filter(any -> leaders.size() == 1);
+  }
+
+  boolean leads(String pod) {
+    return on(pod, "leads").succeeded();
+  }
+
+  List<String> members() {
+    return ofLeader("members").lines().map(String::strip).sorted().toList();
   }
 
   /** The program's own count of elections or promotions. */

@@ -115,7 +115,8 @@ class HelperPodTest {
             .orElseThrow();
 
     JsonNode spec =
-        pod(new HelperPod.Command(run, Map.of("REFLOAT_POD", "db-2"), "node-1")).path("spec");
+        pod(new HelperPod.Command(run, Map.of("REFLOAT_POD", "db-2"), "node-1", false))
+            .path("spec");
 
     assertThat(spec.at("/containers/0/env").findValuesAsText("name"))
         .containsExactly("CPUS", "REFLOAT_POD", "MODE");

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.api.StageTracking;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
@@ -16,6 +17,7 @@ import java.util.Optional;
  *
  * @param autoscalers the namespace's horizontal ones
  * @param doomedClaims the Terminating claims of pods that a closed set would take if it were opened
+ * @param heldPods the steps that take Refloat's finalizer from its pods
  */
 public record AdoptionState(
     Subject subject,
@@ -25,6 +27,7 @@ public record AdoptionState(
     Optional<Child> child,
     List<JsonNode> autoscalers,
     List<String> doomedClaims,
+    List<AdoptionStep.PatchPod> heldPods,
     List<AdoptionStep> done) {
 
   /** A workload in either form. */
@@ -70,6 +73,18 @@ public record AdoptionState(
                 child.meta().controlledBy(uid)
                     || child.meta().annotation(Keys.RESOURCE_UID).equals(Optional.of(uid)))
         .isPresent();
+  }
+
+  /** Whether a release has yet to pass its steps or checks, and has not reached all pods. */
+  boolean holdsRelease(Child child) {
+    return child.closed()
+        && child.count("updatedReplicas") < child.replicas()
+        && resource
+            .map(found -> Workload.of(kind(), found))
+            .filter(workload -> workload.options().rollout().testsReleases())
+            .map(workload -> workload.status().tracking().stages())
+            .filter(StageTracking::staged)
+            .isPresent();
   }
 
   /** The Stalled condition, if it is True for the resource's latest generation. */

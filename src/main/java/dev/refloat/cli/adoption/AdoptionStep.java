@@ -12,8 +12,10 @@ public sealed interface AdoptionStep {
 
   record PatchChild(String says, Meta child, ObjectNode metadata) implements AdoptionStep {}
 
-  /** Gives a closed child the strategy that its resource asked for. */
+  /** Replaces a closed child with this one, whose strategy is no longer Refloat's. */
   record OpenChild(String says, Child child) implements AdoptionStep {}
+
+  record PatchPod(String says, Meta pod, ObjectNode metadata) implements AdoptionStep {}
 
   record CreateResource(String says, JsonNode resource) implements AdoptionStep {}
 

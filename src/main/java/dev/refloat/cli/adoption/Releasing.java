@@ -10,6 +10,7 @@ import dev.refloat.json.Json;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Children;
+import dev.refloat.workload.render.Closure;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +25,8 @@ import java.util.stream.Stream;
  *   <li>If the manifest's immutable fields mean something else, ask the operator for them.
  *   <li>In one write, take the child's owner away, suspend it so that the operator does not put
  *       that back, and guard it. From here on nothing that befalls the resource reaches the child.
- *   <li>If the child is closed, give it its own strategy back.
+ *   <li>If the child is closed, give it its own strategy back; or, while a step or a check holds a
+ *       release, leave it on its partition or paused. Take Refloat's finalizer from its pods.
  *   <li>Delete the resource.
  *   <li>If the immutable fields are only written otherwise, have the child recreated.
  *   <li>Remove Refloat's marks. They go last, since a second run finds its work by them.
@@ -54,6 +56,16 @@ public final class Releasing implements Route {
       return List.of(
           new AdoptionStep.Wait("wait for the operator to replace the pods of " + state.title()));
     }
+    if (state.resourceOwns(child)
+        && child.meta().annotation(Keys.MEMBER).isPresent()
+        && child.replicas() > 0
+        && state
+            .resource()
+            .filter(resource -> resource.at("/spec/rollout").has("membership"))
+            .isPresent()) {
+      return List.of(
+          new AdoptionStep.Wait("wait for a member of " + state.title() + " to leave or join"));
+    }
     List<AdoptionStep> steps = new ArrayList<>();
     Optional<Destination> destination = manifest.map(m -> Destination.of(state.kind(), m));
     destination.ifPresent(wanted -> steps.addAll(changeOfMeaning(state, child, wanted)));
@@ -64,8 +76,9 @@ public final class Releasing implements Route {
     }
     detach(state, child).ifPresent(steps::add);
     if (child.closed()) {
-      steps.add(open(state, child));
+      steps.add(state.holdsRelease(child) ? leaveHeld(state, child) : open(state, child));
     }
+    steps.addAll(state.heldPods());
     // Once: a tool may well apply it again, and that one will find nothing to adopt.
     state
         .resource()
@@ -109,7 +122,12 @@ public final class Releasing implements Route {
                                 && child.annotation(Keys.HELM_RELEASE).isEmpty()
                             ? ", with --take-ownership."
                             : ".")));
-    if (start
+    Optional<Child> held = start.child().filter(start::holdsRelease);
+    if (held.isPresent()) {
+      advice.add(
+          "Its release has not proved itself, and stays where it is. To roll it out to all pods: "
+              + commandToGoOn(held.get()));
+    } else if (start
         .child()
         .filter(
             child ->
@@ -138,6 +156,28 @@ public final class Releasing implements Route {
     return advice;
   }
 
+  /**
+   * Under OnDelete every lost pod would get the unproven template, so a partition above all takes
+   * its place.
+   */
+  private static AdoptionStep leaveHeld(AdoptionState state, Child child) {
+    Child held =
+        child.closure().filter(Closure.ON_DELETE::equals).isPresent()
+            ? child.closedWith(Closure.ALL)
+            : child;
+    return new AdoptionStep.OpenChild(
+        "leave " + state.title() + (child instanceof StatefulSet ? " on its partition" : " paused"),
+        held.withoutAnnotation(Keys.GATE));
+  }
+
+  private static String commandToGoOn(Child child) {
+    Meta meta = child.meta();
+    return child instanceof StatefulSet
+        ? "kubectl -n %s patch statefulset %s -p '{\"spec\":{\"updateStrategy\":{\"rollingUpdate\":{\"partition\":%d}}}}'"
+            .formatted(meta.namespace(), meta.name(), child.lastApplied().strategy().partition())
+        : "kubectl -n %s rollout resume deployment/%s".formatted(meta.namespace(), meta.name());
+  }
+
   /** Kubernetes then finishes a pending rollout and asks no rule, which must not cost a volume. */
   private static AdoptionStep open(AdoptionState state, Child child) {
     if (!state.doomedClaims().isEmpty()) {
@@ -149,7 +189,8 @@ public final class Releasing implements Route {
               + " would go with their pods. Save the data and delete those pods, or revert the"
               + " template.");
     }
-    return new AdoptionStep.OpenChild("give " + state.title() + " its own strategy back", child);
+    return new AdoptionStep.OpenChild(
+        "give " + state.title() + " its own strategy back", child.opened());
   }
 
   private static List<AdoptionStep> changeOfMeaning(
@@ -206,7 +247,7 @@ public final class Releasing implements Route {
     if (child.observed()
         && rolling(child)
         && child instanceof StatefulSet set
-        && set.opened().strategy().partition() > 0) {
+        && (set.opened().strategy().partition() > 0 || state.holdsRelease(set))) {
       throw new Refusal(
           differs + ", and a partition holds its rollout half-way. Finish or revert that first.");
     }

@@ -11,7 +11,9 @@ import dev.refloat.cli.preview.NextPodAdmission;
 import dev.refloat.core.Action;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.read.HoldsPods;
 import dev.refloat.core.read.Observer;
+import dev.refloat.core.read.Rights;
 import dev.refloat.gate.Unmanaged;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Examines the native workloads of a cluster. It changes nothing, and needs no operator or CRD. */
@@ -146,6 +149,31 @@ public final class Doctor {
       }
       return Optional.of(Text.clause(e.words()));
     }
+  }
+
+  /**
+   * The pods that have a finalizer of Refloat's, and wait for it or have outlived their resource.
+   */
+  public List<DoctorFindings.Finding> heldPods(String namespace, Predicate<Meta> chosen) {
+    return Features.ALL.all(HoldsPods.class).stream()
+        .flatMap(
+            holder ->
+                api.list(ApiType.POD, namespace, holder.label()).stream()
+                    .map(Meta::of)
+                    .filter(pod -> chosen.test(pod) && pod.finalizers().contains(holder.label()))
+                    .filter(
+                        pod ->
+                            pod.deleting()
+                                || Rights.ifAllowed(
+                                        () ->
+                                            api.find(
+                                                    ApiType.resource(Kind.STATEFUL_SET),
+                                                    pod.namespace(),
+                                                    HoldsPods.setOf(pod))
+                                                .isEmpty())
+                                    .orElse(false))
+                    .map(pod -> DoctorFindings.ofHeldPod(pod, holder)))
+        .toList();
   }
 
   /** Those of managed workloads too. */

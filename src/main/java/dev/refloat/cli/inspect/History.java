@@ -2,7 +2,7 @@ package dev.refloat.cli.inspect;
 
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
-import dev.refloat.core.DesiredState;
+import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.read.Observer;
 import dev.refloat.core.rollout.GoodTemplate;
@@ -13,13 +13,14 @@ import dev.refloat.workload.Revision;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.Renderer;
 import dev.refloat.workload.render.TemplateChanges;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 
 /** The templates that a workload has had, oldest first. */
-public record History(Workload workload, Optional<Child> child, List<Revision> revisions) {
+public record History(RolloutContext context, Optional<Child> child, List<Revision> revisions) {
 
   /**
    * One revision.
@@ -38,18 +39,22 @@ public record History(Workload workload, Optional<Child> child, List<Revision> r
 
   public static History read(Api api, Workload workload) {
     Snapshot snapshot = Observer.forReport(api, Features.ALL).supposing(workload);
-    Optional<Child> child =
-        snapshot.child().filter(DesiredState.of(Features.ALL, workload, snapshot)::owns);
+    RolloutContext context = RolloutContext.unrestrained(Features.ALL, snapshot, Instant.now());
+    Optional<Child> child = snapshot.child().filter(context.desired()::owns);
     if (snapshot.record().isPresent()) {
       throw new IllegalStateException(
           snapshot.title() + " is being recreated. Try again when that has finished.");
     }
     return new History(
-        workload,
+        context,
         child,
         child.map(snapshot::historyOf).orElse(List.of()).stream()
             .sorted(Comparator.comparingLong(Revision::number))
             .toList());
+  }
+
+  public Workload workload() {
+    return context.workload();
   }
 
   public List<Entry> entries() {
@@ -72,12 +77,12 @@ public record History(Workload workload, Optional<Child> child, List<Revision> r
   }
 
   public PodTemplate askedFor(Revision revision) {
-    return revision.askedTemplate(workload.kind());
+    return revision.askedTemplate(workload().kind());
   }
 
   /** The resource's own. */
   public PodTemplate wanted() {
-    return Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete).template();
+    return Renderer.render(workload(), RefloatSpec.DeletionPolicy.Delete).template();
   }
 
   /**
@@ -101,6 +106,6 @@ public record History(Workload workload, Optional<Child> child, List<Revision> r
   }
 
   public Optional<PodTemplate> lastGood() {
-    return child.flatMap(live -> GoodTemplate.of(live, revisions, workload.status().tracking()));
+    return child.flatMap(live -> GoodTemplate.of(live, revisions, workload().status().tracking()));
   }
 }

@@ -120,7 +120,7 @@ public final class Preview {
   private ChangePreviewer ask(Kind kind, JsonNode resource) {
     Workload workload = Workload.of(kind, resource);
     RolloutContext context =
-        RolloutContext.of(
+        RolloutContext.unrestrained(
             Features.ALL, Observer.forReport(api, Features.ALL).supposing(workload), Instant.now());
     ActionExecutor actor = new ActionExecutor(api, kind, workload.meta().namespace());
     while (true) {

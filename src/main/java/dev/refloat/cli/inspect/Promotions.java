@@ -26,6 +26,7 @@ public final class Promotions {
     return new Promotion(
         set.updateRevision(),
         ordinals.down().stream().map(ordinals::name).toList(),
-        workload.meta().flagged(Keys.PAUSED));
+        workload.meta().flagged(Keys.PAUSED),
+        workload.replicas().orElse(-1));
   }
 }

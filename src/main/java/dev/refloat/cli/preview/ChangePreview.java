@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * @param blockedBy the rule of the gate that would hold the rollout, if any
  * @param order the pods of a StatefulSet as they would go
  * @param stages what a new template would pass, in words
+ * @param leaves the members that would leave one by one, in their order
+ * @param joins likewise those that would join
  */
 public record ChangePreview(
     Outcome outcome,
@@ -28,7 +30,9 @@ public record ChangePreview(
     List<String> warnings,
     RolloutStatus.@Nullable Blocker blockedBy,
     List<String> order,
-    List<String> stages) {
+    List<String> stages,
+    List<String> leaves,
+    List<String> joins) {
 
   /** What becomes of the native object. Spelt as users see it. */
   public enum Outcome {
@@ -72,6 +76,8 @@ public record ChangePreview(
         List.of(),
         null,
         List.of(),
+        List.of(),
+        List.of(),
         List.of());
   }
 
@@ -93,7 +99,9 @@ public record ChangePreview(
         all,
         blockedBy,
         order,
-        stages);
+        stages,
+        leaves,
+        joins);
   }
 
   public boolean needsAPerson() {

@@ -7,6 +7,7 @@ import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Text;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.read.HoldsPods;
 import dev.refloat.core.status.DeadlockWarnings;
 import dev.refloat.gate.Unmanaged;
 import dev.refloat.workload.Child;
@@ -31,6 +32,7 @@ public final class DoctorFindings {
     Failing,
     LeftClosed,
     LeftBehind,
+    PodHeld,
     PodRefused,
     VersionInClaimTemplate,
     MissingPriorityClass,
@@ -80,6 +82,22 @@ public final class DoctorFindings {
                 + " but a dry run of that passes. An API server does not resume the policy after"
                 + " its bindings were deleted and made again. Restart the API servers; until then"
                 + " run adopt before each conversion."));
+  }
+
+  public static Finding ofHeldPod(Meta pod, HoldsPods holder) {
+    return new Finding(
+        "Pod",
+        pod.namespace(),
+        pod.name(),
+        Problem.PodHeld,
+        Text.line(
+            (pod.deleting()
+                        ? "It is deleted, and the finalizer %s keeps it from returning."
+                        : "It has the finalizer %s although its resource is gone, and could not be"
+                            + " deleted.")
+                    .formatted(holder.label())
+                + " A running operator sees to that. Without one: "
+                + holder.commandToLetGo(pod)));
   }
 
   public static Finding ofRetired(Meta claim) {

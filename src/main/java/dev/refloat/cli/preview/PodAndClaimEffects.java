@@ -9,6 +9,7 @@ import dev.refloat.cli.preview.ChangePreview.Effect;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.ClaimReplacement;
+import dev.refloat.core.Previews;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.Writes;
@@ -81,7 +82,15 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
         restarts.isEmpty()
             ? List.of()
             : RolloutDriver.of(context).order(context, coming, pods(), this::onTemplate),
-        restarts.isEmpty() ? List.of() : new StagePreview(context, coming).lines());
+        restarts.isEmpty() ? List.of() : new StagePreview(context, coming).lines(),
+        members(true),
+        members(false));
+  }
+
+  private List<String> members(boolean leaving) {
+    return context.features().all(Previews.class).stream()
+        .flatMap(feature -> feature.members(context, leaving).stream())
+        .toList();
   }
 
   private List<Pod> pods() {

@@ -49,7 +49,8 @@ record StagePreview(RolloutContext context, Child coming) {
 
   private boolean returnsToGood() {
     return Replacing.notedOn(coming.meta()).equals(Replacing.NOTHING)
-        && context.workload().status().tracking().isGood(coming.digests());
+        && (context.workload().status().tracking().isGood(coming.digests())
+            || context.desired().undoesToGood(coming.lastApplied().template()));
   }
 
   private String step(StepSpec step) {

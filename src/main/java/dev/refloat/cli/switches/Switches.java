@@ -5,14 +5,20 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.render.Fallback;
+import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.Reapplied;
+import dev.refloat.workload.render.Renderer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,6 +91,41 @@ public record Switches(Api api, Workload workload) {
                 ApiType.resource(workload.kind())
                     .at(workload.meta().namespace(), workload.meta().name()),
                 Json.array(operations))
+            .with("fieldManager", MANAGER));
+  }
+
+  /** Returns false if nothing is being rolled out. */
+  public boolean abort(RolloutContext context, Child child, PodTemplate good) {
+    Manifest rendered = Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete);
+    if (!good.equals(rendered.template()) || GoodTemplate.hasOtherChange(context, child)) {
+      annotateChild(child, Keys.FALLBACK, Fallback.ofAbort(good, rendered, workload, null).note());
+      return true;
+    }
+    Optional<PodTemplate> before = GoodTemplate.beforeOverwrite(context.snapshot(), child);
+    before.ifPresent(template -> setChildTemplate(child, template));
+    return before.isPresent();
+  }
+
+  /**
+   * Takes back what somebody has written to the child's template. Fails if its spec has changed
+   * since it was read.
+   */
+  private void setChildTemplate(Child child, PodTemplate template) {
+    JsonNode operations =
+        Json.array(
+            List.of(
+                Json.object()
+                    .put("op", "test")
+                    .put("path", "/metadata/generation")
+                    .put("value", child.meta().generation()),
+                Json.object()
+                    .put("op", "replace")
+                    .put("path", "/spec/template")
+                    .<ObjectNode>set("value", template.node())));
+    api.send(
+        Request.jsonPatch(
+                ApiType.child(child.kind()).at(child.meta().namespace(), child.meta().name()),
+                operations)
             .with("fieldManager", MANAGER));
   }
 

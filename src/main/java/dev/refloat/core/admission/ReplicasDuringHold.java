@@ -6,6 +6,7 @@ import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.Outcome;
+import dev.refloat.core.Restraint;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Wait;
 import dev.refloat.workload.Child;
@@ -44,7 +45,11 @@ public final class ReplicasDuringHold {
         || (following.equals(child.lastApplied()) && !edited)) {
       return Optional.empty();
     }
-    Child updated = child.updated(following, false);
+    Child scaled = child.updated(following, false);
+    Child updated =
+        child instanceof StatefulSet live
+            ? Restraint.guarded(context, live, (StatefulSet) scaled)
+            : scaled;
     Action.Write update =
         new Action.UpdateChild(
             child instanceof StatefulSet set

@@ -169,7 +169,12 @@ public final class Rollout {
     if (hold.isPresent() && context.refusal(write).isPresent()) {
       return new Wait(hold.get());
     }
-    return persistFirst().orElseGet(() -> new Act(write, hold.orElse(status), events));
+    // A Deployment's controller goes on until it is paused, so that write does not wait for status.
+    boolean closes =
+        !child.closed() && write instanceof Action.UpdateChild update && update.child().closed();
+    return persistFirst()
+        .filter(any -> !closes)
+        .orElseGet(() -> new Act(write, hold.orElse(status), events));
   }
 
   /**

@@ -50,7 +50,8 @@ record Budgets(Api api, Snapshot owners, List<Pod> pods) {
       boolean scaled = scales.keySet().stream().anyMatch(pod.meta()::ownedBy);
       // Kubernetes looks for the scale of a finished pod too.
       unscaled |= foreign.test(pod) && !scaled && pod.meta().controller().isPresent();
-      if (foreign.test(pod) && !Pod.finished(object) && !pod.meta().deleting()) {
+      boolean helper = pod.meta().labels().containsKey(Keys.TASK) && !scaled;
+      if (foreign.test(pod) && !helper && !Pod.finished(object) && !pod.meta().deleting()) {
         healthy += pod.ready() ? 1 : 0;
         // Only a budget that names a number of pods expects one that nobody would bring back.
         boolean expected =

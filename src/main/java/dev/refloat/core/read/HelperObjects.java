@@ -8,9 +8,12 @@ import dev.refloat.kube.ApiType;
 import dev.refloat.task.Helper;
 import dev.refloat.task.HelperOwner;
 import dev.refloat.task.Helpers;
+import dev.refloat.workload.Budget;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Reads a resource's trial, check and canary pods. */
 record HelperObjects(Lists lists, Symptoms symptoms, Workload workload) {
@@ -29,7 +32,21 @@ record HelperObjects(Lists lists, Symptoms symptoms, Workload workload) {
             .toList(),
         workload.kind() == Kind.DEPLOYMENT
             ? lists.ofFew(ApiType.REPLICA_SET, selector).map(Revision::of).toList()
-            : List.of());
+            : List.of(),
+        underBudget());
+  }
+
+  private boolean underBudget() {
+    Map<String, String> labels = new HashMap<>(workload.options().helperPods().labels());
+    labels.put(Keys.HELPER_OF, HelperOwner.of(workload).label());
+    labels.put(Keys.TASK, "check");
+    return Rights.ifAllowed(
+            () ->
+                lists
+                    .ofFew(ApiType.BUDGET, "")
+                    .flatMap(object -> Budget.of(object).stream())
+                    .anyMatch(budget -> budget.selector().matches(labels)))
+        .orElse(false);
   }
 
   /** A missing ConfigMap of a volume shows only in an Event. */

@@ -1,10 +1,12 @@
 package dev.refloat.core.rollout;
 
 import dev.refloat.api.Tracking;
+import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Fallback;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.PodTemplate;
@@ -13,7 +15,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds the template to go back to. Status has only its digests. */
+/** Finds the template to go back to, by the digests in status. */
 public final class GoodTemplate {
   private GoodTemplate() {}
 
@@ -44,7 +46,40 @@ public final class GoodTemplate {
                         template ->
                             good.filter(digests -> digests.stored().equals(template.storedDigest()))
                                 .isPresent())
-                    .findFirst());
+                    .findFirst())
+        .or(() -> remembered(tracking));
+  }
+
+  /** The copy in status, for when the child and its revisions were deleted. */
+  public static Optional<PodTemplate> remembered(Tracking tracking) {
+    return Fallback.rememberedBy(tracking)
+        .map(Fallback::template)
+        .filter(template -> !hasCrashed(template, tracking));
+  }
+
+  /**
+   * Whether somebody has changed the child's template, as Reloader does, and some pods have yet to
+   * follow.
+   */
+  public static boolean wasOverwritten(Snapshot snapshot, Child child) {
+    return beforeOverwrite(snapshot, child).isPresent();
+  }
+
+  /**
+   * The oldest template that has pods, and differs from the child's although the resource asked for
+   * the same.
+   */
+  public static Optional<PodTemplate> beforeOverwrite(Snapshot snapshot, Child child) {
+    List<Pod> pods = snapshot.podsOf(child).stream().filter(Pod::stays).toList();
+    return snapshot.historyOf(child).stream()
+        .sorted(Comparator.comparingLong(Revision::number))
+        .filter(revision -> pods.stream().anyMatch(pod -> pod.isOf(revision.meta().name())))
+        .filter(
+            revision ->
+                !revision.template().sameAs(child.template())
+                    && revision.askedTemplate(child.kind()).equals(child.lastApplied().template()))
+        .findFirst()
+        .map(Revision::template);
   }
 
   /** Whether it was fully available, and has lost that standing. */
@@ -69,6 +104,14 @@ public final class GoodTemplate {
                     .equals(List.of(true)))
         .findFirst()
         .map(revision -> revision.template().withoutRestart());
+  }
+
+  /** Whether pods have yet to go for a change that leaves the template as it is, such as a move. */
+  public static boolean hasOtherChange(RolloutContext context, Child child) {
+    return child instanceof StatefulSet set
+        && set.observed()
+        && Ordinals.of(context, set).wanted().stream().allMatch(set::hasUpdateRevision)
+        && !new OutdatedPods(context, set).outdated().isEmpty();
   }
 
   /** Why the child cannot have that template again. */

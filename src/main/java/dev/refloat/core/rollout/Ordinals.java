@@ -1,6 +1,7 @@
 package dev.refloat.core.rollout;
 
 import dev.refloat.core.ClaimReplacement;
+import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
@@ -24,10 +25,12 @@ public final class Ordinals {
   private final NavigableMap<Long, Pod> pods = new TreeMap<>();
 
   private final Set<String> moving;
+  private final boolean rolledBack;
 
   public Ordinals(RolloutContext context, StatefulSet set, List<Pod> owned) {
     this.set = set;
-    this.moving = ClaimReplacement.of(context).podsToRestart(context, set);
+    this.rolledBack = context.ifResource().flatMap(DesiredState::rolledBack).isPresent();
+    this.moving = rolledBack ? Set.of() : ClaimReplacement.of(context).podsToRestart(context, set);
     for (Pod pod : owned) {
       context
           .snapshot()
@@ -80,6 +83,11 @@ public final class Ordinals {
   /** The indexes of the wanted pods that are missing or not available. */
   public NavigableSet<Long> down() {
     return down;
+  }
+
+  /** Whether the change was given up, so that no pod goes but to get the last good template. */
+  public boolean rolledBack() {
+    return rolledBack;
   }
 
   /** Whether a claim of that pod is to be replaced by a copy. */

@@ -32,6 +32,13 @@ public final class OutdatedPods {
 
   /** Whether it lacks a change that Refloat made, and so may be replaced for it. */
   public boolean isOutdated(Pod pod) {
+    if (ordinals.rolledBack()) {
+      // The controller creates no pod above one that lacks a claim, so such a pod would keep a
+      // higher one from going back.
+      return lacksAddedClaim(pod)
+          && ordinals.from((int) ordinals.index(pod) + 1).stream()
+              .anyMatch(higher -> !set.hasUpdateRevision(higher));
+    }
     return ordinals.moves(pod)
         || lacksAddedClaim(pod)
         || keepsRemovedClaim(pod)

@@ -78,7 +78,12 @@ public record Attempt(StagedRollout rollout, StageTracking.Task task, Probe prob
   }
 
   /** Empty if there is nothing to do but wait. */
-  public Optional<Action> ask(List<Pod> pods, Optional<Pod> successor) {
+  public Optional<Action> ask(List<Pod> pods) {
+    return ask(pods, Map.of());
+  }
+
+  /** A command also gets the names and IPs of the other pods, by the variable for each name. */
+  public Optional<Action> ask(List<Pod> pods, Map<String, Pod> others) {
     if (probe instanceof Probe.Run run) {
       List<String> asked = rollout.helpers(token).stream().map(Helper::target).toList();
       return pods.stream()
@@ -86,7 +91,8 @@ public record Attempt(StagedRollout rollout, StageTracking.Task task, Probe prob
           .findFirst()
           .flatMap(
               pod ->
-                  new HelperStart(rollout.context(), helperFor(pod, run, successor), false).next());
+                  new HelperStart(rollout.context(), helperFor(pod, run, others, false), false)
+                      .next());
     }
     Map<String, String> targets = new TreeMap<>();
     pods.stream()
@@ -96,20 +102,19 @@ public record Attempt(StagedRollout rollout, StageTracking.Task task, Probe prob
         .filter(call -> !targets.isEmpty() && !rollout.context().answers().containsKey(call));
   }
 
-  public HelperPod helperFor(Pod pod, Probe.Run run, Optional<Pod> successor) {
+  public HelperPod helperFor(Pod pod, Probe.Run run, Map<String, Pod> others, boolean keepsOutput) {
     Map<String, String> env =
         new TreeMap<>(Map.of("REFLOAT_POD", pod.name(), "REFLOAT_POD_IP", pod.ip()));
-    successor.ifPresent(
-        next ->
-            env.putAll(
-                Map.of("REFLOAT_SUCCESSOR", next.name(), "REFLOAT_SUCCESSOR_IP", next.ip())));
+    others.forEach(
+        (variable, other) ->
+            env.putAll(Map.of(variable, other.name(), variable + "_IP", other.ip())));
     return new HelperPod(
-        rollout.owner(),
+        rollout.ownerOfPods(),
         task.name().replaceFirst("/.*", ""),
         token,
         pod.meta().uid(),
         rollout.child().template(),
-        new HelperPod.Command(run, env, pod.node()),
+        new HelperPod.Command(run, env, pod.node(), keepsOutput),
         rollout.workload().options().helperPods(),
         false);
   }

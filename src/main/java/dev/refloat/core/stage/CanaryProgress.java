@@ -8,7 +8,6 @@ import dev.refloat.core.Action;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Writes;
-import dev.refloat.task.Helpers;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import java.util.ArrayList;
@@ -57,25 +56,25 @@ public final class CanaryProgress {
     Child child = rollout.child();
     DesiredState desired = rollout.context().desired();
     boolean arrived =
-        change.outdated().isEmpty()
+        !change.asleep()
+            && change.outdated().isEmpty()
             && child.replicas() > 0
             && rollout.available(change.updated()).size() >= child.replicas()
             && (!rollout.isDeployment() || child.countsAllAvailable());
     boolean proven = arrived && stages.stream().allMatch(StageProgress::passed);
     boolean released = proven && desired.rolledBack().isEmpty();
     // A promotion ends with the last old pod, and the stages must not start again after it.
-    boolean moot =
-        (rollout.promoted() && change.toReplace().isEmpty())
-            || (!rollout.isDeployment() && child.replicas() == 0);
+    boolean moot = rollout.promoted() && change.toReplace().isEmpty() && !change.asleep();
     return new StageTracking(
         last.change(),
         last.id(),
         last.retry(),
-        proven ? last.change() : last.proven(),
+        proven && !change.leavesRest() ? last.change() : last.proven(),
         last.staged() && !proven && !moot,
         rollout.opened()
             || (rollout.isDeployment()
                 && !change.halted()
+                && !change.asleep()
                 && hold(StageProgress::beforeOwnRollout).isEmpty()),
         first(StageProgress::stepState).orElse(last.steps()),
         stages.stream()
@@ -88,7 +87,8 @@ public final class CanaryProgress {
         proven || moot ? "" : last.suspects(),
         proven && last.staged()
             ? rollout.spec().checks().stream().map(CheckSpec::digest).toList()
-            : last.provenChecks());
+            : last.provenChecks(),
+        first(StageProgress::scaling).orElse(null));
   }
 
   /**
@@ -99,7 +99,7 @@ public final class CanaryProgress {
     if (!rollout.spec().hasStages()
         && !rollout.change().needsTrialOfWayBack()
         && !any(StageProgress::needsState)
-        && rollout.helperObjects().equals(Helpers.NONE)) {
+        && rollout.helperObjects().isEmpty()) {
       return Optional.empty();
     }
     return Optional.of(
@@ -179,6 +179,11 @@ public final class CanaryProgress {
   /** Whether the change has yet to pass its steps and checks. */
   public boolean unproven() {
     return state.staged();
+  }
+
+  /** Whether a trial, a step or a check still limits how many pods may run the new template. */
+  public boolean limitsRelease() {
+    return rollout.staged() && any(StageProgress::limitsRelease);
   }
 
   public List<Pod> toRestart() {

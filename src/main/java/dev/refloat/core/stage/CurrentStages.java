@@ -3,10 +3,14 @@ package dev.refloat.core.stage;
 import static java.util.stream.Collectors.joining;
 
 import dev.refloat.api.Keys;
+import dev.refloat.api.StageTracking;
 import dev.refloat.api.Text;
 import dev.refloat.api.Tracking;
 import dev.refloat.core.ClaimReplacement;
+import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.GoodTemplate;
+import dev.refloat.core.rollout.Occasion;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.OutdatedPods;
 import dev.refloat.core.rollout.RolloutPolicy;
@@ -54,8 +58,27 @@ public final class CurrentStages {
             ? ofSet(context, set, halted)
             : ofDeployment(context, child, halted);
     return context.workload().hasStages() || change.needsTrialOfWayBack()
-        ? Optional.of(new CanaryProgress(context, child, change))
+        ? Optional.of(new CanaryProgress(context, child, unlessAsleep(context, child, change)))
         : Optional.empty();
+  }
+
+  /**
+   * At zero the child has the last good template. That must not make the stages forget the release
+   * that is under way.
+   */
+  private static PodChange unlessAsleep(RolloutContext context, Child child, PodChange change) {
+    Tracking tracking = context.workload().status().tracking();
+    StageTracking stored = tracking.stages();
+    if (stored == null) {
+      return change;
+    }
+    DesiredState desired = context.desired();
+    boolean waking =
+        stored.staged()
+            && desired.asksForUnproven()
+            && tracking.isGood(child.digests())
+            && !child.lastApplied().template().equals(desired.asked().template());
+    return child.replicas() == 0 || waking ? change.asleepAt(stored.change()) : change;
   }
 
   public static Optional<CanaryProgress> of(RolloutContext context) {
@@ -77,18 +100,35 @@ public final class CurrentStages {
             .map(Pod::revision)
             .filter(revision -> !revision.equals(set.updateRevision()))
             .toList();
+    boolean leavesRest =
+        context.desired().rolledBack().isPresent()
+            && (set.meta().annotation(Keys.REPLACING).isPresent()
+                || !ClaimReplacement.of(context).toReplace(context, set).isEmpty());
+    boolean onlyMoves =
+        onOld.isEmpty() && !outdated.isEmpty() && outdated.stream().allMatch(ordinals::moves);
+    // What a rollback leaves undone is a change of its own, which must pass the stages if it goes
+    // on.
     return new PodChange(
-        digest(set.updateRevision(), set, context),
+        digest(set.updateRevision() + (leavesRest ? " stopped" : ""), set, context),
         set.updateRevision(),
         // Under OnDelete currentRevision may be long past.
         onOld.contains(set.currentRevision()) ? digest(set.currentRevision(), set, context) : "",
         context.desired().rolledBack().isPresent()
-            || (!onOld.isEmpty() && returnsFromCrash(context, set)),
+            || (!onOld.isEmpty() && (returnsFromCrash(context, set) || undoesToGood(context, set))),
         context.desired().goesBack(set),
         pods.stream().filter(updated).toList(),
         outdated,
         outdated.stream().filter(pod -> policy.reaches(ordinals, pod)).toList(),
-        halted);
+        halted,
+        onlyMoves ? Occasion.MOVE : Occasion.RELEASE,
+        false,
+        leavesRest);
+  }
+
+  /** Once that template is the good one again, a restart or a move of its pods is a new change. */
+  private static boolean undoesToGood(RolloutContext context, Child child) {
+    return context.desired().undoesToGood(child.lastApplied().template())
+        && !context.workload().status().tracking().isGood(child.digests());
   }
 
   /**
@@ -126,11 +166,16 @@ public final class CurrentStages {
         digest,
         "",
         context.desired().rolledBack().isPresent()
-            || context.workload().status().tracking().isGood(deployment.digests()),
+            || undoesToGood(context, deployment)
+            || (context.workload().status().tracking().isGood(deployment.digests())
+                && !GoodTemplate.wasOverwritten(context.snapshot(), deployment)),
         context.desired().goesBack(deployment),
         updated,
         outdated,
         outdated,
-        halted);
+        halted,
+        Occasion.RELEASE,
+        false,
+        false);
   }
 }

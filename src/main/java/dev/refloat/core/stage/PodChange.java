@@ -1,5 +1,6 @@
 package dev.refloat.core.stage;
 
+import dev.refloat.core.rollout.Occasion;
 import dev.refloat.workload.Pod;
 import java.util.List;
 
@@ -13,6 +14,11 @@ import java.util.List;
  * @param goesBack whether it is a rollback, an abort or an undo
  * @param toReplace those of the outdated pods that the rollout is to reach
  * @param halted whether the user has paused or suspended it
+ * @param occasion a move if no pod needs more than new volumes, and else a release
+ * @param asleep whether the child has no pods or is only getting them back, so that the change
+ *     stands still
+ * @param leavesRest whether a rollback has stopped a move or another change that came with the
+ *     template
  */
 public record PodChange(
     String digest,
@@ -23,9 +29,29 @@ public record PodChange(
     List<Pod> updated,
     List<Pod> outdated,
     List<Pod> toReplace,
-    boolean halted) {
+    boolean halted,
+    Occasion occasion,
+    boolean asleep,
+    boolean leavesRest) {
   /** The old template may no longer start, as when its ConfigMap has been pruned. */
   public boolean needsTrialOfWayBack() {
     return goesBack && toReplace.stream().anyMatch(Pod::ready);
+  }
+
+  /** The change with that digest, while it stands still. */
+  PodChange asleepAt(String remembered) {
+    return new PodChange(
+        remembered,
+        revision,
+        earlier,
+        knownGood,
+        goesBack,
+        updated,
+        outdated,
+        toReplace,
+        halted,
+        occasion,
+        true,
+        leavesRest);
   }
 }

@@ -1,6 +1,7 @@
 package dev.refloat.core.stage;
 
 import dev.refloat.api.Notice;
+import dev.refloat.api.RolloutSpec;
 import dev.refloat.core.Feature;
 import dev.refloat.workload.Pod;
 import java.time.Duration;
@@ -23,6 +24,11 @@ public interface Stage extends Feature {
   /** Lets a stage start the stages anew for a change that no pod has to go for. */
   default StagedRollout reopen(StagedRollout rollout) {
     return rollout;
+  }
+
+  /** Whether these fields make a StatefulSet's scaling pass the gate. */
+  default boolean gatesScaling(RolloutSpec spec) {
+    return false;
   }
 
   /** The pods that it runs on the new template, beside the workload's own. */

@@ -1,5 +1,6 @@
 package dev.refloat.core.stage;
 
+import dev.refloat.api.ScalingState;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.Warning;
 import dev.refloat.core.Action;
@@ -37,6 +38,16 @@ public interface StageProgress {
 
   /** Whether this stage holds the rollout, and not merely a pod that is on its way. */
   default boolean holds() {
+    return false;
+  }
+
+  /** Whether the new template must not reach more pods than Refloat has given it. */
+  default boolean limitsRelease() {
+    return false;
+  }
+
+  /** Whether a missed deadline counts for nothing at this moment, although its clock runs. */
+  default boolean excusesDeadline() {
     return false;
   }
 
@@ -80,6 +91,11 @@ public interface StageProgress {
     return Optional.empty();
   }
 
+  /** Work that no release has asked for. It goes on in a pause, and after a release has failed. */
+  default Optional<Action> ownWork() {
+    return Optional.empty();
+  }
+
   /** The names of its helper pods that are at work. Any that no stage names is deleted. */
   default Stream<String> helpers() {
     return Stream.empty();
@@ -97,6 +113,10 @@ public interface StageProgress {
   }
 
   default Optional<StageTracking.StepState> stepState() {
+    return Optional.empty();
+  }
+
+  default Optional<ScalingState> scaling() {
     return Optional.empty();
   }
 

@@ -58,6 +58,7 @@ public record StageWork(
             .filter(
                 any ->
                     !rollout.change().halted() && progress.first(StageProgress::failure).isEmpty())
+            .or(() -> progress.first(StageProgress::ownWork))
             .filter(action -> sweep.isEmpty() || context.refusal(action).isEmpty());
     if (work.isPresent()) {
       boolean unknownRound =

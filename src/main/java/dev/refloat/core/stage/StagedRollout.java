@@ -6,9 +6,11 @@ import dev.refloat.api.RolloutSpec;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.StepSpec;
 import dev.refloat.api.Text;
+import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.task.Helper;
 import dev.refloat.task.HelperOwner;
 import dev.refloat.task.Helpers;
@@ -35,7 +37,9 @@ public record StagedRollout(
     RefloatSpec options = workload.options();
     StageTracking stored = workload.status().tracking().stages();
     boolean sameChange = stored != null && stored.change().equals(change.digest());
-    if (stored != null && sameChange && !(stored.staged() && startsAnew(stored, options))) {
+    if (stored != null
+        && sameChange
+        && (change.asleep() || !(stored.staged() && startsAnew(stored, options)))) {
       return new StagedRollout(context, child, options.rollout(), change, stored);
     }
     String proven =
@@ -44,7 +48,7 @@ public record StagedRollout(
         sameChange
             || (!change.knownGood()
                 && !change.digest().equals(proven)
-                && !isFirst(workload, change, proven));
+                && !isFirst(workload, child, change, proven));
     List<String> kept =
         stored == null || staged
             ? List.of()
@@ -73,7 +77,8 @@ public record StagedRollout(
             "",
             began,
             stored != null && sameChange ? stored.suspects() : "",
-            stored == null ? List.of() : stored.provenChecks());
+            stored == null ? List.of() : stored.provenChecks(),
+            stored == null ? null : stored.scaling());
     return new StagedRollout(context, child, options.rollout(), change, fresh);
   }
 
@@ -89,7 +94,14 @@ public record StagedRollout(
   }
 
   /** Whether no pod changes, or there is no release before this one that works or did. */
-  private static boolean isFirst(Workload workload, PodChange change, String proven) {
+  private static boolean isFirst(Workload workload, Child child, PodChange change, String proven) {
+    Tracking tracking = workload.status().tracking();
+    if (workload.status().replicas() == 0
+        && tracking.wayBack().isPresent()
+        && !tracking.isGood(child.digests())) {
+      // It came while there were no pods.
+      return false;
+    }
     return change.outdated().isEmpty()
         ? proven.isEmpty()
             || workload.status().replicas() == 0
@@ -137,6 +149,10 @@ public record StagedRollout(
     return HelperOwner.of(context.workload());
   }
 
+  public HelperOwner ownerOfPods() {
+    return owner().ofPod(helperObjects().underBudget());
+  }
+
   public boolean isDeployment() {
     return child instanceof Deployment;
   }
@@ -145,10 +161,9 @@ public record StagedRollout(
     return context.workload().meta().annotation(Keys.APPROVED).equals(Optional.of(approval));
   }
 
-  /** Whether a Deployment's own rollout has begun. One that the user has paused has yet to. */
+  /** Whether Refloat has let a Deployment's own rollout begin. */
   public boolean opened() {
-    return child instanceof Deployment deployment
-        && (state.opened() || (!deployment.closed() && !deployment.paused()));
+    return isDeployment() && state.opened();
   }
 
   /** Of a helper pod, as on a node that is lost. */
@@ -164,7 +179,45 @@ public record StagedRollout(
 
   /** Whether steps and checks apply. */
   public boolean staged() {
-    return state.staged() && !promoted();
+    return state.staged() && !promoted() && !change.asleep();
+  }
+
+  /** Whether the pods go back to a template that has no steps to pass. */
+  public boolean rollsBack() {
+    return !state.staged() && awaitsWord();
+  }
+
+  /** The pod that is next to go for a scale-down which passes the gate, unless it is missing. */
+  public Optional<Pod> leaving() {
+    int asked = desired().asked().replicas().orElse(0);
+    return child
+        .asStatefulSet()
+        .filter(set -> 0 < asked && asked < set.replicas() && !desired().holds().isEmpty())
+        .flatMap(set -> Ordinals.of(context, set).at(set.replicas() - 1));
+  }
+
+  /** Whether the scale-down that the resource asks for, if any, leaves that pod. */
+  public boolean stays(Pod pod) {
+    return child
+        .asStatefulSet()
+        .filter(
+            set ->
+                Ordinals.of(context, set).index(pod)
+                    >= desired().asked().replicas().orElse(Integer.MAX_VALUE))
+        .isEmpty();
+  }
+
+  /** The pods that wait for Refloat's word, to be replaced or removed. */
+  public List<Pod> awaitingWord() {
+    return Stream.concat(
+            awaitsWord() ? change.outdated().stream() : Stream.empty(), leaving().stream())
+        .distinct()
+        .toList();
+  }
+
+  /** A task that outlasts the change, as status has it. */
+  public StageTracking.Task lastingTask(String name, String digest) {
+    return stored().orElse(state).task(name, digest);
   }
 
   /** Whether the pods that are left to replace wait for Refloat's word. */
@@ -181,7 +234,7 @@ public record StagedRollout(
         .filter(
             helper ->
                 helper.attempt().equals(attempt)
-                    && helper.meta().controlledBy(context.workload().meta().uid()))
+                    && helper.meta().ownedBy(context.workload().meta().uid()))
         .toList();
   }
 

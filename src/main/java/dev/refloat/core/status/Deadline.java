@@ -41,10 +41,7 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
     }
     // The template too: a Deployment that recreates its pods has no new ReplicaSet at first.
     String rollout =
-        child
-            .lastApplied()
-            .template()
-            .digestAt(revision() + stages.map(known -> known.state().id()).orElse(""));
+        child.lastApplied().template().digestAt(revision() + stages.map(Deadline::step).orElse(""));
     String digest = context.options().releaseDigest();
     String release = digest.isEmpty() ? null : digest;
     if (last == null || !rollout.equals(last.rollout())) {
@@ -72,6 +69,11 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
         parkedAt == null && runs() ? since : null,
         false,
         release);
+  }
+
+  /** A step that is passed is progress, and so has the clock start anew. */
+  private static String step(CanaryProgress stages) {
+    return stages.state().id() + "/".repeat(stages.state().steps().passed().size());
   }
 
   /**
@@ -132,6 +134,7 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
     String since = clock == null ? null : clock.since();
     return child.observed()
         && since != null
+        && stages.filter(known -> known.any(StageProgress::excusesDeadline)).isEmpty()
         && !context.now().isBefore(Instant.parse(since).plus(allowance(Instant.parse(since))));
   }
 

@@ -1,5 +1,6 @@
 package dev.refloat.core.status;
 
+import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.ClaimReplacement;
@@ -115,6 +116,10 @@ record Diagnosis(RolloutContext context) {
 
   Optional<StatusMessage> overdueTermination(Collection<Pod> pods) {
     return pods.stream()
+        // Such a pod only waits for its turn to return, and the cause lies with another.
+        .filter(
+            pod ->
+                !(pod.onlyFinalizersLeft() && pod.meta().finalizers().equals(List.of(Keys.CANARY))))
         .filter(
             pod ->
                 pod.meta()

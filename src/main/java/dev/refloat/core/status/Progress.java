@@ -48,7 +48,16 @@ public final class Progress {
     return (child instanceof StatefulSet set
             ? ofStatefulSet(context, set)
             : ofDeployment(context, (Deployment) child))
+        .or(() -> held(context))
         .orElseGet(() -> ready(context, child));
+  }
+
+  private static Optional<Assessment> held(RolloutContext context) {
+    return context.ifResource().stream()
+        .flatMap(desired -> desired.holds().stream())
+        .flatMap(hold -> hold.status().stream())
+        .findFirst()
+        .map(Assessment::waiting);
   }
 
   private static Assessment ready(RolloutContext context, Child child) {

@@ -21,6 +21,9 @@ import java.util.List;
 public record TemplateProof(Deadline deadline) {
   private static final Duration MINUTE = Duration.ofMinutes(1);
 
+  /** Kubernetes keeps ten revisions by default. */
+  private static final int MOST_REMEMBERED = 10;
+
   /** The kubelet's times are in whole seconds, and the pods were read a moment before the proof. */
   private static final Duration SLACK = Duration.ofSeconds(2);
 
@@ -46,12 +49,14 @@ public record TemplateProof(Deadline deadline) {
               deadline.revision(),
               deadline.context().now().toString(),
               false,
-              judged.wayBack().orElse(null)));
+              judged.wayBack().orElse(null),
+              judged.goodSoFar().stream().skip(1).limit(MOST_REMEMBERED).toList()));
     }
     return last.proof() != null
         ? judged
         : last.withGood(
-            now.asked(), new Tracking.Proof(now.stored(), deadline.revision(), null, false, null));
+            now.asked(),
+            new Tracking.Proof(now.stored(), deadline.revision(), null, false, null, List.of()));
   }
 
   private Tracking.Proof judged(Tracking.Proof proof) {
@@ -69,13 +74,14 @@ public record TemplateProof(Deadline deadline) {
               && deadline.provesTemplate()
               && pods.stream().allMatch(this::readyForAMinute);
       return steady
-          ? new Tracking.Proof(proof.stored(), proof.revision(), null, false, proof.earlier())
+          ? new Tracking.Proof(
+              proof.stored(), proof.revision(), null, false, proof.earlier(), proof.older())
           : proof;
     }
     boolean crashed =
         pods.stream().anyMatch(pod -> pod.isOf(proof.revision()) && exitedEarly(pod, since));
     return new Tracking.Proof(
-        proof.stored(), proof.revision(), proof.since(), crashed, proof.earlier());
+        proof.stored(), proof.revision(), proof.since(), crashed, proof.earlier(), proof.older());
   }
 
   /** A crash loop overwrites the time of the first exit, but not since when the pod is unready. */

@@ -9,9 +9,11 @@ import dev.refloat.core.DesiredState;
 import dev.refloat.core.ForgottenFields;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.FailingPod;
+import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.StatefulSet;
+import dev.refloat.workload.render.Fallback;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
@@ -70,7 +72,26 @@ public final class TrackingUpdate {
         edit(context, child, written),
         good.proof(),
         replicas(context, workload, written.or(() -> child)),
-        ForgottenFields.toRemember(workload, written.or(() -> child)) ? Boolean.TRUE : null);
+        ForgottenFields.toRemember(workload, written.or(() -> child)) ? Boolean.TRUE : null,
+        fallback(context, child, good).map(Fallback::note).orElse(null));
+  }
+
+  /** The way back belongs to the resource, so that it outlives the child and its revisions. */
+  private static Optional<Fallback> fallback(
+      RolloutContext context, Optional<Child> child, Tracking tracking) {
+    DesiredState desired = context.desired();
+    String asked = desired.asked().template().digest();
+    // A release that must prove itself may come while the child is gone, so there it is kept at
+    // rest too.
+    boolean needed = context.options().rollout().testsReleases();
+    if (desired.rolledBack().isPresent()
+        || tracking.wayBack().filter(good -> needed || !good.asked().equals(asked)).isEmpty()) {
+      return desired.rolledBack();
+    }
+    return child
+        .flatMap(live -> GoodTemplate.of(live, context.snapshot().historyOf(live), tracking))
+        .or(() -> GoodTemplate.remembered(tracking))
+        .map(template -> new Fallback(template, asked, null, null, null));
   }
 
   /** The children of a recreate may have other counts for a moment. */

@@ -1,6 +1,7 @@
 package dev.refloat.feature.checks;
 
 import dev.refloat.core.Objection;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Preparation;
 import dev.refloat.gate.SetRollout;
@@ -28,5 +29,10 @@ public final class BeforeChecks implements Preparation {
   @Override
   public String name() {
     return Checks.RULE;
+  }
+
+  @Override
+  public Optional<WaitsFor> row() {
+    return Optional.of(WaitsFor.BEFORE_CHECKS);
   }
 }

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -255,10 +256,7 @@ record CheckRun(
     if (task.usable()) {
       return rests()
           ? Optional.empty()
-          : attempt()
-              .ask(
-                  unjudged().stream().filter(pods::contains).limit(PODS_AT_ONCE).toList(),
-                  Optional.empty());
+          : attempt().ask(unjudged().stream().filter(pods::contains).limit(PODS_AT_ONCE).toList());
     }
     return samplePod()
         .filter(any -> preflight().isEmpty())
@@ -266,11 +264,9 @@ record CheckRun(
             pod ->
                 check.probe() instanceof Probe.Run run
                     ? new HelperStart(
-                            rollout.context(),
-                            attempt().helperFor(pod, run, Optional.empty()),
-                            true)
+                            rollout.context(), attempt().helperFor(pod, run, Map.of(), false), true)
                         .next()
-                    : attempt().ask(List.of(pod), Optional.empty()));
+                    : attempt().ask(List.of(pod)));
   }
 
   boolean runsAgainst(Pod pod) {

@@ -144,9 +144,33 @@ record Checks(StagedRollout rollout, List<CheckRun> all, List<NewCheck> fresh)
                     .map(objection -> new Hold(RULE, objection, true)));
   }
 
+  /**
+   * With no extra pod to try the template on, the Deployment also waits until the first of its own
+   * has passed.
+   */
   @Override
   public Optional<Hold> duringOwnRollout() {
-    return beforeReady().filter(any -> interruptsSteps());
+    boolean untried =
+        rollout.state().steps().passed().isEmpty()
+            && !rollout.change().updated().isEmpty()
+            && !rollout.change().outdated().isEmpty()
+            && inForce().anyMatch(run -> !run.check().before() && run.task().answer().isEmpty());
+    return beforeReady()
+        .filter(any -> interruptsSteps() || untried)
+        .or(
+            () ->
+                Optional.of(
+                        new Hold(
+                            RULE,
+                            Objection.passing("The first new pod has yet to pass the checks."),
+                            true))
+                    .filter(any -> untried));
+  }
+
+  @Override
+  public boolean limitsRelease() {
+    return inForce().anyMatch(run -> !run.check().before())
+        && (!rollout.change().toReplace().isEmpty() || !passed());
   }
 
   @Override

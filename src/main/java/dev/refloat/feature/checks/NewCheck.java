@@ -47,7 +47,7 @@ record NewCheck(StagedRollout rollout, CheckRun run, StageTracking.Task task) {
   }
 
   Optional<Action> ask() {
-    return attempt().ask(toAsk(), Optional.empty());
+    return attempt().ask(toAsk());
   }
 
   Stream<String> helpers() {

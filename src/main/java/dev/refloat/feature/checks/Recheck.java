@@ -27,6 +27,7 @@ final class Recheck {
     StageTracking last = rollout.state();
     boolean due =
         !last.staged()
+            && !rollout.change().asleep()
             && !last.began().isEmpty()
             && rollout.desired().rolledBack().isEmpty()
             && !rollout.desired().leftBehind(rollout.child())
@@ -59,7 +60,8 @@ final class Recheck {
             "",
             last.began(),
             suspects,
-            last.provenChecks());
+            last.provenChecks(),
+            last.scaling());
     return new StagedRollout(
         rollout.context(), rollout.child(), rollout.spec(), rollout.change(), rechecking);
   }

@@ -39,7 +39,7 @@ record Leader(StagedRollout rollout, LeaderSpec spec, StageTracking.Task task) {
 
   static Leader advance(StagedRollout rollout, LeaderSpec spec) {
     Leader last = new Leader(rollout, spec, rollout.state().task(TASK, spec.digest()));
-    return rollout.awaitsWord() ? new Leader(rollout, spec, last.judged()) : last;
+    return rollout.awaitingWord().isEmpty() ? last : new Leader(rollout, spec, last.judged());
   }
 
   boolean leads(Pod pod) {
@@ -81,11 +81,11 @@ record Leader(StagedRollout rollout, LeaderSpec spec, StageTracking.Task task) {
         : Optional.of(
             trouble
                 .orElse(Objection.passing("Refloat is looking for the leader."))
-                .asking(attempt().ask(ready(), Optional.empty())));
+                .asking(attempt().ask(ready())));
   }
 
   Stream<String> helpers() {
-    return attempt().helpersFor(rollout.awaitsWord() ? ready() : List.of());
+    return attempt().helpersFor(rollout.awaitingWord().isEmpty() ? List.of() : ready());
   }
 
   private List<Pod> ready() {
@@ -124,7 +124,7 @@ record Leader(StagedRollout rollout, LeaderSpec spec, StageTracking.Task task) {
     // A rollback does not wait for every pod to answer, since a silent pod is likely to be the one
     // that must go.
     boolean allMustTell =
-        leaders.isEmpty() || outcomes.size() < ready().size() || rollout.state().staged();
+        leaders.isEmpty() || outcomes.size() < ready().size() || !rollout.rollsBack();
     Verdict verdict =
         outcomes.stream()
             .filter(

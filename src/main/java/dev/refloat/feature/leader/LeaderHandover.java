@@ -12,6 +12,7 @@ import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.workload.Pod;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -26,7 +27,7 @@ record LeaderHandover(
     LeaderHandover last =
         new LeaderHandover(rollout, run, rollout.state().task("handover", digest), false);
     Optional<Attempt.Result> found =
-        last.attempt().outcomes(rollout.change().outdated()).stream().findFirst();
+        last.attempt().outcomes(rollout.awaitingWord()).stream().findFirst();
     if (found.isEmpty()) {
       return last;
     }
@@ -62,10 +63,10 @@ record LeaderHandover(
   }
 
   /**
-   * Holds a pod that leads, and starts its handover unless the last try was too recent. Each try
-   * takes the next successor.
+   * Holds a pod that leads, and starts its handover unless the last try was too recent. The
+   * successor must pass the checks first.
    */
-  Objection from(Pod leader, List<Pod> successors) {
+  Objection from(Pod leader, Successor successor) {
     Optional<StageTracking.Last> last =
         task.answer().filter(answer -> answer.about().equals(StagedRollout.key(leader)));
     boolean rests =
@@ -75,13 +76,21 @@ record LeaderHandover(
                         answer.is(Verdict.Result.Passed) ? AFTER_SUCCESS : AFTER_FAILURE,
                         rollout.now()))
             .isPresent();
-    Pod successor = successors.get(task.round() % successors.size());
-    return state(last)
-        .asking(rests ? Optional.empty() : attempt().ask(List.of(leader), Optional.of(successor)));
+    if (rests) {
+      return state(last).asking(Optional.empty());
+    }
+    return successor
+        .waits()
+        .orElseGet(
+            () ->
+                state(last)
+                    .asking(
+                        attempt()
+                            .ask(List.of(leader), Map.of("REFLOAT_SUCCESSOR", successor.pod()))));
   }
 
   Stream<String> helpers() {
-    return attempt().helpersFor(rollout.awaitsWord() ? rollout.change().outdated() : List.of());
+    return attempt().helpersFor(rollout.awaitingWord());
   }
 
   private Objection state(Optional<StageTracking.Last> last) {

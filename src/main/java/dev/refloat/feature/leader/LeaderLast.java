@@ -1,6 +1,7 @@
 package dev.refloat.feature.leader;
 
 import dev.refloat.core.Objection;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
@@ -31,5 +32,10 @@ public final class LeaderLast implements Rule {
   @Override
   public boolean keepsTurn(Objection objection) {
     return true;
+  }
+
+  @Override
+  public Optional<WaitsFor> row() {
+    return Optional.of(WaitsFor.HANDOVER);
   }
 }

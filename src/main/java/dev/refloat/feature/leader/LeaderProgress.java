@@ -4,7 +4,6 @@ import dev.refloat.api.StageTracking;
 import dev.refloat.core.Objection;
 import dev.refloat.core.stage.StageProgress;
 import dev.refloat.core.stage.StageReport;
-import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.gate.Candidate;
 import dev.refloat.workload.Pod;
 import java.util.List;
@@ -12,7 +11,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Who leads, and how far that pod has come with its handover. */
-record LeaderProgress(Leader leader, Optional<LeaderHandover> handover) implements StageProgress {
+record LeaderProgress(
+    Leader leader, Optional<LeaderHandover> handover, Optional<Successor> successor)
+    implements StageProgress {
   private static final int MOST_IN_STATUS = 20;
 
   /** Present until it is known who leads, and that pod has handed over if it does. */
@@ -23,8 +24,8 @@ record LeaderProgress(Leader leader, Optional<LeaderHandover> handover) implemen
         .or(
             () ->
                 handover
-                    .filter(any -> leader.leads(pod) && !successors().isEmpty())
-                    .map(found -> found.from(pod, successors())));
+                    .filter(any -> leader.leads(pod))
+                    .flatMap(found -> successor.map(next -> found.from(pod, next))));
   }
 
   /**
@@ -39,26 +40,27 @@ record LeaderProgress(Leader leader, Optional<LeaderHandover> handover) implemen
   }
 
   boolean lacksSuccessor() {
-    return handover.isPresent() && successors().isEmpty();
-  }
-
-  private List<Pod> successors() {
-    StagedRollout rollout = leader.rollout();
-    return rollout.available(rollout.change().updated()).stream()
-        .filter(pod -> !leader.leads(pod))
-        .toList();
+    return handover.isPresent() && successor.isEmpty();
   }
 
   @Override
   public Stream<String> helpers() {
-    return Stream.concat(leader.helpers(), handover.stream().flatMap(LeaderHandover::helpers));
+    return Stream.of(
+            leader.helpers(),
+            handover.stream().flatMap(LeaderHandover::helpers),
+            successor.stream().flatMap(next -> next.check().helpers()))
+        .flatMap(names -> names);
   }
 
   @Override
   public List<StageTracking.Task> tasks(boolean proven) {
-    return proven
+    return proven && leader.rollout().leaving().isEmpty()
         ? List.of()
-        : Stream.concat(Stream.of(leader.task()), handover.map(LeaderHandover::task).stream())
+        : Stream.of(
+                Optional.of(leader.task()),
+                handover.map(LeaderHandover::task),
+                successor.map(next -> next.check().task()))
+            .flatMap(Optional::stream)
             .toList();
   }
 
@@ -71,7 +73,7 @@ record LeaderProgress(Leader leader, Optional<LeaderHandover> handover) implemen
             .sorted()
             .limit(MOST_IN_STATUS)
             .toList();
-    if (!names.isEmpty() && leader.rollout().awaitsWord()) {
+    if (!names.isEmpty() && !leader.rollout().awaitingWord().isEmpty()) {
       report.leader = String.join(", ", names);
     }
   }

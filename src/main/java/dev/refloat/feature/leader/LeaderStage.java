@@ -3,6 +3,7 @@ package dev.refloat.feature.leader;
 import dev.refloat.api.Notice;
 import dev.refloat.api.Probe;
 import dev.refloat.api.RefloatSpec;
+import dev.refloat.api.RolloutSpec;
 import dev.refloat.core.Previews;
 import dev.refloat.core.stage.Stage;
 import dev.refloat.core.stage.StageProgress;
@@ -32,8 +33,14 @@ public final class LeaderStage implements Stage, PodOrder, Previews {
                   handover.filter(LeaderHandover::justEnded).isPresent()
                       ? leader.forgotten()
                       : leader,
-                  handover);
+                  handover,
+                  handover.flatMap(found -> Successor.advance(leader, found)));
             });
+  }
+
+  @Override
+  public boolean gatesScaling(RolloutSpec spec) {
+    return spec.leader().isPresent();
   }
 
   /** Before the rollout has started, only a selector can tell who leads. */

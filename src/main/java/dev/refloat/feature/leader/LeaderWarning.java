@@ -28,7 +28,9 @@ public final class LeaderWarning implements Reports {
   /** Why the leader is next to go before a follower, or with no handover. */
   private static Optional<String> yielding(SetRollout rollout) {
     List<Candidate> ready = Candidates.of(rollout).stream().filter(Candidate::ready).toList();
-    if (ready.isEmpty() || !rollout.goesLast(ready.get(0).pod())) {
+    if (ready.isEmpty()
+        || ready.get(0).cause().scalesDown()
+        || !rollout.goesLast(ready.get(0).pod())) {
       return Optional.empty();
     }
     String start =

@@ -1,6 +1,7 @@
 package dev.refloat.feature.leader;
 
 import dev.refloat.core.Objection;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Preparation;
 import dev.refloat.gate.SetRollout;
@@ -32,5 +33,10 @@ public final class StepDown implements Preparation {
   @Override
   public String name() {
     return RULE.name();
+  }
+
+  @Override
+  public Optional<WaitsFor> row() {
+    return Optional.of(WaitsFor.HANDOVER);
   }
 }

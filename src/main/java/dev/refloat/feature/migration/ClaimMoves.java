@@ -41,7 +41,7 @@ public final class ClaimMoves implements Cause, WhileStopped {
 
   /** The finalizer keeps the pod's name taken, so that its controller waits for the final copy. */
   @Override
-  public Optional<Action.Write> keepStopped(Candidate candidate) {
+  public Optional<Action.Write> keepStopped(Candidate candidate, SetRollout rollout) {
     return Optional.of(MoveWrites.holdPod(candidate.pod().meta(), true))
         .filter(any -> candidate.cause().movesData() && !MoveWrites.isHeld(candidate.pod()));
   }

@@ -41,6 +41,7 @@ public final class StartMove implements WhileWaiting {
     if (!(waiting.child() instanceof StatefulSet set)
         || !Storage.concerns(context.workload())
         || context.desired().suspended()
+        || context.desired().rolledBack().isPresent()
         || context.snapshot().record().isPresent()
         || waiting.stageWork().flatMap(StageWork::write).isPresent()) {
       return Optional.empty();

@@ -67,7 +67,9 @@ record Swap(DataMover mover, MigrationRecord record) {
   boolean stillWanted() {
     return mover
         .desired()
-        .filter(desired -> desired.workload().options().storage().copies())
+        .filter(
+            desired ->
+                desired.workload().options().storage().copies() && desired.rolledBack().isEmpty())
         .flatMap(
             desired ->
                 mover

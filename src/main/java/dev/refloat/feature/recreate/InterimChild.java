@@ -1,6 +1,7 @@
 package dev.refloat.feature.recreate;
 
 import dev.refloat.api.Keys;
+import dev.refloat.api.StageTracking;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
@@ -113,7 +114,20 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
                         .orElse(index < kept && record.plan().stuckPodUid() == null))
             .findFirst()
             .orElse(most);
-    return replicas == 0 ? Optional.empty() : Optional.of(set.interim(inForce, replicas));
+    // With no pod at all it still learns the revision, which a staged rollout needs for its higher
+    // old pods.
+    boolean staged =
+        record.plan().stuckPodUid() == null
+            && context
+                .snapshot()
+                .workload()
+                .map(workload -> workload.status().tracking().stages())
+                .filter(StageTracking::staged)
+                .isPresent()
+            && ordinals.wanted().stream().anyMatch(pod -> revisions.contains(pod.revision()));
+    return replicas == 0 && !staged
+        ? Optional.empty()
+        : Optional.of(set.interim(inForce, replicas));
   }
 
   /**

@@ -1,7 +1,6 @@
 package dev.refloat.feature.rollback;
 
 import dev.refloat.api.Keys;
-import dev.refloat.api.Reason;
 import dev.refloat.api.Warning;
 import dev.refloat.core.Act;
 import dev.refloat.core.ChildPhase;
@@ -14,6 +13,8 @@ import dev.refloat.core.status.Reports;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Fallback;
+import dev.refloat.workload.render.Manifest;
+import dev.refloat.workload.render.PodTemplate;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -29,27 +30,24 @@ public final class Abort implements ChildPhase, Reports {
   }
 
   private static Optional<Outcome> abort(RolloutContext context, Child child) {
-    String cause = "The rollout of " + context.title() + " was aborted.";
+    Manifest wanted = context.desired().wanted();
     return asked(context, child)
         .flatMap(
             revision ->
-                Rollback.wayBack(context, child)
-                    .filter(
-                        good ->
-                            GoodTemplate.misfit(child, context.desired().wanted(), good).isEmpty())
-                    .map(
-                        good ->
-                            new Fallback(
-                                good,
-                                context.desired().wanted().template().digest(),
-                                cause,
-                                context.options().retry(),
-                                revision)))
+                wayBack(context, child)
+                    .filter(good -> GoodTemplate.misfit(child, wanted, good).isEmpty())
+                    .map(good -> Fallback.ofAbort(good, wanted, context.workload(), revision)))
         .map(
             note ->
                 new Act(
                     Writes.annotate(child, Keys.FALLBACK, Optional.of(note.note())),
-                    Reason.RolledBack.saying(cause)));
+                    RolledBackStatus.of(note)));
+  }
+
+  private static Optional<PodTemplate> wayBack(RolloutContext context, Child child) {
+    return context.workload().status().tracking().isGood(child.digests())
+        ? Optional.of(child.lastApplied().template())
+        : Rollback.wayBack(context, child);
   }
 
   /**
@@ -94,7 +92,7 @@ public final class Abort implements ChildPhase, Reports {
     return asked(context, child)
         .flatMap(
             any ->
-                Rollback.wayBack(context, child)
+                wayBack(context, child)
                     .map(good -> GoodTemplate.misfit(child, context.desired().wanted(), good))
                     .orElse(
                         Optional.of(
@@ -122,7 +120,8 @@ public final class Abort implements ChildPhase, Reports {
         .filter(
             any ->
                 child.lastApplied().template().equals(context.desired().wanted().template())
-                    && !context.workload().status().tracking().isGood(child.digests()))
+                    && (!context.workload().status().tracking().isGood(child.digests())
+                        || GoodTemplate.hasOtherChange(context, child)))
         .filter(revision -> isRevisionOf(context.snapshot(), child, revision));
   }
 

@@ -78,6 +78,8 @@ public final class FallbackNotes implements ChildNotes {
   @Override
   public Optional<Fallback> rollbackOfMissingChild(
       Snapshot snapshot, Workload workload, Manifest rendered) {
-    return RestoredRollback.of(snapshot, workload, rendered);
+    return Fallback.rememberedBy(workload.status().tracking())
+        .filter(note -> note.isInForce(workload, rendered))
+        .or(() -> RestoredRollback.of(snapshot, workload, rendered));
   }
 }

@@ -69,12 +69,7 @@ public final class Rollback implements WhileWaiting {
               Optional<Fallback> note = note(waiting, failure);
               if (note.isEmpty()) {
                 return waiting.stalledBy(
-                    failure
-                        .reason()
-                        .saying(
-                            failure.cause()
-                                + " There is no earlier template that is known to be good, so"
-                                + " nothing was rolled back."));
+                    failure.reason().saying(failure.cause() + whyNoWayBack(waiting)));
               }
               StatusMessage hold =
                   obstacle(waiting.context(), waiting.child(), note.get())
@@ -89,6 +84,15 @@ public final class Rollback implements WhileWaiting {
                               + " back: "
                               + hold.message()));
             });
+  }
+
+  private static String whyNoWayBack(Waiting waiting) {
+    return GoodTemplate.wasOverwritten(waiting.context().snapshot(), waiting.child())
+        ? " Nothing was rolled back, since this template was written to the "
+            + waiting.child().kind().nativeKind()
+            + " and not to the resource. To take it back: "
+            + waiting.context().command("abort")
+        : " There is no earlier template that is known to be good, so nothing was rolled back.";
   }
 
   /** Empty if no template is known to be good, or the child has that one. */

@@ -5,6 +5,7 @@ import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.stage.CurrentStages;
 import dev.refloat.core.status.Reports;
 import dev.refloat.workload.render.Fallback;
 import java.util.Optional;
@@ -28,7 +29,18 @@ public final class RolledBackStatus implements Reports {
                   + now.message())
           .blockedBy(now.blocker());
     }
-    StatusMessage rolledBack = of(note.get()).blockedBy(now.blocker());
+    boolean leavesRest =
+        CurrentStages.of(context)
+            .filter(stages -> stages.rollout().change().leavesRest())
+            .isPresent();
+    StatusMessage rolledBack =
+        (leavesRest
+                ? of(note.get())
+                    .followedBy(
+                        "No further pod goes or moves for the rest of the edit either; revert that"
+                            + " too.")
+                : of(note.get()))
+            .blockedBy(now.blocker());
     return topic.isAPod() ? rolledBack.followedBy("Now: " + now.message()) : rolledBack;
   }
 

@@ -8,6 +8,7 @@ import dev.refloat.core.Objection;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.task.Helpers;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
 import java.util.List;
@@ -35,6 +36,24 @@ record ExtraPods(StagedRollout rollout) {
         .stream()
         .filter(pod -> !pod.meta().deleting())
         .toList();
+  }
+
+  /**
+   * How many stay while the Deployment's own rollout runs: one goes for each of its new pods that
+   * is available. If such a pod finds no room, the extra pods may be what takes it, so only those
+   * stay that stand in for an unavailable one.
+   */
+  int stillNeeded() {
+    int now = set().map(Revision::replicas).orElse(0);
+    int replicas = rollout.child().replicas();
+    int most = Steps.all(rollout).stream().mapToInt(step -> step.pods(replicas)).max().orElse(0);
+    int notMadeUpFor = most - rollout.available(rollout.change().updated()).size();
+    boolean noRoom =
+        rollout.child().asDeployment().flatMap(Deployment::replicaFailure).isPresent()
+            || rollout.change().updated().stream()
+                .anyMatch(pod -> pod.node().isEmpty() && pod.visiblyBroken());
+    int down = replicas - rollout.available(rollout.pods()).size();
+    return Math.max(0, Math.min(now, noRoom ? Math.min(notMadeUpFor, down) : notMadeUpFor));
   }
 
   Optional<Action> scaleTo(int pods) {

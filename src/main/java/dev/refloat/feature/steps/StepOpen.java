@@ -2,6 +2,7 @@ package dev.refloat.feature.steps;
 
 import dev.refloat.api.StepSpec;
 import dev.refloat.core.Objection;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.SetRollout;
@@ -17,5 +18,10 @@ public final class StepOpen implements StageRule {
     // template.
     boolean willWait = progress.steps().current().filter(StepSpec::waits).isPresent();
     return progress.onceFull().map(wait -> new Objection(wait.words(), wait.reason(), willWait));
+  }
+
+  @Override
+  public Optional<WaitsFor> row() {
+    return Optional.of(WaitsFor.STEPS);
   }
 }

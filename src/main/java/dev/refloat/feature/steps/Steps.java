@@ -49,7 +49,7 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
     boolean edited =
         last.current().filter(step -> !step.summary().equals(last.state.reached())).isPresent();
     return edited
-        ? last.with(new StageTracking.StepState(last.state.passed(), null, null, null))
+        ? last.with(StageTracking.StepState.after(last.state.passed()))
         : last.withApproval();
   }
 
@@ -71,9 +71,8 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
     return state.passed().size() + 1;
   }
 
-  /** A Deployment that is scaled to nothing still has to prove its template on a pod. */
   int pods(StepSpec step) {
-    return step.pods(Math.max(1, rollout.child().replicas()));
+    return step.pods(rollout.child().replicas());
   }
 
   Optional<Instant> pauseEnd() {
@@ -122,7 +121,11 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
     return approval().filter(rollout::approves).isPresent()
         ? with(
             new StageTracking.StepState(
-                state.passed(), state.reached(), state.since(), rollout.now().toString()))
+                state.passed(),
+                state.reached(),
+                state.since(),
+                rollout.now().toString(),
+                state.interrupted()))
         : this;
   }
 
@@ -132,7 +135,12 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
 
   Steps advance(List<StageProgress> earlier, List<Notice> news) {
     if (current().isEmpty()) {
-      return this;
+      // Time with no pods is no part of a pause.
+      return rollout.change().asleep()
+          ? with(
+              new StageTracking.StepState(
+                  state.passed(), state.reached(), null, state.approvedAt(), state.interrupted()))
+          : this;
     }
     StepSpec step = current().get();
     boolean othersPassed = earlier.stream().allMatch(StageProgress::passed);
@@ -140,12 +148,16 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
         || earlier.stream().anyMatch(StageProgress::interruptsSteps)
         || rollout.change().halted()
         || (state.since() == null && !othersPassed)) {
+      boolean interrupted =
+          state.interrupted() || (state.since() != null && !rollout.change().halted());
       return with(
-          new StageTracking.StepState(state.passed(), state.reached(), null, state.approvedAt()));
+          new StageTracking.StepState(
+              state.passed(), state.reached(), null, state.approvedAt(), interrupted));
     }
     String since = requireNonNullElse(state.since(), rollout.now().toString());
     Steps waiting =
-        with(new StageTracking.StepState(state.passed(), step.summary(), since, state.approvedAt()))
+        with(new StageTracking.StepState(
+                state.passed(), step.summary(), since, state.approvedAt(), state.interrupted()))
             .withApproval();
     if (waiting.stop().isPresent() || !othersPassed) {
       if (state.reached() == null) {
@@ -158,7 +170,7 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
             title() + " of " + rollout.context().title() + " is passed."));
     List<String> passed =
         Stream.concat(state.passed().stream(), Stream.of(step.summary())).toList();
-    return with(new StageTracking.StepState(passed, null, null, null)).advance(earlier, news);
+    return with(StageTracking.StepState.after(passed)).advance(earlier, news);
   }
 
   /**

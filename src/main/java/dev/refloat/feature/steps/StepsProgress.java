@@ -3,6 +3,7 @@ package dev.refloat.feature.steps;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.StepSpec;
+import dev.refloat.api.Warning;
 import dev.refloat.core.Action;
 import dev.refloat.core.Objection;
 import dev.refloat.core.stage.CanaryProgress;
@@ -41,8 +42,26 @@ record StepsProgress(Steps steps, ExtraPods extra, boolean mayStartExtraPods)
   }
 
   @Override
+  public boolean limitsRelease() {
+    return !passed();
+  }
+
+  /**
+   * A pause that has started anew does not, or a pod that flaps would hold the deadline off for
+   * ever.
+   */
+  @Override
   public boolean stopsDeadline() {
-    return holds();
+    return awaitsApproval() || (holds() && !steps.state().interrupted());
+  }
+
+  /**
+   * Such a pause may be longer than the deadline, and fails the release only if there is trouble
+   * again.
+   */
+  @Override
+  public boolean excusesDeadline() {
+    return steps.state().interrupted() && steps.state().since() != null;
   }
 
   @Override
@@ -64,10 +83,20 @@ record StepsProgress(Steps steps, ExtraPods extra, boolean mayStartExtraPods)
 
   @Override
   public Optional<Action> ask(Optional<Pod> next) {
+    if (rollout().opened()) {
+      return extra
+          .set()
+          .flatMap(any -> extra.scaleTo(extra.stillNeeded()))
+          .filter(any -> extra.stillNeeded() > 0);
+    }
+    // A Deployment that somebody else gave a template may have started pods on it before it was
+    // paused.
     return steps
         .current()
         .filter(any -> rollout().isDeployment() && mayStartExtraPods)
-        .flatMap(step -> extra.scaleTo(steps.pods(step)));
+        .flatMap(
+            step ->
+                extra.scaleTo(Math.max(0, steps.pods(step) - rollout().change().updated().size())));
   }
 
   /** The extra pods of a release that has failed must get no more traffic, and so are not kept. */
@@ -77,8 +106,9 @@ record StepsProgress(Steps steps, ExtraPods extra, boolean mayStartExtraPods)
         .set()
         .filter(
             any ->
-                rollout().staged()
-                    && !all.state().opened()
+                all.unproven()
+                    && !rollout().change().asleep()
+                    && (!all.state().opened() || extra.stillNeeded() > 0)
                     && all.first(StageProgress::failure).isEmpty())
         .map(set -> set.meta().name())
         .stream();
@@ -92,6 +122,25 @@ record StepsProgress(Steps steps, ExtraPods extra, boolean mayStartExtraPods)
   @Override
   public Optional<String> trouble() {
     return extra.fault().map(words -> words + ".");
+  }
+
+  @Override
+  public Stream<Warning> warnings() {
+    int updated = rollout().change().updated().size();
+    return steps
+        .current()
+        .filter(step -> updated > steps.pods(step) && rollout().desired().asksForUnproven())
+        .map(
+            step ->
+                Warning.Cause.BeyondStep.saying(
+                    "More pods of "
+                        + rollout().context().title()
+                        + " run the new template than step "
+                        + steps.number()
+                        + " allows, since no pod is put back on an older one. To take the release"
+                        + " back: "
+                        + rollout().context().command("abort")))
+        .stream();
   }
 
   @Override

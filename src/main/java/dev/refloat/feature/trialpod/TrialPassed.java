@@ -1,6 +1,7 @@
 package dev.refloat.feature.trialpod;
 
 import dev.refloat.core.Objection;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.SetRollout;
@@ -12,5 +13,10 @@ public final class TrialPassed implements StageRule {
   @Override
   public Optional<Objection> hold(Candidate candidate, SetRollout rollout, CanaryProgress stages) {
     return stages.stage(TrialPod.class).flatMap(TrialPod::waits);
+  }
+
+  @Override
+  public Optional<WaitsFor> row() {
+    return Optional.of(WaitsFor.TRIAL_POD);
   }
 }

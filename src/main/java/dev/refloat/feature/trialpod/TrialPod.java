@@ -11,6 +11,7 @@ import dev.refloat.api.Warning;
 import dev.refloat.core.Action;
 import dev.refloat.core.Objection;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.core.stage.HelperStart;
 import dev.refloat.core.stage.StageProgress;
 import dev.refloat.core.stage.StageReport;
@@ -71,6 +72,7 @@ record TrialPod(StagedRollout rollout, StageTracking.Task task) implements Stage
   /** Whether it is needed and has not passed. */
   boolean open() {
     return (askedFor() || rollout.change().needsTrialOfWayBack() || holdsReturningPod())
+        && WaitsFor.TRIAL_POD.appliesTo(rollout.change().occasion())
         && rollout.awaitsWord()
         && task.answer().filter(last -> last.is(Verdict.Result.Passed)).isEmpty()
         && waived().isEmpty();
@@ -140,7 +142,7 @@ record TrialPod(StagedRollout rollout, StageTracking.Task task) implements Stage
     return new HelperStart(
             rollout.context(),
             new HelperPod(
-                rollout.owner(),
+                rollout.ownerOfPods(),
                 HelperPod.TRIAL,
                 attempt(),
                 "",
@@ -306,5 +308,10 @@ record TrialPod(StagedRollout rollout, StageTracking.Task task) implements Stage
 
   private StageTracking.Last last(Verdict verdict, String about) {
     return StageTracking.Last.of(verdict, about, "", rollout.now());
+  }
+
+  @Override
+  public boolean limitsRelease() {
+    return holds();
   }
 }

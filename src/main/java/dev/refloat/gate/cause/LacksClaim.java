@@ -9,7 +9,11 @@ import java.util.List;
 public final class LacksClaim implements Cause {
   @Override
   public List<Pod> pods(SetRollout rollout) {
-    return rollout.inReach().filter(rollout.outdated()::lacksAddedClaim).toList();
+    return rollout
+        .inReach()
+        .filter(rollout.outdated()::lacksAddedClaim)
+        .filter(rollout.outdated()::isOutdated)
+        .toList();
   }
 
   @Override

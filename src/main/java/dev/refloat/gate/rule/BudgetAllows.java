@@ -4,6 +4,7 @@ import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.Objection;
 import dev.refloat.core.rollout.BudgetUse;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
@@ -114,5 +115,10 @@ public final class BudgetAllows implements Rule {
         .context()
         .refusal(evict)
         .or(() -> rollout.context().refusal(new Action.DryRun(evict)));
+  }
+
+  @Override
+  public Optional<WaitsFor> row() {
+    return Optional.of(WaitsFor.DISRUPTION_BUDGET);
   }
 }

@@ -2,6 +2,7 @@ package dev.refloat.gate.rule;
 
 import dev.refloat.api.Reason;
 import dev.refloat.core.Objection;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
@@ -40,5 +41,10 @@ public final class ClaimSurvives implements Rule {
   @Override
   public boolean preventsLoss() {
     return true;
+  }
+
+  @Override
+  public Optional<WaitsFor> row() {
+    return Optional.of(WaitsFor.SAFE_CLAIMS);
   }
 }

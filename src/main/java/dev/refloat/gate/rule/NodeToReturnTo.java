@@ -2,6 +2,7 @@ package dev.refloat.gate.rule;
 
 import dev.refloat.api.Reason;
 import dev.refloat.core.Objection;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
@@ -39,5 +40,10 @@ public final class NodeToReturnTo implements Rule {
                             + why
                             + ". Make such a node usable, or revert.")
                     .unlessPromoted(rollout.context()));
+  }
+
+  @Override
+  public Optional<WaitsFor> row() {
+    return Optional.of(WaitsFor.NODE_TO_RETURN_TO);
   }
 }

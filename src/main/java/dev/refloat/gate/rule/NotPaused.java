@@ -2,6 +2,7 @@ package dev.refloat.gate.rule;
 
 import dev.refloat.api.Reason;
 import dev.refloat.core.Objection;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
@@ -24,5 +25,10 @@ public final class NotPaused implements Rule {
   @Override
   public boolean liftedByPromotion() {
     return false;
+  }
+
+  @Override
+  public Optional<WaitsFor> row() {
+    return Optional.of(WaitsFor.END_OF_PAUSE);
   }
 }

@@ -3,6 +3,7 @@ package dev.refloat.gate.rule;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.core.Objection;
+import dev.refloat.core.rollout.Occasion;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
@@ -26,5 +27,15 @@ public final class NotSuspended implements Rule {
   @Override
   public boolean liftedByPromotion() {
     return false;
+  }
+
+  @Override
+  public boolean appliesTo(Occasion occasion) {
+    return true;
+  }
+
+  @Override
+  public boolean holdsToTheEnd() {
+    return true;
   }
 }

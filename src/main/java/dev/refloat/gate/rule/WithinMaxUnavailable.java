@@ -4,6 +4,7 @@ import dev.refloat.core.Objection;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.rollout.Ordinals;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
@@ -101,8 +102,14 @@ public final class WithinMaxUnavailable implements Rule {
    * back.
    */
   private static int allowance(Candidate candidate, SetRollout rollout) {
-    return rollout.set().parallel() && candidate.cause().takenByController()
+    return rollout.set().parallel()
+            && (candidate.cause().takenByController() || candidate.cause().scalesDown())
         ? rollout.policy().maxUnavailable()
         : 1;
+  }
+
+  @Override
+  public Optional<WaitsFor> row() {
+    return Optional.of(WaitsFor.MAX_UNAVAILABLE);
   }
 }

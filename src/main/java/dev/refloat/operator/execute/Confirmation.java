@@ -119,6 +119,7 @@ public final class Confirmation {
   /** A new child takes its count and its template from the pods and revisions that it finds. */
   private FreshReads ofCreation(Child coming) {
     if (context.desired().wanted().replicas().isEmpty()
+        || !context.desired().holds().isEmpty()
         || !snapshot.pods().isEmpty()
         || !snapshot.history().isEmpty()) {
       return FreshReads.ALL;

@@ -6,6 +6,7 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Text;
 import dev.refloat.core.FeatureList;
+import dev.refloat.core.read.HoldsPods;
 import dev.refloat.core.read.KeepsRecord;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
@@ -30,9 +31,9 @@ import org.slf4j.LoggerFactory;
 import org.slf4j.event.Level;
 
 /**
- * Finds the work that no resource leads to: a record whose resource is gone, a closed child that
- * has outlived its resource, and a native set that asks for recovery by a label. That is why no
- * resource needs a finalizer.
+ * Finds the work that no resource leads to: a record whose resource is gone, a closed child or a
+ * held pod that has outlived its resource, and a native set that asks for recovery by a label. That
+ * is why no resource needs a finalizer.
  *
  * <p>Namespaces are polled, since an installation for some of them may read each, but watch none.
  */
@@ -98,6 +99,12 @@ public final class Discovery implements ServerWatches.Listener, AutoCloseable {
       subjectOfRecord(object).ifPresent(wake);
     } else if (type.equals(SETS) || type.equals(DEPLOYMENTS)) {
       ofChild(Child.of(type.equals(SETS) ? Kind.STATEFUL_SET : Kind.DEPLOYMENT, object), deleted);
+    } else if (type.equals(ApiType.POD)
+        && !deleted
+        && features.all(HoldsPods.class).stream()
+            .anyMatch(holder -> object.at("/metadata/labels").has(holder.label()))) {
+      Meta pod = Meta.of(object);
+      wake.accept(new Subject(Kind.STATEFUL_SET, pod.namespace(), HoldsPods.setOf(pod)));
     }
   }
 
@@ -110,6 +117,9 @@ public final class Discovery implements ServerWatches.Listener, AutoCloseable {
     }
     if (type.equals(SETS)) {
       searches.add(new Search(type, namespace, ASKS));
+      features
+          .all(HoldsPods.class)
+          .forEach(holder -> searches.add(new Search(ApiType.POD, namespace, holder.label())));
       labelledNamespaces.forEach(labelled -> searches.add(new Search(type, labelled, "")));
     }
   }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
+import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
 import dev.refloat.json.Json;
 import java.util.Optional;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The template to return to, noted on the child while another has yet to be fully available. This
  * is a stored format.
  *
- * @param attempt the digest of that other template
+ * @param attempt the digest of that other template, or of an aborted edit that has none
  * @param cause why it was given up; null while it is still being tried
  * @param retry the value of {@code recovery.retry} at that time
  * @param aborted the value of the annotation that asked for the rollback, if one did
@@ -26,7 +27,34 @@ public record Fallback(
     @Nullable String aborted) {
 
   public static Optional<Fallback> notedOn(Meta child) {
-    JsonNode note = Json.parseIfValid(child.annotation(Keys.FALLBACK).orElse(""));
+    return parse(child.annotation(Keys.FALLBACK).orElse(""));
+  }
+
+  /** The copy in status, which outlives the child. */
+  public static Optional<Fallback> rememberedBy(Tracking tracking) {
+    return Optional.ofNullable(tracking.fallback()).flatMap(Fallback::parse);
+  }
+
+  /**
+   * The note of an abort. If the edit left the template as it was, the note is for its other
+   * changes.
+   */
+  public static Fallback ofAbort(
+      PodTemplate good, Manifest rendered, Workload workload, @Nullable String annotation) {
+    return new Fallback(
+        good,
+        good.equals(rendered.template()) ? rendered.digestOfPods() : rendered.template().digest(),
+        "The rollout of "
+            + workload.kind().nativeKind()
+            + " "
+            + workload.meta().name()
+            + " was aborted.",
+        workload.options().retry(),
+        annotation);
+  }
+
+  private static Optional<Fallback> parse(String text) {
+    JsonNode note = Json.parseIfValid(text);
     return note.path("template").isObject()
         ? Optional.of(
             new Fallback(
@@ -39,7 +67,7 @@ public record Fallback(
   }
 
   public boolean isFor(Manifest manifest) {
-    return attempt.equals(manifest.template().digest());
+    return attempt.equals(manifest.template().digest()) || attempt.equals(manifest.digestOfPods());
   }
 
   /** The value of the annotation. */

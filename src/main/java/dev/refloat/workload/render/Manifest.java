@@ -65,6 +65,11 @@ public record Manifest(Kind kind, JsonNode content) {
     return Json.digest(content);
   }
 
+  /** Of all that a pod is replaced for. Stored in the note of an abort. */
+  public String digestOfPods() {
+    return Json.digest(Json.copy(spec()).retain("template", "serviceName", "volumeClaimTemplates"));
+  }
+
   /** With one field of the spec replaced; a missing value removes it. */
   public Manifest with(String field, JsonNode value) {
     ObjectNode changed = Json.copy(content);

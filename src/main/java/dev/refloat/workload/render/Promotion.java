@@ -12,8 +12,9 @@ import java.util.Optional;
  *
  * @param down the pods that were not available when it was given
  * @param paused whether the resource was paused then; a later pause is not lifted
+ * @param replicas what the resource asked for then, or -1; a later scale-down is not promoted
  */
-public record Promotion(String revision, List<String> down, boolean paused) {
+public record Promotion(String revision, List<String> down, boolean paused, int replicas) {
   public static Optional<Promotion> notedOn(Meta child) {
     return child
         .annotation(Keys.PROMOTED)
@@ -23,7 +24,8 @@ public record Promotion(String revision, List<String> down, boolean paused) {
                 new Promotion(
                     note.path("revision").asText(),
                     Json.items(note.path("down")).stream().map(JsonNode::asText).toList(),
-                    note.path("paused").asBoolean()));
+                    note.path("paused").asBoolean(),
+                    note.path("replicas").asInt(-1)));
   }
 
   /** The value of the annotation. */

@@ -278,4 +278,31 @@ class StepsTest {
 
     assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.NEXT);
   }
+
+  @Test
+  void aCanaryThatFlapsThroughItsPauseMeetsTheDeadline() {
+    World db = atCanary("steps: [{replicas: 1, pauseSeconds: 300}]");
+
+    for (int flap = 0; flap < 8; flap++) {
+      db.actAs("db-2", Spec.GOOD)
+          .seconds(1)
+          .elapse(Duration.ofSeconds(100))
+          .actAs("db-2", Spec.NEVER_READY)
+          .seconds(1);
+    }
+
+    assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
+  }
+
+  @Test
+  void aPauseThatStartsAnewOnceMayBeLongerThanTheDeadline() {
+    World db =
+        atCanary("steps: [{replicas: 1, pauseSeconds: 3600}]")
+            .edit(spec -> spec.spec("recovery: {autoRollback: true}"));
+
+    db.lose("db-2").seconds(2).elapse(Duration.ofMinutes(59)).seconds(1);
+
+    assertThat(db.reason()).isEqualTo("StepPaused");
+    assertThat(db.settle()).isTrue();
+  }
 }

@@ -7,7 +7,9 @@ import dev.refloat.api.Meta;
 import dev.refloat.cli.adoption.AdoptionState;
 import dev.refloat.cli.adoption.AdoptionState.Subject;
 import dev.refloat.cli.adoption.AdoptionStep;
+import dev.refloat.core.read.HoldsPods;
 import dev.refloat.core.read.Observer;
+import dev.refloat.core.read.Rights;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
@@ -63,7 +65,29 @@ public final class AdoptionReader {
             .filter(Child::closed)
             .map(set -> doomedClaims(api, set))
             .orElse(List.of()),
+        kind == Kind.STATEFUL_SET ? heldPods(api, subject) : List.of(),
         List.copyOf(done));
+  }
+
+  private static List<AdoptionStep.PatchPod> heldPods(Api api, Subject subject) {
+    return Features.ALL.all(HoldsPods.class).stream()
+        .flatMap(
+            holder ->
+                Rights.ifAllowed(() -> api.list(ApiType.POD, subject.namespace(), holder.label()))
+                    .orElse(List.of())
+                    .stream()
+                    .map(Meta::of)
+                    .filter(pod -> HoldsPods.setOf(pod).equals(subject.name()))
+                    .map(
+                        pod ->
+                            new AdoptionStep.PatchPod(
+                                "remove the finalizer "
+                                    + holder.label()
+                                    + " from pod "
+                                    + pod.name(),
+                                pod,
+                                holder.letGo(pod))))
+        .toList();
   }
 
   private static List<String> doomedClaims(Api api, StatefulSet set) {

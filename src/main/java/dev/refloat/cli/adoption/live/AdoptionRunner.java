@@ -11,12 +11,13 @@ import dev.refloat.cli.adoption.Route;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 
 /** Takes one workload along a route: look, make the first move that remains, look again. */
 public final class AdoptionRunner {
-  // No route is this long, so something undoes the writes.
+  // No route repeats a step this often, so something undoes the write.
   private static final int MOST_WRITES = 12;
 
   public enum Result {
@@ -82,7 +83,7 @@ public final class AdoptionRunner {
         !steps.isEmpty();
         steps = route.remaining(AdoptionReader.of(api, subject, done))) {
       AdoptionStep next = steps.get(0);
-      if (done.size() >= MOST_WRITES) {
+      if (Collections.frequency(says(done), next.says()) >= MOST_WRITES) {
         throw new Refusal("cannot " + next.says() + ": something in the cluster undoes that");
       }
       if (!(next instanceof AdoptionStep.Wait) && make(steps)) {

@@ -90,8 +90,13 @@ record AdoptionWrites(Api api, Subject subject) {
           child().at(namespace(), subject.name()), Json.object().set("metadata", metadata));
     }
     if (move instanceof AdoptionStep.OpenChild open) {
-      return Request.update(
-          child().at(namespace(), subject.name()), open.child().opened().object());
+      return Request.update(child().at(namespace(), subject.name()), open.child().object());
+    }
+    if (move instanceof AdoptionStep.PatchPod patch) {
+      ObjectNode metadata =
+          patch.metadata().deepCopy().put("resourceVersion", patch.pod().resourceVersion());
+      return Request.mergePatch(
+          ApiType.POD.at(namespace(), patch.pod().name()), Json.object().set("metadata", metadata));
     }
     if (move instanceof AdoptionStep.CreateResource create) {
       // Under kubectl's name, so that its next server-side apply removes what the manifest omits.

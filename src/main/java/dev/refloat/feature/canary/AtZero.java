@@ -1,0 +1,135 @@
+package dev.refloat.feature.canary;
+
+import dev.refloat.api.Kind;
+import dev.refloat.api.StatusMessage;
+import dev.refloat.api.Tracking;
+import dev.refloat.core.DesiredState;
+import dev.refloat.core.Restraint;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.GoodTemplate;
+import dev.refloat.core.status.Reports;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
+import dev.refloat.workload.RecreateRecord;
+import dev.refloat.workload.StatefulSet;
+import dev.refloat.workload.render.Manifest;
+import java.util.Optional;
+
+/**
+ * Gives a child that has no pods the last good template, while the resource asks for one that has
+ * not proved itself. Kubernetes would else take the new template for rolled out, and wake every pod
+ * on it. A deleted child returns the same way.
+ */
+public final class AtZero implements Restraint, Reports {
+  @Override
+  public Optional<Hold> hold(RolloutContext context) {
+    DesiredState desired = context.desired();
+    Manifest wanted = desired.wanted();
+    boolean limited =
+        context.options().rollout().testsReleases()
+            || (context.snapshot().kind() == Kind.STATEFUL_SET
+                && wanted.strategy().rolling()
+                && wanted.strategy().partition() > 0);
+    if (!limited || !desired.asksForUnproven()) {
+      return Optional.empty();
+    }
+    Tracking tracking = context.workload().status().tracking();
+    Optional<Child> child =
+        context.snapshot().record().map(RecreateRecord::old).or(context.snapshot()::child);
+    if (child
+        .filter(
+            live ->
+                live.lastApplied().template().equals(wanted.template())
+                    && tracking.isGood(live.digests()))
+        .isPresent()) {
+      return Optional.empty();
+    }
+    return child
+        .flatMap(live -> GoodTemplate.of(live, context.snapshot().history(), tracking))
+        .or(() -> GoodTemplate.remembered(tracking))
+        .filter(
+            good ->
+                !good.equals(wanted.template())
+                    && Child.fresh(context.workload().meta(), wanted, 0).misfit(good).isEmpty())
+        .flatMap(
+            good ->
+                child.isPresent()
+                    ? allowed(context, child.get(), wanted.with(good))
+                    : Optional.of(ofMissing(context, wanted.with(good))))
+        .map(
+            allowed ->
+                new Hold(
+                    AtZero.class,
+                    allowed,
+                    Optional.of(context.applying()).filter(any -> !staysAtZero(context))));
+  }
+
+  @Override
+  public StatusMessage shown(RolloutContext context, StatusMessage status) {
+    return status.ready()
+            && context.ifResource().flatMap(desired -> desired.heldBy(AtZero.class)).isPresent()
+        ? status.followedBy(
+            "It has no pods, and keeps its last good template. The release goes on once it is"
+                + " scaled up.")
+        : status;
+  }
+
+  private static Optional<Manifest> allowed(RolloutContext context, Child child, Manifest good) {
+    boolean hasGood = child.lastApplied().template().equals(good.template());
+    if (good.replicas().orElse(child.replicas()) == 0) {
+      return Optional.of(good);
+    }
+    if (child instanceof StatefulSet set && set.replicas() == 0) {
+      // Once the good revision is the current one, a single write wakes the old pods and the
+      // updated ones.
+      boolean knowsGood =
+          hasGood
+              && context.snapshot().record().isEmpty()
+              && set.observed()
+              && set.hasOneRevision();
+      boolean recreates = !set.immutableChanges(good).isEmpty();
+      return Optional.of(good.withReplicas(0)).filter(any -> !knowsGood || recreates);
+    }
+    return Optional.of(good)
+        .filter(
+            any ->
+                child.replicas() == 0
+                    || (hasGood
+                        && context.snapshot().record().isEmpty()
+                        && !hasTakenUp(context, child)));
+  }
+
+  /**
+   * A paused Deployment scales the ReplicaSet that has pods, so the good one must have some first.
+   */
+  private static boolean hasTakenUp(RolloutContext context, Child child) {
+    if (child instanceof Deployment deployment) {
+      return deployment.replicaSetFailure().isPresent()
+          || deployment.opened().paused()
+          || context.snapshot().historyOf(child).stream().anyMatch(set -> set.replicas() > 0);
+    }
+    return child.object().path("status").has("currentRevision");
+  }
+
+  /**
+   * A new StatefulSet wakes as from zero, unless it has running pods to take over or no count to
+   * wake at.
+   */
+  private static Manifest ofMissing(RolloutContext context, Manifest good) {
+    boolean orphans =
+        context.snapshot().pods().stream()
+            .anyMatch(
+                pod ->
+                    context.snapshot().ordinal(pod.name()).isPresent()
+                        && pod.meta().controller().isEmpty()
+                        && !pod.meta().deleting());
+    return context.snapshot().kind() == Kind.STATEFUL_SET && !orphans && good.replicas().isPresent()
+        ? good.withReplicas(0)
+        : good;
+  }
+
+  private static boolean staysAtZero(RolloutContext context) {
+    return context.desired().asked().replicas().orElse(context.snapshot().replicas().orElse(1))
+        == 0;
+  }
+}

@@ -1,0 +1,224 @@
+package dev.refloat.feature.canary;
+
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
+import dev.refloat.core.Act;
+import dev.refloat.core.Action;
+import dev.refloat.core.Assessment;
+import dev.refloat.core.Outcome;
+import dev.refloat.core.Phase;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Snapshot;
+import dev.refloat.core.Writes;
+import dev.refloat.core.drive.Rollout;
+import dev.refloat.core.drive.StrategyWrite;
+import dev.refloat.core.read.Reading;
+import dev.refloat.core.read.Reads;
+import dev.refloat.core.read.Rights;
+import dev.refloat.gate.Candidate;
+import dev.refloat.gate.ClosureKeeper;
+import dev.refloat.gate.SetRollout;
+import dev.refloat.gate.WhileStopped;
+import dev.refloat.kube.ApiType;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
+import dev.refloat.workload.render.Closure;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Pins the updated pods, changes the strategy for each that must return, and lifts the pins. It
+ * comes before all else, since a pod waits for it, whatever holds the rollout.
+ */
+public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileStopped {
+  private record NamespaceIsDeleted() {}
+
+  /** A namespace deletes its pods first, and the resource only once they are gone. */
+  @Override
+  public void read(Reading reading) {
+    if (reading.pods().stream().anyMatch(pod -> Pins.isPinned(pod) && pod.meta().deleting())) {
+      Rights.ifAllowed(
+              () -> reading.api().find(ApiType.NAMESPACE, "", reading.owners().namespace()))
+          .flatMap(found -> found)
+          .filter(namespace -> Meta.of(namespace).deleting())
+          .ifPresent(any -> reading.put(new NamespaceIsDeleted()));
+    }
+  }
+
+  @Override
+  public Optional<Outcome> next(RolloutContext context) {
+    Snapshot snapshot = context.snapshot();
+    if (snapshot.kind() != Kind.STATEFUL_SET) {
+      return Optional.empty();
+    }
+    List<Pod> pinned =
+        snapshot.pods().stream()
+            .filter(pod -> Pins.isPinned(pod) && snapshot.ordinal(pod.name()).isPresent())
+            .toList();
+    if (context.ifResource().isEmpty()
+        || snapshot.facts().ofFeatures().get(NamespaceIsDeleted.class).isPresent()) {
+      return lift(context, pinned);
+    }
+    if (isBetweenSets(snapshot)) {
+      return Optional.empty();
+    }
+    Optional<StatefulSet> set =
+        snapshot
+            .statefulSet()
+            .filter(
+                live -> live.closed() && !live.meta().deleting() && context.desired().owns(live));
+    if (set.isEmpty()) {
+      return lift(context, pinned);
+    }
+    return set.filter(live -> live.observed() && (!pinned.isEmpty() || !live.hasOneRevision()))
+        .flatMap(live -> guard(Canaries.of(context, live), pinned));
+  }
+
+  /** Takes the pin from an old pod that the gate was about to take, and no longer is. */
+  @Override
+  public Optional<Outcome> whenLaterPhasesWait(RolloutContext context, Assessment theirs) {
+    return context
+        .snapshot()
+        .statefulSet()
+        .filter(
+            set -> set.observed() && !theirs.keepsTurn() && context.snapshot().record().isEmpty())
+        .flatMap(
+            set ->
+                lift(
+                    context,
+                    context.snapshot().podsOf(set).stream()
+                        .filter(
+                            pod ->
+                                Pins.isPinned(pod)
+                                    && !pod.meta().deleting()
+                                    && pod.revision().equals(set.currentRevision()))
+                        .filter(
+                            pod ->
+                                context.refusal(new Action.Evict(pod.meta())).isEmpty()
+                                    && context.refusal(Writes.deletePod(pod.meta())).isEmpty())
+                        .toList()));
+  }
+
+  @Override
+  public boolean keeps(SetRollout rollout, Optional<Candidate> taken) {
+    Canaries canaries = Canaries.of(rollout.context(), rollout.set());
+    return canaries.closure().isPresent() || taken.filter(canaries::mustPin).isPresent();
+  }
+
+  @Override
+  public Optional<Action.Write> keepStopped(Candidate candidate, SetRollout rollout) {
+    return Optional.of(candidate.pod())
+        .filter(
+            pod ->
+                !Pins.isPinned(pod)
+                    && Canaries.of(rollout.context(), rollout.set()).mustPin(candidate))
+        .map(pod -> Pins.pin(List.of(pod)));
+  }
+
+  private static Optional<Outcome> guard(Canaries canaries, List<Pod> pinned) {
+    RolloutContext context = canaries.context();
+    Returns returns = canaries.returns();
+    // An old pod that the controller is about to create under OnDelete is more pressing than a pin.
+    boolean partitionFirst =
+        !canaries.set().strategy().rolling()
+            && returns.away().anyMatch(index -> !returns.needsNew(index))
+            && canaries.closure().equals(Optional.of(Closure.ALL));
+    if (canaries.needPins() && !returns.unpinned().isEmpty() && !partitionFirst) {
+      return Optional.of(new Act(Pins.pin(returns.unpinned()), context.applying()));
+    }
+    Optional<Closure> chosen = canaries.closure();
+    // Even when nothing is guarded any more, a pod that was pinned must not return on an older
+    // template.
+    Optional<Closure> closure =
+        chosen.or(
+            () ->
+                Optional.of(Closure.ON_DELETE)
+                    .filter(
+                        any ->
+                            returns.mayReturn().stream()
+                                .anyMatch(pod -> !returnsAsItWas(canaries, pod))));
+    return closure
+        .flatMap(needed -> close(context, canaries.set(), needed))
+        .or(
+            () ->
+                lift(
+                    context,
+                    pinned.stream().filter(pod -> mayLift(canaries, chosen, pod)).toList()));
+  }
+
+  private static boolean mayLift(Canaries canaries, Optional<Closure> chosen, Pod pod) {
+    if (!canaries.set().wants(canaries.context().snapshot().ordinal(pod.name()).orElseThrow())) {
+      return true;
+    }
+    if (chosen
+        .filter(closure -> closure.equals(Closure.ALL) || closure.equals(Closure.ON_DELETE))
+        .isPresent()) {
+      return canaries.returns().mayReturn().contains(pod);
+    }
+    return returnsAsItWas(canaries, pod) && (pod.meta().deleting() || !canaries.needPins());
+  }
+
+  /** Whether it would return on no older template under the present strategy. */
+  private static boolean returnsAsItWas(Canaries canaries, Pod pod) {
+    StatefulSet set = canaries.set();
+    return set.hasOneRevision()
+        || !set.strategy().rolling()
+        || !canaries.returns().isAhead(pod)
+        || canaries.context().snapshot().ordinal(pod.name()).orElseThrow() - set.firstOrdinal()
+            >= set.strategy().partition();
+  }
+
+  private static Optional<Outcome> close(RolloutContext context, StatefulSet set, Closure closure) {
+    if (context.desired().suspended()) {
+      // The brake must not leave a pod down.
+      Child closed = set.closedWith(closure);
+      return Optional.<Outcome>of(
+              new Act(
+                  new Action.UpdateChild(closed, context.desired().drift(set).template()),
+                  context.applying()))
+          .filter(any -> !set.closure().equals(closed.closure()));
+    }
+    return new StrategyWrite(Rollout.usual(context, set), Assessment::outcome).close(closure, "");
+  }
+
+  private static Optional<Outcome> lift(RolloutContext context, List<Pod> pods) {
+    if (pods.isEmpty()) {
+      return Optional.empty();
+    }
+    Action.Write lift = Pins.lift(pods);
+    // Status must know that an ordinal was updated before its pod is gone.
+    return Optional.of(
+        context
+            .ifResource()
+            .flatMap(any -> context.snapshot().child())
+            .filter(
+                set ->
+                    context.snapshot().facts().ofFeatures().get(NamespaceIsDeleted.class).isEmpty())
+            .map(set -> Rollout.usual(context, set).act(lift, context.applying()))
+            .orElseGet(() -> new Act(lift, context.applying())));
+  }
+
+  /**
+   * In a recreate the pins stay as they are until the new set has its own template and all pods
+   * that run.
+   */
+  private static boolean isBetweenSets(Snapshot snapshot) {
+    return snapshot
+        .record()
+        .filter(
+            record ->
+                snapshot
+                        .child()
+                        .filter(
+                            set ->
+                                !set.uid().equals(record.plan().oldUid())
+                                    && set.meta().annotation(Keys.INTERIM).isEmpty())
+                        .isEmpty()
+                    || snapshot.pods().stream()
+                        .anyMatch(
+                            pod -> !pod.meta().deleting() && pod.meta().controlledBy(record.uid())))
+        .isPresent();
+  }
+}

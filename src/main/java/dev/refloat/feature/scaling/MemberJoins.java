@@ -1,0 +1,31 @@
+package dev.refloat.feature.scaling;
+
+import dev.refloat.core.Objection;
+import dev.refloat.core.rollout.Occasion;
+import dev.refloat.gate.Candidate;
+import dev.refloat.gate.Rule;
+import dev.refloat.gate.SetRollout;
+import java.util.Optional;
+
+/**
+ * No Ready pod goes for a release or a move while a member is joining, since the program may be one
+ * short until then.
+ */
+public final class MemberJoins implements Rule {
+  static final String NAME = MemberJoins.class.getSimpleName();
+
+  @Override
+  public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
+    return rollout
+        .stage(Scaling.class)
+        .filter(any -> candidate.ready())
+        .flatMap(Scaling::awaitsJoin)
+        .map(
+            objection -> new Objection(objection.words(), objection.reason(), objection.lasting()));
+  }
+
+  @Override
+  public boolean appliesTo(Occasion occasion) {
+    return occasion == Occasion.RELEASE || occasion == Occasion.MOVE;
+  }
+}

@@ -1,0 +1,99 @@
+package dev.refloat.feature.scaling;
+
+import dev.refloat.api.CheckSpec;
+import dev.refloat.api.Notice;
+import dev.refloat.api.RolloutSpec;
+import dev.refloat.core.stage.SpotCheck;
+import dev.refloat.core.stage.Stage;
+import dev.refloat.core.stage.StageProgress;
+import dev.refloat.core.stage.StagedRollout;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
+import java.util.List;
+import java.util.Optional;
+
+/** Advances the hook and the checks of the member that is leaving or joining. */
+public final class ScalingStage implements Stage {
+  @Override
+  public boolean gatesScaling(RolloutSpec spec) {
+    return spec.membership().isPresent();
+  }
+
+  @Override
+  public Optional<StageProgress> advance(
+      StagedRollout rollout, List<StageProgress> earlier, List<Notice> news) {
+    if (!HeldCount.isOn(rollout.context())) {
+      return Optional.empty();
+    }
+    StatefulSet set = (StatefulSet) rollout.child();
+    Members members = new Members(rollout, set, MemberNote.on(set));
+    Optional<Hook> hook =
+        members
+            .note()
+            .flatMap(
+                note ->
+                    rollout
+                        .spec()
+                        .membership()
+                        .flatMap(spec -> note.leaving() ? spec.leave() : spec.join())
+                        .map(
+                            run ->
+                                Hook.advance(
+                                    rollout,
+                                    run,
+                                    note,
+                                    members.podOf(note).map(Pod::ip).orElse(""),
+                                    news)));
+    return Optional.of(
+        new Scaling(members, hook, check(members, hook), othersAreWell(members, earlier)));
+  }
+
+  private static SpotCheck check(Members members, Optional<Hook> hook) {
+    StagedRollout rollout = members.rollout();
+    if (members.shrinks()) {
+      Pod highest =
+          members
+              .ordinals()
+              .at(members.count() - 1)
+              .orElseGet(() -> Pod.standIn(members.ordinals().name(members.count() - 1), ""));
+      return SpotCheck.stored(rollout, CheckSpec.When.Before, "leaving", highest.name())
+          .of(mustBeChecked(members, highest) ? List.of(highest) : List.of());
+    }
+    return SpotCheck.stored(
+            rollout,
+            CheckSpec.When.After,
+            "joined",
+            members.note().map(MemberNote::text).orElse(""))
+        .of(
+            rollout.available(
+                members
+                    .joining()
+                    .filter(any -> hook.flatMap(Hook::waits).isEmpty())
+                    .flatMap(members::podOf)
+                    .stream()
+                    .toList()));
+  }
+
+  /**
+   * A pod that is not Ready cannot be asked, and goes unchecked unless its PVCs would go with it. A
+   * member that has begun to leave was checked before that, and one that never got to join has no
+   * data.
+   */
+  private static boolean mustBeChecked(Members members, Pod pod) {
+    return members.leaving().isEmpty()
+        && (pod.ready() || (members.set().deletesScaledClaims() && members.joining().isEmpty()));
+  }
+
+  private static boolean othersAreWell(Members members, List<StageProgress> earlier) {
+    StagedRollout rollout = members.rollout();
+    return earlier.stream().allMatch(stage -> stage.trouble().isEmpty())
+        && rollout.change().updated().stream()
+            .allMatch(
+                pod ->
+                    pod.ready()
+                        || members
+                            .note()
+                            .filter(note -> note.pod().equals(pod.name()))
+                            .isPresent());
+  }
+}

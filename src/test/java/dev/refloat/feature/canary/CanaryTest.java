@@ -1,0 +1,202 @@
+package dev.refloat.feature.canary;
+
+import static dev.refloat.fixture.Spec.GOOD;
+import static dev.refloat.fixture.Spec.NEXT;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.api.Warning;
+import dev.refloat.fixture.Spec;
+import dev.refloat.model.Fields;
+import dev.refloat.model.World;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** While a release is unproven, each ordinal keeps its template. */
+class CanaryTest {
+  private static final String STEP = "steps: [{replicas: 1, approval: true}]";
+
+  /** With db-2 as its canary and db-3 added since, so that no partition fits. */
+  private static World pinned(String policy) {
+    World db =
+        World.running(spec -> spec.policy(policy).rollout(STEP))
+            .setImage(NEXT)
+            .seconds(2)
+            .edit(spec -> spec.replicas(4))
+            .seconds(2);
+    assertThat(db.images()).containsExactly(GOOD, GOOD, NEXT, GOOD);
+    assertThat(held(db)).containsExactly("db-2");
+    return db;
+  }
+
+  private static List<String> held(World db) {
+    return db.store.pods().stream()
+        .filter(pod -> Fields.hasFinalizer(pod, "canary"))
+        .map(Fields::name)
+        .toList();
+  }
+
+  @Test
+  void whileTheUpdatedPodsAreTheHighestNoneIsHeld() {
+    World db = World.running(spec -> spec.rollout(STEP)).setImage(NEXT).seconds(2);
+
+    assertThat(db.writes).noneMatch(write -> write.startsWith("PATCH pods"));
+    assertThat(db.gate()).isEqualTo("2");
+    assertThat(held(pinned("Parallel").edit(spec -> spec.replicas(3)).seconds(2))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Parallel", "OrderedReady"})
+  void podsThatAreLostTogetherReturnAsTheyWere(String policy) {
+    World db = pinned(policy);
+
+    List.of("db-0", "db-2", "db-3").forEach(db::lose);
+
+    assertThat(db.seconds(3).images()).containsExactly(GOOD, GOOD, NEXT, GOOD);
+    assertThat(db.reason()).isEqualTo("AwaitingApproval");
+    assertThat(held(db.approve().seconds(5))).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "metadata: {annotations: {refloat.dev/suspend: 'true'}}",
+        "spec: {rollout: {stpes: []}}",
+        "spec: {priorityClassName: hihg}"
+      })
+  void aCanaryReturnsWhateverHoldsTheResource(String edit) {
+    World db = pinned("Parallel").edit(spec -> spec.at("", edit)).seconds(1);
+
+    assertThat(db.lose("db-2").seconds(2).images()).containsExactly(GOOD, GOOD, NEXT, GOOD);
+    assertThat(db.store.pods()).allMatch(Fields::healthy);
+  }
+
+  @Test
+  void aScaleUpOfTheSetItselfComesOldIfTheResourceLeavesTheCountOut() {
+    World db =
+        World.running(spec -> spec.rollout(STEP))
+            .edit(spec -> spec.spec("replicas: null").image(NEXT))
+            .seconds(2);
+
+    assertThat(db.patchSet("spec: {replicas: 4}").kubernetes().images())
+        .containsExactly(GOOD, GOOD, NEXT, GOOD);
+  }
+
+  @Test
+  void aScaleUpThatComesWithTheReleaseComesOld() {
+    World db =
+        World.running(spec -> spec.policy("Parallel").rollout(STEP))
+            .edit(spec -> spec.replicas(5).image(NEXT))
+            .seconds(3);
+
+    assertThat(db.images()).containsExactly(GOOD, GOOD, GOOD, GOOD, NEXT);
+  }
+
+  @Test
+  void aScaleUpWaitsIfEveryPodRunsTheUnprovenRelease() {
+    World db = World.running(spec -> spec.replicas(1).rollout(STEP)).setImage(NEXT).seconds(2);
+
+    assertThat(db.edit(spec -> spec.replicas(3)).seconds(2).message())
+        .contains("The scale-up to 3 waits");
+    assertThat(db.images()).containsExactly(NEXT);
+    assertThat(db.approve().settle()).isTrue();
+    assertThat(db.images()).hasSize(3);
+  }
+
+  @Test
+  void aPolicyThatRefusesThePinDoesNotStopTheRelease() {
+    World db = World.running(spec -> spec.rollout(STEP).rollout("zoneKey: zone"));
+    db.store.zones.putAll(Map.of("node-db-0", "a", "node-db-1", "b", "node-db-2", "b"));
+    db.store.denies =
+        request -> request.method().equals("PATCH") && request.path().contains("/pods/");
+
+    assertThat(db.setImage(NEXT).seconds(2).images()).containsExactly(NEXT, GOOD, GOOD);
+    assertThat(db.workload().status().warnings())
+        .map(Warning::reason)
+        .contains("LostPodReturnsNew");
+    assertThat(db.approve().settle()).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Parallel", "OrderedReady"})
+  void afterZeroEachOrdinalWakesAsItWasAndTheReleaseGoesOnAtItsStep(String policy) {
+    World db = pinned(policy);
+    String approval = db.workload().status().rollout().approval();
+
+    assertThat(db.edit(spec -> spec.replicas(0)).settle()).isTrue();
+    assertThat(db.store.pods()).isEmpty();
+
+    assertThat(db.edit(spec -> spec.replicas(4)).seconds(3).images())
+        .containsExactly(GOOD, GOOD, NEXT, GOOD);
+    assertThat(db.workload().status().rollout().approval()).isEqualTo(approval);
+  }
+
+  @Test
+  void aReleaseThatComesAtZeroPassesItsSteps() {
+    World db =
+        World.running(spec -> spec.rollout("trialPod: true").rollout(STEP))
+            .edit(spec -> spec.replicas(0))
+            .seconds(2);
+
+    assertThat(db.setImage(NEXT).seconds(2).message()).contains("keeps its last good template");
+    assertThat(db.store.helpers()).isEmpty();
+
+    assertThat(db.edit(spec -> spec.replicas(3)).seconds(3).images())
+        .containsExactly(GOOD, GOOD, NEXT);
+    assertThat(db.reason()).isEqualTo("AwaitingApproval");
+  }
+
+  @Test
+  void theUsersOwnPartitionOutlivesZeroAndTheSet() {
+    World db = World.running(spec -> spec.partition(2)).setImage(NEXT).seconds(2);
+
+    assertThat(
+            db.edit(spec -> spec.replicas(0))
+                .seconds(2)
+                .edit(spec -> spec.replicas(3))
+                .seconds(2)
+                .images())
+        .containsExactly(GOOD, GOOD, NEXT);
+    assertThat(db.deleteSet(false).seconds(3).images()).containsExactly(GOOD, GOOD, NEXT);
+  }
+
+  @Test
+  void aRollbackAndTheWayBackOutliveTheSet() {
+    World db =
+        World.running(Spec::gated)
+            .setImage(Spec.NEVER_READY)
+            .seconds(2)
+            .deleteSet(false)
+            .seconds(2);
+
+    assertThat(db.user.abort()).isTrue();
+
+    assertThat(db.seconds(2).deleteSet(false).seconds(3).images())
+        .containsExactly(GOOD, GOOD, GOOD);
+    assertThat(db.reason()).isEqualTo("RolledBack");
+  }
+
+  @Test
+  void releaseLeavesAHeldReleaseWhereItIsAndSaysHowToGoOn() {
+    World db = pinned("Parallel");
+
+    assertThat(db.user.release(db::kubernetes).advice())
+        .anyMatch(
+            line -> line.contains("patch statefulset db") && line.contains("\"partition\":0"));
+
+    assertThat(db.kubernetes().kubernetes().images()).containsExactly(GOOD, GOOD, NEXT, GOOD);
+    assertThat(held(db)).isEmpty();
+  }
+
+  @Test
+  void statusWarnsWhereMorePodsMustRunTheReleaseThanItsStepAllows() {
+    World db = World.running(spec -> spec.rollout(STEP)).setImage(NEXT).seconds(2);
+
+    db.edit(spec -> spec.replicas(2)).seconds(2).edit(spec -> spec.replicas(3)).seconds(2);
+
+    assertThat(db.images()).containsExactly(GOOD, NEXT, NEXT);
+    assertThat(db.workload().status().warnings()).map(Warning::reason).contains("BeyondStep");
+  }
+}
