@@ -6507,7 +6507,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   fallback:
-                    description: "The last good template and any rollback, as JSON, while the spec has another."
+                    description: "The last good template and any rollback, as JSON, in case the child is deleted."
                     type: string
                   fault:
                     description: What was first said of the fault that status names.

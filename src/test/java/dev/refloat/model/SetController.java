@@ -41,6 +41,7 @@ public record SetController(Store store, PodEndings endings) {
       revision.withObject("/data/spec").set("template", set.at("/spec/template"));
       store.put(revision);
     }
+    makeNewest(update);
     String current = set.at("/status/currentRevision").asText(update);
     if (keepReplicas(set, current, update) && scaleDown(set)) {
       roll(set, update);
@@ -272,5 +273,21 @@ public record SetController(Store store, PodEndings endings) {
         .put("name", "db")
         .put("uid", Fields.uid(set))
         .put("controller", true);
+  }
+
+  /** A template that comes a second time keeps its revision, which gets the next number. */
+  private void makeNewest(String name) {
+    ObjectNode revision = store.get(ApiType.REVISION, name).orElseThrow();
+    long others =
+        store.all(ApiType.REVISION).stream()
+            .filter(
+                other ->
+                    !Fields.name(other).equals(name) && !Fields.name(other).endsWith(".refloat"))
+            .mapToLong(other -> other.path("revision").asLong())
+            .max()
+            .orElse(0);
+    if (revision.path("revision").asLong() <= others) {
+      store.put(revision.deepCopy().put("revision", others + 1));
+    }
   }
 }

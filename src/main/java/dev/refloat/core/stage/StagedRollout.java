@@ -108,8 +108,7 @@ public record StagedRollout(
             || Optional.ofNullable(workload.status().tracking().stages())
                 .filter(last -> !last.staged() && last.id().startsWith(change.revision() + "-"))
                 .isPresent()
-        : workload.status().tracking().wayBack().isEmpty()
-            && change.outdated().stream().noneMatch(Pod::ready);
+        : tracking.goodTemplate() == null && change.outdated().stream().noneMatch(Pod::ready);
   }
 
   public DesiredState desired() {
