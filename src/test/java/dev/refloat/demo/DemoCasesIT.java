@@ -11,7 +11,7 @@ class DemoCasesIT extends ClusterTest {
   @ParameterizedTest
   @EnumSource(Case.class)
   void aManagedWorkloadPassesEachDemoCase(Case played) {
-    Finding finding = played.play(stage, Containers.SIMULATED, true, step -> {});
+    Finding finding = play(played, true);
 
     assertThat(finding.good()).as(finding.seen()).isTrue();
   }
@@ -27,9 +27,16 @@ class DemoCasesIT extends ClusterTest {
     "SCALE_DOWN, 2 members went before they were drained"
   })
   void aNativeWorkloadFailsTheDemoCaseWithItsKnownSymptom(Case played, String symptom) {
-    Finding finding = played.play(stage, Containers.SIMULATED, false, step -> {});
+    Finding finding = play(played, false);
 
     assertThat(finding.good()).isFalse();
     assertThat(finding.seen()).contains(symptom);
+  }
+
+  private Finding play(Case played, boolean managed) {
+    if (played == Case.SCALE_DOWN) {
+      allowClaimsToGo();
+    }
+    return played.play(stage, Containers.SIMULATED, managed, step -> {});
   }
 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Judges the template on which a pod returns, with none of the planner's code.
@@ -113,5 +114,18 @@ public final class ReturningPods {
   /** For a pod that the user has let go by hand. */
   public void excuse(String pod) {
     ended.remove(pod);
+  }
+
+  /**
+   * A pod that a scale-down has overtaken does not return. {@link ReleaseJudge} judges the one that
+   * is added later.
+   */
+  void forgetSurplus(JsonNode set) {
+    ended
+        .keySet()
+        .retainAll(
+            IntStream.range(0, Fields.replicas(set))
+                .mapToObj(index -> Fields.podAt(index, set))
+                .toList());
   }
 }

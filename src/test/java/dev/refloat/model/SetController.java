@@ -42,6 +42,9 @@ public record SetController(Store store, PodEndings endings) {
       store.put(revision);
     }
     makeNewest(update);
+    if (!Fields.annotated(set, "interim")) {
+      endings.returning.forgetSurplus(set);
+    }
     String current = set.at("/status/currentRevision").asText(update);
     if (keepReplicas(set, current, update) && scaleDown(set)) {
       roll(set, update);

@@ -66,7 +66,14 @@ record ExtraPods(StagedRollout rollout) {
               child.selector(),
               child.template(),
               (int) child.minReady().toSeconds());
-      return Optional.<Action>of(wanted.create(pods)).filter(any -> pods > 0);
+      // Those of an earlier release go first, or the two together would exceed the step.
+      boolean alone =
+          rollout.helperObjects().canarySets().stream()
+              .map(Revision::meta)
+              .noneMatch(
+                  other ->
+                      !other.deleting() && other.controlledBy(rollout.workload().meta().uid()));
+      return Optional.<Action>of(wanted.create(pods)).filter(any -> pods > 0 && alone);
     }
     return set()
         .filter(set -> set.replicas() != pods)

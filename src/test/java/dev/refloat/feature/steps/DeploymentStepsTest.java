@@ -85,4 +85,17 @@ class DeploymentStepsTest {
         .containsExactly(Spec.GOOD, Spec.GOOD, Spec.GOOD);
     assertThat(web.reason()).isEqualTo("AwaitingApproval");
   }
+
+  @Test
+  void theExtraPodOfAnEarlierReleaseGoesBeforeTheNextOneComes() {
+    DeploymentWorld web =
+        new DeploymentWorld(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]"));
+    web.edit(spec -> spec.image("app:2")).rounds(10).edit(spec -> spec.image("app:3"));
+
+    for (int round = 0; round < 10; round++) {
+      assertThat(web.rounds(1).extraPods()).hasSizeLessThan(2);
+    }
+
+    assertThat(web.extraPods()).singleElement().asString().contains("app:3");
+  }
 }
