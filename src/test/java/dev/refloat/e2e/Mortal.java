@@ -30,6 +30,9 @@ public final class Mortal {
   private final Metrics metrics = new Metrics();
   private String write = "";
 
+  /** An answer comes in a later pass, and is lost with the operator that asked. */
+  private Calls calls = newCalls();
+
   public Mortal(Stage stage, String name, String image) {
     this.stage = stage;
     this.name = name;
@@ -52,16 +55,12 @@ public final class Mortal {
 
   /** Returns its write; empty if it made none. */
   public String pass() {
+    if (!write.isEmpty()) {
+      calls = newCalls();
+    }
     write = "";
     try {
-      new Pass(
-              this::send,
-              Instant::now,
-              metrics,
-              new Calls(new HttpProbes(Optional.empty())::ask),
-              image,
-              Cache.none(),
-              Pass.Scheduling.ALONE)
+      new Pass(this::send, Instant::now, metrics, calls, image, Cache.none(), Pass.Scheduling.ALONE)
           .run(Kind.STATEFUL_SET, stage.namespace(), name);
     } catch (ApiException killed) {
       assertThat(killed.outdated() || !write.isEmpty()).as(killed.words()).isTrue();
@@ -80,5 +79,9 @@ public final class Mortal {
       write = request.method() + " " + request.path() + " " + request.body();
     }
     return answer;
+  }
+
+  private static Calls newCalls() {
+    return new Calls(new HttpProbes(Optional.empty())::ask);
   }
 }

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Judges the template on which a pod returns, with none of the planner's code.
@@ -26,16 +28,17 @@ public final class ReturningPods {
   /**
    * A pod that has ended.
    *
-   * @param wanted the set's revision at that time, for which the pod may have been taken
+   * @param wanted each revision that the set has had in the pod's life, as after a rollback
    * @param heldUnder the resource's generation, if the pod must return as it was
    */
-  private record Ended(String revision, String wanted, Optional<JsonNode> heldUnder) {}
+  private record Ended(String revision, Set<String> wanted, Optional<JsonNode> heldUnder) {}
 
   /** How many pods were lost in a hold, and have returned. */
   public int returnedInHold;
 
   private final Store store;
   private final Map<String, Ended> ended = new HashMap<>();
+  private final Map<String, Set<String>> wantedInItsLife = new HashMap<>();
 
   ReturningPods(Store store) {
     this.store = store;
@@ -45,11 +48,13 @@ public final class ReturningPods {
     if (Fields.surplus(pod, set)) {
       ended.remove(Fields.name(pod));
     } else {
+      Set<String> wanted = new HashSet<>(wantedInItsLife.getOrDefault(Fields.uid(pod), Set.of()));
+      wanted.add(Fields.revisionOf(set));
       ended.put(
           Fields.name(pod),
           new Ended(
               Fields.revision(pod),
-              Fields.revisionOf(set),
+              wanted,
               store
                   .get(Store.RESOURCE, "db")
                   .filter(resource -> lost && isHeld(resource, set))
@@ -67,7 +72,11 @@ public final class ReturningPods {
         && !Fields.annotated(set, "interim")) {
       assertThat(Fields.revision(pod))
           .as(what)
-          .isIn(before.revision(), before.wanted(), Fields.revisionOf(set));
+          .isIn(
+              Stream.concat(
+                      before.wanted().stream(),
+                      Stream.of(before.revision(), Fields.revisionOf(set)))
+                  .toList());
     }
     Optional<JsonNode> generation =
         store
@@ -120,7 +129,17 @@ public final class ReturningPods {
    * A pod that a scale-down has overtaken does not return. {@link ReleaseJudge} judges the one that
    * is added later.
    */
-  void forgetSurplus(JsonNode set) {
+  /** Call it whenever the controller looks at the set. */
+  void see(JsonNode set) {
+    store
+        .pods()
+        .forEach(
+            pod ->
+                wantedInItsLife
+                    .computeIfAbsent(Fields.uid(pod), any -> new HashSet<>())
+                    .add(Fields.revisionOf(set)));
+    // A pod that a scale-down has overtaken does not return. ReleaseJudge judges the one that is
+    // added later.
     ended
         .keySet()
         .retainAll(

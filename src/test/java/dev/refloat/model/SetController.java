@@ -43,7 +43,7 @@ public record SetController(Store store, PodEndings endings) {
     }
     makeNewest(update);
     if (!Fields.annotated(set, "interim")) {
-      endings.returning.forgetSurplus(set);
+      endings.returning.see(set);
     }
     String current = set.at("/status/currentRevision").asText(update);
     if (keepReplicas(set, current, update) && scaleDown(set)) {

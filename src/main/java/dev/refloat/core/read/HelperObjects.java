@@ -8,10 +8,8 @@ import dev.refloat.kube.ApiType;
 import dev.refloat.task.Helper;
 import dev.refloat.task.HelperOwner;
 import dev.refloat.task.Helpers;
-import dev.refloat.workload.Budget;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -37,16 +35,10 @@ record HelperObjects(Lists lists, Symptoms symptoms, Workload workload) {
   }
 
   private boolean underBudget() {
-    Map<String, String> labels = new HashMap<>(workload.options().helperPods().labels());
-    labels.put(Keys.HELPER_OF, HelperOwner.of(workload).label());
-    labels.put(Keys.TASK, "check");
-    return Rights.ifAllowed(
-            () ->
-                lists
-                    .ofFew(ApiType.BUDGET, "")
-                    .flatMap(object -> Budget.of(object).stream())
-                    .anyMatch(budget -> budget.selector().matches(labels)))
-        .orElse(false);
+    return HelperBudgets.cover(
+        lists,
+        workload.options().helperPods(),
+        Map.of(Keys.HELPER_OF, HelperOwner.of(workload).label(), Keys.TASK, "check"));
   }
 
   /** A missing ConfigMap of a volume shows only in an Event. */

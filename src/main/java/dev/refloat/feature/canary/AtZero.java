@@ -7,12 +7,14 @@ import dev.refloat.core.DesiredState;
 import dev.refloat.core.Restraint;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.GoodTemplate;
+import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.status.Reports;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Deployment;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Manifest;
+import java.time.Duration;
 import java.util.Optional;
 
 /**
@@ -21,6 +23,9 @@ import java.util.Optional;
  * on it. A deleted child returns the same way.
  */
 public final class AtZero implements Restraint, Reports {
+  /** One that takes longer may be stuck for the very thing that the new template corrects. */
+  private static final Duration FOR_A_RECREATE = Duration.ofMinutes(1);
+
   @Override
   public Optional<Hold> hold(RolloutContext context) {
     DesiredState desired = context.desired();
@@ -79,6 +84,9 @@ public final class AtZero implements Restraint, Reports {
     if (good.replicas().orElse(child.replicas()) == 0) {
       return Optional.of(good);
     }
+    if (isBeingRecreatedWith(context, good) || (hasGood && isFillingUp(context, child))) {
+      return Optional.of(good);
+    }
     if (child instanceof StatefulSet set && set.replicas() == 0) {
       // Once the good revision is the current one, a single write wakes the old pods and the
       // updated ones.
@@ -97,6 +105,42 @@ public final class AtZero implements Restraint, Reports {
                     || (hasGood
                         && context.snapshot().record().isEmpty()
                         && !hasTakenUp(context, child)));
+  }
+
+  /**
+   * The new child would know no other template than the unproven one, and give that to every pod
+   * that is lost.
+   */
+  private static boolean isBeingRecreatedWith(RolloutContext context, Manifest good) {
+    return context
+        .snapshot()
+        .record()
+        .filter(
+            record ->
+                record.replacement().lastApplied().template().equals(good.template())
+                    && context.now().isBefore(record.meta().created().plus(FOR_A_RECREATE)))
+        .isPresent();
+  }
+
+  /**
+   * Until a rollback is over, the set's current revision is the one that failed. So the pods that
+   * it is about to create can get the good template only now.
+   */
+  private static boolean isFillingUp(RolloutContext context, Child child) {
+    if (!(child instanceof StatefulSet set)
+        || context.snapshot().record().isPresent()
+        || context.snapshot().facts().creationFailure().isPresent()
+        || Revisions.currentIsGood(context, set)) {
+      return false;
+    }
+    Ordinals ordinals = Ordinals.of(context, set);
+    return !ordinals.complete()
+        && ordinals.wanted().stream()
+            .allMatch(
+                pod ->
+                    pod.stays()
+                        && !pod.fails()
+                        && !pod.unreadyFor(context.options().stuckAfter(), context.now()));
   }
 
   /**

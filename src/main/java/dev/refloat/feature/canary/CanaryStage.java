@@ -82,13 +82,15 @@ public final class CanaryStage implements Stage, PodOrder {
 
   /**
    * A pod that has left the old template already is the next to go, so that no further one runs an
-   * unproven template.
+   * unproven template. The leader still goes last, unless it has this very template and lacks only
+   * its move.
    */
   @Override
   public boolean goesFirst(Pod pod, SetRollout rollout) {
     return rollout.underWay()
         && !pod.revision().equals(rollout.set().currentRevision())
         && Revisions.isLimited(rollout.context(), rollout.set())
-        && !rollout.goesLast(pod);
+        && (!rollout.goesLast(pod)
+            || (rollout.onWantedRevision(pod) && !rollout.onOldRevision().isEmpty()));
   }
 }

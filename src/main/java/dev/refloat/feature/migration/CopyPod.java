@@ -156,7 +156,7 @@ public record CopyPod(
         .put("kind", "ControllerRevision")
         .put("name", record.name())
         .put("uid", record.uid())
-        .put("controller", true);
+        .put("controller", workload.controls());
     ObjectNode spec =
         Json.copy(asked)
             .retain(OF_TEMPLATE)

@@ -84,7 +84,14 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
   }
 
   HelperOwner workload() {
-    return HelperOwner.ofSet(context.snapshot().name());
+    return HelperOwner.ofSet(context.snapshot().name())
+        .ofPod(
+            context
+                .snapshot()
+                .facts()
+                .ofFeatures()
+                .get(MoveReads.CopiesUnderBudget.class)
+                .isPresent());
   }
 
   /** Whether the set's controller would create a pod of that name. */

@@ -1,13 +1,19 @@
 package dev.refloat.feature.migration;
 
+import dev.refloat.api.HelperPodsSpec;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Workload;
 import dev.refloat.core.Snapshot;
+import dev.refloat.core.read.HelperBudgets;
 import dev.refloat.core.read.KeepsRecord;
+import dev.refloat.core.read.Lists;
 import dev.refloat.core.read.Reading;
 import dev.refloat.core.read.Reads;
 import dev.refloat.core.read.TransferProgress;
 import dev.refloat.kube.Api;
+import dev.refloat.task.HelperOwner;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -17,6 +23,9 @@ import java.util.Optional;
  */
 public record MoveReads(Optional<String> copyImage)
     implements Reads, KeepsRecord, TransferProgress {
+  /** A PodDisruptionBudget would cover the copy pods. */
+  record CopiesUnderBudget() {}
+
   @Override
   public void read(Reading reading) {
     Snapshot owners = reading.owners();
@@ -29,6 +38,19 @@ public record MoveReads(Optional<String> copyImage)
             new LookalikeClaims(reading.api(), owners).among(reading.claims(), reading.pods())));
     if (storage.record().isPresent()) {
       reading.requireFreshRead();
+      if (HelperBudgets.cover(
+          new Lists(reading.api(), owners.namespace()),
+          owners
+              .workload()
+              .map(workload -> workload.options().helperPods())
+              .orElse(HelperPodsSpec.NONE),
+          Map.of(
+              MoveKeys.COPY_FOR,
+              HelperOwner.ofSet(owners.name()).label(),
+              Keys.TASK,
+              CopyPod.TASK))) {
+        reading.put(new CopiesUnderBudget());
+      }
       new MoveNodes(reading).read(storage, storage.record().get().plan());
     } else if (owners.workload().filter(Storage::concerns).isPresent()
         && owners

@@ -128,8 +128,8 @@ public final class Recreate implements Phase {
 
   /**
    * The template of the old set's current revision, for the {@link InterimChild} of a set in
-   * mid-rollout. A recovery or a partition needs it. Otherwise it is recorded in case a partition
-   * follows, but not if a missing or added pod would start on it.
+   * mid-rollout. A recovery, a partition or an unproven release needs it. Otherwise it is recorded
+   * in case a partition follows, but not if a missing or added pod would start on it.
    */
   private static Optional<PodTemplate> templateInForce(
       RolloutContext context, Child old, Child replacement, boolean recovery) {
@@ -139,6 +139,7 @@ public final class Recreate implements Phase {
     boolean matters =
         recovery
             || coming.strategy().partition() > 0
+            || (context.options().rollout().testsReleases() && context.desired().asksForUnproven())
             || (Ordinals.of(context, set).complete() && coming.replicas() <= set.replicas());
     boolean rolling = !set.hasOneRevision() || changesTemplate(set, coming);
     return context.snapshot().historyOf(set).stream()

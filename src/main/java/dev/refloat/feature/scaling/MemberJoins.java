@@ -9,7 +9,8 @@ import java.util.Optional;
 
 /**
  * No Ready pod goes for a release or a move while a member is joining, since the program may be one
- * short until then.
+ * short until then. The member itself may go once its hook has passed: the release may be what
+ * cures a check that it fails.
  */
 public final class MemberJoins implements Rule {
   static final String NAME = MemberJoins.class.getSimpleName();
@@ -18,7 +19,7 @@ public final class MemberJoins implements Rule {
   public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
     return rollout
         .stage(Scaling.class)
-        .filter(any -> candidate.ready())
+        .filter(scaling -> candidate.ready() && !scaling.onlyLacksChecks(candidate.pod()))
         .flatMap(Scaling::awaitsJoin)
         .map(
             objection -> new Objection(objection.words(), objection.reason(), objection.lasting()));

@@ -76,6 +76,12 @@ record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean ot
             });
   }
 
+  /** Whether that pod is the member that is joining, and its hook has passed. */
+  boolean onlyLacksChecks(Pod pod) {
+    return members.joining().filter(member -> member.pod().equals(pod.name())).isPresent()
+        && hook.flatMap(Hook::waits).isEmpty();
+  }
+
   /** Whether the next member is noted, and something else keeps the count from rising. */
   private boolean awaitsRoom() {
     return members

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.refloat.api.Warning;
 import dev.refloat.fixture.Spec;
 import dev.refloat.model.Fields;
+import dev.refloat.model.UserCommands;
 import dev.refloat.model.World;
 import java.util.List;
 import java.util.Map;
@@ -198,5 +199,28 @@ class CanaryTest {
 
     assertThat(db.images()).containsExactly(GOOD, NEXT, NEXT);
     assertThat(db.workload().status().warnings()).map(Warning::reason).contains("BeyondStep");
+  }
+
+  @Test
+  void aReleaseThatComesInTheGapOfARecreateWaitsUntilTheSetKnowsItsOldTemplate() {
+    World db = World.running(spec -> spec.rollout(STEP)).holdGap(spec -> spec);
+    assertThat(db.inGap()).isTrue();
+
+    db.setImage(NEXT).endGap().seconds(15).lose("db-0").seconds(2);
+
+    assertThat(db.images()).containsExactly(GOOD, GOOD, NEXT);
+  }
+
+  @Test
+  void podsThatAreAddedDuringARollbackComeGoodAlthoughAnotherReleaseFollowsAtOnce() {
+    World db = World.running(spec -> spec.replicas(1).rollout(STEP)).setImage(NEXT).seconds(2);
+    db.edit(spec -> UserCommands.undo(spec, GOOD).replicas(5));
+    for (int turn = 0; turn < 20 && db.store.pods().size() < 2; turn++) {
+      db.pass().kubernetes();
+    }
+
+    db.setImage(NEXT).seconds(3);
+
+    assertThat(db.images()).hasSize(5).containsOnlyOnce(NEXT);
   }
 }

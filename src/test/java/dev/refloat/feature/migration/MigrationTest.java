@@ -3,14 +3,17 @@ package dev.refloat.feature.migration;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Meta;
 import dev.refloat.api.StorageStatus;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.model.Fields;
 import dev.refloat.model.Store;
+import dev.refloat.model.Volumes;
 import dev.refloat.model.World;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Tag;
@@ -117,6 +120,23 @@ class MigrationTest {
         .contains("delete pvc -l refloat.dev/retired-from=msts.db");
     assertAtRest(db.edit(spec -> spec.size("3Gi")), 6);
     assertThat(sizes(db)).as("growth that the class refuses").containsOnly("3Gi");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"'{app: db}', true", "null, false"})
+  void aCopyPodHasNoControllerUnderABudgetThatCoversIt(String labels, boolean controlled) {
+    World db =
+        World.storing(1, Spec::copying)
+            .protect("all", "{minAvailable: 2, selector: {matchLabels: %s}}".formatted(labels));
+    List<ObjectNode> copies = new ArrayList<>();
+    db.afterWrite =
+        () -> db.store.all(ApiType.POD).stream().filter(Volumes::isCopy).forEach(copies::add);
+
+    assertThat(db.edit(ofClass("other")).settle()).as(db.message()).isTrue();
+
+    assertThat(copies)
+        .isNotEmpty()
+        .allMatch(pod -> Meta.of(pod).controller().isPresent() == controlled);
   }
 
   @Test

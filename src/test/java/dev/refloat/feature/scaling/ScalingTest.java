@@ -272,4 +272,22 @@ class ScalingTest {
     assertThat(hooks(db)).containsExactly("handover db-3 to db-1");
     assertThat(db.endings.ended).containsExactly("db-3", "db-2");
   }
+
+  @Test
+  void aReleaseReachesTheJoiningMemberWhoseCheckItCures() {
+    World db =
+        World.running(
+            spec ->
+                spec.rollout(
+                    "{membership: {join: {command: [join]}}, checks: [{name: well, httpGet: {port:"
+                        + " 80}}]}"));
+    db.app.sick.add("db-3");
+    assertThat(db.edit(spec -> spec.replicas(4)).seconds(5).reason()).isEqualTo("CheckFailing");
+
+    assertThat(db.setImage(Spec.NEXT).seconds(3).images())
+        .containsExactly(Spec.GOOD, Spec.GOOD, Spec.GOOD, Spec.NEXT);
+
+    db.app.sick.clear();
+    assertThat(db.settle()).as(db.message()).isTrue();
+  }
 }
