@@ -17,8 +17,8 @@ import dev.refloat.core.status.StageWarnings;
 import dev.refloat.feature.canary.AtZero;
 import dev.refloat.feature.canary.CanaryStage;
 import dev.refloat.feature.canary.GuardCanaries;
+import dev.refloat.feature.canary.HeldScaleUp;
 import dev.refloat.feature.canary.Pins;
-import dev.refloat.feature.canary.ScaleUp;
 import dev.refloat.feature.checks.BeforeChecks;
 import dev.refloat.feature.checks.ChecksPass;
 import dev.refloat.feature.checks.ChecksStage;
@@ -55,10 +55,10 @@ import dev.refloat.feature.rollback.FallbackNotes;
 import dev.refloat.feature.rollback.Rollback;
 import dev.refloat.feature.rollback.RolledBackStatus;
 import dev.refloat.feature.scaling.HeldCount;
+import dev.refloat.feature.scaling.LowerReplicas;
 import dev.refloat.feature.scaling.MemberChecked;
 import dev.refloat.feature.scaling.MemberJoins;
 import dev.refloat.feature.scaling.MemberLeaves;
-import dev.refloat.feature.scaling.ScaleIn;
 import dev.refloat.feature.scaling.ScalingDeadline;
 import dev.refloat.feature.scaling.ScalingStage;
 import dev.refloat.feature.scaling.SurplusMember;
@@ -114,7 +114,7 @@ public final class Features {
       // before it have left.
       new HeldCount(),
       new AtZero(),
-      new ScaleUp(),
+      new HeldScaleUp(),
 
       // Phase: the first that has an outcome decides the pass. A recreate that has begun is
       // finished before a move, and a move before the next edit.
@@ -189,7 +189,7 @@ public final class Features {
       new RecoveryBacksOff(),
 
       // Method: the first that fits takes the pod.
-      new ScaleIn(),
+      new LowerReplicas(),
       new EvictPod(),
       new RecoveryByRecreate(),
       new DeletePod(),

@@ -94,6 +94,13 @@ final class DeploymentController {
                   ObjectNode template = Json.copy(deployment.at("/spec/template"));
                   template.withObject("/metadata/labels").put("pod-template-hash", hash);
                   made.putObject("spec").put("replicas", 0).set("template", template);
+                  made.withObjectProperty("metadata")
+                      .set("labels", template.at("/metadata/labels").deepCopy());
+                  made.withObject("/spec/selector")
+                      .set(
+                          "matchLabels",
+                          Json.copy(deployment.at("/spec/selector/matchLabels"))
+                              .put("pod-template-hash", hash));
                   return made;
                 });
     int latest =

@@ -46,6 +46,7 @@ public final class DeploymentWorld {
   public int mostUnapproved;
 
   private final DeploymentController controller = new DeploymentController(store);
+  private final GarbageCollector collector = new GarbageCollector(store);
   private final Kubelet kubelet = new Kubelet(store);
   public final Application app = new Application(store);
   private final Set<String> approvedImages = new HashSet<>();
@@ -158,6 +159,8 @@ public final class DeploymentWorld {
 
   public DeploymentWorld kubernetes() {
     controller.sync();
+    collector.catchUp();
+    collector.collect();
     kubelet.run();
     // Those of a step run the application, unlike other helper pods.
     store.pods().stream()

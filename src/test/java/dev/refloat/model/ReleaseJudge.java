@@ -55,10 +55,11 @@ public final class ReleaseJudge {
           .store
           .get(ApiType.REVISION, rollout.revision())
           .ifPresent(
-              revision ->
-                  approved.add(
-                      Fields.image(revision.at("/data/spec/template")) + "/" + rollout.step()));
-      world.approve();
+              revision -> {
+                approved.add(
+                    Fields.image(revision.at("/data/spec/template")) + "/" + rollout.step());
+                world.approve();
+              });
     }
   }
 
@@ -195,6 +196,10 @@ public final class ReleaseJudge {
   }
 
   private void removed(JsonNode pod) {
+    // The gate had chosen it for the release.
+    if (Fields.hasFinalizer(pod, "canary") && !updated.contains(Fields.name(pod))) {
+      either.add(Fields.name(pod));
+    }
     if (hasHooks
         && Fields.replicas(world.set()) > 0
         && !Fields.deleting(pod)

@@ -60,7 +60,7 @@ public final class AtZero implements Restraint, Reports {
             good ->
                 child.isPresent()
                     ? allowed(context, child.get(), wanted.with(good))
-                    : Optional.of(ofMissing(context, wanted.with(good))))
+                    : Optional.of(forDeletedChild(context, wanted.with(good))))
         .map(
             allowed ->
                 new Hold(
@@ -104,7 +104,7 @@ public final class AtZero implements Restraint, Reports {
                 child.replicas() == 0
                     || (hasGood
                         && context.snapshot().record().isEmpty()
-                        && !hasTakenUp(context, child)));
+                        && !controllerHasSeenTemplate(context, child)));
   }
 
   /**
@@ -146,7 +146,7 @@ public final class AtZero implements Restraint, Reports {
   /**
    * A paused Deployment scales the ReplicaSet that has pods, so the good one must have some first.
    */
-  private static boolean hasTakenUp(RolloutContext context, Child child) {
+  private static boolean controllerHasSeenTemplate(RolloutContext context, Child child) {
     if (child instanceof Deployment deployment) {
       return deployment.replicaSetFailure().isPresent()
           || deployment.opened().paused()
@@ -159,7 +159,7 @@ public final class AtZero implements Restraint, Reports {
    * A new StatefulSet wakes as from zero, unless it has running pods to take over or no count to
    * wake at.
    */
-  private static Manifest ofMissing(RolloutContext context, Manifest good) {
+  private static Manifest forDeletedChild(RolloutContext context, Manifest good) {
     boolean orphans =
         context.snapshot().pods().stream()
             .anyMatch(

@@ -12,9 +12,9 @@ import java.util.Optional;
 import java.util.OptionalInt;
 
 /** Whether a set's updated pods need their pins now, and which strategy goes with that. */
-record Canaries(RolloutContext context, StatefulSet set, Returns returns) {
+record Canaries(RolloutContext context, StatefulSet set, ReturnTemplates returns) {
   static Canaries of(RolloutContext context, StatefulSet set) {
-    return new Canaries(context, set, Returns.of(context, set));
+    return new Canaries(context, set, ReturnTemplates.of(context, set));
   }
 
   /**
@@ -38,7 +38,7 @@ record Canaries(RolloutContext context, StatefulSet set, Returns returns) {
     if (!areGuarded()) {
       return Optional.empty();
     }
-    if (needNoPartition()) {
+    if (noPartitionFits()) {
       return Optional.of(returns.closure());
     }
     int partition = returns.partition().orElseThrow();
@@ -53,12 +53,12 @@ record Canaries(RolloutContext context, StatefulSet set, Returns returns) {
   boolean needPins() {
     DesiredState desired = context.desired();
     boolean scalesUp =
-        desired.heldBy(ScaleUp.class).isPresent()
+        desired.heldBy(HeldScaleUp.class).isPresent()
             || desired.wanted().replicas().orElse(0) > set.replicas();
     boolean overtaken =
         desired.asksForUnproven()
             && !desired.wanted().template().equals(set.lastApplied().template());
-    return areGuarded() && (needNoPartition() || scalesUp || overtaken);
+    return areGuarded() && (noPartitionFits() || scalesUp || overtaken);
   }
 
   /** Whether the old pod must be pinned before it is taken, to return on the new template. */
@@ -73,7 +73,7 @@ record Canaries(RolloutContext context, StatefulSet set, Returns returns) {
    * If the resource leaves the count out, others scale the set itself, and Refloat would hear of it
    * too late.
    */
-  private boolean needNoPartition() {
+  private boolean noPartitionFits() {
     OptionalInt partition = returns.partition();
     return partition.isEmpty()
         || (partition.getAsInt() > 0

@@ -119,7 +119,7 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
 
   private static Optional<Outcome> guard(Canaries canaries, List<Pod> pinned) {
     RolloutContext context = canaries.context();
-    Returns returns = canaries.returns();
+    ReturnTemplates returns = canaries.returns();
     // An old pod that the controller is about to create under OnDelete is more pressing than a pin.
     boolean partitionFirst =
         !canaries.set().strategy().rolling()

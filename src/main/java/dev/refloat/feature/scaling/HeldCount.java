@@ -21,8 +21,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Keeps a new count from the StatefulSet, but for the one member that is joining. Zero asks
- * nothing.
+ * Holds back a change of {@code replicas}, so that it rises only for the joining member. A scale to
+ * zero is not held.
  */
 public final class HeldCount implements Restraint, ChildNotes, Previews {
   static boolean isOn(RolloutContext context) {
@@ -37,11 +37,12 @@ public final class HeldCount implements Restraint, ChildNotes, Previews {
     // A misspelt field must not let a scale-down past its hook.
     boolean on = isOn(context) || (context.desired().unusable() && remembered(context).isPresent());
     Manifest wanted = context.desired().wanted();
-    if (!on || wanted.replicas().orElse(0) == 0) {
+    if (!on || wanted.replicas().isEmpty()) {
       return Optional.empty();
     }
     Optional<StatefulSet> set = set(context);
-    int count = count(context, wanted.replicas().getAsInt());
+    int asked = wanted.replicas().getAsInt();
+    int count = asked == 0 ? 0 : count(context, asked);
     Optional<StatefulSet> renumbered =
         set.filter(
             live ->
@@ -61,7 +62,6 @@ public final class HeldCount implements Restraint, ChildNotes, Previews {
                           + " with no leave, so it is held. Revert it, or remove"
                           + " spec.rollout.membership."))));
     }
-    int asked = wanted.replicas().getAsInt();
     return Optional.of(
             new Hold(
                 HeldCount.class,

@@ -35,7 +35,7 @@ record Hook(StagedRollout rollout, Probe.Run run, Pod member, StageTracking.Task
    * The kubelet ends a command that hangs a moment after its time, and only then reports the
    * output.
    */
-  private static final Duration TO_BE_ENDED = Duration.ofSeconds(15);
+  private static final Duration KUBELET_KILL_GRACE = Duration.ofSeconds(15);
 
   private static final int LONGEST_OUTPUT = 300;
 
@@ -48,7 +48,7 @@ record Hook(StagedRollout rollout, Probe.Run run, Pod member, StageTracking.Task
             Pod.standIn(note.pod(), ip),
             rollout.lastingTask(note.leaving() ? "leave" : "join", Text.digest(note.text())));
     Optional<Attempt.Result> result =
-        last.passed() || last.rests() || last.isBeingEnded()
+        last.passed() || last.isBackingOff() || last.isBeingEnded()
             ? Optional.empty()
             : last.attempt().outcomes(List.of(last.member)).stream().findFirst();
     if (result.isEmpty()) {
@@ -61,7 +61,7 @@ record Hook(StagedRollout rollout, Probe.Run run, Pod member, StageTracking.Task
           note.leaving()
               ? EventReason.MemberLeft.saying(pod + " has left.")
               : EventReason.MemberJoined.saying(pod + " has joined."));
-    } else if (!now.trouble().equals(last.trouble())) {
+    } else if (last.trouble().isEmpty()) {
       news.add(EventReason.HookFailure.warning(now.trouble().orElseThrow()));
     }
     return now;
@@ -118,7 +118,7 @@ record Hook(StagedRollout rollout, Probe.Run run, Pod member, StageTracking.Task
   }
 
   Optional<Action> start(Pod peer) {
-    return passed() || rests() || running()
+    return passed() || isBackingOff() || running()
         ? Optional.empty()
         : new HelperStart(
                 rollout.context(),
@@ -160,7 +160,7 @@ record Hook(StagedRollout rollout, Probe.Run run, Pod member, StageTracking.Task
         : next.failedOnceMore().keeping(result.log().orElse(""));
   }
 
-  private boolean rests() {
+  private boolean isBackingOff() {
     Duration pause =
         Collections.min(
             List.of(FIRST_PAUSE.multipliedBy(Math.max(1, task.failures())), LONGEST_PAUSE));
@@ -175,7 +175,8 @@ record Hook(StagedRollout rollout, Probe.Run run, Pod member, StageTracking.Task
                     && helper.ended().isEmpty()
                     && rollout
                         .now()
-                        .isBefore(helper.meta().created().plus(run.timeout()).plus(TO_BE_ENDED)))
+                        .isBefore(
+                            helper.meta().created().plus(run.timeout()).plus(KUBELET_KILL_GRACE)))
         .isPresent();
   }
 

@@ -38,8 +38,7 @@ public final class MemberLeaves implements Preparation {
                     .map(peer -> objection.asking(hook.start(peer)))
                     .orElse(
                         Objection.lasting(
-                            "No pod that stays has an address, so it has nobody to take leave"
-                                + " of.")));
+                            "No remaining pod has an IP, so the hook leave cannot run.")));
   }
 
   private static Optional<String> comesFirst(Scaling scaling, SetRollout rollout) {

@@ -25,9 +25,9 @@ import java.util.stream.Stream;
  *
  * @param hook that of the member in the note, if the resource has one
  * @param check the checks before the highest pod goes, or those of the pod that has joined
- * @param othersAreWell whether no release is in trouble, so that scaling alone is what waits
+ * @param releaseIsHealthy whether no release is in trouble, so that scaling alone is what waits
  */
-record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean othersAreWell)
+record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean releaseIsHealthy)
     implements StageProgress {
   /** Whether the highest member is being told to leave, or has left. */
   boolean isLeaving() {
@@ -83,7 +83,7 @@ record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean ot
   }
 
   /** Whether the next member is noted, and something else keeps the count from rising. */
-  private boolean awaitsRoom() {
+  private boolean scaleUpIsHeld() {
     return members
         .note()
         .filter(
@@ -100,7 +100,7 @@ record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean ot
     if (members.count() == 0
         || members.asked() == 0
         || rollout().context().snapshot().record().isPresent()
-        || awaitsRoom()
+        || scaleUpIsHeld()
         || hook.filter(Hook::running).isPresent()
         || (waking() && members.joining().isEmpty())) {
       return Optional.empty();
@@ -136,7 +136,7 @@ record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean ot
    */
   @Override
   public boolean stopsDeadline() {
-    return isUnderWay() && !awaitsRoom() && othersAreWell;
+    return isUnderWay() && !scaleUpIsHeld() && releaseIsHealthy;
   }
 
   @Override
@@ -148,7 +148,7 @@ record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean ot
             () ->
                 members
                     .note()
-                    .filter(any -> members.count() > 0 && !awaitsRoom())
+                    .filter(any -> members.count() > 0 && !scaleUpIsHeld())
                     .map(
                         note ->
                             new Hold(
@@ -179,7 +179,7 @@ record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean ot
     String note = members.note().map(MemberNote::text).orElse(null);
     boolean runs =
         isUnderWay()
-            && !awaitsRoom()
+            && !scaleUpIsHeld()
             && !rollout().desired().suspended()
             && !(rollout().change().halted() && members.shrinks());
     boolean progress = count != last.members() || !Objects.equals(note, last.member());

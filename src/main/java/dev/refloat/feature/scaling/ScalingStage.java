@@ -45,7 +45,7 @@ public final class ScalingStage implements Stage {
                                     members.podOf(note).map(Pod::ip).orElse(""),
                                     news)));
     return Optional.of(
-        new Scaling(members, hook, check(members, hook), othersAreWell(members, earlier)));
+        new Scaling(members, hook, check(members, hook), releaseIsHealthy(members, earlier)));
   }
 
   private static SpotCheck check(Members members, Optional<Hook> hook) {
@@ -57,7 +57,7 @@ public final class ScalingStage implements Stage {
               .at(members.count() - 1)
               .orElseGet(() -> Pod.standIn(members.ordinals().name(members.count() - 1), ""));
       return SpotCheck.stored(rollout, CheckSpec.When.Before, "leaving", highest.name())
-          .of(mustBeChecked(members, highest) ? List.of(highest) : List.of());
+          .of(mustBeChecked(members, hook, highest) ? List.of(highest) : List.of());
     }
     return SpotCheck.stored(
             rollout,
@@ -79,12 +79,15 @@ public final class ScalingStage implements Stage {
    * member that has begun to leave was checked before that, and one that never got to join has no
    * data.
    */
-  private static boolean mustBeChecked(Members members, Pod pod) {
+  private static boolean mustBeChecked(Members members, Optional<Hook> hook, Pod pod) {
+    boolean neverJoined =
+        members.joining().isPresent()
+            && hook.map(join -> !join.passed()).orElse(pod.ip().isEmpty());
     return members.leaving().isEmpty()
-        && (pod.ready() || (members.set().deletesScaledClaims() && members.joining().isEmpty()));
+        && (pod.ready() || (members.set().deletesScaledClaims() && !neverJoined));
   }
 
-  private static boolean othersAreWell(Members members, List<StageProgress> earlier) {
+  private static boolean releaseIsHealthy(Members members, List<StageProgress> earlier) {
     StagedRollout rollout = members.rollout();
     return earlier.stream().allMatch(stage -> stage.trouble().isEmpty())
         && rollout.change().updated().stream()

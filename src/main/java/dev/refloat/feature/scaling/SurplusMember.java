@@ -15,8 +15,8 @@ public final class SurplusMember implements Cause {
         .filter(
             scaling ->
                 scaling.members().shrinks()
-                    && hasTermsOfResource(rollout)
-                    && (scaling.isLeaving() || !yields(rollout)))
+                    && retentionPolicyIsApplied(rollout)
+                    && (scaling.isLeaving() || !waitsForRollbackOrPromotion(rollout)))
         .map(
             scaling -> {
               int index = scaling.members().count() - 1;
@@ -34,7 +34,7 @@ public final class SurplusMember implements Cause {
    * While an edit of the retention policy is held, a scale-down could take PVCs that the edit
    * keeps.
    */
-  private static boolean hasTermsOfResource(SetRollout rollout) {
+  private static boolean retentionPolicyIsApplied(SetRollout rollout) {
     return rollout
         .desired()
         .asked()
@@ -46,7 +46,7 @@ public final class SurplusMember implements Cause {
    * A rollback is more urgent. And a promotion that was given for a release must not lift the rules
    * for a later scale-down.
    */
-  private static boolean yields(SetRollout rollout) {
+  private static boolean waitsForRollbackOrPromotion(SetRollout rollout) {
     return (rollout.rollsBack()
             && !rollout.onOldRevision().isEmpty()
             && rollout.promotion().isEmpty())

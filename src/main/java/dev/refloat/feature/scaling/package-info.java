@@ -5,7 +5,7 @@
  * <ol>
  *   <li>{@link HeldCount} keeps the resource's count from the StatefulSet.
  *   <li>To scale down, {@link SurplusMember} gives the highest pod to the gate. After the rules and
- *       {@link MemberLeaves}, {@link ScaleIn} lowers the count by one.
+ *       {@link MemberLeaves}, {@link LowerReplicas} lowers the count by one.
  *   <li>To scale up, {@link Scaling} notes the next member as joining, which lets the count rise by
  *       one. It runs the hook and the checks, and then notes the next.
  * </ol>

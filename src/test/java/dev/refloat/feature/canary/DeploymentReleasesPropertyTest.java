@@ -22,8 +22,8 @@ import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
 
 /**
- * A Deployment's step and check, crossed with scaling, lost pods, a deleted Deployment, abort, undo
- * and release.
+ * A Deployment's step and check, crossed with scaling, lost pods, a deleted Deployment, a recreate,
+ * abort, undo and release.
  */
 class DeploymentReleasesPropertyTest {
   enum Action {
@@ -37,7 +37,8 @@ class DeploymentReleasesPropertyTest {
     APPROVE,
     DYING_PASS,
     ROUNDS,
-    TIME
+    TIME,
+    RECREATE
   }
 
   record Move(Action action, int choice) {}
@@ -69,6 +70,7 @@ class DeploymentReleasesPropertyTest {
         new DeploymentWorld(
             spec ->
                 spec.spec("recovery: {autoRollback: %s}".formatted(seed % 2 == 0))
+                    .spec("template: {metadata: {labels: {tier: front}}}")
                     .rollout(
                         "{steps: [{replicas: 1, approval: true}], checks: [{name: well, httpGet:"
                             + " {port: 80}, failureLimit: 2}]}"));
@@ -118,6 +120,13 @@ class DeploymentReleasesPropertyTest {
           web.user.orphanChild();
         }
       }
+      case RECREATE ->
+          web.edit(
+                  spec ->
+                      spec.spec(
+                          "selector: {matchLabels: {tier: %s}}"
+                              .formatted(choice % 2 == 0 ? "front" : "null")))
+              .rounds(choice % 12);
       case ABORT -> web.user.abort();
       case UNDO -> web.edit(spec -> UserCommands.undo(spec, Spec.GOOD));
       case PAUSE -> web.edit(spec -> spec.paused(choice % 4 == 0));

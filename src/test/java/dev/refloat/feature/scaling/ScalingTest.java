@@ -290,4 +290,34 @@ class ScalingTest {
     db.app.sick.clear();
     assertThat(db.settle()).as(db.message()).isTrue();
   }
+
+  @Test
+  void aScaleToZeroDoesNotLetNewOrdinalsPast() {
+    World db = World.running(spec -> spec.rollout("membership: {}"));
+
+    db.edit(spec -> spec.replicas(0).spec("ordinals: {start: 1}")).seconds(3);
+
+    assertThat(db.store.pods()).isEmpty();
+    assertThat(db.set().at("/spec/ordinals/start").asInt()).isZero();
+    assertThat(db.message()).contains("spec.ordinals.start");
+  }
+
+  @Test
+  void anUnreadyMemberThatHasJoinedIsCheckedBeforeItsClaimGoes() {
+    World db =
+        World.running(
+            spec ->
+                spec.spec("persistentVolumeClaimRetentionPolicy: {whenScaled: Delete}")
+                    .rollout(
+                        "{membership: {join: {command: [join]}}, checks: [{name: well, httpGet:"
+                            + " {port: 80}}, {name: drained, when: Before, httpGet: {port:"
+                            + " 80}}]}"));
+    db.app.sick.add("db-3");
+    db.edit(spec -> spec.replicas(4)).seconds(5);
+    assertThat(db.app.members).contains("db-3");
+
+    db.actAs("db-3", Spec.CRASHING).edit(spec -> spec.replicas(3)).seconds(5);
+
+    db.assertBlocked("ChecksPass", "db-3");
+  }
 }

@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
  * template, so the count rises only over ordinals that need the same one, and that write brings the
  * strategy for them.
  */
-public final class ScaleUp implements Restraint, Reports {
+public final class HeldScaleUp implements Restraint, Reports {
   @Override
   public Optional<Hold> hold(RolloutContext context) {
     Manifest wanted = context.desired().wanted();
@@ -43,7 +43,7 @@ public final class ScaleUp implements Restraint, Reports {
             .orElse(asked);
     return Optional.of(
             new Hold(
-                ScaleUp.class,
+                HeldScaleUp.class,
                 wanted.withReplicas(allowed),
                 Optional.of(
                     Reason.Scaling.saying(
@@ -59,6 +59,13 @@ public final class ScaleUp implements Restraint, Reports {
             ? coming.replicas() > live.replicas() && Revisions.isLimited(context, live)
             : isUnprovenRelease(context)
                 && coming.lastApplied().template().equals(context.desired().asked().template());
+    if (limited
+        && coming.closed()
+        && !live.observed()
+        && live.closure().equals(Optional.of(Closure.ALL))) {
+      // Its status cannot be trusted yet, so the pods that it has yet to create still come old.
+      return coming.closedWith(Closure.ALL);
+    }
     if (!limited
         || !coming.closed()
         || !live.observed()
@@ -67,8 +74,8 @@ public final class ScaleUp implements Restraint, Reports {
         || !Revisions.currentIsGood(context, live)) {
       return coming;
     }
-    Returns returns =
-        new Returns(
+    ReturnTemplates returns =
+        new ReturnTemplates(
             context,
             live,
             coming.replicas(),
@@ -90,7 +97,7 @@ public final class ScaleUp implements Restraint, Reports {
   @Override
   public StatusMessage shown(RolloutContext context, StatusMessage status) {
     boolean waits =
-        context.ifResource().flatMap(desired -> desired.heldBy(ScaleUp.class)).isPresent()
+        context.ifResource().flatMap(desired -> desired.heldBy(HeldScaleUp.class)).isPresent()
             && context
                 .snapshot()
                 .statefulSet()
@@ -124,8 +131,8 @@ public final class ScaleUp implements Restraint, Reports {
             || set.firstOrdinal() != wanted.firstOrdinal())) {
       return count;
     }
-    Returns returns =
-        new Returns(context, set, asked, pod -> !newTemplate && set.hasUpdateRevision(pod));
+    ReturnTemplates returns =
+        new ReturnTemplates(context, set, asked, pod -> !newTemplate && set.hasUpdateRevision(pod));
     if (returns.partition().isPresent()) {
       return asked;
     }

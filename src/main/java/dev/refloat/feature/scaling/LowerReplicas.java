@@ -13,7 +13,7 @@ import dev.refloat.workload.StatefulSet;
 import java.util.Optional;
 
 /** Lowers the count by one, and Kubernetes removes the pod. */
-public final class ScaleIn implements Method {
+public final class LowerReplicas implements Method {
   @Override
   public Optional<Outcome> take(Candidate candidate, SetRollout set, Rollout rollout) {
     if (!candidate.cause().scalesDown()) {

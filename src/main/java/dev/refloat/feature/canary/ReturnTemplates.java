@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
  * On which template each ordinal must return, and under which strategy it would. An index counts
  * from the first ordinal.
  */
-final class Returns {
+final class ReturnTemplates {
   /**
    * How long a canary lets an old pod return first. That pod may never, as when its node is lost.
    */
@@ -38,7 +38,8 @@ final class Returns {
    * For the live set, if it had that count and were rolling out the template that the predicate
    * tells.
    */
-  Returns(RolloutContext context, StatefulSet set, int count, Predicate<Pod> onWantedTemplate) {
+  ReturnTemplates(
+      RolloutContext context, StatefulSet set, int count, Predicate<Pod> onWantedTemplate) {
     this.context = context;
     this.set = set;
     this.count = count;
@@ -56,11 +57,11 @@ final class Returns {
                     .forEach(index -> pods.put(index, pod)));
   }
 
-  static Returns of(RolloutContext context, StatefulSet set) {
+  static ReturnTemplates of(RolloutContext context, StatefulSet set) {
     return context.once(
-        Returns.class,
+        ReturnTemplates.class,
         set,
-        () -> new Returns(context, set, set.replicas(), set::hasUpdateRevision));
+        () -> new ReturnTemplates(context, set, set.replicas(), set::hasUpdateRevision));
   }
 
   boolean needsNew(int index) {
