@@ -18,6 +18,7 @@ import dev.refloat.feature.canary.AtZero;
 import dev.refloat.feature.canary.CanaryStage;
 import dev.refloat.feature.canary.GuardCanaries;
 import dev.refloat.feature.canary.HeldScaleUp;
+import dev.refloat.feature.canary.OverwrittenDeployment;
 import dev.refloat.feature.canary.Pins;
 import dev.refloat.feature.checks.BeforeChecks;
 import dev.refloat.feature.checks.ChecksPass;
@@ -127,6 +128,7 @@ public final class Features {
       new Migration(),
       new CreateChild(),
       new OutOfReach(),
+      new OverwrittenDeployment(),
       new Abort(),
       new LackingClaims(),
       new ApplyEdit(),

@@ -155,7 +155,9 @@ public final class Pass {
     metrics.forget(kind, namespace, name);
     postponements.drop(subject);
     Observer observer = new Observer(server, features);
-    letPodsGo(subject, observer);
+    if (!letPodsGo(subject, observer)) {
+      return Optional.of(AFTER_CONFLICT);
+    }
     // A record has no shard: whoever finds it without a resource carries its recreate on.
     if (observer.hasRecord(kind, namespace, name)
         && observer.workload(kind, namespace, name).isEmpty()) {
@@ -175,10 +177,11 @@ public final class Pass {
 
   /**
    * No finalizer stays on a pod whose resource is gone. That may also be another shard's resource.
+   * Returns false if it must be tried again.
    */
-  private void letPodsGo(Subject subject, Observer observer) {
+  private boolean letPodsGo(Subject subject, Observer observer) {
     if (subject.kind() != Kind.STATEFUL_SET) {
-      return;
+      return true;
     }
     for (HoldsPods holder : features.all(HoldsPods.class)) {
       List<Action.Write> writes =
@@ -193,13 +196,16 @@ public final class Pass {
           new ActionExecutor(server, subject.kind(), subject.namespace())
               .perform(new Action.Batch(writes, false));
         } catch (ApiException e) {
-          // A pod that has changed meanwhile brings another pass.
+          // The list may be older than the pod's last change, and then no watch brings another
+          // pass.
           if (!e.outdated()) {
             throw e;
           }
+          return false;
         }
       }
     }
+    return true;
   }
 
   private void openLeftClosed(Subject subject, Child child) {

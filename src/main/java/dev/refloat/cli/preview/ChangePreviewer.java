@@ -1,5 +1,6 @@
 package dev.refloat.cli.preview;
 
+import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
@@ -73,6 +74,14 @@ public final class ChangePreviewer {
                   answer(Writes.tryCreate(create.child())).orElse(create.child()))
               .as(ChangePreview.Outcome.created, "")
           : ChangePreview.nothing(ChangePreview.Outcome.held, why(creation));
+    }
+    Optional<StatusMessage> refused =
+        RolloutContext.of(context.features(), snapshot, context.now()).desired().holds().stream()
+            .flatMap(hold -> hold.status().stream())
+            .filter(StatusMessage::stalls)
+            .findFirst();
+    if (refused.isPresent()) {
+      return ChangePreview.nothing(ChangePreview.Outcome.held, why(new Wait(refused.get())));
     }
     Child live = snapshot.child().get();
     if (outcome.isEmpty()) {

@@ -104,10 +104,14 @@ public final class HeldCount implements Restraint, ChildNotes, Previews {
       return List.of();
     }
     int from = members(context).orElse(asked);
+    // The highest member joins again if its scale-down is withdrawn.
+    boolean rejoins =
+        asked >= from
+            && set(context).flatMap(MemberNote::on).filter(MemberNote::leaving).isPresent();
     IntStream indexes =
         leaving
             ? IntStream.iterate(from - 1, index -> index >= asked, index -> index - 1)
-            : IntStream.range(from, asked);
+            : IntStream.range(rejoins ? from - 1 : from, asked);
     return indexes
         .mapToObj(
             index ->

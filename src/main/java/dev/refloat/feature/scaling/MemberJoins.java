@@ -8,9 +8,9 @@ import dev.refloat.gate.SetRollout;
 import java.util.Optional;
 
 /**
- * No Ready pod goes for a release or a move while a member is joining, since the program may be one
- * short until then. The member itself may go once its hook has passed: the release may be what
- * cures a check that it fails.
+ * No Ready pod goes for a release or a move while a member is leaving or has yet to join, since the
+ * program may be one short until then. The member itself may go once its hook has passed: the
+ * release may be what cures a check that it fails.
  */
 public final class MemberJoins implements Rule {
   static final String NAME = MemberJoins.class.getSimpleName();
@@ -20,7 +20,7 @@ public final class MemberJoins implements Rule {
     return rollout
         .stage(Scaling.class)
         .filter(scaling -> candidate.ready() && !scaling.onlyLacksChecks(candidate.pod()))
-        .flatMap(Scaling::awaitsJoin)
+        .flatMap(Scaling::holdsRestarts)
         .map(
             objection -> new Objection(objection.words(), objection.reason(), objection.lasting()));
   }

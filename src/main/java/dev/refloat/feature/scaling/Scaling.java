@@ -76,6 +76,26 @@ record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean re
             });
   }
 
+  /** Why no other pod may restart now. */
+  Optional<Objection> holdsRestarts() {
+    return awaitsJoin()
+        .or(
+            () ->
+                members
+                    .leaving()
+                    .map(
+                        member ->
+                            Objection.passing(
+                                "Pod "
+                                    + member.pod()
+                                    + " may have left, and has yet to go or to join again.")))
+        .or(
+            () ->
+                Optional.of(Objection.passing("The scale-up comes first."))
+                    .filter(
+                        any -> members.asked() > members.count() && !scaleUpIsHeld() && !waking()));
+  }
+
   /** Whether that pod is the member that is joining, and its hook has passed. */
   boolean onlyLacksChecks(Pod pod) {
     return members.joining().filter(member -> member.pod().equals(pod.name())).isPresent()

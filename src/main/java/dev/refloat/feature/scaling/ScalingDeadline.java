@@ -29,7 +29,7 @@ public final class ScalingDeadline implements WhileWaiting {
                             + scaling.members().asked()
                             + " made no progress for "
                             + context.options().progressDeadlineSeconds()
-                            + " s. "
+                            + " s. To give it up, set spec.replicas back. "
                             + waiting.status().message())));
   }
 }

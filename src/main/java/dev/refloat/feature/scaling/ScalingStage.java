@@ -94,9 +94,10 @@ public final class ScalingStage implements Stage {
             .allMatch(
                 pod ->
                     pod.ready()
-                        || members
-                            .note()
-                            .filter(note -> note.pod().equals(pod.name()))
-                            .isPresent());
+                        || (!pod.fails()
+                            && members
+                                .note()
+                                .filter(note -> note.pod().equals(pod.name()))
+                                .isPresent()));
   }
 }

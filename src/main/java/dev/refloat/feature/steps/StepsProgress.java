@@ -6,6 +6,7 @@ import dev.refloat.api.StepSpec;
 import dev.refloat.api.Warning;
 import dev.refloat.core.Action;
 import dev.refloat.core.Objection;
+import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.core.stage.StageProgress;
 import dev.refloat.core.stage.StageReport;
@@ -129,7 +130,12 @@ record StepsProgress(Steps steps, ExtraPods extra, boolean mayStartExtraPods)
     int updated = rollout().change().updated().size();
     return steps
         .current()
-        .filter(step -> updated > steps.pods(step) && rollout().desired().asksForUnproven())
+        .filter(
+            step ->
+                updated > steps.pods(step)
+                    && (rollout().desired().asksForUnproven()
+                        || GoodTemplate.wasOverwritten(
+                            rollout().context().snapshot(), rollout().child())))
         .map(
             step ->
                 Warning.Cause.BeyondStep.saying(

@@ -4,11 +4,17 @@ import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEXT;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
 import dev.refloat.api.Warning;
 import dev.refloat.fixture.Spec;
+import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiType;
 import dev.refloat.model.Fields;
 import dev.refloat.model.UserCommands;
 import dev.refloat.model.World;
+import dev.refloat.operator.Pass;
+import dev.refloat.operator.report.Metrics;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -222,5 +228,28 @@ class CanaryTest {
     db.setImage(NEXT).seconds(3);
 
     assertThat(db.images()).hasSize(5).containsOnlyOnce(NEXT);
+  }
+
+  @Test
+  void aFinalizerThatCouldNotBeLiftedAtOnceIsTriedAgain() {
+    World db = pinned("Parallel");
+    db.user.deleteResource();
+    Api changingPod =
+        request -> {
+          if (request.method().equals("PATCH")) {
+            db.patch(
+                db.store.get(ApiType.POD, "db-2").orElseThrow(),
+                "metadata: {labels: {role: follower}}");
+          }
+          return db.store.send(request);
+        };
+
+    assertThat(
+            new Pass(changingPod, () -> db.store.now, new Metrics())
+                .run(Kind.STATEFUL_SET, Meta.of(db.set()).namespace(), "db"))
+        .isPresent();
+
+    assertThat(held(db)).containsExactly("db-2");
+    assertThat(held(db.pass())).isEmpty();
   }
 }

@@ -26,6 +26,15 @@ class ScalingIT extends ClusterTest {
             Cli.reading(db.spec().replicas(1).object().toString(), stage, "plan", "-f", "-")
                 .orThrow())
         .contains("replicas: 3 -> 1", "members leave, one at a time: db-2 → db-1");
+    assertThat(
+            Cli.reading(
+                    db.spec().spec("ordinals: {start: 1}").object().toString(),
+                    stage,
+                    "plan",
+                    "-f",
+                    "-")
+                .out())
+        .contains("held", "spec.ordinals.start");
     assertThat(db.edit(spec -> spec.replicas(1)).awaitReady().replacedPods())
         .containsExactly("db-2", "db-1");
     assertThat(

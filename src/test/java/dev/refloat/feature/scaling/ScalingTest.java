@@ -320,4 +320,40 @@ class ScalingTest {
 
     db.assertBlocked("ChecksPass", "db-3");
   }
+
+  @Test
+  void noPodRestartsWhileAMemberWhoseScaleDownWasWithdrawnIsOut() {
+    World db =
+        World.running(
+            spec ->
+                spec.rollout("membership: {leave: {command: [leave]}, join: {command: [join]}}"));
+    db.app.silent.add("db-2");
+    db.edit(spec -> spec.replicas(2)).seconds(2);
+
+    db.edit(spec -> spec.replicas(3).image(Spec.NEXT)).seconds(20);
+
+    assertThat(db.endings.ended).isEmpty();
+    db.app.silent.clear();
+    assertThat(db.settle()).as(db.message()).isTrue();
+  }
+
+  @Test
+  void aScaleUpGoesBeforeTheReleaseThatComesWithItAndABadOneIsRolledBack() {
+    World db =
+        World.running(
+            spec ->
+                spec.spec("recovery: {autoRollback: true}")
+                    .rollout("membership: {join: {command: [join]}}"));
+
+    db.edit(spec -> spec.replicas(4).image(Spec.CRASHING))
+        .seconds(5)
+        .elapse(Duration.ofSeconds(601))
+        .seconds(5)
+        .elapse(Duration.ofSeconds(601))
+        .seconds(60);
+
+    assertThat(db.reason()).isEqualTo("RolledBack");
+    assertThat(db.endings.ended).isSubsetOf("db-3");
+    assertThat(db.images()).hasSize(4).containsOnly(Spec.GOOD);
+  }
 }

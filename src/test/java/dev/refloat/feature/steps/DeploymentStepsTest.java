@@ -98,4 +98,20 @@ class DeploymentStepsTest {
 
     assertThat(web.extraPods()).singleElement().asString().contains("app:3");
   }
+
+  @Test
+  void scalingDoesNotSpreadATemplateThatSomebodyWroteToTheDeployment() {
+    DeploymentWorld web =
+        new DeploymentWorld(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]"));
+    assertThat(web.reload("2").kubernetes().rounds(10).reason()).isEqualTo("AwaitingApproval");
+
+    assertThat(web.edit(spec -> spec.replicas(8)).rounds(5).message())
+        .contains("The scale-up to 8 waits");
+    assertThat(web.deployment().at("/spec/replicas").asInt()).isEqualTo(3);
+
+    web.edit(spec -> spec.replicas(0)).rounds(8).edit(spec -> spec.replicas(3)).rounds(12);
+    assertThat(web.deployment().at("/spec/template/metadata/annotations").has("settings"))
+        .isFalse();
+    assertThat(web.workload().isReady()).as(web.message()).isTrue();
+  }
 }
