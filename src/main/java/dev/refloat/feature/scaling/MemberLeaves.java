@@ -17,6 +17,9 @@ public final class MemberLeaves implements Preparation {
   public Optional<Objection> pending(Candidate candidate, SetRollout rollout) {
     Scaling scaling = rollout.stage(Scaling.class).orElseThrow();
     Members members = scaling.members();
+    if (!scaling.isAwake()) {
+      return Optional.of(Objection.passing("The pods are still starting."));
+    }
     Optional<String> first = scaling.isLeaving() ? Optional.empty() : comesFirst(scaling, rollout);
     if (first.isPresent()) {
       return first.map(Objection::passing);
@@ -42,9 +45,7 @@ public final class MemberLeaves implements Preparation {
   }
 
   private static Optional<String> comesFirst(Scaling scaling, SetRollout rollout) {
-    if (scaling.waking()) {
-      return Optional.of("The pods are still starting.");
-    }
+
     if (scaling.hook().filter(Hook::running).isPresent()) {
       return Optional.of("Its hook join has yet to end.");
     }

@@ -44,6 +44,11 @@ record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean re
                 || members.ordinals().down().stream().anyMatch(members::isStarting)));
   }
 
+  /** Status must know that too, or a lower count would be taken for pods that have yet to wake. */
+  boolean isAwake() {
+    return !waking() && !last().waking();
+  }
+
   /** Whether a member has yet to leave or join. */
   boolean isUnderWay() {
     return members.count() > 0

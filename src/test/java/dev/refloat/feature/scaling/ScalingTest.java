@@ -356,4 +356,24 @@ class ScalingTest {
     assertThat(db.endings.ended).isSubsetOf("db-3");
     assertThat(db.images()).hasSize(4).containsOnly(Spec.GOOD);
   }
+
+  @Test
+  void aMemberThatLeftJustBeforeZeroJoinsWhenItIsAddedAgain() {
+    World db =
+        World.running(
+            spec ->
+                spec.rollout("membership: {leave: {command: [leave]}, join: {command: [join]}}"));
+    db.app.members.addAll(List.of("db-0", "db-1", "db-2"));
+    db.app.onLeave = (member, peer) -> db.edit(spec -> spec.replicas(0));
+    db.edit(spec -> spec.replicas(2)).seconds(5);
+    assertThat(db.store.pods()).isEmpty();
+    db.app.onLeave = (member, peer) -> {};
+
+    db.edit(spec -> spec.replicas(2).paused(true))
+        .seconds(5)
+        .edit(spec -> spec.replicas(3).paused(false));
+
+    assertThat(db.settle()).as(db.message()).isTrue();
+    assertThat(db.app.members).containsExactly("db-0", "db-1", "db-2");
+  }
 }
