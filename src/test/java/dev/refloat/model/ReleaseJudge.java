@@ -81,6 +81,8 @@ public final class ReleaseJudge {
         && !proven.contains(image)
         && !resource.get().at("/status/tracking/stages/staged").asBoolean()) {
       proven.add(image);
+      either.addAll(updated);
+      updated.clear();
     }
     if (proven.contains(Fields.image(resource.get().at("/spec/template")))
         || isRolledBack(set.get())) {
@@ -182,7 +184,7 @@ public final class ReleaseJudge {
       judgedReturns += proven.contains(Fields.image(world.set().at("/spec/template"))) ? 0 : 1;
       if (updated.contains(name)) {
         assertThat(unproven).as("%s had a newer template than %s", name, image).isTrue();
-      } else if (unproven) {
+      } else if (unproven && !stepAllowsAll(image)) {
         assertThat(approved)
             .as("%s comes on %s, for which nobody took it", name, image)
             .contains(image + "/2");
@@ -193,6 +195,7 @@ public final class ReleaseJudge {
     } else {
       updated.remove(name);
     }
+    look();
   }
 
   private void removed(JsonNode pod) {
@@ -215,5 +218,16 @@ public final class ReleaseJudge {
                   .map(scaling -> scaling.path("members").asInt())
                   .orElse(0));
     }
+  }
+
+  /** After a scale-down to no more pods than were updated, Kubernetes forgets the old revision. */
+  private boolean stepAllowsAll(String image) {
+    JsonNode set = world.set();
+    return world
+            .store
+            .get(ApiType.REVISION, set.at("/status/currentRevision").asText())
+            .filter(current -> !proven.contains(Fields.image(current.at("/data/spec/template"))))
+            .isPresent()
+        && Fields.replicas(set) <= (approved.contains(image + "/1") ? 2 : 1);
   }
 }

@@ -3,6 +3,7 @@ package dev.refloat.feature.canary;
 import dev.refloat.api.Notice;
 import dev.refloat.api.StageTracking;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.stage.Stage;
 import dev.refloat.core.stage.StageProgress;
 import dev.refloat.core.stage.StagedRollout;
@@ -14,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Has status remember which ordinals have had an unproven template. That outlasts their pods, and a
@@ -22,21 +24,40 @@ import java.util.Set;
 public final class CanaryStage implements Stage, PodOrder {
   private static final String TASK = "canary";
 
-  private record Updated(StageTracking.Task task) implements StageProgress {
+  /**
+   * While the set's current revision is not the good one, this has the ordinals that have left that
+   * revision.
+   */
+  private static final String AHEAD = "canary/ahead";
+
+  private record Updated(List<StageTracking.Task> all) implements StageProgress {
     @Override
     public List<StageTracking.Task> tasks(boolean proven) {
-      return proven || task.passed().isEmpty() ? List.of() : List.of(task);
+      return all.stream().filter(task -> !proven && !task.passed().isEmpty()).toList();
     }
 
     @Override
     public boolean isSavedIn(StageTracking stored) {
-      return stored.task(TASK, "").passedPods().containsAll(task.passedPods());
+      return all.stream()
+          .allMatch(
+              task ->
+                  stored
+                      .task(task.name(), task.digest())
+                      .passedPods()
+                      .containsAll(task.passedPods()));
     }
   }
 
-  static Set<String> remembered(RolloutContext context) {
+  /** The ordinals that must not return on the set's current revision. */
+  static Set<String> remembered(RolloutContext context, StatefulSet set) {
     StageTracking stored = context.workload().status().tracking().stages();
-    return stored == null ? Set.of() : stored.task(TASK, "").passedPods();
+    if (stored == null) {
+      return Set.of();
+    }
+    return (Revisions.currentIsGood(context, set)
+            ? stored.task(TASK, "")
+            : stored.task(AHEAD, set.currentRevision()))
+        .passedPods();
   }
 
   @Override
@@ -70,6 +91,13 @@ public final class CanaryStage implements Stage, PodOrder {
                 }
               });
     }
+    // One that is missing above the partition may have come and gone unseen.
+    if (!asleep && !set.hasOneRevision() && set.strategy().rolling()) {
+      Ordinals pods = Ordinals.of(context, set);
+      IntStream.range(set.strategy().partition(), set.replicas())
+          .filter(index -> pods.at(index).isEmpty())
+          .forEach(index -> ordinals.add(Integer.toString(set.firstOrdinal() + index)));
+    }
     // A pod that a scale-down took with all its data is a new one if it is added again.
     int end =
         set.firstOrdinal()
@@ -77,7 +105,30 @@ public final class CanaryStage implements Stage, PodOrder {
     if (!asleep && (set.claimTemplates().isEmpty() || set.deletesScaledClaims())) {
       ordinals.removeIf(ordinal -> Integer.parseInt(ordinal) >= end);
     }
-    return Optional.of(new Updated(task.foundUsable().withPassed(ordinals)));
+    StageTracking.Task updated = task.foundUsable().withPassed(ordinals);
+    return Optional.of(
+        new Updated(currentIsGood ? List.of(updated) : List.of(updated, ahead(rollout, set))));
+  }
+
+  private static StageTracking.Task ahead(StagedRollout rollout, StatefulSet set) {
+    StageTracking.Task task = rollout.lastingTask(AHEAD, set.currentRevision());
+    Set<String> ordinals = new HashSet<>(task.passedPods());
+    for (Pod pod : rollout.context().snapshot().pods()) {
+      rollout
+          .context()
+          .snapshot()
+          .ordinal(pod.name())
+          .ifPresent(
+              ordinal -> {
+                if (!pod.revision().equals(set.currentRevision())
+                    || (Pins.isPinned(pod) && pod.meta().deleting())) {
+                  ordinals.add(Integer.toString(ordinal));
+                } else if (pod.stays()) {
+                  ordinals.remove(Integer.toString(ordinal));
+                }
+              });
+    }
+    return task.foundUsable().withPassed(ordinals);
   }
 
   /**

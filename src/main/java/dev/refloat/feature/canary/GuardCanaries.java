@@ -123,7 +123,9 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
     // An old pod that the controller is about to create under OnDelete is more pressing than a pin.
     boolean partitionFirst =
         !canaries.set().strategy().rolling()
-            && returns.away().anyMatch(index -> !returns.needsNew(index))
+            && returns
+                .away()
+                .anyMatch(index -> !returns.needsNew(index) && !returns.isKeptFromReturning(index))
             && canaries.closure().equals(Optional.of(Closure.ALL));
     if (canaries.needPins() && !returns.unpinned().isEmpty() && !partitionFirst) {
       return Optional.of(new Act(Pins.pin(returns.unpinned()), context.applying()));

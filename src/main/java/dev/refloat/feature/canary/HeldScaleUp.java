@@ -1,10 +1,12 @@
 package dev.refloat.feature.canary;
 
+import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Restraint;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.status.Reports;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
@@ -57,8 +59,7 @@ public final class HeldScaleUp implements Restraint, Reports {
     boolean limited =
         sameTemplate
             ? coming.replicas() > live.replicas() && Revisions.isLimited(context, live)
-            : isUnprovenRelease(context)
-                && coming.lastApplied().template().equals(context.desired().asked().template());
+            : bringsUnproven(context, live, coming);
     if (limited
         && coming.closed()
         && !live.observed()
@@ -128,7 +129,8 @@ public final class HeldScaleUp implements Restraint, Reports {
         && (!set.observed()
             || !hasOldTemplate(context, set)
             || !set.immutableChanges(wanted).isEmpty()
-            || set.firstOrdinal() != wanted.firstOrdinal())) {
+            || set.firstOrdinal() != wanted.firstOrdinal()
+            || mayHaveLostACanary(context, set))) {
       return count;
     }
     ReturnTemplates returns =
@@ -161,5 +163,30 @@ public final class HeldScaleUp implements Restraint, Reports {
    */
   private static boolean hasOldTemplate(RolloutContext context, StatefulSet set) {
     return Revisions.currentIsGood(context, set) && !Replacing.notedOn(set.meta()).changesClaims();
+  }
+
+  /**
+   * The pod may have come and gone on the new template unseen, and the scale-up's partition would
+   * bring it back old.
+   */
+  private static boolean mayHaveLostACanary(RolloutContext context, StatefulSet set) {
+    return !set.strategy().rolling()
+        && !set.hasOneRevision()
+        && !Ordinals.of(context, set).complete()
+        && set.closed();
+  }
+
+  /**
+   * The interim set of a recreate first gets the template that the old set had, whatever has been
+   * asked for since.
+   */
+  private static boolean bringsUnproven(
+      RolloutContext context, StatefulSet live, StatefulSet coming) {
+    if (live.meta().annotation(Keys.INTERIM).isPresent()) {
+      return context.options().rollout().testsReleases()
+          && !context.workload().status().tracking().isGood(coming.digests());
+    }
+    return isUnprovenRelease(context)
+        && coming.lastApplied().template().equals(context.desired().asked().template());
   }
 }

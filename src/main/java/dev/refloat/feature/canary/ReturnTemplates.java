@@ -44,7 +44,7 @@ final class ReturnTemplates {
     this.set = set;
     this.count = count;
     this.onWantedTemplate = onWantedTemplate;
-    this.remembered = CanaryStage.remembered(context);
+    this.remembered = CanaryStage.remembered(context, set);
     // By name and not by owner, since a recreate hands no terminating pod to the new set.
     context
         .snapshot()
@@ -118,8 +118,10 @@ final class ReturnTemplates {
    * updated one wins.
    */
   Closure closure() {
+    // Once its pin is lifted, nothing but OnDelete keeps a pod from returning old.
     boolean missingNew =
-        next().anyMatch(index -> needsNew(index) && at(index).filter(Pins::isPinned).isEmpty());
+        (set.strategy().rolling() ? next() : away())
+            .anyMatch(index -> needsNew(index) && at(index).filter(Pins::isPinned).isEmpty());
     return missingNew || !mayReturn().isEmpty() ? Closure.ON_DELETE : Closure.ALL;
   }
 
@@ -138,6 +140,10 @@ final class ReturnTemplates {
 
   IntStream away() {
     return indexes().filter(this::isAway);
+  }
+
+  boolean isKeptFromReturning(int index) {
+    return at(index).filter(pod -> !pod.meta().finalizers().isEmpty()).isPresent();
   }
 
   boolean isAvailable(int index) {

@@ -15,7 +15,8 @@
  * </ol>
  *
  * <p>The task {@code canary} in status has the ordinals that have had the new template, for when
- * their pods are missing.
+ * their pods are missing. {@code canary/ahead} takes its place while Kubernetes' current revision
+ * is not the good one.
  *
  * <p>A set with no pods forgets its old revision, and so does a new one. {@link AtZero} gives it
  * back.

@@ -116,7 +116,9 @@ record EditInGap(RolloutContext context, RecreateRecord record) {
             : child;
     // Until its controller has seen it, its status may be the interim's, of one revision.
     Closure closure =
-        child.observed() && child instanceof StatefulSet set && set.hasOneRevision()
+        child.observed()
+                && child instanceof StatefulSet set
+                && (set.hasOneRevision() || set.closure().equals(Optional.of(Closure.ALL)))
             ? Closure.ALL
             : Closure.ON_DELETE;
     return Optional.of(rolls ? scaled.closedWith(closure) : scaled).filter(any -> scales || rolls);

@@ -115,7 +115,7 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
             .findFirst()
             .orElse(most);
     // With no pod at all it still learns the revision, which a staged rollout needs for its higher
-    // old pods.
+    // old pods, and for those that are missing.
     boolean staged =
         record.plan().stuckPodUid() == null
             && context
@@ -124,7 +124,8 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
                 .map(workload -> workload.status().tracking().stages())
                 .filter(StageTracking::staged)
                 .isPresent()
-            && ordinals.wanted().stream().anyMatch(pod -> revisions.contains(pod.revision()));
+            && (!ordinals.complete()
+                || ordinals.wanted().stream().anyMatch(pod -> revisions.contains(pod.revision())));
     return replicas == 0 && !staged
         ? Optional.empty()
         : Optional.of(set.interim(inForce, replicas));

@@ -200,6 +200,10 @@ class ReleasesPropertyTest {
         db.patch(db.store.get(ApiType.POD, name).orElseThrow(), "metadata: {finalizers: null}");
       }
       db.kubernetes().kubernetes().kubernetes();
+      if (Fields.hasFinalizer(lost.get(), "canary")) {
+        // Refloat has yet to see that it has returned old.
+        judge.excuse(name);
+      }
       assertThat(db.store.get(ApiType.POD, name))
           .as("%s with the operator down", name)
           .get()
