@@ -167,9 +167,24 @@ public final class AtZero implements Restraint, Reports {
                     context.snapshot().ordinal(pod.name()).isPresent()
                         && pod.meta().controller().isEmpty()
                         && !pod.meta().deleting());
-    return context.snapshot().kind() == Kind.STATEFUL_SET && !orphans && good.replicas().isPresent()
-        ? good.withReplicas(0)
-        : good;
+    if (context.snapshot().kind() != Kind.STATEFUL_SET || good.replicas().isEmpty()) {
+      return good;
+    }
+    if (!orphans) {
+      return good.withReplicas(0);
+    }
+    // An updated ordinal above all running pods is added later, when it can get the new template.
+    int highest =
+        context.snapshot().pods().stream()
+            .flatMapToInt(pod -> context.snapshot().ordinal(pod.name()).stream())
+            .max()
+            .orElseThrow();
+    return good.withReplicas(
+        CanaryStage.updated(context).stream()
+            .mapToInt(Integer::parseInt)
+            .filter(ordinal -> ordinal > highest)
+            .map(ordinal -> ordinal - good.firstOrdinal())
+            .reduce(good.replicas().getAsInt(), Math::min));
   }
 
   private static boolean staysAtZero(RolloutContext context) {

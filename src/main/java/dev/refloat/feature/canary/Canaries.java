@@ -42,6 +42,10 @@ record Canaries(RolloutContext context, StatefulSet set, ReturnTemplates returns
       return Optional.of(returns.closure());
     }
     int partition = returns.partition().orElseThrow();
+    // The last old pod has gone, and would return old under the partition that it was taken under.
+    if (partition == 0 && returns.anyPinned() && returns.away().findAny().isPresent()) {
+      return Optional.of(Closure.ON_DELETE);
+    }
     return Optional.<Closure>of(
             partition == set.replicas() ? Closure.ALL : new Closure.Partition(partition))
         .filter(any -> partition > 0 && returns.anyPinned());

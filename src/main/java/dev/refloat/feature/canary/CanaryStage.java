@@ -48,16 +48,18 @@ public final class CanaryStage implements Stage, PodOrder {
     }
   }
 
+  /** The ordinals that have had an unproven template. */
+  static Set<String> updated(RolloutContext context) {
+    StageTracking stored = context.workload().status().tracking().stages();
+    return stored == null ? Set.of() : stored.task(TASK, "").passedPods();
+  }
+
   /** The ordinals that must not return on the set's current revision. */
   static Set<String> remembered(RolloutContext context, StatefulSet set) {
     StageTracking stored = context.workload().status().tracking().stages();
-    if (stored == null) {
-      return Set.of();
-    }
-    return (Revisions.currentIsGood(context, set)
-            ? stored.task(TASK, "")
-            : stored.task(AHEAD, set.currentRevision()))
-        .passedPods();
+    return stored == null || Revisions.currentIsGood(context, set)
+        ? updated(context)
+        : stored.task(AHEAD, set.currentRevision()).passedPods();
   }
 
   @Override

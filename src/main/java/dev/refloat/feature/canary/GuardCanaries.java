@@ -162,12 +162,15 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
     return returnsAsItWas(canaries, pod) && (pod.meta().deleting() || !canaries.needPins());
   }
 
-  /** Whether it would return on no older template under the present strategy. */
+  /**
+   * Whether the pinned pod would return on no older template under the present strategy. An old one
+   * that is going was taken for the new template, and would else be taken again and again.
+   */
   private static boolean returnsAsItWas(Canaries canaries, Pod pod) {
     StatefulSet set = canaries.set();
     return set.hasOneRevision()
         || !set.strategy().rolling()
-        || !canaries.returns().isAhead(pod)
+        || !(canaries.returns().isAhead(pod) || pod.meta().deleting())
         || canaries.context().snapshot().ordinal(pod.name()).orElseThrow() - set.firstOrdinal()
             >= set.strategy().partition();
   }

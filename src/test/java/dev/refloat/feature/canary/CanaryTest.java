@@ -17,8 +17,10 @@ import dev.refloat.operator.Pass;
 import dev.refloat.operator.report.Metrics;
 import java.util.List;
 import java.util.Map;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** While a release is unproven, each ordinal keeps its template. */
@@ -251,5 +253,27 @@ class CanaryTest {
 
     assertThat(held(db)).containsExactly("db-2");
     assertThat(held(db.pass())).isEmpty();
+  }
+
+  @Tag("leader")
+  @ParameterizedTest
+  @CsvSource({"Parallel, db-1", "Parallel, db-2", "OrderedReady, db-1", "OrderedReady, db-2"})
+  void eachPodGoesOnceAlthoughTheControllerIsQuickerThanTheOperator(String policy, String leader) {
+    World db =
+        World.running(
+            spec ->
+                spec.policy(policy)
+                    .rollout(
+                        "{checks: [{name: well, httpGet: {port: 80}}], leader: {httpGet: {port: 80,"
+                            + " path: /leader}, handover: {command: [step-down]}}}"));
+    db.app.leaders.clear();
+    db.app.leaders.add(leader);
+    db.overtaken = request -> true;
+
+    assertThat(db.setImage(NEXT).seconds(10).endings.ended)
+        .containsExactlyInAnyOrder("db-0", "db-1", "db-2");
+
+    assertThat(db.settle()).as(db.message()).isTrue();
+    assertThat(held(db)).isEmpty();
   }
 }

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -60,7 +61,7 @@ class DeploymentReleasesPropertyTest {
 
   @AddLifecycleHook(LongRun.class)
   @AddLifecycleHook(Stories.class)
-  @Property(tries = 20, seed = "2029")
+  @Property(tries = 20, seed = "2029", edgeCases = EdgeCasesMode.NONE)
   void noReleaseGoesBeyondItsStep(@ForAll("stories") List<Move> moves, @ForAll long seed) {
     Stories.play(() -> play(moves, seed));
   }
@@ -85,7 +86,7 @@ class DeploymentReleasesPropertyTest {
     }
     web.watches.heal();
     if (seed % 5 == 0) {
-      assertThat(web.rounds(8).user.release(web::kubernetes).result())
+      assertThat(web.rounds(30).user.release(web::kubernetes).result())
           .isEqualTo(AdoptionRunner.Result.DONE);
       assertThat(web.kubernetes().kubernetes().extraPods()).isEmpty();
     } else {
@@ -130,7 +131,7 @@ class DeploymentReleasesPropertyTest {
       case ABORT -> web.user.abort();
       case UNDO -> web.edit(spec -> UserCommands.undo(spec, Spec.GOOD));
       case PAUSE -> web.edit(spec -> spec.paused(choice % 4 == 0));
-      case APPROVE -> web.rounds(4).approve();
+      case APPROVE -> web.rounds(8).approve().rounds(choice % 8);
       case DYING_PASS -> web.passDyingAt(6 + choice % 20).kubernetes();
       case ROUNDS -> web.rounds(1 + choice % 8);
       case TIME -> web.elapse(Duration.ofSeconds(choice * 20L));

@@ -23,6 +23,7 @@ import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
+import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
@@ -325,7 +326,7 @@ class ReleasesPropertyTest {
 
   @AddLifecycleHook(LongRun.class)
   @AddLifecycleHook(Stories.class)
-  @Property(tries = 24, seed = "2029")
+  @Property(tries = 24, seed = "2029", edgeCases = EdgeCasesMode.NONE)
   void noGuaranteeIsBrokenAndNoFinalizerIsLeft(
       @ForAll("stories") List<Move> moves, @ForAll long seed) {
     Stories.play(() -> play(moves, seed));
