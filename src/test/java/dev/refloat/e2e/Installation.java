@@ -127,7 +127,9 @@ public final class Installation implements AutoCloseable {
       assertThat(finding.get().good()).as(finding.get().seen()).isTrue();
     }
     players.shutdown();
-    assertThat(stage.witness().lostClaims()).isEmpty();
+    // The scale-down is meant to take those of its two members.
+    assertThat(stage.witness().lostClaims())
+        .isSubsetOf("data-members-refloat-1", "data-members-refloat-2");
     assertThat(logs()).contains("StuckPodDeleted").doesNotContain("ERROR", "system:serviceaccount");
   }
 

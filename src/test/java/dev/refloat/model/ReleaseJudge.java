@@ -8,8 +8,10 @@ import dev.refloat.api.RolloutStatus;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -29,6 +31,7 @@ public final class ReleaseJudge {
   private final World world;
   private final boolean hasHooks;
   private final Set<String> approved = new HashSet<>();
+  private final Map<String, Integer> takings = new HashMap<>();
 
   /** The pods that have run an unproven image, and may not go back. */
   private final Set<String> updated = new HashSet<>();
@@ -152,6 +155,11 @@ public final class ReleaseJudge {
     if (!Fields.healthy(pod) || proven.contains(coming) || Fields.image(pod).equals(coming)) {
       return;
     }
+    assertThat(
+            takings.merge(
+                Fields.name(pod) + " " + Fields.image(pod) + " " + coming, 1, Integer::sum))
+        .as("how often %s was taken for %s", Fields.name(pod), coming)
+        .isLessThan(3);
     List<ObjectNode> onIt =
         world.store.pods().stream()
             .filter(

@@ -113,7 +113,7 @@ public final class CurrentStages {
         set.updateRevision(),
         // Under OnDelete currentRevision may be long past.
         onOld.contains(set.currentRevision()) ? digest(set.currentRevision(), set, context) : "",
-        context.desired().rolledBack().isPresent()
+        hasTemplateOfRollback(context, set)
             || (!onOld.isEmpty() && (returnsFromCrash(context, set) || undoesToGood(context, set))),
         context.desired().goesBack(set),
         pods.stream().filter(updated).toList(),
@@ -123,6 +123,18 @@ public final class CurrentStages {
         onlyMoves ? Occasion.MOVE : Occasion.RELEASE,
         false,
         leavesRest);
+  }
+
+  /**
+   * A move may keep the rollback from the set for a while. The aborted template must not count as
+   * good meanwhile.
+   */
+  private static boolean hasTemplateOfRollback(RolloutContext context, StatefulSet set) {
+    return context
+        .desired()
+        .rolledBack()
+        .filter(note -> note.template().equals(set.lastApplied().template()))
+        .isPresent();
   }
 
   /** Once that template is the good one again, a restart or a move of its pods is a new change. */

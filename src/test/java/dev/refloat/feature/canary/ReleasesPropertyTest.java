@@ -100,6 +100,9 @@ class ReleasesPropertyTest {
       if (dice.nextInt(3) != 0) {
         db.watches.lagByChance(seed);
       }
+      if (dice.nextBoolean()) {
+        db.tearReads(seed);
+      }
     }
 
     void play(Move move) {
