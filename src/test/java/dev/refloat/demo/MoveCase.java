@@ -7,6 +7,7 @@ import dev.refloat.fixture.Stage;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
+import java.util.List;
 import java.util.function.Consumer;
 
 /** A change of storage class, played where the volumes are simulated too. */
@@ -30,13 +31,13 @@ record MoveCase(Stage stage, StandInDisks disks, boolean managed, Consumer<Strin
             .filter(claim -> claim.storageClass().equals("fixed"))
             .count();
     int retired = app.status().storage().retired().size();
+    // The disks are shared with the scale-down, which is meant to delete the claims of its members.
+    List<String> losses =
+        disks.losses().stream().filter(loss -> !loss.contains("/data-members-")).toList();
     return new Finding(
-        moved == 3 && retired == 3 && disks.losses().isEmpty() && app.fewestReady() == 2,
+        moved == 3 && retired == 3 && losses.isEmpty() && app.fewestReady() == 2,
         "%d of 3 claims moved, %s; %d pods stayed Ready; %d old volumes kept"
             .formatted(
-                moved,
-                disks.losses().isEmpty() ? "with their data" : disks.losses(),
-                app.fewestReady(),
-                retired));
+                moved, losses.isEmpty() ? "with their data" : losses, app.fewestReady(), retired));
   }
 }
