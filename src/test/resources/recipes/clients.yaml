@@ -1,7 +1,8 @@
 # For each recipe, the shell commands of its client. HOST is a pod's address, and N the number to write.
 etcd:
   prepare: "true"
-  write: etcdctl --endpoints $HOST:2379 --dial-timeout 1s --command-timeout 2s put k$N $N
+  # A client of etcd is given all members, and uses one that answers. Given one that has stopped, it would wait out its timeout.
+  write: etcdctl --endpoints etcd-0.etcd:2379,etcd-1.etcd:2379,etcd-2.etcd:2379 --dial-timeout 1s --command-timeout 2s put k$N $N
   read: etcdctl --endpoints $HOST:2379 get --prefix k --print-value-only
   leads: etcdctl --endpoints $HOST:2379 endpoint status | cut -d, -f5 | grep true
   epoch: etcdctl --endpoints $HOST:2379 endpoint status | cut -d, -f7

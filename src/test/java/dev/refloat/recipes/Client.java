@@ -19,6 +19,8 @@ import java.util.stream.IntStream;
  * A pod beside a recipe that writes numbers all the time, and asks its servers about themselves.
  */
 record Client(Stage stage, String recipe) {
+  private static final Duration PAUSE = Duration.ofMillis(200);
+
   /**
    * It stays with a server while that takes writes, and takes those as acknowledged. A write fails
    * if no server does.
@@ -31,7 +33,7 @@ record Client(Stage stage, String recipe) {
         for HOST in $last $0-0.$0 $0-1.$0 $0-2.$0; do
           if (%s) >/dev/null 2>&1; then result=acknowledged; last=$HOST; break; fi
         done
-        echo $N >>$result; date +%%s%%3N >>$result-at; sleep 0.2
+        echo $N >>$result; date +%%s%%3N >>$result-at; sleep %s
       done
       """;
 
@@ -64,7 +66,7 @@ record Client(Stage stage, String recipe) {
         .putArray("command")
         .add("sh")
         .add("-c")
-        .add(WRITER.formatted(command("write")))
+        .add(WRITER.formatted(command("write"), PAUSE.toMillis() / 1000.0))
         .add(recipe);
     Json.assign(pod.withObjectProperty("spec"), "volumes", podSpec.path("volumes"));
     container
@@ -117,7 +119,8 @@ record Client(Stage stage, String recipe) {
   }
 
   /**
-   * The longest time from one acknowledged write to the next, among those after the first so many.
+   * The longest time from one acknowledged write to the next, less the pause between two writes.
+   * The first so many do not count.
    */
   Duration longestWait(int skipped) {
     List<Long> times =
@@ -126,10 +129,11 @@ record Client(Stage stage, String recipe) {
             .map(Long::valueOf)
             .toList();
     return Duration.ofMillis(
-        IntStream.range(1, times.size())
-            .mapToLong(next -> times.get(next) - times.get(next - 1))
-            .max()
-            .orElseThrow());
+            IntStream.range(1, times.size())
+                .mapToLong(next -> times.get(next) - times.get(next - 1))
+                .max()
+                .orElseThrow())
+        .minus(PAUSE);
   }
 
   private String ofLeader(String name) {

@@ -19,7 +19,8 @@ import java.util.stream.IntStream;
  */
 public final class DrainBenchmark {
   private static final int WORKLOADS = 1000;
-  private static final int EVICTIONS = 100;
+  private static final int EVICTIONS = 200;
+  private static final int ROUNDS = 3;
 
   private DrainBenchmark() {}
 
@@ -35,7 +36,7 @@ public final class DrainBenchmark {
         writer(plain, false);
         writer(guarded, true);
       } else {
-        others(guarded, plain);
+        others(guarded);
       }
     }
     System.exit(0);
@@ -54,58 +55,67 @@ public final class DrainBenchmark {
   }
 
   private static void drainAll(Recipe etcd, Stage stage, String title) {
-    int before = etcd.client().numbers("acknowledged").size();
-    Recipe.Cost cost =
-        etcd.measure(
-            () -> {
-              new NodeDrains(stage.cluster()).eachInTurn();
-              etcd.awaitAllPods();
-            });
-    System.out.printf(
-        "%s: longest wait %d ms; fewest Ready %d; took %s; %s%n",
-        title,
-        etcd.client().longestWait(before).toMillis(),
-        etcd.app().fewestReady(),
-        etcd.app().replacedPods(),
-        cost);
-  }
-
-  /**
-   * The API server calls the webhook only for the first namespace, and only for the first of the
-   * names.
-   */
-  private static void others(Stage guarded, Stage plain) {
-    IntStream.range(0, WORKLOADS)
-        .mapToObj(index -> guarded.apply(Spec.statefulSet("set" + index).replicas(0).gated()))
-        .toList()
-        .forEach(App::awaitReady);
-    for (String name : List.of("other-%d", "other-%dx")) {
-      List<Long> with = new ArrayList<>();
-      List<Long> without = new ArrayList<>();
-      for (int index = 0; index < 2 * EVICTIONS; index++) {
-        with.add(evict(guarded, name.formatted(index)));
-        without.add(evict(plain, name.formatted(index)));
-      }
+    for (int round = 0; round < ROUNDS; round++) {
+      int before = etcd.client().numbers("acknowledged").size();
+      Recipe.Cost cost =
+          etcd.measure(
+              () -> {
+                new NodeDrains(stage.cluster()).eachInTurn();
+                etcd.awaitAllPods();
+              });
       System.out.printf(
-          "pods named %s: %.1f ms against %.1f ms, %.2f×%n",
-          name.formatted(0), median(with), median(without), median(with) / median(without));
+          "%s: longest wait %d ms; fewest Ready %d; took %s; %s%n",
+          title,
+          etcd.client().longestWait(before).toMillis(),
+          etcd.app().fewestReady(),
+          etcd.app().replacedPods(),
+          cost);
     }
   }
 
-  /** In nanoseconds. The pod never gets a node. */
-  private static long evict(Stage stage, String name) {
-    Meta pod =
-        Meta.of(
-            stage.apply(
-                "{apiVersion: v1, kind: Pod, metadata: {name: %s}, spec: {schedulerName: none, containers: [{name: none, image: none}]}}"
-                    .formatted(name)));
+  /**
+   * The API server calls the webhook only for the first of the two names. Both are of one
+   * namespace, since a pod costs Kubernetes' controllers more beside many StatefulSets.
+   */
+  private static void others(Stage stage) {
+    IntStream.range(0, WORKLOADS)
+        .mapToObj(index -> stage.apply(Spec.statefulSet("set" + index).replicas(0).gated()))
+        .toList()
+        .forEach(App::awaitReady);
+    for (int round = 0; round < ROUNDS; round++) {
+      List<Meta> asked = pods(stage, "other%d-".formatted(round) + "%d");
+      List<Meta> skipped = pods(stage, "other%d-".formatted(round) + "%dx");
+      List<Long> with = new ArrayList<>();
+      List<Long> without = new ArrayList<>();
+      for (int index = 0; index < EVICTIONS; index++) {
+        with.add(nanosToEvict(stage, asked.get(index)));
+        without.add(nanosToEvict(stage, skipped.get(index)));
+      }
+      System.out.printf(
+          "%.1f ms against %.1f ms, %.2f×%n",
+          medianMillis(with), medianMillis(without), medianMillis(with) / medianMillis(without));
+    }
+  }
+
+  /** They never get a node. */
+  private static List<Meta> pods(Stage stage, String name) {
+    return IntStream.range(0, EVICTIONS)
+        .mapToObj(
+            index ->
+                Meta.of(
+                    stage.apply(
+                        "{apiVersion: v1, kind: Pod, metadata: {name: %s}, spec: {schedulerName: none, containers: [{name: none, image: none}]}}"
+                            .formatted(name.formatted(index)))))
+        .toList();
+  }
+
+  private static long nanosToEvict(Stage stage, Meta pod) {
     long start = System.nanoTime();
     stage.cluster().api().send(Request.evict(pod));
     return System.nanoTime() - start;
   }
 
-  /** In milliseconds, of those after the warm-up. */
-  private static double median(List<Long> nanos) {
-    return nanos.stream().skip(EVICTIONS).sorted().toList().get(EVICTIONS / 2) / 1e6;
+  private static double medianMillis(List<Long> nanos) {
+    return nanos.stream().sorted().toList().get(EVICTIONS / 2) / 1e6;
   }
 }

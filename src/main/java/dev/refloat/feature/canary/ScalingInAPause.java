@@ -11,6 +11,7 @@ import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Manifest;
 import java.util.Optional;
+import java.util.OptionalInt;
 
 /**
  * Keeps a scale-up, or a scale to zero and back, from delivering a release that a pause or a freeze
@@ -32,7 +33,7 @@ public final class ScalingInAPause implements Restraint {
     StatusMessage status =
         Reason.Paused.saying(
             context.title()
-                + " is paused, and is scaled on its last good template. "
+                + " is paused, so added pods get its last good template. "
                 + pause.wayOut(context.command("resume")));
     return snapshot
         .statefulSet()
@@ -53,9 +54,13 @@ public final class ScalingInAPause implements Restraint {
   }
 
   private static boolean isNeeded(RolloutContext context, StatefulSet set, boolean hasGood) {
-    int asked = context.desired().wanted().replicas().orElse(set.replicas());
+    OptionalInt count = context.desired().wanted().replicas();
+    int asked = count.orElse(set.replicas());
+    // An autoscaler of the set itself adds pods before Refloat hears of it. A mere pause lets the
+    // template through all the same, since a promotion names the set's revision.
     boolean scales =
-        asked == 0
+        (count.isEmpty() && Pause.of(context.snapshot()).frozen())
+            || asked == 0
             || asked > set.replicas()
             || (hasGood && (!set.observed() || !Ordinals.of(context, set).complete()));
     boolean allOld =

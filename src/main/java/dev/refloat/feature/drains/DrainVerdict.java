@@ -11,6 +11,7 @@ import dev.refloat.gate.Cause;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.Rules;
 import dev.refloat.gate.SetRollout;
+import dev.refloat.gate.rule.BudgetAllows;
 import dev.refloat.workload.Drain;
 import dev.refloat.workload.Pod;
 import java.util.ArrayList;
@@ -59,7 +60,7 @@ record DrainVerdict(Drain drain, Optional<StageProgress.Hold> hold, List<String>
     Optional<String> refusal = refusalByBudget(pod, rollout);
     boolean graver = ofRules.isBlocked() && holds.get(0).objection().lasting();
     return refusal.isPresent() && !graver
-        ? held(drain, "BudgetAllows", Objection.lasting(refusal.get()))
+        ? held(drain, BudgetAllows.class.getSimpleName(), Objection.lasting(refusal.get()))
         : ofRules;
   }
 

@@ -325,4 +325,24 @@ class CanaryTest {
     assertThat(db.settle()).as(db.message()).isTrue();
     assertThat(db.images()).containsOnly(NEXT);
   }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anAutoscalerOfTheSetItselfDeliversNoReleaseInAFreeze(boolean gated) {
+    World db =
+        World.running(spec -> gated ? spec.gated() : spec)
+            .edit(spec -> spec.spec("replicas: null"))
+            .seconds(2);
+    db.store.frozen = true;
+    db.seconds(1).setImage(NEXT).seconds(2);
+
+    assertThat(db.patchSet("spec: {replicas: 5}").kubernetes().seconds(3).images())
+        .hasSize(5)
+        .containsOnly(GOOD);
+    assertThat(db.reason()).isEqualTo("Paused");
+
+    db.store.frozen = false;
+    assertThat(db.settle()).as(db.message()).isTrue();
+    assertThat(db.images()).hasSize(5).containsOnly(NEXT);
+  }
 }
