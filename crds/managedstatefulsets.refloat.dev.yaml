@@ -6304,6 +6304,53 @@ spec:
                   type: object
                   x-kubernetes-preserve-unknown-fields: true
                 type: array
+              history:
+                description: "The last ten releases, newest first."
+                items:
+                  properties:
+                    approvals:
+                      description: "The approvals that it got, oldest first."
+                      items:
+                        properties:
+                          at:
+                            description: When Refloat saw it.
+                            type: string
+                          manager:
+                            description: "The field manager that wrote the annotation, such as refloat-cli or argocd-controller."
+                            type: string
+                          step:
+                            description: "The step, from 1."
+                            format: int32
+                            maximum: 2147483647
+                            minimum: -2147483648
+                            type: integer
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      type: array
+                    cause:
+                      description: Why it was rolled back or aborted.
+                      type: string
+                    changeCause:
+                      description: The resource's annotation kubernetes.io/change-cause.
+                      type: string
+                    endedAt:
+                      description: When it ended; absent while it is under way.
+                      type: string
+                    outcome:
+                      description: "Succeeded, RolledBack, Aborted or Superseded; absent while it is under way."
+                      type: string
+                    revision:
+                      description: "Its ControllerRevision or ReplicaSet, once it has one."
+                      type: string
+                    startedAt:
+                      description: When the StatefulSet or Deployment got that template.
+                      type: string
+                    template:
+                      description: Digest of its pod template.
+                      type: string
+                  type: object
+                  x-kubernetes-preserve-unknown-fields: true
+                type: array
               observedGeneration:
                 description: The generation that this status describes; -1 until Refloat has seen one.
                 format: int64

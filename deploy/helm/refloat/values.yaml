@@ -59,6 +59,17 @@ drains:
 prometheus:
   # The server that checks of the kind prometheus ask, such as http://prometheus.monitoring:9090.
   url: ""
+  # Its credentials, from a Secret in the operator's namespace. Set the keys that you use.
+  secret:
+    name: ""
+    # An address with USER:PASSWORD@ in it, in place of url.
+    urlKey: ""
+    # A bearer token.
+    tokenKey: ""
+    # The authorities of its certificate, in PEM.
+    caKey: ""
+    # Headers, one NAME: VALUE on each line. $namespace is the workload's.
+    headersKey: ""
 
 log:
   # debug, info, warn or error

@@ -1,3 +1,10 @@
+{{- $secret := (.Values.prometheus).secret | default dict }}
+{{- if ne (empty $secret.name) (empty (compact (list $secret.urlKey $secret.tokenKey $secret.caKey $secret.headersKey))) }}
+{{- fail "prometheus.secret needs its name, and at least one of urlKey, tokenKey, caKey and headersKey" }}
+{{- end }}
+{{- if and $secret.name (eq (empty $secret.urlKey) (empty .Values.prometheus.url)) }}
+{{- fail "prometheus.secret needs either prometheus.url or its own urlKey" }}
+{{- end }}
 {{- if and (regexMatch "^0+%?$" (toString .Values.maxUnavailable)) (regexMatch "^0+%?$" (toString .Values.maxSurge)) }}
 {{- fail "maxUnavailable and maxSurge cannot both be zero" }}
 {{- end -}}
@@ -71,6 +78,12 @@ spec:
             {{- with (.Values.prometheus).url }}
             - {{ printf "--prometheus-url=%s" . | quote }}
             {{- end }}
+            {{- if $secret.tokenKey }}
+            - --prometheus-token-file=/prometheus/{{ $secret.tokenKey }}
+            {{- end }}
+            {{- if $secret.caKey }}
+            - --prometheus-ca-file=/prometheus/{{ $secret.caKey }}
+            {{- end }}
             {{- with .Values.watchSelector }}
             - {{ printf "--selector=%s" . | quote }}
             {{- end }}
@@ -78,6 +91,13 @@ spec:
             - name: REFLOAT_IDENTITY
               valueFrom:
                 fieldRef: {fieldPath: metadata.name}
+            {{- range $variable, $key := dict "URL" $secret.urlKey "HEADER" $secret.headersKey }}
+            {{- if $key }}
+            - name: REFLOAT_PROMETHEUS_{{ $variable }}
+              valueFrom:
+                secretKeyRef: {name: {{ quote $secret.name }}, key: {{ quote $key }}}
+            {{- end }}
+            {{- end }}
             {{- with .Values.extraEnv }}
             {{- toYaml . | nindent 12 }}
             {{- end }}
@@ -106,3 +126,15 @@ spec:
             capabilities:
               drop: [ALL]
           terminationMessagePolicy: FallbackToLogsOnError
+      {{- with compact (list $secret.tokenKey $secret.caKey) }}
+          volumeMounts:
+            - {name: prometheus, mountPath: /prometheus, readOnly: true}
+      volumes:
+        - name: prometheus
+          secret:
+            secretName: {{ quote $secret.name }}
+            items:
+              {{- range . }}
+              - {key: {{ quote . }}, path: {{ quote . }}}
+              {{- end }}
+      {{- end }}

@@ -38,6 +38,9 @@ public record WorkloadStatus(
     @JsonPropertyDescription("The pods that a drain wants to evict, and what each waits for.")
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         List<DrainStatus> drains,
+    @JsonPropertyDescription("The last ten releases, newest first.")
+        @JsonInclude(JsonInclude.Include.NON_EMPTY)
+        List<PastRelease> history,
     @JsonPropertyDescription("What deserves attention but blocks nothing.")
         @JsonInclude(JsonInclude.Include.NON_EMPTY)
         List<Warning> warnings,
@@ -63,16 +66,22 @@ public record WorkloadStatus(
           List.of(),
           List.of(),
           List.of(),
+          List.of(),
           Tracking.NONE);
 
   public WorkloadStatus {
     drains = List.copyOf(requireNonNullElse(drains, List.of()));
+    history = List.copyOf(requireNonNullElse(history, List.of()));
     warnings = List.copyOf(requireNonNullElse(warnings, List.of()));
     conditions = List.copyOf(requireNonNullElse(conditions, List.of()));
     tracking = requireNonNullElse(tracking, Tracking.NONE);
   }
 
   public WorkloadStatus with(Tracking other) {
+    return with(history, other);
+  }
+
+  public WorkloadStatus with(List<PastRelease> releases, Tracking other) {
     return new WorkloadStatus(
         observedGeneration,
         replicas,
@@ -86,6 +95,7 @@ public record WorkloadStatus(
         rollout,
         storage,
         drains,
+        releases,
         warnings,
         conditions,
         other);

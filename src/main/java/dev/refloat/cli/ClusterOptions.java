@@ -10,8 +10,11 @@ import dev.refloat.kube.config.Kubeconfig;
 import dev.refloat.kube.config.KubeconfigException;
 import io.fabric8.kubernetes.client.KubernetesClient;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
 /** Finds the cluster and the namespace as kubectl does. */
@@ -31,13 +34,25 @@ final class ClusterOptions {
       description = "Default: KUBECONFIG, or ~/.kube/config.")
   Optional<Path> kubeconfig = Optional.empty();
 
+  @CommandLine.Mixin KubectlFlags flags = new KubectlFlags();
+
   Connection connect() {
     KubernetesClient client =
         open(
             kubeconfig,
             context,
+            flags,
             "Set KUBECONFIG, or give --kubeconfig or --context.",
-            access -> Clients.connect(access, "refloat-cli/" + Release.VERSION));
+            access -> {
+              if (!flags.requestTimeout.isZero()) {
+                access
+                    .config()
+                    .setRequestTimeout(
+                        Math.toIntExact(
+                            Math.min(Integer.MAX_VALUE, flags.requestTimeout.toMillis())));
+              }
+              return Clients.connect(access, "refloat-cli/" + Release.VERSION);
+            });
     return new Connection(
         client,
         new PatientApi(new HttpApi(client)),
@@ -49,10 +64,13 @@ final class ClusterOptions {
   static KubernetesClient open(
       Optional<Path> kubeconfig,
       Optional<String> context,
+      KubectlFlags flags,
       String advice,
       Function<Access, KubernetesClient> connect) {
+    Map<String, String> environment = new HashMap<>(System.getenv());
+    flags.kuberc.ifPresent(file -> environment.put("KUBERC", file));
     try {
-      return Kubeconfig.find(kubeconfig, context, System.getenv())
+      return Kubeconfig.find(kubeconfig, context, flags, environment)
           .map(connect)
           .orElseThrow(
               () ->

@@ -25,7 +25,10 @@ record PortForwardProber(KubernetesClient client) implements NewChecks.Prober {
             .portForward(port, loopback, 0)) {
       Verdict verdict =
           new HttpProbes(Optional.empty())
-              .ask(probe, probe.url(loopback.getHostAddress(), forward.getLocalPort()))
+              .ask(
+                  probe,
+                  probe.url(loopback.getHostAddress(), forward.getLocalPort()),
+                  pod.meta().namespace())
               .join();
       return verdict.result() == Verdict.Result.NoAnswer
           ? Verdict.Result.NoAnswer.saying("a port-forward to pod " + pod.name() + " got no answer")

@@ -136,6 +136,10 @@ final class RunCommand implements Callable<Integer> {
 
   private static KubernetesClient connect(Function<Access, KubernetesClient> how) {
     return ClusterOptions.open(
-        Optional.empty(), Optional.empty(), "Set KUBECONFIG, or run inside a pod.", how);
+        Optional.empty(),
+        Optional.empty(),
+        new KubectlFlags(),
+        "Set KUBECONFIG, or run inside a pod.",
+        how);
   }
 }

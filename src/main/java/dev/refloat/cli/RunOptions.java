@@ -4,9 +4,10 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import dev.refloat.json.Json;
 import dev.refloat.operator.Settings;
 import dev.refloat.operator.webhook.DrainWebhook;
+import dev.refloat.task.http.PrometheusServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.URI;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -78,8 +79,29 @@ final class RunOptions {
       names = "--prometheus-url",
       paramLabel = "URL",
       description =
-          "The server that prometheus checks ask, such as http://prometheus.monitoring:9090.")
-  Optional<URI> prometheusUrl = Optional.empty();
+          "The server that prometheus checks ask, such as http://prometheus.monitoring:9090. It may"
+              + " have USER:PASSWORD@ before the host.")
+  Optional<String> prometheusUrl = Optional.empty();
+
+  @Option(
+      names = "--prometheus-token-file",
+      paramLabel = "FILE",
+      description = "A bearer token for it. The file is read for each query.")
+  Optional<Path> prometheusTokenFile = Optional.empty();
+
+  @Option(
+      names = "--prometheus-ca-file",
+      paramLabel = "FILE",
+      description = "The authorities of its certificate, in PEM. Default: Java's.")
+  Optional<Path> prometheusCaFile = Optional.empty();
+
+  @Option(
+      names = "--prometheus-header",
+      paramLabel = "'NAME: VALUE'",
+      description =
+          "A header for it, in which $$namespace is the workload's. Repeat it, or give one on each"
+              + " line.")
+  List<String> prometheusHeaders = new ArrayList<>();
 
   @Option(
       names = "--copy-image",
@@ -146,12 +168,16 @@ final class RunOptions {
         && drainHost.filter(host -> host.matches("[-.:a-z0-9]{1,253}")).isEmpty()) {
       return Optional.of("--drain-webhook needs --drain-host, with a host name or an address");
     }
-    if (prometheusUrl
-        .filter(url -> url.getHost() == null || !url.toString().matches("https?://[^@?#]+"))
-        .isPresent()) {
-      return Optional.of(
-          "--prometheus-url must be http://HOST[:PORT][/PATH] or the same with https, with no user"
-              + " or query");
+    if (prometheusUrl.isEmpty()
+        && (prometheusTokenFile.isPresent()
+            || prometheusCaFile.isPresent()
+            || !prometheusHeaders.isEmpty())) {
+      return Optional.of("the other flags for Prometheus need --prometheus-url");
+    }
+    try {
+      Optional<PrometheusServer> unused = prometheus();
+    } catch (IllegalArgumentException e) {
+      return Optional.of(String.valueOf(e.getMessage()));
     }
     return Stream.concat(watched().stream(), leaseNamespace.stream())
         .filter(name -> !NAMESPACE.matcher(name).matches())
@@ -171,8 +197,18 @@ final class RunOptions {
         workers,
         leaderElect ? Optional.of(lease) : Optional.empty(),
         shard,
-        prometheusUrl,
+        prometheus(),
         copyImage.strip());
+  }
+
+  private Optional<PrometheusServer> prometheus() {
+    return prometheusUrl.map(
+        url ->
+            new PrometheusServer(
+                url,
+                prometheusTokenFile,
+                prometheusCaFile,
+                prometheusHeaders.stream().flatMap(String::lines).toList()));
   }
 
   Optional<InetSocketAddress> httpAddress() {

@@ -3,23 +3,30 @@ package dev.refloat.cli;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.State;
 import dev.refloat.api.Text;
+import dev.refloat.api.Workload;
 import dev.refloat.cli.inspect.Overview;
 import dev.refloat.cli.inspect.Resources;
+import dev.refloat.cli.inspect.Summary;
 import dev.refloat.json.Json;
-import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import picocli.CommandLine;
 
 @CommandLine.Command(
     name = "status",
-    description = "Show workloads with their revisions, pods and claims, and what blocks them.",
+    description =
+        "Show a table of all workloads, or the named ones with their revisions, pods and PVCs.",
     footer =
         "%nWith --watch it exits with 0 once all are Ready, 3 if one is Stalled, and 4 at the"
             + " timeout.")
@@ -55,8 +62,10 @@ final class StatusCommand extends ClusterCommand {
       throw Failure.misuse("--timeout needs --watch");
     }
     try (Connection connection = cluster.connect()) {
-      List<Selection.Chosen> chosen = choose(connection);
-      if (chosen.isEmpty()) {
+      Supplier<View> read =
+          selection.isEmpty() && !output.json() ? table(connection) : details(connection);
+      View seen = read.get();
+      if (seen.states().isEmpty()) {
         String none =
             "found no resource of Refloat's in "
                 + (everywhere ? "any namespace" : "namespace " + connection.namespace());
@@ -66,34 +75,115 @@ final class StatusCommand extends ClusterCommand {
         }
         spec.commandLine().getErr().println(Text.line(none));
       }
-      List<Overview> seen = read(connection.api(), chosen);
       print(seen);
-      return watch ? follow(connection.api(), chosen, seen) : Exit.DONE;
+      return watch ? follow(read, seen) : Exit.DONE;
     }
   }
 
-  private List<Selection.Chosen> choose(Connection connection) {
-    return selection.isEmpty()
-        ? Resources.in(connection.api(), everywhere ? "" : connection.namespace()).stream()
-            .map(workload -> Selection.Chosen.of(workload.kind(), workload.meta()))
-            .toList()
-        : selection.resolve(main.in(), cluster, connection.namespace());
+  /** Where one workload stands. */
+  private record Verdict(String title, State state, String message) {}
+
+  /**
+   * What was read at one moment.
+   *
+   * @param content changes only if there is news
+   */
+  private record View(List<?> content, List<Verdict> states, Supplier<List<String>> lines) {}
+
+  private List<Workload> all(Connection connection) {
+    return Resources.in(connection.api(), everywhere ? "" : connection.namespace());
   }
 
-  private int follow(Api api, List<Selection.Chosen> chosen, List<Overview> first)
-      throws InterruptedException {
+  private Supplier<View> table(Connection connection) {
+    Set<Selection.Chosen> known = new HashSet<>();
+    return () -> {
+      List<Summary> rows = all(connection).stream().map(Summary::of).toList();
+      Set<Selection.Chosen> there =
+          rows.stream()
+              .map(row -> new Selection.Chosen(row.kind(), row.namespace(), row.name()))
+              .collect(Collectors.toSet());
+      // One that is deleted during a watch has not become Ready.
+      for (Selection.Chosen before : known) {
+        if (!there.contains(before)) {
+          throw missing(before);
+        }
+      }
+      known.addAll(there);
+      return new View(
+          rows,
+          rows.stream()
+              .map(
+                  row ->
+                      new Verdict(
+                          row.kind().managedKind() + " " + row.name(), row.state(), row.message()))
+              .toList(),
+          () ->
+              rows.isEmpty()
+                  ? List.of()
+                  : Table.ofWorkloads(rows, Instant.now(), Colours.detect()));
+    };
+  }
+
+  private Supplier<View> details(Connection connection) {
+    List<Selection.Chosen> chosen =
+        selection.isEmpty()
+            ? all(connection).stream()
+                .map(workload -> Selection.Chosen.of(workload.kind(), workload.meta()))
+                .toList()
+            : selection.resolve(main.in(), cluster, connection.namespace());
+    return () -> {
+      List<Overview> overviews =
+          chosen.stream()
+              .map(
+                  at ->
+                      Overview.read(connection.api(), at.kind(), at.namespace(), at.name())
+                          .orElseThrow(() -> missing(at)))
+              .toList();
+      return new View(
+          overviews,
+          overviews.stream()
+              .map(
+                  each ->
+                      new Verdict(each.kind() + " " + each.name(), each.state(), each.message()))
+              .toList(),
+          () -> lines(overviews));
+    };
+  }
+
+  private static Failure missing(Selection.Chosen at) {
+    return new Failure(
+        "namespace %s has no %s or %s %s"
+            .formatted(at.namespace(), at.kind().managedKind(), at.kind().nativeKind(), at.name()));
+  }
+
+  private List<String> lines(List<Overview> workloads) {
+    if (output.json()) {
+      JsonNode json = Json.tree(Map.of("items", workloads));
+      return List.of(watch ? json.toString() : json.toPrettyString());
+    }
+    List<String> lines = new ArrayList<>();
+    for (Overview workload : workloads) {
+      if (!lines.isEmpty()) {
+        lines.add("");
+      }
+      lines.addAll(new Tree(workload, Colours.detect()).lines());
+    }
+    return lines;
+  }
+
+  private int follow(Supplier<View> read, View first) throws InterruptedException {
     Instant end = timeout.isZero() ? Instant.MAX : Instant.now().plus(timeout);
-    List<Overview> seen = first;
+    View seen = first;
     String trouble = "";
     while (true) {
-      Optional<Overview> behind =
-          seen.stream()
+      Optional<Verdict> behind =
+          seen.states().stream()
               .filter(each -> each.state() != State.Ready)
-              .max(Comparator.comparing(Overview::state));
+              .max(Comparator.comparing(Verdict::state));
       if (behind.isEmpty()) {
         return Exit.DONE;
       }
-      String title = behind.get().kind() + " " + behind.get().name();
+      String title = behind.get().title();
       if (behind.get().state() == State.Stalled) {
         throw new Failure(title + " is Stalled: " + behind.get().message(), Exit.NEEDS_A_PERSON);
       }
@@ -106,9 +196,9 @@ final class StatusCommand extends ClusterCommand {
       }
       Thread.sleep(POLL.toMillis());
       try {
-        List<Overview> now = read(api, chosen);
+        View now = read.get();
         trouble = "";
-        if (!now.equals(seen)) {
+        if (!now.content().equals(seen.content())) {
           seen = now;
           print(now);
         }
@@ -121,39 +211,15 @@ final class StatusCommand extends ClusterCommand {
     }
   }
 
-  private static List<Overview> read(Api api, List<Selection.Chosen> chosen) {
-    return chosen.stream()
-        .map(
-            at ->
-                Overview.read(api, at.kind(), at.namespace(), at.name())
-                    .orElseThrow(
-                        () ->
-                            new Failure(
-                                "namespace %s has no %s or %s %s"
-                                    .formatted(
-                                        at.namespace(),
-                                        at.kind().managedKind(),
-                                        at.kind().nativeKind(),
-                                        at.name()))))
-        .toList();
-  }
-
-  private void print(List<Overview> workloads) {
+  private void print(View view) {
     PrintWriter out = spec.commandLine().getOut();
-    if (output.json()) {
-      JsonNode json = Json.tree(Map.of("items", workloads));
-      out.println(watch ? json.toString() : json.toPrettyString());
-    } else {
-      Colours colours = Colours.detect();
-      if (watch && colours.on()) {
-        out.print(CLEAR_SCREEN);
-      }
-      for (int index = 0; index < workloads.size(); index++) {
-        new Tree(workloads.get(index), colours).lines().forEach(out::println);
-        if (watch || index < workloads.size() - 1) {
-          out.println();
-        }
-      }
+    boolean redrawn = watch && !output.json();
+    if (redrawn && Colours.detect().on()) {
+      out.print(CLEAR_SCREEN);
+    }
+    view.lines().get().forEach(out::println);
+    if (redrawn) {
+      out.println();
     }
     out.flush();
   }

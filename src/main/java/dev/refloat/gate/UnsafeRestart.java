@@ -2,6 +2,7 @@ package dev.refloat.gate;
 
 import dev.refloat.api.Warning;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.core.status.Reports;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.StatefulSet;
@@ -44,6 +45,8 @@ public final class UnsafeRestart implements Reports {
       return Stream.empty();
     }
     return of(SetRollout.of(context, set))
+        // Whoever pauses a set wants just that.
+        .filter(block -> !block.rule().row().equals(Optional.of(WaitsFor.END_OF_PAUSE)))
         // A set with spec.rollout is closed anyway, and a pod that is down is in status already.
         .filter(block -> !context.options().gated() || block.objection().reason().isPresent())
         .map(

@@ -1,6 +1,6 @@
 package dev.refloat.operator;
 
-import java.net.URI;
+import dev.refloat.task.http.PrometheusServer;
 import java.util.Optional;
 import java.util.Set;
 
@@ -18,7 +18,7 @@ public record Settings(
     int workers,
     Optional<Lease> lease,
     Optional<String> selector,
-    Optional<URI> prometheus,
+    Optional<PrometheusServer> prometheus,
     String copyImage) {
   public static final int DEFAULT_WORKERS = 8;
 

@@ -7,6 +7,7 @@ import static dev.refloat.fixture.Spec.deployment;
 import static dev.refloat.fixture.Spec.statefulSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.api.PastRelease;
 import dev.refloat.api.Reason;
 import dev.refloat.cluster.ClassArchive;
 import dev.refloat.cluster.Command;
@@ -14,6 +15,7 @@ import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.App;
 import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.ClusterTest;
+import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Tools;
 import dev.refloat.json.Json;
 import java.nio.file.Path;
@@ -77,6 +79,84 @@ class CommandsIT extends ClusterTest {
     assertThat(Cli.run(stage, "status", "-w", "--timeout=1s").exitCode())
         .as("an old Stalled does not count")
         .isEqualTo(4);
+  }
+
+  @Test
+  void statusWithNoNameIsATableInWhichTroubleComesFirstAndAPauseShowsAtRest() {
+    stage.running(deployment("calm").replicas(1));
+    stage.running(statefulSet("forgotten").replicas(1).paused(true));
+    App staged =
+        stage.running(
+            statefulSet("staged").replicas(2).rollout("steps: [{replicas: 1, approval: true}]"));
+    App wrong = stage.running(deployment("wrong").replicas(1));
+    staged
+        .setImage(Spec.NEXT)
+        .await(
+            "to wait for approval",
+            () ->
+                staged
+                    .ready()
+                    .filter(ready -> ready.reason().equals("AwaitingApproval"))
+                    .isPresent());
+    wrong
+        .edit(spec -> spec.spec("priorityClassName: hihg"))
+        .await(
+            "to stall",
+            () -> wrong.ready().filter(ready -> ready.reason().equals("PodRefused")).isPresent());
+
+    assertThat(
+            Cli.run(stage, "status")
+                .orThrow()
+                .replace(stage.namespace(), "prod")
+                .replaceAll("(?m) [0-9]+[sm]$", " AGE")
+                .replaceAll(" +", " "))
+        .isEqualTo(
+            """
+            NAMESPACE NAME READY STATE STEP WAITS FOR SINCE
+            prod mdeploy/wrong 1/1 Stalled - PodRefused AGE
+            prod msts/staged 2/2 Reconciling 1/1 AwaitingApproval (StepOpen) AGE
+            prod msts/forgotten 1/1 Ready - Paused -
+            prod mdeploy/calm 1/1 Ready - - -
+            """);
+  }
+
+  @Test
+  void historyTellsHowEachReleaseEndedAndWhoApprovedIt() {
+    App web =
+        stage.running(
+            deployment("web").replicas(2).rollout("steps: [{replicas: 1, approval: true}]"));
+    Runnable awaitStep =
+        () ->
+            web.await(
+                "to wait for approval",
+                () ->
+                    web.ready()
+                        .filter(
+                            ready ->
+                                ready.reason().equals("AwaitingApproval")
+                                    && ready.observedGeneration()
+                                        == web.resource().at("/metadata/generation").asLong())
+                        .isPresent());
+
+    web.edit(
+        spec ->
+            spec.image(Spec.NEXT)
+                .metadata("annotations: {kubernetes.io/change-cause: faster index}"));
+    awaitStep.run();
+    Cli.run(stage, "promote", "mdeploy/web").orThrow();
+    String approved = web.awaitReady().status().updateRevision();
+    web.setImage("app:3");
+    awaitStep.run();
+    Cli.run(stage, "abort", "mdeploy/web").orThrow();
+    web.await("to end its release", () -> web.status().history().get(0).outcome() != null);
+
+    assertThat(web.status().history())
+        .extracting(PastRelease::outcome)
+        .startsWith("Aborted", "Succeeded");
+    assertThat(web.status().history().get(1).revision()).isEqualTo(approved);
+    assertThat(web.status().history().get(1).approvals())
+        .extracting(PastRelease.Approval::manager)
+        .containsExactly("refloat-cli");
   }
 
   @Test

@@ -206,6 +206,40 @@ class ChartIT {
   }
 
   @Test
+  void theCredentialsForPrometheusComeFromASecret() {
+    String secret = "prometheus.secret.";
+    JsonNode pod =
+        ofKind(
+                render(
+                    Helm.V4,
+                    secret + "name=hosted",
+                    secret + "urlKey=url",
+                    secret + "tokenKey=token",
+                    secret + "headersKey=headers"),
+                "Deployment")
+            .get(0)
+            .at("/spec/template/spec");
+
+    assertThat(pod.at("/containers/0/env").findValues("secretKeyRef"))
+        .containsExactly(
+            Yaml.parse("{name: hosted, key: headers}"), Yaml.parse("{name: hosted, key: url}"));
+    assertThat(pod.at("/containers/0/env").findValuesAsText("name"))
+        .contains("REFLOAT_PROMETHEUS_URL", "REFLOAT_PROMETHEUS_HEADER");
+    assertThat(pod.at("/containers/0/args").toString())
+        .contains(
+            "--prometheus-token-file="
+                + pod.at("/containers/0/volumeMounts/0/mountPath").asText()
+                + "/token")
+        .doesNotContain("--prometheus-ca-file");
+    assertThat(pod.at("/volumes/0/secret"))
+        .isEqualTo(Yaml.parse("{secretName: hosted, items: [{key: token, path: token}]}"));
+    assertThat(template(Helm.V4, secret + "name=hosted").run().output())
+        .contains("at least one of urlKey");
+    assertThat(template(Helm.V4, secret + "name=hosted", secret + "tokenKey=token").run().output())
+        .contains("needs either prometheus.url");
+  }
+
+  @Test
   void monitoringObjectsComeOnlyOnRequest() {
     List<ObjectNode> objects =
         render(Helm.V4, "metrics.serviceMonitor.enabled=true", "metrics.alerts.enabled=true");

@@ -67,7 +67,7 @@ public final class Application {
   }
 
   /** The answer comes with the next {@link #run}. */
-  CompletableFuture<Verdict> ask(Probe probe, String target) {
+  CompletableFuture<Verdict> ask(Probe probe, String target, String namespace) {
     CompletableFuture<Verdict> verdict = new CompletableFuture<>();
     String pod = target.replaceFirst(".*\\b((db|[a-d])-[0-9]+).*", "$1");
     pending.add(

@@ -33,22 +33,25 @@ final class Overviews {
   private Overviews() {}
 
   /** The operator's word counts, but only if it is about the latest generation. */
+  static WorkloadStatus.Condition verdict(Workload workload) {
+    return workload.status().conditions().stream()
+        .filter(condition -> "True".equals(condition.status()))
+        .filter(condition -> condition.observedGeneration() == workload.meta().generation())
+        .findFirst()
+        .orElse(
+            new WorkloadStatus.Condition(
+                State.Reconciling.name(),
+                "True",
+                Reason.Applying.name(),
+                "Waiting for Refloat to take up the new spec. If this lasts, see whether the"
+                    + " operator runs and watches this namespace.",
+                0,
+                ""));
+  }
+
   static Overview ofManaged(Snapshot snapshot, List<TransferProgress.Line> moves, Instant now) {
     Workload workload = snapshot.workload().orElseThrow();
-    WorkloadStatus.Condition verdict =
-        workload.status().conditions().stream()
-            .filter(condition -> "True".equals(condition.status()))
-            .filter(condition -> condition.observedGeneration() == workload.meta().generation())
-            .findFirst()
-            .orElse(
-                new WorkloadStatus.Condition(
-                    State.Reconciling.name(),
-                    "True",
-                    Reason.Applying.name(),
-                    "Waiting for Refloat to take up the new spec. If this lasts, see whether the"
-                        + " operator runs and watches this namespace.",
-                    0,
-                    ""));
+    WorkloadStatus.Condition verdict = verdict(workload);
     return of(
         snapshot,
         snapshot.kind().managedKind(),

@@ -4,18 +4,25 @@ import static dev.refloat.kube.config.KubeconfigException.refuseIf;
 import static io.fabric8.kubernetes.client.utils.Utils.isNotNullOrEmpty;
 
 import io.fabric8.kubernetes.api.model.AuthInfo;
+import io.fabric8.kubernetes.api.model.AuthInfoBuilder;
 import io.fabric8.kubernetes.api.model.Cluster;
+import io.fabric8.kubernetes.api.model.ClusterBuilder;
 import io.fabric8.kubernetes.api.model.Context;
+import io.fabric8.kubernetes.api.model.ContextBuilder;
 import io.fabric8.kubernetes.api.model.NamedAuthInfo;
+import io.fabric8.kubernetes.api.model.NamedCluster;
+import io.fabric8.kubernetes.api.model.NamedContext;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.internal.KubeConfigUtils;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -23,6 +30,8 @@ import java.util.stream.Stream;
  * another cluster ({@code KubeconfigIT.fabric8AloneTakesTheCurrentContextForAMisspeltOne}).
  */
 public final class Kubeconfig {
+  private static final String OF_FLAGS = "(flags)";
+
   private record Source(Path path, io.fabric8.kubernetes.api.model.Config content) {}
 
   private final List<Source> sources;
@@ -33,7 +42,7 @@ public final class Kubeconfig {
             .map(Path::toAbsolutePath)
             .filter(file -> file.toFile().length() > 0)
             .map(file -> new Source(file, parse(file)))
-            .toList();
+            .collect(Collectors.toCollection(ArrayList::new));
   }
 
   /** kubectl writes a null for an empty list. */
@@ -47,7 +56,10 @@ public final class Kubeconfig {
 
   /** Empty if no context is given or current, and this is no pod. */
   public static Optional<Access> find(
-      Optional<Path> file, Optional<String> context, Map<String, String> environment) {
+      Optional<Path> file,
+      Optional<String> context,
+      Overrides overrides,
+      Map<String, String> environment) {
     if (file.filter(given -> !Files.exists(given)).isPresent()) {
       throw new KubeconfigException("there is no kubeconfig at " + file.get());
     }
@@ -56,14 +68,57 @@ public final class Kubeconfig {
             file.map(Stream::of)
                 .orElseGet(() -> Config.getKubeconfigFilenames().stream().map(Path::of)));
     Optional<String> chosen = context.or(merged::currentContext);
-    if (chosen.isEmpty()
-        && file.isEmpty()
-        && environment.containsKey(Config.KUBERNETES_SERVICE_HOST_PROPERTY)) {
+    boolean inPod =
+        chosen.isEmpty()
+            && file.isEmpty()
+            && environment.containsKey(Config.KUBERNETES_SERVICE_HOST_PROPERTY);
+    if (overrides.isEmpty() && inPod) {
       Config inCluster = Config.autoConfigure(null);
       ProxyRoute.set(inCluster, Optional.empty(), environment);
       return Optional.of(Access.of(inCluster));
     }
-    return chosen.map(name -> merged.open(name, environment));
+    if (overrides.isEmpty()) {
+      return chosen.map(name -> merged.open(name, environment));
+    }
+    merged.sources.add(
+        new Source(
+            Path.of(OF_FLAGS).toAbsolutePath(),
+            inPod ? ofPod() : blank(new Context(), new Cluster(), new AuthInfo())));
+    String name = chosen.orElse(OF_FLAGS);
+    Context changed = merged.context(name);
+    String ownUser = changed.getUser();
+    overrides.applyTo(changed);
+    if (merged.user(changed, new PluginPolicy(environment)).isEmpty()) {
+      refuseIf(!Objects.equals(ownUser, changed.getUser()), "it has no user " + changed.getUser());
+      changed.setUser(OF_FLAGS);
+    }
+    overrides.applyTo(merged.clusterOf(name, changed));
+    overrides.applyTo(merged.user(changed, new PluginPolicy(environment)).orElseThrow().info());
+    return Optional.of(merged.open(name, environment));
+  }
+
+  /** The pod's own account as a kubeconfig, so that flags can change it. */
+  private static io.fabric8.kubernetes.api.model.Config ofPod() {
+    Config own = Config.autoConfigure(null);
+    return blank(
+        new ContextBuilder().withNamespace(own.getNamespace()).build(),
+        new ClusterBuilder()
+            .withServer(own.getMasterUrl())
+            .withCertificateAuthority(own.getCaCertFile())
+            .build(),
+        new AuthInfoBuilder().withToken(own.getAutoOAuthToken()).build());
+  }
+
+  /** The entries that flags fill in where no kubeconfig has any. */
+  private static io.fabric8.kubernetes.api.model.Config blank(
+      Context context, Cluster cluster, AuthInfo user) {
+    context.setCluster(OF_FLAGS);
+    context.setUser(OF_FLAGS);
+    var content = new io.fabric8.kubernetes.api.model.Config();
+    content.setContexts(List.of(new NamedContext(context, OF_FLAGS)));
+    content.setClusters(List.of(new NamedCluster(cluster, OF_FLAGS)));
+    content.setUsers(List.of(new NamedAuthInfo(OF_FLAGS, user)));
+    return content;
   }
 
   private Optional<String> currentContext() {
@@ -73,14 +128,17 @@ public final class Kubeconfig {
         .findFirst();
   }
 
+  private Context context(String name) {
+    return sources.stream()
+        .flatMap(source -> source.content().getContexts().stream())
+        .filter(named -> name.equals(named.getName()) && named.getContext() != null)
+        .findFirst()
+        .orElseThrow(() -> new KubeconfigException("the kubeconfig has no context " + name))
+        .getContext();
+  }
+
   private Access open(String name, Map<String, String> environment) {
-    Context context =
-        sources.stream()
-            .flatMap(source -> source.content().getContexts().stream())
-            .filter(named -> name.equals(named.getName()) && named.getContext() != null)
-            .findFirst()
-            .orElseThrow(() -> new KubeconfigException("the kubeconfig has no context " + name))
-            .getContext();
+    Context context = context(name);
     Cluster cluster = cluster(name, context);
     Config config = Config.empty();
     Optional<User> user = user(context, new PluginPolicy(environment));
@@ -118,21 +176,23 @@ public final class Kubeconfig {
     return cluster.getServer().startsWith("https://");
   }
 
+  private Cluster clusterOf(String name, Context context) {
+    return sources.stream()
+        .flatMap(source -> source.content().getClusters().stream())
+        .filter(
+            named ->
+                Objects.equals(named.getName(), context.getCluster()) && named.getCluster() != null)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new KubeconfigException(
+                    "the kubeconfig has no cluster %s, which context %s names"
+                        .formatted(context.getCluster(), name)))
+        .getCluster();
+  }
+
   private Cluster cluster(String name, Context context) {
-    Cluster cluster =
-        sources.stream()
-            .flatMap(source -> source.content().getClusters().stream())
-            .filter(
-                named ->
-                    Objects.equals(named.getName(), context.getCluster())
-                        && named.getCluster() != null)
-            .findFirst()
-            .orElseThrow(
-                () ->
-                    new KubeconfigException(
-                        "the kubeconfig has no cluster %s, which context %s names"
-                            .formatted(context.getCluster(), name)))
-            .getCluster();
+    Cluster cluster = clusterOf(name, context);
     refuseIf(
         cluster.getServer() == null || !cluster.getServer().matches("https?://.+"),
         "server must start with https:// or http://");

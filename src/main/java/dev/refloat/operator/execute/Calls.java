@@ -4,6 +4,7 @@ import dev.refloat.api.Probe;
 import dev.refloat.api.Verdict;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
+import dev.refloat.operator.Subject;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
@@ -11,7 +12,6 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
-import java.util.function.BiFunction;
 
 /**
  * The calls that are under way. No worker waits for one, so a slow pod delays no other workload.
@@ -23,32 +23,35 @@ public final class Calls {
   /** An answer that no pass has fetched by then says too little of the present. */
   private static final Duration KEPT = Duration.ofSeconds(20);
 
-  private record Key(Object workload, String task) {}
+  /** Asks one pod or Prometheus. */
+  public interface Prober {
+    /** The target is a URL or a query. The future must end, and not by failing. */
+    CompletableFuture<Verdict> ask(Probe probe, String target, String namespace);
+  }
+
+  private record Key(Subject workload, String task) {}
 
   private record Open(Action.Call call, CompletableFuture<Map<String, Verdict>> verdicts) {}
 
-  private final BiFunction<Probe, String, CompletableFuture<Verdict>> ask;
+  private final Prober prober;
   private final Map<Key, Open> open = new ConcurrentHashMap<>();
 
-  /**
-   * The function is given a probe and its URL or query. Its future must end, and not by failing.
-   */
-  public Calls(BiFunction<Probe, String, CompletableFuture<Verdict>> ask) {
-    this.ask = ask;
+  public Calls(Prober prober) {
+    this.prober = prober;
   }
 
   /**
    * Starts the call unless it is under way, and gives each answer once. One workload must not call
    * from two threads.
    */
-  public Answer.Verdicts answer(Object workload, Action.Call call, Runnable whenAnswered) {
+  public Answer.Verdicts answer(Subject workload, Action.Call call, Runnable whenAnswered) {
     Key key = new Key(workload, call.task());
     Open known = open.get(key);
     if (known == null || !known.call().equals(call)) {
       if (known != null) {
         known.verdicts().cancel(false);
       }
-      Open started = start(call);
+      Open started = start(call, workload.namespace());
       open.put(key, started);
       var unused =
           started
@@ -67,7 +70,7 @@ public final class Calls {
     return new Answer.Verdicts(known.verdicts().join());
   }
 
-  private Open start(Action.Call call) {
+  private Open start(Action.Call call, String namespace) {
     CompletableFuture<Map<String, Verdict>> all = new CompletableFuture<>();
     Map<String, Verdict> verdicts = new ConcurrentHashMap<>();
     CompletableFuture<?>[] lanes = new CompletableFuture<?>[AT_ONCE];
@@ -80,7 +83,8 @@ public final class Calls {
               any ->
                   all.isCancelled()
                       ? CompletableFuture.<Void>failedFuture(new CancellationException())
-                      : ask.apply(call.probe(), target.getValue())
+                      : prober
+                          .ask(call.probe(), target.getValue(), namespace)
                           .thenAccept(verdict -> verdicts.put(target.getKey(), verdict)));
     }
     var unused = CompletableFuture.allOf(lanes).thenRun(() -> all.complete(Map.copyOf(verdicts)));

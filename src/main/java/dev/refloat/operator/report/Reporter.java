@@ -40,12 +40,15 @@ public final class Reporter {
   public void report(Workload workload, WorkloadStatus status, List<Notice> actions, Instant now) {
     try {
       if (!status.equals(workload.status())) {
-        write(workload, status);
+        write(workload, Approvers.named(api, workload, status));
       }
     } finally {
       announce(workload, status, actions, now);
     }
-    news(workload.status(), status).forEach(notice -> announce(workload, notice, now));
+    news(workload.status(), status).stream()
+        .filter(
+            notice -> actions.stream().noneMatch(action -> action.reason().equals(notice.reason())))
+        .forEach(notice -> announce(workload, notice, now));
   }
 
   /** The Events of an action alone, for when its status can wait. */
@@ -100,17 +103,27 @@ public final class Reporter {
 
   private static List<Notice> news(WorkloadStatus before, WorkloadStatus after) {
     List<Notice> news = new ArrayList<>();
-    Optional<String> known = before.condition(State.Stalled).map(WorkloadStatus.Condition::message);
+    // The words of one stall change as pods come and go. It is news once for each reason and edit.
+    Optional<WorkloadStatus.Condition> known =
+        before.condition(State.Stalled).filter(last -> last.status().equals("True"));
     after
         .condition(State.Stalled)
         .filter(
             stalled ->
-                stalled.status().equals("True") && !known.equals(Optional.of(stalled.message())))
+                stalled.status().equals("True")
+                    && known.filter(last -> isSameIncident(last, stalled)).isEmpty())
         .ifPresent(stalled -> news.add(new Notice(stalled.reason(), stalled.message(), true)));
     after.warnings().stream()
         .filter(warning -> !before.warnings().contains(warning))
         .forEach(warning -> news.add(new Notice(warning.reason(), warning.message(), true)));
     return news;
+  }
+
+  private static boolean isSameIncident(
+      WorkloadStatus.Condition last, WorkloadStatus.Condition now) {
+    return last.message().equals(now.message())
+        || (last.reason().equals(now.reason())
+            && last.observedGeneration() == now.observedGeneration());
   }
 
   private void announce(Workload workload, Notice notice, Instant now) {

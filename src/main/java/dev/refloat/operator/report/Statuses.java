@@ -11,6 +11,7 @@ import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.apply.OutOfReach;
+import dev.refloat.core.status.ReleaseHistory;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Drain;
@@ -86,6 +87,7 @@ public final class Statuses {
         rollout.orElse(null),
         storage.orElse(null),
         Drain.statusOf(snapshot.pods(), now),
+        ReleaseHistory.of(context),
         warnings,
         conditions(workload, status, now),
         tracking);
@@ -107,6 +109,7 @@ public final class Statuses {
         last.rollout(),
         last.storage(),
         last.drains(),
+        last.history(),
         last.warnings(),
         conditions(workload, status, now),
         last.tracking());

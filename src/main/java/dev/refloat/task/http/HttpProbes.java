@@ -21,6 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Asks a pod or Prometheus over HTTP: with no proxy, no redirect, a time limit and a bounded body.
@@ -29,18 +30,20 @@ public final class HttpProbes {
   static final int MOST_FROM_POD = 1 << 20;
   static final int MOST_FROM_PROMETHEUS = 256 << 10;
 
-  private final Optional<URI> prometheus;
+  private final Optional<PrometheusServer> prometheus;
+  private @Nullable HttpClient toPrometheus;
 
-  public HttpProbes(Optional<URI> prometheus) {
+  public HttpProbes(Optional<PrometheusServer> prometheus) {
     this.prometheus = prometheus;
   }
 
-  /** The target is the URL of an httpGet, or a query. */
-  public CompletableFuture<Verdict> ask(Probe probe, String target) {
+  /** The target is the URL of an httpGet, or a query. The namespace is the workload's. */
+  public CompletableFuture<Verdict> ask(Probe probe, String target, String namespace) {
+    if (probe instanceof Probe.Prometheus check) {
+      return query(check, target, namespace);
+    }
     try {
-      return probe instanceof Probe.HttpGet get
-          ? get(get, target)
-          : query((Probe.Prometheus) probe, target);
+      return get((Probe.HttpGet) probe, target);
     } catch (IllegalArgumentException e) {
       return CompletableFuture.completedFuture(
           Verdict.Result.CannotRun.saying("its path is no part of a URL"));
@@ -65,28 +68,52 @@ public final class HttpProbes {
                 : Verdict.Result.NoAnswer.saying(silence(failure, get.timeout())));
   }
 
-  private CompletableFuture<Verdict> query(Probe.Prometheus check, String query) {
+  private CompletableFuture<Verdict> query(Probe.Prometheus check, String query, String namespace) {
     if (prometheus.isEmpty()) {
       return CompletableFuture.completedFuture(
           Verdict.Result.CannotRun.saying(
               "the operator has no --prometheus-url (the chart's prometheus.url)"));
     }
+    PrometheusServer server = prometheus.get();
     String form =
         "timeout=" + check.timeout().toSeconds() + "&query=" + URLEncoder.encode(query, UTF_8);
+    HttpRequest.Builder request;
+    try {
+      request =
+          server
+              .request(namespace)
+              .setHeader("Content-Type", "application/x-www-form-urlencoded")
+              .POST(HttpRequest.BodyPublishers.ofString(form));
+    } catch (IllegalArgumentException noToken) {
+      return CompletableFuture.completedFuture(
+          Verdict.Result.CannotRun.saying("the operator's " + noToken.getMessage()));
+    }
+    HttpRequest sent = request.build();
     return send(
-        ToPrometheus.CLIENT,
-        HttpRequest.newBuilder(
-                URI.create(prometheus.get().toString().replaceAll("/+$", "") + "/api/v1/query"))
-            .header("Content-Type", "application/x-www-form-urlencoded")
-            .POST(HttpRequest.BodyPublishers.ofString(form)),
+        toPrometheus(server),
+        request,
         check.timeout(),
         reply ->
             BoundedBody.whole(
-                body -> PrometheusReply.judge(reply.statusCode(), body, check),
+                body ->
+                    PrometheusReply.judge(
+                        reply.statusCode(),
+                        body,
+                        check,
+                        words -> server.withoutCredentials(words, sent)),
                 MOST_FROM_PROMETHEUS),
         failure ->
             Verdict.Result.CannotRun.saying(
                 "Prometheus cannot be reached: " + silence(failure, check.timeout())));
+  }
+
+  private synchronized HttpClient toPrometheus(PrometheusServer server) {
+    if (toPrometheus == null) {
+      HttpClient.Builder client = client();
+      server.tls().ifPresent(client::sslContext);
+      toPrometheus = client.build();
+    }
+    return toPrometheus;
   }
 
   private static CompletableFuture<Verdict> send(
@@ -152,9 +179,5 @@ public final class HttpProbes {
   /** Made at the first check, so that an operator with none pays nothing. */
   private static final class ToPods {
     static final HttpClient CLIENT = client().sslContext(AnyCertificate.context()).build();
-  }
-
-  private static final class ToPrometheus {
-    static final HttpClient CLIENT = client().build();
   }
 }

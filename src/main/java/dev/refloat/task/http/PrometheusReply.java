@@ -7,6 +7,7 @@ import dev.refloat.json.Json;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
@@ -16,16 +17,35 @@ import java.util.stream.Stream;
 final class PrometheusReply {
   private PrometheusReply() {}
 
-  static Verdict judge(int status, String body, Probe.Prometheus check) {
+  static Verdict judge(
+      int status, String body, Probe.Prometheus check, UnaryOperator<String> withoutCredentials) {
+    if (status == 401 || status == 403) {
+      return Verdict.Result.CannotRun.saying(
+          "Prometheus does not take the operator's credentials (status " + status + ")");
+    }
+    if (status / 100 == 3) {
+      return Verdict.Result.CannotRun.saying(
+          "Prometheus redirects (status "
+              + status
+              + "), and Refloat does not follow. Correct --prometheus-url");
+    }
     JsonNode reply = Json.parseIfValid(body);
     if (reply.path("errorType").asText().equals("bad_data")) {
       // That error is about the query alone.
       return Verdict.Result.CannotRun.saying(
-          "Prometheus refuses the query: " + reply.path("error").asText());
+          "Prometheus refuses the query: "
+              + withoutCredentials.apply(reply.path("error").asText()));
+    }
+    if (reply.path("errorType").asText().equals("422")) {
+      // VictoriaMetrics says that of any query that it cannot run, in words that may have labels.
+      return Verdict.Result.CannotRun.saying("Prometheus refuses the query (status 422)");
     }
     if (!reply.path("status").asText().equals("success")) {
       return (reply.has("errorType") ? Verdict.Result.NoAnswer : Verdict.Result.CannotRun)
           .saying("Prometheus gave status " + status + " and no result");
+    }
+    if (isPartial(reply)) {
+      return Verdict.Result.NoAnswer.saying("the answer is partial, or has a warning");
     }
     JsonNode result = reply.at("/data/result");
     Stream<JsonNode> samples =
@@ -45,6 +65,16 @@ final class PrometheusReply {
                 : values.contains(Double.NaN)
                     ? Verdict.Result.NoAnswer.saying("a sample is NaN")
                     : Verdict.PASSED);
+  }
+
+  /**
+   * Thanos warns of a store that it could not reach, and VictoriaMetrics has a field. Prometheus 2
+   * also puts mere hints among its warnings.
+   */
+  private static boolean isPartial(JsonNode reply) {
+    return reply.path("isPartial").asBoolean()
+        || Json.items(reply.path("warnings")).stream()
+            .anyMatch(warning -> !warning.asText().startsWith("PromQL info:"));
   }
 
   private static Optional<Verdict> beyond(

@@ -26,6 +26,8 @@ public record Fallback(
     @Nullable String retry,
     @Nullable String aborted) {
 
+  private static final String ABORTED = " was aborted.";
+
   public static Optional<Fallback> notedOn(Meta child) {
     return parse(child.annotation(Keys.FALLBACK).orElse(""));
   }
@@ -44,11 +46,7 @@ public record Fallback(
     return new Fallback(
         good,
         good.equals(rendered.template()) ? rendered.digestOfPods() : rendered.template().digest(),
-        "The rollout of "
-            + workload.kind().nativeKind()
-            + " "
-            + workload.meta().name()
-            + " was aborted.",
+        "The rollout of " + workload.kind().nativeKind() + " " + workload.meta().name() + ABORTED,
         workload.options().retry(),
         annotation);
   }
@@ -64,6 +62,11 @@ public record Fallback(
                 note.path("retry").textValue(),
                 note.path("aborted").textValue()))
         : Optional.empty();
+  }
+
+  /** Whether a person gave the rollout up. The stored note tells that only by its cause. */
+  public boolean isAbort() {
+    return cause != null && cause.matches("The rollout of \\w+ \\S+" + ABORTED);
   }
 
   public boolean isFor(Manifest manifest) {

@@ -15,6 +15,7 @@ import dev.refloat.fixture.ClusterTest;
 import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Tools;
 import dev.refloat.task.http.HttpProbes;
+import dev.refloat.task.http.PrometheusServer;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.net.InetAddress;
@@ -74,8 +75,8 @@ class PrometheusIT extends ClusterTest {
   private Verdict ask(String query, String min, String max) {
     Function<String, Optional<BigDecimal>> bound =
         text -> Optional.of(text).filter(any -> !text.isEmpty()).map(BigDecimal::new);
-    return new HttpProbes(Optional.of(url))
-        .ask(new Probe.Prometheus(query, bound.apply(min), bound.apply(max), 60), query)
+    return new HttpProbes(Optional.of(new PrometheusServer(url)))
+        .ask(new Probe.Prometheus(query, bound.apply(min), bound.apply(max), 60), query, "prod")
         .join();
   }
 

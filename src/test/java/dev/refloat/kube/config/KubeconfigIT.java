@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Yaml;
+import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.Tools;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.Clients;
@@ -196,6 +197,42 @@ class KubeconfigIT {
         .contains("proxy dTpw", "ann");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          true | --as=ann --as-group=a --as-group b --as-uid=7 -v=0 --request-timeout=30s --disable-compression | impersonate-user=ann
+          true | --token=other --insecure-skip-tls-verify | Bearer other
+          true | --client-certificate=$HERE/ec.crt --client-key=$HERE/ec.key | CN=ec
+          false | -s https://127.0.0.1:$PORT --certificate-authority=$HERE/rsa.crt --token=alone --as=ann | Bearer alone
+          """)
+  void theGlobalFlagsOfKubectlMeanTheSame(boolean withFile, String flags, String expected)
+      throws IOException {
+    Path file = withFile ? kubeconfig("", "token: t") : Files.createTempFile(folder, "empty", "");
+    String[] words = filled(flags).replace("$HERE", folder.toString()).split(" ", -1);
+
+    Cli refloat =
+        Cli.offline(
+            "",
+            Stream.concat(Stream.of("status", "--kubeconfig=" + file), Stream.of(words))
+                .toArray(String[]::new));
+    Command kubectl =
+        Command.of(
+                Tools.cluster().program("kubectl"), "get", "--raw", "/who", "--kubeconfig=" + file)
+            .and(words);
+
+    assertThat(seenIn(refloat.err())).isEqualTo(seenIn(kubectl.run().output())).contains(expected);
+  }
+
+  @Test
+  void aUserThatTheKubeconfigLacksIsRefusedByName() throws IOException {
+    assertThat(
+            Cli.offline("", "status", "--kubeconfig=" + kubeconfig("", "token: t"), "--user=nobody")
+                .err())
+        .contains("no user nobody");
+  }
+
   @Test
   void oneThatKubectlWroteWithNoUserWorks() {
     Path file = folder.resolve("written");
@@ -217,7 +254,11 @@ class KubeconfigIT {
   @Test
   void theClientHasNoFileToReadAgainByItsOwnRules() throws IOException {
     Access access =
-        Kubeconfig.find(Optional.of(kubeconfig("", "exec: {$EXEC}")), Optional.empty(), Map.of())
+        Kubeconfig.find(
+                Optional.of(kubeconfig("", "exec: {$EXEC}")),
+                Optional.empty(),
+                Overrides.NONE,
+                Map.of())
             .orElseThrow();
 
     assertThat(access.config().refresh()).isSameAs(access.config());
@@ -284,7 +325,8 @@ class KubeconfigIT {
 
   private static String byRefloat(Path file, String variables) {
     return ask(
-        Kubeconfig.find(Optional.of(file), Optional.empty(), environment(variables)).orElseThrow());
+        Kubeconfig.find(Optional.of(file), Optional.empty(), Overrides.NONE, environment(variables))
+            .orElseThrow());
   }
 
   private static String byFabric8(Path file) {

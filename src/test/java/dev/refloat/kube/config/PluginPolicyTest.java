@@ -51,6 +51,7 @@ class PluginPolicyTest {
                 Kubeconfig.find(
                     Optional.of(kubeconfig),
                     Optional.empty(),
+                    Overrides.NONE,
                     Map.of("HOME", home.toString(), "PATH", "/bin")))
         .hasMessageContaining(allowed ? "printed no ExecCredential" : "kuberc");
     assertThat(Files.exists(home.resolve("ran"))).isEqualTo(allowed);

@@ -63,7 +63,8 @@ class HttpProbesTest {
                 contains,
                 seconds,
                 ""),
-            (https ? "https" : "http") + "://127.0.0.1:" + server.getAddress().getPort() + "/")
+            (https ? "https" : "http") + "://127.0.0.1:" + server.getAddress().getPort() + "/",
+            "prod")
         .join();
   }
 
