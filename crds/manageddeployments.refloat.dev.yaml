@@ -47,14 +47,14 @@ spec:
                 nullable: true
                 type: boolean
               deletionPolicy:
-                description: "Delete: the child goes with this resource. Orphan: it stays. Unset, Delete for a child that Refloat created and Orphan for one that it adopted."
+                description: "With Delete, the workload is deleted with this resource. With Orphan, it stays. The default is Orphan for a workload that was adopted, and else Delete."
                 nullable: true
                 type: string
                 x-kubernetes-validations:
                 - message: "must be one of Delete, Orphan"
                   rule: "self in ['Delete', 'Orphan']"
               helperPods:
-                description: "What trial, check and copy pods are marked with."
+                description: "Labels and annotations for trial, check and copy pods, which get none of the template's."
                 nullable: true
                 properties:
                   annotations:
@@ -83,7 +83,7 @@ spec:
                 nullable: true
                 type: boolean
               priorityClassName:
-                description: The pods' PriorityClass. Wins over the template's; unset or empty renders nothing.
+                description: "The pods' PriorityClass. Unless it is empty, it wins over the template's."
                 nullable: true
                 type: string
               progressDeadlineSeconds:
@@ -98,11 +98,11 @@ spec:
                 nullable: true
                 properties:
                   autoRollback:
-                    description: Whether a missed deadline returns the child to the last template that was fully available. False by default.
+                    description: Whether a missed deadline or a check's failureLimit brings back the last good template. False by default.
                     nullable: true
                     type: boolean
                   retry:
-                    description: Any new value tries a template that was rolled back again.
+                    description: "Any new value tries again after a rollback, a failed check or a failed copy."
                     nullable: true
                     type: string
                 type: object
@@ -112,7 +112,7 @@ spec:
                 nullable: true
                 type: string
               replicas:
-                description: "The number of pods. Unset, the count is left to whoever scales the child."
+                description: "The number of pods. If it is unset, whoever scales the workload decides."
                 format: int32
                 maximum: 10000
                 minimum: 0
@@ -128,7 +128,7 @@ spec:
                 nullable: true
                 properties:
                   checks:
-                    description: Questions that each pod must pass. One that fails or has no answer holds the rollout.
+                    description: "Tests that each pod must pass. Each has exactly one of httpGet, run and prometheus."
                     items:
                       properties:
                         failureLimit:
@@ -201,7 +201,7 @@ spec:
                           nullable: true
                           properties:
                             max:
-                              description: A number that bounds every sample.
+                              description: No sample may be above this.
                               maxItems: 0
                               maxLength: 64
                               maxProperties: 0
@@ -215,7 +215,7 @@ spec:
                               pattern: "^[+-]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([eE][+-]?[0-9]{1,3})?$"
                               x-kubernetes-preserve-unknown-fields: true
                             min:
-                              description: A number that bounds every sample.
+                              description: No sample may be below this.
                               maxItems: 0
                               maxLength: 64
                               maxProperties: 0
@@ -380,7 +380,7 @@ spec:
                 - message: "a Deployment's controller takes its pods itself: remove group"
                   rule: '!has(self.group)'
               selector:
-                description: Selects the pods. A change relabels what the child owns and recreates it.
+                description: "Selects the pods. A change recreates the workload, and relabels what it owns."
                 properties:
                   matchExpressions:
                     items:
@@ -5695,7 +5695,7 @@ spec:
                 minimum: -2147483648
                 type: integer
               replicas:
-                description: Pods of the child.
+                description: Pods of the workload.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -5829,11 +5829,11 @@ spec:
                 description: "Data that is being moved, and old volumes that are kept."
                 properties:
                   claims:
-                    description: The claims whose data has yet to arrive; at most 100.
+                    description: The PVCs whose data has yet to arrive; at most 100.
                     items:
                       properties:
                         name:
-                          description: The claim's name.
+                          description: The PVC's name.
                           type: string
                         phase:
                           description: "Pending, Copying, Copied, FinalCopy, Swapping, Retiring, Undoing or Failed."
@@ -5842,7 +5842,7 @@ spec:
                       x-kubernetes-preserve-unknown-fields: true
                     type: array
                   retired:
-                    description: "The claims that keep old volumes, and are yours to delete; at most 100."
+                    description: "The PVCs that keep old volumes, and are yours to delete; at most 100."
                     items:
                       type: string
                     type: array
@@ -5861,7 +5861,7 @@ spec:
                         description: Digest of the pod template.
                         type: string
                       write:
-                        description: Digest of the child's UID and of what was asked for.
+                        description: Digest of the workload's UID and of what was asked for.
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
@@ -5901,7 +5901,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   edit:
-                    description: The latest edit of the child that was put back.
+                    description: The latest edit of the workload that was put back.
                     properties:
                       at:
                         description: When it was put back.
@@ -5916,7 +5916,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   fallback:
-                    description: "The last good template and any rollback, as JSON, in case the child is deleted."
+                    description: "The last good template and any rollback, as JSON, in case the workload is deleted."
                     type: string
                   fault:
                     description: What was first said of the fault that status names.
@@ -5986,7 +5986,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   replicas:
-                    description: "The child's replicas, while the resource sets none."
+                    description: "The workload's replicas, while the resource sets none."
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648

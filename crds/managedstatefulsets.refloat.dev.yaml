@@ -43,7 +43,7 @@ spec:
             description: "The spec of a StatefulSet, plus Refloat's own fields."
             properties:
               allowClaimRemoval:
-                description: "The claim templates that may be removed or renamed. Their claims are left behind, never deleted."
+                description: "The PVC templates that may be removed or renamed. Their PVCs are left behind, never deleted."
                 items:
                   type: string
                 nullable: true
@@ -53,14 +53,14 @@ spec:
                 nullable: true
                 type: boolean
               deletionPolicy:
-                description: "Delete: the child goes with this resource. Orphan: it stays. Unset, Delete for a child that Refloat created and Orphan for one that it adopted."
+                description: "With Delete, the workload is deleted with this resource. With Orphan, it stays. The default is Orphan for a workload that was adopted, and else Delete."
                 nullable: true
                 type: string
                 x-kubernetes-validations:
                 - message: "must be one of Delete, Orphan"
                   rule: "self in ['Delete', 'Orphan']"
               helperPods:
-                description: "What trial, check and copy pods are marked with."
+                description: "Labels and annotations for trial, check and copy pods, which get none of the template's."
                 nullable: true
                 properties:
                   annotations:
@@ -115,7 +115,7 @@ spec:
                 - message: "must be one of OrderedReady, Parallel"
                   rule: "self in ['OrderedReady', 'Parallel', '']"
               priorityClassName:
-                description: The pods' PriorityClass. Wins over the template's; unset or empty renders nothing.
+                description: "The pods' PriorityClass. Unless it is empty, it wins over the template's."
                 nullable: true
                 type: string
               progressDeadlineSeconds:
@@ -130,15 +130,15 @@ spec:
                 nullable: true
                 properties:
                   autoRollback:
-                    description: Whether a missed deadline returns the child to the last template that was fully available. False by default.
+                    description: Whether a missed deadline or a check's failureLimit brings back the last good template. False by default.
                     nullable: true
                     type: boolean
                   retry:
-                    description: Any new value tries a template that was rolled back again.
+                    description: "Any new value tries again after a rollback, a failed check or a failed copy."
                     nullable: true
                     type: string
                   strategy:
-                    description: "RecreateSet (the default): orphan-delete the set, remove the pod, create the set again. ReplacePod: remove the pod alone. None: report only."
+                    description: "How a stuck pod is freed. RecreateSet (the default) removes it while it recreates the StatefulSet. ReplacePod only removes it, and None only reports it."
                     nullable: true
                     type: string
                     x-kubernetes-validations:
@@ -158,7 +158,7 @@ spec:
                 nullable: true
                 type: string
               replicas:
-                description: "The number of pods. Unset, the count is left to whoever scales the child."
+                description: "The number of pods. If it is unset, whoever scales the workload decides."
                 format: int32
                 maximum: 10000
                 minimum: 0
@@ -170,11 +170,11 @@ spec:
                 nullable: true
                 type: integer
               rollout:
-                description: "Set, even to {}, every new template passes Refloat's gate, also one written to the child."
+                description: "The stages that a release must pass. With this field, even an empty one, Refloat replaces a StatefulSet's pods itself instead of Kubernetes."
                 nullable: true
                 properties:
                   checks:
-                    description: Questions that each pod must pass. One that fails or has no answer holds the rollout.
+                    description: "Tests that each pod must pass. Each has exactly one of httpGet, run and prometheus."
                     items:
                       properties:
                         failureLimit:
@@ -247,7 +247,7 @@ spec:
                           nullable: true
                           properties:
                             max:
-                              description: A number that bounds every sample.
+                              description: No sample may be above this.
                               maxItems: 0
                               maxLength: 64
                               maxProperties: 0
@@ -261,7 +261,7 @@ spec:
                               pattern: "^[+-]?([0-9]+(\\.[0-9]*)?|\\.[0-9]+)([eE][+-]?[0-9]{1,3})?$"
                               x-kubernetes-preserve-unknown-fields: true
                             min:
-                              description: A number that bounds every sample.
+                              description: No sample may be below this.
                               maxItems: 0
                               maxLength: 64
                               maxProperties: 0
@@ -543,7 +543,7 @@ spec:
                     - message: "must have exactly one of httpGet, run, selector"
                       rule: "[has(self.httpGet), has(self.run), has(self.selector)].exists_one(given, given)"
                   membership:
-                    description: "Set, even to {}, pods are added and removed one at a time, through the gate."
+                    description: "With this field, even an empty one, pods are added and removed one at a time."
                     nullable: true
                     properties:
                       join:
@@ -681,7 +681,7 @@ spec:
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               selector:
-                description: Selects the pods. A change relabels what the child owns and recreates it.
+                description: "Selects the pods. A change recreates the workload, and relabels what it owns."
                 properties:
                   matchExpressions:
                     items:
@@ -716,7 +716,7 @@ spec:
                 nullable: true
                 type: string
               storage:
-                description: Whether data follows its claim template.
+                description: What happens to the data in the PVCs.
                 nullable: true
                 properties:
                   copy:
@@ -739,11 +739,11 @@ spec:
                       nullable: true
                       pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
                       type: string
-                    description: "By claim template, the prefix of the claims PREFIX-ORDINAL that hold its data. Claims that do not exist yet are filled from them."
+                    description: "For each PVC template, the prefix of the PVCs PREFIX-ORDINAL that hold its data. PVCs that do not exist yet are filled from them."
                     nullable: true
                     type: object
                   migration:
-                    description: "Copy: a claim that cannot follow its template in place is replaced by a copy, and its volume kept. None by default."
+                    description: "With Copy, a PVC that cannot follow its template in place is replaced by a copy, and its volume is kept. None by default."
                     nullable: true
                     type: string
                     x-kubernetes-validations:
@@ -5908,7 +5908,7 @@ spec:
                 - message: rollingUpdate is only for the type RollingUpdate
                   rule: "!has(self.rollingUpdate) || !has(self.type) || self.type in ['', 'RollingUpdate'] || (has(self.rollingUpdate.partition) && self.rollingUpdate.partition == 0 && (!has(self.rollingUpdate.maxUnavailable) || (type(self.rollingUpdate.maxUnavailable) == int && self.rollingUpdate.maxUnavailable == 1)))"
               volumeClaimTemplates:
-                description: "Any part may change. Existing claims follow in labels, annotations, a larger size and the attributes class."
+                description: "The PVC templates. Any part may change. Existing PVCs follow in labels, annotations, a larger size and the attributes class."
                 items:
                   nullable: true
                   properties:
@@ -6365,7 +6365,7 @@ spec:
                 minimum: -2147483648
                 type: integer
               replicas:
-                description: Pods of the child.
+                description: Pods of the workload.
                 format: int32
                 maximum: 2147483647
                 minimum: -2147483648
@@ -6499,11 +6499,11 @@ spec:
                 description: "Data that is being moved, and old volumes that are kept."
                 properties:
                   claims:
-                    description: The claims whose data has yet to arrive; at most 100.
+                    description: The PVCs whose data has yet to arrive; at most 100.
                     items:
                       properties:
                         name:
-                          description: The claim's name.
+                          description: The PVC's name.
                           type: string
                         phase:
                           description: "Pending, Copying, Copied, FinalCopy, Swapping, Retiring, Undoing or Failed."
@@ -6512,7 +6512,7 @@ spec:
                       x-kubernetes-preserve-unknown-fields: true
                     type: array
                   retired:
-                    description: "The claims that keep old volumes, and are yours to delete; at most 100."
+                    description: "The PVCs that keep old volumes, and are yours to delete; at most 100."
                     items:
                       type: string
                     type: array
@@ -6531,7 +6531,7 @@ spec:
                         description: Digest of the pod template.
                         type: string
                       write:
-                        description: Digest of the child's UID and of what was asked for.
+                        description: Digest of the workload's UID and of what was asked for.
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
@@ -6571,7 +6571,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   edit:
-                    description: The latest edit of the child that was put back.
+                    description: The latest edit of the workload that was put back.
                     properties:
                       at:
                         description: When it was put back.
@@ -6586,7 +6586,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   fallback:
-                    description: "The last good template and any rollback, as JSON, in case the child is deleted."
+                    description: "The last good template and any rollback, as JSON, in case the workload is deleted."
                     type: string
                   fault:
                     description: What was first said of the fault that status names.
@@ -6656,7 +6656,7 @@ spec:
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   replicas:
-                    description: "The child's replicas, while the resource sets none."
+                    description: "The workload's replicas, while the resource sets none."
                     format: int32
                     maximum: 2147483647
                     minimum: -2147483648

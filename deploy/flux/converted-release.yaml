@@ -1,5 +1,5 @@
 # Somebody else's chart, with its workloads as Refloat's kinds. Replace the names.
-# Adopt the live workloads first, or Helm deletes them: docs/helm.md.
+# Adopt the live workloads first, or Helm deletes them: docs/flux.md.
 apiVersion: helm.toolkit.fluxcd.io/v2
 kind: HelmRelease
 metadata:

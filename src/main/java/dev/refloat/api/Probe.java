@@ -114,8 +114,8 @@ public sealed interface Probe {
           @Required
           @Size(min = 1, max = 4096)
           String query,
-      @JsonPropertyDescription("A number that bounds every sample.") Optional<BigDecimal> min,
-      @JsonPropertyDescription("A number that bounds every sample.") Optional<BigDecimal> max,
+      @JsonPropertyDescription("No sample may be below this.") Optional<BigDecimal> min,
+      @JsonPropertyDescription("No sample may be above this.") Optional<BigDecimal> max,
       @JsonPropertyDescription("After this there is no answer. 5 by default.")
           @Default("5")
           @Min(1)

@@ -8,14 +8,15 @@ import io.fabric8.generator.annotation.Min;
 /** A resource's {@code spec.recovery}. */
 public record RecoverySpec(
     @JsonPropertyDescription(
-            "Whether a missed deadline returns the child to the last template that was fully"
-                + " available. False by default.")
+            "Whether a missed deadline or a check's failureLimit brings back the last good"
+                + " template. False by default.")
         boolean autoRollback,
-    @JsonPropertyDescription("Any new value tries a template that was rolled back again.")
+    @JsonPropertyDescription(
+            "Any new value tries again after a rollback, a failed check or a failed copy.")
         String retry,
     @JsonPropertyDescription(
-            "RecreateSet (the default): orphan-delete the set, remove the pod, create the set"
-                + " again. ReplacePod: remove the pod alone. None: report only.")
+            "How a stuck pod is freed. RecreateSet (the default) removes it while it recreates the"
+                + " StatefulSet. ReplacePod only removes it, and None only reports it.")
         @StatefulSetOnly
         @Default("RecreateSet")
         RefloatSpec.RecoveryStrategy strategy,

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  */
 public record RefloatSpec(
     @JsonPropertyDescription(
-            "The pods' PriorityClass. Wins over the template's; unset or empty renders nothing.")
+            "The pods' PriorityClass. Unless it is empty, it wins over the template's.")
         String priorityClassName,
     @JsonPropertyDescription(
             "Whether to ask by dry run if the pods would be admitted. True by default; set false"
@@ -27,22 +27,24 @@ public record RefloatSpec(
         @Default("true")
         boolean checkPodAdmission,
     @JsonPropertyDescription(
-            "Delete: the child goes with this resource. Orphan: it stays. Unset, Delete for a child"
-                + " that Refloat created and Orphan for one that it adopted.")
+            "With Delete, the workload is deleted with this resource. With Orphan, it stays. The"
+                + " default is Orphan for a workload that was adopted, and else Delete.")
         Optional<DeletionPolicy> deletionPolicy,
     @JsonPropertyDescription("What is done about a rollout that fails.") RecoverySpec recovery,
     @JsonPropertyDescription(
-            "Set, even to {}, every new template passes Refloat's gate, also one written to the"
-                + " child.")
+            "The stages that a release must pass. With this field, even an empty one, Refloat"
+                + " replaces a StatefulSet's pods itself instead of Kubernetes.")
         RolloutSpec rollout,
-    @JsonPropertyDescription("What trial, check and copy pods are marked with.")
+    @JsonPropertyDescription(
+            "Labels and annotations for trial, check and copy pods, which get none of the"
+                + " template's.")
         HelperPodsSpec helperPods,
     @JsonPropertyDescription(
-            "The claim templates that may be removed or renamed. Their claims are left behind,"
-                + " never deleted.")
+            "The PVC templates that may be removed or renamed. Their PVCs are left behind, never"
+                + " deleted.")
         @StatefulSetOnly
         List<String> allowClaimRemoval,
-    @JsonPropertyDescription("Whether data follows its claim template.") @StatefulSetOnly
+    @JsonPropertyDescription("What happens to the data in the PVCs.") @StatefulSetOnly
         StorageSpec storage,
     @JsonPropertyDescription(
             "How long a rollout may make no progress before this resource is Stalled. 600 by"

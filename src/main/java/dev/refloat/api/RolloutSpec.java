@@ -20,7 +20,7 @@ public record RolloutSpec(
         @Size(max = 10)
         List<StepSpec> steps,
     @JsonPropertyDescription(
-            "Questions that each pod must pass. One that fails or has no answer holds the rollout.")
+            "Tests that each pod must pass. Each has exactly one of httpGet, run and prometheus.")
         @ValidationRule(
             value = "self.all(a, self.exists_one(b, b.name == a.name))",
             message = "two checks have one name")
@@ -30,7 +30,7 @@ public record RolloutSpec(
         @Refused(on = Kind.DEPLOYMENT, because = "a Deployment's controller chooses its own order")
         Optional<LeaderSpec> leader,
     @JsonPropertyDescription(
-            "Set, even to {}, pods are added and removed one at a time, through the gate.")
+            "With this field, even an empty one, pods are added and removed one at a time.")
         @Refused(on = Kind.DEPLOYMENT, because = "a Deployment's pods have no names to keep")
         Optional<MembershipSpec> membership,
     @JsonPropertyDescription(

@@ -9,12 +9,12 @@ import java.util.Map;
 /** A resource's {@code spec.storage}. */
 public record StorageSpec(
     @JsonPropertyDescription(
-            "Copy: a claim that cannot follow its template in place is replaced by a copy, and its"
-                + " volume kept. None by default.")
+            "With Copy, a PVC that cannot follow its template in place is replaced by a copy, and"
+                + " its volume is kept. None by default.")
         @Default("None")
         Migration migration,
     @JsonPropertyDescription(
-            "By claim template, the prefix of the claims PREFIX-ORDINAL that hold its data. Claims"
+            "For each PVC template, the prefix of the PVCs PREFIX-ORDINAL that hold its data. PVCs"
                 + " that do not exist yet are filled from them.")
         Map<String, @Size(max = 240) @Pattern("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$") String> copyFrom,
     @JsonPropertyDescription("How data is copied.") CopySpec copy) {

@@ -11,10 +11,10 @@ import java.util.List;
 @JsonInclude(JsonInclude.Include.NON_EMPTY)
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record StorageStatus(
-    @JsonPropertyDescription("The claims whose data has yet to arrive; at most 100.")
+    @JsonPropertyDescription("The PVCs whose data has yet to arrive; at most 100.")
         List<ClaimPhase> claims,
     @JsonPropertyDescription(
-            "The claims that keep old volumes, and are yours to delete; at most 100.")
+            "The PVCs that keep old volumes, and are yours to delete; at most 100.")
         List<String> retired) {
 
   public StorageStatus {
@@ -25,7 +25,7 @@ public record StorageStatus(
   /** One claim on its way. */
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record ClaimPhase(
-      @JsonPropertyDescription("The claim's name.") String name,
+      @JsonPropertyDescription("The PVC's name.") String name,
       @JsonPropertyDescription(
               "Pending, Copying, Copied, FinalCopy, Swapping, Retiring, Undoing or Failed.")
           String phase) {}

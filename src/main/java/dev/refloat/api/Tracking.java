@@ -30,15 +30,16 @@ public record Tracking(
         @Nullable Detail fault,
     @JsonPropertyDescription("How far the latest change has come through spec.rollout.")
         @Nullable StageTracking stages,
-    @JsonPropertyDescription("The latest edit of the child that was put back.") @Nullable Edit edit,
+    @JsonPropertyDescription("The latest edit of the workload that was put back.")
+        @Nullable Edit edit,
     @JsonPropertyDescription("How the last template that was fully available has fared since.")
         @Nullable Proof proof,
-    @JsonPropertyDescription("The child's replicas, while the resource sets none.")
+    @JsonPropertyDescription("The workload's replicas, while the resource sets none.")
         @Nullable Integer replicas,
     @JsonPropertyDescription("Whether the post-renderer has given rollout or recovery.")
         @Nullable Boolean hadFields,
     @JsonPropertyDescription(
-            "The last good template and any rollback, as JSON, in case the child is deleted.")
+            "The last good template and any rollback, as JSON, in case the workload is deleted.")
         @Nullable String fallback,
     @JsonPropertyDescription("What the set tells the other sets of its group.")
         @Nullable GroupTurn turn) {
@@ -129,7 +130,8 @@ public record Tracking(
   /** Digests of the child's values at the fields that the resource sets. */
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Baseline(
-      @JsonPropertyDescription("Digest of the child's UID and of what was asked for.") String write,
+      @JsonPropertyDescription("Digest of the workload's UID and of what was asked for.")
+          String write,
       @JsonPropertyDescription("Digest of the pod template.") String template,
       @JsonPropertyDescription("Digest of the other fields.") String settings) {}
 

@@ -16,7 +16,7 @@ public record WorkloadStatus(
     @JsonPropertyDescription(
             "The generation that this status describes; -1 until Refloat has seen one.")
         long observedGeneration,
-    @JsonPropertyDescription("Pods of the child.") int replicas,
+    @JsonPropertyDescription("Pods of the workload.") int replicas,
     @JsonPropertyDescription("Pods that are Ready.") int readyReplicas,
     @JsonPropertyDescription("Ready pods and wanted pods, such as 2/3, for kubectl get.")
         @Nullable String ready,

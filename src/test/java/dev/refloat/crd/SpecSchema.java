@@ -34,12 +34,14 @@ final class SpecSchema {
     spec.put("description", "The spec of a " + kind.nativeKind() + ", plus Refloat's own fields.")
         .remove("nullable");
     spec.putArray("required").add("selector").add("template");
-    field("selector", "Selects the pods. A change relabels what the child owns and recreates it.")
+    field(
+            "selector",
+            "Selects the pods. A change recreates the workload, and relabels what it owns.")
         .remove("nullable");
     field("template", "The pod template. Refloat adds nothing to it.").remove("nullable");
     // The scale subresource refuses a null here. Not nullable, it is pruned, though not under
     // server-side apply.
-    field("replicas", "The number of pods. Unset, the count is left to whoever scales the child.")
+    field("replicas", "The number of pods. If it is unset, whoever scales the workload decides.")
         .put("minimum", 0)
         .put("maximum", 10_000)
         .remove("nullable");
@@ -77,8 +79,8 @@ final class SpecSchema {
         "The governing Service. A change recreates the set and replaces each pod once.");
     field(
         "volumeClaimTemplates",
-        "Any part may change. Existing claims follow in labels, annotations, a larger size and the"
-            + " attributes class.");
+        "The PVC templates. Any part may change. Existing PVCs follow in labels, annotations, a"
+            + " larger size and the attributes class.");
     strategy(
         "updateStrategy",
         "has(%1$s.partition) && %1$s.partition == 0 && (!has(%1$s.maxUnavailable) ||"

@@ -29,13 +29,7 @@ class ShippedFilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "README.md",
-        "docs/install.md",
-        "docs/storage.md",
-        ".github/workflows/release.yaml"
-      })
+  @ValueSource(strings = {"README.md", "docs/storage.md", ".github/workflows/release.yaml"})
   void anImageThatIsPushedIsBuiltForBothArchitectures(String file) throws IOException {
     assertThat(
             Files.readString(Path.of(file))

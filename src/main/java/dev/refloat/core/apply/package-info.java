@@ -15,6 +15,15 @@
  * <p>After an edit has been written, status waits up to a second for the native controller, so that
  * two status writes become one. The start of a healthy workload's rollout is reported at once
  * instead, since in a busy fleet its next pass may come only at its end.
+ *
+ * <h2>What is stored</h2>
+ *
+ * <p>The workload has the label {@code refloat.dev/managed}, and {@code refloat.dev/resource-uid}
+ * says which resource it has. {@code refloat.dev/applied} is JSON with the labels, annotations and
+ * spec that were last asked for, and {@code refloat.dev/adopted} says that it existed before its
+ * resource. Under {@code Orphan}, {@code refloat.dev/helm-release} names the resource's Helm
+ * release, for {@code release} after an uninstall. The resource's {@code status.tracking} has what
+ * passes remember.
  */
 @NullMarked
 package dev.refloat.core.apply;
