@@ -749,6 +749,29 @@ spec:
                     x-kubernetes-validations:
                     - message: "must be one of None, Copy"
                       rule: "self in ['None', 'Copy']"
+                  snapshots:
+                    description: "Set, even to {}, a pod's PVCs are snapshotted when it goes for a new template."
+                    nullable: true
+                    properties:
+                      className:
+                        description: "The VolumeSnapshotClass. Unset, the default class of each volume's CSI driver."
+                        maxLength: 253
+                        nullable: true
+                        pattern: "^([a-z0-9]([-a-z0-9.]*[a-z0-9])?)?$"
+                        type: string
+                      keep:
+                        description: "How many releases' snapshots stay, besides those of the last good template. 2 by default."
+                        format: int32
+                        maximum: 2147483647
+                        minimum: 1
+                        nullable: true
+                        type: integer
+                      restoreOnRollback:
+                        description: Whether a rollback restores the PVCs of a pod that was never Ready on the new template.
+                        nullable: true
+                        type: boolean
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                 type: object
                 x-kubernetes-preserve-unknown-fields: true
               template:

@@ -49,6 +49,11 @@ migration:
   # Required then: an image with sh and rsync.
   image: ""
 
+snapshots:
+  # Lets the operator take and delete VolumeSnapshots, which spec.storage.snapshots needs.
+  # For a restore or a reseed, it also lets it delete claims and change volumes.
+  enabled: false
+
 drains:
   # A webhook has evictions of the pods of a set with spec.rollout wait for Refloat's rules.
   # It lets the operator patch that one ValidatingWebhookConfiguration.

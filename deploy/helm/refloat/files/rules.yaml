@@ -1,5 +1,5 @@
 # What the operator may do where it watches. The integration tests run under exactly these rules,
-# and the operator checks at its start that it has all of them but those under migration.
+# and the operator checks at its start that it has all of them but the optional ones at the end.
 namespaced:
   - apiGroups: [refloat.dev]
     resources: [managedstatefulsets, manageddeployments]
@@ -70,7 +70,17 @@ cluster:
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]
     verbs: [list]
-# Only with migration.enabled.
+# Only with snapshots.enabled.
+snapshots:
+  namespaced:
+    - apiGroups: [snapshot.storage.k8s.io]
+      resources: [volumesnapshots]
+      verbs: [get, list, watch, create, patch, delete]
+  cluster:
+    - apiGroups: [snapshot.storage.k8s.io]
+      resources: [volumesnapshotclasses]
+      verbs: [list]
+# To replace a PVC. Only with migration.enabled or snapshots.enabled.
 migration:
   namespaced:
     - apiGroups: [""]

@@ -1,8 +1,13 @@
 {{- $name := include "refloat.name" . }}
 {{- $clusterName := include "refloat.clusterName" . }}
 {{- $rules := .Files.Get "files/rules.yaml" | fromYaml }}
-{{- if (.Values.migration).enabled }}
-{{- $rules = dict "namespaced" (concat $rules.namespaced $rules.migration.namespaced) "cluster" (concat $rules.cluster $rules.migration.cluster) }}
+{{- $enabled := dict "migration" (or (.Values.migration).enabled (.Values.snapshots).enabled) "snapshots" (.Values.snapshots).enabled }}
+{{- range $part, $on := $enabled }}
+{{- if $on }}
+{{- range $scope, $more := get $rules $part }}
+{{- $_ := set $rules $scope (concat (get $rules $scope) $more) }}
+{{- end }}
+{{- end }}
 {{- end -}}
 apiVersion: v1
 kind: ServiceAccount

@@ -15,6 +15,11 @@ rules:
   - apiGroups: [refloat.dev]
     resources: [managedstatefulsets/status, manageddeployments/status, managedstatefulsets/scale, manageddeployments/scale]
     verbs: [get]
+  {{- if (.Values.snapshots).enabled }}
+  - apiGroups: [snapshot.storage.k8s.io]
+    resources: [volumesnapshots]
+    verbs: [get, list, watch]
+  {{- end }}
 ---
 apiVersion: rbac.authorization.k8s.io/v1
 kind: ClusterRole

@@ -1,4 +1,5 @@
 package dev.refloat.api;
+import java.util.Optional;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
@@ -17,7 +18,9 @@ public record StorageSpec(
             "By claim template, the prefix of the claims PREFIX-ORDINAL that hold its data. Claims"
                 + " that do not exist yet are filled from them.")
         Map<String, @Size(max = 240) @Pattern("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$") String> copyFrom,
-    @JsonPropertyDescription("How data is copied.") CopySpec copy) {
+    @JsonPropertyDescription("How data is copied.") CopySpec copy,
+    @JsonPropertyDescription("Set, even to {}, a pod's PVCs are snapshotted when it goes for a new template.")
+        Optional<SnapshotsSpec> snapshots) {
   public static final StorageSpec NONE = SpecReader.defaults(StorageSpec.class);
 
   /** Spelt as in the resource. */

@@ -1,4 +1,5 @@
 package dev.refloat.operator;
+import dev.refloat.feature.snapshots.SnapshotReads;
 
 import dev.refloat.core.Feature;
 import dev.refloat.core.FeatureList;
@@ -130,6 +131,7 @@ public final class Features {
       new MoveReads(copyImage),
       new SoleDependents(),
       new Pins(),
+      new SnapshotReads(),
       new FreezeReads(copyImage.isPresent()),
       new GroupReads(shard),
 

@@ -105,6 +105,9 @@ public final class Store implements Api {
   /** As without the chart's migration.enabled. */
   public boolean volumesForbidden;
 
+  /** 403 as without the chart's snapshots.enabled, and 404 as without the CRDs. */
+  public int snapshotsAnswer = 200;
+
   /** As for a user's command, or after the right was taken from the running operator. */
   public boolean namespaceForbidden;
 
@@ -147,6 +150,9 @@ public final class Store implements Api {
             || (path.contains("claims/") && request.method().equals("DELETE")))) {
       throw new ApiException(
           403, "Forbidden", path + " is forbidden: User \"refloat\" cannot do that");
+    }
+    if (snapshotsAnswer != 200 && path.contains("/volumesnapshot")) {
+      throw new ApiException(snapshotsAnswer, "", path + " cannot be had");
     }
     if (request.method().equals("GET")) {
       return read(request);
@@ -254,6 +260,9 @@ public final class Store implements Api {
     }
     if (path.equals(ApiType.STORAGE_CLASS.in(""))) {
       return Volumes.CLASSES;
+    }
+    if (path.equals(ApiType.SNAPSHOT_CLASS.in(""))) {
+      return Snapshotter.CLASSES;
     }
     if (path.startsWith("/api/v1/nodes/") && !hasNodes) {
       return impliedNode(last);

@@ -54,6 +54,7 @@ public final class World {
   public final Application app = new Application(store);
   final Nodes nodes = new Nodes(store);
   public final Volumes volumes = new Volumes(store);
+  public final Snapshotter snapshots = new Snapshotter(store, volumes);
   public final ModelWatches watches = new ModelWatches(store);
   public final UserCommands user = new UserCommands(store, Kind.STATEFUL_SET);
   public final List<String> writes = new ArrayList<>();
@@ -328,6 +329,7 @@ public final class World {
     endings.unseenTrouble |= kubelet.run();
     app.run();
     volumes.sync();
+    snapshots.sync();
   }
 
   /**
