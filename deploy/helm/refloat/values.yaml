@@ -43,6 +43,10 @@ watchNamespaces: []
 # A label selector makes this release one shard, such as refloat.dev/shard=a or !refloat.dev/shard.
 watchSelector: ""
 
+config:
+  # Lets the operator read, create and delete ConfigMaps, which spec.rollout.configMaps needs.
+  enabled: false
+
 migration:
   # Lets the operator delete claims and change volumes, which spec.storage needs.
   enabled: false

@@ -70,6 +70,12 @@ cluster:
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]
     verbs: [list]
+# Only with config.enabled.
+config:
+  namespaced:
+    - apiGroups: [""]
+      resources: [configmaps]
+      verbs: [get, list, watch, create, delete]
 # Only with migration.enabled.
 migration:
   namespaced:

@@ -1,6 +1,9 @@
 {{- $name := include "refloat.name" . }}
 {{- $clusterName := include "refloat.clusterName" . }}
 {{- $rules := .Files.Get "files/rules.yaml" | fromYaml }}
+{{- if (.Values.config).enabled }}
+{{- $_ := set $rules "namespaced" (concat $rules.namespaced $rules.config.namespaced) }}
+{{- end }}
 {{- if (.Values.migration).enabled }}
 {{- $rules = dict "namespaced" (concat $rules.namespaced $rules.migration.namespaced) "cluster" (concat $rules.cluster $rules.migration.cluster) }}
 {{- end -}}
