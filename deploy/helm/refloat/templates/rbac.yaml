@@ -1,7 +1,7 @@
 {{- $name := include "refloat.name" . }}
 {{- $clusterName := include "refloat.clusterName" . }}
 {{- $rules := .Files.Get "files/rules.yaml" | fromYaml }}
-{{- $enabled := dict "migration" (or (.Values.migration).enabled (.Values.snapshots).enabled) "snapshots" (.Values.snapshots).enabled }}
+{{- $enabled := dict "config" (.Values.config).enabled "migration" (or (.Values.migration).enabled (.Values.snapshots).enabled) "snapshots" (.Values.snapshots).enabled }}
 {{- range $part, $on := $enabled }}
 {{- if $on }}
 {{- range $scope, $more := get $rules $part }}
