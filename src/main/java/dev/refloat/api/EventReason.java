@@ -1,5 +1,7 @@
 package dev.refloat.api;
 
+
+
 /** The reasons of the Events that announce actions. */
 public enum EventReason {
   Created,
@@ -38,6 +40,7 @@ public enum EventReason {
   MemberMayBeOut,
   HookFailure,
   ScaledDown,
+  SnapshotTaken,
   MigrationStarted,
   CopyVerified,
   ClaimSwapped,

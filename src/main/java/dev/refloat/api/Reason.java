@@ -1,5 +1,6 @@
 package dev.refloat.api;
 
+
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -23,6 +24,7 @@ public enum Reason {
   Scaling(State.Reconciling),
   HookFailing(State.Reconciling),
   Migrating(State.Reconciling),
+  Snapshotting(State.Reconciling),
   Recovering(State.Reconciling, Topic.ROUTINE),
   RecoveryWaiting(State.Reconciling, Topic.STUCK_POD),
   RecoveryBackOff(State.Reconciling, Topic.HELD_POD),
@@ -43,6 +45,8 @@ public enum Reason {
   PodStuck(State.Stalled, Topic.STUCK_POD),
   NoNodeToReturnTo(State.Stalled, Topic.HELD_POD),
   MigrationHeld(State.Stalled, Topic.AWAITS_RETRY),
+  SnapshotImpossible(State.Stalled),
+  SnapshotFailed(State.Stalled, Topic.AWAITS_RETRY),
   TrialFailed(State.Stalled, Topic.TRIAL_POD),
   CheckCannotRun(State.Stalled),
   CheckFailed(State.Stalled, Topic.AWAITS_RETRY),

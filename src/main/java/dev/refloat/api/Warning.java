@@ -30,6 +30,7 @@ public record Warning(
     BeyondStep,
     DrainHeld,
     NotAborted,
+    NotSnapshotted,
     ClaimsRetired,
     ClaimsLeftBehind,
     EditUndone,

@@ -1,5 +1,8 @@
 package dev.refloat.cli;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.cli.inspect.SnapshotLine;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
@@ -16,6 +19,8 @@ import picocli.CommandLine;
     description = "List a workload's revisions, with their images and what changed.")
 final class HistoryCommand extends ClusterCommand {
   private static final String ROW = "%-9s %-21s %-30s %s";
+
+  private static final String SNAPSHOT_ROW = "%-9s %-9s %-21s %-12s %s";
 
   @CommandLine.Mixin Selection selection = new Selection();
 
@@ -45,11 +50,14 @@ final class HistoryCommand extends ClusterCommand {
 
   private static JsonNode json(History history) {
     Workload workload = history.workload();
-    return Json.object()
-        .put("kind", workload.kind().managedKind())
+    ObjectNode json = Json.object().put("kind", workload.kind().managedKind())
         .put("namespace", workload.meta().namespace())
         .put("name", workload.meta().name())
         .set("revisions", Json.array(history.entries().stream().map(Json::tree).toList()));
+    if (!history.snapshots().isEmpty()) {
+      json.set("snapshots", Json.tree(history.snapshots()));
+    }
+    return json;
   }
 
   private static void print(History history, PrintWriter out) {
@@ -72,5 +80,22 @@ final class HistoryCommand extends ClusterCommand {
                   String.join(",", entry.images()),
                   String.join(", ", entry.changed()))));
     }
+    history.whySnapshotsAreUnknown().ifPresent(out::println);
+    if (!history.snapshots().isEmpty()) {
+      printSnapshots(history, out);
+    }
+  }
+
+  private static void printSnapshots(History history, PrintWriter out) {
+    out.println();
+    out.println(SNAPSHOT_ROW.formatted("BEFORE", "DATA OF", "TAKEN", "STATE", "SNAPSHOT"));
+    for (SnapshotLine snapshot : history.snapshots()) {
+      out.println(Text.line(SNAPSHOT_ROW.formatted(number(history, snapshot.forRevision()), number(history, snapshot.fromRevision()), snapshot.taken(), snapshot.state(), snapshot.name())));
+    }
+  }
+
+  /** A revision that Kubernetes has dropped has only its name. */
+  private static String number(History history, String revision) {
+    return history.revisions().stream().filter(each -> each.meta().name().equals(revision)).findFirst().map(each -> Long.toString(each.number())).orElse(revision);
   }
 }

@@ -1,5 +1,7 @@
 package dev.refloat.cli;
 
+import dev.refloat.cli.inspect.SnapshotLine;
+
 import dev.refloat.api.DrainStatus;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
@@ -44,8 +46,8 @@ record Tree(Overview workload, Colours colours) {
                 workload.revisions().stream().map(this::node),
                 workload.unusedClaims().stream().map(claim -> node(claim, "  no pod")))
             .toList(),
-        "",
-        lines);
+        "", lines);
+    workload.snapshots().forEach(snapshot -> lines.add(snapshot(snapshot)));
     return lines;
   }
 
@@ -59,6 +61,10 @@ record Tree(Overview workload, Colours colours) {
                 : rollout.paused() ? ", paused" : "")
             + (rollout.promoted() ? ", promoted" : "")
             + (blocker == null ? "" : ", blocked by " + blocker.rule()));
+  }
+
+  private static String snapshot(SnapshotLine snapshot) {
+    return Text.line("Snapshot %s of PVC %s, before revision %s: %s".formatted(snapshot.name(), snapshot.claim(), snapshot.forRevision(), snapshot.state()));
   }
 
   private static String drain(DrainStatus drain) {

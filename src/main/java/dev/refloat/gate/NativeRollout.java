@@ -23,6 +23,10 @@ public final class NativeRollout {
     if (policy.gated() || policy.paused()) {
       return Optional.of(policy.gated() ? "it has spec.rollout" : "it is paused");
     }
+    Optional<String> forWork = rollout.context().features().first(WhileStopped.class, work -> work.reasonToClose(rollout));
+    if (forWork.isPresent()) {
+      return forWork;
+    }
     if (rollout.desired().goesBack(rollout.set()) && takesReadyPod(rollout)) {
       return Optional.of("its earlier template must show that it can still start");
     }

@@ -1,5 +1,8 @@
 package dev.refloat.gate;
 
+import dev.refloat.workload.Claim;
+import java.util.List;
+
 import dev.refloat.core.Action;
 import dev.refloat.core.Feature;
 import java.util.Optional;
@@ -14,4 +17,14 @@ public interface WhileStopped extends Feature {
    * and then takes the pod.
    */
   Optional<Action.Write> keepStopped(Candidate candidate, SetRollout rollout);
+
+  /** Why the controller may take no pod of this set at all, to follow "because". */
+  default Optional<String> reasonToClose(SetRollout rollout) {
+    return Optional.empty();
+  }
+
+  /** For {@code kubectl refloat plan}. */
+  default List<Claim> claimsToSnapshot(Candidate candidate, SetRollout rollout) {
+    return List.of();
+  }
 }

@@ -1,4 +1,16 @@
 package dev.refloat.operator;
+
+import dev.refloat.feature.snapshots.HoldExposedPods;
+import dev.refloat.feature.snapshots.ReleaseBeforeMove;
+import dev.refloat.feature.snapshots.Retention;
+import dev.refloat.feature.snapshots.ReturnAsItWas;
+import dev.refloat.feature.snapshots.SnapshotCanBeTaken;
+import dev.refloat.feature.snapshots.SnapshotFreesClaim;
+import dev.refloat.feature.snapshots.SnapshotHold;
+import dev.refloat.feature.snapshots.SnapshotReport;
+import dev.refloat.feature.snapshots.SnapshotsReady;
+import dev.refloat.feature.snapshots.TakeSnapshots;
+import dev.refloat.feature.snapshots.WakeBeforeRelease;
 import dev.refloat.feature.snapshots.SnapshotReads;
 
 import dev.refloat.core.Feature;
@@ -131,7 +143,7 @@ public final class Features {
       new MoveReads(copyImage),
       new SoleDependents(),
       new Pins(),
-      new SnapshotReads(),
+      new SnapshotReads(copyImage.isPresent()),
       new FreezeReads(copyImage.isPresent()),
       new GroupReads(shard),
 
@@ -141,11 +153,16 @@ public final class Features {
       new AtZero(),
       new HeldScaleUp(),
       new ScalingInAPause(),
+      new WakeBeforeRelease(),
 
       // Phase: the first that has an outcome decides the pass. A recreate that has begun is
       // finished before a move, and a move before the next edit.
       new OrphanFirst(),
+      new ReturnAsItWas(),
       new GuardCanaries(),
+      new TakeSnapshots(),
+      new HoldExposedPods(),
+      new SnapshotHold(),
       new FinishResize(),
       new NamespaceDeletion(),
       new Recreate(),
@@ -163,6 +180,7 @@ public final class Features {
 
       // WhenIdle: it gets a pass in which no phase has anything to do.
       new AnswerDrains(),
+      new Retention(),
 
       // What ApplyEdit and CreateChild call on.
       new RecreateForEdit(),
@@ -190,6 +208,7 @@ public final class Features {
       new SurplusMember(),
       new UnreadySurplus(),
       new LacksClaim(),
+      new ReleaseBeforeMove(),
       new ClaimMoves(),
       new NewResources(),
       new NotResizable(),
@@ -204,9 +223,11 @@ public final class Features {
       new PodComesBack(),
       new NotPaused(),
       new ResizeEnds(),
+      new SnapshotCanBeTaken(),
       new NodeToReturnTo(),
       new NewPodsWork(),
       new TrialPassed(),
+      new SnapshotFreesClaim(),
       new CopyIsReady(),
       new ChecksPass(),
       new BeforeChecks(),
@@ -214,6 +235,7 @@ public final class Features {
       new MemberJoins(),
       new StepOpen(),
       new WithinMaxUnavailable(),
+      new SnapshotsReady(),
       new DrainGoesFirst(),
       new BudgetAllows(),
       new OneZone(),
@@ -260,6 +282,7 @@ public final class Features {
       new DrainWarning(),
       new ResizeWarning(),
       new StorageReport(),
+      new SnapshotReport(),
     };
     return new FeatureList(inOrder);
   }

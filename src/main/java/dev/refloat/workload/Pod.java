@@ -1,5 +1,8 @@
 package dev.refloat.workload;
 
+import java.util.Collections;
+import java.util.List;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.refloat.api.Keys;
@@ -206,6 +209,11 @@ public record Pod(
   /** Kubernetes has given it up with its node, and no kubelet will report its end. */
   public boolean lostWithNode() {
     return meta.deleting() && over && !stopped;
+  }
+
+  /** Of a pod that is deleted and has stopped. */
+  public Instant stoppedAt() {
+    return Collections.max(List.of(meta.deletion().orElse(Instant.EPOCH), lastExit.orElse(Instant.EPOCH)));
   }
 
   public boolean failing() {

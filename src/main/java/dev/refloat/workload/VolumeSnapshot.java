@@ -35,6 +35,9 @@ public record VolumeSnapshot(
   /** Annotation: its pod has since been Ready again on the template that it left. */
   public static final String OUTDATED = Keys.PREFIX + "outdated";
 
+  /** Annotation: Refloat has yet to see it cut while its pod is held, so it may have later writes. */
+  public static final String PENDING = Keys.PREFIX + "pending";
+
   public static final Comparator<VolumeSnapshot> OLDEST_FIRST =
       Comparator.comparing((VolumeSnapshot snapshot) -> snapshot.meta().created())
           .thenComparingLong(snapshot -> snapshot.origin().number())
@@ -112,7 +115,7 @@ public record VolumeSnapshot(
     ObjectNode object =
         Json.object().put("apiVersion", ApiType.VOLUME_SNAPSHOT.apiVersion()).put("kind", "VolumeSnapshot");
     String stem = claim.substring(0, Math.min(claim.length(), 200)).replace('.', '-');
-    ObjectNode meta = object.putObject("metadata").put("name", stem + "-" + Text.digest(claim, origin.podUid()));
+    ObjectNode meta = object.putObject("metadata").put("name", stem + "-" + Text.digest(claim, origin.podUid(), Long.toString(origin.number())));
     meta.putObject("labels").put(SNAPSHOT_OF, label);
     meta.set("annotations", origin.annotations());
     object.putObject("spec").put("volumeSnapshotClassName", className).putObject("source").put("persistentVolumeClaimName", claim);
@@ -127,7 +130,7 @@ public record VolumeSnapshot(
     return all.stream()
         .filter(snapshot -> snapshot.claim().equals(claim) && snapshot.isFrom(template))
         .max(OLDEST_FIRST)
-        .filter(snapshot -> snapshot.isCut() && !snapshot.meta().deleting() && !snapshot.isOutdated());
+        .filter(snapshot -> snapshot.isCut() && !snapshot.meta().deleting() && !snapshot.isOutdated() && !snapshot.isPending());
   }
 
   public String name() {
@@ -137,6 +140,15 @@ public record VolumeSnapshot(
   /** A driver need not report the time. */
   public boolean isCut() {
     return cutAt.isPresent() || readyToUse;
+  }
+
+  public boolean isPending() {
+    return meta.flagged(PENDING);
+  }
+
+  /** Whether it may yet become ready. Until then its PVC cannot be deleted. */
+  public boolean isInProgress() {
+    return !readyToUse && !meta.deleting();
   }
 
   public boolean isOutdated() {

@@ -206,6 +206,41 @@ class GateRulesTest {
     assertThat(db.endings.ended).isEmpty();
   }
 
+  @Tag("snapshots")
+  @Test
+  void snapshotCanBeTakenKeepsEveryPodWhileTheClassIsMissing() {
+    World db = World.storing(1, spec -> spec.snapshots("className: absent"));
+    db.setImage(Spec.NEXT).rounds(10).promote().rounds(5);
+
+    db.assertBlocked("SnapshotCanBeTaken", "db-2");
+    assertThat(db.endings.ended).isEmpty();
+  }
+
+  @Tag("snapshots")
+  @Test
+  void snapshotsReadyKeepsTheNextPodUntilTheSnapshotBeforeItCanBeUsed() {
+    World db = World.storing(1, spec -> spec.policy("Parallel").maxUnavailable(3).snapshots("{}"));
+    db.snapshots.timeToBeReady = Duration.ofMinutes(5);
+    db.setImage(Spec.NEXT).seconds(2);
+
+    db.assertBlocked("SnapshotsReady", "db-1");
+    assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.NEXT);
+    assertThat(db.settle()).isTrue();
+  }
+
+  @Tag("snapshots")
+  @Tag("migration")
+  @Test
+  void snapshotFreesClaimKeepsAPodWhosePvcHasASnapshotInProgress() {
+    World db = World.storing(1, spec -> spec.replicas(1).copying().snapshots("{}"));
+    db.snapshots.timeToBeReady = Duration.ofMinutes(5);
+    db.setImage(Spec.NEXT).seconds(2).edit(spec -> spec.size("1Gi")).seconds(15);
+
+    db.assertBlocked("SnapshotFreesClaim", "db-0");
+    assertThat(db.endings.ended).containsExactly("db-0");
+    assertThat(db.settle()).isTrue();
+  }
+
   @Test
   void checksPassKeepsTheNextPodWhileACheckFails() {
     World db = World.running(spec -> spec.rollout("checks: [{name: well, httpGet: {port: 80}}]"));

@@ -44,7 +44,7 @@ public final class ModelWatches implements Watches {
   }
 
   /** As for a new operator. */
-  void restart() {
+  public void restart() {
     streams.clear();
     cache =
         new Cache(

@@ -76,6 +76,14 @@ public record History(RolloutContext context, Optional<Child> child, List<Revisi
     return entries;
   }
 
+  public List<SnapshotLine> snapshots() {
+    return SnapshotLine.allOf(context.snapshot());
+  }
+
+  public Optional<String> whySnapshotsAreUnknown() {
+    return SnapshotLine.whyUnknown(context.snapshot());
+  }
+
   public PodTemplate askedFor(Revision revision) {
     return revision.askedTemplate(workload().kind());
   }

@@ -36,7 +36,8 @@ public record Overview(
     List<ClaimLine> unusedClaims,
     @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable RolloutStatus rollout,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<TransferProgress.Line> moves,
-    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<DrainStatus> drains) {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<DrainStatus> drains,
+    @JsonInclude(JsonInclude.Include.NON_EMPTY) List<SnapshotLine> snapshots) {
 
   /** A ControllerRevision or ReplicaSet that has pods or is the wanted one. */
   public record RevisionLine(

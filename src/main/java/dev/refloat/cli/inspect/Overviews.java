@@ -1,5 +1,7 @@
 package dev.refloat.cli.inspect;
 
+import java.util.stream.Stream;
+
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.State;
@@ -150,7 +152,7 @@ final class Overviews {
             .map(Child::replicas)
             .orElse(workload.spec().path("replicas").asInt(workload.status().replicas())),
         updated,
-        workload.status().warnings().stream().map(Warning::message).toList(),
+        Stream.concat(workload.status().warnings().stream().map(Warning::message), SnapshotLine.whyUnknown(snapshot).stream()).toList(),
         revisions,
         claims.stream()
             .filter(claim -> !mounted.contains(claim.meta().name()))
@@ -158,7 +160,8 @@ final class Overviews {
             .toList(),
         workload.status().rollout(),
         moves,
-        workload.status().drains());
+        workload.status().drains(),
+        SnapshotLine.allOf(snapshot));
   }
 
   private static Overview.PodLine line(Snapshot snapshot, Pod pod) {

@@ -59,6 +59,7 @@ public record ChangePreview(
     reclassed,
     labelled,
     moved,
+    snapshotted,
     filled,
     differs,
     unused,

@@ -1,5 +1,9 @@
 package dev.refloat.cli.preview;
 
+import dev.refloat.gate.Candidate;
+import dev.refloat.gate.Candidates;
+import dev.refloat.gate.WhileStopped;
+
 import dev.refloat.api.Meta;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
@@ -46,6 +50,7 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
 
   ChangePreview as(ChangePreview.Outcome outcome, String why) {
     List<ClaimEffect> claims = new ArrayList<>(ofScaling());
+    claims.addAll(ofSnapshots());
     claims.addAll(ofTemplates());
     claims.sort(Comparator.comparing(ClaimEffect::claim));
     return preview(
@@ -203,6 +208,20 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
             .filter(this::goes)
             .map(claim -> effect(claim, Effect.deleted, "by whenScaled: Delete"));
     return Stream.concat(created, deleted).toList();
+  }
+
+  private List<ClaimEffect> ofSnapshots() {
+    if (!(coming instanceof StatefulSet set) || context.options().storage().snapshots().isEmpty()) {
+      return List.of();
+    }
+    SetRollout ahead = SetRollout.ahead(context, set, pods(), this::onTemplate);
+    List<ClaimEffect> effects = new ArrayList<>();
+    for (Candidate candidate : Candidates.of(ahead)) {
+      context.features().all(WhileStopped.class).stream()
+          .flatMap(work -> work.claimsToSnapshot(candidate, ahead).stream())
+          .forEach(claim -> effects.add(new ClaimEffect(claim.meta().name(), Effect.snapshotted, "once pod " + candidate.pod().name() + " has stopped")));
+    }
+    return effects;
   }
 
   private List<ClaimReplacement.Fill> fills() {

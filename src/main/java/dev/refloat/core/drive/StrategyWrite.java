@@ -1,5 +1,7 @@
 package dev.refloat.core.drive;
 
+import dev.refloat.core.Act;
+
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Notice;
 import dev.refloat.api.Reason;
@@ -45,6 +47,17 @@ public record StrategyWrite(Rollout rollout, Function<Assessment, Outcome> whenR
                         + ", because "
                         + why
                         + ".")));
+  }
+
+  /** For a pod that waits to return under that closure. The brake must not leave a pod down. */
+  public Optional<Outcome> closeForPod(Closure closure) {
+    if (!context().desired().suspended()) {
+      return close(closure, "a pod must return on the right template");
+    }
+    Child child = rollout.child();
+    Child closed = child.closedWith(closure);
+    return Optional.<Outcome>of(new Act(new Action.UpdateChild(closed, context().desired().drift(child).template()), context().applying()))
+        .filter(any -> !child.closure().equals(closed.closure()));
   }
 
   public Optional<Outcome> open() {

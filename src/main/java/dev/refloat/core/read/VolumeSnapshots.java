@@ -20,6 +20,11 @@ public record VolumeSnapshots(List<VolumeSnapshot> all, Optional<String> unreada
     return snapshot.facts().ofFeatures().get(VolumeSnapshots.class);
   }
 
+  /** Empty also if they were not read. */
+  public static List<VolumeSnapshot> allOf(Snapshot snapshot) {
+    return of(snapshot).map(VolumeSnapshots::all).orElse(List.of());
+  }
+
   /** By name and not by UID, so that those of an earlier resource are found too. */
   public static VolumeSnapshots read(Api api, String namespace, String set) {
     try {

@@ -22,7 +22,8 @@ public enum WaitsFor {
   STEPS(RELEASE, MOVE),
   CHECKS_OF_POD_BEFORE(RELEASE, ROLLBACK, MOVE, SCALE_DOWN, DRAIN),
   BEFORE_CHECKS(RELEASE, MOVE, SCALE_DOWN),
-  HANDOVER(RELEASE, ROLLBACK, MOVE, SCALE_DOWN, DRAIN);
+  HANDOVER(RELEASE, ROLLBACK, MOVE, SCALE_DOWN, DRAIN),
+  SNAPSHOT(RELEASE);
 
   @SuppressWarnings("ImmutableEnumChecker") // The set is unmodifiable.
   private final Set<Occasion> occasions;

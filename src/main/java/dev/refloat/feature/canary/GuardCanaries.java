@@ -1,5 +1,7 @@
 package dev.refloat.feature.canary;
 
+import dev.refloat.core.read.NamespaceEnds;
+
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
@@ -38,18 +40,9 @@ import java.util.TreeMap;
  * comes before all else, since a pod waits for it, whatever holds the rollout.
  */
 public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileStopped {
-  private record NamespaceIsDeleted() {}
-
-  /** A namespace deletes its pods first, and the resource only once they are gone. */
   @Override
   public void read(Reading reading) {
-    if (reading.pods().stream().anyMatch(pod -> Pins.isPinned(pod) && pod.meta().deleting())) {
-      Rights.ifAllowed(
-              () -> reading.api().find(ApiType.NAMESPACE, "", reading.owners().namespace()))
-          .flatMap(found -> found)
-          .filter(namespace -> Meta.of(namespace).deleting())
-          .ifPresent(any -> reading.put(new NamespaceIsDeleted()));
-    }
+    NamespaceEnds.readFor(new Pins(), reading);
   }
 
   @Override
@@ -63,7 +56,7 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
             .filter(pod -> Pins.isPinned(pod) && snapshot.ordinal(pod.name()).isPresent())
             .toList();
     if (context.ifResource().isEmpty()
-        || snapshot.facts().ofFeatures().get(NamespaceIsDeleted.class).isPresent()) {
+        || NamespaceEnds.isSo(snapshot)) {
       return lift(context, pinned);
     }
     if (isBetweenSets(snapshot)) {
@@ -215,23 +208,14 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
   }
 
   private static Optional<Outcome> close(RolloutContext context, StatefulSet set, Closure closure) {
-    if (context.desired().suspended()) {
-      // The brake must not leave a pod down.
-      Child closed = set.closedWith(closure);
-      return Optional.<Outcome>of(
-              new Act(
-                  new Action.UpdateChild(closed, context.desired().drift(set).template()),
-                  context.applying()))
-          .filter(any -> !set.closure().equals(closed.closure()));
-    }
-    return new StrategyWrite(Rollout.usual(context, set), Assessment::outcome).close(closure, "");
+    return new StrategyWrite(Rollout.usual(context, set), Assessment::outcome).closeForPod(closure);
   }
 
   private static Optional<Outcome> lift(RolloutContext context, List<Pod> pods) {
     if (pods.isEmpty()) {
       return Optional.empty();
     }
-    Action.Write lift = Pins.lift(pods);
+    Action.Write lift = Pins.unpin(pods);
     // Status must know that an ordinal was updated before its pod is gone.
     return Optional.of(
         context
@@ -239,7 +223,7 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
             .flatMap(any -> context.snapshot().child())
             .filter(
                 set ->
-                    context.snapshot().facts().ofFeatures().get(NamespaceIsDeleted.class).isEmpty())
+                    !NamespaceEnds.isSo(context.snapshot()))
             .map(set -> Rollout.usual(context, set).act(lift, context.applying()))
             .orElseGet(() -> new Act(lift, context.applying())));
   }

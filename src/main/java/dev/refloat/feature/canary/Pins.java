@@ -27,7 +27,7 @@ public final class Pins implements HoldsPods {
   }
 
   static Action.Write pin(List<Pod> pods) {
-    return each(pods.stream().map(Pod::meta).toList(), true);
+    return new Pins().hold(pods);
   }
 
   /** Whether the server has refused a pin in this pass, as a policy may. */
@@ -47,8 +47,8 @@ public final class Pins implements HoldsPods {
                                         .hasNonNull(Keys.CANARY)));
   }
 
-  static Action.Write lift(List<Pod> pods) {
-    return each(pods.stream().map(Pod::meta).toList(), false);
+  static Action.Write unpin(List<Pod> pods) {
+    return new Pins().lift(pods);
   }
 
   @Override
@@ -57,48 +57,7 @@ public final class Pins implements HoldsPods {
   }
 
   @Override
-  public ObjectNode letGo(Meta pod) {
-    return metadata(pod, false);
-  }
-
-  @Override
-  public String commandToLetGo(Meta pod) {
-    return command(pod);
-  }
-
-  private static String command(Meta pod) {
-    return "kubectl -n %s patch pod %s -p '{\"metadata\":{\"$deleteFromPrimitiveList/finalizers\":[\"%s\"]}}'"
-        .formatted(pod.namespace(), pod.name(), Keys.CANARY);
-  }
-
-  private static Action.Write each(List<Meta> pods, boolean pinned) {
-    return new Action.Batch(
-        pods.stream()
-            .map(pod -> Writes.patchMetadata(ApiType.POD, pod, metadata(pod, pinned)))
-            .toList(),
-        false);
-  }
-
-  private static ObjectNode metadata(Meta pod, boolean pinned) {
-    Optional<String> mark = Optional.of("true").filter(any -> pinned);
-    ObjectNode metadata =
-        new MetadataChange(
-                Map.of(Keys.CANARY, mark),
-                Map.of(
-                    Keys.CANARY,
-                    mark.map(
-                        any ->
-                            "If this pod is deleted, Refloat holds it until it can return on the"
-                                + " new template. To let it go without Refloat: "
-                                + command(pod))))
-            .patch();
-    return metadata.set(
-        "finalizers",
-        Json.array(
-            Stream.concat(
-                    pod.finalizers().stream().filter(name -> !name.equals(Keys.CANARY)),
-                    mark.map(any -> Keys.CANARY).stream())
-                .map(TextNode::valueOf)
-                .toList()));
+  public String until() {
+    return "it can return on the new template";
   }
 }

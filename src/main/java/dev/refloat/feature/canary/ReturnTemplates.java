@@ -134,7 +134,7 @@ final class ReturnTemplates {
         .flatMap(Optional::stream)
         .filter(
             pod -> pod.onlyFinalizersLeft() && pod.meta().finalizers().equals(List.of(Keys.CANARY)))
-        .filter(pod -> !oldOneFirst || context.now().isAfter(stoppedAt(pod).plus(PATIENCE)))
+        .filter(pod -> !oldOneFirst || context.now().isAfter(pod.stoppedAt().plus(PATIENCE)))
         .toList();
   }
 
@@ -167,8 +167,5 @@ final class ReturnTemplates {
     return IntStream.range(0, count);
   }
 
-  private static Instant stoppedAt(Pod pod) {
-    return Collections.max(
-        List.of(pod.meta().deletion().orElse(Instant.EPOCH), pod.lastExit().orElse(Instant.EPOCH)));
-  }
+  
 }

@@ -64,6 +64,10 @@ public final class RecoveryByRecreate implements Method {
     if (set.parallel()) {
       return Optional.of("it is Parallel");
     }
+    // A new set could not bring the pod back as it was, should its snapshot fail.
+    if (context.options().storage().snapshots().isPresent()) {
+      return Optional.of("its PVCs are snapshotted");
+    }
     if (set.deletesClaims() || Settling.ownsClaims(context.snapshot(), set)) {
       return Optional.of("it owns its claims");
     }

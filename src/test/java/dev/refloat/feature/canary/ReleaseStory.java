@@ -65,9 +65,13 @@ final class ReleaseStory {
   boolean pinned;
 
   private ReleaseStory(long seed, boolean inPlace) {
+    this(seed, inPlace, false);
+  }
+
+  ReleaseStory(long seed, boolean inPlace, boolean snapshots) {
     Random dice = new Random(seed);
     hasHooks = dice.nextBoolean();
-    stores = dice.nextInt(3) == 0;
+    stores = dice.nextInt(3) == 0 || snapshots;
     String rollout =
         "steps: [{replicas: 1, approval: true}, {replicas: 2, approval: true}]\n"
             + "checks: [{name: well, %s, failureLimit: 3}]\n"
@@ -86,7 +90,7 @@ final class ReleaseStory {
             (inPlace ? spec.sized("100m", "64Mi").rollout("inPlace: true") : spec)
                 .spec(more)
                 .rollout(rollout);
-    db = stores ? World.storing(seed, spec -> first.apply(spec.copying())) : World.running(first);
+    db = stores ? World.storing(seed, spec -> first.apply((snapshots ? spec.snapshots("{}") : spec).copying())) : World.running(first);
     IntStream.range(0, 6)
         .forEach(index -> db.store.zones.put("node-db-" + index, index % 2 == 0 ? "a" : "b"));
     judge = new ReleaseJudge(db, hasHooks);
@@ -184,7 +188,7 @@ final class ReleaseStory {
         !db.inGap()
             && db.store.pods().size() == Fields.replicas(db.set())
             && db.store.pods().stream()
-                .allMatch(pod -> Fields.healthy(pod) && !Fields.hasFinalizer(pod, "migration"))
+                .allMatch(pod -> Fields.healthy(pod) && !Fields.hasFinalizer(pod, "migration") && !Fields.hasFinalizer(pod, "snapshot"))
             && db.store.all(ApiType.REVISION).stream()
                 .noneMatch(revision -> Fields.name(revision).endsWith(".refloat"))
             && db.set()
