@@ -161,7 +161,7 @@ class ChartIT {
   }
 
   @Test
-  void onlyMigrationBringsTheRightsOnClaimsAndVolumes() {
+  void onlyMigrationAndSnapshotsBringTheRightsOnClaimsAndVolumes() {
     Function<List<ObjectNode>, List<String>> rules =
         objects ->
             objects.stream()
@@ -178,6 +178,13 @@ class ChartIT {
         .containsExactly(
             "[\"persistentvolumeclaims\"] [\"delete\"]", "[\"persistentvolumes\"] [\"patch\"]");
     assertThat(ofKind(migrating, "Deployment").toString()).contains("--copy-image=copy:1");
+
+    List<String> forSnapshots = new ArrayList<>(rules.apply(render(Helm.V4, "snapshots.enabled=true")));
+    forSnapshots.removeAll(rules.apply(render(Helm.V4)));
+    assertThat(forSnapshots).containsAll(added).filteredOn(rule -> !added.contains(rule)).containsExactlyInAnyOrder(
+        "[\"volumesnapshots\"] [\"get\",\"list\",\"watch\",\"create\",\"patch\",\"delete\"]",
+        "[\"volumesnapshots\"] [\"get\",\"list\",\"watch\"]",
+        "[\"volumesnapshotclasses\"] [\"list\"]");
   }
 
   @Test

@@ -25,6 +25,11 @@ public final class WakeBeforeRelease implements Restraint, Reports {
     if (Due.spec(context).isEmpty() || !desired.asksForUnproven() || context.snapshot().record().isPresent()) {
       return Optional.empty();
     }
+    // A release that steps, checks or a partition limit has each pod wake on the template that it
+    // had, which is the canary feature's work.
+    if (context.options().rollout().testsReleases() || wanted.strategy().partition() > 0) {
+      return Optional.empty();
+    }
     return context.snapshot().statefulSet()
         .filter(set -> desired.owns(set) && set.immutableChanges(wanted).isEmpty()
             && !set.lastApplied().template().equals(wanted.template())

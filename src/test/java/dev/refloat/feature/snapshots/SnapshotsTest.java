@@ -221,7 +221,7 @@ class SnapshotsTest {
   void aResizeAMoveAScaleDownAndALostPodTakeNone() {
     start(spec -> spec.copying().sized("100m", "64Mi").rollout("inPlace: true"));
 
-    assertThat(db.edit(spec -> spec.sized("200m", "64Mi")).settle()).as(db::message).isTrue();
+    assertThat(db.edit(spec -> spec.sized("200m", "64Mi")).seconds(2).settle()).as(db::message).isTrue();
     assertThat(db.edit(spec -> spec.size("1Gi")).settle()).as(db::message).isTrue();
     assertThat(db.edit(spec -> spec.replicas(2)).lose("db-0").settle()).as(db::message).isTrue();
 
