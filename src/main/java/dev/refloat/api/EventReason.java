@@ -1,7 +1,5 @@
 package dev.refloat.api;
 
-
-
 /** The reasons of the Events that announce actions. */
 public enum EventReason {
   Created,

@@ -1,6 +1,5 @@
 package dev.refloat.api;
 
-
 import java.util.Optional;
 import java.util.stream.Stream;
 

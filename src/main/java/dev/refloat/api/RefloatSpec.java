@@ -120,8 +120,12 @@ public record RefloatSpec(
     if (gated() && source.at("/updateStrategy/type").asText().equals("Recreate")) {
       mistakes.add("spec.rollout replaces pods one by one, which the strategy Recreate forbids");
     }
-    if (storage.snapshots().isPresent() && !gated() && List.of("OnDelete", "Recreate").contains(source.at("/updateStrategy/type").asText())) {
-      mistakes.add("spec.storage.snapshots needs Refloat to replace the pods, so it requires spec.rollout or the strategy RollingUpdate");
+    if (storage.snapshots().isPresent()
+        && !gated()
+        && List.of("OnDelete", "Recreate").contains(source.at("/updateStrategy/type").asText())) {
+      mistakes.add(
+          "spec.storage.snapshots needs Refloat to replace the pods, so it requires spec.rollout or"
+              + " the strategy RollingUpdate");
     }
     if (rollout.membership().isPresent() && !source.has("replicas")) {
       mistakes.add("spec.rollout.membership requires spec.replicas");

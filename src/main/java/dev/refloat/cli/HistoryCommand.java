@@ -1,13 +1,12 @@
 package dev.refloat.cli;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.cli.inspect.SnapshotLine;
-
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
 import dev.refloat.cli.inspect.History;
 import dev.refloat.cli.inspect.Resources;
+import dev.refloat.cli.inspect.SnapshotLine;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import java.io.PrintWriter;
@@ -50,10 +49,12 @@ final class HistoryCommand extends ClusterCommand {
 
   private static JsonNode json(History history) {
     Workload workload = history.workload();
-    ObjectNode json = Json.object().put("kind", workload.kind().managedKind())
-        .put("namespace", workload.meta().namespace())
-        .put("name", workload.meta().name())
-        .set("revisions", Json.array(history.entries().stream().map(Json::tree).toList()));
+    ObjectNode json =
+        Json.object()
+            .put("kind", workload.kind().managedKind())
+            .put("namespace", workload.meta().namespace())
+            .put("name", workload.meta().name())
+            .set("revisions", Json.array(history.entries().stream().map(Json::tree).toList()));
     if (!history.snapshots().isEmpty()) {
       json.set("snapshots", Json.tree(history.snapshots()));
     }
@@ -90,12 +91,23 @@ final class HistoryCommand extends ClusterCommand {
     out.println();
     out.println(SNAPSHOT_ROW.formatted("BEFORE", "DATA OF", "TAKEN", "STATE", "SNAPSHOT"));
     for (SnapshotLine snapshot : history.snapshots()) {
-      out.println(Text.line(SNAPSHOT_ROW.formatted(number(history, snapshot.forRevision()), number(history, snapshot.fromRevision()), snapshot.taken(), snapshot.state(), snapshot.name())));
+      out.println(
+          Text.line(
+              SNAPSHOT_ROW.formatted(
+                  number(history, snapshot.forRevision()),
+                  number(history, snapshot.fromRevision()),
+                  snapshot.taken(),
+                  snapshot.state(),
+                  snapshot.name())));
     }
   }
 
   /** A revision that Kubernetes has dropped has only its name. */
   private static String number(History history, String revision) {
-    return history.revisions().stream().filter(each -> each.meta().name().equals(revision)).findFirst().map(each -> Long.toString(each.number())).orElse(revision);
+    return history.revisions().stream()
+        .filter(each -> each.meta().name().equals(revision))
+        .findFirst()
+        .map(each -> Long.toString(each.number()))
+        .orElse(revision);
   }
 }

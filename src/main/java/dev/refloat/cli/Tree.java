@@ -1,12 +1,11 @@
 package dev.refloat.cli;
 
-import dev.refloat.cli.inspect.SnapshotLine;
-
 import dev.refloat.api.DrainStatus;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
 import dev.refloat.api.Text;
 import dev.refloat.cli.inspect.Overview;
+import dev.refloat.cli.inspect.SnapshotLine;
 import dev.refloat.core.read.TransferProgress;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,7 +45,8 @@ record Tree(Overview workload, Colours colours) {
                 workload.revisions().stream().map(this::node),
                 workload.unusedClaims().stream().map(claim -> node(claim, "  no pod")))
             .toList(),
-        "", lines);
+        "",
+        lines);
     workload.snapshots().forEach(snapshot -> lines.add(snapshot(snapshot)));
     return lines;
   }
@@ -64,7 +64,10 @@ record Tree(Overview workload, Colours colours) {
   }
 
   private static String snapshot(SnapshotLine snapshot) {
-    return Text.line("Snapshot %s of PVC %s, before revision %s: %s".formatted(snapshot.name(), snapshot.claim(), snapshot.forRevision(), snapshot.state()));
+    return Text.line(
+        "Snapshot %s of PVC %s, before revision %s: %s"
+            .formatted(
+                snapshot.name(), snapshot.claim(), snapshot.forRevision(), snapshot.state()));
   }
 
   private static String drain(DrainStatus drain) {

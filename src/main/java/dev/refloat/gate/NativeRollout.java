@@ -23,7 +23,8 @@ public final class NativeRollout {
     if (policy.gated() || policy.paused()) {
       return Optional.of(policy.gated() ? "it has spec.rollout" : "it is paused");
     }
-    Optional<String> forWork = rollout.context().features().first(WhileStopped.class, work -> work.reasonToClose(rollout));
+    Optional<String> forWork =
+        rollout.context().features().first(WhileStopped.class, work -> work.reasonToClose(rollout));
     if (forWork.isPresent()) {
       return forWork;
     }

@@ -1,10 +1,9 @@
 package dev.refloat.gate;
 
-import dev.refloat.workload.Claim;
-import java.util.List;
-
 import dev.refloat.core.Action;
 import dev.refloat.core.Feature;
+import dev.refloat.workload.Claim;
+import java.util.List;
 import java.util.Optional;
 
 /**

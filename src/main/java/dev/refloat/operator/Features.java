@@ -1,18 +1,5 @@
 package dev.refloat.operator;
 
-import dev.refloat.feature.snapshots.HoldExposedPods;
-import dev.refloat.feature.snapshots.ReleaseBeforeMove;
-import dev.refloat.feature.snapshots.Retention;
-import dev.refloat.feature.snapshots.ReturnAsItWas;
-import dev.refloat.feature.snapshots.SnapshotCanBeTaken;
-import dev.refloat.feature.snapshots.SnapshotFreesClaim;
-import dev.refloat.feature.snapshots.SnapshotHold;
-import dev.refloat.feature.snapshots.SnapshotReport;
-import dev.refloat.feature.snapshots.SnapshotsReady;
-import dev.refloat.feature.snapshots.TakeSnapshots;
-import dev.refloat.feature.snapshots.WakeBeforeRelease;
-import dev.refloat.feature.snapshots.SnapshotReads;
-
 import dev.refloat.core.Feature;
 import dev.refloat.core.FeatureList;
 import dev.refloat.core.apply.ApplyEdit;
@@ -96,6 +83,18 @@ import dev.refloat.feature.scaling.NoHookToRejoin;
 import dev.refloat.feature.scaling.ScalingDeadline;
 import dev.refloat.feature.scaling.ScalingStage;
 import dev.refloat.feature.scaling.SurplusMember;
+import dev.refloat.feature.snapshots.HoldExposedPods;
+import dev.refloat.feature.snapshots.ReleaseBeforeMove;
+import dev.refloat.feature.snapshots.Retention;
+import dev.refloat.feature.snapshots.ReturnAsItWas;
+import dev.refloat.feature.snapshots.SnapshotCanBeTaken;
+import dev.refloat.feature.snapshots.SnapshotFreesClaim;
+import dev.refloat.feature.snapshots.SnapshotHold;
+import dev.refloat.feature.snapshots.SnapshotReads;
+import dev.refloat.feature.snapshots.SnapshotReport;
+import dev.refloat.feature.snapshots.SnapshotsReady;
+import dev.refloat.feature.snapshots.TakeSnapshots;
+import dev.refloat.feature.snapshots.WakeBeforeRelease;
 import dev.refloat.feature.steps.StepOpen;
 import dev.refloat.feature.steps.StepsStage;
 import dev.refloat.feature.trialpod.TrialPassed;

@@ -1,8 +1,5 @@
 package dev.refloat.workload;
 
-import java.util.Collections;
-import java.util.List;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.refloat.api.Keys;
@@ -12,7 +9,9 @@ import dev.refloat.workload.render.PodTemplate;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -213,7 +212,8 @@ public record Pod(
 
   /** Of a pod that is deleted and has stopped. */
   public Instant stoppedAt() {
-    return Collections.max(List.of(meta.deletion().orElse(Instant.EPOCH), lastExit.orElse(Instant.EPOCH)));
+    return Collections.max(
+        List.of(meta.deletion().orElse(Instant.EPOCH), lastExit.orElse(Instant.EPOCH)));
   }
 
   public boolean failing() {

@@ -35,7 +35,9 @@ public record VolumeSnapshot(
   /** Annotation: its pod has since been Ready again on the template that it left. */
   public static final String OUTDATED = Keys.PREFIX + "outdated";
 
-  /** Annotation: Refloat has yet to see it cut while its pod is held, so it may have later writes. */
+  /**
+   * Annotation: Refloat has yet to see it cut while its pod is held, so it may have later writes.
+   */
   public static final String PENDING = Keys.PREFIX + "pending";
 
   public static final Comparator<VolumeSnapshot> OLDEST_FIRST =
@@ -113,12 +115,23 @@ public record VolumeSnapshot(
    */
   public static ObjectNode object(String label, String claim, String className, Origin origin) {
     ObjectNode object =
-        Json.object().put("apiVersion", ApiType.VOLUME_SNAPSHOT.apiVersion()).put("kind", "VolumeSnapshot");
+        Json.object()
+            .put("apiVersion", ApiType.VOLUME_SNAPSHOT.apiVersion())
+            .put("kind", "VolumeSnapshot");
     String stem = claim.substring(0, Math.min(claim.length(), 200)).replace('.', '-');
-    ObjectNode meta = object.putObject("metadata").put("name", stem + "-" + Text.digest(claim, origin.podUid(), Long.toString(origin.number())));
+    ObjectNode meta =
+        object
+            .putObject("metadata")
+            .put(
+                "name",
+                stem + "-" + Text.digest(claim, origin.podUid(), Long.toString(origin.number())));
     meta.putObject("labels").put(SNAPSHOT_OF, label);
     meta.set("annotations", origin.annotations());
-    object.putObject("spec").put("volumeSnapshotClassName", className).putObject("source").put("persistentVolumeClaimName", claim);
+    object
+        .putObject("spec")
+        .put("volumeSnapshotClassName", className)
+        .putObject("source")
+        .put("persistentVolumeClaimName", claim);
     return object;
   }
 
@@ -126,11 +139,17 @@ public record VolumeSnapshot(
    * The snapshot that holds this PVC's data as it last was on that template. It is cut, and may not
    * be ready to use yet. An older one never stands in for it, since that lacks writes.
    */
-  public static Optional<VolumeSnapshot> lastOn(List<VolumeSnapshot> all, String claim, Tracking.Template template) {
+  public static Optional<VolumeSnapshot> lastOn(
+      List<VolumeSnapshot> all, String claim, Tracking.Template template) {
     return all.stream()
         .filter(snapshot -> snapshot.claim().equals(claim) && snapshot.isFrom(template))
         .max(OLDEST_FIRST)
-        .filter(snapshot -> snapshot.isCut() && !snapshot.meta().deleting() && !snapshot.isOutdated() && !snapshot.isPending());
+        .filter(
+            snapshot ->
+                snapshot.isCut()
+                    && !snapshot.meta().deleting()
+                    && !snapshot.isOutdated()
+                    && !snapshot.isPending());
   }
 
   public String name() {

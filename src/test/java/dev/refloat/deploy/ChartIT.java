@@ -179,12 +179,16 @@ class ChartIT {
             "[\"persistentvolumeclaims\"] [\"delete\"]", "[\"persistentvolumes\"] [\"patch\"]");
     assertThat(ofKind(migrating, "Deployment").toString()).contains("--copy-image=copy:1");
 
-    List<String> forSnapshots = new ArrayList<>(rules.apply(render(Helm.V4, "snapshots.enabled=true")));
+    List<String> forSnapshots =
+        new ArrayList<>(rules.apply(render(Helm.V4, "snapshots.enabled=true")));
     forSnapshots.removeAll(rules.apply(render(Helm.V4)));
-    assertThat(forSnapshots).containsAll(added).filteredOn(rule -> !added.contains(rule)).containsExactlyInAnyOrder(
-        "[\"volumesnapshots\"] [\"get\",\"list\",\"watch\",\"create\",\"patch\",\"delete\"]",
-        "[\"volumesnapshots\"] [\"get\",\"list\",\"watch\"]",
-        "[\"volumesnapshotclasses\"] [\"list\"]");
+    assertThat(forSnapshots)
+        .containsAll(added)
+        .filteredOn(rule -> !added.contains(rule))
+        .containsExactlyInAnyOrder(
+            "[\"volumesnapshots\"] [\"get\",\"list\",\"watch\",\"create\",\"patch\",\"delete\"]",
+            "[\"volumesnapshots\"] [\"get\",\"list\",\"watch\"]",
+            "[\"volumesnapshotclasses\"] [\"list\"]");
   }
 
   @Test

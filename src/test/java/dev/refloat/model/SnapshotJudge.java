@@ -1,18 +1,18 @@
 package dev.refloat.model;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.refloat.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Optional;
 import java.util.Set;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Judges snapshots by what the pods truly did, with none of the planner's code.
@@ -22,7 +22,8 @@ import static org.assertj.core.api.Assertions.assertThat;
  *   <li>A pod that Refloat took or held reaches a release only with a snapshot of each PVC, unless
  *       the StatefulSet says that its snapshot has failed.
  *   <li>No Ready pod goes for a release while a snapshot for that release is not ready.
- *   <li>No snapshot from the last good template is deleted while it has that template's latest data.
+ *   <li>No snapshot from the last good template is deleted while it has that template's latest
+ *       data.
  * </ul>
  */
 public final class SnapshotJudge {
@@ -45,10 +46,11 @@ public final class SnapshotJudge {
     world.endings.alsoJudge = world.endings.alsoJudge.andThen(this::taken);
     world.endings.alsoJudgeCreation = world.endings.alsoJudgeCreation.andThen(this::created);
     Runnable others = world.afterWrite;
-    world.afterWrite = () -> {
-      others.run();
-      look();
-    };
+    world.afterWrite =
+        () -> {
+          others.run();
+          look();
+        };
     look();
   }
 
@@ -71,10 +73,15 @@ public final class SnapshotJudge {
     world.store.get(Store.SET, "db").ifPresent(this::lookAtSet);
     for (JsonNode snapshot : world.snapshots.all()) {
       if (!Fields.annotated(snapshot, "pending")) {
-        assertThat(cutAtRest).as("the snapshots that were cut with their pod at rest").contains(Fields.name(snapshot));
+        assertThat(cutAtRest)
+            .as("the snapshots that were cut with their pod at rest")
+            .contains(Fields.name(snapshot));
       }
-      if (Fields.deleting(snapshot) && !Fields.annotated(snapshot, "pending") && !Fields.annotated(snapshot, "outdated")) {
-        assertThat(note(snapshot, "from-template")).as("the template of %s, which is deleted", Fields.name(snapshot))
+      if (Fields.deleting(snapshot)
+          && !Fields.annotated(snapshot, "pending")
+          && !Fields.annotated(snapshot, "outdated")) {
+        assertThat(note(snapshot, "from-template"))
+            .as("the template of %s, which is deleted", Fields.name(snapshot))
             .isNotEqualTo(world.workload().status().tracking().wayBack().orElseThrow().asked());
       }
     }
@@ -86,14 +93,22 @@ public final class SnapshotJudge {
       failedPods.add(Json.parse(failure).path("podUid").asText());
     }
     String revision = Fields.revisionOf(set);
-    List<ObjectNode> wanted = world.store.pods().stream().filter(pod -> !Fields.surplus(pod, set)).toList();
-    if (!wanted.isEmpty() && wanted.size() == Fields.replicas(set) && !good.contains(revision)
-        && wanted.stream().allMatch(pod -> Fields.healthy(pod) && Fields.revision(pod).equals(revision))) {
+    List<ObjectNode> wanted =
+        world.store.pods().stream().filter(pod -> !Fields.surplus(pod, set)).toList();
+    if (!wanted.isEmpty()
+        && wanted.size() == Fields.replicas(set)
+        && !good.contains(revision)
+        && wanted.stream()
+            .allMatch(pod -> Fields.healthy(pod) && Fields.revision(pod).equals(revision))) {
       good.add(revision);
     }
     // A pod that a scale-down has overtaken, or that is rolled back, needs no snapshot any more.
     lastByName.values().stream()
-        .filter(pod -> Fields.surplus(pod, set) || good.contains(revision) || Fields.revision(pod).equals(revision))
+        .filter(
+            pod ->
+                Fields.surplus(pod, set)
+                    || good.contains(revision)
+                    || Fields.revision(pod).equals(revision))
         .forEach(pod -> takenOrHeld.remove(Fields.uid(pod)));
   }
 
@@ -102,39 +117,62 @@ public final class SnapshotJudge {
     if (pod.filter(found -> Fields.uid(found).equals(note(snapshot, "pod-uid"))).isEmpty()) {
       return;
     }
-    assertThat(Fields.deleting(pod.get()) && pod.get().at("/status").has("phase")).as("the pod of %s has ended", Fields.name(snapshot)).isTrue();
+    assertThat(Fields.deleting(pod.get()) && pod.get().at("/status").has("phase"))
+        .as("the pod of %s has ended", Fields.name(snapshot))
+        .isTrue();
     if (Fields.claims(pod.get()).get(0).equals(Snapshotter.claimOf(snapshot))) {
-      assertThat(data).as("the data in %s", Fields.name(snapshot)).isEqualTo(world.volumes.latest.getOrDefault(Fields.name(pod.get()), ""));
+      assertThat(data)
+          .as("the data in %s", Fields.name(snapshot))
+          .isEqualTo(world.volumes.latest.getOrDefault(Fields.name(pod.get()), ""));
     }
     cutAtRest.add(Fields.name(snapshot));
   }
 
   private void taken(JsonNode pod) {
-    Optional<String> release = world.store.get(Store.SET, "db").map(Fields::revisionOf).filter(revision -> !good.contains(revision) && !revision.equals(Fields.revision(pod)));
+    Optional<String> release =
+        world
+            .store
+            .get(Store.SET, "db")
+            .map(Fields::revisionOf)
+            .filter(revision -> !good.contains(revision) && !revision.equals(Fields.revision(pod)));
     if (release.isEmpty() || !Fields.started(pod)) {
       return;
     }
     takenOrHeld.add(Fields.uid(pod));
-    
+
     if (Fields.healthy(pod)) {
-      assertThat(world.snapshots.all()).as("the snapshots, when %s is taken", Fields.name(pod))
-          .filteredOn(snapshot -> note(snapshot, "for-revision").equals(release.get()) && !Fields.deleting(snapshot))
+      assertThat(world.snapshots.all())
+          .as("the snapshots, when %s is taken", Fields.name(pod))
+          .filteredOn(
+              snapshot ->
+                  note(snapshot, "for-revision").equals(release.get())
+                      && !Fields.deleting(snapshot))
           .allMatch(Snapshotter::isReady);
     }
   }
 
   private void created(JsonNode pod) {
     JsonNode before = lastByName.put(Fields.name(pod), pod);
-    if (before == null || !takenOrHeld.contains(Fields.uid(before)) || good.contains(Fields.revision(pod)) || Fields.revision(before).equals(Fields.revision(pod))) {
+    if (before == null
+        || !takenOrHeld.contains(Fields.uid(before))
+        || good.contains(Fields.revision(pod))
+        || Fields.revision(before).equals(Fields.revision(pod))) {
       return;
     }
     if (!world.spec().object().at("/spec/storage").has("snapshots")) {
       return;
     }
-    if (failedPods.contains(Fields.uid(before)) && !Fields.revision(before).equals(world.set().at("/status/currentRevision").asText())) {
+    if (failedPods.contains(Fields.uid(before))
+        && !Fields.revision(before).equals(world.set().at("/status/currentRevision").asText())) {
       return;
     }
-    assertThat(world.snapshots.all().stream().filter(snapshot -> note(snapshot, "pod-uid").equals(Fields.uid(before)) && !Fields.annotated(snapshot, "pending")).map(Snapshotter::claimOf))
+    assertThat(
+            world.snapshots.all().stream()
+                .filter(
+                    snapshot ->
+                        note(snapshot, "pod-uid").equals(Fields.uid(before))
+                            && !Fields.annotated(snapshot, "pending"))
+                .map(Snapshotter::claimOf))
         .as("the PVCs with a snapshot, when %s comes on %s", Fields.name(pod), Fields.image(pod))
         .containsExactlyInAnyOrderElementsOf(Fields.claims(before));
     snapshotted++;

@@ -1,7 +1,5 @@
 package dev.refloat.cli.inspect;
 
-import java.util.stream.Stream;
-
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.State;
@@ -29,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Arranges a snapshot as an overview. */
 final class Overviews {
@@ -152,7 +151,10 @@ final class Overviews {
             .map(Child::replicas)
             .orElse(workload.spec().path("replicas").asInt(workload.status().replicas())),
         updated,
-        Stream.concat(workload.status().warnings().stream().map(Warning::message), SnapshotLine.whyUnknown(snapshot).stream()).toList(),
+        Stream.concat(
+                workload.status().warnings().stream().map(Warning::message),
+                SnapshotLine.whyUnknown(snapshot).stream())
+            .toList(),
         revisions,
         claims.stream()
             .filter(claim -> !mounted.contains(claim.meta().name()))

@@ -1,10 +1,10 @@
 package dev.refloat.cli.inspect;
 
+import dev.refloat.core.Snapshot;
+import dev.refloat.core.read.VolumeSnapshots;
+import dev.refloat.workload.VolumeSnapshot;
 import java.util.List;
 import java.util.Optional;
-import dev.refloat.core.Snapshot;
-import dev.refloat.workload.VolumeSnapshot;
-import dev.refloat.core.read.VolumeSnapshots;
 
 /**
  * One of Refloat's VolumeSnapshots, as the commands show it.
@@ -13,7 +13,13 @@ import dev.refloat.core.read.VolumeSnapshots;
  * @param forRevision that of the release before which it was taken
  * @param state Ready, Outdated, NotReady, Pending or Terminating
  */
-public record SnapshotLine(String name, String claim, String fromRevision, String forRevision, String taken, String state) {
+public record SnapshotLine(
+    String name,
+    String claim,
+    String fromRevision,
+    String forRevision,
+    String taken,
+    String state) {
   /** Oldest first. */
   static List<SnapshotLine> allOf(Snapshot snapshot) {
     return VolumeSnapshots.allOf(snapshot).stream().map(SnapshotLine::of).toList();
@@ -21,12 +27,19 @@ public record SnapshotLine(String name, String claim, String fromRevision, Strin
 
   /** Says so if the user cannot see them, since an empty list would mean that there are none. */
   static Optional<String> whyUnknown(Snapshot snapshot) {
-    return VolumeSnapshots.of(snapshot).flatMap(VolumeSnapshots::unreadable).map(why -> "Snapshots are not shown: " + why + ".");
+    return VolumeSnapshots.of(snapshot)
+        .flatMap(VolumeSnapshots::unreadable)
+        .map(why -> "Snapshots are not shown: " + why + ".");
   }
 
   private static SnapshotLine of(VolumeSnapshot snapshot) {
-    return new SnapshotLine(snapshot.name(), snapshot.claim(), snapshot.origin().fromRevision(), snapshot.origin().forRevision(),
-        snapshot.cutAt().orElse(snapshot.meta().created()).toString(), stateOf(snapshot));
+    return new SnapshotLine(
+        snapshot.name(),
+        snapshot.claim(),
+        snapshot.origin().fromRevision(),
+        snapshot.origin().forRevision(),
+        snapshot.cutAt().orElse(snapshot.meta().created()).toString(),
+        stateOf(snapshot));
   }
 
   private static String stateOf(VolumeSnapshot snapshot) {

@@ -1,9 +1,5 @@
 package dev.refloat.cli.preview;
 
-import dev.refloat.gate.Candidate;
-import dev.refloat.gate.Candidates;
-import dev.refloat.gate.WhileStopped;
-
 import dev.refloat.api.Meta;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
@@ -26,7 +22,10 @@ import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.core.status.DeadlockWarnings;
 import dev.refloat.core.status.Warnings;
 import dev.refloat.gate.BudgetWarnings;
+import dev.refloat.gate.Candidate;
+import dev.refloat.gate.Candidates;
 import dev.refloat.gate.SetRollout;
+import dev.refloat.gate.WhileStopped;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
@@ -219,7 +218,13 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
     for (Candidate candidate : Candidates.of(ahead)) {
       context.features().all(WhileStopped.class).stream()
           .flatMap(work -> work.claimsToSnapshot(candidate, ahead).stream())
-          .forEach(claim -> effects.add(new ClaimEffect(claim.meta().name(), Effect.snapshotted, "once pod " + candidate.pod().name() + " has stopped")));
+          .forEach(
+              claim ->
+                  effects.add(
+                      new ClaimEffect(
+                          claim.meta().name(),
+                          Effect.snapshotted,
+                          "once pod " + candidate.pod().name() + " has stopped")));
     }
     return effects;
   }

@@ -1,10 +1,9 @@
 package dev.refloat.core.drive;
 
-import dev.refloat.core.Act;
-
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Notice;
 import dev.refloat.api.Reason;
+import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.Ask;
@@ -56,7 +55,10 @@ public record StrategyWrite(Rollout rollout, Function<Assessment, Outcome> whenR
     }
     Child child = rollout.child();
     Child closed = child.closedWith(closure);
-    return Optional.<Outcome>of(new Act(new Action.UpdateChild(closed, context().desired().drift(child).template()), context().applying()))
+    return Optional.<Outcome>of(
+            new Act(
+                new Action.UpdateChild(closed, context().desired().drift(child).template()),
+                context().applying()))
         .filter(any -> !child.closure().equals(closed.closure()));
   }
 

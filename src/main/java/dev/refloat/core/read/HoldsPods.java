@@ -1,20 +1,19 @@
 package dev.refloat.core.read;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import dev.refloat.api.Meta;
 import dev.refloat.core.Action;
-import dev.refloat.kube.ApiType;
+import dev.refloat.core.Feature;
+import dev.refloat.core.Writes;
 import dev.refloat.json.Json;
+import dev.refloat.kube.ApiType;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.render.MetadataChange;
 import java.util.List;
 import java.util.Map;
-import dev.refloat.workload.render.MetadataChange;
 import java.util.Optional;
-import dev.refloat.workload.Pod;
 import java.util.stream.Stream;
-import com.fasterxml.jackson.databind.node.TextNode;
-import dev.refloat.core.Writes;
-
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Meta;
-import dev.refloat.core.Feature;
 
 /**
  * A feature that puts a finalizer on a StatefulSet's pods, and has no record to find them by. Once
@@ -52,16 +51,31 @@ public interface HoldsPods extends Feature {
   }
 
   private Action.Write each(List<Pod> pods, boolean held) {
-    return new Action.Batch(pods.stream().map(pod -> Writes.patchMetadata(ApiType.POD, pod.meta(), metadata(pod.meta(), held))).toList(), false);
+    return new Action.Batch(
+        pods.stream()
+            .map(pod -> Writes.patchMetadata(ApiType.POD, pod.meta(), metadata(pod.meta(), held)))
+            .toList(),
+        false);
   }
 
   private ObjectNode metadata(Meta pod, boolean held) {
     Optional<String> mark = Optional.of("true").filter(any -> held);
-    Optional<String> note = mark.map(any -> "If this pod is deleted, Refloat holds it until " + until() + ". To let it go without Refloat: " + commandToLetGo(pod));
+    Optional<String> note =
+        mark.map(
+            any ->
+                "If this pod is deleted, Refloat holds it until "
+                    + until()
+                    + ". To let it go without Refloat: "
+                    + commandToLetGo(pod));
     Stream<String> others = pod.finalizers().stream().filter(name -> !name.equals(label()));
     return new MetadataChange(Map.of(label(), mark), Map.of(label(), note))
         .patch()
-        .set("finalizers", Json.array(Stream.concat(others, mark.map(any -> label()).stream()).map(TextNode::valueOf).toList()));
+        .set(
+            "finalizers",
+            Json.array(
+                Stream.concat(others, mark.map(any -> label()).stream())
+                    .map(TextNode::valueOf)
+                    .toList()));
   }
 
   /** The name of the StatefulSet that the pod was made for. */

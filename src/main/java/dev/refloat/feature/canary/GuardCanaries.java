@@ -1,10 +1,7 @@
 package dev.refloat.feature.canary;
 
-import dev.refloat.core.read.NamespaceEnds;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
-import dev.refloat.api.Meta;
 import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.Assessment;
@@ -15,15 +12,13 @@ import dev.refloat.core.Snapshot;
 import dev.refloat.core.Writes;
 import dev.refloat.core.drive.Rollout;
 import dev.refloat.core.drive.StrategyWrite;
+import dev.refloat.core.read.NamespaceEnds;
 import dev.refloat.core.read.Reading;
 import dev.refloat.core.read.Reads;
-import dev.refloat.core.read.Rights;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.ClosureKeeper;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.gate.WhileStopped;
-import dev.refloat.kube.ApiType;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
@@ -55,8 +50,7 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
         snapshot.pods().stream()
             .filter(pod -> Pins.isPinned(pod) && snapshot.ordinal(pod.name()).isPresent())
             .toList();
-    if (context.ifResource().isEmpty()
-        || NamespaceEnds.isSo(snapshot)) {
+    if (context.ifResource().isEmpty() || NamespaceEnds.isSo(snapshot)) {
       return lift(context, pinned);
     }
     if (isBetweenSets(snapshot)) {
@@ -221,9 +215,7 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
         context
             .ifResource()
             .flatMap(any -> context.snapshot().child())
-            .filter(
-                set ->
-                    !NamespaceEnds.isSo(context.snapshot()))
+            .filter(set -> !NamespaceEnds.isSo(context.snapshot()))
             .map(set -> Rollout.usual(context, set).act(lift, context.applying()))
             .orElseGet(() -> new Act(lift, context.applying())));
   }

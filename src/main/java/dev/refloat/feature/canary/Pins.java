@@ -1,21 +1,11 @@
 package dev.refloat.feature.canary;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import dev.refloat.api.Keys;
-import dev.refloat.api.Meta;
 import dev.refloat.core.Action;
 import dev.refloat.core.RolloutContext;
-import dev.refloat.core.Writes;
 import dev.refloat.core.read.HoldsPods;
-import dev.refloat.json.Json;
-import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Pod;
-import dev.refloat.workload.render.MetadataChange;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 
 /**
  * The finalizer on a pod that must return on the new template. A label finds such pods, and an

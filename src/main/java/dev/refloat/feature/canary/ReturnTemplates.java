@@ -6,8 +6,6 @@ import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -166,6 +164,4 @@ final class ReturnTemplates {
   private IntStream indexes() {
     return IntStream.range(0, count);
   }
-
-  
 }

@@ -1,14 +1,14 @@
 package dev.refloat.feature.snapshots;
 
-import dev.refloat.workload.Claim;
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Meta;
+import dev.refloat.api.SnapshotsSpec;
+import dev.refloat.core.Snapshot;
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.Volume;
 import java.util.List;
 import java.util.Map;
-import dev.refloat.api.Meta;
 import java.util.Optional;
-import dev.refloat.core.Snapshot;
-import dev.refloat.api.SnapshotsSpec;
-import dev.refloat.workload.Volume;
 
 /**
  * The VolumeSnapshotClasses, and the volumes of the pods that may have to go.
@@ -16,12 +16,16 @@ import dev.refloat.workload.Volume;
  * @param unreadable why the classes could not be read, as a clause
  * @param volumes by name. A user's command may not be allowed to read them.
  */
-record Drivers(List<SnapshotClass> classes, Optional<String> unreadable, Map<String, Volume> volumes) {
+record Drivers(
+    List<SnapshotClass> classes, Optional<String> unreadable, Map<String, Volume> volumes) {
   /** A VolumeSnapshotClass. */
   record SnapshotClass(String name, String driver, boolean isDefault) {
     static SnapshotClass of(JsonNode object) {
       Meta meta = Meta.of(object);
-      return new SnapshotClass(meta.name(), object.path("driver").asText(), meta.flagged("snapshot.storage.kubernetes.io/is-default-class"));
+      return new SnapshotClass(
+          meta.name(),
+          object.path("driver").asText(),
+          meta.flagged("snapshot.storage.kubernetes.io/is-default-class"));
     }
   }
 
@@ -33,10 +37,16 @@ record Drivers(List<SnapshotClass> classes, Optional<String> unreadable, Map<Str
   Optional<String> lack(Claim claim, SnapshotsSpec spec) {
     String named = spec.className();
     if (unreadable.isPresent()) {
-      return Optional.of(unreadable.get() + ". Snapshots need the snapshot controller with its CRDs, and the chart's snapshots.enabled");
+      return Optional.of(
+          unreadable.get()
+              + ". Snapshots need the snapshot controller with its CRDs, and the chart's"
+              + " snapshots.enabled");
     }
     if (!named.isEmpty() && classes.stream().noneMatch(each -> each.name().equals(named))) {
-      return Optional.of("there is no VolumeSnapshotClass " + named + ". Create it, or correct spec.storage.snapshots.className");
+      return Optional.of(
+          "there is no VolumeSnapshotClass "
+              + named
+              + ". Create it, or correct spec.storage.snapshots.className");
     }
     Volume volume = volumes.get(claim.volumeName());
     if (volume == null) {
@@ -45,7 +55,8 @@ record Drivers(List<SnapshotClass> classes, Optional<String> unreadable, Map<Str
     String subject = "PVC " + claim.meta().name();
     String driver = driverOf(volume);
     if (driver.isEmpty()) {
-      return Optional.of(subject + " has a volume that no CSI driver serves. Remove spec.storage.snapshots");
+      return Optional.of(
+          subject + " has a volume that no CSI driver serves. Remove spec.storage.snapshots");
     }
     int fitting = fitting(driver, spec).size();
     if (fitting == 1) {
@@ -53,12 +64,19 @@ record Drivers(List<SnapshotClass> classes, Optional<String> unreadable, Map<Str
     }
     String has = subject + " has the CSI driver " + driver;
     if (classes.stream().noneMatch(each -> each.driver().equals(driver))) {
-      return Optional.of(has + ", and there is no VolumeSnapshotClass for that. Create one, or remove spec.storage.snapshots");
+      return Optional.of(
+          has
+              + ", and there is no VolumeSnapshotClass for that. Create one, or remove"
+              + " spec.storage.snapshots");
     }
-    String problem = !named.isEmpty()
-        ? ", and VolumeSnapshotClass " + named + " is for another"
-        : ", which has " + (fitting == 0 ? "no" : "more than one") + " default VolumeSnapshotClass";
-    return Optional.of(has + problem + ". Name one of its classes in spec.storage.snapshots.className");
+    String problem =
+        !named.isEmpty()
+            ? ", and VolumeSnapshotClass " + named + " is for another"
+            : ", which has "
+                + (fitting == 0 ? "no" : "more than one")
+                + " default VolumeSnapshotClass";
+    return Optional.of(
+        has + problem + ". Name one of its classes in spec.storage.snapshots.className");
   }
 
   /** Empty if there is a {@link #lack}, or the volume was not read. */
@@ -72,14 +90,23 @@ record Drivers(List<SnapshotClass> classes, Optional<String> unreadable, Map<Str
   /** As a node's {@code status.volumesInUse} names the PVC's volume. */
   Optional<String> nameOnNode(Claim claim) {
     return Optional.ofNullable(volumes.get(claim.volumeName()))
-        .map(volume -> "kubernetes.io/csi/" + driverOf(volume) + "^" + volume.object().at("/spec/csi/volumeHandle").asText());
+        .map(
+            volume ->
+                "kubernetes.io/csi/"
+                    + driverOf(volume)
+                    + "^"
+                    + volume.object().at("/spec/csi/volumeHandle").asText());
   }
 
   /** Kubernetes would take a named class of another driver, and then never cut the snapshot. */
   private List<SnapshotClass> fitting(String driver, SnapshotsSpec spec) {
     return classes.stream()
         .filter(each -> each.driver().equals(driver))
-        .filter(each -> spec.className().isEmpty() ? each.isDefault() : each.name().equals(spec.className()))
+        .filter(
+            each ->
+                spec.className().isEmpty()
+                    ? each.isDefault()
+                    : each.name().equals(spec.className()))
         .toList();
   }
 

@@ -1,16 +1,16 @@
 package dev.refloat.feature.snapshots;
 
+import dev.refloat.api.SnapshotsSpec;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Cause;
+import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Claim;
-import dev.refloat.core.rollout.GoodTemplate;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.util.List;
 import java.util.Optional;
-import dev.refloat.workload.Pod;
-import dev.refloat.core.RolloutContext;
-import dev.refloat.gate.SetRollout;
-import dev.refloat.api.SnapshotsSpec;
-import dev.refloat.workload.StatefulSet;
 
 /** Which pods and PVCs are to be snapshotted. */
 final class Due {
@@ -18,13 +18,18 @@ final class Due {
 
   /** Empty also if the resource is gone. */
   static Optional<SnapshotsSpec> spec(RolloutContext context) {
-    return context.ifResource().flatMap(desired -> desired.workload().options().storage().snapshots());
+    return context
+        .ifResource()
+        .flatMap(desired -> desired.workload().options().storage().snapshots());
   }
 
   /** Whether the gate takes that pod down for a release. */
   static boolean isFor(Candidate candidate, SetRollout rollout) {
     Cause cause = candidate.cause();
-    return cause.comesBack() && !cause.keepsPod() && !cause.drains() && isFor(candidate.pod(), rollout);
+    return cause.comesBack()
+        && !cause.keepsPod()
+        && !cause.drains()
+        && isFor(candidate.pod(), rollout);
   }
 
   /** Whether a release would reach the pod's data if its successor had the set's template. */
@@ -51,9 +56,14 @@ final class Due {
    * takes no snapshot of one that is being deleted.
    */
   static List<Claim> claimsOf(Pod pod, List<Claim> claims) {
-    List<String> own = pod.claimOfVolume().keySet().stream().filter(pod::hasClaimOf).map(pod.claimOfVolume()::get).toList();
+    List<String> own =
+        pod.claimOfVolume().keySet().stream()
+            .filter(pod::hasClaimOf)
+            .map(pod.claimOfVolume()::get)
+            .toList();
     return claims.stream()
-        .filter(claim -> own.contains(claim.meta().name()) && claim.bound() && !claim.meta().deleting())
+        .filter(
+            claim -> own.contains(claim.meta().name()) && claim.bound() && !claim.meta().deleting())
         .toList();
   }
 }

@@ -1,26 +1,26 @@
 package dev.refloat.feature.snapshots;
 
+import dev.refloat.api.Keys;
+import dev.refloat.api.Reason;
+import dev.refloat.api.SnapshotsSpec;
+import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Action;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Writes;
+import dev.refloat.core.read.VolumeSnapshots;
 import dev.refloat.kube.ApiType;
-import java.util.ArrayList;
 import dev.refloat.workload.Claim;
-import java.time.format.DateTimeParseException;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
+import dev.refloat.workload.VolumeSnapshot;
+import dev.refloat.workload.render.MetadataChange;
 import java.time.Duration;
 import java.time.Instant;
-import dev.refloat.api.Keys;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
 import java.util.List;
-import dev.refloat.workload.render.MetadataChange;
 import java.util.Optional;
-import dev.refloat.workload.Pod;
-import dev.refloat.api.Reason;
-import dev.refloat.core.RolloutContext;
-import dev.refloat.api.SnapshotsSpec;
-import dev.refloat.workload.StatefulSet;
-import dev.refloat.api.StatusMessage;
 import java.util.stream.Stream;
-import dev.refloat.workload.VolumeSnapshot;
-import dev.refloat.core.read.VolumeSnapshots;
-import dev.refloat.core.Writes;
 
 /** A pod that has ended, and whose successor waits for its snapshots. */
 record HeldPod(RolloutContext context, Pod pod) {
@@ -36,7 +36,9 @@ record HeldPod(RolloutContext context, Pod pod) {
   private static final Duration TIME_TO_UNMOUNT = Duration.ofSeconds(40);
 
   static List<HeldPod> allOf(RolloutContext context) {
-    return SnapshotHold.endedPods(context.snapshot()).stream().map(pod -> new HeldPod(context, pod)).toList();
+    return SnapshotHold.endedPods(context.snapshot()).stream()
+        .map(pod -> new HeldPod(context, pod))
+        .toList();
   }
 
   static Optional<Instant> since(Pod pod) {
@@ -53,24 +55,42 @@ record HeldPod(RolloutContext context, Pod pod) {
 
   List<VolumeSnapshot> snapshots() {
     return VolumeSnapshots.allOf(context.snapshot()).stream()
-        .filter(snapshot -> snapshot.origin().podUid().equals(pod.meta().uid()) && !snapshot.meta().deleting())
+        .filter(
+            snapshot ->
+                snapshot.origin().podUid().equals(pod.meta().uid()) && !snapshot.meta().deleting())
         .toList();
   }
 
   /** The PVCs for which no snapshot has been asked. */
   List<Claim> lacking() {
-    return claims().stream().filter(claim -> snapshots().stream().noneMatch(snapshot -> snapshot.claim().equals(claim.meta().name()))).toList();
+    return claims().stream()
+        .filter(
+            claim ->
+                snapshots().stream()
+                    .noneMatch(snapshot -> snapshot.claim().equals(claim.meta().name())))
+        .toList();
   }
 
   boolean isCut() {
     return lacking().isEmpty() && snapshots().stream().allMatch(VolumeSnapshot::isCut);
   }
 
-  /** Whether the volumes have its last write. A snapshot lacks what is only in the node's memory. */
+  /**
+   * Whether the volumes have its last write. A snapshot lacks what is only in the node's memory.
+   */
   boolean isUnmounted() {
-    boolean reported = pod.stopped() && context.snapshot().facts().ofFeatures().get(SnapshotReads.StillMounted.class)
-        .filter(mounted -> !mounted.pods().contains(pod.meta().uid())).isPresent();
-    return reported || since(pod).isPresent() || !context.now().isBefore(pod.stoppedAt().plus(TIME_TO_UNMOUNT));
+    boolean reported =
+        pod.stopped()
+            && context
+                .snapshot()
+                .facts()
+                .ofFeatures()
+                .get(SnapshotReads.StillMounted.class)
+                .filter(mounted -> !mounted.pods().contains(pod.meta().uid()))
+                .isPresent();
+    return reported
+        || since(pod).isPresent()
+        || !context.now().isBefore(pod.stoppedAt().plus(TIME_TO_UNMOUNT));
   }
 
   boolean isOverdue() {
@@ -98,8 +118,20 @@ record HeldPod(RolloutContext context, Pod pod) {
 
   /** Says on each snapshot that no successor has written to it, and only then lets the pod go. */
   Action.Write finish() {
-    Stream<Action.Write> confirm = snapshots().stream().filter(VolumeSnapshot::isPending).map(snapshot -> SnapshotWrites.annotate(snapshot, VolumeSnapshot.PENDING, Optional.empty()));
-    return new Action.Batch(Stream.concat(confirm, Stream.of(Writes.patchMetadata(ApiType.POD, pod.meta(), SnapshotHold.HOLD.letGo(pod.meta())))).toList(), true);
+    Stream<Action.Write> confirm =
+        snapshots().stream()
+            .filter(VolumeSnapshot::isPending)
+            .map(
+                snapshot ->
+                    SnapshotWrites.annotate(snapshot, VolumeSnapshot.PENDING, Optional.empty()));
+    return new Action.Batch(
+        Stream.concat(
+                confirm,
+                Stream.of(
+                    Writes.patchMetadata(
+                        ApiType.POD, pod.meta(), SnapshotHold.HOLD.letGo(pod.meta()))))
+            .toList(),
+        true);
   }
 
   /**
@@ -107,22 +139,39 @@ record HeldPod(RolloutContext context, Pod pod) {
    * nothing is left, or the server refuses: that must not keep the pod down.
    */
   Optional<Action.Write> discard() {
-    Stream<Action.Write> deletes = snapshots().stream().filter(VolumeSnapshot::isPending).map(SnapshotWrites::delete);
-    List<Action.Write> writes = Stream.concat(deletes, since(pod).map(any -> noting(Optional.empty())).stream()).toList();
+    Stream<Action.Write> deletes =
+        snapshots().stream().filter(VolumeSnapshot::isPending).map(SnapshotWrites::delete);
+    List<Action.Write> writes =
+        Stream.concat(deletes, since(pod).map(any -> noting(Optional.empty())).stream()).toList();
     Action.Write all = new Action.Batch(writes, true);
-    return writes.isEmpty() || context.refusal(all).isPresent() ? Optional.empty() : Optional.of(all);
+    return writes.isEmpty() || context.refusal(all).isPresent()
+        ? Optional.empty()
+        : Optional.of(all);
   }
 
   StatusMessage status() {
-    String waitsFor = !isUnmounted() ? "its volumes to be unmounted" : "its VolumeSnapshots to be cut";
-    return Reason.Snapshotting.saying("Pod " + pod.name() + " of " + context.title() + " has stopped, and waits for " + waitsFor + "." + error().map(words -> " The driver says: " + words + ".").orElse(""));
+    String waitsFor =
+        !isUnmounted() ? "its volumes to be unmounted" : "its VolumeSnapshots to be cut";
+    return Reason.Snapshotting.saying(
+        "Pod "
+            + pod.name()
+            + " of "
+            + context.title()
+            + " has stopped, and waits for "
+            + waitsFor
+            + "."
+            + error().map(words -> " The driver says: " + words + ".").orElse(""));
   }
 
   Optional<String> error() {
-    return snapshots().stream().filter(snapshot -> !snapshot.isCut()).flatMap(snapshot -> snapshot.error().stream()).findFirst();
+    return snapshots().stream()
+        .filter(snapshot -> !snapshot.isCut())
+        .flatMap(snapshot -> snapshot.error().stream())
+        .findFirst();
   }
 
   private Action.Write noting(Optional<String> since) {
-    return Writes.patchMetadata(ApiType.POD, pod.meta(), MetadataChange.ofAnnotation(SINCE, since).patch());
+    return Writes.patchMetadata(
+        ApiType.POD, pod.meta(), MetadataChange.ofAnnotation(SINCE, since).patch());
   }
 }

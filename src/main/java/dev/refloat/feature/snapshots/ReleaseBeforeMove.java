@@ -1,9 +1,9 @@
 package dev.refloat.feature.snapshots;
 
-import java.util.List;
+import dev.refloat.gate.SetRollout;
 import dev.refloat.gate.cause.OldRevision;
 import dev.refloat.workload.Pod;
-import dev.refloat.gate.SetRollout;
+import java.util.List;
 
 /**
  * A pod that needs both a snapshot and a move goes twice, first for the release. In one stop it
@@ -12,6 +12,8 @@ import dev.refloat.gate.SetRollout;
 public final class ReleaseBeforeMove extends OldRevision {
   @Override
   public List<Pod> pods(SetRollout rollout) {
-    return super.pods(rollout).stream().filter(pod -> rollout.ordinals().moves(pod) && Due.isFor(pod, rollout)).toList();
+    return super.pods(rollout).stream()
+        .filter(pod -> rollout.ordinals().moves(pod) && Due.isFor(pod, rollout))
+        .toList();
   }
 }

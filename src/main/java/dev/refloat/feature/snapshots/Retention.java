@@ -1,22 +1,22 @@
 package dev.refloat.feature.snapshots;
 
+import dev.refloat.api.Tracking;
 import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.Assessment;
+import dev.refloat.core.Outcome;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.WhenIdle;
+import dev.refloat.core.Writes;
+import dev.refloat.core.read.VolumeSnapshots;
 import dev.refloat.core.rollout.GoodTemplate;
+import dev.refloat.workload.StatefulSet;
+import dev.refloat.workload.VolumeSnapshot;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import dev.refloat.core.Outcome;
-import dev.refloat.core.RolloutContext;
 import java.util.Set;
-import dev.refloat.workload.StatefulSet;
 import java.util.stream.Stream;
-import dev.refloat.api.Tracking;
-import dev.refloat.workload.VolumeSnapshot;
-import dev.refloat.core.read.VolumeSnapshots;
-import dev.refloat.core.WhenIdle;
-import dev.refloat.core.Writes;
 
 /**
  * Deletes the snapshots that are no longer to be kept, and marks those whose pod has gone on
@@ -26,45 +26,93 @@ public final class Retention implements WhenIdle {
   @Override
   public Optional<Outcome> whenIdle(RolloutContext context, Assessment idle) {
     return TakeSnapshots.steadySet(context)
-        .filter(any -> !context.desired().suspended() && !context.desired().unusable() && context.snapshot().record().isEmpty())
-        .flatMap(set -> writes(context, set).filter(write -> context.refusal(write).isEmpty()).findFirst())
+        .filter(
+            any ->
+                !context.desired().suspended()
+                    && !context.desired().unusable()
+                    && context.snapshot().record().isEmpty())
+        .flatMap(
+            set ->
+                writes(context, set).filter(write -> context.refusal(write).isEmpty()).findFirst())
         .map(write -> new Act(write, idle.status()));
   }
 
   private static Stream<Action.Write> writes(RolloutContext context, StatefulSet set) {
-    List<VolumeSnapshot> all = VolumeSnapshots.allOf(context.snapshot()).stream().filter(snapshot -> !snapshot.meta().deleting()).toList();
-    Stream<Action.Write> marks = all.stream()
-        .filter(snapshot -> !snapshot.isOutdated() && isOutdated(context, set, snapshot))
-        .map(snapshot -> SnapshotWrites.annotate(snapshot, VolumeSnapshot.OUTDATED, Optional.of("true")));
-    Stream<Action.Write> deletes = Stream.concat(abandoned(context, all), Due.spec(context).stream().flatMap(spec -> expired(all, spec.keep(), context.workload().status().tracking().wayBack())))
-        .map(SnapshotWrites::delete);
-    boolean noteIsOver = set.meta().annotation(FailedSnapshot.KEY).isPresent() && FailedSnapshot.inForce(context, set).isEmpty();
-    return Stream.of(marks, deletes, noteIsOver ? Stream.of(Writes.annotate(set, FailedSnapshot.KEY, Optional.empty())) : Stream.<Action.Write>empty()).flatMap(some -> some);
+    List<VolumeSnapshot> all =
+        VolumeSnapshots.allOf(context.snapshot()).stream()
+            .filter(snapshot -> !snapshot.meta().deleting())
+            .toList();
+    Stream<Action.Write> marks =
+        all.stream()
+            .filter(snapshot -> !snapshot.isOutdated() && isOutdated(context, set, snapshot))
+            .map(
+                snapshot ->
+                    SnapshotWrites.annotate(
+                        snapshot, VolumeSnapshot.OUTDATED, Optional.of("true")));
+    Stream<Action.Write> deletes =
+        Stream.concat(
+                abandoned(context, all),
+                Due.spec(context).stream()
+                    .flatMap(
+                        spec ->
+                            expired(
+                                all,
+                                spec.keep(),
+                                context.workload().status().tracking().wayBack())))
+            .map(SnapshotWrites::delete);
+    boolean noteIsOver =
+        set.meta().annotation(FailedSnapshot.KEY).isPresent()
+            && FailedSnapshot.inForce(context, set).isEmpty();
+    return Stream.of(
+            marks,
+            deletes,
+            noteIsOver
+                ? Stream.of(Writes.annotate(set, FailedSnapshot.KEY, Optional.empty()))
+                : Stream.<Action.Write>empty())
+        .flatMap(some -> some);
   }
 
   /** Whether a later pod of that name is Ready on the template that the snapshot is from. */
-  private static boolean isOutdated(RolloutContext context, StatefulSet set, VolumeSnapshot snapshot) {
+  private static boolean isOutdated(
+      RolloutContext context, StatefulSet set, VolumeSnapshot snapshot) {
     VolumeSnapshot.Origin origin = snapshot.origin();
     return context.snapshot().podsOf(set).stream()
-        .filter(pod -> pod.name().equals(origin.pod()) && !pod.meta().uid().equals(origin.podUid()) && pod.ready())
-        .anyMatch(pod -> GoodTemplate.digestsOf(context, set, pod.revision()).filter(snapshot::isFrom).isPresent());
+        .filter(
+            pod ->
+                pod.name().equals(origin.pod())
+                    && !pod.meta().uid().equals(origin.podUid())
+                    && pod.ready())
+        .anyMatch(
+            pod ->
+                GoodTemplate.digestsOf(context, set, pod.revision())
+                    .filter(snapshot::isFrom)
+                    .isPresent());
   }
 
   /**
    * Those whose pod was let go by hand before the cut. They would get the successor's writes, and
    * keep their PVC from being deleted.
    */
-  private static Stream<VolumeSnapshot> abandoned(RolloutContext context, List<VolumeSnapshot> all) {
-    List<String> held = SnapshotHold.heldPods(context.snapshot()).stream().map(pod -> pod.meta().uid()).toList();
-    return all.stream().filter(snapshot -> snapshot.isPending() && !snapshot.isCut() && !held.contains(snapshot.origin().podUid()));
+  private static Stream<VolumeSnapshot> abandoned(
+      RolloutContext context, List<VolumeSnapshot> all) {
+    List<String> held =
+        SnapshotHold.heldPods(context.snapshot()).stream().map(pod -> pod.meta().uid()).toList();
+    return all.stream()
+        .filter(
+            snapshot ->
+                snapshot.isPending()
+                    && !snapshot.isCut()
+                    && !held.contains(snapshot.origin().podUid()));
   }
 
   /**
    * A release pushes an older one out only once it has a snapshot that can be used. While no
    * template is known to be good, as after status was lost, any snapshot may be the way back.
    */
-  private static Stream<VolumeSnapshot> expired(List<VolumeSnapshot> all, int keep, Optional<Tracking.Template> good) {
-    List<VolumeSnapshot> newestFirst = all.stream().sorted(VolumeSnapshot.OLDEST_FIRST.reversed()).toList();
+  private static Stream<VolumeSnapshot> expired(
+      List<VolumeSnapshot> all, int keep, Optional<Tracking.Template> good) {
+    List<VolumeSnapshot> newestFirst =
+        all.stream().sorted(VolumeSnapshot.OLDEST_FIRST.reversed()).toList();
     Set<String> kept = new HashSet<>();
     Set<String> usable = new HashSet<>();
     for (VolumeSnapshot snapshot : newestFirst) {
@@ -75,17 +123,30 @@ public final class Retention implements WhenIdle {
         }
       }
     }
-    return good.stream().flatMap(template -> all.stream().filter(snapshot -> !kept.contains(snapshot.origin().forRevision()) && !isWayBack(snapshot, template, newestFirst)));
+    return good.stream()
+        .flatMap(
+            template ->
+                all.stream()
+                    .filter(
+                        snapshot ->
+                            !kept.contains(snapshot.origin().forRevision())
+                                && !isWayBack(snapshot, template, newestFirst)));
   }
 
   /**
    * A pod that was rolled back onto converted data leaves the good template a second time. Then
    * only its first snapshot has data that this template can read, and that one is not outdated.
    */
-  private static boolean isWayBack(VolumeSnapshot snapshot, Tracking.Template good, List<VolumeSnapshot> newestFirst) {
+  private static boolean isWayBack(
+      VolumeSnapshot snapshot, Tracking.Template good, List<VolumeSnapshot> newestFirst) {
     if (!snapshot.isFrom(good)) {
       return false;
     }
-    return !snapshot.isOutdated() || newestFirst.stream().filter(other -> other.claim().equals(snapshot.claim()) && other.isFrom(good)).findFirst().orElseThrow().equals(snapshot);
+    return !snapshot.isOutdated()
+        || newestFirst.stream()
+            .filter(other -> other.claim().equals(snapshot.claim()) && other.isFrom(good))
+            .findFirst()
+            .orElseThrow()
+            .equals(snapshot);
   }
 }

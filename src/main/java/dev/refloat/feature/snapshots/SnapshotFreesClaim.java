@@ -1,18 +1,24 @@
 package dev.refloat.feature.snapshots;
 
-import dev.refloat.gate.Candidate;
 import dev.refloat.core.Objection;
-import java.util.Optional;
+import dev.refloat.core.read.VolumeSnapshots;
+import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
-import dev.refloat.core.read.VolumeSnapshots;
+import java.util.Optional;
 
-/** A PVC cannot be deleted while a snapshot of it is not ready, so its replacement waits for that. */
+/**
+ * A PVC cannot be deleted while a snapshot of it is not ready, so its replacement waits for that.
+ */
 public final class SnapshotFreesClaim implements Rule {
   @Override
   public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
     return VolumeSnapshots.allOf(rollout.context().snapshot()).stream()
-        .filter(snapshot -> candidate.cause().movesData() && snapshot.isInProgress() && candidate.pod().claims().contains(snapshot.claim()))
+        .filter(
+            snapshot ->
+                candidate.cause().movesData()
+                    && snapshot.isInProgress()
+                    && candidate.pod().claims().contains(snapshot.claim()))
         .findFirst()
         .map(SnapshotsReady::waitFor);
   }

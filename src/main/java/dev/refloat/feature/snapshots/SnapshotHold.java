@@ -1,17 +1,17 @@
 package dev.refloat.feature.snapshots;
 
-import dev.refloat.core.Action;
-import dev.refloat.gate.Candidate;
-import dev.refloat.workload.Claim;
-import java.util.Comparator;
-import dev.refloat.core.read.HoldsPods;
 import dev.refloat.api.Keys;
+import dev.refloat.core.Action;
+import dev.refloat.core.Snapshot;
+import dev.refloat.core.read.HoldsPods;
+import dev.refloat.gate.Candidate;
+import dev.refloat.gate.SetRollout;
+import dev.refloat.gate.WhileStopped;
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.Pod;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import dev.refloat.workload.Pod;
-import dev.refloat.gate.SetRollout;
-import dev.refloat.core.Snapshot;
-import dev.refloat.gate.WhileStopped;
 
 /**
  * The finalizer that keeps an old pod's name taken, so that no successor starts on its PVCs before
@@ -27,7 +27,8 @@ public final class SnapshotHold implements HoldsPods, WhileStopped {
 
   @Override
   public String until() {
-    return "its PVCs are snapshotted. Without that it may return on the new template with no snapshot";
+    return "its PVCs are snapshotted. Without that it may return on the new template with no"
+        + " snapshot";
   }
 
   @Override
@@ -38,7 +39,9 @@ public final class SnapshotHold implements HoldsPods, WhileStopped {
     return Optional.of(hold(List.of(candidate.pod())));
   }
 
-  /** Anybody may write a template to an open set, and its controller takes the first pod at once. */
+  /**
+   * Anybody may write a template to an open set, and its controller takes the first pod at once.
+   */
   @Override
   public Optional<String> reasonToClose(SetRollout rollout) {
     return Due.spec(rollout.context()).map(any -> "it has spec.storage.snapshots");
@@ -46,7 +49,9 @@ public final class SnapshotHold implements HoldsPods, WhileStopped {
 
   @Override
   public List<Claim> claimsToSnapshot(Candidate candidate, SetRollout rollout) {
-    return Due.isFor(candidate, rollout) ? Due.claimsOf(candidate.pod(), rollout.context().snapshot().claims()) : List.of();
+    return Due.isFor(candidate, rollout)
+        ? Due.claimsOf(candidate.pod(), rollout.context().snapshot().claims())
+        : List.of();
   }
 
   /** The workload's pods that have the finalizer, lowest first. */

@@ -1,42 +1,66 @@
 package dev.refloat.feature.snapshots;
 
-import dev.refloat.core.Action;
-import dev.refloat.kube.ApiType;
-import dev.refloat.workload.Claim;
-import dev.refloat.core.rollout.GoodTemplate;
-import dev.refloat.json.Json;
-import dev.refloat.workload.render.MetadataChange;
-import dev.refloat.workload.NewObject;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.Optional;
-import dev.refloat.workload.Pod;
+import dev.refloat.api.SnapshotsSpec;
+import dev.refloat.api.Tracking;
+import dev.refloat.core.Action;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
-import dev.refloat.api.SnapshotsSpec;
-import dev.refloat.workload.StatefulSet;
-import dev.refloat.api.Tracking;
-import dev.refloat.workload.VolumeSnapshot;
 import dev.refloat.core.read.VolumeSnapshots;
+import dev.refloat.core.rollout.GoodTemplate;
+import dev.refloat.json.Json;
+import dev.refloat.kube.ApiType;
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.NewObject;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
+import dev.refloat.workload.VolumeSnapshot;
+import dev.refloat.workload.render.MetadataChange;
+import java.util.Optional;
 
 /** All writes of VolumeSnapshots. */
 final class SnapshotWrites {
   private SnapshotWrites() {}
 
   /** Empty if no class is known for the PVC. */
-  static Optional<Action.Write> create(RolloutContext context, StatefulSet set, Pod pod, Claim claim, SnapshotsSpec spec) {
+  static Optional<Action.Write> create(
+      RolloutContext context, StatefulSet set, Pod pod, Claim claim, SnapshotsSpec spec) {
     Snapshot snapshot = context.snapshot();
-    long number = 1 + VolumeSnapshots.allOf(snapshot).stream().mapToLong(each -> each.origin().number()).max().orElse(0);
-    VolumeSnapshot.Origin origin = new VolumeSnapshot.Origin(
-        snapshot.name(), number, pod.name(), pod.meta().uid(), claim.meta().uid(), pod.revision(),
-        GoodTemplate.digestsOf(context, set, pod.revision()).orElse(new Tracking.Template("", "")), set.updateRevision());
-    return Drivers.of(snapshot).flatMap(drivers -> drivers.classFor(claim, spec)).map(className -> {
-      ObjectNode object = VolumeSnapshot.object(VolumeSnapshots.labelOf(snapshot.name()), claim.meta().name(), className, origin);
-      object.withObject("/metadata/annotations").put(VolumeSnapshot.PENDING, "true");
-      return new Action.Create(ApiType.VOLUME_SNAPSHOT, NewObject.of(object));
-    });
+    long number =
+        1
+            + VolumeSnapshots.allOf(snapshot).stream()
+                .mapToLong(each -> each.origin().number())
+                .max()
+                .orElse(0);
+    VolumeSnapshot.Origin origin =
+        new VolumeSnapshot.Origin(
+            snapshot.name(),
+            number,
+            pod.name(),
+            pod.meta().uid(),
+            claim.meta().uid(),
+            pod.revision(),
+            GoodTemplate.digestsOf(context, set, pod.revision())
+                .orElse(new Tracking.Template("", "")),
+            set.updateRevision());
+    return Drivers.of(snapshot)
+        .flatMap(drivers -> drivers.classFor(claim, spec))
+        .map(
+            className -> {
+              ObjectNode object =
+                  VolumeSnapshot.object(
+                      VolumeSnapshots.labelOf(snapshot.name()),
+                      claim.meta().name(),
+                      className,
+                      origin);
+              object.withObject("/metadata/annotations").put(VolumeSnapshot.PENDING, "true");
+              return new Action.Create(ApiType.VOLUME_SNAPSHOT, NewObject.of(object));
+            });
   }
 
-  /** Not bound to a version, since the snapshot controller keeps writing, and the name is unique. */
+  /**
+   * Not bound to a version, since the snapshot controller keeps writing, and the name is unique.
+   */
   static Action.Write annotate(VolumeSnapshot snapshot, String key, Optional<String> value) {
     return new Action.Patch(
         ApiType.VOLUME_SNAPSHOT.at(snapshot.meta().namespace(), snapshot.name()),

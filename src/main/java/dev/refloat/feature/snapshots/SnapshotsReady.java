@@ -1,15 +1,15 @@
 package dev.refloat.feature.snapshots;
 
-import dev.refloat.gate.Candidate;
 import dev.refloat.core.Objection;
-import java.util.Optional;
-import dev.refloat.workload.Pod;
-import dev.refloat.gate.Rule;
-import dev.refloat.gate.SetRollout;
 import dev.refloat.core.Snapshot;
-import dev.refloat.workload.VolumeSnapshot;
 import dev.refloat.core.read.VolumeSnapshots;
 import dev.refloat.core.rollout.WaitsFor;
+import dev.refloat.gate.Candidate;
+import dev.refloat.gate.Rule;
+import dev.refloat.gate.SetRollout;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.VolumeSnapshot;
+import java.util.Optional;
 
 /**
  * The next pod waits until the snapshots of those before it are ready to use, whatever {@code
@@ -23,23 +23,39 @@ public final class SnapshotsReady implements Rule {
     }
     Snapshot snapshot = rollout.context().snapshot();
     // A pod on a lost node may never end, and broken pods must not wait for that one.
-    Optional<Pod> held = SnapshotHold.heldPods(snapshot).stream()
-        .filter(pod -> pod.meta().deleting() && (candidate.ready() || pod.onlyFinalizersLeft()))
-        .findFirst();
+    Optional<Pod> held =
+        SnapshotHold.heldPods(snapshot).stream()
+            .filter(pod -> pod.meta().deleting() && (candidate.ready() || pod.onlyFinalizersLeft()))
+            .findFirst();
     if (held.isPresent()) {
-      return Optional.of(Objection.passing("The PVCs of pod " + held.get().name() + " are snapshotted first."));
+      return Optional.of(
+          Objection.passing("The PVCs of pod " + held.get().name() + " are snapshotted first."));
     }
     return VolumeSnapshots.allOf(snapshot).stream()
-        .filter(each -> candidate.ready() && each.origin().forRevision().equals(rollout.set().updateRevision()) && each.isInProgress())
+        .filter(
+            each ->
+                candidate.ready()
+                    && each.origin().forRevision().equals(rollout.set().updateRevision())
+                    && each.isInProgress())
         .findFirst()
         .map(SnapshotsReady::waitFor);
   }
 
   static Objection waitFor(VolumeSnapshot snapshot) {
     String words = "VolumeSnapshot " + snapshot.name() + " is not ready to use yet";
-    return Objection.passing(snapshot.error()
-        .map(error -> words + ": " + error + ". To go on without it: kubectl -n " + snapshot.meta().namespace() + " delete volumesnapshot " + snapshot.name())
-        .orElse(words + "."));
+    return Objection.passing(
+        snapshot
+            .error()
+            .map(
+                error ->
+                    words
+                        + ": "
+                        + error
+                        + ". To go on without it: kubectl -n "
+                        + snapshot.meta().namespace()
+                        + " delete volumesnapshot "
+                        + snapshot.name())
+            .orElse(words + "."));
   }
 
   @Override

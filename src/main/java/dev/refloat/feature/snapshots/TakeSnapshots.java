@@ -1,27 +1,27 @@
 package dev.refloat.feature.snapshots;
 
+import dev.refloat.api.EventReason;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Reason;
+import dev.refloat.api.SnapshotsSpec;
 import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.Assessment;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import dev.refloat.api.EventReason;
-import dev.refloat.api.Keys;
-import java.util.List;
-import dev.refloat.core.read.NamespaceEnds;
-import java.util.Optional;
-import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.Pace;
 import dev.refloat.core.Phase;
-import dev.refloat.workload.Pod;
-import dev.refloat.api.Reason;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.read.NamespaceEnds;
+import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.gate.SetRollout;
-import dev.refloat.api.SnapshotsSpec;
+import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.VolumeSnapshot;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
 
 /**
  * Snapshots the PVCs of each held pod that has ended, whoever took it, and then lets it go. A pod
@@ -51,13 +51,15 @@ public final class TakeSnapshots implements Phase {
     // A move would mount the volume for its final copy, and then delete the PVC.
     return steadySet(context)
         .filter(context.desired()::appliedTo)
-        .flatMap(set -> waiting(context).filter(held -> Ordinals.of(context, set).moves(held.pod())))
+        .flatMap(
+            set -> waiting(context).filter(held -> Ordinals.of(context, set).moves(held.pod())))
         .map(held -> waitFor(held).outcome());
   }
 
   @Override
   public Optional<Outcome> whenLaterPhasesWait(RolloutContext context, Assessment theirs) {
-    return waiting(context).map(TakeSnapshots::waitFor)
+    return waiting(context)
+        .map(TakeSnapshots::waitFor)
         .map(own -> theirs.status().stalls() ? own.saying(theirs.status()) : own)
         .map(own -> own.keepingTurn(theirs.keepsTurn()).outcome());
   }
@@ -67,7 +69,10 @@ public final class TakeSnapshots implements Phase {
   }
 
   private static Optional<HeldPod> waiting(RolloutContext context) {
-    return steadySet(context).flatMap(set -> HeldPod.allOf(context).stream().filter(held -> !isGivenUp(held, set)).findFirst());
+    return steadySet(context)
+        .flatMap(
+            set ->
+                HeldPod.allOf(context).stream().filter(held -> !isGivenUp(held, set)).findFirst());
   }
 
   private static Optional<Outcome> write(HeldPod held) {
@@ -84,11 +89,16 @@ public final class TakeSnapshots implements Phase {
       return Optional.of(fail(held, set.get(), refusal.get().words()));
     }
     // A set that is being made again has yet to say which template the pod is to get.
-    if (set.isEmpty() && Due.spec(context).isPresent() && context.snapshot().child().filter(live -> !context.desired().owns(live)).isEmpty()) {
+    if (set.isEmpty()
+        && Due.spec(context).isPresent()
+        && context.snapshot().child().filter(live -> !context.desired().owns(live)).isEmpty()) {
       return Optional.empty();
     }
     if (set.filter(live -> isDue(held, live)).isEmpty()) {
-      return Optional.of(new Act(held.discard().orElseGet(() -> SnapshotHold.HOLD.lift(List.of(held.pod()))), context.applying()));
+      return Optional.of(
+          new Act(
+              held.discard().orElseGet(() -> SnapshotHold.HOLD.lift(List.of(held.pod()))),
+              context.applying()));
     }
     return cut(held, set.orElseThrow(), Due.spec(context).orElseThrow());
   }
@@ -96,23 +106,47 @@ public final class TakeSnapshots implements Phase {
   private static Optional<Outcome> cut(HeldPod held, StatefulSet set, SnapshotsSpec spec) {
     RolloutContext context = held.context();
     if (held.isOverdue()) {
-      return Optional.of(fail(held, set, "it was not cut within " + HeldPod.TIME_TO_CUT.toSeconds() + " s" + held.error().map(words -> " (" + words + ")").orElse("")));
+      return Optional.of(
+          fail(
+              held,
+              set,
+              "it was not cut within "
+                  + HeldPod.TIME_TO_CUT.toSeconds()
+                  + " s"
+                  + held.error().map(words -> " (" + words + ")").orElse("")));
     }
     if (held.lacking().isEmpty() || !held.isUnmounted()) {
       return Optional.empty();
     }
     Optional<Action.Write> create = held.create(set, spec);
     if (create.isEmpty()) {
-      return Optional.of(fail(held, set, SnapshotCanBeTaken.lack(context, held.lacking()).orElse("a volume of it could not be read")));
+      return Optional.of(
+          fail(
+              held,
+              set,
+              SnapshotCanBeTaken.lack(context, held.lacking())
+                  .orElse("a volume of it could not be read")));
     }
     Optional<Answer.Refused> refusal = context.refusal(create.get());
-    return Optional.of(refusal.isPresent() ? fail(held, set, refusal.get().words()) : new Act(create.get(), held.status()));
+    return Optional.of(
+        refusal.isPresent()
+            ? fail(held, set, refusal.get().words())
+            : new Act(create.get(), held.status()));
   }
 
   private static Outcome finish(HeldPod held) {
-    String names = held.snapshots().stream().map(VolumeSnapshot::name).collect(Collectors.joining(", "));
-    String words = "Snapshotted the PVCs of pod " + held.pod().name() + " of " + held.context().title() + ": " + names + ".";
-    return new Act(held.finish(), Reason.Snapshotting.saying(words), EventReason.SnapshotTaken.saying(words));
+    String names =
+        held.snapshots().stream().map(VolumeSnapshot::name).collect(Collectors.joining(", "));
+    String words =
+        "Snapshotted the PVCs of pod "
+            + held.pod().name()
+            + " of "
+            + held.context().title()
+            + ": "
+            + names
+            + ".";
+    return new Act(
+        held.finish(), Reason.Snapshotting.saying(words), EventReason.SnapshotTaken.saying(words));
   }
 
   private static Outcome fail(HeldPod held, StatefulSet set, String cause) {
@@ -122,16 +156,26 @@ public final class TakeSnapshots implements Phase {
 
   /** False after a rollback or a scale-down, for example. */
   private static boolean isDue(HeldPod held, StatefulSet set) {
-    return set.wants(held.context().snapshot().ordinal(held.pod().name()).orElseThrow()) && Due.isFor(held.pod(), SetRollout.of(held.context(), set));
+    return set.wants(held.context().snapshot().ordinal(held.pod().name()).orElseThrow())
+        && Due.isFor(held.pod(), SetRollout.of(held.context(), set));
   }
 
   private static boolean isGivenUp(HeldPod held, StatefulSet set) {
-    return FailedSnapshot.inForce(held.context(), set).filter(failed -> failed.givesUp(held, set)).isPresent();
+    return FailedSnapshot.inForce(held.context(), set)
+        .filter(failed -> failed.givesUp(held, set))
+        .isPresent();
   }
 
   /** The resource's own set, once its status names the revision of its last template. */
   static Optional<StatefulSet> steadySet(RolloutContext context) {
-    return context.snapshot().statefulSet().filter(set -> set.observed() && !set.meta().deleting()
-        && set.meta().annotation(Keys.INTERIM).isEmpty() && context.ifResource().filter(desired -> desired.owns(set)).isPresent());
+    return context
+        .snapshot()
+        .statefulSet()
+        .filter(
+            set ->
+                set.observed()
+                    && !set.meta().deleting()
+                    && set.meta().annotation(Keys.INTERIM).isEmpty()
+                    && context.ifResource().filter(desired -> desired.owns(set)).isPresent());
   }
 }

@@ -15,7 +15,8 @@
  *
  * <ul>
  *   <li>The kubelet ends a pod once its bind mounts are gone, which flushes nothing. Only the
- *       node's {@code status.volumesInUse} tells that the file system is unmounted, up to 10 s late.
+ *       node's {@code status.volumesInUse} tells that the file system is unmounted, up to 10 s
+ *       late.
  *   <li>A snapshot's {@code status.error} is not final, and {@code creationTime} may be absent.
  *   <li>A snapshot that is not ready, even a failed one, keeps its PVC from being deleted.
  *   <li>Kubernetes does not compare a named class's driver with the volume's.

@@ -23,7 +23,9 @@ public final class WatchedKinds {
   private static final Set<ApiType> BY_SELECTOR =
       Set.of(
           ApiType.POD,
-          ApiType.CLAIM, ApiType.VOLUME_SNAPSHOT, ApiType.REVISION,
+          ApiType.CLAIM,
+          ApiType.VOLUME_SNAPSHOT,
+          ApiType.REVISION,
           ApiType.REPLICA_SET,
           ApiType.child(Kind.STATEFUL_SET),
           ApiType.child(Kind.DEPLOYMENT));

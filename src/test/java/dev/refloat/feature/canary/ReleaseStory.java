@@ -90,7 +90,11 @@ final class ReleaseStory {
             (inPlace ? spec.sized("100m", "64Mi").rollout("inPlace: true") : spec)
                 .spec(more)
                 .rollout(rollout);
-    db = stores ? World.storing(seed, spec -> first.apply((snapshots ? spec.snapshots("{}") : spec).copying())) : World.running(first);
+    db =
+        stores
+            ? World.storing(
+                seed, spec -> first.apply((snapshots ? spec.snapshots("{}") : spec).copying()))
+            : World.running(first);
     IntStream.range(0, 6)
         .forEach(index -> db.store.zones.put("node-db-" + index, index % 2 == 0 ? "a" : "b"));
     judge = new ReleaseJudge(db, hasHooks);
@@ -188,7 +192,11 @@ final class ReleaseStory {
         !db.inGap()
             && db.store.pods().size() == Fields.replicas(db.set())
             && db.store.pods().stream()
-                .allMatch(pod -> Fields.healthy(pod) && !Fields.hasFinalizer(pod, "migration") && !Fields.hasFinalizer(pod, "snapshot"))
+                .allMatch(
+                    pod ->
+                        Fields.healthy(pod)
+                            && !Fields.hasFinalizer(pod, "migration")
+                            && !Fields.hasFinalizer(pod, "snapshot"))
             && db.store.all(ApiType.REVISION).stream()
                 .noneMatch(revision -> Fields.name(revision).endsWith(".refloat"))
             && db.set()

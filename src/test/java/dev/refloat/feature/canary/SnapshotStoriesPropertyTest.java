@@ -1,30 +1,31 @@
 package dev.refloat.feature.canary;
 
-import net.jqwik.api.lifecycle.AddLifecycleHook;
-import net.jqwik.api.Arbitraries;
-import net.jqwik.api.Arbitrary;
-import java.time.Duration;
-import net.jqwik.api.EdgeCasesMode;
-import dev.refloat.model.Fields;
-import net.jqwik.api.ForAll;
-import java.util.List;
-import dev.refloat.model.LongRun;
-import net.jqwik.api.Property;
-import net.jqwik.api.Provide;
-import java.util.Random;
-import dev.refloat.model.SnapshotJudge;
-import dev.refloat.model.Snapshotter;
-import net.jqwik.api.Tuple;
-import dev.refloat.model.World;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.feature.canary.ReleaseStory.Action;
 import dev.refloat.feature.canary.ReleaseStory.Move;
+import dev.refloat.model.Fields;
+import dev.refloat.model.LongRun;
+import dev.refloat.model.SnapshotJudge;
+import dev.refloat.model.Snapshotter;
 import dev.refloat.model.Stories;
+import dev.refloat.model.World;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.EdgeCasesMode;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
 import net.jqwik.api.Tag;
+import net.jqwik.api.Tuple;
+import net.jqwik.api.lifecycle.AddLifecycleHook;
 
-/** The stories of releases, on a set with snapshots whose driver is by turns quick, slow and broken. */
+/**
+ * The stories of releases, on a set with snapshots whose driver is by turns quick, slow and broken.
+ */
 @Tag("leader")
 @Tag("migration")
 @Tag("snapshots")
@@ -34,15 +35,24 @@ class SnapshotStoriesPropertyTest {
     return ReleaseStory.moves(
         Arbitraries.frequencyOf(
             Tuple.of(3, Arbitraries.of(Action.class)),
-            Tuple.of(2, Arbitraries.of(Action.SCALE, Action.LOSE_POD, Action.RELEASE, Action.RELEASE)),
-            Tuple.of(4, Arbitraries.of(Action.APPROVE, Action.ROUNDS, Action.ROUNDS, Action.DYING_PASSES, Action.TIME))),
+            Tuple.of(
+                2, Arbitraries.of(Action.SCALE, Action.LOSE_POD, Action.RELEASE, Action.RELEASE)),
+            Tuple.of(
+                4,
+                Arbitraries.of(
+                    Action.APPROVE,
+                    Action.ROUNDS,
+                    Action.ROUNDS,
+                    Action.DYING_PASSES,
+                    Action.TIME))),
         45);
   }
 
   @AddLifecycleHook(LongRun.class)
   @AddLifecycleHook(Stories.class)
   @Property(tries = 16, seed = "2031", edgeCases = EdgeCasesMode.NONE)
-  void noPodReachesAReleaseWithoutItsSnapshotsAndNoFinalizerIsLeft(@ForAll("stories") List<Move> moves, @ForAll long seed) {
+  void noPodReachesAReleaseWithoutItsSnapshotsAndNoFinalizerIsLeft(
+      @ForAll("stories") List<Move> moves, @ForAll long seed) {
     Stories.play(() -> play(moves, seed));
   }
 
@@ -56,7 +66,9 @@ class SnapshotStoriesPropertyTest {
       changeDriver(db, dice);
       if (db.reason().equals("SnapshotFailed") && dice.nextBoolean()) {
         // The judge of releases would count a pod that is taken anew as one that never arrives.
-        db.store.pods().stream().filter(pod -> !Fields.deleting(pod)).forEach(pod -> story.judge.excuse(Fields.name(pod)));
+        db.store.pods().stream()
+            .filter(pod -> !Fields.deleting(pod))
+            .forEach(pod -> story.judge.excuse(Fields.name(pod)));
         db.edit(spec -> spec.spec("recovery: {retry: '%d'}".formatted(dice.nextInt())));
       }
       story.play(move);
@@ -71,7 +83,9 @@ class SnapshotStoriesPropertyTest {
 
     assertThat(db.store.pods()).noneMatch(pod -> Fields.hasFinalizer(pod, "snapshot"));
     assertThat(db.snapshots.all()).allMatch(Snapshotter::isReady);
-    return List.of(new Stories.Outcome("a snapshot", judge.snapshotted > 0, 80), new Stories.Outcome("a failed snapshot", judge.sawFailure(), 5));
+    return List.of(
+        new Stories.Outcome("a snapshot", judge.snapshotted > 0, 80),
+        new Stories.Outcome("a failed snapshot", judge.sawFailure(), 5));
   }
 
   private static void changeDriver(World db, Random dice) {

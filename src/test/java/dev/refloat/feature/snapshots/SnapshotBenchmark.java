@@ -1,33 +1,32 @@
 package dev.refloat.feature.snapshots;
 
+import dev.refloat.cluster.Await;
+import dev.refloat.cluster.Cluster;
+import dev.refloat.cluster.Daemon;
+import dev.refloat.fixture.App;
+import dev.refloat.fixture.Spec;
+import dev.refloat.fixture.Stage;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
-import dev.refloat.fixture.App;
-import dev.refloat.cluster.Await;
-import java.util.function.BooleanSupplier;
+import dev.refloat.kube.Request;
 import dev.refloat.workload.Claim;
-import dev.refloat.cluster.Cluster;
-import java.util.concurrent.CompletableFuture;
-import dev.refloat.cluster.Daemon;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.VolumeSnapshot;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.io.IOException;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.refloat.workload.Pod;
-import dev.refloat.kube.Request;
-import dev.refloat.fixture.Spec;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import dev.refloat.workload.VolumeSnapshot;
-
-import dev.refloat.fixture.Stage;
 
 /**
  * How much longer a pod is down for its snapshot: under Refloat, and under a script that holds it,
- * waits for the unmount, and takes the snapshot. A kubelet reports unmounts every 10 s, so both pods
- * run on one node and stop together.
+ * waits for the unmount, and takes the snapshot. A kubelet reports unmounts every 10 s, so both
+ * pods run on one node and stop together.
  */
 public final class SnapshotBenchmark {
   private static final int ROUNDS = 8;
@@ -49,13 +48,19 @@ public final class SnapshotBenchmark {
     try (Cluster cluster = new Cluster(Path.of(arguments[0]), "kubectl")) {
       cluster.kubectl("apply", "--server-side", "-f", "crds").run().orThrow();
       cluster.awaitCrds();
-      try (Daemon operator = new Daemon(cluster.refloat("run"), Path.of("target/snapshot-operator.log"));
+      try (Daemon operator =
+              new Daemon(cluster.refloat("run"), Path.of("target/snapshot-operator.log"));
           Stage stage = new Stage(cluster, "snapshot-benchmark")) {
         Await.until(operator::log, () -> operator.log().contains("is watching"));
-        new SnapshotBenchmark(stage).compare(spec -> spec.replicas(1).image(arguments[1])
-            .container("command: [sh, -c, 'trap exit TERM; sleep 86400 & wait']")
-            .size("64Mi").claim("spec: {storageClassName: %s}".formatted(arguments[2]))
-            .pod("nodeSelector: {kubernetes.io/hostname: %s}".formatted(arguments[3])));
+        new SnapshotBenchmark(stage)
+            .compare(
+                spec ->
+                    spec.replicas(1)
+                        .image(arguments[1])
+                        .container("command: [sh, -c, 'trap exit TERM; sleep 86400 & wait']")
+                        .size("64Mi")
+                        .claim("spec: {storageClassName: %s}".formatted(arguments[2]))
+                        .pod("nodeSelector: {kubernetes.io/hostname: %s}".formatted(arguments[3])));
         stage.kubectl("delete", "msts,sts,volumesnapshots,pvc", "--all").run().orThrow();
       }
     }
@@ -84,26 +89,40 @@ public final class SnapshotBenchmark {
       managed.awaitReady();
       scripted.await("its pod", () -> scripted.pod("script-0").filter(Pod::ready).isPresent());
     }
-    System.out.printf("Mean of %d: Refloat %.2f s, script %.2f s, ratio %.2f%n", ROUNDS, byRefloat / ROUNDS, byScript / ROUNDS, byRefloat / byScript);
+    System.out.printf(
+        "Mean of %d: Refloat %.2f s, script %.2f s, ratio %.2f%n",
+        ROUNDS, byRefloat / ROUNDS, byScript / ROUNDS, byRefloat / byScript);
   }
 
   private void script(String snapshot) {
     String volume = Claim.of(stage.find(ApiType.CLAIM, "data-script-0").orElseThrow()).volumeName();
-    String handle = api.find(ApiType.VOLUME, "", volume).orElseThrow().at("/spec/csi/volumeHandle").asText();
+    String handle =
+        api.find(ApiType.VOLUME, "", volume).orElseThrow().at("/spec/csi/volumeHandle").asText();
     Pod pod = pod("script-0");
     api.send(Request.evict(pod.meta()));
     poll(() -> pod("script-0").onlyFinalizersLeft());
-    poll(() -> !api.find(ApiType.NODE, "", pod.node()).orElseThrow().at("/status/volumesInUse").toString().contains(handle));
+    poll(
+        () ->
+            !api.find(ApiType.NODE, "", pod.node())
+                .orElseThrow()
+                .at("/status/volumesInUse")
+                .toString()
+                .contains(handle));
     stage.apply(
-        "{apiVersion: snapshot.storage.k8s.io/v1, kind: VolumeSnapshot, metadata: {name: %s}, spec: {source: {persistentVolumeClaimName: data-script-0}}}".formatted(snapshot));
-    poll(() -> VolumeSnapshot.of(stage.find(ApiType.VOLUME_SNAPSHOT, snapshot).orElseThrow()).isCut());
+        "{apiVersion: snapshot.storage.k8s.io/v1, kind: VolumeSnapshot, metadata: {name: %s}, spec: {source: {persistentVolumeClaimName: data-script-0}}}"
+            .formatted(snapshot));
+    poll(
+        () ->
+            VolumeSnapshot.of(stage.find(ApiType.VOLUME_SNAPSHOT, snapshot).orElseThrow()).isCut());
     stage.patch(ApiType.POD, "script-0", "metadata: {finalizers: null}");
   }
 
   /** From when the pod would be gone with no snapshot until it is. */
   private CompletableFuture<Double> secondsHeld(String name, ExecutorService threads) {
     String uid = pod(name).meta().uid();
-    Supplier<Optional<Pod>> old = () -> stage.find(ApiType.POD, name).map(Pod::of).filter(pod -> pod.meta().uid().equals(uid));
+    Supplier<Optional<Pod>> old =
+        () ->
+            stage.find(ApiType.POD, name).map(Pod::of).filter(pod -> pod.meta().uid().equals(uid));
     return CompletableFuture.supplyAsync(
         () -> {
           Await.until(name + " to end", () -> old.get().map(Pod::onlyFinalizersLeft).orElse(true));

@@ -1,28 +1,27 @@
 package dev.refloat.feature.snapshots;
 
-import dev.refloat.kube.ApiType;
-import dev.refloat.fixture.App;
-import dev.refloat.cluster.Await;
-import dev.refloat.fixture.Cli;
-import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import dev.refloat.fixture.Helm;
-import java.time.Instant;
-import java.util.List;
-import java.nio.file.Path;
-import dev.refloat.workload.Pod;
-import dev.refloat.fixture.Spec;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.refloat.workload.VolumeSnapshot;
-import dev.refloat.core.read.VolumeSnapshots;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.cluster.Await;
+import dev.refloat.core.read.VolumeSnapshots;
 import dev.refloat.e2e.Installation;
 import dev.refloat.e2e.Mortal;
+import dev.refloat.fixture.App;
+import dev.refloat.fixture.Cli;
+import dev.refloat.fixture.Helm;
+import dev.refloat.fixture.Spec;
 import dev.refloat.fixture.Stage;
+import dev.refloat.kube.ApiType;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.VolumeSnapshot;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.parallel.Isolated;
 
 /**
@@ -56,7 +55,8 @@ class SnapshotsE2E {
         Stage underChart = refloat.stage("snapshots-chart");
         Stage killed = refloat.stage("snapshots-killed");
         Stage failing = refloat.stage("snapshots-failing")) {
-      refloat.installOrUpgrade("replicaCount=1,snapshots.enabled=true,watchNamespaces={snapshots-chart}");
+      refloat.installOrUpgrade(
+          "replicaCount=1,snapshots.enabled=true,watchNamespaces={snapshots-chart}");
 
       CompletableFuture.allOf(
               inAThread(() -> theChartsOperatorTakesItAndTheCommandsShowIt(underChart)),
@@ -73,15 +73,18 @@ class SnapshotsE2E {
 
   private static void theChartsOperatorTakesItAndTheCommandsShowIt(Stage stage) {
     App db = stage.running(spec("{}"));
-    assertThat(Cli.reading(release(db.spec()).object().toString(), stage, "plan", "-f", "-").orThrow())
+    assertThat(
+            Cli.reading(release(db.spec()).object().toString(), stage, "plan", "-f", "-").orThrow())
         .contains("claim data-db-0: snapshotted once pod db-0 has stopped");
 
     db.edit(SnapshotsE2E::release).awaitReady();
 
     VolumeSnapshot snapshot = assertSnapshotEndsWithTheOldPod(stage);
-    assertThat(Cli.run(stage, "history", "msts/db").orThrow()).containsPattern("\n2 +1 +\\S+ +Ready +" + snapshot.name());
+    assertThat(Cli.run(stage, "history", "msts/db").orThrow())
+        .containsPattern("\n2 +1 +\\S+ +Ready +" + snapshot.name());
     assertThat(Cli.run(stage, "status", "msts/db").orThrow())
-        .contains(snapshot.name() + " of PVC data-db-0, before revision " + db.status().updateRevision());
+        .contains(
+            snapshot.name() + " of PVC data-db-0, before revision " + db.status().updateRevision());
   }
 
   private static void anOperatorThatIsKilledAfterEachWriteTakesItToo(Stage stage) {
@@ -101,10 +104,19 @@ class SnapshotsE2E {
     operator.runUntil(db::reason, write -> write.isEmpty() && db.isReady());
 
     db.edit(SnapshotsE2E::release);
-    operator.runUntil(db::reason, write -> db.ready().orElseThrow().message().contains("The driver says"));
+    operator.runUntil(
+        db::reason, write -> db.ready().orElseThrow().message().contains("The driver says"));
     // As if the two minutes had passed.
-    stage.kubectl("annotate", "--overwrite", "pod", "db-0", "refloat.dev/snapshot-since=" + Instant.EPOCH).run().orThrow();
-    operator.runUntil(db::reason, write -> write.isEmpty() && db.pod("db-0").filter(pod -> pod.ready() && pod.stays()).isPresent());
+    stage
+        .kubectl(
+            "annotate", "--overwrite", "pod", "db-0", "refloat.dev/snapshot-since=" + Instant.EPOCH)
+        .run()
+        .orThrow();
+    operator.runUntil(
+        db::reason,
+        write ->
+            write.isEmpty()
+                && db.pod("db-0").filter(pod -> pod.ready() && pod.stays()).isPresent());
     operator.pass();
 
     assertThat(db.reason()).isEqualTo("SnapshotFailed");
@@ -114,7 +126,9 @@ class SnapshotsE2E {
 
   private static VolumeSnapshot assertSnapshotEndsWithTheOldPod(Stage stage) {
     awaitJournal(stage, "start old\nstop old\nstart new\n");
-    Await.until("a snapshot that is ready", () -> snapshots(stage).stream().anyMatch(VolumeSnapshot::readyToUse));
+    Await.until(
+        "a snapshot that is ready",
+        () -> snapshots(stage).stream().anyMatch(VolumeSnapshot::readyToUse));
     assertThat(snapshots(stage)).hasSize(1);
     VolumeSnapshot snapshot = snapshots(stage).get(0);
     stage.apply(
@@ -127,15 +141,18 @@ class SnapshotsE2E {
           storageClassName: zonal
           resources: {requests: {storage: 64Mi}}
           dataSource: {apiGroup: snapshot.storage.k8s.io, kind: VolumeSnapshot, name: %s}
-        """.formatted(snapshot.name()));
+        """
+            .formatted(snapshot.name()));
     stage.apply(READER.formatted(Installation.property("app1")));
-    Await.until("the reader to end", () -> Pod.finished(stage.find(ApiType.POD, "reader").orElseThrow()));
+    Await.until(
+        "the reader to end", () -> Pod.finished(stage.find(ApiType.POD, "reader").orElseThrow()));
     assertThat(stage.kubectl("logs", "reader").run().orThrow()).isEqualTo("start old\nstop old\n");
     return snapshot;
   }
 
   private static void awaitJournal(Stage stage, String lines) {
-    Supplier<String> journal = () -> stage.kubectl("exec", "db-0", "--", "cat", "/data/journal").run().output();
+    Supplier<String> journal =
+        () -> stage.kubectl("exec", "db-0", "--", "cat", "/data/journal").run().output();
     Await.until(journal, () -> journal.get().equals(lines));
   }
 
@@ -144,8 +161,14 @@ class SnapshotsE2E {
   }
 
   private static Spec spec(String snapshots) {
-    return Spec.statefulSet("db").replicas(1).image(Installation.property("app1")).container(WRITER)
-        .pod("terminationGracePeriodSeconds: 30").size("64Mi").claim("spec: {storageClassName: zonal}").snapshots(snapshots);
+    return Spec.statefulSet("db")
+        .replicas(1)
+        .image(Installation.property("app1"))
+        .container(WRITER)
+        .pod("terminationGracePeriodSeconds: 30")
+        .size("64Mi")
+        .claim("spec: {storageClassName: zonal}")
+        .snapshots(snapshots);
   }
 
   private static Spec release(Spec spec) {

@@ -1,28 +1,28 @@
 package dev.refloat.feature.snapshots;
 
-import dev.refloat.kube.ApiType;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.refloat.model.Fields;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.refloat.kube.Request;
-import dev.refloat.model.SnapshotJudge;
+import dev.refloat.api.Tracking;
+import dev.refloat.api.Warning;
+import dev.refloat.core.read.VolumeSnapshots;
 import dev.refloat.fixture.Spec;
+import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
+import dev.refloat.model.Fields;
+import dev.refloat.model.SnapshotJudge;
+import dev.refloat.model.Volumes;
+import dev.refloat.model.World;
+import dev.refloat.workload.VolumeSnapshot;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import dev.refloat.api.Tracking;
-import java.util.function.UnaryOperator;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.refloat.workload.VolumeSnapshot;
-import dev.refloat.core.read.VolumeSnapshots;
-import dev.refloat.model.Volumes;
-import dev.refloat.api.Warning;
-import dev.refloat.model.World;
-
-import static org.assertj.core.api.Assertions.assertThat;
 
 class SnapshotsTest {
   private static final Duration TOO_LONG = Duration.ofSeconds(121);
@@ -46,7 +46,10 @@ class SnapshotsTest {
   }
 
   private List<String> held() {
-    return db.store.pods().stream().filter(pod -> Fields.hasFinalizer(pod, "snapshot")).map(Fields::name).toList();
+    return db.store.pods().stream()
+        .filter(pod -> Fields.hasFinalizer(pod, "snapshot"))
+        .map(Fields::name)
+        .toList();
   }
 
   private List<String> warnings() {
@@ -68,7 +71,12 @@ class SnapshotsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{}", "rollout: {}", "{podManagementPolicy: Parallel, updateStrategy: {rollingUpdate: {maxUnavailable: 3}}}"})
+  @ValueSource(
+      strings = {
+        "{}",
+        "rollout: {}",
+        "{podManagementPolicy: Parallel, updateStrategy: {rollingUpdate: {maxUnavailable: 3}}}"
+      })
   void aReleaseSnapshotsEachPvcOnceAndThenRests(String fields) {
     start(spec -> spec.plusClaim("logs").spec(fields));
     assertThat(snapshots()).as("of a first creation").isEmpty();
@@ -78,14 +86,20 @@ class SnapshotsTest {
 
     assertThat(judge.snapshotted).isEqualTo(3);
     assertThat(snapshots()).hasSize(6).allMatch(snapshot -> snapshot.meta().owners().isEmpty());
-    assertThat(VolumeSnapshot.lastOn(snapshots(), "logs-db-1", old).orElseThrow().origin().forRevision()).isEqualTo(db.workload().status().updateRevision());
+    assertThat(
+            VolumeSnapshot.lastOn(snapshots(), "logs-db-1", old)
+                .orElseThrow()
+                .origin()
+                .forRevision())
+        .isEqualTo(db.workload().status().updateRevision());
     assertThat(held()).isEmpty();
     assertThat(db.events).noneMatch(event -> event.startsWith("NotSnapshotted"));
     int changes = db.store.changes();
     List<String> reads = new ArrayList<>();
     db.overtaken = request -> !reads.add(request.path());
     assertThat(db.pass().store.changes()).isEqualTo(changes);
-    assertThat(reads).noneMatch(path -> path.contains("volumesnapshot") || path.contains("persistentvolumes"));
+    assertThat(reads)
+        .noneMatch(path -> path.contains("volumesnapshot") || path.contains("persistentvolumes"));
   }
 
   @ParameterizedTest
@@ -96,8 +110,14 @@ class SnapshotsTest {
     "'', standard, 403, the chart's snapshots.enabled",
     "'', standard, 404, the cluster has no CRD for VolumeSnapshot"
   })
-  void whatIsMissingHoldsTheReleaseBeforeAnyPodGoes(String className, String storageClass, int answer, String words) {
-    judged(World.onThreeNodes(1, spec -> spec.snapshots("className: '%s'".formatted(className)).claim("spec: {storageClassName: %s}".formatted(storageClass))));
+  void whatIsMissingHoldsTheReleaseBeforeAnyPodGoes(
+      String className, String storageClass, int answer, String words) {
+    judged(
+        World.onThreeNodes(
+            1,
+            spec ->
+                spec.snapshots("className: '%s'".formatted(className))
+                    .claim("spec: {storageClassName: %s}".formatted(storageClass))));
     db.store.snapshotsAnswer = answer;
 
     db.setImage(Spec.NEXT).rounds(10);
@@ -113,7 +133,8 @@ class SnapshotsTest {
   void aVolumeThatIsNotCsiHoldsThePodsBeforeItToo() {
     start(spec -> spec).patch(db.volumeOf("data-db-0"), "spec: {csi: {driver: null}}");
 
-    assertThat(db.setImage(Spec.NEXT).rounds(10).message()).contains("PVC data-db-0 has a volume that no CSI driver serves");
+    assertThat(db.setImage(Spec.NEXT).rounds(10).message())
+        .contains("PVC data-db-0 has a volume that no CSI driver serves");
     assertThat(db.endings.ended).isEmpty();
   }
 
@@ -121,7 +142,8 @@ class SnapshotsTest {
   void aPolicyThatRefusesSnapshotsCostsNoPod() {
     start(spec -> spec).store.denies = request -> request.path().endsWith("/volumesnapshots");
 
-    assertThat(db.setImage(Spec.NEXT).rounds(10).message()).contains("No snapshot can be taken: a policy denies it");
+    assertThat(db.setImage(Spec.NEXT).rounds(10).message())
+        .contains("No snapshot can be taken: a policy denies it");
     assertThat(db.endings.ended).isEmpty();
   }
 
@@ -136,29 +158,47 @@ class SnapshotsTest {
   void noSnapshotIsAskedForWhileTheNodeHasTheVolume() {
     judged(World.onThreeNodes(1, spec -> spec.replicas(1).snapshots("{}")));
     String node = ApiType.NODE.at("", db.nodeOf("db-0"));
-    db.patch(db.store.send(Request.get(node)), "status: {volumesInUse: ['kubernetes.io/csi/model^%s']}".formatted(Volumes.folder(db.volumeOf("data-db-0"))));
+    db.patch(
+        db.store.send(Request.get(node)),
+        "status: {volumesInUse: ['kubernetes.io/csi/model^%s']}"
+            .formatted(Volumes.folder(db.volumeOf("data-db-0"))));
 
-    assertThat(db.setImage(Spec.NEXT).seconds(30).message()).contains("waits for its volumes to be unmounted");
+    assertThat(db.setImage(Spec.NEXT).seconds(30).message())
+        .contains("waits for its volumes to be unmounted");
     assertThat(snapshots()).isEmpty();
-    assertThat(db.patch(db.store.send(Request.get(node)), "status: {volumesInUse: null}").rounds(10).images()).containsExactly(Spec.NEXT);
+    assertThat(
+            db.patch(db.store.send(Request.get(node)), "status: {volumesInUse: null}")
+                .rounds(10)
+                .images())
+        .containsExactly(Spec.NEXT);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{}", "podManagementPolicy: Parallel", "replicas: 1", "rollout: {steps: [{replicas: 1}]}"})
+  @ValueSource(
+      strings = {
+        "{}",
+        "podManagementPolicy: Parallel",
+        "replicas: 1",
+        "rollout: {steps: [{replicas: 1}]}"
+      })
   void aSnapshotThatIsNotCutInTimeIsDeletedAndThePodReturnsAsItWasUntilARetry(String fields) {
     start(spec -> spec.plusClaim("logs").spec(fields));
 
     failFirstSnapshot();
 
     assertThat(db.reason()).isEqualTo("SnapshotFailed");
-    assertThat(db.message()).contains("not cut within 120 s (the driver cannot cut it)").endsWith("kubectl refloat retry -n model msts/db");
+    assertThat(db.message())
+        .contains("not cut within 120 s (the driver cannot cut it)")
+        .endsWith("kubectl refloat retry -n model msts/db");
     assertThat(db.store.pods()).allMatch(Fields::healthy);
     assertThat(db.images()).containsOnly(Spec.GOOD);
     assertThat(snapshots()).isEmpty();
     assertThat(held()).isEmpty();
     db.snapshots.fails = claim -> false;
     assertThat(db.seconds(5).endings.ended).hasSize(1);
-    assertThat(db.edit(spec -> spec.spec("recovery: {retry: again}")).settle()).as(db::message).isTrue();
+    assertThat(db.edit(spec -> spec.spec("recovery: {retry: again}")).settle())
+        .as(db::message)
+        .isTrue();
     assertThat(judge.snapshotted).isEqualTo(db.store.pods().size());
     assertThat(Fields.annotated(db.rounds(3).set(), "snapshot-failed")).isFalse();
   }
@@ -166,7 +206,9 @@ class SnapshotsTest {
   @Tag("leader")
   @Test
   void aPodBelowTheLeaderReturnsAsItWasAndTheLeaderStays() {
-    start(spec -> spec.rollout("{leader: {httpGet: {port: 80, path: /leader}}, steps: [{replicas: 2}]}"));
+    start(
+        spec ->
+            spec.rollout("{leader: {httpGet: {port: 80, path: /leader}}, steps: [{replicas: 2}]}"));
     db.app.leaders.clear();
     db.app.leaders.add("db-2");
     db.snapshots.fails = "data-db-0"::equals;
@@ -221,7 +263,9 @@ class SnapshotsTest {
   void aResizeAMoveAScaleDownAndALostPodTakeNone() {
     start(spec -> spec.copying().sized("100m", "64Mi").rollout("inPlace: true"));
 
-    assertThat(db.edit(spec -> spec.sized("200m", "64Mi")).seconds(2).settle()).as(db::message).isTrue();
+    assertThat(db.edit(spec -> spec.sized("200m", "64Mi")).seconds(2).settle())
+        .as(db::message)
+        .isTrue();
     assertThat(db.edit(spec -> spec.size("1Gi")).settle()).as(db::message).isTrue();
     assertThat(db.edit(spec -> spec.replicas(2)).lose("db-0").settle()).as(db::message).isTrue();
 
@@ -239,14 +283,19 @@ class SnapshotsTest {
 
     assertThat(judge.snapshotted).isEqualTo(2);
     assertThat(db.claim("data-db-0").at("/status/capacity/storage").asText()).isEqualTo("1Gi");
-    assertThat(db.events).noneMatch(event -> event.startsWith("MigrationUndone") || event.startsWith("MigrationHeld"));
+    assertThat(db.events)
+        .noneMatch(
+            event -> event.startsWith("MigrationUndone") || event.startsWith("MigrationHeld"));
   }
 
   @Test
   void aReleaseThatComesWithARecreateCanStillReturnAPodAsItWas() {
     start(spec -> spec).snapshots.fails = claim -> true;
 
-    db.edit(spec -> spec.policy("Parallel").image(Spec.NEXT)).seconds(15).elapse(TOO_LONG).seconds(2);
+    db.edit(spec -> spec.policy("Parallel").image(Spec.NEXT))
+        .seconds(15)
+        .elapse(TOO_LONG)
+        .seconds(2);
 
     assertThat(db.reason()).isEqualTo("SnapshotFailed");
     assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.GOOD);
@@ -255,7 +304,9 @@ class SnapshotsTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aSetAtZeroWakesOnItsOldTemplateAndIsThenSnapshotted(boolean inOneEdit) {
-    assertThat(start(spec -> spec).edit(spec -> spec.replicas(0)).settle()).as(db::message).isTrue();
+    assertThat(start(spec -> spec).edit(spec -> spec.replicas(0)).settle())
+        .as(db::message)
+        .isTrue();
     db.setImage(Spec.NEXT).seconds(inOneEdit ? 0 : 2).edit(spec -> spec.replicas(3));
 
     release(Spec.NEXT);
@@ -270,18 +321,23 @@ class SnapshotsTest {
 
     assertThat(db.settle()).as(db::message).isTrue();
 
-    assertThat(snapshots()).map(VolumeSnapshot::claim).contains("data-db-0", "data-db-1", "data-db-2");
+    assertThat(snapshots())
+        .map(VolumeSnapshot::claim)
+        .contains("data-db-0", "data-db-1", "data-db-2");
   }
 
   @Test
   void noPodIsHeldWhileTheReleaseStandsStill() {
-    start(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]")).setImage(Spec.NEXT).seconds(2);
+    start(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]"))
+        .setImage(Spec.NEXT)
+        .seconds(2);
 
     db.elapse(Duration.ofMinutes(2)).seconds(1);
 
     assertThat(db.reason()).isEqualTo("AwaitingApproval");
     assertThat(held()).isEmpty();
-    assertThat(db.lose("db-0").kubernetes().kubernetes().images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.NEXT);
+    assertThat(db.lose("db-0").kubernetes().kubernetes().images())
+        .containsExactly(Spec.GOOD, Spec.GOOD, Spec.NEXT);
   }
 
   @Test
@@ -306,12 +362,18 @@ class SnapshotsTest {
 
   @Test
   void aHeldPodSaysHowToFreeItAndItsSnapshotThenCountsForNothing() {
-    start(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]")).snapshots.timeToCut = Duration.ofSeconds(10);
+    start(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]")).snapshots.timeToCut =
+        Duration.ofSeconds(10);
     ObjectNode pod = db.setImage(Spec.NEXT).seconds(2).store.get(ApiType.POD, "db-2").orElseThrow();
-    assertThat(pod.at("/metadata/annotations").path("refloat.dev/snapshot").asText()).contains("kubectl -n model patch pod db-2");
+    assertThat(pod.at("/metadata/annotations").path("refloat.dev/snapshot").asText())
+        .contains("kubectl -n model patch pod db-2");
 
     judge.excuse("db-2");
-    db.patch(pod, "metadata: {finalizers: null}").kubernetes().kubernetes().elapse(Duration.ofSeconds(10)).kubernetes();
+    db.patch(pod, "metadata: {finalizers: null}")
+        .kubernetes()
+        .kubernetes()
+        .elapse(Duration.ofSeconds(10))
+        .kubernetes();
 
     assertThat(db.store.pods()).hasSize(3).allMatch(Fields::healthy);
     db.seconds(2);
@@ -323,7 +385,8 @@ class SnapshotsTest {
   @ValueSource(strings = {"pause", "brake", "field", "resource", "namespace", "scale-down"})
   void nothingLeavesAPodHeld(String change) {
     start(spec -> spec).snapshots.timeToCut = Duration.ofSeconds(10);
-    String uid = Fields.uid(db.setImage(Spec.NEXT).seconds(2).store.get(ApiType.POD, "db-2").orElseThrow());
+    String uid =
+        Fields.uid(db.setImage(Spec.NEXT).seconds(2).store.get(ApiType.POD, "db-2").orElseThrow());
     db.endings.alsoJudgeCreation = pod -> {};
 
     switch (change) {
@@ -350,7 +413,9 @@ class SnapshotsTest {
     db.user.deleteResource();
     db.seconds(2);
 
-    assertThat(snapshots()).map(snapshot -> snapshot.origin().forRevision()).containsExactly(revisions.get(1), revisions.get(1), revisions.get(2), revisions.get(2));
+    assertThat(snapshots())
+        .map(snapshot -> snapshot.origin().forRevision())
+        .containsExactly(revisions.get(1), revisions.get(1), revisions.get(2), revisions.get(2));
   }
 
   @Test
@@ -358,19 +423,27 @@ class SnapshotsTest {
     start(spec -> spec.replicas(1).snapshots("keep: 1"));
     for (int attempt = 0; attempt < 4; attempt++) {
       String label = "metadata: {annotations: {attempt: '%d'}}".formatted(attempt);
-      db.edit(spec -> spec.image(Spec.CRASHING).at("/spec/template", label)).seconds(2).elapse(Duration.ofMinutes(3)).seconds(2);
+      db.edit(spec -> spec.image(Spec.CRASHING).at("/spec/template", label))
+          .seconds(2)
+          .elapse(Duration.ofMinutes(3))
+          .seconds(2);
     }
 
     assertThat(snapshots()).map(snapshot -> snapshot.origin().number()).containsExactly(1L, 4L);
-    assertThat(VolumeSnapshot.lastOn(snapshots(), "data-db-0", goodTemplate())).contains(snapshots().get(0));
+    assertThat(VolumeSnapshot.lastOn(snapshots(), "data-db-0", goodTemplate()))
+        .contains(snapshots().get(0));
   }
-
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void anOperatorThatIsKilledAfterEachWriteLosesNothing(boolean driverFails) {
-    start(spec -> spec.plusClaim("logs")).snapshots.fails = claim -> driverFails && claim.equals("logs-db-1");
-    db.losesReply = request -> !request.method().equals("GET") && !request.query().containsKey("dryRun") && !request.path().endsWith("/events");
+    start(spec -> spec.plusClaim("logs")).snapshots.fails =
+        claim -> driverFails && claim.equals("logs-db-1");
+    db.losesReply =
+        request ->
+            !request.method().equals("GET")
+                && !request.query().containsKey("dryRun")
+                && !request.path().endsWith("/events");
 
     db.setImage(Spec.NEXT);
     for (int round = 0; round < 100; round++) {
