@@ -105,7 +105,7 @@ class SnapshotsE2E {
 
     db.edit(SnapshotsE2E::release);
     operator.runUntil(
-        db::reason, write -> db.ready().orElseThrow().message().contains("The driver says"));
+        db::reason, write -> db.ready().filter(ready -> ready.message().contains("The driver says")).isPresent());
     // As if the two minutes had passed.
     stage
         .kubectl(
