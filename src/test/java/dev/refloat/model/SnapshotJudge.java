@@ -162,8 +162,9 @@ public final class SnapshotJudge {
     if (!world.spec().object().at("/spec/storage").has("snapshots")) {
       return;
     }
-    if (failedPods.contains(Fields.uid(before))
-        && !Fields.revision(before).equals(world.set().at("/status/currentRevision").asText())) {
+    // No partition brings such a pod back as it was, without bringing another back older.
+    boolean othersMissing = !Fields.parallel(world.set()) && world.store.pods().size() < Fields.replicas(world.set());
+    if (failedPods.contains(Fields.uid(before)) && (othersMissing || !Fields.revision(before).equals(world.set().at("/status/currentRevision").asText()))) {
       return;
     }
     assertThat(

@@ -1,5 +1,8 @@
 package dev.refloat.feature.snapshots;
 
+import dev.refloat.core.rollout.Ordinals;
+import dev.refloat.core.rollout.RolloutPolicy;
+
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.api.SnapshotsSpec;
@@ -91,6 +94,21 @@ record HeldPod(RolloutContext context, Pod pod) {
     return reported
         || since(pod).isPresent()
         || !context.now().isBefore(pod.stoppedAt().plus(TIME_TO_UNMOUNT));
+  }
+
+  /**
+   * Whether a partition that was raised for another pod would bring this one back on an older
+   * template than it had. The gate then gets a pass first, and takes that partition away.
+   */
+  boolean wouldReturnOlder(StatefulSet set) {
+    long index = Ordinals.of(context, set).index(pod);
+    return set.strategy().rolling()
+        && index < Math.min(set.strategy().partition(), set.replicas())
+        && index >= RolloutPolicy.of(context, set).partition()
+        && !set.hasOneRevision()
+        && !pod.revision().equals(set.currentRevision())
+        && pod.meta().finalizers().size() == 1
+        && !context.desired().suspended();
   }
 
   boolean isOverdue() {

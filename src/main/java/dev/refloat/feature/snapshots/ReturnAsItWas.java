@@ -45,7 +45,7 @@ public final class ReturnAsItWas implements ChildPhase {
       return Optional.empty();
     }
     StatusMessage status = failed.get().status(context);
-    if (isAboutToReturn(context, set, failed.get().pod())) {
+    if (set.strategy().rolling() && isCreatingBelow(context, set, set.strategy().partition())) {
       return Optional.of(new Wait(status));
     }
     return HeldPod.allOf(context).stream()
@@ -63,7 +63,7 @@ public final class ReturnAsItWas implements ChildPhase {
     Ordinals ordinals = Ordinals.of(context, set);
     String revision = held.pod().revision();
     return revision.equals(set.currentRevision())
-        && !set.hasOneRevision()
+        && !set.hasOneRevision() && !coversMissingPod(context, set, held.pod())
         && set.wants(context.snapshot().ordinal(held.pod().name()).orElseThrow())
         && !new OutdatedPods(set, ordinals).beyondController(ordinals.index(held.pod()))
         && context.snapshot().history().stream()
@@ -83,8 +83,8 @@ public final class ReturnAsItWas implements ChildPhase {
       return Optional.of(new Wait(status));
     }
     if (!isPossible(held, set)) {
-      return Optional.of(new Act(SnapshotHold.HOLD.lift(List.of(pod)), status));
-    }
+      return held.wouldReturnOlder(set) ? Optional.empty() : Optional.of(new Act(SnapshotHold.HOLD.lift(List.of(pod)), status));
+ }
     Ordinals ordinals = Ordinals.of(context, set);
     // The partition would have to stay until the lower pods are available, and they may need
     // another strategy for that.
@@ -103,51 +103,43 @@ public final class ReturnAsItWas implements ChildPhase {
     return Optional.of(new Act(holder.lift(List.of(pod)), status));
   }
 
-  /** The controller would take any old pod above the partition, so that goes above them all. */
-  private static Optional<Outcome> close(
-      RolloutContext context, StatefulSet set, Pod pod, StatusMessage status) {
-    Ordinals ordinals = Ordinals.of(context, set);
-    long highest =
-        Stream.concat(
-                Stream.of(pod),
-                context.snapshot().podsOf(set).stream()
-                    .filter(
-                        other ->
-                            !set.hasUpdateRevision(other)
-                                && context.snapshot().ordinal(other.name()).isPresent()))
-            .mapToLong(ordinals::index)
-            .max()
-            .orElseThrow();
+  private static Optional<Outcome> close(RolloutContext context, StatefulSet set, Pod pod, StatusMessage status) {
+    int partition = partitionFor(context, set, pod);
     // A missing pod may have had the new template, and comes at once under the present strategy.
-    boolean otherComes =
-        set.parallel()
-            && context.snapshot().facts().creationFailure().isEmpty()
-            && LongStream.range(0, Math.min(highest, set.replicas()))
-                .anyMatch(index -> isCreatedNext(context, set, ordinals.name(index)));
-    if (otherComes) {
+    if (isCreatingBelow(context, set, partition)) {
       return Optional.empty();
     }
-    return new StrategyWrite(Rollout.duringHold(context, set, status), Assessment::outcome)
-        .closeForPod(new Closure.Partition((int) highest + 1));
+    return new StrategyWrite(Rollout.duringHold(context, set, status), Assessment::outcome).closeForPod(new Closure.Partition(partition));
   }
 
-  private static boolean isAboutToReturn(RolloutContext context, StatefulSet set, String pod) {
-    OptionalInt ordinal = context.snapshot().ordinal(pod);
-    if (ordinal.isEmpty() || !set.wants(ordinal.getAsInt()) || !set.strategy().rolling()) {
-      return false;
-    }
-    return ordinal.getAsInt() - set.firstOrdinal() < set.strategy().partition()
-        && context.snapshot().facts().creationFailure().isEmpty()
-        && isCreatedNext(context, set, pod);
+  /** The controller would take any old pod above the partition, so that goes above them all. */
+  private static int partitionFor(RolloutContext context, StatefulSet set, Pod pod) {
+    Ordinals ordinals = Ordinals.of(context, set);
+    Stream<Pod> old = ordinals.wanted().stream().filter(other -> !set.hasUpdateRevision(other) && !other.meta().deleting());
+    return 1 + (int) Stream.concat(Stream.of(pod), old).mapToLong(ordinals::index).max().orElseThrow();
+  }
+
+  /**
+   * Whether the partition would cover a pod that is missing until this one is Ready, and so stay for
+   * it. Nothing tells which template that pod had.
+   */
+  private static boolean coversMissingPod(RolloutContext context, StatefulSet set, Pod pod) {
+    Ordinals ordinals = Ordinals.of(context, set);
+    long from = Math.max(ordinals.index(pod) + 1, set.strategy().rolling() ? set.strategy().partition() : 0);
+    return !set.parallel() && LongStream.range(from, partitionFor(context, set, pod)).anyMatch(index -> ordinals.at(index).isEmpty());
+  }
+
+  private static boolean isCreatingBelow(RolloutContext context, StatefulSet set, int partition) {
+    Ordinals ordinals = Ordinals.of(context, set);
+    return context.snapshot().facts().creationFailure().isEmpty()
+        && ordinals.down().headSet((long) partition).stream().anyMatch(index -> isCreatedNext(context, set, index));
   }
 
   /**
    * Whether the pod is gone, and nothing is known that keeps the controller from creating it now.
    */
-  private static boolean isCreatedNext(RolloutContext context, StatefulSet set, String pod) {
-    Snapshot snapshot = context.snapshot();
-    Ordinals ordinals = Ordinals.of(context, set);
-    long index = (long) snapshot.ordinal(pod).orElseThrow() - set.firstOrdinal();
+  private static boolean isCreatedNext(RolloutContext context, StatefulSet set, long index) {
+ Snapshot snapshot = context.snapshot(); Ordinals ordinals = Ordinals.of(context, set); String pod = ordinals.name(index);
     return snapshot.pods().stream()
             .noneMatch(
                 other ->

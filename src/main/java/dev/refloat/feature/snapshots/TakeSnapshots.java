@@ -78,7 +78,7 @@ public final class TakeSnapshots implements Phase {
   private static Optional<Outcome> write(HeldPod held) {
     RolloutContext context = held.context();
     Optional<StatefulSet> set = steadySet(context);
-    if (set.filter(live -> isGivenUp(held, live)).isPresent()) {
+    if (set.filter(live -> isGivenUp(held, live) || (held.isCut() && held.wouldReturnOlder(live))).isPresent()) {
       return Optional.empty();
     }
     if (held.isCut() && !held.snapshots().isEmpty()) {
