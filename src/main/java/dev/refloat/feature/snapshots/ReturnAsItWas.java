@@ -1,5 +1,7 @@
 package dev.refloat.feature.snapshots;
 
+import dev.refloat.api.Keys;
+
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Act;
 import dev.refloat.core.Action;
@@ -36,7 +38,7 @@ public final class ReturnAsItWas implements ChildPhase {
     if (!(child instanceof StatefulSet set)
         || !context.desired().owns(set)
         || set.meta().deleting()
-        || context.snapshot().record().isPresent()
+        || isAboutToBeReplaced(context, set)
         || NamespaceEnds.isSo(context.snapshot())) {
       return Optional.empty();
     }
@@ -45,7 +47,8 @@ public final class ReturnAsItWas implements ChildPhase {
       return Optional.empty();
     }
     StatusMessage status = failed.get().status(context);
-    if (set.strategy().rolling() && isCreatingBelow(context, set, set.strategy().partition())) {
+    // A recreate must go on, since it wakes a controller that has not heard of the pod's end.
+    if (context.snapshot().record().isEmpty() && set.strategy().rolling() && isCreatingBelow(context, set, set.strategy().partition())) {
       return Optional.of(new Wait(status));
     }
     return HeldPod.allOf(context).stream()
@@ -70,6 +73,12 @@ public final class ReturnAsItWas implements ChildPhase {
             .anyMatch(
                 each ->
                     each.meta().name().equals(revision) && set.misfit(each.template()).isEmpty());
+  }
+
+  /** The end of a recreate waits for a held pod, so that does not wait for the end. */
+  private static boolean isAboutToBeReplaced(RolloutContext context, StatefulSet set) {
+    return set.meta().annotation(Keys.INTERIM).isPresent()
+        || context.snapshot().record().filter(record -> record.plan().oldUid().equals(set.uid())).isPresent();
   }
 
   private static Optional<Outcome> next(HeldPod held, StatefulSet set, StatusMessage status) {

@@ -1,5 +1,8 @@
 package dev.refloat.feature.snapshots;
 
+import java.util.ArrayList;
+import com.fasterxml.jackson.databind.JsonNode;
+
 import net.jqwik.api.lifecycle.AddLifecycleHook;
 import dev.refloat.kube.ApiType;
 import net.jqwik.api.Arbitraries;
@@ -55,7 +58,8 @@ class SnapshotsPropertyTest {
       db.watches.lagByChance(seed);
     }
     db.snapshots.timeToCut = Duration.ofSeconds(dice.nextInt(2) * 10L);
-    db.setImage(Spec.NEXT).rounds(dice.nextInt(10));
+    db.store.timeToStop = Duration.ofSeconds(dice.nextInt(2) * 5L);
+ db.setImage(Spec.NEXT).rounds(dice.nextInt(10));
     for (Move move : moves) {
       play(db, move, dice);
       judge.look();
@@ -63,6 +67,8 @@ class SnapshotsPropertyTest {
     }
 
     db.watches.heal();
+    
+    requireNoPodIsHeldInVain(db);
     World.THREE_NODES.forEach(db::startNode);
     db.snapshots.fails = claim -> false;
     assertThat(db.edit(spec -> spec.paused(false).replicas(3).image("app:final")).settle()).as(db::message).isTrue();
@@ -112,5 +118,30 @@ class SnapshotsPropertyTest {
       case 2 -> db.deleteNode(node);
       default -> {}
     }
+  }
+
+  /** A hold ends within 40 s and two minutes. */
+ private static void requireNoPodIsHeldInVain(World db) {
+    List<String> held = ended(db);
+    IntStream.range(0, 5).forEach(step -> db.rounds(20).elapse(Duration.ofSeconds(61)));
+    assertThat(ended(db)).as(db::message).noneMatch(held::contains);
+  }
+
+  /** The UIDs of the held pods that their controller would create again at once. */
+  private static List<String> ended(World db) {
+    List<String> uids = new ArrayList<>();
+    int index = 0;
+    for (JsonNode pod : db.store.pods()) {
+      if (!Fields.parallel(db.spec().object()) && !Fields.name(pod).equals("db-" + index++)) {
+        break;
+      }
+      if (Fields.hasFinalizer(pod, "snapshot") && pod.path("metadata").has("deletionGracePeriodSeconds")) {
+        uids.add(Fields.uid(pod));
+      }
+      if (!Fields.parallel(db.spec().object()) && !Fields.healthy(pod)) {
+        break;
+      }
+    }
+    return uids;
   }
 }
