@@ -1,5 +1,7 @@
 package dev.refloat.feature.snapshots;
 
+import dev.refloat.workload.Revision;
+
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
 
@@ -106,7 +108,8 @@ record HeldPod(RolloutContext context, Pod pod) {
         && index < Math.min(set.strategy().partition(), set.replicas())
         && index >= RolloutPolicy.of(context, set).partition()
         && !set.hasOneRevision()
-        && !pod.revision().equals(set.currentRevision())
+        && context.snapshot().podsOf(set).contains(pod)
+        && numberOf(pod.revision()) > numberOf(set.currentRevision())
         && pod.meta().finalizers().size() == 1
         && !context.desired().suspended();
   }
@@ -186,6 +189,10 @@ record HeldPod(RolloutContext context, Pod pod) {
         .filter(snapshot -> !snapshot.isCut())
         .flatMap(snapshot -> snapshot.error().stream())
         .findFirst();
+  }
+
+  private long numberOf(String revision) {
+    return context.snapshot().history().stream().filter(each -> each.meta().name().equals(revision)).mapToLong(Revision::number).findFirst().orElse(0);
   }
 
   private Action.Write noting(Optional<String> since) {

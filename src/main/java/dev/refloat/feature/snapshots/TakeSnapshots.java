@@ -52,7 +52,7 @@ public final class TakeSnapshots implements Phase {
     return steadySet(context)
         .filter(context.desired()::appliedTo)
         .flatMap(
-            set -> waiting(context).filter(held -> Ordinals.of(context, set).moves(held.pod())))
+            set -> waiting(context).filter(held -> !held.isCut() && Ordinals.of(context, set).moves(held.pod())))
         .map(held -> waitFor(held).outcome());
   }
 
