@@ -163,8 +163,12 @@ public final class SnapshotJudge {
       return;
     }
     // No partition brings such a pod back as it was, without bringing another back older.
-    boolean othersMissing = !Fields.parallel(world.set()) && world.store.pods().size() < Fields.replicas(world.set());
-    if (failedPods.contains(Fields.uid(before)) && (othersMissing || !Fields.revision(before).equals(world.set().at("/status/currentRevision").asText()))) {
+    boolean othersMissing =
+        !Fields.parallel(world.set()) && world.store.pods().size() < Fields.replicas(world.set());
+    if (failedPods.contains(Fields.uid(before))
+        && (othersMissing
+            || !Fields.revision(before)
+                .equals(world.set().at("/status/currentRevision").asText()))) {
       return;
     }
     assertThat(

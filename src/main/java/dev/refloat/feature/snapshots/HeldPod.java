@@ -1,10 +1,5 @@
 package dev.refloat.feature.snapshots;
 
-import dev.refloat.workload.Revision;
-
-import dev.refloat.core.rollout.Ordinals;
-import dev.refloat.core.rollout.RolloutPolicy;
-
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.api.SnapshotsSpec;
@@ -13,9 +8,12 @@ import dev.refloat.core.Action;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Writes;
 import dev.refloat.core.read.VolumeSnapshots;
+import dev.refloat.core.rollout.Ordinals;
+import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.Revision;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.VolumeSnapshot;
 import dev.refloat.workload.render.MetadataChange;
@@ -192,7 +190,11 @@ record HeldPod(RolloutContext context, Pod pod) {
   }
 
   private long numberOf(String revision) {
-    return context.snapshot().history().stream().filter(each -> each.meta().name().equals(revision)).mapToLong(Revision::number).findFirst().orElse(0);
+    return context.snapshot().history().stream()
+        .filter(each -> each.meta().name().equals(revision))
+        .mapToLong(Revision::number)
+        .findFirst()
+        .orElse(0);
   }
 
   private Action.Write noting(Optional<String> since) {

@@ -1,7 +1,6 @@
 package dev.refloat.feature.snapshots;
 
 import dev.refloat.api.Keys;
-
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Act;
 import dev.refloat.core.Action;
@@ -23,7 +22,6 @@ import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
@@ -48,7 +46,9 @@ public final class ReturnAsItWas implements ChildPhase {
     }
     StatusMessage status = failed.get().status(context);
     // A recreate must go on, since it wakes a controller that has not heard of the pod's end.
-    if (context.snapshot().record().isEmpty() && set.strategy().rolling() && isCreatingBelow(context, set, set.strategy().partition())) {
+    if (context.snapshot().record().isEmpty()
+        && set.strategy().rolling()
+        && isCreatingBelow(context, set, set.strategy().partition())) {
       return Optional.of(new Wait(status));
     }
     return HeldPod.allOf(context).stream()
@@ -66,7 +66,8 @@ public final class ReturnAsItWas implements ChildPhase {
     Ordinals ordinals = Ordinals.of(context, set);
     String revision = held.pod().revision();
     return revision.equals(set.currentRevision())
-        && !set.hasOneRevision() && !coversMissingPod(context, set, held.pod())
+        && !set.hasOneRevision()
+        && !coversMissingPod(context, set, held.pod())
         && set.wants(context.snapshot().ordinal(held.pod().name()).orElseThrow())
         && !new OutdatedPods(set, ordinals).beyondController(ordinals.index(held.pod()))
         && context.snapshot().history().stream()
@@ -78,7 +79,11 @@ public final class ReturnAsItWas implements ChildPhase {
   /** The end of a recreate waits for a held pod, so that does not wait for the end. */
   private static boolean isAboutToBeReplaced(RolloutContext context, StatefulSet set) {
     return set.meta().annotation(Keys.INTERIM).isPresent()
-        || context.snapshot().record().filter(record -> record.plan().oldUid().equals(set.uid())).isPresent();
+        || context
+            .snapshot()
+            .record()
+            .filter(record -> record.plan().oldUid().equals(set.uid()))
+            .isPresent();
   }
 
   private static Optional<Outcome> next(HeldPod held, StatefulSet set, StatusMessage status) {
@@ -92,8 +97,10 @@ public final class ReturnAsItWas implements ChildPhase {
       return Optional.of(new Wait(status));
     }
     if (!isPossible(held, set)) {
-      return held.wouldReturnOlder(set) ? Optional.empty() : Optional.of(new Act(SnapshotHold.HOLD.lift(List.of(pod)), status));
- }
+      return held.wouldReturnOlder(set)
+          ? Optional.empty()
+          : Optional.of(new Act(SnapshotHold.HOLD.lift(List.of(pod)), status));
+    }
     Ordinals ordinals = Ordinals.of(context, set);
     // The partition would have to stay until the lower pods are available, and they may need
     // another strategy for that.
@@ -112,43 +119,55 @@ public final class ReturnAsItWas implements ChildPhase {
     return Optional.of(new Act(holder.lift(List.of(pod)), status));
   }
 
-  private static Optional<Outcome> close(RolloutContext context, StatefulSet set, Pod pod, StatusMessage status) {
+  private static Optional<Outcome> close(
+      RolloutContext context, StatefulSet set, Pod pod, StatusMessage status) {
     int partition = partitionFor(context, set, pod);
     // A missing pod may have had the new template, and comes at once under the present strategy.
     if (isCreatingBelow(context, set, partition)) {
       return Optional.empty();
     }
-    return new StrategyWrite(Rollout.duringHold(context, set, status), Assessment::outcome).closeForPod(new Closure.Partition(partition));
+    return new StrategyWrite(Rollout.duringHold(context, set, status), Assessment::outcome)
+        .closeForPod(new Closure.Partition(partition));
   }
 
   /** The controller would take any old pod above the partition, so that goes above them all. */
   private static int partitionFor(RolloutContext context, StatefulSet set, Pod pod) {
     Ordinals ordinals = Ordinals.of(context, set);
-    Stream<Pod> old = ordinals.wanted().stream().filter(other -> !set.hasUpdateRevision(other) && !other.meta().deleting());
-    return 1 + (int) Stream.concat(Stream.of(pod), old).mapToLong(ordinals::index).max().orElseThrow();
+    Stream<Pod> old =
+        ordinals.wanted().stream()
+            .filter(other -> !set.hasUpdateRevision(other) && !other.meta().deleting());
+    return 1
+        + (int) Stream.concat(Stream.of(pod), old).mapToLong(ordinals::index).max().orElseThrow();
   }
 
   /**
-   * Whether the partition would cover a pod that is missing until this one is Ready, and so stay for
-   * it. Nothing tells which template that pod had.
+   * Whether the partition would cover a pod that is missing until this one is Ready, and so stay
+   * for it. Nothing tells which template that pod had.
    */
   private static boolean coversMissingPod(RolloutContext context, StatefulSet set, Pod pod) {
     Ordinals ordinals = Ordinals.of(context, set);
-    long from = Math.max(ordinals.index(pod) + 1, set.strategy().rolling() ? set.strategy().partition() : 0);
-    return !set.parallel() && LongStream.range(from, partitionFor(context, set, pod)).anyMatch(index -> ordinals.at(index).isEmpty());
+    long from =
+        Math.max(
+            ordinals.index(pod) + 1, set.strategy().rolling() ? set.strategy().partition() : 0);
+    return !set.parallel()
+        && LongStream.range(from, partitionFor(context, set, pod))
+            .anyMatch(index -> ordinals.at(index).isEmpty());
   }
 
   private static boolean isCreatingBelow(RolloutContext context, StatefulSet set, int partition) {
     Ordinals ordinals = Ordinals.of(context, set);
     return context.snapshot().facts().creationFailure().isEmpty()
-        && ordinals.down().headSet((long) partition).stream().anyMatch(index -> isCreatedNext(context, set, index));
+        && ordinals.down().headSet((long) partition).stream()
+            .anyMatch(index -> isCreatedNext(context, set, index));
   }
 
   /**
    * Whether the pod is gone, and nothing is known that keeps the controller from creating it now.
    */
   private static boolean isCreatedNext(RolloutContext context, StatefulSet set, long index) {
- Snapshot snapshot = context.snapshot(); Ordinals ordinals = Ordinals.of(context, set); String pod = ordinals.name(index);
+    Snapshot snapshot = context.snapshot();
+    Ordinals ordinals = Ordinals.of(context, set);
+    String pod = ordinals.name(index);
     return snapshot.pods().stream()
             .noneMatch(
                 other ->

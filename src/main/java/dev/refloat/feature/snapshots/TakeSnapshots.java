@@ -52,7 +52,9 @@ public final class TakeSnapshots implements Phase {
     return steadySet(context)
         .filter(context.desired()::appliedTo)
         .flatMap(
-            set -> waiting(context).filter(held -> !held.isCut() && Ordinals.of(context, set).moves(held.pod())))
+            set ->
+                waiting(context)
+                    .filter(held -> !held.isCut() && Ordinals.of(context, set).moves(held.pod())))
         .map(held -> waitFor(held).outcome());
   }
 
@@ -78,7 +80,8 @@ public final class TakeSnapshots implements Phase {
   private static Optional<Outcome> write(HeldPod held) {
     RolloutContext context = held.context();
     Optional<StatefulSet> set = steadySet(context);
-    if (set.filter(live -> isGivenUp(held, live) || (held.isCut() && held.wouldReturnOlder(live))).isPresent()) {
+    if (set.filter(live -> isGivenUp(held, live) || (held.isCut() && held.wouldReturnOlder(live)))
+        .isPresent()) {
       return Optional.empty();
     }
     if (held.isCut() && !held.snapshots().isEmpty()) {

@@ -61,7 +61,7 @@ class SnapshotStoriesPropertyTest {
     World db = story.db;
     SnapshotJudge judge = new SnapshotJudge(db);
     Random dice = new Random(seed);
- db.store.timeToStop = Duration.ofSeconds(seed % 2 == 0 ? 0 : 1);
+    db.store.timeToStop = Duration.ofSeconds(seed % 2 == 0 ? 0 : 1);
     story.play(new Move(Action.RELEASE, 2));
     for (Move move : moves) {
       changeDriver(db, dice);
@@ -79,7 +79,8 @@ class SnapshotStoriesPropertyTest {
     db.watches.heal();
     db.snapshots.fails = claim -> false;
     db.snapshots.timeToCut = Duration.ZERO;
-    db.snapshots.timeToBeReady = Duration.ZERO; db.store.timeToStop = Duration.ZERO;
+    db.snapshots.timeToBeReady = Duration.ZERO;
+    db.store.timeToStop = Duration.ZERO;
     story.endWithGoodRelease();
 
     assertThat(db.store.pods()).noneMatch(pod -> Fields.hasFinalizer(pod, "snapshot"));

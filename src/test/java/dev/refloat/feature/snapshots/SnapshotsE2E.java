@@ -105,7 +105,9 @@ class SnapshotsE2E {
 
     db.edit(SnapshotsE2E::release);
     operator.runUntil(
-        db::reason, write -> db.ready().filter(ready -> ready.message().contains("The driver says")).isPresent());
+        db::reason,
+        write ->
+            db.ready().filter(ready -> ready.message().contains("The driver says")).isPresent());
     // As if the two minutes had passed.
     stage
         .kubectl(

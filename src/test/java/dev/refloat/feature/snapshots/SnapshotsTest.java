@@ -320,20 +320,30 @@ class SnapshotsTest {
     start(spec -> spec).snapshots.fails = claim -> driverFails;
     db.store.timeToStop = Duration.ofSeconds(5);
 
-    db.setImage(Spec.NEXT).seconds(1).edit(spec -> spec.policy("Parallel")).seconds(40).elapse(TOO_LONG).seconds(10);
+    db.setImage(Spec.NEXT)
+        .seconds(1)
+        .edit(spec -> spec.policy("Parallel"))
+        .seconds(40)
+        .elapse(TOO_LONG)
+        .seconds(10);
 
- assertThat(db.store.pods()).as(db::message).hasSize(3).allMatch(Fields::healthy);
+    assertThat(db.store.pods()).as(db::message).hasSize(3).allMatch(Fields::healthy);
     assertThat(db.images()).containsOnly(driverFails ? Spec.GOOD : Spec.NEXT);
     assertThat(snapshots()).hasSize(driverFails ? 0 : 3);
   }
 
   @Test
   void statusNamesAPodThatAScaleUpBringsOnTheReleaseWithAnOldPvc() {
-    assertThat(start(spec -> spec.policy("Parallel")).edit(spec -> spec.replicas(2)).settle()).isTrue();
+    assertThat(start(spec -> spec.policy("Parallel")).edit(spec -> spec.replicas(2)).settle())
+        .isTrue();
 
     db.setImage(Spec.NEVER_READY).seconds(2).edit(spec -> spec.replicas(3)).seconds(2);
 
-    assertThat(db.workload().status().warnings()).singleElement().extracting(Warning::message).asString().startsWith("The pods [db-2] ");
+    assertThat(db.workload().status().warnings())
+        .singleElement()
+        .extracting(Warning::message)
+        .asString()
+        .startsWith("The pods [db-2] ");
   }
 
   @Test
@@ -343,7 +353,13 @@ class SnapshotsTest {
     db.setImage("app:overtaken").seconds(2).lose("db-0").seconds(2);
     db.snapshots.fails = claim -> true;
 
-    db.setImage(Spec.NEXT).seconds(2).lose("db-0").lose("db-1").seconds(2).elapse(TOO_LONG).seconds(5);
+    db.setImage(Spec.NEXT)
+        .seconds(2)
+        .lose("db-0")
+        .lose("db-1")
+        .seconds(2)
+        .elapse(TOO_LONG)
+        .seconds(5);
 
     assertThat(db.store.pods()).hasSize(4).allMatch(Fields::healthy);
     assertThat(db.images()).containsExactly(Spec.NEXT, Spec.GOOD, Spec.GOOD, Spec.NEXT);
