@@ -43,11 +43,20 @@ watchNamespaces: []
 # A label selector makes this release one shard, such as refloat.dev/shard=a or !refloat.dev/shard.
 watchSelector: ""
 
+config:
+  # Lets the operator read, create and delete ConfigMaps, which spec.rollout.configMaps needs.
+  enabled: false
+
 migration:
   # Lets the operator delete claims and change volumes, which spec.storage needs.
   enabled: false
   # Required then: an image with sh and rsync.
   image: ""
+
+snapshots:
+  # Lets the operator take and delete VolumeSnapshots, which spec.storage.snapshots needs.
+  # For a restore or a reseed, it also lets it delete claims and change volumes.
+  enabled: false
 
 drains:
   # A webhook has evictions of the pods of a set with spec.rollout wait for Refloat's rules.

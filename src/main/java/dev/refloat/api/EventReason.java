@@ -38,6 +38,7 @@ public enum EventReason {
   MemberMayBeOut,
   HookFailure,
   ScaledDown,
+  SnapshotTaken,
   MigrationStarted,
   CopyVerified,
   ClaimSwapped,

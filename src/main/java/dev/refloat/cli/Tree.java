@@ -5,6 +5,7 @@ import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
 import dev.refloat.api.Text;
 import dev.refloat.cli.inspect.Overview;
+import dev.refloat.cli.inspect.SnapshotLine;
 import dev.refloat.core.read.TransferProgress;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,6 +47,7 @@ record Tree(Overview workload, Colours colours) {
             .toList(),
         "",
         lines);
+    workload.snapshots().forEach(snapshot -> lines.add(snapshot(snapshot)));
     return lines;
   }
 
@@ -59,6 +61,13 @@ record Tree(Overview workload, Colours colours) {
                 : rollout.paused() ? ", paused" : "")
             + (rollout.promoted() ? ", promoted" : "")
             + (blocker == null ? "" : ", blocked by " + blocker.rule()));
+  }
+
+  private static String snapshot(SnapshotLine snapshot) {
+    return Text.line(
+        "Snapshot %s of PVC %s, before revision %s: %s"
+            .formatted(
+                snapshot.name(), snapshot.claim(), snapshot.forRevision(), snapshot.state()));
   }
 
   private static String drain(DrainStatus drain) {

@@ -83,6 +83,18 @@ import dev.refloat.feature.scaling.NoHookToRejoin;
 import dev.refloat.feature.scaling.ScalingDeadline;
 import dev.refloat.feature.scaling.ScalingStage;
 import dev.refloat.feature.scaling.SurplusMember;
+import dev.refloat.feature.snapshots.HoldExposedPods;
+import dev.refloat.feature.snapshots.ReleaseBeforeMove;
+import dev.refloat.feature.snapshots.Retention;
+import dev.refloat.feature.snapshots.ReturnAsItWas;
+import dev.refloat.feature.snapshots.SnapshotCanBeTaken;
+import dev.refloat.feature.snapshots.SnapshotFreesClaim;
+import dev.refloat.feature.snapshots.SnapshotHold;
+import dev.refloat.feature.snapshots.SnapshotReads;
+import dev.refloat.feature.snapshots.SnapshotReport;
+import dev.refloat.feature.snapshots.SnapshotsReady;
+import dev.refloat.feature.snapshots.TakeSnapshots;
+import dev.refloat.feature.snapshots.WakeBeforeRelease;
 import dev.refloat.feature.steps.StepOpen;
 import dev.refloat.feature.steps.StepsStage;
 import dev.refloat.feature.trialpod.TrialPassed;
@@ -130,6 +142,7 @@ public final class Features {
       new MoveReads(copyImage),
       new SoleDependents(),
       new Pins(),
+      new SnapshotReads(copyImage.isPresent()),
       new FreezeReads(copyImage.isPresent()),
       new GroupReads(shard),
 
@@ -139,11 +152,16 @@ public final class Features {
       new AtZero(),
       new HeldScaleUp(),
       new ScalingInAPause(),
+      new WakeBeforeRelease(),
 
       // Phase: the first that has an outcome decides the pass. A recreate that has begun is
       // finished before a move, and a move before the next edit.
       new OrphanFirst(),
+      new ReturnAsItWas(),
       new GuardCanaries(),
+      new TakeSnapshots(),
+      new HoldExposedPods(),
+      new SnapshotHold(),
       new FinishResize(),
       new NamespaceDeletion(),
       new Recreate(),
@@ -161,6 +179,7 @@ public final class Features {
 
       // WhenIdle: it gets a pass in which no phase has anything to do.
       new AnswerDrains(),
+      new Retention(),
 
       // What ApplyEdit and CreateChild call on.
       new RecreateForEdit(),
@@ -188,6 +207,7 @@ public final class Features {
       new SurplusMember(),
       new UnreadySurplus(),
       new LacksClaim(),
+      new ReleaseBeforeMove(),
       new ClaimMoves(),
       new NewResources(),
       new NotResizable(),
@@ -202,9 +222,11 @@ public final class Features {
       new PodComesBack(),
       new NotPaused(),
       new ResizeEnds(),
+      new SnapshotCanBeTaken(),
       new NodeToReturnTo(),
       new NewPodsWork(),
       new TrialPassed(),
+      new SnapshotFreesClaim(),
       new CopyIsReady(),
       new ChecksPass(),
       new BeforeChecks(),
@@ -212,6 +234,7 @@ public final class Features {
       new MemberJoins(),
       new StepOpen(),
       new WithinMaxUnavailable(),
+      new SnapshotsReady(),
       new DrainGoesFirst(),
       new BudgetAllows(),
       new OneZone(),
@@ -258,6 +281,7 @@ public final class Features {
       new DrainWarning(),
       new ResizeWarning(),
       new StorageReport(),
+      new SnapshotReport(),
     };
     return new FeatureList(inOrder);
   }

@@ -9,7 +9,9 @@ import dev.refloat.workload.render.PodTemplate;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.format.DateTimeParseException;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -206,6 +208,12 @@ public record Pod(
   /** Kubernetes has given it up with its node, and no kubelet will report its end. */
   public boolean lostWithNode() {
     return meta.deleting() && over && !stopped;
+  }
+
+  /** Of a pod that is deleted and has stopped. */
+  public Instant stoppedAt() {
+    return Collections.max(
+        List.of(meta.deletion().orElse(Instant.EPOCH), lastExit.orElse(Instant.EPOCH)));
   }
 
   public boolean failing() {

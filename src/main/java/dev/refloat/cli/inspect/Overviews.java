@@ -27,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Arranges a snapshot as an overview. */
 final class Overviews {
@@ -153,7 +154,10 @@ final class Overviews {
             .map(Child::replicas)
             .orElse(workload.spec().path("replicas").asInt(workload.status().replicas())),
         updated,
-        workload.status().warnings().stream().map(Warning::message).toList(),
+        Stream.concat(
+                workload.status().warnings().stream().map(Warning::message),
+                SnapshotLine.whyUnknown(snapshot).stream())
+            .toList(),
         revisions,
         claims.stream()
             .filter(claim -> !mounted.contains(claim.meta().name()))
@@ -161,7 +165,8 @@ final class Overviews {
             .toList(),
         workload.status().rollout(),
         moves,
-        workload.status().drains());
+        workload.status().drains(),
+        SnapshotLine.allOf(snapshot));
   }
 
   private static Overview.PodLine line(Snapshot snapshot, Pod pod) {

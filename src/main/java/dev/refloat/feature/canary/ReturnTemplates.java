@@ -6,8 +6,6 @@ import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -134,7 +132,7 @@ final class ReturnTemplates {
         .flatMap(Optional::stream)
         .filter(
             pod -> pod.onlyFinalizersLeft() && pod.meta().finalizers().equals(List.of(Keys.CANARY)))
-        .filter(pod -> !oldOneFirst || context.now().isAfter(stoppedAt(pod).plus(PATIENCE)))
+        .filter(pod -> !oldOneFirst || context.now().isAfter(pod.stoppedAt().plus(PATIENCE)))
         .toList();
   }
 
@@ -165,10 +163,5 @@ final class ReturnTemplates {
 
   private IntStream indexes() {
     return IntStream.range(0, count);
-  }
-
-  private static Instant stoppedAt(Pod pod) {
-    return Collections.max(
-        List.of(pod.meta().deletion().orElse(Instant.EPOCH), pod.lastExit().orElse(Instant.EPOCH)));
   }
 }
