@@ -124,7 +124,12 @@ final class Closures {
                       pod ->
                           ahead.ordinals().index(pod) < floor
                               && !pod.revision().equals(live.currentRevision()));
-      return newerBelow ? Closure.ON_DELETE : new Closure.Partition(floor);
+      // A missing pod may return on the template before this one, and the controller would take it.
+      boolean mayReturnOld =
+          !ahead.set().hasTemplateOf(live)
+              && ahead.ordinals().anyAway(floor, live.replicas())
+              && !ahead.ordinals().anyAway(0, floor);
+      return newerBelow || mayReturnOld ? Closure.ON_DELETE : new Closure.Partition(floor);
     }
     boolean allCurrent =
         live.observed()

@@ -86,8 +86,8 @@ public final class CanaryStage implements Stage, PodOrder {
                 if (!asleep && hasHadUnproven(context, set, pod)) {
                   ordinals.add(Integer.toString(ordinal));
                 } else if (pod.stays()
-                    && pod.revision().equals(set.currentRevision())
-                    && (currentIsGood || GoodTemplate.wasEverGood(context, set, pod.revision()))) {
+                    && ((currentIsGood && pod.revision().equals(set.currentRevision()))
+                        || GoodTemplate.wasEverGood(context, set, pod.revision()))) {
                   ordinals.remove(Integer.toString(ordinal));
                 }
               });

@@ -9,6 +9,7 @@ import dev.refloat.model.Fields;
 import dev.refloat.model.UserCommands;
 import dev.refloat.model.World;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -136,5 +137,42 @@ class CanaryRacesTest {
 
     assertThat(db.edit(spec -> spec.replicas(1)).seconds(20).images())
         .containsExactly(Spec.CRASHING);
+  }
+
+  @Test
+  void anOrdinalThatIsBackOnTheGoodTemplateIsNoCanaryWhateverKubernetesTakesForCurrent() {
+    World db = World.running(spec -> spec.replicas(1).rollout(STEP)).setImage(NEXT).seconds(5);
+    db.user.abort();
+    while (!db.set().at("/spec/template/spec/containers/0/image").asText().equals(GOOD)) {
+      db.pass();
+    }
+    db.patchSet("spec: {updateStrategy: {type: OnDelete, rollingUpdate: null}}")
+        .kubernetes()
+        .lose("db-0");
+    for (int round = 0; round < 100 && !db.images().equals(List.of(GOOD)); round++) {
+      db.kubernetes();
+    }
+    assertThat(db.images()).containsExactly(GOOD);
+
+    db.edit(spec -> spec.image("app:third").paused(true)).seconds(3).user.deleteChild();
+
+    assertThat(db.seconds(10).images()).containsExactly(GOOD);
+  }
+
+  @Test
+  void aLostPodThatReturnsJustBeforeTheNextTemplateIsNotLeftToTheController() {
+    World db = World.running(spec -> spec.replicas(1).rollout(STEP)).setImage(NEXT).seconds(5);
+    db.edit(spec -> spec.paused(true)).setImage("app:third").seconds(3).setImage(GOOD);
+    db.store.controllerLags = true;
+    db.lose("db-0");
+    while (!db.images().isEmpty()) {
+      db.kubernetes();
+    }
+
+    while (!db.set().at("/spec/template/spec/containers/0/image").asText().equals(GOOD)) {
+      db.pass();
+    }
+
+    assertThat(db.set().at("/spec/updateStrategy/type").asText()).isEqualTo("OnDelete");
   }
 }
