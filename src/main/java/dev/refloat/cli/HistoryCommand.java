@@ -1,7 +1,11 @@
 package dev.refloat.cli;
 
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.PastRelease;
 import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
 import dev.refloat.cli.inspect.History;
@@ -15,7 +19,7 @@ import picocli.CommandLine;
 
 @CommandLine.Command(
     name = "history",
-    description = "List a workload's revisions, with their images and what changed.")
+    description = "List a workload's revisions with what changed, and how its last releases ended.")
 final class HistoryCommand extends ClusterCommand {
   private static final String ROW = "%-9s %-21s %-30s %s";
 
@@ -55,6 +59,7 @@ final class HistoryCommand extends ClusterCommand {
             .put("namespace", workload.meta().namespace())
             .put("name", workload.meta().name())
             .set("revisions", Json.array(history.entries().stream().map(Json::tree).toList()));
+    json.set("releases", Json.array(workload.status().history().stream().map(Json::tree).toList()));
     if (!history.snapshots().isEmpty()) {
       json.set("snapshots", Json.tree(history.snapshots()));
     }
@@ -81,10 +86,43 @@ final class HistoryCommand extends ClusterCommand {
                   String.join(",", entry.images()),
                   String.join(", ", entry.changed()))));
     }
+    if (!workload.status().history().isEmpty()) {
+      printReleases(history, out);
+    }
     history.whySnapshotsAreUnknown().ifPresent(out::println);
     if (!history.snapshots().isEmpty()) {
       printSnapshots(history, out);
     }
+  }
+
+  private static void printReleases(History history, PrintWriter out) {
+    List<PastRelease> releases = history.workload().status().history();
+    out.println();
+    Table.of(
+            List.of("STARTED", "ENDED", "REVISION", "OUTCOME", "APPROVED", "CHANGE CAUSE"),
+            releases.stream().map(release -> cells(history, release)).toList())
+        .forEach(out::println);
+    for (PastRelease release : releases) {
+      if (release.ended(PastRelease.Outcome.RolledBack)) {
+        out.println(Text.line("Rolled back at " + release.endedAt() + ": " + release.cause()));
+      }
+    }
+  }
+
+  private static List<String> cells(History history, PastRelease release) {
+    return List.of(
+        release.startedAt(),
+        requireNonNullElse(release.endedAt(), ""),
+        number(history, requireNonNullElse(release.revision(), "")),
+        requireNonNullElse(release.outcome(), "under way"),
+        release.approvals().stream()
+            .map(
+                approval ->
+                    "step "
+                        + approval.step()
+                        + (approval.manager() == null ? "" : " by " + approval.manager()))
+            .collect(joining(", ")),
+        requireNonNullElse(release.changeCause(), ""));
   }
 
   private static void printSnapshots(History history, PrintWriter out) {

@@ -157,6 +157,9 @@ class CommandsIT extends ClusterTest {
     assertThat(web.status().history().get(1).approvals())
         .extracting(PastRelease.Approval::manager)
         .containsExactly("refloat-cli");
+    assertThat(Cli.run(stage, "history", "mdeploy/web").orThrow())
+        .containsPattern(
+            "Aborted .*\n\\S+ +\\S+ +2 +Succeeded +step 1 by refloat-cli +faster index");
   }
 
   @Test
