@@ -2,7 +2,6 @@ package dev.refloat.feature.canary;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
-import dev.refloat.api.Meta;
 import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.Assessment;
@@ -13,15 +12,13 @@ import dev.refloat.core.Snapshot;
 import dev.refloat.core.Writes;
 import dev.refloat.core.drive.Rollout;
 import dev.refloat.core.drive.StrategyWrite;
+import dev.refloat.core.read.NamespaceEnds;
 import dev.refloat.core.read.Reading;
 import dev.refloat.core.read.Reads;
-import dev.refloat.core.read.Rights;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.ClosureKeeper;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.gate.WhileStopped;
-import dev.refloat.kube.ApiType;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
@@ -38,18 +35,9 @@ import java.util.TreeMap;
  * comes before all else, since a pod waits for it, whatever holds the rollout.
  */
 public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileStopped {
-  private record NamespaceIsDeleted() {}
-
-  /** A namespace deletes its pods first, and the resource only once they are gone. */
   @Override
   public void read(Reading reading) {
-    if (reading.pods().stream().anyMatch(pod -> Pins.isPinned(pod) && pod.meta().deleting())) {
-      Rights.ifAllowed(
-              () -> reading.api().find(ApiType.NAMESPACE, "", reading.owners().namespace()))
-          .flatMap(found -> found)
-          .filter(namespace -> Meta.of(namespace).deleting())
-          .ifPresent(any -> reading.put(new NamespaceIsDeleted()));
-    }
+    NamespaceEnds.readFor(new Pins(), reading);
   }
 
   @Override
@@ -62,8 +50,7 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
         snapshot.pods().stream()
             .filter(pod -> Pins.isPinned(pod) && snapshot.ordinal(pod.name()).isPresent())
             .toList();
-    if (context.ifResource().isEmpty()
-        || snapshot.facts().ofFeatures().get(NamespaceIsDeleted.class).isPresent()) {
+    if (context.ifResource().isEmpty() || NamespaceEnds.isSo(snapshot)) {
       return lift(context, pinned);
     }
     if (isBetweenSets(snapshot)) {
@@ -215,31 +202,20 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
   }
 
   private static Optional<Outcome> close(RolloutContext context, StatefulSet set, Closure closure) {
-    if (context.desired().suspended()) {
-      // The brake must not leave a pod down.
-      Child closed = set.closedWith(closure);
-      return Optional.<Outcome>of(
-              new Act(
-                  new Action.UpdateChild(closed, context.desired().drift(set).template()),
-                  context.applying()))
-          .filter(any -> !set.closure().equals(closed.closure()));
-    }
-    return new StrategyWrite(Rollout.usual(context, set), Assessment::outcome).close(closure, "");
+    return new StrategyWrite(Rollout.usual(context, set), Assessment::outcome).closeForPod(closure);
   }
 
   private static Optional<Outcome> lift(RolloutContext context, List<Pod> pods) {
     if (pods.isEmpty()) {
       return Optional.empty();
     }
-    Action.Write lift = Pins.lift(pods);
+    Action.Write lift = Pins.unpin(pods);
     // Status must know that an ordinal was updated before its pod is gone.
     return Optional.of(
         context
             .ifResource()
             .flatMap(any -> context.snapshot().child())
-            .filter(
-                set ->
-                    context.snapshot().facts().ofFeatures().get(NamespaceIsDeleted.class).isEmpty())
+            .filter(set -> !NamespaceEnds.isSo(context.snapshot()))
             .map(set -> Rollout.usual(context, set).act(lift, context.applying()))
             .orElseGet(() -> new Act(lift, context.applying())));
   }

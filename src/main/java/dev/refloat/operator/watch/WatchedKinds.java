@@ -24,6 +24,7 @@ public final class WatchedKinds {
       Set.of(
           ApiType.POD,
           ApiType.CLAIM,
+          ApiType.VOLUME_SNAPSHOT,
           ApiType.REVISION,
           ApiType.REPLICA_SET,
           ApiType.child(Kind.STATEFUL_SET),
