@@ -355,6 +355,15 @@ spec:
                     x-kubernetes-validations:
                     - message: two checks have one name
                       rule: "self.all(a, self.exists_one(b, b.name == a.name))"
+                  configMaps:
+                    description: "The pods read an immutable copy of each of these ConfigMaps, so that an edit of one is a release. Needs the chart's config.enabled."
+                    items:
+                      maxLength: 234
+                      pattern: "^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$"
+                      type: string
+                    maxItems: 20
+                    nullable: true
+                    type: array
                   group:
                     description: "Of the sets of a namespace that name one group, only one has Ready pods taken down at a time."
                     maxLength: 63
@@ -6521,6 +6530,36 @@ spec:
                       since:
                         description: When the most progress was seen; absent while the clock stands.
                         type: string
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
+                  config:
+                    description: The copies of spec.rollout.configMaps.
+                    properties:
+                      copies:
+                        additionalProperties:
+                          type: string
+                        description: "By the name of each ConfigMap, that of its latest copy."
+                        type: object
+                      due:
+                        description: The edit that has yet to become one.
+                        properties:
+                          began:
+                            description: When the first of these edits was seen.
+                            type: string
+                          digest:
+                            description: Digest of the ConfigMaps' content and the resource's generation.
+                            type: string
+                          since:
+                            description: When that last changed.
+                            type: string
+                        type: object
+                        x-kubernetes-preserve-unknown-fields: true
+                      edits:
+                        description: How many edits of them have become a release.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
+                        type: integer
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
                   edit:

@@ -7,6 +7,7 @@ public enum EventReason {
   Adopted,
   EditReverted,
   ReplicasSet,
+  ConfigCopied,
   ClaimsLabelled,
   ClaimsUpgraded,
   Relabelled,

@@ -50,7 +50,15 @@ public record RolloutSpec(
         @Refused(on = Kind.DEPLOYMENT, because = "a Deployment's controller takes its pods itself")
         @Size(max = 63)
         @Pattern("^[a-z0-9]([-a-z0-9]*[a-z0-9])?$")
-        String group) {
+        String group,
+    @JsonPropertyDescription(
+            "The pods read an immutable copy of each of these ConfigMaps, so that an edit of one is"
+                + " a release. Needs the chart's config.enabled.")
+        @Size(max = 20)
+        List<
+                @Size(max = CopyName.LONGEST_SOURCE) @Pattern("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$")
+                String>
+            configMaps) {
   public static final RolloutSpec NONE = SpecReader.defaults(RolloutSpec.class);
 
   /**
@@ -64,7 +72,9 @@ public record RolloutSpec(
 
   /** Whether it asks for more than the gate alone. */
   public boolean hasStages() {
-    return !equals(NONE);
+    return !new RolloutSpec(
+            trialPod, steps, checks, leader, membership, inPlace, zoneKey, group, List.of())
+        .equals(NONE);
   }
 
   /** Whether a new template must prove itself before it reaches all pods. */
@@ -88,6 +98,15 @@ public record RolloutSpec(
         mistakes.add("spec.rollout.steps[" + index + "].replicas must be a number or a percentage");
       }
     }
+    configMaps.stream()
+        .filter(CopyName::isCopy)
+        .forEach(
+            copy ->
+                mistakes.add(
+                    "spec.rollout.configMaps has "
+                        + copy
+                        + ", which is Refloat's copy of "
+                        + CopyName.sourceOf(copy)));
     return mistakes;
   }
 }

@@ -41,18 +41,20 @@ public record Tracking(
             "The last good template and any rollback, as JSON, in case the child is deleted.")
         @Nullable String fallback,
     @JsonPropertyDescription("What the set tells the other sets of its group.")
-        @Nullable GroupTurn turn) {
+        @Nullable GroupTurn turn,
+    @JsonPropertyDescription("The copies of spec.rollout.configMaps.")
+        @Nullable ConfigTracking config) {
   public static final Tracking NONE = ofRollout(null);
 
   public static Tracking ofRollout(@Nullable Rollout rollout) {
     return new Tracking(
-        null, rollout, null, null, null, null, null, null, null, null, null, null, null);
+        null, rollout, null, null, null, null, null, null, null, null, null, null, null, null);
   }
 
   public Tracking withGood(@Nullable String template, @Nullable Proof its) {
     return new Tracking(
         baseline, rollout, recovery, clock, template, fault, stages, edit, its, replicas, hadFields,
-        fallback, turn);
+        fallback, turn, config);
   }
 
   /** Whether the set waits for nothing but another set of its group. No deadline runs then. */

@@ -23,6 +23,8 @@ public record Warning(
     OrderNotKept,
     LostPodReturnsNew,
     NotResized,
+    ConfigMissing,
+    ConfigNotCopied,
     RestartUnsafe,
     NewCheckFails,
     RollbackNotTried,

@@ -1,5 +1,7 @@
 package dev.refloat.api;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.json.BoundedTree;
 import dev.refloat.json.Json;
@@ -68,6 +70,10 @@ public final class Workload {
       options = RefloatSpec.of(kind, spec);
     }
     return options;
+  }
+
+  public ConfigTracking config() {
+    return requireNonNullElse(status.tracking().config(), ConfigTracking.NONE);
   }
 
   /** Whether it has stages, or had some whose pods may be left. */

@@ -22,6 +22,7 @@ import picocli.CommandLine;
 final class AbortCommand extends RolloutCommand {
   @Override
   void check(Workload workload, Optional<Child> child) {
+    requireConfigTakenUp(workload);
     if (workload.meta().flagged(Keys.SUSPEND) || braked(child)) {
       throw new Failure(title(workload) + " is suspended. Resume it first.");
     }

@@ -7,6 +7,8 @@ import static java.util.stream.Collectors.mapping;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Text;
+import dev.refloat.api.Workload;
+import dev.refloat.cli.inspect.ConfigPlan;
 import dev.refloat.cli.inspect.Preview;
 import dev.refloat.cli.manifest.Document;
 import dev.refloat.cli.manifest.Documents;
@@ -45,11 +47,11 @@ final class PlanCommand extends ClusterCommand {
     Map<Selection.Chosen, ChangePreview> changes = new LinkedHashMap<>();
     ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
     try (Connection connection = cluster.connect()) {
+      List<JsonNode> objects =
+          ConfigPlan.placed(
+              documents.stream().<JsonNode>map(Document::object).toList(), connection.namespace());
       Preview preview =
-          new Preview(
-              connection.api(),
-              documents.stream().<JsonNode>map(Document::object).toList(),
-              new PortForwardProber(connection.client()));
+          new Preview(connection.api(), objects, new PortForwardProber(connection.client()));
       Map<Selection.Chosen, CompletableFuture<ChangePreview>> asked = new LinkedHashMap<>();
       for (Document document : documents) {
         for (Kind kind : Kind.values()) {
@@ -61,6 +63,13 @@ final class PlanCommand extends ClusterCommand {
                     () -> preview.of(kind, at.namespace(), document.object()), threads));
           }
         }
+      }
+      for (Workload reader : new ConfigPlan(connection.api(), objects).readers()) {
+        asked.computeIfAbsent(
+            Selection.Chosen.of(reader.kind(), reader.meta()),
+            at ->
+                CompletableFuture.supplyAsync(
+                    () -> preview.ofUnchanged(at.kind(), at.namespace(), at.name()), threads));
       }
       asked.forEach((at, answer) -> changes.put(at, answer.join()));
     } catch (CompletionException e) {

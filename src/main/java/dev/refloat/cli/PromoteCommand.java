@@ -23,6 +23,7 @@ final class PromoteCommand extends RolloutCommand {
 
   @Override
   void check(Workload workload, Optional<Child> child) {
+    requireConfigTakenUp(workload);
     if (workload.meta().flagged(Keys.SUSPEND) || braked(child)) {
       throw new Failure(title(workload) + " is suspended. Resume it first.");
     }

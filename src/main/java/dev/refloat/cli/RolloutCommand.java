@@ -100,6 +100,20 @@ abstract class RolloutCommand extends ClusterCommand {
     return child.flatMap(live -> Fallback.notedOn(live.meta())).map(Fallback::cause).isPresent();
   }
 
+  /** Else the command would go to the release before the one that is meant. */
+  static void requireConfigTakenUp(Workload workload) {
+    if (workload
+        .status()
+        .condition(State.Ready)
+        .filter(ready -> ready.reason().equals(Reason.ConfigChanged.name()))
+        .isPresent()) {
+      throw new Failure(
+          "the release of an edited ConfigMap to "
+              + title(workload)
+              + " has not begun yet. Try again in a moment, or revert the edit.");
+    }
+  }
+
   static boolean deletedByHand(Workload workload) {
     return workload.spec().at("/updateStrategy/type").asText().equals("OnDelete")
         && !workload.options().gated();

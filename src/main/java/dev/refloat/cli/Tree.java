@@ -6,6 +6,7 @@ import dev.refloat.api.State;
 import dev.refloat.api.Text;
 import dev.refloat.cli.inspect.Overview;
 import dev.refloat.core.read.TransferProgress;
+import dev.refloat.workload.render.ConfigReferences;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -103,11 +104,15 @@ record Tree(Overview workload, Colours colours) {
 
   private Node node(Overview.RevisionLine revision) {
     return new Node(
-        "revision %s  %s  %s"
+        "revision %s %s %s%s"
             .formatted(
                 revision.name(),
                 revision.wanted() ? "wanted" : "old",
-                Text.line(String.join(", ", revision.images()))),
+                Text.line(String.join(", ", revision.images())),
+                revision.newConfig().isEmpty()
+                    ? ""
+                    : ", a release of "
+                        + ConfigReferences.title("ConfigMap", revision.newConfig())),
         revision.pods().stream().map(this::node).toList());
   }
 

@@ -2,6 +2,7 @@ package dev.refloat.cli;
 
 import dev.refloat.api.Workload;
 import dev.refloat.cli.adoption.Tool;
+import dev.refloat.cli.inspect.ConfigUndo;
 import dev.refloat.cli.inspect.History;
 import dev.refloat.cli.switches.Switches;
 import dev.refloat.kube.Api;
@@ -22,7 +23,8 @@ final class UndoCommand extends RolloutCommand {
 
   @Override
   void look(Api api, Workload workload) {
-    target(History.read(api, workload));
+    History history = History.read(api, workload);
+    new ConfigUndo(history, target(history)).requireTemplateChange();
   }
 
   @Override
@@ -48,6 +50,7 @@ final class UndoCommand extends RolloutCommand {
                                     + " Helm 4 may need --force-conflicts."
                                 : ", and will undo this. Revert the change at its source too; abort"
                                     + " needs no edit.")));
+    new ConfigUndo(history, target).warning().ifPresent(spec.commandLine().getErr()::println);
     return "returned to revision " + target.number();
   }
 

@@ -10,6 +10,7 @@ import java.util.Locale;
 public record ApiType(String apiVersion, String plural) {
   public static final ApiType POD = new ApiType("v1", "pods");
   public static final ApiType CLAIM = new ApiType("v1", "persistentvolumeclaims");
+  public static final ApiType CONFIG_MAP = new ApiType("v1", "configmaps");
   public static final ApiType VOLUME = new ApiType("v1", "persistentvolumes");
   public static final ApiType STORAGE_CLASS = new ApiType("storage.k8s.io/v1", "storageclasses");
   public static final ApiType NAMESPACE = new ApiType("v1", "namespaces");

@@ -31,6 +31,13 @@ import dev.refloat.feature.claims.ClaimSync;
 import dev.refloat.feature.claims.ClaimTemplates;
 import dev.refloat.feature.claims.ClaimWarnings;
 import dev.refloat.feature.claims.PendingResize;
+import dev.refloat.feature.config.ConfigExists;
+import dev.refloat.feature.config.ConfigPreview;
+import dev.refloat.feature.config.ConfigReads;
+import dev.refloat.feature.config.ConfigStatus;
+import dev.refloat.feature.config.CopyConfig;
+import dev.refloat.feature.config.LeftoverCopies;
+import dev.refloat.feature.config.TendCopies;
 import dev.refloat.feature.drains.AnswerDrains;
 import dev.refloat.feature.drains.DrainGoesFirst;
 import dev.refloat.feature.drains.DrainStage;
@@ -132,6 +139,7 @@ public final class Features {
       new Pins(),
       new FreezeReads(copyImage.isPresent()),
       new GroupReads(shard),
+      new ConfigReads(copyImage.isPresent()),
 
       // Restraint: each keeps a part of an edit from the child for now, and is given what those
       // before it have left.
@@ -146,6 +154,7 @@ public final class Features {
       new GuardCanaries(),
       new FinishResize(),
       new NamespaceDeletion(),
+      new CopyConfig(),
       new Recreate(),
       new RetainClaims(),
       new ScaleForAutoscaler(),
@@ -161,6 +170,7 @@ public final class Features {
 
       // WhenIdle: it gets a pass in which no phase has anything to do.
       new AnswerDrains(),
+      new TendCopies(),
 
       // What ApplyEdit and CreateChild call on.
       new RecreateForEdit(),
@@ -203,6 +213,7 @@ public final class Features {
       new NotPaused(),
       new ResizeEnds(),
       new NodeToReturnTo(),
+      new ConfigExists(),
       new NewPodsWork(),
       new TrialPassed(),
       new CopyIsReady(),
@@ -249,6 +260,7 @@ public final class Features {
 
       // Reports: status is rendered last.
       new RolledBackStatus(),
+      new ConfigStatus(),
       new StageWarnings(),
       new ClaimWarnings(),
       new GateWarnings(),
@@ -258,6 +270,10 @@ public final class Features {
       new DrainWarning(),
       new ResizeWarning(),
       new StorageReport(),
+
+      // For plan, and for what outlives a resource.
+      new ConfigPreview(),
+      new LeftoverCopies(),
     };
     return new FeatureList(inOrder);
   }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.util.ArrayList;
@@ -58,6 +59,13 @@ record MissingRights(Api api, Settings settings) {
         namespacesByLack.entrySet().stream()
             .map(lack -> "In " + String.join(", ", lack.getValue()) + ": " + list(lack.getKey()))
             .collect(joining(". ", "rights are missing. ", ". Grant them, or upgrade the chart.")));
+  }
+
+  /** For a right that only a value of the chart grants. An empty namespace stands for all. */
+  boolean mayList(ApiType type, String namespace) {
+    return allowed(
+        namespace,
+        new Right("list", type.apiVersion().replaceFirst("/?[^/]*$", ""), type.plural(), ""));
   }
 
   /** By namespace, where an empty one stands for the whole cluster. */

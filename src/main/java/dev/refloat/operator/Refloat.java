@@ -23,9 +23,11 @@ import io.javaoperatorsdk.operator.api.reconciler.RetryInfo;
 import io.javaoperatorsdk.operator.processing.retry.GenericRetry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The running operator. */
@@ -47,6 +49,7 @@ public final class Refloat implements AutoCloseable {
   private final ServerWatches watches;
   private final Cache cache;
   private final Discovery discovery;
+  private final Leftovers leftovers;
   private final AutoscalerPoll autoscalers;
   private final Pass pass;
   private final LabelPass labelPass;
@@ -68,8 +71,10 @@ public final class Refloat implements AutoCloseable {
     this.cache = new Cache(watches, Instant::now, dispatcher::wake);
     this.discovery =
         new Discovery(api, watches, settings.namespaces(), Features.ALL, dispatcher::wakeIfUnowned);
+    this.leftovers = new Leftovers(api, Features.ALL, settings, dispatcher::wakeIfUnowned);
     watches.tell(cache);
     watches.tell(discovery);
+    watches.tell(leftovers);
     this.pass =
         new Pass(
             api,
@@ -139,6 +144,7 @@ public final class Refloat implements AutoCloseable {
 
   private Optional<Duration> pass(Subject subject) {
     Optional<Duration> next = pass.visit(subject);
+    Optional<Duration> nextSweep = next.isEmpty() ? leftovers.sweep(subject) : Optional.empty();
     if (next.isEmpty() && discovery.asksForRecovery(subject)) {
       next = labelPass.run(subject);
     } else {
@@ -147,7 +153,7 @@ public final class Refloat implements AutoCloseable {
     if (next.isEmpty()) {
       cache.forget(subject);
     }
-    return next;
+    return Stream.concat(next.stream(), nextSweep.stream()).min(Comparator.naturalOrder());
   }
 
   /** Returns once the watches on the resources are established. */
@@ -163,6 +169,7 @@ public final class Refloat implements AutoCloseable {
     metrics.leading(true);
     dispatcher.lead();
     discovery.start();
+    leftovers.start();
     autoscalers.start();
   }
 
@@ -193,6 +200,7 @@ public final class Refloat implements AutoCloseable {
     closed = true;
     running = false;
     discovery.close();
+    leftovers.close();
     autoscalers.close();
     dispatcher.close();
     operator.stop();

@@ -30,6 +30,7 @@ public final class Benchmark {
           "quiet",
           "commands",
           "crowd",
+          "config",
           "urgent",
           "wide",
           "large",
@@ -92,6 +93,9 @@ public final class Benchmark {
       FleetMeasures measures = new FleetMeasures(figures, ROUNDS);
       double alone = measures.memory(0);
       figures.add("RATIO peak memory in a crowd", measures.memory(10_000) / alone);
+    }
+    if (chosen.contains("config")) {
+      new ConfigMeasures(figures, ROUNDS).memory();
     }
     if (chosen.contains("urgent")) {
       urgent();

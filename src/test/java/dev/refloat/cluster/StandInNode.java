@@ -28,7 +28,8 @@ import java.util.stream.Stream;
  * annotation {@link #ACTS_AS} stands in for the image name of a running pod; with {@code linger} in
  * it the pod does not finish terminating. A node selector is met only if it names a host. With the
  * annotation {@link #NODES} a set's pods take those nodes in turn. A resize is made at once, unless
- * it is to 1Ti of memory, which is infeasible.
+ * it is to 1Ti of memory, which is infeasible. A pod crashes if its env has a ConfigMap's key
+ * CONFIG, and that is bad.
  */
 public final class StandInNode implements AutoCloseable {
   public static final String ACTS_AS = "stand-in/acts-as";
@@ -40,6 +41,7 @@ public final class StandInNode implements AutoCloseable {
 
   // A creation timestamp has only whole seconds.
   private final Map<String, Instant> started = new ConcurrentHashMap<>();
+  private final Map<String, Boolean> badConfig = new ConcurrentHashMap<>();
   private final StandInServers servers = new StandInServers();
   private final Api api;
   private final AutoCloseable pods;
@@ -105,7 +107,7 @@ public final class StandInNode implements AutoCloseable {
                     .plusSeconds(Long.parseLong(slow.group(1))))
             : Duration.ZERO;
     boolean starting = toGo.compareTo(Duration.ZERO) > 0;
-    ObjectNode status = run(pod, starting ? "unready" : script);
+    ObjectNode status = run(pod, starting ? "unready" : startedOnBadConfig(pod) ? "crash" : script);
     reportResources(pod, status);
     Optional.ofNullable(new PodTemplate(pod).ports().get("stand-in"))
         .ifPresent(port -> status.put("podIP", servers.serve(meta.uid(), port, script)));
@@ -115,6 +117,24 @@ public final class StandInNode implements AutoCloseable {
     }
     report(pod, status);
     return starting ? Optional.of(toGo) : Optional.empty();
+  }
+
+  /** A container reads its env once, at its start. */
+  private boolean startedOnBadConfig(JsonNode pod) {
+    Meta meta = Meta.of(pod);
+    return pod.at("/spec/containers").findValues("configMapKeyRef").stream()
+        .filter(reference -> reference.path("key").asText().equals("CONFIG"))
+        .anyMatch(
+            reference ->
+                badConfig.computeIfAbsent(
+                    meta.uid(),
+                    uid ->
+                        api.find(
+                                ApiType.CONFIG_MAP,
+                                meta.namespace(),
+                                reference.path("name").asText())
+                            .filter(map -> map.at("/data/CONFIG").asText().equals("bad"))
+                            .isPresent()));
   }
 
   /** As a kubelet does, before the status that says the same. */

@@ -16,7 +16,8 @@ public enum Case {
   PRIORITY_CLASS("Misspelt priority class", Cases::misspeltPriorityClass),
   NO_DIP("Deployment must not dip", Cases::deploymentNeverDips),
   SCALE_DOWN("Scale-down of full members", Cases::scaleDown),
-  RESIZE("More memory", Cases::moreMemory);
+  RESIZE("More memory", Cases::moreMemory),
+  CONFIG_MAP("A bad ConfigMap", Cases::badConfigMap);
 
   private final String title;
 

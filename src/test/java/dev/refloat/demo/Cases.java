@@ -215,6 +215,52 @@ record Cases(Stage stage, Containers containers, boolean managed, Consumer<Strin
     return keeping(data, app, larger == 3 && restarted == 0, seen);
   }
 
+  /** Only the ConfigMap is edited. Then a pod that the edit has not reached is lost. */
+  Finding badConfigMap() {
+    String name = name("settings");
+    String configMap =
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: " + name + "}, data: {CONFIG: %s}}";
+    stage.apply(configMap.formatted("good"));
+    Spec plain =
+        containers
+            .version(Spec.statefulSet(name).policy("Parallel"), 1)
+            .container(
+                "env: [{name: CONFIG, valueFrom: {configMapKeyRef: {name: %s, key: CONFIG}}}]"
+                    .formatted(name));
+    App app =
+        stage.running(
+            managed
+                ? plain
+                    .rollout("configMaps: [%s]".formatted(name))
+                    .spec("{progressDeadlineSeconds: 5, recovery: {autoRollback: true}}")
+                : plain.asNative());
+    List<String> data = containers.data(stage, app);
+
+    progress.accept("editing the ConfigMap to a value on which the program crashes");
+    stage.apply(configMap.formatted("bad"));
+    if (managed) {
+      app.await("to be rolled back", () -> app.reason().equals("RolledBack") && isWhole(app));
+    }
+    long reached = app.replacedPods().stream().distinct().count();
+
+    progress.accept("deleting another pod, as a drain would");
+    String lost = name + "-0";
+    app.lose(lost)
+        .await(
+            "to have " + lost + " start or crash",
+            () -> app.pod(lost).filter(pod -> pod.ready() || pod.fails()).isPresent());
+    if (app.pod(lost).filter(Pod::ready).isEmpty()) {
+      return new Finding(
+          false, "nothing shows until a pod restarts; it then crashes, with no rollout to undo");
+    }
+    return keeping(
+        data,
+        app,
+        reached == 1,
+        "it reached %d of 3 pods and was rolled back; a pod that restarts has the old value"
+            .formatted(reached));
+  }
+
   private String name(String app) {
     return app + (managed ? "-refloat" : "-native");
   }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.refloat.cluster.Binaries;
+import dev.refloat.fixture.ChartRole;
 import dev.refloat.fixture.ClusterTest;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -27,7 +28,8 @@ class DemoCasesIT extends ClusterTest {
     "UNTYPED_STRATEGY, dropped without a word",
     "PRIORITY_CLASS, 1 of 2 pods lost",
     "SCALE_DOWN, 2 members went before they were drained",
-    "RESIZE, 3 pods restarted"
+    "RESIZE, 3 pods restarted",
+    "CONFIG_MAP, nothing shows until a pod restarts"
   })
   void aNativeWorkloadFailsTheDemoCaseWithItsKnownSymptom(Case played, String symptom) {
     Finding finding = play(played, false);
@@ -40,6 +42,9 @@ class DemoCasesIT extends ClusterTest {
     assumeTrue(played != Case.RESIZE || Binaries.resizePods());
     if (played == Case.SCALE_DOWN) {
       allowClaimsToGo();
+    }
+    if (played == Case.CONFIG_MAP) {
+      ChartRole.grantConfig(stage);
     }
     return played.play(stage, Containers.SIMULATED, managed, step -> {});
   }

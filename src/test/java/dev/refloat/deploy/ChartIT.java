@@ -161,6 +161,22 @@ class ChartIT {
   }
 
   @Test
+  void onlyConfigBringsARightOnConfigMapsAndNoneToChangeOne() {
+    assertThat(render(Helm.V4).stream().map(object -> object.path("rules").toString()))
+        .noneMatch(rules -> rules.contains("configmaps"));
+    assertThat(render(Helm.V4, "config.enabled=true", "watchNamespaces={a}"))
+        .filteredOn(object -> object.path("rules").toString().contains("configmaps"))
+        .singleElement()
+        .satisfies(
+            role -> {
+              assertThat(role.path("kind").asText()).isEqualTo("Role");
+              assertThat(role.path("rules").toString())
+                  .contains(
+                      "[\"configmaps\"],\"verbs\":[\"get\",\"list\",\"watch\",\"create\",\"delete\"]");
+            });
+  }
+
+  @Test
   void onlyMigrationBringsTheRightsOnClaimsAndVolumes() {
     Function<List<ObjectNode>, List<String>> rules =
         objects ->

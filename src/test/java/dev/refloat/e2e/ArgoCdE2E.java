@@ -74,7 +74,7 @@ class ArgoCdE2E {
     serve.environment().put("ARGOCD_APPLICATION_CONTROLLER_SYNC_TIMEOUT", "30");
     argocd = serve.start();
     installation.installOrUpgrade(
-        "replicaCount=1,migration.enabled=true,migration.image="
+        "replicaCount=1,config.enabled=true,migration.enabled=true,migration.image="
             + Installation.property("copyImage"));
     ObjectNode patch = Json.object();
     patch
@@ -171,7 +171,7 @@ class ArgoCdE2E {
   }
 
   private List<String> settings() {
-    return stage.list(new ApiType("v1", "configmaps"), "").stream()
+    return stage.list(ApiType.CONFIG_MAP, "").stream()
         .map(map -> Meta.of(map).name())
         .filter(name -> name.startsWith("settings-"))
         .toList();
@@ -244,6 +244,36 @@ class ArgoCdE2E {
     assertThat(db.replacedPods()).containsOnly("db-1");
     assertThat(stage.kubectl("exec", "db-1", "--", "sh", "-c", "echo $MODE").run().orThrow())
         .startsWith("good");
+  }
+
+  @Test
+  void aBadEditOfAConfigMapReachesOnePodAndGoesBackAndItsRevertIsHealthy() {
+    String inPlace = SETTINGS + "\ngeneratorOptions: {disableNameSuffixHash: true}";
+    Spec checked =
+        configured()
+            .spec("{revisionHistoryLimit: 0, recovery: {autoRollback: true}}")
+            .rollout(
+                "{configMaps: [settings], checks: [{name: serves, httpGet: {path: /ok, port: 8080},"
+                    + " intervalSeconds: 1, failureLimit: 4}]}");
+    git.commit(checked, inPlace.formatted("good"));
+    begin();
+    List<String> goodCopy = settings();
+
+    git.commit(checked, inPlace.formatted("bad"))
+        .awaitHealth("Degraded")
+        .await(
+            "to go back", any -> db.replacedPods().size() == 2 && db.status().readyReplicas() == 2);
+    assertThat(stage.kubectl("exec", "db-1", "--", "sh", "-c", "echo $MODE").run().orThrow())
+        .startsWith("good");
+
+    git.commit(checked, inPlace.formatted("good"));
+    assertHealthyWithItsData();
+    assertThat(db.replacedPods()).containsOnly("db-1");
+    assertThat(goodCopy).hasSize(1);
+    git.await(
+        "to be in sync, with one copy",
+        status ->
+            status.at("/sync/status").asText().equals("Synced") && settings().equals(goodCopy));
   }
 
   @Test

@@ -55,7 +55,7 @@ class ClusterWideE2E {
 
   @BeforeEach
   void setUp() {
-    refloat.installOrUpgrade("log.format=text");
+    refloat.installOrUpgrade("log.format=text,config.enabled=true");
     stage = refloat.stage("wide-" + namespaces.incrementAndGet());
   }
 
@@ -128,6 +128,37 @@ class ClusterWideE2E {
     assertThat(app.isReady()).isTrue();
     assertThat(app.replacedPods()).containsExactly("db-1");
     assertThat(refloat.containers.data(stage, app)).isEqualTo(data);
+  }
+
+  @Test
+  void helmFailsOnABadConfigMapThatReachesOnePodAndItsRollbackEndsReady(@TempDir Path chart)
+      throws IOException {
+    Spec db =
+        refloat
+            .containers
+            .version(Spec.statefulSet("db").replicas(2), 1)
+            .container(
+                "env: [{name: CONFIG, valueFrom: {configMapKeyRef: {name: settings, key:"
+                    + " CONFIG}}}]")
+            .rollout("configMaps: [settings]");
+    upgradeWithConfig(chart, db, "good").orThrow();
+    App app = stage.watching(db).startAfresh();
+    List<String> data = refloat.containers.data(stage, app);
+
+    Command.Result bad =
+        upgradeWithConfig(
+            chart, db.spec("{progressDeadlineSeconds: 5, recovery: {autoRollback: true}}"), "bad");
+
+    assertThat(bad.succeeded()).isFalse();
+    assertThat(bad.output()).contains("last good template and config");
+    refloat.helm("rollback", "db", "1", "--namespace", stage.namespace(), "--wait").run().orThrow();
+    assertThat(app.isReady()).isTrue();
+    assertThat(app.replacedPods()).containsOnly("db-1");
+    assertThat(refloat.containers.data(stage, app)).isEqualTo(data);
+    refloat.helm("uninstall", "db", "--namespace", stage.namespace()).run().orThrow();
+    Await.until(
+        "the copies to go",
+        () -> stage.list(ApiType.CONFIG_MAP, "refloat.dev/config-of").isEmpty());
   }
 
   @Test
@@ -263,6 +294,16 @@ class ClusterWideE2E {
     db.edit(spec -> spec.policy("Parallel")).awaitReason(Reason.ReplacementRefused);
     assertThat(db.findChild()).isEmpty();
     return binding;
+  }
+
+  private Command.Result upgradeWithConfig(Path chart, Spec workload, String value)
+      throws IOException {
+    Files.writeString(
+        Files.createDirectories(chart.resolve("templates")).resolve("settings.yaml"),
+        "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}, data: {CONFIG: %s}}"
+            .formatted(value));
+    // As the post-renderer does, so that an edit of the ConfigMap alone is a new generation.
+    return upgrade(chart, workload.spec("releaseDigest: " + value), "5m");
   }
 
   private Command.Result upgrade(Path chart, Spec workload, String timeout) throws IOException {

@@ -20,7 +20,7 @@ class NamespacedE2E {
     try (Installation refloat = new Installation(Helm.V3, folder);
         Stage watched = refloat.stage("watched");
         Stage other = refloat.stage("not-watched")) {
-      refloat.installOrUpgrade("watchNamespaces={watched}");
+      refloat.installOrUpgrade("watchNamespaces={watched},config.enabled=true");
       App ignored = other.apply(Spec.deployment("web"));
 
       refloat.assertDemoCasesPass(watched);

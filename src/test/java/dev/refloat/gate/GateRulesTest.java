@@ -8,6 +8,7 @@ import dev.refloat.core.rollout.Occasion;
 import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+import dev.refloat.model.ConfigMaps;
 import dev.refloat.model.GroupWorld;
 import dev.refloat.model.World;
 import dev.refloat.operator.Features;
@@ -67,6 +68,26 @@ class GateRulesTest {
     assertThat(db.endings.ended).containsExactly("db-2");
     assertThat(db.reason()).isEqualTo("PodStuck");
     assertThat(db.lose("db-1").settle()).isTrue();
+  }
+
+  @Test
+  @Tag("config")
+  void configExistsKeepsAPodWhoseSuccessorNamesADeletedCopy() {
+    World db = new World(1);
+    ConfigMaps maps = new ConfigMaps(db.store);
+    maps.set("good");
+    db.edit(ConfigMaps::reading).settle();
+    maps.set("new");
+    db.edit(spec -> spec.paused(true)).pass().seconds(11);
+
+    db.store.denies = request -> request.path().endsWith("/configmaps");
+    maps.delete(ConfigMaps.namedBy(db.set()).get(0));
+    db.edit(spec -> spec.paused(false)).rounds(5).promote().rounds(5);
+
+    db.assertBlocked("ConfigExists", "db-2");
+    assertThat(db.endings.ended).isEmpty();
+    db.store.denies = request -> false;
+    assertThat(db.settle()).isTrue();
   }
 
   @Test

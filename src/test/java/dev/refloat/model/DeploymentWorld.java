@@ -42,19 +42,23 @@ public final class DeploymentWorld {
   /** How many writes have let Kubernetes take a pod. */
   public int rolloutsLetGo;
 
-  /** The most pods that an image without an approval has had, extra pods included. */
+  /** The most pods that a release without an approval has had, extra pods included. */
   public int mostUnapproved;
+
+  /** For a judge that must see every state that the operator leaves. */
+  public Runnable afterWrite = () -> {};
 
   private final DeploymentController controller = new DeploymentController(store);
   private final GarbageCollector collector = new GarbageCollector(store);
   private final Kubelet kubelet = new Kubelet(store);
   public final Application app = new Application(store);
-  private final Set<String> approvedImages = new HashSet<>();
+  private final Set<String> approved = new HashSet<>();
   private Spec spec =
       Spec.deployment("db")
           .metadata("namespace: " + Store.NAMESPACE)
           .spec("strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}")
           .pod("volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]".formatted(CLAIM));
+  private List<String> firstConfig = List.of();
   private int requestsLeft;
   private Calls calls = new Calls(app::ask);
 
@@ -62,6 +66,7 @@ public final class DeploymentWorld {
   public DeploymentWorld(UnaryOperator<Spec> first) {
     spec = first.apply(spec);
     restoreClaim();
+    new ConfigMaps(store).set("first");
     store.put(spec.object());
     assertThat(settle()).as(this::message).isTrue();
   }
@@ -88,7 +93,7 @@ public final class DeploymentWorld {
         || store.get(DeploymentController.DEPLOYMENT, "db").isEmpty()) {
       return this;
     }
-    approvedImages.add(Fields.image(deployment().at("/spec/template")));
+    approved.add(release(deployment().at("/spec/template")));
     return edit(
         last ->
             last.metadata(
@@ -165,16 +170,16 @@ public final class DeploymentWorld {
     // Those of a step run the application, unlike other helper pods.
     store.pods().stream()
         .filter(pod -> Application.isHelper(pod) && !pod.has("status"))
-        .forEach(pod -> kubelet.behave(pod, Fields.image(pod)));
+        .forEach(pod -> kubelet.behave(pod, new ConfigMaps(store).actsAs(pod)));
     app.run();
     store.all(ApiType.REPLICA_SET).stream()
         .filter(set -> Application.isHelper(set) && store.get(RESOURCE, "db").isEmpty())
         .forEach(set -> store.delete(Cluster.path(set), false));
     store.pods().stream()
         .filter(pod -> !Fields.deleting(pod))
-        .map(Fields::image)
-        .filter(image -> !image.equals(Spec.GOOD) && !approvedImages.contains(image))
-        .collect(Collectors.groupingBy(image -> image, Collectors.counting()))
+        .map(this::release)
+        .filter(release -> !release.equals(Spec.GOOD) && !approved.contains(release))
+        .collect(Collectors.groupingBy(release -> release, Collectors.counting()))
         .values()
         .forEach(count -> mostUnapproved = Math.max(mostUnapproved, count.intValue()));
     return this;
@@ -250,18 +255,21 @@ public final class DeploymentWorld {
     if (workload().isReady() && !was.isReady()) {
       judgeReady();
     }
+    if (!request.method().equals("GET")) {
+      afterWrite.run();
+    }
     return answer;
   }
 
   private void judgeUpdate(JsonNode before) {
-    String image = Fields.image(deployment().at("/spec/template"));
+    String release = release(deployment().at("/spec/template"));
     boolean begins =
         !deployment().at("/spec/paused").asBoolean()
             && (before.at("/spec/paused").asBoolean()
-                || !Fields.image(before.at("/spec/template")).equals(image));
+                || !release(before.at("/spec/template")).equals(release));
     if (!begins
         || controller.pods().stream()
-            .noneMatch(pod -> Fields.healthy(pod) && !Fields.image(pod).equals(image))) {
+            .noneMatch(pod -> Fields.healthy(pod) && !release(pod).equals(release))) {
       return;
     }
     rolloutsLetGo++;
@@ -269,9 +277,16 @@ public final class DeploymentWorld {
     assertThat(store.get(ApiType.CLAIM, CLAIM).filter(Fields::deleting))
         .as("a rollout began that costs a claim")
         .isEmpty();
-    if (resource().at("/spec/rollout").has("steps") && !image.equals(Spec.GOOD)) {
-      assertThat(approvedImages).as("a rollout began without its approval").contains(image);
+    if (resource().at("/spec/rollout").has("steps") && !release.equals(Spec.GOOD)) {
+      assertThat(approved).as("a rollout began without its approval").contains(release);
     }
+  }
+
+  /** Its image, and its copy of a ConfigMap unless that is the first. */
+  private String release(JsonNode podOrTemplate) {
+    List<String> config = ConfigMaps.namedBy(podOrTemplate);
+    firstConfig = firstConfig.isEmpty() ? config : firstConfig;
+    return Fields.image(podOrTemplate) + (config.equals(firstConfig) ? "" : " " + config);
   }
 
   private void judgeReady() {

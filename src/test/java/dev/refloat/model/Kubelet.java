@@ -40,7 +40,7 @@ public record Kubelet(Store store) {
       } else if (!pod.has("status")
           && !pod.at("/metadata/labels").has(Keys.TASK)
           && Volumes.mountable(store, pod)) {
-        broke |= !Fields.healthy(behave(pod, pod.at("/spec/containers/0/image").asText()));
+        broke |= !Fields.healthy(behave(pod, new ConfigMaps(store).actsAs(pod)));
       } else if (pod.has("status") && !pod.at("/metadata/labels").has(Keys.TASK)) {
         new Resizing(store).answer(pod);
       }

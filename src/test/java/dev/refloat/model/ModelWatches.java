@@ -71,6 +71,12 @@ public final class ModelWatches implements Watches {
     lag = Optional.of(new Random(seed));
   }
 
+  /** Nothing more is heard of that kind. */
+  public void stall(ApiType type) {
+    deliver();
+    stalled.add(type);
+  }
+
   /** Nothing more is heard of any kind that is watched by now. */
   public void stallAll() {
     deliver();

@@ -23,13 +23,26 @@ import java.util.stream.IntStream;
  */
 public final class ReleaseJudge {
   /** What tells one template from another in these stories. */
-  public record Release(String image, String cpu, String memory) {
+  public record Release(String image, String cpu, String memory, List<String> config) {
     static Release of(JsonNode podOrTemplate) {
       JsonNode requests = podOrTemplate.at("/spec/containers/0/resources/requests");
       return new Release(
           Fields.image(podOrTemplate),
           requests.path("cpu").asText(),
-          requests.path("memory").asText());
+          requests.path("memory").asText(),
+          ConfigMaps.namedBy(podOrTemplate));
+    }
+
+    /** With the copies of ConfigMaps that its status names. */
+    static Release askedBy(JsonNode resource) {
+      Release own = of(resource.at("/spec/template"));
+      return new Release(
+          own.image,
+          own.cpu,
+          own.memory,
+          own.config.stream()
+              .map(name -> resource.at("/status/tracking/config/copies").path(name).asText(name))
+              .toList());
     }
 
     /** The edit that undo makes to return to it. */
@@ -110,8 +123,7 @@ public final class ReleaseJudge {
       either.addAll(updated);
       updated.clear();
     }
-    if (proven.contains(Release.of(resource.get().at("/spec/template")))
-        || isRolledBack(set.get())) {
+    if (proven.contains(Release.askedBy(resource.get())) || isRolledBack(set.get())) {
       either.addAll(updated);
       updated.clear();
     }

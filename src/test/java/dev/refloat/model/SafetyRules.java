@@ -123,7 +123,7 @@ final class SafetyRules {
         }
       }
       case "StatefulSet" -> checkSetDelete(request);
-      case "PersistentVolumeClaim" -> {}
+      case "PersistentVolumeClaim", "ConfigMap" -> {}
       default -> assertThat(name).as("no revision is deleted").endsWith(".refloat");
     }
   }

@@ -463,7 +463,7 @@ public final class Store implements Api {
       meta.put("generation", meta.path("generation").asInt() + 1);
     }
     boolean gone =
-        path.contains("/controllerrevisions/")
+        (path.contains("/controllerrevisions/") || path.contains("/configmaps/"))
             && Fields.deleting(object)
             && meta.path("finalizers").isEmpty();
     if (gone) {

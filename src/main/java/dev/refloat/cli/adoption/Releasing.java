@@ -11,6 +11,7 @@ import dev.refloat.workload.Child;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Children;
 import dev.refloat.workload.render.Closure;
+import dev.refloat.workload.render.ConfigReferences;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -139,6 +140,17 @@ public final class Releasing implements Route {
               + start.title()
               + ", and heeds no rule of Refloat's.");
     }
+    start
+        .child()
+        .map(child -> new ConfigReferences(child.template()).copies())
+        .filter(copies -> !copies.isEmpty())
+        .ifPresent(
+            copies ->
+                advice.add(
+                    "Until the native manifest is applied, which restarts its pods, they read the"
+                        + " immutable "
+                        + ConfigReferences.title("ConfigMap", copies)
+                        + "."));
     for (String autoscaler : start.autoscalersOf(Form.MANAGED)) {
       advice.add(
           "HorizontalPodAutoscaler %s scales nothing until it points at the %s."

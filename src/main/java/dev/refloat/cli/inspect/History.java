@@ -10,6 +10,7 @@ import dev.refloat.kube.Api;
 import dev.refloat.operator.Features;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Revision;
+import dev.refloat.workload.render.ConfigReferences;
 import dev.refloat.workload.render.PodTemplate;
 import dev.refloat.workload.render.Renderer;
 import dev.refloat.workload.render.TemplateChanges;
@@ -18,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The templates that a workload has had, oldest first. */
 public record History(RolloutContext context, Optional<Child> child, List<Revision> revisions) {
@@ -69,11 +71,19 @@ public record History(RolloutContext context, Optional<Child> child, List<Revisi
               revision.meta().created().toString(),
               child.filter(live -> live.template().sameAs(template)).isPresent(),
               template.images(),
-              index == 0
-                  ? List.of()
-                  : TemplateChanges.between(revisions.get(index - 1).template(), template)));
+              index == 0 ? List.of() : changes(revisions.get(index - 1).template(), template)));
     }
     return entries;
+  }
+
+  /** Another copy of a ConfigMap shows as that ConfigMap, and not as each field that names it. */
+  private static List<String> changes(PodTemplate before, PodTemplate after) {
+    ConfigReferences now = new ConfigReferences(after);
+    return Stream.concat(
+            TemplateChanges.between(new ConfigReferences(before).withSources(), now.withSources())
+                .stream(),
+            now.changedSince(before).stream().map(name -> "ConfigMap " + name))
+        .toList();
   }
 
   public PodTemplate askedFor(Revision revision) {

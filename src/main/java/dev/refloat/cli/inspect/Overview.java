@@ -38,9 +38,17 @@ public record Overview(
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<TransferProgress.Line> moves,
     @JsonInclude(JsonInclude.Include.NON_EMPTY) List<DrainStatus> drains) {
 
-  /** A ControllerRevision or ReplicaSet that has pods or is the wanted one. */
+  /**
+   * A ControllerRevision or ReplicaSet that has pods or is the wanted one.
+   *
+   * @param newConfig the ConfigMaps of which it has other content than the revision before it
+   */
   public record RevisionLine(
-      String name, boolean wanted, List<String> images, List<PodLine> pods) {}
+      String name,
+      boolean wanted,
+      List<String> images,
+      @JsonInclude(JsonInclude.Include.NON_EMPTY) List<String> newConfig,
+      List<PodLine> pods) {}
 
   /** The state is Ready, Terminating, or why it is not Ready. */
   public record PodLine(String name, boolean ready, String state, List<ClaimLine> claims) {}

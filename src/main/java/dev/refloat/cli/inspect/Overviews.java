@@ -18,6 +18,7 @@ import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.TemplatedClaim;
+import dev.refloat.workload.render.ConfigReferences;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -126,6 +127,7 @@ final class Overviews {
                 revision.meta().name(),
                 wanted,
                 revision.template().images(),
+                newConfig(revision, history),
                 pods.stream().map(pod -> line(snapshot, pod)).toList()));
       }
     }
@@ -137,6 +139,7 @@ final class Overviews {
               canary.meta().name(),
               true,
               canary.template().images(),
+              newConfig(canary, history),
               helpers.podsOf(canary).stream().map(pod -> line(snapshot, pod)).toList()));
     }
     return new Overview(
@@ -159,6 +162,15 @@ final class Overviews {
         workload.status().rollout(),
         moves,
         workload.status().drains());
+  }
+
+  /** The history is newest first. A step's ReplicaSet is not in it, and comes after all. */
+  private static List<String> newConfig(Revision revision, List<Revision> history) {
+    return history.stream()
+        .skip(history.indexOf(revision) + 1L)
+        .findFirst()
+        .map(before -> new ConfigReferences(revision.template()).changedSince(before.template()))
+        .orElse(List.of());
   }
 
   private static Overview.PodLine line(Snapshot snapshot, Pod pod) {

@@ -21,11 +21,13 @@ import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
 import dev.refloat.operator.Features;
 import dev.refloat.operator.execute.ActionExecutor;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Says what applying a resource would do, by the operator's own planner and dry runs. */
 public final class Preview {
@@ -43,9 +45,13 @@ public final class Preview {
   }
 
   public ChangePreview of(Kind kind, String namespace, JsonNode manifest) {
+    return retrying(() -> once(kind, namespace, manifest));
+  }
+
+  private static ChangePreview retrying(Supplier<ChangePreview> preview) {
     for (int tries = 1; ; tries++) {
       try {
-        return once(kind, namespace, manifest);
+        return preview.get();
       } catch (ApiException e) {
         // A status that was written meanwhile is enough to outdate a dry run.
         if (e.code() != 409 || tries == TRIES) {
@@ -89,7 +95,7 @@ public final class Preview {
     if (danger.isPresent()) {
       return ChangePreview.nothing(ChangePreview.Outcome.unguarded, danger.get());
     }
-    ChangePreview preview = ofWorkload(kind, stored);
+    ChangePreview preview = withConfig(kind, stored);
     if (live.isPresent()) {
       Workload before = Workload.of(kind, live.get());
       Workload after = Workload.of(kind, stored);
@@ -99,6 +105,16 @@ public final class Preview {
               .adding(newChecks.warnings(before, after));
     }
     return preview;
+  }
+
+  /** For a resource that stays as it is, while a ConfigMap that it lists is applied. */
+  public ChangePreview ofUnchanged(Kind kind, String namespace, String name) {
+    return retrying(
+        () -> withConfig(kind, api.send(Request.get(ApiType.resource(kind).at(namespace, name)))));
+  }
+
+  private ChangePreview withConfig(Kind kind, JsonNode stored) {
+    return new ConfigPlan(api, alongside).of(kind, stored, resource -> ofWorkload(kind, resource));
   }
 
   private ChangePreview ofWorkload(Kind kind, JsonNode stored) {

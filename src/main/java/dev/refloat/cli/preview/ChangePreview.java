@@ -113,6 +113,27 @@ public record ChangePreview(
         joins);
   }
 
+  /** With lines that come before the other stages. */
+  public ChangePreview startingWith(List<String> lines) {
+    List<String> all = Stream.concat(lines.stream(), stages.stream()).toList();
+    return new ChangePreview(
+        outcome,
+        why,
+        replicasBefore,
+        replicasAfter,
+        restarts,
+        resizes,
+        notResized,
+        removes,
+        claims,
+        warnings,
+        blockedBy,
+        order,
+        all,
+        leaves,
+        joins);
+  }
+
   public boolean needsAPerson() {
     return Set.of(Outcome.held, Outcome.refused, Outcome.unguarded, Outcome.unknown)
         .contains(outcome);

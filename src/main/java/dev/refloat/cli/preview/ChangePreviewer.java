@@ -185,8 +185,10 @@ public final class ChangePreviewer {
   }
 
   private static String why(Outcome outcome) {
-    return outcome.status().reason()
-        + ": "
-        + outcome.status().message().replace(" Nothing was changed.", "");
+    return why(outcome.status());
+  }
+
+  public static String why(StatusMessage hold) {
+    return hold.reason() + ": " + hold.message().replace(" Nothing was changed.", "");
   }
 }

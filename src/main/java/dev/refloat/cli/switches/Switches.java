@@ -14,6 +14,7 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.render.ConfigReferences;
 import dev.refloat.workload.render.Fallback;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.PodTemplate;
@@ -56,7 +57,9 @@ public record Switches(Api api, Workload workload) {
 
   /** Fails if the spec has changed since it was read. Returns the resource. */
   public JsonNode setTemplate(PodTemplate template) {
-    ObjectNode node = Json.copy(template.node());
+    // The resource names ConfigMaps, and never their copies.
+    PodTemplate asWritten = new ConfigReferences(template).withSources();
+    ObjectNode node = Json.copy(asWritten.node());
     List<JsonNode> operations = new ArrayList<>();
     operations.add(
         Json.object()
@@ -85,7 +88,7 @@ public record Switches(Api api, Workload workload) {
         Json.object()
             .put("op", "add")
             .put("path", "/metadata/annotations/" + Keys.UNDONE_TO.replace("/", "~1"))
-            .put("value", template.digest()));
+            .put("value", Renderer.withCopies(workload, asWritten).digest()));
     return api.send(
         Request.jsonPatch(
                 ApiType.resource(workload.kind())

@@ -7,6 +7,7 @@ import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Workload;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
+import dev.refloat.core.HoldsEdits;
 import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
@@ -39,7 +40,14 @@ public final class Admission {
   }
 
   public Optional<Obstacle> ofOptions() {
-    return workload.options().problem().map(words -> new Obstacle.Hold(specRefused(words)));
+    return workload
+        .options()
+        .problem()
+        .map(this::specRefused)
+        .or(
+            () ->
+                context.features().first(HoldsEdits.class, feature -> feature.holdOfEdit(context)))
+        .map(Obstacle.Hold::new);
   }
 
   public Optional<Obstacle> ofChild(Action.DryRun dryRun) {

@@ -62,8 +62,10 @@ public record StagedRollout(
             ? stored.began()
             : staged ? context.now().toString() : "";
     // With the generation, so that an approval does not count when its template comes a second
-    // time.
-    String id = change.revision() + "-" + workload.meta().generation();
+    // time. An edit of a ConfigMap brings no generation, and is counted by itself.
+    int edits = workload.config().edits();
+    String id =
+        change.revision() + "-" + workload.meta().generation() + (edits == 0 ? "" : "c" + edits);
     StageTracking fresh =
         new StageTracking(
             change.digest(),

@@ -75,9 +75,10 @@ public final class TrackingUpdate {
         replicas(context, workload, written.or(() -> child)),
         ForgottenFields.toRemember(workload, written.or(() -> child)) ? Boolean.TRUE : null,
         fallback(context, child, good).map(Fallback::note).orElse(null),
+        context.features().first(Grouping.class, group -> group.turn(context, status)).orElse(null),
         context
             .features()
-            .first(Grouping.class, group -> group.turn(context, status))
+            .first(TracksConfig.class, feature -> feature.config(context))
             .orElse(null));
   }
 

@@ -10,6 +10,7 @@ import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.core.rollout.Grouping;
 import dev.refloat.core.stage.CanaryProgress;
 import dev.refloat.core.stage.StageProgress;
+import dev.refloat.core.status.TracksConfig;
 import dev.refloat.gate.AwaitedEviction;
 import dev.refloat.gate.Block;
 import dev.refloat.gate.Candidate;
@@ -90,7 +91,7 @@ public final class Turns implements Grouping {
                 .anyMatch(pod -> rollout.onWantedRevision(pod) || hasHadARelease(pod, rollout)),
         desired.rolledBack().isPresent()
             || (unfinished
-                && status.stalls()
+                && (status.stalls() || (last.failed() && TracksConfig.editIsDue(context)))
                 && !desired.suspended()
                 && request.filter(asked -> !isForDrain(asked, rollout)).isEmpty()),
         listed(away(rollout)),

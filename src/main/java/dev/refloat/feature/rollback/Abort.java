@@ -41,7 +41,7 @@ public final class Abort implements ChildPhase, Reports {
             note ->
                 new Act(
                     Writes.annotate(child, Keys.FALLBACK, Optional.of(note.note())),
-                    RolledBackStatus.of(note)));
+                    RolledBackStatus.of(context, note)));
   }
 
   private static Optional<PodTemplate> wayBack(RolloutContext context, Child child) {

@@ -55,7 +55,7 @@ public final class Rollback implements WhileWaiting {
             .rollout()
             .act(
                 new Action.UpdateChild(restored(context, child, note.get()), false),
-                RolledBackStatus.of(note.get()),
+                RolledBackStatus.of(context, note.get()),
                 EventReason.TemplateRestored.saying(
                     "Returned " + context.title() + " to its last good template.")));
   }

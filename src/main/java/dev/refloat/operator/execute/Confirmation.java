@@ -17,6 +17,7 @@ import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
+import dev.refloat.workload.render.ConfigReferences;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
@@ -59,6 +60,7 @@ public final class Confirmation {
     // The status that goes with the write may say that a step or a check is passed.
     return confirmation
         .of(act)
+        .and(act.chore() ? FreshReads.NONE : confirmation.configMaps())
         .and(
             context.workload().hasStages() || turn != null
                 ? confirmation.childAndPods()
@@ -89,8 +91,11 @@ public final class Confirmation {
     if (!hasPods || !(verdict || remembers)) {
       return FreshReads.NONE;
     }
-    FreshReads pods = new Confirmation(context).childAndPods();
-    return verdict ? pods.and(ApiType.resource(workload.kind())) : pods;
+    Confirmation confirmation = new Confirmation(context);
+    FreshReads pods = confirmation.childAndPods();
+    return verdict
+        ? pods.and(ApiType.resource(workload.kind())).and(confirmation.configMaps())
+        : pods;
   }
 
   private FreshReads of(Act act) {
@@ -166,6 +171,19 @@ public final class Confirmation {
     return next.closed()
         ? pods()
         : pods().and(whatHolds(snapshot.pods())).and(ApiType.BUDGET).and(ApiType.QUOTA);
+  }
+
+  /** A ConfigMap may have been edited just before the resource, or a copy deleted. */
+  private FreshReads configMaps() {
+    return FreshReads.NONE
+        .and(ApiType.CONFIG_MAP, context.options().rollout().configMaps())
+        .and(ApiType.CONFIG_MAP, context.workload().config().copies().values())
+        .and(
+            ApiType.CONFIG_MAP,
+            snapshot
+                .child()
+                .map(child -> new ConfigReferences(child.template()).copies())
+                .orElse(List.of()));
   }
 
   private FreshReads childAndPods() {

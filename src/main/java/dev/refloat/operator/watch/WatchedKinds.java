@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
+import dev.refloat.workload.ConfigMap;
 import dev.refloat.workload.Pod;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,7 @@ public final class WatchedKinds {
       Set.of(
           ApiType.POD,
           ApiType.CLAIM,
+          ApiType.CONFIG_MAP,
           ApiType.REVISION,
           ApiType.REPLICA_SET,
           ApiType.child(Kind.STATEFUL_SET),
@@ -90,6 +92,8 @@ public final class WatchedKinds {
       Stream.of("containers", "initContainers")
           .flatMap(list -> kept.path("spec").path(list).valueStream())
           .forEach(container -> trimContainer((ObjectNode) container));
+    } else if (type.equals(ApiType.CONFIG_MAP)) {
+      ConfigMap.trim(kept);
     } else if (type.equals(ApiType.AUTOSCALER)) {
       kept.remove("status");
     } else if (type.equals(ApiType.NODE)) {

@@ -8,6 +8,7 @@ import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.json.Json;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /** Resource to manifest. Any change of its output can restart users' pods on upgrade. */
@@ -26,6 +27,13 @@ public final class Renderer {
     content.set("metadata", metadata(workload.meta(), policy));
     content.set("spec", spec(workload));
     return new Manifest(workload.kind(), content);
+  }
+
+  /** The template, with the copies that status names for {@code rollout.configMaps}. */
+  public static PodTemplate withCopies(Workload workload, PodTemplate template) {
+    Map<String, String> copies = new TreeMap<>(workload.config().copies());
+    copies.keySet().retainAll(workload.options().rollout().configMaps());
+    return new ConfigReferences(template).withCopies(copies);
   }
 
   private static ObjectNode metadata(Meta resource, RefloatSpec.DeletionPolicy policy) {
@@ -52,6 +60,10 @@ public final class Renderer {
 
   private static ObjectNode spec(Workload workload) {
     ObjectNode spec = Json.copy(workload.spec()).remove(RefloatSpec.fields(workload.kind()));
+    if (!workload.config().copies().isEmpty()) {
+      Json.assign(
+          spec, "template", withCopies(workload, new PodTemplate(spec.path("template"))).node());
+    }
     String priorityClass = workload.options().priorityClassName();
     if (!priorityClass.isEmpty()) {
       spec.withObject("/template/spec").put("priorityClassName", priorityClass);

@@ -99,7 +99,7 @@ class DeploymentReleasesPropertyTest {
     return List.of(new Stories.Outcome("more than the last rollout", web.rolloutsLetGo > 1, 10));
   }
 
-  private static void play(DeploymentWorld web, Move move) {
+  static void play(DeploymentWorld web, Move move) {
     int choice = move.choice();
     switch (move.action()) {
       case RELEASE ->

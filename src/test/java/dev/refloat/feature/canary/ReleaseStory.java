@@ -64,7 +64,7 @@ final class ReleaseStory {
   int releases;
   boolean pinned;
 
-  private ReleaseStory(long seed, boolean inPlace) {
+  ReleaseStory(long seed, boolean inPlace) {
     Random dice = new Random(seed);
     hasHooks = dice.nextBoolean();
     stores = dice.nextInt(3) == 0;

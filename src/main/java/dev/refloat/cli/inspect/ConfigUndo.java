@@ -1,0 +1,50 @@
+package dev.refloat.cli.inspect;
+
+import dev.refloat.workload.Revision;
+import dev.refloat.workload.render.ConfigReferences;
+import dev.refloat.workload.render.PodTemplate;
+import dev.refloat.workload.render.Renderer;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What {@code undo} can do about config. It writes a template into the resource, and edits no
+ * ConfigMap, so the pods get the listed ones as they are now.
+ */
+public record ConfigUndo(History history, Revision target) {
+
+  /** Throws if the revision differs from the resource in nothing that {@code undo} can write. */
+  public void requireTemplateChange() {
+    List<String> staying = staying();
+    if (!staying.isEmpty() && result().equals(history.wanted())) {
+      throw new IllegalStateException(
+          "revision "
+              + target.number()
+              + " differs only in "
+              + ConfigReferences.title("ConfigMap", staying)
+              + ", and undo edits no ConfigMap. Revert that edit at its source. To stop a release"
+              + " that is under way: "
+              + history.context().command("abort"));
+    }
+  }
+
+  public Optional<String> warning() {
+    List<String> staying = staying();
+    return Optional.of(
+            "refloat: warning: undo leaves "
+                + ConfigReferences.title("ConfigMap", staying)
+                + " unchanged, and revision "
+                + target.number()
+                + " ran with other content. Revert that edit at its source too.")
+        .filter(any -> !staying.isEmpty());
+  }
+
+  private List<String> staying() {
+    return new ConfigReferences(result()).changedSince(history.askedFor(target));
+  }
+
+  private PodTemplate result() {
+    return Renderer.withCopies(
+        history.workload(), new ConfigReferences(history.askedFor(target)).withSources());
+  }
+}
