@@ -1,11 +1,13 @@
 {{- $name := include "refloat.name" . }}
 {{- $clusterName := include "refloat.clusterName" . }}
 {{- $rules := .Files.Get "files/rules.yaml" | fromYaml }}
-{{- if (.Values.config).enabled }}
-{{- $_ := set $rules "namespaced" (concat $rules.namespaced $rules.config.namespaced) }}
+{{- $enabled := dict "config" (.Values.config).enabled "migration" (or (.Values.migration).enabled (.Values.snapshots).enabled) "snapshots" (.Values.snapshots).enabled }}
+{{- range $part, $on := $enabled }}
+{{- if $on }}
+{{- range $scope, $more := get $rules $part }}
+{{- $_ := set $rules $scope (concat (get $rules $scope) $more) }}
 {{- end }}
-{{- if (.Values.migration).enabled }}
-{{- $rules = dict "namespaced" (concat $rules.namespaced $rules.migration.namespaced) "cluster" (concat $rules.cluster $rules.migration.cluster) }}
+{{- end }}
 {{- end -}}
 apiVersion: v1
 kind: ServiceAccount

@@ -27,6 +27,7 @@ public final class WatchedKinds {
           ApiType.CLAIM,
           ApiType.CONFIG_MAP,
           ApiType.REVISION,
+          ApiType.VOLUME_SNAPSHOT,
           ApiType.REPLICA_SET,
           ApiType.child(Kind.STATEFUL_SET),
           ApiType.child(Kind.DEPLOYMENT));
