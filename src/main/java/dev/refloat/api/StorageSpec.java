@@ -1,11 +1,11 @@
 package dev.refloat.api;
-import java.util.Optional;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Default;
 import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Size;
 import java.util.Map;
+import java.util.Optional;
 
 /** A resource's {@code spec.storage}. */
 public record StorageSpec(
@@ -19,7 +19,8 @@ public record StorageSpec(
                 + " that do not exist yet are filled from them.")
         Map<String, @Size(max = 240) @Pattern("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$") String> copyFrom,
     @JsonPropertyDescription("How data is copied.") CopySpec copy,
-    @JsonPropertyDescription("Set, even to {}, a pod's PVCs are snapshotted when it goes for a new template.")
+    @JsonPropertyDescription(
+            "Set, even to {}, a pod's PVCs are snapshotted when it goes for a new template.")
         Optional<SnapshotsSpec> snapshots) {
   public static final StorageSpec NONE = SpecReader.defaults(StorageSpec.class);
 

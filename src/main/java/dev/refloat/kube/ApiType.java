@@ -13,8 +13,10 @@ public record ApiType(String apiVersion, String plural) {
   public static final ApiType CONFIG_MAP = new ApiType("v1", "configmaps");
   public static final ApiType VOLUME = new ApiType("v1", "persistentvolumes");
   public static final ApiType STORAGE_CLASS = new ApiType("storage.k8s.io/v1", "storageclasses");
-  public static final ApiType VOLUME_SNAPSHOT = new ApiType("snapshot.storage.k8s.io/v1", "volumesnapshots");
-  public static final ApiType SNAPSHOT_CLASS = new ApiType("snapshot.storage.k8s.io/v1", "volumesnapshotclasses");
+  public static final ApiType VOLUME_SNAPSHOT =
+      new ApiType("snapshot.storage.k8s.io/v1", "volumesnapshots");
+  public static final ApiType SNAPSHOT_CLASS =
+      new ApiType("snapshot.storage.k8s.io/v1", "volumesnapshotclasses");
   public static final ApiType NAMESPACE = new ApiType("v1", "namespaces");
   public static final ApiType NODE = new ApiType("v1", "nodes");
   public static final ApiType EVENT = new ApiType("v1", "events");

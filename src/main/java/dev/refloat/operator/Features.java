@@ -1,5 +1,4 @@
 package dev.refloat.operator;
-import dev.refloat.feature.snapshots.SnapshotReads;
 
 import dev.refloat.core.Feature;
 import dev.refloat.core.FeatureList;
@@ -91,6 +90,7 @@ import dev.refloat.feature.scaling.NoHookToRejoin;
 import dev.refloat.feature.scaling.ScalingDeadline;
 import dev.refloat.feature.scaling.ScalingStage;
 import dev.refloat.feature.scaling.SurplusMember;
+import dev.refloat.feature.snapshots.SnapshotReads;
 import dev.refloat.feature.steps.StepOpen;
 import dev.refloat.feature.steps.StepsStage;
 import dev.refloat.feature.trialpod.TrialPassed;

@@ -110,12 +110,19 @@ public record VolumeSnapshot(
    */
   public static ObjectNode object(String label, String claim, String className, Origin origin) {
     ObjectNode object =
-        Json.object().put("apiVersion", ApiType.VOLUME_SNAPSHOT.apiVersion()).put("kind", "VolumeSnapshot");
+        Json.object()
+            .put("apiVersion", ApiType.VOLUME_SNAPSHOT.apiVersion())
+            .put("kind", "VolumeSnapshot");
     String stem = claim.substring(0, Math.min(claim.length(), 200)).replace('.', '-');
-    ObjectNode meta = object.putObject("metadata").put("name", stem + "-" + Text.digest(claim, origin.podUid()));
+    ObjectNode meta =
+        object.putObject("metadata").put("name", stem + "-" + Text.digest(claim, origin.podUid()));
     meta.putObject("labels").put(SNAPSHOT_OF, label);
     meta.set("annotations", origin.annotations());
-    object.putObject("spec").put("volumeSnapshotClassName", className).putObject("source").put("persistentVolumeClaimName", claim);
+    object
+        .putObject("spec")
+        .put("volumeSnapshotClassName", className)
+        .putObject("source")
+        .put("persistentVolumeClaimName", claim);
     return object;
   }
 
@@ -123,11 +130,13 @@ public record VolumeSnapshot(
    * The snapshot that holds this PVC's data as it last was on that template. It is cut, and may not
    * be ready to use yet. An older one never stands in for it, since that lacks writes.
    */
-  public static Optional<VolumeSnapshot> lastOn(List<VolumeSnapshot> all, String claim, Tracking.Template template) {
+  public static Optional<VolumeSnapshot> lastOn(
+      List<VolumeSnapshot> all, String claim, Tracking.Template template) {
     return all.stream()
         .filter(snapshot -> snapshot.claim().equals(claim) && snapshot.isFrom(template))
         .max(OLDEST_FIRST)
-        .filter(snapshot -> snapshot.isCut() && !snapshot.meta().deleting() && !snapshot.isOutdated());
+        .filter(
+            snapshot -> snapshot.isCut() && !snapshot.meta().deleting() && !snapshot.isOutdated());
   }
 
   public String name() {

@@ -24,6 +24,9 @@ final class SafetyRules {
   /** The set as it last was, which speaks for its replacement in the gap. */
   private JsonNode set = MissingNode.getInstance();
 
+  /** A pass may have read its cache before the watches caught up. */
+  boolean passBeganBehind;
+
   SafetyRules(Store store, PodEndings endings, ModelWatches watches) {
     this.watches = watches;
     this.store = store;
@@ -82,7 +85,7 @@ final class SafetyRules {
   /** While a watch is behind, status may go on saying Ready for a time. It must never begin to. */
   private boolean repeatsReady(Request request) {
     JsonNode last = store.get(Store.RESOURCE, "db").orElseThrow().path("status");
-    return !watches.caughtUp()
+    return (passBeganBehind || !watches.caughtUp())
         && last.at("/conditions/0/status").asText().equals("True")
         && last.path("observedGeneration").asLong()
             == request.body().at("/1/value/observedGeneration").asLong();

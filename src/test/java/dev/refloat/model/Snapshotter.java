@@ -22,7 +22,8 @@ import java.util.stream.Stream;
  * As in Kubernetes, a snapshot that is not ready keeps its claim from being deleted.
  */
 public final class Snapshotter {
-  private static final String PROTECTION = "snapshot.storage.kubernetes.io/pvc-as-source-protection";
+  private static final String PROTECTION =
+      "snapshot.storage.kubernetes.io/pvc-as-source-protection";
 
   /** The class failing never cuts. The driver local has no class. */
   static final JsonNode CLASSES =
@@ -95,7 +96,9 @@ public final class Snapshotter {
     Optional<ObjectNode> volume =
         store
             .get(ApiType.CLAIM, claimOf(snapshot))
-            .filter(claim -> !Fields.deleting(claim) || Meta.of(claim).finalizers().contains(PROTECTION))
+            .filter(
+                claim ->
+                    !Fields.deleting(claim) || Meta.of(claim).finalizers().contains(PROTECTION))
             .flatMap(claim -> store.volume(claim.at("/spec/volumeName").asText()));
     ObjectNode status = Json.object().put("readyToUse", false);
     if (volume.isEmpty()
@@ -106,18 +109,26 @@ public final class Snapshotter {
       String data = volumes.content.getOrDefault(Volumes.folder(volume.get()), "");
       content.put(Fields.name(snapshot), data);
       atCut.accept(snapshot, data);
-      status.put("creationTime", store.now.toString()).set("restoreSize", volume.get().at("/spec/capacity/storage"));
+      status
+          .put("creationTime", store.now.toString())
+          .set("restoreSize", volume.get().at("/spec/capacity/storage"));
     }
     store.put(Json.copy(snapshot).set("status", status));
   }
 
   private boolean isBeingRestored(JsonNode snapshot) {
     return store.all(ApiType.CLAIM).stream()
-        .anyMatch(claim -> !claim.has("status") && claim.at("/spec/dataSource/name").asText().equals(Fields.name(snapshot)));
+        .anyMatch(
+            claim ->
+                !claim.has("status")
+                    && claim.at("/spec/dataSource/name").asText().equals(Fields.name(snapshot)));
   }
 
   private void protect(ObjectNode claim) {
-    boolean inUse = all().stream().anyMatch(snapshot -> claimOf(snapshot).equals(Fields.name(claim)) && !isReady(snapshot));
+    boolean inUse =
+        all().stream()
+            .anyMatch(
+                snapshot -> claimOf(snapshot).equals(Fields.name(claim)) && !isReady(snapshot));
     List<String> finalizers = Meta.of(claim).finalizers();
     if (inUse == finalizers.contains(PROTECTION) || (inUse && Fields.deleting(claim))) {
       return;
@@ -126,7 +137,12 @@ public final class Snapshotter {
     ObjectNode changed = claim.deepCopy();
     changed
         .withObjectProperty("metadata")
-        .set("finalizers", Json.array(Stream.concat(others, inUse ? Stream.of(PROTECTION) : Stream.empty()).map(TextNode::valueOf).toList()));
+        .set(
+            "finalizers",
+            Json.array(
+                Stream.concat(others, inUse ? Stream.of(PROTECTION) : Stream.empty())
+                    .map(TextNode::valueOf)
+                    .toList()));
     store.put(changed);
   }
 }

@@ -335,7 +335,9 @@ public final class Volumes {
             .put(
                 "persistentVolumeReclaimPolicy",
                 storageClass.equals("keeping") ? "Retain" : "Delete");
-    spec.putObject("csi").put("driver", storageClass.equals("local") ? "local" : "model").put("volumeHandle", folderFor.apply(claim));
+    spec.putObject("csi")
+        .put("driver", storageClass.equals("local") ? "local" : "model")
+        .put("volumeHandle", folderFor.apply(claim));
     if (storageClass.equals("local") || storageClass.startsWith("zonal")) {
       // With no word of a node, the provisioner chooses the last.
       String node = claim.at("/metadata/annotations").path(SELECTED).asText("b1");

@@ -339,6 +339,7 @@ public final class World {
     requestsLeft = request;
     endings.newCrashes.clear();
     watches.deliver();
+    rules.passBeganBehind = !watches.caughtUp();
     boolean wholeLook =
         watches.caughtUp()
             && store.get(Store.RESOURCE, "db").isPresent()

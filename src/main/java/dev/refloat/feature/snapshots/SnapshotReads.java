@@ -10,7 +10,10 @@ public final class SnapshotReads implements Reads {
   @Override
   public void read(Reading reading) {
     Snapshot owners = reading.owners();
-    if (owners.workload().flatMap(workload -> workload.options().storage().snapshots()).isPresent()) {
+    if (owners
+        .workload()
+        .flatMap(workload -> workload.options().storage().snapshots())
+        .isPresent()) {
       reading.put(VolumeSnapshots.read(reading.api(), owners.namespace(), owners.name()));
     }
   }
