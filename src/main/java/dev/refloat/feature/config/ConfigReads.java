@@ -1,4 +1,6 @@
 package dev.refloat.feature.config;
+import dev.refloat.kube.Request;
+import dev.refloat.kube.ApiException;
 
 import dev.refloat.api.CopyName;
 import dev.refloat.api.Workload;
@@ -86,9 +88,14 @@ public record ConfigReads(boolean forOperator) implements Reads {
     if (source.content().isPresent()) {
       return Optional.of(source);
     }
-    Api server = api::send;
-    return server
-        .find(ApiType.CONFIG_MAP, source.meta().namespace(), source.meta().name())
-        .map(ConfigMap::of);
+    try {
+      String path = ApiType.CONFIG_MAP.at(source.meta().namespace(), source.meta().name());
+      return Optional.of(ConfigMap.of(api.send(Request.get(path))));
+    } catch (ApiException e) {
+      if (e.code() != 404) {
+        throw e;
+      }
+      return Optional.empty();
+    }
   }
 }
