@@ -1,5 +1,8 @@
 package dev.refloat.feature.config;
 
+import dev.refloat.api.Tracking;
+import dev.refloat.core.Wait;
+
 import dev.refloat.api.ConfigTracking;
 import dev.refloat.api.EventReason;
 import dev.refloat.api.StatusMessage;
@@ -20,7 +23,7 @@ public final class CopyConfig implements Phase, HoldsEdits, TracksConfig {
 
   @Override
   public Optional<Outcome> next(RolloutContext context) {
-    return ConfigRelease.of(context).flatMap(CopyConfig::next);
+    return ConfigRelease.of(context).flatMap(CopyConfig::next).or(() -> holdOfEdit(context).filter(any -> wakesInARelease(context)).map(Wait::new));
   }
 
   private static Optional<Outcome> next(ConfigRelease release) {
@@ -38,6 +41,16 @@ public final class CopyConfig implements Phase, HoldsEdits, TracksConfig {
       }
     }
     return release.begins() ? Optional.of(new Persist(context.applying())) : Optional.empty();
+  }
+
+  /**
+   * In any other hold the count follows. But a StatefulSet that was scaled to zero in a release has
+   * its last good template, and the pods that had the new one must not wake on that.
+   */
+  private static boolean wakesInARelease(RolloutContext context) {
+    Tracking tracking = context.workload().status().tracking();
+    return tracking.stages() != null && tracking.stages().staged() && context.snapshot().record().isEmpty()
+      && context.snapshot().statefulSet().filter(set -> tracking.isGood(set.digests()) && context.desired().wanted().replicas().orElse(0) > set.replicas()).isPresent();
   }
 
   /**

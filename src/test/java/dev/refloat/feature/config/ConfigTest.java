@@ -374,6 +374,20 @@ class ConfigTest {
   }
 
   @Test
+void aPodThatHadTheNewConfigDoesNotWakeOnTheOldWhileAnotherEditWaits() {
+start(spec -> spec.rollout(APPROVAL));
+release("one");
+db.edit(spec -> spec.replicas(0)).seconds(3);
+
+maps.set("two");
+db.edit(spec -> spec.replicas(3)).seconds(3);
+assertThat(modes()).isEmpty();
+
+db.seconds(9);
+assertThat(modes()).containsExactly("good", "good", "two");
+}
+
+@Test
   void theLastGoodConfigOutlivesADeletedStatefulSet() {
     start(spec -> spec.rollout(APPROVAL));
     release("new");
