@@ -9,6 +9,7 @@ nameReference:
       - {group: refloat.dev, path: spec/template/spec/initContainers/envFrom/configMapRef/name}
       - {group: refloat.dev, path: spec/template/spec/volumes/projected/sources/configMap/name}
       - {group: refloat.dev, path: spec/template/spec/volumes/configMap/name}
+      - {group: refloat.dev, path: spec/rollout/configMaps}
   - kind: Secret
     version: v1
     fieldSpecs:

@@ -1,5 +1,8 @@
 package dev.refloat.operator;
 
+import java.util.Collections;
+import java.util.Map;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.core.Action;
@@ -33,14 +36,23 @@ final class Leftovers implements ServerWatches.Listener, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Leftovers.class);
   private static final Duration RETRY = Duration.ofSeconds(5);
 
-  /** An object may have a MiB. */
+  /** The garbage collector takes a workload's pods in seconds, but a released one lives for months. */
+private static final Duration FIRST_DELAY = Duration.ofMillis(500);
+
+private static final Duration LONGEST_DELAY = Duration.ofMinutes(1);
+
+/** An object may have a MiB. */
   private static final int PAGE = 10;
 
   private final Api server;
   private final FeatureList features;
   private final Settings settings;
   private final Consumer<Subject> wake;
-  private final Set<Subject> makers = ConcurrentHashMap.newKeySet();
+  
+/** By each workload that may have such objects, the last delay between two sweeps. */
+private final Map<Subject, Duration> delays = new ConcurrentHashMap<>();
+
+
   private final Set<String> toSearch = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService searcher = Executors.newSingleThreadScheduledExecutor();
 
@@ -69,7 +81,7 @@ final class Leftovers implements ServerWatches.Listener, AutoCloseable {
             .map(maker -> new Subject(maker.kind(), meta.namespace(), maker.name()))
             .ifPresent(
                 subject -> {
-                  makers.add(subject);
+                  delays.put(subject, FIRST_DELAY);
                   wake.accept(subject);
                 });
       }
@@ -84,47 +96,30 @@ final class Leftovers implements ServerWatches.Listener, AutoCloseable {
     }
   }
 
-  /**
-   * For a workload with no resource of this shard. Returns when to look again, if anything is left.
-   */
-  Optional<Duration> sweep(Subject subject) {
-    // It is removed first, so that an object which is made meanwhile adds it again.
-    if (!makers.remove(subject)) {
-      return Optional.empty();
-    }
-    boolean remains = true;
-    try {
-      // Another shard looks after it for now.
-      if (new Observer(server, features)
-          .workload(subject.kind(), subject.namespace(), subject.name())
-          .isPresent()) {
-        return Optional.empty();
-      }
-      Optional<Duration> next =
-          Rights.ifAllowed(() -> deleteUnused(subject)).orElse(Optional.empty());
-      remains = next.isPresent();
-      return next;
-    } finally {
-      if (remains) {
-        makers.add(subject);
-      }
-    }
-  }
+/** For a workload with no resource of this shard. Returns when to look again, if anything is left. */
+Optional<Duration> sweep(Subject subject) {
+// If there is a resource, another shard looks after it for now.
+if (!delays.containsKey(subject) || new Observer(server, features).workload(subject.kind(), subject.namespace(), subject.name()).isPresent()) {
+return Optional.empty();
+}
+if (!Rights.ifAllowed(() -> deleteUnused(subject)).orElse(false)) {
+delays.remove(subject);
+return Optional.empty();
+}
+return Optional.of(delays.merge(subject, FIRST_DELAY, (last, first) -> Collections.min(List.of(last.multipliedBy(2), LONGEST_DELAY))));
+}
 
-  private Optional<Duration> deleteUnused(Subject subject) {
-
-    List<Duration> delays = new ArrayList<>();
-    ActionExecutor executor = new ActionExecutor(server, subject.kind(), subject.namespace());
-    for (LeavesObjects feature : features.all(LeavesObjects.class)) {
-      LeavesObjects.Left left =
-          feature.left(
-              server, subject.namespace(), new LeavesObjects.Maker(subject.kind(), subject.name()));
-      left.unused()
-          .forEach(object -> executor.perform(new Action.Delete(feature.type(), object, false)));
-      left.lookAgain().ifPresent(delays::add);
-    }
-    return delays.stream().min(Comparator.naturalOrder());
-  }
+/** Returns whether any object is left. */
+private boolean deleteUnused(Subject subject) {
+boolean anyLeft = false;
+ActionExecutor executor = new ActionExecutor(server, subject.kind(), subject.namespace());
+for (LeavesObjects feature : features.all(LeavesObjects.class)) {
+LeavesObjects.Left left = feature.left(server, subject.namespace(), new LeavesObjects.Maker(subject.kind(), subject.name()));
+left.unused().forEach(object -> executor.perform(new Action.Delete(feature.type(), object, false)));
+anyLeft |= left.othersInUse();
+}
+return anyLeft;
+}
 
   private void search() {
     for (String namespace : List.copyOf(toSearch)) {

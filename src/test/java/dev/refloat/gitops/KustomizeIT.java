@@ -128,11 +128,13 @@ class KustomizeIT {
           - patch: |
               {@TYPE@, metadata: {name: app}, spec: {priorityClassName: high, recovery: {strategy: None}}}
           - patch: |
-              {@TYPE@, metadata: {name: app}, spec: {recovery: {stuckAfterSeconds: 5}}}
+              {@TYPE@, metadata: {name: app}, spec: {recovery: {stuckAfterSeconds: 5}, rollout: {configMaps: [config]}}}
         """;
     Kind kind = Kind.STATEFUL_SET;
 
-    JsonNode spec = spec(kind, program.build(overlay(kind, true, Component.IN_BASE, edits)));
+JsonNode spec = spec(kind, program.build(overlay(kind, true, Component.IN_BASE, GENERATORS + edits)));
+
+assertThat(spec.at("/rollout/configMaps/0").asText()).startsWith("prod-config-");
 
     assertThat(spec.path("priorityClassName").asText()).isEqualTo("prod-high");
     assertThat(Json.keys(spec.path("recovery")))

@@ -22,9 +22,9 @@ public interface LeavesObjects extends Feature {
    * What a workload with no resource has left.
    *
    * @param unused those that may be deleted now
-   * @param lookAgain when the others may have become unused; empty if there are none
+   * @param othersInUse whether there are more, which must stay for now
    */
-  record Left(List<Meta> unused, Optional<Duration> lookAgain) {}
+record Left(List<Meta> unused, boolean othersInUse) {}
 
   ApiType type();
 

@@ -15,11 +15,6 @@ import java.util.Optional;
 
 /** The copies of a workload whose resource was deleted or released. */
 public final class LeftoverCopies implements LeavesObjects {
-  /** While the garbage collector takes the pods and revisions. */
-  private static final Duration SOON = Duration.ofSeconds(5);
-
-  /** While a native object goes on without its resource, maybe for months. */
-  private static final Duration LATER = Duration.ofMinutes(1);
 
   @Override
   public ApiType type() {
@@ -40,19 +35,12 @@ public final class LeftoverCopies implements LeavesObjects {
   public Left left(Api server, String namespace, Maker maker) {
     List<ConfigMap> copies = new Copies(maker.kind(), namespace, maker.name()).list(server);
     if (copies.isEmpty()) {
-      return new Left(List.of(), Optional.empty());
+      return new Left(List.of(), false);
     }
     Snapshot owners =
         new Observer(server, new FeatureList())
             .owners(maker.kind(), namespace, maker.name(), Optional.empty());
     List<Meta> unused = new CopyUsers(server, owners).unused(copies, CopyUsers.ofOwners(owners));
-    boolean livesOn =
-        owners
-            .child()
-            .map(Child::meta)
-            .filter(child -> !child.deleting() && child.controller().isEmpty())
-            .isPresent();
-    return new Left(
-        unused, Optional.of(livesOn ? LATER : SOON).filter(any -> unused.size() < copies.size()));
-  }
+return new Left(unused, unused.size() < copies.size());
+}
 }

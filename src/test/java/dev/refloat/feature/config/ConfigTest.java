@@ -417,6 +417,15 @@ assertThat(modes()).containsExactly("good", "good", "two");
   }
 
   @Test
+void aRollbackOfTheReleaseThatTurnedItOnDoesNotClaimToRestoreTheConfig() {
+start(spec -> spec.spec(BACK).rollout("configMaps: null"));
+
+db.edit(spec -> ConfigMaps.reading(spec).image(Spec.CRASHING)).seconds(45);
+
+assertThat(db.message()).contains("It was returned to its last good template. Change");
+}
+
+@Test
   void aRollbackThatCuresDoesNotBlameTheConfig() {
     start(spec -> spec.spec(BACK).rollout("configMaps: null"));
     Set<String> messages = new HashSet<>();
