@@ -1,8 +1,5 @@
 package dev.refloat.operator;
 
-import java.util.Collections;
-import java.util.Map;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
 import dev.refloat.core.Action;
@@ -15,9 +12,9 @@ import dev.refloat.kube.ApiType;
 import dev.refloat.operator.execute.ActionExecutor;
 import dev.refloat.operator.watch.ServerWatches;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -36,22 +33,23 @@ final class Leftovers implements ServerWatches.Listener, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Leftovers.class);
   private static final Duration RETRY = Duration.ofSeconds(5);
 
-  /** The garbage collector takes a workload's pods in seconds, but a released one lives for months. */
-private static final Duration FIRST_DELAY = Duration.ofMillis(500);
+  /**
+   * The garbage collector takes a workload's pods in seconds, but a released one lives for months.
+   */
+  private static final Duration FIRST_DELAY = Duration.ofMillis(500);
 
-private static final Duration LONGEST_DELAY = Duration.ofMinutes(1);
+  private static final Duration LONGEST_DELAY = Duration.ofMinutes(1);
 
-/** An object may have a MiB. */
+  /** An object may have a MiB. */
   private static final int PAGE = 10;
 
   private final Api server;
   private final FeatureList features;
   private final Settings settings;
   private final Consumer<Subject> wake;
-  
-/** By each workload that may have such objects, the last delay between two sweeps. */
-private final Map<Subject, Duration> delays = new ConcurrentHashMap<>();
 
+  /** By each workload that may have such objects, the last delay between two sweeps. */
+  private final Map<Subject, Duration> delays = new ConcurrentHashMap<>();
 
   private final Set<String> toSearch = ConcurrentHashMap.newKeySet();
   private final ScheduledExecutorService searcher = Executors.newSingleThreadScheduledExecutor();
@@ -96,30 +94,42 @@ private final Map<Subject, Duration> delays = new ConcurrentHashMap<>();
     }
   }
 
-/** For a workload with no resource of this shard. Returns when to look again, if anything is left. */
-Optional<Duration> sweep(Subject subject) {
-// If there is a resource, another shard looks after it for now.
-if (!delays.containsKey(subject) || new Observer(server, features).workload(subject.kind(), subject.namespace(), subject.name()).isPresent()) {
-return Optional.empty();
-}
-if (!Rights.ifAllowed(() -> deleteUnused(subject)).orElse(false)) {
-delays.remove(subject);
-return Optional.empty();
-}
-return Optional.of(delays.merge(subject, FIRST_DELAY, (last, first) -> Collections.min(List.of(last.multipliedBy(2), LONGEST_DELAY))));
-}
+  /**
+   * For a workload with no resource of this shard. Returns when to look again, if anything is left.
+   */
+  Optional<Duration> sweep(Subject subject) {
+    // If there is a resource, another shard looks after it for now.
+    if (!delays.containsKey(subject)
+        || new Observer(server, features)
+            .workload(subject.kind(), subject.namespace(), subject.name())
+            .isPresent()) {
+      return Optional.empty();
+    }
+    if (!Rights.ifAllowed(() -> deleteUnused(subject)).orElse(false)) {
+      delays.remove(subject);
+      return Optional.empty();
+    }
+    return Optional.of(
+        delays.merge(
+            subject,
+            FIRST_DELAY,
+            (last, first) -> Collections.min(List.of(last.multipliedBy(2), LONGEST_DELAY))));
+  }
 
-/** Returns whether any object is left. */
-private boolean deleteUnused(Subject subject) {
-boolean anyLeft = false;
-ActionExecutor executor = new ActionExecutor(server, subject.kind(), subject.namespace());
-for (LeavesObjects feature : features.all(LeavesObjects.class)) {
-LeavesObjects.Left left = feature.left(server, subject.namespace(), new LeavesObjects.Maker(subject.kind(), subject.name()));
-left.unused().forEach(object -> executor.perform(new Action.Delete(feature.type(), object, false)));
-anyLeft |= left.othersInUse();
-}
-return anyLeft;
-}
+  /** Returns whether any object is left. */
+  private boolean deleteUnused(Subject subject) {
+    boolean anyLeft = false;
+    ActionExecutor executor = new ActionExecutor(server, subject.kind(), subject.namespace());
+    for (LeavesObjects feature : features.all(LeavesObjects.class)) {
+      LeavesObjects.Left left =
+          feature.left(
+              server, subject.namespace(), new LeavesObjects.Maker(subject.kind(), subject.name()));
+      left.unused()
+          .forEach(object -> executor.perform(new Action.Delete(feature.type(), object, false)));
+      anyLeft |= left.othersInUse();
+    }
+    return anyLeft;
+  }
 
   private void search() {
     for (String namespace : List.copyOf(toSearch)) {

@@ -262,10 +262,14 @@ class ArgoCdE2E {
     git.commit(checked, inPlace.formatted("bad"))
         .awaitHealth("Degraded")
         .await(
-            "to go back", any -> db.replacedPods().size() == 2 && db.pod("db-1").filter(pod -> pod.ready() && pod.stays()).isPresent());
-assertThat(stage.kubectl("exec", "db-1", "--", "sh", "-c", "echo $MODE").run().orThrow()).startsWith("good");
+            "to go back",
+            any ->
+                db.replacedPods().size() == 2
+                    && db.pod("db-1").filter(pod -> pod.ready() && pod.stays()).isPresent());
+    assertThat(stage.kubectl("exec", "db-1", "--", "sh", "-c", "echo $MODE").run().orThrow())
+        .startsWith("good");
 
-git.commit(checked, inPlace.formatted("good"));
+    git.commit(checked, inPlace.formatted("good"));
     assertHealthyWithItsData();
     assertThat(db.replacedPods()).containsOnly("db-1");
     assertThat(goodCopy).hasSize(1);

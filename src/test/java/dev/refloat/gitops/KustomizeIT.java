@@ -132,9 +132,10 @@ class KustomizeIT {
         """;
     Kind kind = Kind.STATEFUL_SET;
 
-JsonNode spec = spec(kind, program.build(overlay(kind, true, Component.IN_BASE, GENERATORS + edits)));
+    JsonNode spec =
+        spec(kind, program.build(overlay(kind, true, Component.IN_BASE, GENERATORS + edits)));
 
-assertThat(spec.at("/rollout/configMaps/0").asText()).startsWith("prod-config-");
+    assertThat(spec.at("/rollout/configMaps/0").asText()).startsWith("prod-config-");
 
     assertThat(spec.path("priorityClassName").asText()).isEqualTo("prod-high");
     assertThat(Json.keys(spec.path("recovery")))

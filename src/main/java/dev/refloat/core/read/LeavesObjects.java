@@ -5,7 +5,6 @@ import dev.refloat.api.Meta;
 import dev.refloat.core.Feature;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -24,7 +23,7 @@ public interface LeavesObjects extends Feature {
    * @param unused those that may be deleted now
    * @param othersInUse whether there are more, which must stay for now
    */
-record Left(List<Meta> unused, boolean othersInUse) {}
+  record Left(List<Meta> unused, boolean othersInUse) {}
 
   ApiType type();
 

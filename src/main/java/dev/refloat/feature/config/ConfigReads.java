@@ -1,6 +1,4 @@
 package dev.refloat.feature.config;
-import dev.refloat.kube.Request;
-import dev.refloat.kube.ApiException;
 
 import dev.refloat.api.CopyName;
 import dev.refloat.api.Workload;
@@ -9,7 +7,9 @@ import dev.refloat.core.read.Reading;
 import dev.refloat.core.read.Reads;
 import dev.refloat.core.read.Rights;
 import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
 import dev.refloat.workload.ConfigMap;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,9 @@
 package dev.refloat.feature.config;
 
-import dev.refloat.api.Tracking;
-import dev.refloat.core.Wait;
-
 import dev.refloat.api.ConfigTracking;
 import dev.refloat.api.EventReason;
 import dev.refloat.api.StatusMessage;
+import dev.refloat.api.Tracking;
 import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.HoldsEdits;
@@ -13,6 +11,7 @@ import dev.refloat.core.Outcome;
 import dev.refloat.core.Persist;
 import dev.refloat.core.Phase;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Wait;
 import dev.refloat.core.status.TracksConfig;
 import dev.refloat.workload.render.PodTemplate;
 import java.util.Map;
@@ -23,7 +22,9 @@ public final class CopyConfig implements Phase, HoldsEdits, TracksConfig {
 
   @Override
   public Optional<Outcome> next(RolloutContext context) {
-    return ConfigRelease.of(context).flatMap(CopyConfig::next).or(() -> holdOfEdit(context).filter(any -> wakesInARelease(context)).map(Wait::new));
+    return ConfigRelease.of(context)
+        .flatMap(CopyConfig::next)
+        .or(() -> holdOfEdit(context).filter(any -> wakesInARelease(context)).map(Wait::new));
   }
 
   private static Optional<Outcome> next(ConfigRelease release) {
@@ -49,8 +50,17 @@ public final class CopyConfig implements Phase, HoldsEdits, TracksConfig {
    */
   private static boolean wakesInARelease(RolloutContext context) {
     Tracking tracking = context.workload().status().tracking();
-    return tracking.stages() != null && tracking.stages().staged() && context.snapshot().record().isEmpty()
-      && context.snapshot().statefulSet().filter(set -> tracking.isGood(set.digests()) && context.desired().wanted().replicas().orElse(0) > set.replicas()).isPresent();
+    return tracking.stages() != null
+        && tracking.stages().staged()
+        && context.snapshot().record().isEmpty()
+        && context
+            .snapshot()
+            .statefulSet()
+            .filter(
+                set ->
+                    tracking.isGood(set.digests())
+                        && context.desired().wanted().replicas().orElse(0) > set.replicas())
+            .isPresent();
   }
 
   /**

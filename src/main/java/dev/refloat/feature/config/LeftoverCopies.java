@@ -7,9 +7,7 @@ import dev.refloat.core.read.LeavesObjects;
 import dev.refloat.core.read.Observer;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.ConfigMap;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
@@ -41,6 +39,6 @@ public final class LeftoverCopies implements LeavesObjects {
         new Observer(server, new FeatureList())
             .owners(maker.kind(), namespace, maker.name(), Optional.empty());
     List<Meta> unused = new CopyUsers(server, owners).unused(copies, CopyUsers.ofOwners(owners));
-return new Left(unused, unused.size() < copies.size());
-}
+    return new Left(unused, unused.size() < copies.size());
+  }
 }

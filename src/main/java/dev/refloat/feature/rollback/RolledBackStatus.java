@@ -107,8 +107,11 @@ public final class RolledBackStatus implements Reports {
 
   static StatusMessage of(RolloutContext context, Fallback note) {
     // A good template from before rollout.configMaps reads the source, which has not gone back.
-List<String> direct = new ConfigReferences(note.template()).configMaps();
-List<String> config = new ConfigReferences(Renderer.render(context.workload(), RefloatSpec.DeletionPolicy.Delete).template()).changedSince(note.template()).stream().filter(name -> !direct.contains(name)).toList();
+    List<String> direct = new ConfigReferences(note.template()).configMaps();
+    List<String> config =
+        new ConfigReferences(
+                Renderer.render(context.workload(), RefloatSpec.DeletionPolicy.Delete).template())
+            .changedSince(note.template()).stream().filter(name -> !direct.contains(name)).toList();
     String edited = ConfigReferences.title("ConfigMap", config);
     return Reason.RolledBack.saying(
         note.cause()

@@ -374,20 +374,20 @@ class ConfigTest {
   }
 
   @Test
-void aPodThatHadTheNewConfigDoesNotWakeOnTheOldWhileAnotherEditWaits() {
-start(spec -> spec.rollout(APPROVAL));
-release("one");
-db.edit(spec -> spec.replicas(0)).seconds(3);
+  void aPodThatHadTheNewConfigDoesNotWakeOnTheOldWhileAnotherEditWaits() {
+    start(spec -> spec.rollout(APPROVAL));
+    release("one");
+    db.edit(spec -> spec.replicas(0)).seconds(3);
 
-maps.set("two");
-db.edit(spec -> spec.replicas(3)).seconds(3);
-assertThat(modes()).isEmpty();
+    maps.set("two");
+    db.edit(spec -> spec.replicas(3)).seconds(3);
+    assertThat(modes()).isEmpty();
 
-db.seconds(9);
-assertThat(modes()).containsExactly("good", "good", "two");
-}
+    db.seconds(9);
+    assertThat(modes()).containsExactly("good", "good", "two");
+  }
 
-@Test
+  @Test
   void theLastGoodConfigOutlivesADeletedStatefulSet() {
     start(spec -> spec.rollout(APPROVAL));
     release("new");
@@ -417,15 +417,15 @@ assertThat(modes()).containsExactly("good", "good", "two");
   }
 
   @Test
-void aRollbackOfTheReleaseThatTurnedItOnDoesNotClaimToRestoreTheConfig() {
-start(spec -> spec.spec(BACK).rollout("configMaps: null"));
+  void aRollbackOfTheReleaseThatTurnedItOnDoesNotClaimToRestoreTheConfig() {
+    start(spec -> spec.spec(BACK).rollout("configMaps: null"));
 
-db.edit(spec -> ConfigMaps.reading(spec).image(Spec.CRASHING)).seconds(45);
+    db.edit(spec -> ConfigMaps.reading(spec).image(Spec.CRASHING)).seconds(45);
 
-assertThat(db.message()).contains("It was returned to its last good template. Change");
-}
+    assertThat(db.message()).contains("It was returned to its last good template. Change");
+  }
 
-@Test
+  @Test
   void aRollbackThatCuresDoesNotBlameTheConfig() {
     start(spec -> spec.spec(BACK).rollout("configMaps: null"));
     Set<String> messages = new HashSet<>();

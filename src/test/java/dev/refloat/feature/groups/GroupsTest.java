@@ -1,13 +1,12 @@
 package dev.refloat.feature.groups;
 
-import dev.refloat.model.ConfigMaps;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.api.Kind;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+import dev.refloat.model.ConfigMaps;
 import dev.refloat.model.GroupWorld;
 import dev.refloat.model.Store;
 import java.time.Duration;
@@ -172,26 +171,26 @@ class GroupsTest {
   }
 
   @Tag("config")
-@Test
-void aBadEditOfASharedConfigMapReachesOnePodAndItsSetCountsAsFailedUntilTheCureBegins() {
-GroupWorld group = group();
-ConfigMaps maps = new ConfigMaps(group.store);
-maps.set("good");
-assertSettles(group.editAll(ConfigMaps::reading));
-group.taken.clear();
+  @Test
+  void aBadEditOfASharedConfigMapReachesOnePodAndItsSetCountsAsFailedUntilTheCureBegins() {
+    GroupWorld group = group();
+    ConfigMaps maps = new ConfigMaps(group.store);
+    maps.set("good");
+    assertSettles(group.editAll(ConfigMaps::reading));
+    group.taken.clear();
 
-maps.set(ConfigMaps.BAD);
-group.seconds(15).elapse(Duration.ofMinutes(11)).seconds(2);
-maps.set("better");
-group.seconds(3);
+    maps.set(ConfigMaps.BAD);
+    group.seconds(15).elapse(Duration.ofMinutes(11)).seconds(2);
+    maps.set("better");
+    group.seconds(3);
 
-assertThat(group.taken).containsExactly("a-1");
-assertThat(group.ready("a").reason()).isEqualTo("ConfigChanged");
-assertThat(group.workload("a").status().tracking().turn().failed()).isTrue();
-assertSettles(group.seconds(10));
-}
+    assertThat(group.taken).containsExactly("a-1");
+    assertThat(group.ready("a").reason()).isEqualTo("ConfigChanged");
+    assertThat(group.workload("a").status().tracking().turn().failed()).isTrue();
+    assertSettles(group.seconds(10));
+  }
 
-@Tag("trialpod")
+  @Tag("trialpod")
   @Test
   void aFailedTrialPodHoldsTheReleasesOfSetsThatHaveNone() {
     GroupWorld group =
