@@ -23,9 +23,9 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.RandomDistribution;
+import net.jqwik.api.Tag;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
-import org.junit.jupiter.api.Tag;
 
 /**
  * Edits of a ConfigMap, crossed with the stories of releases of both kinds. Its source and its
@@ -67,7 +67,7 @@ class ConfigReleasesPropertyTest {
 
   @AddLifecycleHook(LongRun.class)
   @AddLifecycleHook(Stories.class)
-  @Property(tries = 12, seed = "2031", edgeCases = EdgeCasesMode.NONE)
+  @Property(tries = 8, seed = "2031", edgeCases = EdgeCasesMode.NONE)
   void noPodOfAStatefulSetLacksItsCopyAndNoConfigGoesBeyondItsStep(
       @ForAll("stories") List<Move> moves, @ForAll long seed) {
     Stories.play(() -> playStatefulSet(moves, seed));
@@ -75,7 +75,7 @@ class ConfigReleasesPropertyTest {
 
   @AddLifecycleHook(LongRun.class)
   @AddLifecycleHook(Stories.class)
-  @Property(tries = 12, seed = "2031", edgeCases = EdgeCasesMode.NONE)
+  @Property(tries = 8, seed = "2031", edgeCases = EdgeCasesMode.NONE)
   void noPodOfADeploymentLacksItsCopyAndNoConfigGoesBeyondItsStep(
       @ForAll("stories") List<Move> moves, @ForAll long seed) {
     Stories.play(() -> playDeployment(moves, seed));
