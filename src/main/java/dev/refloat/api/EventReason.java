@@ -39,6 +39,7 @@ public enum EventReason {
   MemberMayBeOut,
   HookFailure,
   ScaledDown,
+  SnapshotTaken,
   MigrationStarted,
   CopyVerified,
   ClaimSwapped,

@@ -32,6 +32,7 @@ public record Warning(
     BeyondStep,
     DrainHeld,
     NotAborted,
+    NotSnapshotted,
     ClaimsRetired,
     ClaimsLeftBehind,
     EditUndone,

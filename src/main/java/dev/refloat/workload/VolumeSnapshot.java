@@ -35,6 +35,11 @@ public record VolumeSnapshot(
   /** Annotation: its pod has since been Ready again on the template that it left. */
   public static final String OUTDATED = Keys.PREFIX + "outdated";
 
+  /**
+   * Annotation: Refloat has yet to see it cut while its pod is held, so it may have later writes.
+   */
+  public static final String PENDING = Keys.PREFIX + "pending";
+
   public static final Comparator<VolumeSnapshot> OLDEST_FIRST =
       Comparator.comparing((VolumeSnapshot snapshot) -> snapshot.meta().created())
           .thenComparingLong(snapshot -> snapshot.origin().number())
@@ -115,7 +120,11 @@ public record VolumeSnapshot(
             .put("kind", "VolumeSnapshot");
     String stem = claim.substring(0, Math.min(claim.length(), 200)).replace('.', '-');
     ObjectNode meta =
-        object.putObject("metadata").put("name", stem + "-" + Text.digest(claim, origin.podUid()));
+        object
+            .putObject("metadata")
+            .put(
+                "name",
+                stem + "-" + Text.digest(claim, origin.podUid(), Long.toString(origin.number())));
     meta.putObject("labels").put(SNAPSHOT_OF, label);
     meta.set("annotations", origin.annotations());
     object
@@ -136,7 +145,11 @@ public record VolumeSnapshot(
         .filter(snapshot -> snapshot.claim().equals(claim) && snapshot.isFrom(template))
         .max(OLDEST_FIRST)
         .filter(
-            snapshot -> snapshot.isCut() && !snapshot.meta().deleting() && !snapshot.isOutdated());
+            snapshot ->
+                snapshot.isCut()
+                    && !snapshot.meta().deleting()
+                    && !snapshot.isOutdated()
+                    && !snapshot.isPending());
   }
 
   public String name() {
@@ -146,6 +159,15 @@ public record VolumeSnapshot(
   /** A driver need not report the time. */
   public boolean isCut() {
     return cutAt.isPresent() || readyToUse;
+  }
+
+  public boolean isPending() {
+    return meta.flagged(PENDING);
+  }
+
+  /** Whether it may yet become ready. Until then its PVC cannot be deleted. */
+  public boolean isInProgress() {
+    return !readyToUse && !meta.deleting();
   }
 
   public boolean isOutdated() {

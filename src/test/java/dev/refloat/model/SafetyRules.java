@@ -126,7 +126,7 @@ final class SafetyRules {
         }
       }
       case "StatefulSet" -> checkSetDelete(request);
-      case "PersistentVolumeClaim", "ConfigMap" -> {}
+      case "PersistentVolumeClaim", "VolumeSnapshot", "ConfigMap" -> {}
       default -> assertThat(name).as("no revision is deleted").endsWith(".refloat");
     }
   }

@@ -86,6 +86,14 @@ public record History(RolloutContext context, Optional<Child> child, List<Revisi
         .toList();
   }
 
+  public List<SnapshotLine> snapshots() {
+    return SnapshotLine.allOf(context.snapshot());
+  }
+
+  public Optional<String> whySnapshotsAreUnknown() {
+    return SnapshotLine.whyUnknown(context.snapshot());
+  }
+
   public PodTemplate askedFor(Revision revision) {
     return revision.askedTemplate(workload().kind());
   }

@@ -26,8 +26,8 @@ public final class WatchedKinds {
           ApiType.POD,
           ApiType.CLAIM,
           ApiType.CONFIG_MAP,
-          ApiType.REVISION,
           ApiType.VOLUME_SNAPSHOT,
+          ApiType.REVISION,
           ApiType.REPLICA_SET,
           ApiType.child(Kind.STATEFUL_SET),
           ApiType.child(Kind.DEPLOYMENT));

@@ -82,7 +82,7 @@ class ConfigReleasesPropertyTest {
   }
 
   private static List<Stories.Outcome> playStatefulSet(List<Move> moves, long seed) {
-    ReleaseStory story = new ReleaseStory(seed, false);
+    ReleaseStory story = new ReleaseStory(seed, false, false);
     World db = story.db;
     ConfigMaps maps = new ConfigMaps(db.store);
     maps.set("first");
