@@ -31,6 +31,13 @@ import dev.refloat.feature.claims.ClaimSync;
 import dev.refloat.feature.claims.ClaimTemplates;
 import dev.refloat.feature.claims.ClaimWarnings;
 import dev.refloat.feature.claims.PendingResize;
+import dev.refloat.feature.config.ConfigExists;
+import dev.refloat.feature.config.ConfigPreview;
+import dev.refloat.feature.config.ConfigReads;
+import dev.refloat.feature.config.ConfigStatus;
+import dev.refloat.feature.config.CopyConfig;
+import dev.refloat.feature.config.LeftoverCopies;
+import dev.refloat.feature.config.TendCopies;
 import dev.refloat.feature.drains.AnswerDrains;
 import dev.refloat.feature.drains.DrainGoesFirst;
 import dev.refloat.feature.drains.DrainStage;
@@ -145,6 +152,7 @@ public final class Features {
       new SnapshotReads(copyImage.isPresent()),
       new FreezeReads(copyImage.isPresent()),
       new GroupReads(shard),
+      new ConfigReads(copyImage.isPresent()),
 
       // Restraint: each keeps a part of an edit from the child for now, and is given what those
       // before it have left.
@@ -164,6 +172,7 @@ public final class Features {
       new SnapshotHold(),
       new FinishResize(),
       new NamespaceDeletion(),
+      new CopyConfig(),
       new Recreate(),
       new RetainClaims(),
       new ScaleForAutoscaler(),
@@ -180,6 +189,7 @@ public final class Features {
       // WhenIdle: it gets a pass in which no phase has anything to do.
       new AnswerDrains(),
       new Retention(),
+      new TendCopies(),
 
       // What ApplyEdit and CreateChild call on.
       new RecreateForEdit(),
@@ -224,6 +234,7 @@ public final class Features {
       new ResizeEnds(),
       new SnapshotCanBeTaken(),
       new NodeToReturnTo(),
+      new ConfigExists(),
       new NewPodsWork(),
       new TrialPassed(),
       new SnapshotFreesClaim(),
@@ -272,6 +283,7 @@ public final class Features {
 
       // Reports: status is rendered last.
       new RolledBackStatus(),
+      new ConfigStatus(),
       new StageWarnings(),
       new ClaimWarnings(),
       new GateWarnings(),
@@ -282,6 +294,10 @@ public final class Features {
       new ResizeWarning(),
       new StorageReport(),
       new SnapshotReport(),
+
+      // For plan, and for what outlives a resource.
+      new ConfigPreview(),
+      new LeftoverCopies(),
     };
     return new FeatureList(inOrder);
   }

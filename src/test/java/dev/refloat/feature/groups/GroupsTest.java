@@ -6,6 +6,7 @@ import dev.refloat.api.Kind;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+import dev.refloat.model.ConfigMaps;
 import dev.refloat.model.GroupWorld;
 import dev.refloat.model.Store;
 import java.time.Duration;
@@ -167,6 +168,26 @@ class GroupsTest {
     assertWaits(group, "b", "The release of set a of group zones has failed");
     assertThat(group.taken).containsExactly("a-1");
     assertSettles(group.editAll(GroupsTest::next));
+  }
+
+  @Tag("config")
+  @Test
+  void aBadEditOfASharedConfigMapReachesOnePodAndItsSetCountsAsFailedUntilTheCureBegins() {
+    GroupWorld group = group();
+    ConfigMaps maps = new ConfigMaps(group.store);
+    maps.set("good");
+    assertSettles(group.editAll(ConfigMaps::reading));
+    group.taken.clear();
+
+    maps.set(ConfigMaps.BAD);
+    group.seconds(15).elapse(Duration.ofMinutes(11)).seconds(2);
+    maps.set("better");
+    group.seconds(3);
+
+    assertThat(group.taken).containsExactly("a-1");
+    assertThat(group.ready("a").reason()).isEqualTo("ConfigChanged");
+    assertThat(group.workload("a").status().tracking().turn().failed()).isTrue();
+    assertSettles(group.seconds(10));
   }
 
   @Tag("trialpod")
