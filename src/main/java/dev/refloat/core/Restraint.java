@@ -1,6 +1,7 @@
 package dev.refloat.core;
 
 import dev.refloat.api.StatusMessage;
+import dev.refloat.workload.Child;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Manifest;
 import java.util.Optional;
@@ -26,6 +27,11 @@ public interface Restraint extends Feature {
    */
   default StatefulSet guard(RolloutContext context, StatefulSet live, StatefulSet coming) {
     return coming;
+  }
+
+  /** Whether the child must keep its count while the rest of an edit is held. */
+  default boolean keepsCountInHold(RolloutContext context, Child child) {
+    return false;
   }
 
   static StatefulSet guarded(RolloutContext context, StatefulSet live, StatefulSet coming) {

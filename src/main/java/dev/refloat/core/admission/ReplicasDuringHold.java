@@ -42,6 +42,8 @@ public final class ReplicasDuringHold {
     if (!desired.owns(child)
         || desired.suspended()
         || child.meta().deleting()
+        || context.features().all(Restraint.class).stream()
+            .anyMatch(restraint -> restraint.keepsCountInHold(context, child))
         || (following.equals(child.lastApplied()) && !edited)) {
       return Optional.empty();
     }

@@ -69,6 +69,15 @@ public final class AtZero implements Restraint, Reports {
                     Optional.of(context.applying()).filter(any -> !staysAtZero(context))));
   }
 
+  /** The pods that had the new template must not wake on the last good one. */
+  @Override
+  public boolean keepsCountInHold(RolloutContext context, Child child) {
+    return child.replicas() == 0
+        && context.desired().asksForUnproven()
+        && context.workload().status().tracking().isGood(child.digests())
+        && !CanaryStage.updated(context).isEmpty();
+  }
+
   @Override
   public StatusMessage shown(RolloutContext context, StatusMessage status) {
     return status.ready()

@@ -3,7 +3,6 @@ package dev.refloat.feature.config;
 import dev.refloat.api.ConfigTracking;
 import dev.refloat.api.EventReason;
 import dev.refloat.api.StatusMessage;
-import dev.refloat.api.Tracking;
 import dev.refloat.core.Act;
 import dev.refloat.core.Action;
 import dev.refloat.core.HoldsEdits;
@@ -11,7 +10,6 @@ import dev.refloat.core.Outcome;
 import dev.refloat.core.Persist;
 import dev.refloat.core.Phase;
 import dev.refloat.core.RolloutContext;
-import dev.refloat.core.Wait;
 import dev.refloat.core.status.TracksConfig;
 import dev.refloat.workload.render.PodTemplate;
 import java.util.Map;
@@ -22,9 +20,7 @@ public final class CopyConfig implements Phase, HoldsEdits, TracksConfig {
 
   @Override
   public Optional<Outcome> next(RolloutContext context) {
-    return ConfigRelease.of(context)
-        .flatMap(CopyConfig::next)
-        .or(() -> holdOfEdit(context).filter(any -> wakesInARelease(context)).map(Wait::new));
+    return ConfigRelease.of(context).flatMap(CopyConfig::next);
   }
 
   private static Optional<Outcome> next(ConfigRelease release) {
@@ -42,25 +38,6 @@ public final class CopyConfig implements Phase, HoldsEdits, TracksConfig {
       }
     }
     return release.begins() ? Optional.of(new Persist(context.applying())) : Optional.empty();
-  }
-
-  /**
-   * In any other hold the count follows. But a StatefulSet that was scaled to zero in a release has
-   * its last good template, and the pods that had the new one must not wake on that.
-   */
-  private static boolean wakesInARelease(RolloutContext context) {
-    Tracking tracking = context.workload().status().tracking();
-    return tracking.stages() != null
-        && tracking.stages().staged()
-        && context.snapshot().record().isEmpty()
-        && context
-            .snapshot()
-            .statefulSet()
-            .filter(
-                set ->
-                    tracking.isGood(set.digests())
-                        && context.desired().wanted().replicas().orElse(0) > set.replicas())
-            .isPresent();
   }
 
   /**

@@ -175,4 +175,17 @@ class CanaryRacesTest {
 
     assertThat(db.set().at("/spec/updateStrategy/type").asText()).isEqualTo("OnDelete");
   }
+
+  @Test
+  void aCanaryDoesNotWakeOnTheOldTemplateWhileAnEditIsHeld() {
+    World db = World.running(spec -> spec.rollout(STEP)).setImage(NEXT).seconds(5);
+    db.edit(spec -> spec.replicas(0)).seconds(5);
+
+    db.edit(spec -> spec.replicas(3).rollout("stpes: []")).seconds(5);
+    assertThat(db.reason()).isEqualTo("SpecRefused");
+    assertThat(db.images()).isEmpty();
+
+    assertThat(db.edit(spec -> spec.rollout("stpes: null")).seconds(10).images())
+        .containsExactly(GOOD, GOOD, NEXT);
+  }
 }
