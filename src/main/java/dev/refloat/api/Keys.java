@@ -63,6 +63,15 @@ public final class Keys {
   /** Label on a claim that keeps an old volume: the workload that had it. */
   public static final String RETIRED_FROM = PREFIX + "retired-from";
 
+  /** Annotation on a child: the PVCs that the command reseed has asked to replace by empty ones. */
+  public static final String RESEED = PREFIX + "reseed";
+
+  /**
+   * Annotation on a child: the PVCs that are to be restored. On a resource, the id of the restore
+   * that came with an undo. Finalizer and label on a pod that must not return before its restore.
+   */
+  public static final String RESTORE = PREFIX + "restore";
+
   /** Annotation or label on a native object: a resource of its name may take it over. */
   public static final String ADOPT = PREFIX + "adopt";
 

@@ -1,4 +1,5 @@
 package dev.refloat.cli;
+import dev.refloat.workload.ClaimRequest;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.RefloatSpec;
@@ -20,6 +21,8 @@ import picocli.CommandLine;
     name = "abort",
     description = "Go back to the last good template, and leave the spec as it is.")
 final class AbortCommand extends RolloutCommand {
+ @CommandLine.Mixin RestoreOptions data = new RestoreOptions();
+
   @Override
   void check(Workload workload, Optional<Child> child) {
     if (workload.meta().flagged(Keys.SUSPEND) || braked(child)) {
@@ -29,7 +32,8 @@ final class AbortCommand extends RolloutCommand {
 
   @Override
   void look(Api api, Workload workload) {
-    lastGood(History.read(api, workload));
+    History history = History.read(api, workload);
+ data.look(history, lastGood(history), aside());
   }
 
   @Override
@@ -39,11 +43,17 @@ final class AbortCommand extends RolloutCommand {
     PodTemplate good = lastGood(history);
     Child live = history.child().orElseThrow();
     Manifest rendered = Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete);
-    if (Fallback.inForce(live.meta(), workload, rendered).isPresent()) {
-      return "was rolled back already";
+    if (data.dryRun) {
+      return "is unchanged (dry run)";
     }
-    if (!switches.abort(history.context(), live, good)) {
-      return "has no rollout to abort";
+    
+    Optional<ClaimRequest> restore = data.requestFor(workload);
+    if (Fallback.inForce(live.meta(), workload, rendered).isPresent()) {
+      restore.ifPresent(request -> switches.annotateChild(live, Keys.RESTORE, request.note()));
+      return restore.isPresent() ? unlessFrozen(switches, "is being restored") : "was rolled back already";
+    }
+    if (!switches.abort(history.context(), live, good, restore)) {
+      return restore.isPresent() ? unlessFrozen(switches, "is being restored") : "has no rollout to abort";
     }
     if (workload.meta().flagged(Keys.PAUSED)
         || (live instanceof Deployment deployment && deployment.opened().paused())) {
@@ -53,7 +63,7 @@ final class AbortCommand extends RolloutCommand {
         switches,
         deletedByHand(workload)
             ? "aborted; under OnDelete you delete the pods yourself"
-            : "aborted");
+            : restore.isPresent() ? "aborted, and is being restored" : "aborted");
   }
 
   private static PodTemplate lastGood(History history) {

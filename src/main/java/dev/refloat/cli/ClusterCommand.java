@@ -1,4 +1,5 @@
 package dev.refloat.cli;
+import java.io.PrintWriter;
 
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
@@ -15,4 +16,10 @@ abstract class ClusterCommand implements Callable<Integer> {
   @SuppressWarnings("NullAway.Init")
   @CommandLine.Spec
   CommandLine.Model.CommandSpec spec;
+
+
+  /** For lines that come before the result. They must not get into JSON. */
+  PrintWriter aside() {
+    return output.json() ? spec.commandLine().getErr() : spec.commandLine().getOut();
+  }
 }

@@ -30,7 +30,7 @@ public final class Main {
           PromoteCommand.class,
           AbortCommand.class,
           HistoryCommand.class,
-          UndoCommand.class,
+          UndoCommand.class, ReseedCommand.class,
           RolloutCommand.Suspend.class,
           RolloutCommand.Resume.class,
           CompletionCommand.class,

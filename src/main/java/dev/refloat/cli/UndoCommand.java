@@ -1,4 +1,7 @@
 package dev.refloat.cli;
+import dev.refloat.workload.ClaimRequest;
+import dev.refloat.api.Keys;
+import dev.refloat.workload.render.PodTemplate;
 
 import dev.refloat.api.Workload;
 import dev.refloat.cli.adoption.Tool;
@@ -20,9 +23,17 @@ final class UndoCommand extends RolloutCommand {
       description = "As history numbers them. Default: the one before.")
   Optional<Long> toRevision = Optional.empty();
 
+ @CommandLine.Mixin RestoreOptions data = new RestoreOptions();
+
   @Override
   void look(Api api, Workload workload) {
-    target(History.read(api, workload));
+    History history = History.read(api, workload);
+    PodTemplate template = history.askedFor(target(history));
+    // A restore passes no step, so it must not spread a template that has steps to pass.
+    if (data.restore && workload.options().rollout().testsReleases() && !workload.status().tracking().wasGood(template.digest())) {
+      throw new Failure(title(workload) + " cannot be restored to a template that never passed its steps and checks. Choose another with --to-revision.");
+    }
+    data.look(history, template, aside());
   }
 
   @Override
@@ -30,10 +41,18 @@ final class UndoCommand extends RolloutCommand {
     Workload workload = switches.workload();
     History history = History.read(switches.api(), workload);
     Revision target = target(history);
-    if (history.askedFor(target).equals(history.wanted())) {
-      return "has the template of revision " + target.number() + " already";
+    if (data.dryRun) {
+      return "is unchanged (dry run)";
     }
-    Tool.titleOfApplier(switches.setTemplate(history.askedFor(target)))
+    boolean hasTemplate = history.askedFor(target).equals(history.wanted());
+    Optional<ClaimRequest> restore = data.requestFor(workload).map(request -> hasTemplate ? request : request.beforeUndoOf(workload));
+    // The request comes first, so that the old template never finds the data as it is.
+    restore.ifPresent(request -> switches.annotateChild(history.child().orElseThrow(), Keys.RESTORE, request.note()));
+    String restored = restore.isPresent() ? ", and is being restored" : "";
+    if (hasTemplate) {
+      return "has the template of revision " + target.number() + " already" + restored;
+    }
+    Tool.titleOfApplier(switches.setTemplate(history.askedFor(target), restore.map(ClaimRequest::id)))
         .ifPresent(
             tool ->
                 spec.commandLine()
@@ -48,7 +67,7 @@ final class UndoCommand extends RolloutCommand {
                                     + " Helm 4 may need --force-conflicts."
                                 : ", and will undo this. Revert the change at its source too; abort"
                                     + " needs no edit.")));
-    return "returned to revision " + target.number();
+    return "returned to revision " + target.number() + restored;
   }
 
   private Revision target(History history) {

@@ -64,7 +64,10 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
   }
 
   public Occasion occasion(SetRollout rollout) {
-    if (cause.drains()) {
+    if (cause.occasion().isPresent()) {
+ return cause.occasion().get();
+ }
+ if (cause.drains()) {
       return Occasion.DRAIN;
     }
     if (cause.scalesDown()) {
@@ -95,7 +98,7 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
    * itself.
    */
   public boolean recovery() {
-    return !ready() && !due;
+    return !ready() && !due && !cause.isRequested();
   }
 
   public StatusMessage status(SetRollout rollout) {

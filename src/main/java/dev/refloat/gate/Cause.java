@@ -1,4 +1,5 @@
 package dev.refloat.gate;
+import dev.refloat.core.rollout.Occasion;
 
 import dev.refloat.api.Reason;
 import dev.refloat.core.Action;
@@ -48,6 +49,21 @@ public interface Cause extends Feature {
 
   /** Whether the pod must be kept from returning until its data is copied. */
   default boolean movesData() {
+    return false;
+  }
+
+  /** The occasion, if it does not follow from the rollout. */
+  default Optional<Occasion> occasion() {
+    return Optional.empty();
+  }
+
+  /** Whether a user has asked for this very pod to go. It waits for no step, and is no recovery. */
+  default boolean isRequested() {
+    return false;
+  }
+
+  /** Whether the pod is to return as a lost one would, and not for the wanted template. */
+  default boolean keepsTemplate() {
     return false;
   }
 

@@ -21,7 +21,10 @@ final class Closures {
 
   /** The closure that the set needs before this pod is taken. */
   static Closure taking(Candidate candidate, SetRollout rollout) {
-    boolean needsNewRevision =
+    if (candidate.cause().keepsTemplate()) {
+ return waiting(rollout, true);
+ }
+ boolean needsNewRevision =
         candidate.cause().comesBack() && !rollout.onWantedRevision(candidate.pod());
     return needsNewRevision && !rollout.set().hasOneRevision()
         ? Closure.ON_DELETE

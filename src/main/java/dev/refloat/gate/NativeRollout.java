@@ -84,7 +84,7 @@ public final class NativeRollout {
   /** Whether it falls to Refloat to take this pod of an open set. */
   static boolean leaves(Candidate candidate, SetRollout rollout) {
     if (!candidate.ready()) {
-      return candidate.stuck();
+      return candidate.stuck() || candidate.cause().isRequested();
     }
     if (candidate.cause().takenByController()) {
       return MaxUnavailableSupport.rollsInBatches(rollout.context(), rollout.set())

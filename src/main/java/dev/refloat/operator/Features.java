@@ -1,4 +1,12 @@
 package dev.refloat.operator;
+import dev.refloat.feature.migration.ClaimsToReseed;
+import dev.refloat.feature.migration.ClaimsToRestore;
+import dev.refloat.feature.migration.FirstPods;
+import dev.refloat.feature.migration.PeerIsReady;
+import dev.refloat.feature.migration.ReseedChecks;
+import dev.refloat.feature.migration.RestoreAdvice;
+import dev.refloat.feature.migration.RestoreHold;
+import dev.refloat.feature.migration.TendReplacements;
 import dev.refloat.feature.snapshots.SnapshotReads;
 
 import dev.refloat.core.Feature;
@@ -132,7 +140,8 @@ public final class Features {
       new SoleDependents(),
       new Pins(),
       new SnapshotReads(),
-      new FreezeReads(copyImage.isPresent()),
+      new RestoreHold(),
+new FreezeReads(copyImage.isPresent()),
       new GroupReads(shard),
 
       // Restraint: each keeps a part of an edit from the child for now, and is given what those
@@ -148,11 +157,13 @@ public final class Features {
       new GuardCanaries(),
       new FinishResize(),
       new NamespaceDeletion(),
+new FirstPods(),
       new Recreate(),
       new RetainClaims(),
       new ScaleForAutoscaler(),
       new Migration(),
-      new CreateChild(),
+      new TendReplacements(),
+new CreateChild(),
       new OutOfReach(),
       new OverwrittenDeployment(),
       new Abort(),
@@ -189,7 +200,10 @@ public final class Features {
       // Cause: a pod that has several goes once, for the first.
       new SurplusMember(),
       new UnreadySurplus(),
-      new LacksClaim(),
+      new ClaimsToRestore(true),
+new ClaimsToRestore(false),
+new ClaimsToReseed(),
+new LacksClaim(),
       new ClaimMoves(),
       new NewResources(),
       new NotResizable(),
@@ -200,7 +214,8 @@ public final class Features {
 
       // Rule, Afterwards and Preparation: the first that objects is the one in status.
       new ClaimSurvives(),
-      new NodeIsReady(),
+      new PeerIsReady(),
+new NodeIsReady(),
       new PodComesBack(),
       new NotPaused(),
       new ResizeEnds(),
@@ -210,7 +225,8 @@ public final class Features {
       new CopyIsReady(),
       new ChecksPass(),
       new BeforeChecks(),
-      new MemberChecked(),
+      new ReseedChecks(),
+new MemberChecked(),
       new MemberJoins(),
       new StepOpen(),
       new WithinMaxUnavailable(),
@@ -251,6 +267,7 @@ public final class Features {
 
       // Reports: status is rendered last.
       new RolledBackStatus(),
+new RestoreAdvice(),
       new StageWarnings(),
       new ClaimWarnings(),
       new GateWarnings(),

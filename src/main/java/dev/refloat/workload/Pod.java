@@ -31,6 +31,7 @@ import java.util.stream.Stream;
  * @param lastExit when one of its containers last ended
  * @param goesAtOnce whether a delete removes it with no time spent terminating
  * @param onlyFinalizersLeft whether it is deleted, and would be gone but for its finalizers
+ * @param neverReady whether its status proves that it has not been Ready for a moment
  */
 public record Pod(
     Meta meta,
@@ -51,7 +52,7 @@ public record Pod(
     String waitsFor,
     Optional<Instant> lastExit,
     boolean onlyFinalizersLeft,
-    PodResources resources) {
+    PodResources resources, boolean neverReady) {
   public static final String REVISION_LABEL = "controller-revision-hash";
 
   /** Stands for the revision of a pod that is being resized. No revision has this name. */
@@ -85,7 +86,19 @@ public record Pod(
         ready.path("status").asText().equals("True") ? "is Ready" : PodWait.of(pod),
         lastExit(pod),
         pod.at("/metadata/deletionGracePeriodSeconds").asInt(-1) == 0,
-        PodResources.of(pod));
+        PodResources.of(pod), neverReady(pod));
+  }
+
+  /**
+   * The kubelet gives a pod its start time and the condition Ready in the same first status. Each
+   * change of that condition moves its time on, also one that nobody saw.
+   */
+  private static boolean neverReady(JsonNode pod) {
+    JsonNode ready = condition(pod, "Ready");
+    Optional<Instant> start = Meta.time(pod.at("/status/startTime"));
+    return ready.path("status").asText().equals("False")
+        && start.isPresent()
+        && Meta.time(ready.path("lastTransitionTime")).filter(changed -> !changed.isAfter(start.get())).isPresent();
   }
 
   /** Stands in for a pod that may be missing or replaced. Its name is also its UID. */
@@ -156,8 +169,7 @@ public record Pod(
         ports,
         waitsFor,
         lastExit,
-        onlyFinalizersLeft,
-        resources);
+        onlyFinalizersLeft, resources, neverReady);
   }
 
   public String name() {

@@ -50,6 +50,17 @@ class GateRulesTest {
                 .toList());
   }
 
+  @Tag("migration")
+  @Test
+  void peerIsReadyKeepsThePodToReseedThatHasBecomeTheOnlyReadyOne() {
+    World db = World.storing(1, spec -> spec.replicas(2));
+    db.user.reseed("db-0");
+
+    db.actAs("db-1", Spec.CRASHING).seconds(3).assertBlocked("PeerIsReady", "db-0");
+    db.actAs("db-0", Spec.CRASHING).promote().seconds(3).assertBlocked("PeerIsReady", "db-0");
+    assertThat(db.endings.ended).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource({"OrderedReady, true", "Parallel, false"})
   void claimSurvivesKeepsAPodWhoseClaimIsBeingDeleted(String policy, boolean labelled) {

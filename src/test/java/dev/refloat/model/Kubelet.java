@@ -1,4 +1,5 @@
 package dev.refloat.model;
+import java.time.Instant;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -59,7 +60,7 @@ public record Kubelet(Store store) {
 
   JsonNode behave(JsonNode pod, String image) {
     boolean crashes =
-        image.equals(Spec.CRASHING)
+        image.equals(Spec.CRASHING) || image.equals(DataJudge.CONVERTS_AND_CRASHES) || store.cannotReadItsData.test(pod)
             || image.equals(Spec.UNPULLABLE)
             || (image.equals(NEEDS_LOGS)
                 && !Fields.claims(pod).contains("logs-" + Fields.name(pod)));
@@ -72,6 +73,10 @@ public record Kubelet(Store store) {
         .put("lastTransitionTime", store.now.toString());
     if (store.hasVolumes) {
       status.put("startedAt", store.now.toString());
+      // No pod is Ready in the second of its start.
+      Instant start = Meta.time(pod.at("/status/startTime")).orElse(store.now);
+      boolean ready = !crashes && !image.equals(Spec.NEVER_READY);
+      status.put("startTime", (ready ? start.minusSeconds(1) : start).toString());
     }
     if (crashes) {
       status

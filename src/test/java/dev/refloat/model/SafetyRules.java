@@ -161,6 +161,11 @@ final class SafetyRules {
       assertThat(ready(index)).as("a surplus pod that Refloat takes is Ready").isFalse();
       return;
     }
+    // It returns as a lost pod would, whatever the strategy.
+    if (Fields.isToBeReseeded(pod, set)) {
+      assertThat(!ready(index) || IntStream.range(0, Fields.replicas(set)).anyMatch(other -> other != index && ready(other))).as("a peer for pod %d to refill from", index).isTrue();
+      return;
+    }
     boolean outdated =
         !Fields.revision(pod).equals(Fields.revisionOf(set))
             || Fields.annotated(set, "replacing")

@@ -1,4 +1,10 @@
 package dev.refloat.model;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.ClaimRequest;
+import dev.refloat.api.Keys;
+import dev.refloat.cli.inspect.ReseedPlan;
+import dev.refloat.cli.inspect.RestorePlan;
+import java.util.function.UnaryOperator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -23,6 +29,35 @@ import java.util.Optional;
 public record UserCommands(Store store, Kind kind) {
   /** Returns false where the command would refuse, or finds nothing to abort. */
   public boolean abort() {
+    return abort(false);
+  }
+
+  /** With --restore --force. Throws where the command would refuse that. */
+  public boolean abortAndRestore() {
+    return abort(true);
+  }
+
+  /** Notes the restore as undo does, and returns the edit that follows. Throws where it would refuse. */
+  public UnaryOperator<Spec> undoAndRestore(Spec spec, String image) {
+    History history = History.read(store, workload());
+    ClaimRequest request = RestorePlan.of(history, new PodTemplate(spec.image(image).object().at("/spec/template"))).request().beforeUndoOf(workload());
+    new Switches(store, workload()).annotateChild(history.child().orElseThrow(), Keys.RESTORE, request.note());
+    return last -> undo(last, image).metadata("annotations: {refloat.dev/restore: '%s'}".formatted(request.id()));
+  }
+
+  /** Throws where the command would refuse. */
+  public void reseed(String pod) {
+    History history = History.read(store, workload());
+    String note = ReseedPlan.of(history, pod, false).request().note();
+    new Switches(store, workload()).annotateChild(history.child().orElseThrow(), Keys.RESEED, note);
+  }
+
+  /** Takes that annotation from the StatefulSet, as reseed --cancel does. */
+  public void withdraw(String key) {
+    child().ifPresent(set -> new Switches(store, workload()).removeFromChild(Child.of(kind, set), key));
+  }
+
+  private boolean abort(boolean restores) {
     if (child().isEmpty()
         || store.get(ApiType.REVISION, RecreateRecord.name(kind, "db")).isPresent()) {
       return false;
@@ -32,16 +67,22 @@ public record UserCommands(Store store, Kind kind) {
         .lastGood()
         .filter(
             good ->
-                history.context().desired().rolledBack().isEmpty()
+                (restores || history.context().desired().rolledBack().isEmpty())
                     && GoodTemplate.misfit(
                             history.child().orElseThrow(),
                             history.context().desired().asked(),
                             good)
                         .isEmpty())
         .map(
-            good ->
-                new Switches(store, workload())
-                    .abort(history.context(), history.child().orElseThrow(), good))
+            good -> {
+          Switches switches = new Switches(store, workload());
+          Optional<ClaimRequest> restore = restores ? Optional.of(RestorePlan.of(history, good).request()) : Optional.empty();
+          if (history.context().desired().rolledBack().isEmpty()) {
+            return switches.abort(history.context(), history.child().orElseThrow(), good, restore) || restores;
+          }
+          switches.annotateChild(history.child().orElseThrow(), Keys.RESTORE, restore.orElseThrow().note());
+          return true;
+        })
         .orElse(false);
   }
 

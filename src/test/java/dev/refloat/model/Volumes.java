@@ -19,7 +19,7 @@ import java.util.function.Function;
 
 /**
  * Volumes, their controller, copy pods, and the data. Each running pod writes all the time. It
- * fails the test when a pod starts on anything but its latest data, or a volume is reclaimed that
+ * fails the test when a pod starts on data that {@link DataJudge} does not allow, or a volume is reclaimed that
  * alone has that, or has files that are neither the workload's nor a copy.
  *
  * <p>A volume of the class local is on one node, and one of zonal or zonal-now in one zone. Every
@@ -52,7 +52,7 @@ public final class Volumes {
 
   public int finalCopyEnds;
 
-  /** Copy pods keep running. */
+  /** Copy pods keep running, and no volume is made from a snapshot. */
   public boolean slow;
 
   /** The folder that the provisioner gives a claim. */
@@ -69,10 +69,21 @@ public final class Volumes {
 
   private final Store store;
   private final Set<String> started = new HashSet<>();
-  private int writes;
+  
+  public final DataJudge judge;
+
+  /** By a snapshot's name, its data. */
+  Map<String, String> ofSnapshots = Map.of();
 
   Volumes(Store store) {
     this.store = store;
+    this.judge = new DataJudge(store);
+    store.cannotReadItsData = pod -> store.hasVolumes && !Fields.claims(pod).isEmpty() && DataJudge.cannotRead(pod, dataOf(Fields.claims(pod).get(0)));
+  }
+
+  /** Null if the claim or its volume is gone, or has nothing. */
+  public String dataOf(String claim) {
+    return store.get(ApiType.CLAIM, claim).flatMap(found -> store.volume(of(claim))).map(volume -> content.get(folder(volume))).orElse(null);
   }
 
   static boolean mountable(Store store, JsonNode pod) {
@@ -123,6 +134,7 @@ public final class Volumes {
     if (!store.hasVolumes) {
       return;
     }
+ judge.seeRequests();
     store.pods().stream()
         .filter(
             pod ->
@@ -147,11 +159,9 @@ public final class Volumes {
     String volume = folderOf(Fields.claims(pod).get(0));
     assertThat(markers).as("the marker of a copy, under pod %s", name).doesNotContainKey(volume);
     if (started.add(Fields.uid(pod)) && latest.containsKey(name)) {
-      assertThat(content.get(volume))
-          .as("the data that %s starts on", name)
-          .isEqualTo(latest.get(name));
+      judge.starts(pod, content.get(volume), latest.get(name));
     }
-    latest.put(name, name + " " + ++writes);
+    latest.put(name, judge.writes(pod, store.get(ApiType.CLAIM, Fields.claims(pod).get(0)).orElseThrow(), content.get(volume)));
     content.put(volume, latest.get(name));
   }
 
@@ -246,6 +256,7 @@ public final class Volumes {
                   assertThat(keeps(pod))
                       .as("the data of %s, after %s was reclaimed", pod, Fields.name(volume))
                       .isTrue());
+      assertThat(content.values()).as("the replaced data, after %s was reclaimed", Fields.name(volume)).containsAll(judge.replaced);
     } else {
       store.put(
           Yaml.merge(
@@ -308,7 +319,15 @@ public final class Volumes {
                 || (waitsForPod(claim) && !claim.at("/metadata/annotations").has(SELECTED))))) {
       return;
     }
+    String snapshot = claim.at("/spec/dataSource/name").asText();
+    boolean restores = reserved.isEmpty() && claim.at("/spec/dataSource/kind").asText().equals("VolumeSnapshot");
+    if (restores && (slow || store.get(ApiType.VOLUME_SNAPSHOT, snapshot).filter(Snapshotter::isReady).isEmpty())) {
+      return;
+    }
     ObjectNode volume = reserved.map(ObjectNode::deepCopy).orElseGet(() -> provision(claim));
+    if (restores && !ofSnapshots.getOrDefault(snapshot, "").isEmpty()) {
+      content.put(folder(volume), ofSnapshots.get(snapshot));
+    }
     volume
         .withObject("/spec/claimRef")
         .put("namespace", Store.NAMESPACE)

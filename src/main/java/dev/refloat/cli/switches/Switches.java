@@ -1,4 +1,5 @@
 package dev.refloat.cli.switches;
+import dev.refloat.workload.ClaimRequest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -54,8 +55,10 @@ public record Switches(Api api, Workload workload) {
     patch(ApiType.resource(workload.kind()), workload.meta(), patch);
   }
 
-  /** Fails if the spec has changed since it was read. Returns the resource. */
-  public JsonNode setTemplate(PodTemplate template) {
+  /** Fails if the spec has changed since it was read. Returns the resource. The id of a restore
+   * that is noted on the child puts that in force.
+   */
+  public JsonNode setTemplate(PodTemplate template, Optional<String> restoreId) {
     ObjectNode node = Json.copy(template.node());
     List<JsonNode> operations = new ArrayList<>();
     operations.add(
@@ -86,6 +89,7 @@ public record Switches(Api api, Workload workload) {
             .put("op", "add")
             .put("path", "/metadata/annotations/" + Keys.UNDONE_TO.replace("/", "~1"))
             .put("value", template.digest()));
+    restoreId.ifPresent(id -> operations.add(Json.object().put("op", "add").put("path", "/metadata/annotations/" + Keys.RESTORE.replace("/", "~1")).put("value", id)));
     return api.send(
         Request.jsonPatch(
                 ApiType.resource(workload.kind())
@@ -94,13 +98,19 @@ public record Switches(Api api, Workload workload) {
             .with("fieldManager", MANAGER));
   }
 
-  /** Returns false if nothing is being rolled out. */
-  public boolean abort(RolloutContext context, Child child, PodTemplate good) {
+  /**
+   * Returns false if nothing is being rolled out. A restore is noted in the same write, so that the
+   * old template never finds the data as it is.
+   */
+  public boolean abort(RolloutContext context, Child child, PodTemplate good, Optional<ClaimRequest> restore) {
     Manifest rendered = Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete);
     if (!good.equals(rendered.template()) || GoodTemplate.hasOtherChange(context, child)) {
-      annotateChild(child, Keys.FALLBACK, Fallback.ofAbort(good, rendered, workload, null).note());
+      ObjectNode patch = annotation(Keys.FALLBACK, Fallback.ofAbort(good, rendered, workload, null).note());
+      restore.ifPresent(request -> patch.withObject("/metadata/annotations").put(Keys.RESTORE, request.note()));
+      patch(ApiType.child(child.kind()), child.meta(), patch);
       return true;
     }
+    restore.ifPresent(request -> annotateChild(child, Keys.RESTORE, request.note()));
     Optional<PodTemplate> before = GoodTemplate.beforeOverwrite(context.snapshot(), child);
     before.ifPresent(template -> setChildTemplate(child, template));
     return before.isPresent();

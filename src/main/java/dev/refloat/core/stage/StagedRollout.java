@@ -1,4 +1,5 @@
 package dev.refloat.core.stage;
+import dev.refloat.core.rollout.ClaimRequests;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.RefloatSpec;
@@ -217,13 +218,19 @@ public record StagedRollout(
     return Drain.among(pods(), now()).stream().map(Drain::pod).toList();
   }
 
+  /** The pods that a user has asked to restore or to reseed. */
+  public List<Pod> requested() {
+    List<String> names = new ClaimRequests(context).pods();
+    return pods().stream().filter(pod -> names.contains(pod.name())).toList();
+  }
+
   /** The pods that wait for Refloat's word, to be replaced, removed or evicted. */
   public List<Pod> awaitingWord() {
     return Stream.of(
             awaitsWord() ? change.outdated().stream() : Stream.<Pod>empty(),
             pods().stream().filter(this::isSuspect),
             leaving().stream(),
-            draining().stream())
+            draining().stream(), requested().stream())
         .flatMap(pods -> pods)
         .distinct()
         .toList();

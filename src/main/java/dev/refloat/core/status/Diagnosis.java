@@ -106,8 +106,7 @@ record Diagnosis(RolloutContext context) {
                         + context.title()
                         + " finds no node, since "
                         + why
-                        + ". It returns once such a node is usable. Anywhere else it could start"
-                        + " only without that data."));
+                        + ". It returns once such a node is usable. If that node is gone for good, and the program refills from its peers: kubectl refloat reseed -n " + pod.meta().namespace() + " " + pod.name()));
   }
 
   private static List<String> differences(TemplatedClaim claim) {

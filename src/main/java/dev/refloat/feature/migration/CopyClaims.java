@@ -17,8 +17,7 @@ import java.util.Optional;
  * the pod on its old data.
  */
 record CopyClaims(Swap swap) {
-  /** The record must hold them, and an object's annotations may have 256 KiB in all. */
-  private static final int LONGEST_MARKS = 100_000;
+  
 
   /** Empty while it is the gate's turn. */
   Optional<MoveStep> next() {
@@ -39,7 +38,7 @@ record CopyClaims(Swap swap) {
                         .sweepCopies(Optional.empty())
                         .filter(sweep -> !sweep.waits())
                         .orElse(mover.held(words)))
-            .or(() -> swap.firstOf(move -> swap.volumes().retain(move.oldVolume())))
+            .or(() -> swap.firstOf(swap::retainOld))
             // Until the pod has a node, nothing says where its targets belong.
             .or(
                 () ->
@@ -65,49 +64,26 @@ record CopyClaims(Swap swap) {
   Optional<String> obstacle() {
     List<MigrationPlan.Move> moves = swap.plan().moves();
     return moves.stream()
-        .flatMap(move -> swap.oldClaimStays(move).or(() -> unfitTarget(move)).stream())
+        .flatMap(move -> swap.oldClaimStays(move).or(() -> swap.unfitTarget(move)).stream())
         .findFirst()
         .or(
-            () ->
-                Optional.of(
-                        "the labels and annotations of the claims of pod "
-                            + swap.plan().pod()
-                            + " have more than "
-                            + LONGEST_MARKS
-                            + " characters. Remove some")
-                    .filter(
-                        any ->
-                            moves.stream().mapToInt(move -> marks(move).length()).sum()
-                                > LONGEST_MARKS))
+            swap::tooManyMarks)
         .or(
             () ->
                 swap.podless()
                     ? Optional.empty()
                     : placement()
                         .obstacle(
-                            targets(), () -> swap.noNodeWith(this::targetVolume, Instant.MAX)));
-  }
-
-  /** Kubernetes would pass such a volume over, and start the pod on an empty one. */
-  private Optional<String> unfitTarget(MigrationPlan.Move move) {
-    return swap.mover()
-        .storage()
-        .volume(targetVolume(move))
-        .filter(volume -> !volume.fits(move.asWanted().spec()))
-        .map(
-            volume ->
-                "volume "
-                    + volume.meta().name()
-                    + " of claim "
-                    + move.next()
-                    + " is being deleted, or is not as the claim template asks. Check whether an"
-                    + " admission policy changes new claims, or revert");
+                            targets(), () -> swap.noNodeWith(swap::targetVolume, Instant.MAX)));
   }
 
   private Optional<String> reasonToUndo() {
     DataMover mover = swap.mover();
     if (!swap.stillWanted()) {
       return Optional.of("it is no longer asked for");
+    }
+    if (Replacement.of(mover.context(), swap.plan().pod()).isPresent()) {
+      return Optional.of("a restore or a reseed goes first");
     }
     if (swap.record().format() == 1) {
       return Optional.of("an earlier version began it, and did not check its target");
@@ -160,7 +136,7 @@ record CopyClaims(Swap swap) {
                     .flatMap(move -> swap.oldClaimStays(move).stream())
                     .findFirst())
         .or(() -> swap.otherUser().map(pod -> "pod " + pod.name() + " also uses one of its claims"))
-        .or(() -> swap.noNodeWith(this::targetVolume, mover.lostBy()))
+        .or(() -> swap.noNodeWith(swap::targetVolume, mover.lostBy()))
         .or(
             () ->
                 Optional.of(
@@ -241,39 +217,16 @@ record CopyClaims(Swap swap) {
     if (!targets().stream().allMatch(Claim::bound)) {
       return mover.await("waiting for the new claims to show as bound");
     }
-    List<MigrationPlan.Move> copied =
-        swap.plan().moves().stream()
-            .map(
-                move ->
-                    move.copiedTo(
-                        swap.next(move).orElseThrow(),
-                        marks(move),
-                        mover
-                            .storage()
-                            .volume(move.oldVolume())
-                            .map(swap.volumes()::policyByHand)
-                            .orElse("")))
-            .toList();
     return mover.take(
         DataMover.noting(
             swap.record(),
-            swap.plan()
-                .verified(
-                    held.map(pod -> pod.meta().uid()).orElse(""), copied, mover.context().now())),
+            swap.verified(held)),
         "the copy for " + swap.plan().pod() + " equals its source",
         EventReason.CopyVerified);
   }
 
-  private ClaimMarks marks(MigrationPlan.Move move) {
-    return swap.original(move).map(claim -> ClaimMarks.of(claim.meta())).orElse(ClaimMarks.NONE);
-  }
-
   private List<Claim> targets() {
     return swap.plan().moves().stream().flatMap(move -> swap.next(move).stream()).toList();
-  }
-
-  private String targetVolume(MigrationPlan.Move move) {
-    return swap.next(move).map(Claim::volumeName).orElse("");
   }
 
   private CopyPlacement placement() {

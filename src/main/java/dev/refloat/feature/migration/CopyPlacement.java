@@ -40,12 +40,13 @@ record CopyPlacement(DataMover mover, PodTemplate template, String podName) {
             .storageClass(target.storageClass())
             .filter(StorageClass::immediate)
             .isPresent();
-    return target.forNode(immediate && pod().isEmpty() ? nodeApart(source) : node(), immediate);
+    return target.forNode(immediate && pod().isEmpty() ? nodeApart(List.of(source.volumeName())).orElse("") : node(), immediate);
   }
 
-  private String nodeApart(Claim source) {
+  /** A node that reaches these volumes and can take the pod, away from the other members. */
+ Optional<String> nodeApart(List<String> volumes) {
     Map<String, Set<String>> taken = taken();
-    return mover.topology().reaching(List.of(source.volumeName())).stream()
+    return mover.topology().reaching(volumes).stream()
         .filter(node -> node.takes(template))
         .min(
             Comparator.comparing(
@@ -57,8 +58,7 @@ record CopyPlacement(DataMover mover, PodTemplate template, String podName) {
                                     .getValue()
                                     .contains(node.labels().getOrDefault(label.getKey(), "")))
                         .count()))
-        .map(Node::name)
-        .orElse("");
+        .map(Node::name);
   }
 
   /**

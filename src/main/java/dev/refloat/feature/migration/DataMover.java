@@ -32,8 +32,9 @@ import java.util.TreeMap;
  * The set whose data moves, with or without its resource, and the words for what happens to it.
  *
  * @param blocker the rule that status names meanwhile, if the gate waits for this move
+ * @param source whether the words are those of a move, a restore or a reseed
  */
-record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker) {
+record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker, ClaimSource source) {
   /** For a wait that adds to a pod's downtime. */
   private static final Pace WHILE_A_POD_IS_HELD = Pace.steady(Duration.ofMillis(150));
 
@@ -46,7 +47,17 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
   static final Duration FOR_A_NODE = Duration.ofSeconds(30);
 
   DataMover(RolloutContext context) {
-    this(context, Optional.empty());
+    this(context, Optional.empty(), ClaimSource.Copy);
+  }
+
+  /** With the words for what the record is about, if there is one. */
+  static DataMover ofRecord(RolloutContext context) {
+    DataMover mover = new DataMover(context);
+    return mover.storage().record().map(record -> mover.from(record.plan().from())).orElse(mover);
+  }
+
+  DataMover from(ClaimSource other) {
+    return new DataMover(context, blocker, other);
   }
 
   Optional<DesiredState> desired() {
@@ -100,13 +111,27 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
         .anyMatch(ordinal -> set().filter(child -> child.wants(ordinal)).isPresent());
   }
 
+  /** Of the set's own, whether or not there is a record. */
+  Optional<Pod> pod(String name) {
+    return context.snapshot().pods().stream().filter(pod -> pod.name().equals(name)).findFirst();
+  }
+
+  /** Whether the set's controller has seen the template that the resource asks for. */
+  boolean hasAskedTemplate() {
+    return set().filter(set -> set.observed() && desired().filter(desired -> desired.asked().template().equals(set.lastApplied().template())).isPresent()).isPresent();
+  }
+
+  /** Whether the pod is down already, so that its restore does not wait for the gate. */
+  boolean isDownFor(Replacement replacement) {
+    return replacement.isRestore() && pod(replacement.pod()).map(pod -> pod.meta().deleting() && RestoreHold.isOn(pod)).orElse(true);
+  }
+
   boolean olderThan(Instant since, Duration time) {
     return !context.now().isBefore(since.plus(time));
   }
 
   StatusMessage migrating(String words) {
-    return Reason.Migrating.saying(
-            "The data of " + context.title() + " is being moved: " + words + ".")
+    return source.underWay(context.title(), words)
         .blockedBy(blocker);
   }
 
@@ -147,8 +172,7 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
   }
 
   StatusMessage stalled(String words) {
-    return Reason.MigrationHeld.saying(
-            "The data of " + context.title() + " cannot be moved: " + words + ".")
+    return source.held(context.title(), words)
         .blockedBy(blocker);
   }
 
@@ -248,7 +272,7 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
   }
 
   /**
-   * Removes the finalizer from a pod, and first the pod from among the owners of its claims. A
+   * Removes the finalizer of a move from a pod, or else its {@link RestoreHold}, and first the pod from among the owners of its claims. A
    * scale-down under {@code whenScaled: Delete} has made it the owner of its claims, and a scale-up
    * does not undo that.
    */
@@ -263,7 +287,7 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
                     MoveWrites.disownClaim(claim, pod.meta().uid()),
                     "keeping claim " + claim.name() + " from going with its pod"))
         .orElseGet(
-            () -> take(MoveWrites.holdPod(pod.meta(), false), "letting go of pod " + pod.name()));
+            () -> take(MoveWrites.isHeld(pod) ? MoveWrites.holdPod(pod.meta(), false) : RestoreHold.set(pod, false), "letting go of pod " + pod.name()));
   }
 
   /** All that the pod mounts, as far as they were read. */

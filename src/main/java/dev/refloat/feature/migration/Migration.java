@@ -25,6 +25,9 @@ import java.util.Optional;
  *   <li>The old volume gets a retired claim.
  * </ol>
  *
+ * <p>A restore and a reseed are the same replacement from another {@link ClaimSource}. {@link
+ * ProvideClaims} takes the place of the copies for them.
+ *
  * <p>Until a claim is deleted, {@link UndoSwap} can lead back. {@link FillClaims} serves {@code
  * copyFrom}.
  */
@@ -32,7 +35,7 @@ public final class Migration implements Phase {
   /** A step that keeps no edit waiting lets the later phases go first. */
   @Override
   public Optional<Outcome> next(RolloutContext context) {
-    DataMover mover = new DataMover(context);
+    DataMover mover = DataMover.ofRecord(context);
     return isUnderWay(mover)
         ? next(mover).filter(step -> step.exclusive() || !step.waits()).map(MoveStep::outcome)
         : Optional.empty();
@@ -43,7 +46,7 @@ public final class Migration implements Phase {
    */
   @Override
   public Optional<Outcome> whenLaterPhasesWait(RolloutContext context, Assessment theirs) {
-    DataMover mover = new DataMover(context);
+    DataMover mover = DataMover.ofRecord(context);
     if (!isUnderWay(mover)) {
       return Optional.empty();
     }
@@ -88,7 +91,7 @@ public final class Migration implements Phase {
             .isPresent();
     // The brake, or a spec that cannot be read, must not leave a pod down.
     return !stopped
-        || mover.storage().pods().stream().anyMatch(MoveWrites::isHeld)
+        || mover.storage().pods().stream().anyMatch(pod -> MoveWrites.isHeld(pod) || (RestoreHold.isOn(pod) && pod.meta().deleting()))
         || record.filter(found -> found.plan().phase() == MigrationPlan.Phase.Swapping).isPresent();
   }
 
@@ -140,7 +143,7 @@ public final class Migration implements Phase {
     }
     return Optional.of(
         own.map(step -> new MoveStep(new Act(note, step.outcome().status()), false))
-            .orElseGet(() -> swap.mover().take(note, "the move of " + plan.pod() + " goes on")));
+            .orElseGet(() -> swap.mover().take(note, swap.title() + " goes on")));
   }
 
   private static Optional<MoveStep> next(Swap swap) {
@@ -148,7 +151,7 @@ public final class Migration implements Phase {
       case Swapping -> Optional.of(new SwapClaims(swap).swapNames());
       case Retiring -> Optional.of(new SwapClaims(swap).retireOld());
       case Undoing -> Optional.of(new UndoSwap(swap).next());
-      default -> new CopyClaims(swap).next();
+      default -> swap.copies() ? new CopyClaims(swap).next() : new ProvideClaims(swap).next();
     };
   }
 }

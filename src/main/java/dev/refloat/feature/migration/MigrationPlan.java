@@ -1,4 +1,5 @@
 package dev.refloat.feature.migration;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -23,13 +24,14 @@ import java.util.Map;
  * @param heldUid the pod whose data the verified copy is; empty if there was no pod
  * @param generation the set's, where no pod holds the name: a change may have brought one
  * @param failure why the final copy failed. It costs a restart, and so is not repeated unasked.
- * @param retry the value of {@code recovery.retry} at the start
+ * @param retry the value of {@code recovery.retry} at the start; for a restore or a reseed, the id of the request
  * @param since when the phase began
  * @param recordUid the record that has this plan, from its first change on. A restored record has
  *     another UID.
  * @param release a digest of what the set gave its pods at the start, to tell a later edit by
  * @param stalled whether the move cannot go on, while its pod is free to run
  * @param sources those of {@code copyFrom}
+ * @param from what the new claims are filled from. Format 3 adds it, and the snapshot of a move.
  */
 @JsonIgnoreProperties(ignoreUnknown = true)
 public record MigrationPlan(
@@ -44,13 +46,13 @@ public record MigrationPlan(
     List<Move> moves,
     String recordUid,
     String release,
-    boolean stalled,
-    List<Source> sources) {
+    boolean stalled, List<Source> sources, ClaimSource from) {
 
   public MigrationPlan {
     recordUid = requireNonNullElse(recordUid, "");
     release = requireNonNullElse(release, "");
     sources = requireNonNullElse(sources, List.of());
+ from = requireNonNullElse(from, ClaimSource.Copy);
   }
 
   /** What cannot be read off the cluster. */
@@ -72,6 +74,7 @@ public record MigrationPlan(
    * @param marks what the claim's successor is to get from it
    * @param policy the old volume's reclaim policy if that was set by hand, else empty
    * @param kept whether it stays on its old volume, though other claims of the pod are swapped
+   * @param snapshot the VolumeSnapshot of a restore, else empty
    */
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Move(
@@ -83,31 +86,28 @@ public record MigrationPlan(
       String nextUid,
       String next,
       ClaimMarks marks,
-      String policy,
-      boolean kept) {
+      String policy, boolean kept, String snapshot) {
     public Move {
       next = requireNonNullElse(next, new NewClaim(wanted).name() + "-next");
       marks = requireNonNullElse(marks, ClaimMarks.NONE);
       policy = requireNonNullElse(policy, "");
+ snapshot = requireNonNullElse(snapshot, "");
     }
 
     /**
      * Some provisioners name a volume's folder after its claim. So the target's name has an id, or
      * a second move would copy the live folder onto itself.
      */
-    public static Move of(TemplatedClaim claim, StatefulSet set, String id) {
+    public static Move of(TemplatedClaim claim, StatefulSet set, String id, String snapshot) {
       NewClaim wanted = NewClaim.ofTemplate(set, claim.template(), claim.pod());
       return new Move(
           claim.templateName(),
           claim.meta().uid(),
           Json.copy(wanted.object()),
-          claim.live().volumeName(),
-          "",
-          "",
+          // The volume that a Lost claim names is gone, or is somebody else's.
+ claim.live().staysLost() ? "" : claim.live().volumeName(), "", "",
           wanted.name() + "-next-" + Text.digest(claim.meta().uid(), id) + "x",
-          ClaimMarks.NONE,
-          "",
-          false);
+          ClaimMarks.NONE, "", false, snapshot);
     }
 
     public NewClaim asWanted() {
@@ -118,23 +118,19 @@ public record MigrationPlan(
       return asWanted().name();
     }
 
-    public Move copiedTo(Claim target, ClaimMarks carried, String policyByHand) {
+    /** With no target, the new claim is to get an empty volume. */
+ public Move swappedFor(Optional<Claim> target, ClaimMarks carried, String policyByHand) {
       return new Move(
           template,
           claimUid,
           wanted,
           oldVolume,
-          target.volumeName(),
-          target.meta().uid(),
-          next,
-          carried,
-          policyByHand,
-          false);
+          target.map(Claim::volumeName).orElse(""), target.map(claim -> claim.meta().uid()).orElse(""), next, carried, policyByHand, false, snapshot);
     }
 
     private Move keeping() {
       return new Move(
-          template, claimUid, wanted, oldVolume, newVolume, nextUid, next, marks, policy, true);
+          template, claimUid, wanted, oldVolume, newVolume, nextUid, next, marks, policy, true, snapshot);
     }
   }
 
@@ -163,8 +159,7 @@ public record MigrationPlan(
     return Text.digest(set.template().digest(), set.serviceName());
   }
 
-  public static MigrationPlan copying(
-      StatefulSet set, String pod, long generation, String retry, List<Move> moves, Instant now) {
+  public static MigrationPlan beginning(ClaimSource from, StatefulSet set, String pod, long generation, String retry, List<Move> moves, Instant now) {
     return new MigrationPlan(
         set.meta().name(),
         pod,
@@ -176,14 +171,12 @@ public record MigrationPlan(
         now.toString(),
         moves,
         "",
-        releaseOf(set),
-        false,
-        List.of());
+        releaseOf(set), false, List.of(), from);
   }
 
   public static MigrationPlan filling(String set, List<Source> sources, Instant now) {
     return new MigrationPlan(
-        set, "", Phase.Filling, "", 0, "", "", now.toString(), List.of(), "", "", false, sources);
+        set, "", Phase.Filling, "", 0, "", "", now.toString(), List.of(), "", "", false, sources, ClaimSource.Copy);
   }
 
   /** Whether no claim is swapped yet, and nothing is being undone. */
@@ -204,8 +197,11 @@ public record MigrationPlan(
   }
 
   public MigrationPlan keeping(Move move) {
-    return with(
-        "moves", moves.stream().map(each -> each.equals(move) ? each.keeping() : each).toList());
+    return changing(move, move.keeping());
+  }
+
+  public MigrationPlan changing(Move move, Move changed) {
+    return with("moves", moves.stream().map(each -> each.equals(move) ? changed : each).toList());
   }
 
   public MigrationPlan stalling(boolean stalls) {

@@ -18,7 +18,11 @@ public record MigrationRecord(Meta meta, int format, String namespace, Migration
   /** The value of the label that all records have. */
   public static final String LABEL = "MIGRATION";
 
-  private static final int FORMAT = 2;
+  private static final int FORMAT_OF_A_COPY = 2;
+
+  /** A release that knows only copies must refuse the record of a restore or a reseed. */
+  private static final int FORMAT = 3;
+
   private static final String SUFFIX = ".migration.refloat";
 
   /** One for each set, so that one pod moves at a time. */
@@ -53,7 +57,7 @@ public record MigrationRecord(Meta meta, int format, String namespace, Migration
 
   /** The plan is an annotation, since a revision's data cannot change. */
   public static ObjectNode object(String namespace, MigrationPlan plan, Selector selector) {
-    ObjectNode revision = StoredRecord.object(name(plan.set()), LABEL, FORMAT, selector);
+    ObjectNode revision = StoredRecord.object(name(plan.set()), LABEL, plan.from() == ClaimSource.Copy ? FORMAT_OF_A_COPY : FORMAT, selector);
     revision.withObject("/metadata/annotations").put(MoveKeys.MIGRATION, plan.note());
     // Without it a namespace's delete would take the record, and nothing would let a held pod go.
     revision.withArray("/metadata/finalizers").add(MoveKeys.MIGRATION);

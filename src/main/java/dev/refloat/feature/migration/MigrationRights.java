@@ -1,4 +1,7 @@
 package dev.refloat.feature.migration;
+import java.util.function.Function;
+import dev.refloat.workload.StatefulSet;
+import dev.refloat.api.StatusMessage;
 
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
@@ -8,7 +11,7 @@ import dev.refloat.workload.TemplatedClaim;
 import java.util.List;
 import java.util.Optional;
 
-/** What must be so before any claim is replaced by a copy. */
+/** What must be so before any claim is replaced. */
 public final class MigrationRights {
   static final String NO_IMAGE =
       "the operator has no --copy-image. Set the chart's migration.enabled and migration.image";
@@ -47,11 +50,24 @@ public final class MigrationRights {
     if (mover.storage().copyImage().get().isEmpty()) {
       return Optional.of(new Obstacle.Hold(mover.stalled(NO_IMAGE)));
     }
-    TemplatedClaim claim = moving.get(0);
-    for (Action.DryRun dryRun :
-        List.of(
-            MoveWrites.tryChangeVolume(claim.live().volumeName()),
-            new Action.DryRun(MoveWrites.deleteClaim(claim.meta())))) {
+    return ofRights(context, moving.get(0), words -> mover.stalled("Refloat may not swap claims: " + words + ". Set the chart's migration.enabled, or remove the cause"));
+  }
+
+  /** The same for a restore or a reseed. Neither needs an image, and a block volume will do. */
+  static Optional<Obstacle> obstacle(DataMover mover, StatefulSet set, Replacement replacement) {
+    RolloutContext context = mover.context();
+    List<TemplatedClaim> claims = replacement.claimsIn(context, set);
+    Function<String, StatusMessage> held = words -> mover.stalled(words).followedBy(replacement.wayOut(context));
+    Optional<String> lack = lackOfVolumes(context, claims);
+    if (lack.isPresent() || mover.storage().copyImage().isEmpty()) {
+      return lack.map(words -> new Obstacle.Hold(held.apply(words + ". Create the class, or add a volume")));
+    }
+    return ofRights(context, claims.get(0), words -> held.apply("Refloat may not replace PVCs: " + words + ". Set the chart's snapshots.enabled"));
+  }
+
+  private static Optional<Obstacle> ofRights(RolloutContext context, TemplatedClaim claim, Function<String, StatusMessage> refused) {
+    Action.DryRun delete = new Action.DryRun(MoveWrites.deleteClaim(claim.meta()));
+    for (Action.DryRun dryRun : claim.live().staysLost() ? List.of(delete) : List.of(MoveWrites.tryChangeVolume(claim.live().volumeName()), delete)) {
       if (!context.answers().containsKey(dryRun)) {
         return Optional.of(new Obstacle.Unasked(dryRun));
       }
@@ -59,10 +75,7 @@ public final class MigrationRights {
       if (refusal.isPresent()) {
         return Optional.of(
             new Obstacle.Hold(
-                mover.stalled(
-                    "Refloat may not swap claims: "
-                        + refusal.get().words()
-                        + ". Set the chart's migration.enabled, or remove the cause")));
+                refused.apply(refusal.get().words())));
       }
     }
     return Optional.empty();

@@ -48,5 +48,8 @@ final class MoveKeys {
   /** Annotation on a volume that is retained for a migration: the policy to return to. */
   static final String RECLAIM_POLICY = Keys.PREFIX + "reclaim-policy";
 
+  /** Annotation on a claim: its last snapshot, and the first pod that had the claim after that. */
+  static final String FIRST_POD = Keys.PREFIX + "first-pod";
+
   private MoveKeys() {}
 }

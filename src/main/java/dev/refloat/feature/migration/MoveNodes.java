@@ -20,7 +20,9 @@ record MoveNodes(Reading reading) {
       nodes.tie(volume, storage.pod(pod).flatMap(found -> topology.home(found.node())));
     }
     boolean placing = storage.copies().isEmpty() && (plan.copying() || plan.pod().isEmpty());
-    if (placing && podlessTargetIsMissing(storage, plan)) {
+    // A restore needs another node only if the pod's own cannot take it again.
+    boolean homeless = plan.from() == ClaimSource.Snapshot && storage.pod(plan.pod()).flatMap(pod -> topology.home(pod.node())).isEmpty();
+    if (placing && (homeless || podlessTargetIsMissing(storage, plan))) {
       topology.templates().forEach(template -> nodes.list(NodeSelection.ofPod(template)));
     }
     // A claim with no pod must not get its volume where another member has its own.

@@ -52,6 +52,9 @@ public record MoveReads(Optional<String> copyImage)
         reading.put(new CopiesUnderBudget());
       }
       new MoveNodes(reading).read(storage, storage.record().get().plan());
+    } else if (Storage.hasRequest(owners)) {
+      reading.requireFreshRead();
+      reading.requireStorageSupply();
     } else if (owners.workload().filter(Storage::concerns).isPresent()
         && owners
             .child()

@@ -87,10 +87,13 @@ final class MoveWrites {
   }
 
   private static Action.Write finalizer(ApiType type, Meta object, boolean present) {
-    Stream<String> others =
-        object.finalizers().stream().filter(name -> !name.equals(MoveKeys.MIGRATION));
-    List<String> finalizers =
-        Stream.concat(others, present ? Stream.of(MoveKeys.MIGRATION) : Stream.empty()).toList();
-    return Writes.patchMetadata(type, object, Json.tree(Map.of("finalizers", finalizers)));
+    return Writes.patchMetadata(type, object, finalizers(object, MoveKeys.MIGRATION, present));
+  }
+
+  /** The patch of an object's metadata that adds that finalizer, or removes it. */
+  static ObjectNode finalizers(Meta object, String finalizer, boolean present) {
+    Stream<String> others = object.finalizers().stream().filter(name -> !name.equals(finalizer));
+    List<String> all = Stream.concat(others, present ? Stream.of(finalizer) : Stream.empty()).toList();
+    return Json.tree(Map.of("finalizers", all));
   }
 }

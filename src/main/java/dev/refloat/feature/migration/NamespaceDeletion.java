@@ -1,4 +1,5 @@
 package dev.refloat.feature.migration;
+import dev.refloat.workload.Pod;
 
 import dev.refloat.core.Outcome;
 import dev.refloat.core.Phase;
@@ -14,7 +15,11 @@ import java.util.Optional;
 public final class NamespaceDeletion implements Phase {
   @Override
   public Optional<Outcome> next(RolloutContext context) {
-    DataMover mover = new DataMover(context);
+    DataMover mover = DataMover.ofRecord(context);
+    Optional<Pod> toRestore = context.snapshot().pods().stream().filter(RestoreHold::isOn).findFirst();
+    if (toRestore.isPresent() && mover.storage().namespaceDeleting()) {
+      return Optional.of(mover.lift(toRestore.get(), List.of()).outcome());
+    }
     return mover
         .storage()
         .record()

@@ -75,6 +75,17 @@ public record NewClaim(@Override JsonNode object) implements NewObject {
     return new NewClaim(marked);
   }
 
+  /** The old PVC's class stands in for none, since the default class may have another driver. */
+  public NewClaim restoredFrom(String snapshot, String oldClass) {
+    ObjectNode restored = Json.copy(object);
+    ObjectNode spec = restored.withObjectProperty("spec");
+    spec.putObject("dataSource").put("apiGroup", "snapshot.storage.k8s.io").put("kind", "VolumeSnapshot").put("name", snapshot);
+    if (storageClass().isEmpty()) {
+      spec.put("storageClassName", oldClass);
+    }
+    return new NewClaim(restored);
+  }
+
   /** With room for at least that many bytes. */
   public NewClaim atLeast(BigDecimal bytes) {
     if (spec().bytes().compareTo(bytes) >= 0) {

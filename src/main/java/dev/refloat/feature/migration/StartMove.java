@@ -14,7 +14,7 @@ import dev.refloat.workload.StatefulSet;
 import java.util.Optional;
 
 /**
- * Begins a move: for the pod that the gate names, or at rest for the PVCs that a scale-down has
+ * Begins a move, a restore or a reseed: for the pod that the gate names, or at rest for the PVCs that a scale-down has
  * left.
  */
 public final class StartMove implements WhileWaiting {
@@ -39,19 +39,17 @@ public final class StartMove implements WhileWaiting {
   private static Optional<MoveStep> start(Waiting waiting) {
     RolloutContext context = waiting.context();
     if (!(waiting.child() instanceof StatefulSet set)
-        || !Storage.concerns(context.workload())
         || context.desired().suspended()
-        || context.desired().rolledBack().isPresent()
         || context.snapshot().record().isPresent()
         || waiting.stageWork().flatMap(StageWork::write).isPresent()) {
       return Optional.empty();
     }
     Pod next = waiting.toPrepare().get(CopyIsReady.class);
     if (next != null) {
-      return new SwapStart(new DataMover(context, waiting.status().blocker()), set).of(next.name());
+      return new SwapStart(new DataMover(context, waiting.status().blocker(), ClaimSource.Copy), set).of(next.name());
     }
     RolloutPolicy policy = RolloutPolicy.of(context, set);
-    return waiting.status().ready() && policy.rolls() && !policy.paused()
+    return Storage.concerns(context.workload()) && context.desired().rolledBack().isEmpty() && waiting.status().ready() && policy.rolls() && !policy.paused()
         ? new SwapStart(new DataMover(context), set).ofLeftClaims()
         : Optional.empty();
   }

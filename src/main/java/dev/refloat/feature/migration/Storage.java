@@ -1,4 +1,7 @@
 package dev.refloat.feature.migration;
+import dev.refloat.workload.Child;
+import dev.refloat.api.Keys;
+import java.util.stream.Stream;
 
 import dev.refloat.api.StorageSpec;
 import dev.refloat.api.Workload;
@@ -18,7 +21,7 @@ import java.util.Optional;
  * What was read for a set whose data moves.
  *
  * @param copyImage empty if the operator has none; absent for a user's command, which cannot know
- * @param namespaceDeleting read only while there is a record
+ * @param namespaceDeleting read only while there is a record, or a pod awaits its restore
  * @param claims the record's, and the sources and targets of {@code copyFrom}, by name
  * @param volumes the record's and these claims', by name; absent without the right to read them
  * @param pods of the whole namespace: the set's own by their names, and those that name one of
@@ -65,6 +68,11 @@ public record Storage(
     }
     StorageSpec storage = workload.options().storage();
     return storage.copies() || !storage.copyFrom().isEmpty();
+  }
+
+  /** Whether a command has noted a restore or a reseed on the set. It may count no more. */
+  static boolean hasRequest(Snapshot owners) {
+    return owners.child().map(Child::meta).filter(set -> Stream.of(Keys.RESTORE, Keys.RESEED).anyMatch(set.annotations()::containsKey)).isPresent();
   }
 
   public Optional<Claim> claim(String name) {

@@ -41,7 +41,8 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
    */
   Storage read(List<Pod> selected, Symptoms symptoms) {
     Optional<Workload> workload = owners.workload();
-    boolean asked = workload.filter(Storage::concerns).isPresent();
+    boolean restoring = selected.stream().anyMatch(RestoreHold::isOn);
+    boolean asked = restoring || Storage.hasRequest(owners) || workload.filter(Storage::concerns).isPresent();
     boolean mayHaveRecord =
         asked
             || selected.stream().anyMatch(MoveWrites::isHeld)
@@ -58,7 +59,7 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
       return Storage.NONE;
     }
     // Before the claims: if the role has gone with the namespace, their read ends the pass.
-    boolean namespaceDeleting = record.isPresent() && namespaceDeleting();
+    boolean namespaceDeleting = (record.isPresent() || restoring) && namespaceDeleting();
     String label = HelperOwner.ofSet(owners.name()).label();
     List<CopyRun> copies =
         record.stream()

@@ -28,7 +28,8 @@ public final class StorageReport implements Reports {
   public Optional<StorageStatus> storage(RolloutContext context) {
     Workload workload = context.workload();
     Storage storage = Storage.of(context.snapshot());
-    if (!Storage.concerns(workload) && storage.record().isEmpty()) {
+    List<Replacement> replacements = Replacement.all(context);
+ if (!Storage.concerns(workload) && storage.record().isEmpty() && replacements.isEmpty()) {
       return Optional.empty();
     }
     Map<String, String> phases = new TreeMap<>();
@@ -39,7 +40,8 @@ public final class StorageReport implements Reports {
             set ->
                 MovingClaims.of(context, set)
                     .forEach(claim -> phases.put(claim.meta().name(), "Pending")));
-    new FillTargets(context)
+    replacements.forEach(replacement -> replacement.claims().forEach(entry -> phases.put(entry.claim(), "Pending")));
+ new FillTargets(context)
         .unfilled()
         .forEach(target -> phases.put(target.name(), phase(storage, target)));
     storage
@@ -67,7 +69,12 @@ public final class StorageReport implements Reports {
                 .filter(pod -> MoveWrites.isHeld(pod) && pod.meta().deleting())
                 .isPresent();
     return switch (plan.phase()) {
-      case Copying, Copied -> stopped ? "FinalCopy" : plan.phase().name();
+      case Copying, Copied -> {
+        if (plan.from() != ClaimSource.Copy) {
+          yield plan.phase() == MigrationPlan.Phase.Copying ? "Preparing" : "Prepared";
+        }
+        yield stopped ? "FinalCopy" : plan.phase().name();
+      }
       case Undoing -> plan.failure().isEmpty() ? "Undoing" : "Failed";
       default -> plan.phase().name();
     };

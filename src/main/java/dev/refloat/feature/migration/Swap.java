@@ -1,4 +1,6 @@
 package dev.refloat.feature.migration;
+import dev.refloat.api.StatusMessage;
+import dev.refloat.core.Wait;
 
 import dev.refloat.core.Action;
 import dev.refloat.core.Writes;
@@ -18,6 +20,9 @@ import java.util.function.Function;
 
 /** One pod's claims on their way to new volumes: what every phase asks of them. */
 record Swap(DataMover mover, MigrationRecord record) {
+  /** The record must hold them, and an object's annotations may have 256 KiB in all. */
+  private static final int LONGEST_MARKS = 100_000;
+
   MigrationPlan plan() {
     return record.plan();
   }
@@ -34,9 +39,38 @@ record Swap(DataMover mover, MigrationRecord record) {
     return mover.storage().pod(plan().pod());
   }
 
-  /** Whether a scale-down had left the claims, so that no pod holds their name. */
+  /** Whether the claims had no pod to hold their name, as after a scale-down. */
   boolean podless() {
     return plan().generation() != 0;
+  }
+
+  boolean copies() {
+    return plan().from() == ClaimSource.Copy;
+  }
+
+  /** Such as "the move of db-0". */
+  String title() {
+    return plan().from().of(plan().pod());
+  }
+
+  /** Whether a finalizer keeps that pod from returning before the swap. */
+  boolean holds(Pod pod) {
+    return MoveWrites.isHeld(pod) || (plan().from() == ClaimSource.Snapshot && RestoreHold.isOn(pod));
+  }
+
+  /** The restore or the reseed that the record was made for, while that is asked for. */
+  Optional<Replacement> replacement() {
+    return Replacement.of(mover.context(), plan().pod()).filter(asked -> asked.isPlannedIn(plan()));
+  }
+
+  /** Stalls, and says how to do without the restore or the reseed. */
+  MoveStep held(String words) {
+    StatusMessage status = mover.stalled(words);
+    return new MoveStep(new Wait(replacement().map(asked -> status.followedBy(asked.wayOut(mover.context()))).orElse(status)), true);
+  }
+
+  Optional<String> lackOfPeer() {
+    return pod().filter(pod -> plan().from() == ClaimSource.Empty && PeerIsReady.lacksPeer(mover.context(), pod)).map(any -> PeerIsReady.NO_PEER);
   }
 
   /** The claim as it was at the start, if it is still there. */
@@ -62,9 +96,12 @@ record Swap(DataMover mover, MigrationRecord record) {
 
   /**
    * Whether the resource and its set both still have the very templates that the copies were made
-   * from.
+   * from. A restore or a reseed must still be asked for, and only the set's templates count.
    */
   boolean stillWanted() {
+    if (!copies()) {
+      return replacement().isPresent() && mover.set().filter(set -> has(set.claimTemplates())).isPresent();
+    }
     return mover
         .desired()
         .filter(
@@ -122,6 +159,39 @@ record Swap(DataMover mover, MigrationRecord record) {
                     + " spec.storage.copyFrom");
   }
 
+  /** Kubernetes would pass such a volume over, and start the pod on an empty one. */
+  Optional<String> unfitTarget(MigrationPlan.Move move) {
+    return mover.storage().volume(targetVolume(move)).filter(volume -> !volume.fits(move.asWanted().spec())).map(volume -> "volume " + volume.meta().name() + " of claim " + move.next() + " is being deleted, or is not as the claim template asks. Check whether an" + " admission policy changes new claims, or revert");
+  }
+
+  /** Empty while the target has none. */
+  String targetVolume(MigrationPlan.Move move) {
+    return next(move).map(Claim::volumeName).orElse("");
+  }
+
+  Optional<String> tooManyMarks() {
+    return Optional.of("the labels and annotations of the claims of pod " + plan().pod() + " have more than " + LONGEST_MARKS + " characters. Remove some").filter(any -> plan().moves().stream().mapToInt(move -> marks(move).length()).sum() > LONGEST_MARKS);
+  }
+
+  private ClaimMarks marks(MigrationPlan.Move move) {
+    return original(move).map(claim -> ClaimMarks.of(claim.meta())).orElse(ClaimMarks.NONE);
+  }
+
+  /** The plan with all that the swap needs, once the targets are complete and the pod has stopped. */
+  MigrationPlan verified(Optional<Pod> held) {
+    List<MigrationPlan.Move> moves = plan().moves().stream().map(move -> move.swappedFor(next(move), marks(move), mover.storage().volume(move.oldVolume()).map(volumes()::policyByHand).orElse(""))).toList();
+    return plan().verified(held.map(pod -> pod.meta().uid()).orElse(""), moves, mover.context().now());
+  }
+
+  Optional<MoveStep> retainOld(MigrationPlan.Move move) {
+    return isMissedByReseed(move.oldVolume()) ? Optional.empty() : volumes().retain(move.oldVolume());
+  }
+
+  /** A reseed is the way out for a PVC whose volume is gone, so it does without that. */
+  private boolean isMissedByReseed(String volume) {
+    return plan().from() == ClaimSource.Empty && mover.storage().volumes().isPresent() && mover.storage().volume(volume).isEmpty();
+  }
+
   /** Why the pod could not return with these volumes in place of its claims' own. */
   Optional<String> noNodeWith(Function<MigrationPlan.Move, String> volume, Instant lostBy) {
     Map<String, String> all = Topology.volumesOf(pod().map(mover::claimsOf).orElse(List.of()));
@@ -153,7 +223,7 @@ record Swap(DataMover mover, MigrationRecord record) {
     return mover.note(
         record,
         plan().in(MigrationPlan.Phase.Undoing, mover.context().now()),
-        "the move of " + plan().pod() + " is called off, since " + why);
+        title() + " is called off, since " + why);
   }
 
   MoveStep fail(String why, String words) {
@@ -197,11 +267,10 @@ record Swap(DataMover mover, MigrationRecord record) {
                     .map(next -> volumes().discard(next, old)));
   }
 
-  /** Empty once the claim is there again, and bound to the volume that is reserved for it. */
-  Optional<MoveStep> rebind(MigrationPlan.Move move, Volume volume, NewClaim wanted) {
-    Optional<Claim> claim = mover.storage().claim(move.claim());
+  /** Empty once the claim's name is free, or a new claim has it. */
+  Optional<MoveStep> awaitOriginalGone(MigrationPlan.Move move) {
     if (original(move).filter(Claim::staysLost).isPresent()) {
-      return claim.map(volumes()::awaitBound);
+      return original(move).map(volumes()::awaitBound);
     }
     if (original(move).isPresent()) {
       // A scheduler that had not heard of the delete has placed it, and no kubelet will start it.
@@ -223,6 +292,15 @@ record Swap(DataMover mover, MigrationRecord record) {
                                   .orElse(""),
                           since())));
     }
+    return Optional.empty();
+  }
+
+  /** Empty once the claim is there again, and bound to the volume that is reserved for it. */
+  Optional<MoveStep> rebind(MigrationPlan.Move move, Volume volume, NewClaim wanted) {
+    if (original(move).isPresent()) {
+      return awaitOriginalGone(move);
+    }
+    Optional<Claim> claim = mover.storage().claim(move.claim());
     if (claim.isEmpty()) {
       // The controller would too, but not for a pod that it no longer wants, or has made already.
       return Optional.of(
@@ -250,6 +328,9 @@ record Swap(DataMover mover, MigrationRecord record) {
    * Empty once that volume has a claim that stays, its own or a retired one, and its policy back.
    */
   Optional<MoveStep> settle(MigrationPlan.Move move, String name) {
+ if (isMissedByReseed(name)) {
+ return Optional.empty();
+ }
     Optional<Claim> own =
         mover.storage().claim(move.claim()).filter(claim -> claim.volumeName().equals(name));
     if (own.filter(claim -> claim.doomed() || goesWithSet(claim)).isPresent()) {

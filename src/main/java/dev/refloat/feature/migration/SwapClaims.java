@@ -1,4 +1,6 @@
 package dev.refloat.feature.migration;
+import dev.refloat.core.Action;
+import dev.refloat.kube.ApiType;
 
 import dev.refloat.api.EventReason;
 import dev.refloat.workload.Claim;
@@ -32,27 +34,42 @@ record SwapClaims(Swap swap) {
     return callOff()
         .or(() -> sweep.filter(step -> !step.waits()))
         .or(() -> firstOfSwapped(this::retain))
-        .or(() -> firstOfSwapped(this::reserve))
+        .or(() -> firstWithTarget(this::reserve))
         .or(() -> sweep)
         .or(() -> firstOfSwapped(this::deleteOriginal))
         .or(
             () ->
                 swap.pod()
-                    .filter(MoveWrites::isHeld)
-                    .map(pod -> mover.lift(pod, mover.claimsOf(pod))))
-        .or(() -> firstOfSwapped(move -> swap.rebind(move, copy(move), move.asWanted())))
+                    .filter(swap::holds).map(pod -> mover.lift(pod, mover.claimsOf(pod))))
+        .or(() -> firstOfSwapped(this::createAgain))
         .orElseGet(
             () ->
                 mover.take(
                     DataMover.noting(
                         swap.record(),
                         swap.plan().in(MigrationPlan.Phase.Retiring, mover.context().now())),
-                    "the claims of " + swap.plan().pod() + " are bound to their copies",
+                    "the claims of " + swap.plan().pod() + (swap.copies() ? " are bound to their copies" : " are replaced"),
                     EventReason.ClaimSwapped));
   }
 
   private Optional<MoveStep> firstOfSwapped(Function<MigrationPlan.Move, Optional<MoveStep>> step) {
     return swap.firstOf(move -> move.kept() ? Optional.empty() : step.apply(move));
+  }
+
+  private Optional<MoveStep> firstWithTarget(Function<MigrationPlan.Move, Optional<MoveStep>> step) {
+    return swap.plan().from().hasTarget() ? firstOfSwapped(step) : Optional.empty();
+  }
+
+  /** An empty claim may get its volume only with its pod, so no edit waits for that. */
+  private Optional<MoveStep> createAgain(MigrationPlan.Move move) {
+    DataMover mover = swap.mover();
+    if (swap.plan().from().hasTarget()) {
+      return swap.rebind(move, copy(move), move.asWanted());
+    }
+    if (mover.storage().claim(move.claim()).isEmpty() && mover.wants(swap.plan().pod())) {
+      return Optional.of(mover.take(new Action.Create(ApiType.CLAIM, move.asWanted()), "creating claim " + move.claim() + " again"));
+    }
+    return swap.awaitOriginalGone(move);
   }
 
   private Optional<Claim> undeleted(MigrationPlan.Move move) {
@@ -74,7 +91,7 @@ record SwapClaims(Swap swap) {
       return Optional.of(swap.undo("its pod runs on the old volumes again"));
     }
     return (noClaimIsDeleted() ? reasonToUndo().map(swap::undo) : Optional.<MoveStep>empty())
-        .or(() -> firstOfSwapped(this::unfit));
+        .or(() -> firstWithTarget(this::unfit));
   }
 
   private Optional<String> reasonToUndo() {
@@ -84,7 +101,7 @@ record SwapClaims(Swap swap) {
             ? !swap.mayHaveHadPod()
             : swap.pod()
                 .filter(
-                    pod -> MoveWrites.isHeld(pod) && pod.meta().uid().equals(swap.plan().heldUid()))
+                    pod -> swap.holds(pod) && pod.meta().uid().equals(swap.plan().heldUid()))
                 .isPresent();
     if (!swap.stillWanted() || !stillHeld) {
       return Optional.of(stillHeld ? "it is no longer asked for" : "its pod is no longer held");
@@ -96,7 +113,7 @@ record SwapClaims(Swap swap) {
                 swap.plan().moves().stream()
                     .flatMap(move -> swap.oldClaimStays(move).stream())
                     .findFirst())
-        .or(() -> mover.lostNodeOfCopy().map(node -> "node " + node + " is lost"))
+        .or(swap::lackOfPeer).or(() -> mover.lostNodeOfCopy().map(node -> "node " + node + " is lost"))
         .or(
             () ->
                 swap.noNodeWith(MigrationPlan.Move::newVolume, mover.lostBy())
@@ -123,8 +140,7 @@ record SwapClaims(Swap swap) {
   /** Once its claim is deleted, an old volume that somebody removes must not keep the pod down. */
   private Optional<MoveStep> retain(MigrationPlan.Move move) {
     return undeleted(move)
-        .flatMap(any -> swap.volumes().retain(move.oldVolume()))
-        .or(() -> swap.volumes().retain(move.newVolume()));
+        .flatMap(any -> swap.retainOld(move)).or(() -> swap.plan().from().hasTarget() ? swap.volumes().retain(move.newVolume()) : Optional.empty());
   }
 
   private Volume copy(MigrationPlan.Move move) {
@@ -160,7 +176,7 @@ record SwapClaims(Swap swap) {
 
   /**
    * If one claim of several turns out not to go, the pod returns with that one on its old volume.
-   * Both volumes have the same data.
+   * Both volumes have the same data. After a restore or a reseed they have not, so the pod waits.
    */
   private Optional<MoveStep> deleteOriginal(MigrationPlan.Move move) {
     DataMover mover = swap.mover();
@@ -178,7 +194,7 @@ record SwapClaims(Swap swap) {
                         why ->
                             noClaimIsDeleted()
                                 ? swap.fail(why, "the old claim stays")
-                                : mover.note(swap.record(), swap.plan().keeping(move), why))
+                                : swap.copies() ? mover.note(swap.record(), swap.plan().keeping(move), why) : mover.held(why))
                     .orElseGet(
                         () ->
                             mover.delete(
@@ -190,7 +206,7 @@ record SwapClaims(Swap swap) {
     return swap.mover()
         .storage()
         .claim(move.claim())
-        .filter(claim -> claim.volumeName().equals(move.newVolume()) && !claim.meta().deleting())
+        .filter(claim -> (!swap.plan().from().hasTarget() || claim.volumeName().equals(move.newVolume())) && !claim.meta().deleting())
         .flatMap(
             claim -> {
               MetadataChange marks =
@@ -215,7 +231,17 @@ record SwapClaims(Swap swap) {
             () ->
                 move.kept()
                     ? swap.unreserveCopy(move).or(() -> swap.dropCopy(move))
-                    : swap.settle(move, move.newVolume()));
+                    : noteEmptyVolume(move).or(() -> swap.settle(move, move.newVolume())));
+  }
+
+  /** The volume of an empty claim matters only if it is to get a reclaim policy that was set by hand. */
+  private Optional<MoveStep> noteEmptyVolume(MigrationPlan.Move move) {
+    DataMover mover = swap.mover();
+    return mover.storage().claim(move.claim())
+        .filter(any -> move.newVolume().isEmpty() && !move.policy().isEmpty() && mover.wants(swap.plan().pod()))
+        .map(claim -> claim.bound()
+            ? mover.note(swap.record(), swap.plan().changing(move, move.swappedFor(Optional.of(claim), move.marks(), move.policy())), "claim " + move.claim() + " has its volume")
+            : swap.volumes().awaitBound(claim));
   }
 
   MoveStep retireOld() {
@@ -248,7 +274,7 @@ record SwapClaims(Swap swap) {
             () ->
                 mover.drop(
                     swap.record(),
-                    "the claims of " + swap.plan().pod() + " have moved",
+                    swap.copies() ? "the claims of " + swap.plan().pod() + " have moved" : swap.title() + " is finished",
                     EventReason.MigrationFinished))
         .sharing();
   }

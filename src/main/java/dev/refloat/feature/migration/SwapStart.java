@@ -25,14 +25,19 @@ record SwapStart(DataMover mover, StatefulSet set) {
                 found ->
                     found.pod().equals(pod.name()) && found.phase() == MigrationPlan.Phase.Copied);
     if (plan.isEmpty() || plan.get().stalled()) {
-      return Optional.of("Its data has yet to be copied while it runs.");
+      return Optional.of(Replacement.of(context, pod.name()).isPresent() ? "Its new PVCs have yet to be prepared." : "Its data has yet to be copied while it runs.");
     }
     if (context.snapshot().record().isPresent()
         || context.snapshot().child().filter(context.desired()::appliedTo).isEmpty()) {
       return Optional.of("The latest edit has yet to reach the set.");
     }
-    Optional<String> obstacle =
-        new CopyClaims(new Swap(new DataMover(context), storage.record().orElseThrow())).obstacle();
+    Swap swap = new Swap(DataMover.ofRecord(context), storage.record().orElseThrow());
+    if (!swap.copies()) {
+      return swap.stillWanted()
+          ? new ProvideClaims(swap).obstacle().map(words -> "Its PVCs cannot be replaced: " + words + ".")
+          : Optional.of("An earlier request has yet to be undone.");
+    }
+    Optional<String> obstacle = new CopyClaims(swap).obstacle();
     if (obstacle.isPresent()) {
       return obstacle.map(words -> "Its data cannot be moved: " + words + ".");
     }
@@ -60,12 +65,17 @@ record SwapStart(DataMover mover, StatefulSet set) {
     if (record.isPresent()) {
       // Its pod has come to lead, or another has broken.
       MigrationPlan other = record.get().plan();
+      boolean down = new Swap(mover, record.get()).replacement().filter(mover::isDownFor).isPresent();
       return Optional.of(
               mover.note(
                   record.get(),
                   other.in(MigrationPlan.Phase.Undoing, mover.context().now()),
                   "pod " + pod + " goes first"))
-          .filter(any -> !other.pod().equals(pod) && other.copying());
+          .filter(any -> !other.pod().equals(pod) && other.copying() && !down);
+    }
+    Optional<Replacement> replacement = Replacement.of(mover.context(), pod);
+    if (replacement.isPresent()) {
+      return Optional.of(new SwapStart(mover.from(replacement.get().source()), set).of(replacement.get()));
     }
     List<TemplatedClaim> claims =
         MovingClaims.of(mover.context(), set).stream()
@@ -78,7 +88,13 @@ record SwapStart(DataMover mover, StatefulSet set) {
             () ->
                 MigrationRights.obstacle(mover, claims)
                     .map(obstacle -> new MoveStep(obstacle.outcome(Wait::new), true)))
-        .or(() -> Optional.of(begin(pod, claims)));
+        .or(() -> Optional.of(begin(pod, claims, Optional.empty())));
+  }
+
+  private MoveStep of(Replacement replacement) {
+    return MigrationRights.obstacle(mover, set, replacement)
+        .map(obstacle -> new MoveStep(obstacle.outcome(Wait::new), true))
+        .orElseGet(() -> begin(replacement.pod(), replacement.claimsIn(mover.context(), set), Optional.of(replacement)));
   }
 
   /** For those that a scale-down has left. */
@@ -107,7 +123,7 @@ record SwapStart(DataMover mover, StatefulSet set) {
         : Optional.of(mover.take(grow, "growing claim " + claim.meta().name()));
   }
 
-  private MoveStep begin(String pod, List<TemplatedClaim> claims) {
+  private MoveStep begin(String pod, List<TemplatedClaim> claims, Optional<Replacement> replacement) {
     String words =
         "beginning with the claims " + claims.stream().map(claim -> claim.meta().name()).toList();
     if (mover.context().workload().status().storage() == null) {
@@ -115,13 +131,8 @@ record SwapStart(DataMover mover, StatefulSet set) {
     }
     // No two moves begin at the same version of the resource and at the same time.
     String id = mover.context().workload().meta().resourceVersion() + " " + mover.context().now();
-    MigrationPlan plan =
-        MigrationPlan.copying(
-            set,
-            pod,
-            mover.wants(pod) ? 0 : set.meta().generation(),
-            mover.retry(),
-            claims.stream().map(claim -> MigrationPlan.Move.of(claim, set, id)).toList(),
+    boolean hasPod = replacement.isPresent() ? mover.pod(pod).isPresent() : mover.wants(pod);
+    MigrationPlan plan = MigrationPlan.beginning(mover.source(), set, pod, hasPod ? 0 : set.meta().generation(), replacement.map(Replacement::id).orElseGet(mover::retry), claims.stream().map(claim -> MigrationPlan.Move.of(claim, set, id, replacement.map(asked -> asked.snapshotOf(claim)).orElse(""))).toList(),
             mover.context().now());
     return mover.take(
         MoveWrites.createRecord(mover.namespace(), plan, set.selector()),

@@ -121,13 +121,11 @@ record UndoSwap(Swap swap) {
   private MoveStep finish() {
     DataMover mover = swap.mover();
     MigrationPlan plan = swap.plan();
-    boolean sameTry = swap.stillWanted() && mover.retry().equals(plan.retry());
+    boolean sameTry = swap.stillWanted() && (!swap.copies() || mover.retry().equals(plan.retry()));
     return sameTry && !plan.failure().isEmpty()
         ? mover
             .release(swap.record())
-            .orElse(
-                mover.held(
-                    "the final copy has failed, since "
+            .orElse(!swap.copies() ? swap.held(swap.title() + " has failed, since " + plan.failure() + ". To try again, give the command again") : mover.held("the final copy has failed, since "
                         + plan.failure()
                         + ". Pod "
                         + plan.pod()
@@ -137,6 +135,6 @@ record UndoSwap(Swap swap) {
                         + plan.set()
                         + " "))
         : mover.drop(
-            swap.record(), "the move of " + plan.pod() + " is undone", EventReason.MigrationUndone);
+            swap.record(), swap.title() + " is undone", EventReason.MigrationUndone);
   }
 }

@@ -21,7 +21,7 @@ public final class RecoveryBacksOff implements Rule {
   @Override
   public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
     return TrackingUpdate.lastAttempt(rollout.workload(), rollout.set(), candidate.pod().name())
-        .filter(any -> !candidate.ready())
+        .filter(any -> !candidate.ready() && !candidate.cause().isRequested())
         .flatMap(
             attempt -> {
               Duration doubled = FIRST.multipliedBy(1L << Math.min(attempt.count() - 1, 10));

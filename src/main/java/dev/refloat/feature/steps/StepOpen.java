@@ -13,7 +13,10 @@ import java.util.Optional;
 public final class StepOpen implements StageRule {
   @Override
   public Optional<Objection> hold(Candidate candidate, SetRollout rollout, CanaryProgress stages) {
-    StepsProgress progress = stages.stage(StepsProgress.class).orElseThrow();
+    if (candidate.cause().isRequested()) {
+ return Optional.empty();
+ }
+ StepsProgress progress = stages.stage(StepsProgress.class).orElseThrow();
     // It lasts from the moment that the step's last pod goes, so that a lost pod returns on the old
     // template.
     boolean willWait = progress.steps().current().filter(StepSpec::waits).isPresent();

@@ -1,0 +1,68 @@
+package dev.refloat.core.rollout;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.ClaimRequest;
+import dev.refloat.api.Keys;
+import java.util.List;
+import java.util.Optional;
+import dev.refloat.workload.RecreateRecord;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.workload.StatefulSet;
+import java.util.stream.Stream;
+
+/** The restore and the reseed that a user has asked for, as far as they still count. */
+public record ClaimRequests(RolloutContext context) {
+
+  /** It counts for as long as the resource asks for the template that its snapshots belong to. */
+  public Optional<ClaimRequest> restore() {
+    return noted(Keys.RESTORE)
+        .filter(request -> request.template().asked().equals(context.desired().asked().template().digest()))
+        .filter(request -> request.undoOfGeneration() == 0 || context.workload().meta().annotation(Keys.RESTORE).equals(Optional.of(request.id())));
+  }
+
+  /** Whether {@code undo} has noted a restore, and has yet to edit the resource. */
+  public boolean awaitsUndo() {
+    return noted(Keys.RESTORE)
+        .filter(request -> request.undoOfGeneration() == context.workload().meta().generation())
+        .isPresent();
+  }
+
+  /** A scale-down past its pod ends it. */
+  public Optional<ClaimRequest> reseed() {
+    return noted(Keys.RESEED).filter(request -> openPods(request).stream().anyMatch(this::isWanted));
+  }
+
+  /** The pods whose PVCs are still those that the request names. */
+  public List<String> openPods(ClaimRequest request) {
+    return request.pods().stream().filter(pod -> request.claimsOf(pod).stream().allMatch(this::isOpen)).toList();
+  }
+
+  /** The pods that have yet to go for either request. */
+  public List<String> pods() {
+    return Stream.concat(restore().stream(), reseed().stream()).flatMap(request -> openPods(request).stream()).toList();
+  }
+
+  private boolean isOpen(ClaimRequest.Entry entry) {
+    return set().stream()
+        .flatMap(set -> context.snapshot().claimsOf(set).stream())
+        .anyMatch(claim -> claim.meta().uid().equals(entry.uid())
+            && claim.pod().equals(entry.pod())
+            && !claim.meta().deleting()
+            && (isWanted(entry.pod()) || !claim.live().doomed()));
+  }
+
+  private boolean isWanted(String pod) {
+    return context.snapshot().ordinal(pod).stream()
+        .anyMatch(ordinal -> set().filter(set -> ordinal >= set.firstOrdinal() && ordinal - set.firstOrdinal() < context.snapshot().replicas().orElse(0)).isPresent());
+  }
+
+  private Optional<ClaimRequest> noted(String key) {
+    return set()
+        .flatMap(set -> ClaimRequest.notedOn(set.meta(), key))
+        .filter(request -> context.ifResource().filter(desired -> desired.workload().meta().uid().equals(request.resourceUid())).isPresent());
+  }
+
+  /** In the gap of a recreate, the one that was there. */
+  public Optional<StatefulSet> set() {
+    return context.snapshot().child().or(() -> context.snapshot().record().map(RecreateRecord::old)).flatMap(Child::asStatefulSet);
+  }
+}

@@ -1,0 +1,54 @@
+package dev.refloat.feature.migration;
+import dev.refloat.gate.Cause;
+import java.util.List;
+import dev.refloat.core.rollout.Occasion;
+import java.util.Optional;
+import dev.refloat.workload.Pod;
+import dev.refloat.api.Reason;
+import dev.refloat.gate.SetRollout;
+
+/** A user has asked for a pod to get empty PVCs. That brings no release further. */
+public final class ClaimsToReseed implements Cause {
+  @Override
+  public List<Pod> pods(SetRollout rollout) {
+    return rollout.ordinals().wanted().stream()
+        .filter(pod -> !pod.meta().deleting() && Replacement.of(rollout.context(), pod.name()).filter(found -> !found.isRestore()).isPresent())
+        .toList();
+  }
+
+  @Override
+  public String purpose() {
+    return "get empty PVCs";
+  }
+
+  @Override
+  public Reason reason() {
+    return Reason.Reseeding;
+  }
+
+  @Override
+  public boolean movesData() {
+    return true;
+  }
+
+  @Override
+  public Optional<Occasion> occasion() {
+    return Optional.of(Occasion.MOVE);
+  }
+
+  @Override
+  public boolean isRequested() {
+    return true;
+  }
+
+  @Override
+  public boolean keepsTemplate() {
+    return true;
+  }
+
+  /** Else it would wait behind a pod that a step holds. */
+  @Override
+  public boolean lowestFirst() {
+    return true;
+  }
+}

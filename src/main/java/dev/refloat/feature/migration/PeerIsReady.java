@@ -1,0 +1,44 @@
+package dev.refloat.feature.migration;
+import dev.refloat.gate.Candidate;
+import dev.refloat.workload.ClaimRequest;
+import dev.refloat.core.rollout.ClaimRequests;
+import dev.refloat.core.Objection;
+import java.util.Optional;
+import dev.refloat.workload.Pod;
+import dev.refloat.api.Reason;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.gate.Rule;
+import dev.refloat.gate.SetRollout;
+
+/**
+ * A pod is reseeded only while another is Ready, from which it can refill. The one exception is a
+ * pod that is down itself, if no pod was Ready when the user asked.
+ */
+public final class PeerIsReady implements Rule {
+  static final String NO_PEER = "no other pod is Ready, so it could not refill";
+
+  static boolean lacksPeer(RolloutContext context, Pod pod) {
+    boolean needed = pod.ready() || new ClaimRequests(context).reseed().filter(ClaimRequest::needsPeer).isPresent();
+    return needed && new ClaimRequests(context).set().stream()
+        .flatMap(set -> context.snapshot().podsOf(set).stream())
+        .noneMatch(other -> !other.name().equals(pod.name()) && other.ready() && other.stays());
+  }
+
+  @Override
+  public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
+    RolloutContext context = rollout.context();
+    return Replacement.of(context, candidate.pod().name())
+        .filter(any -> candidate.cause() instanceof ClaimsToReseed && lacksPeer(context, candidate.pod()))
+        .map(reseed -> Objection.lasting(Reason.ReseedHeld, "It keeps its data, since " + NO_PEER + ". " + reseed.wayOut(context)));
+  }
+
+  @Override
+  public boolean closesGate(Candidate candidate, SetRollout rollout) {
+    return false;
+  }
+
+  @Override
+  public boolean preventsLoss() {
+    return true;
+  }
+}

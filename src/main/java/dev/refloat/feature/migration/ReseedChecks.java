@@ -1,0 +1,71 @@
+package dev.refloat.feature.migration;
+import dev.refloat.gate.Candidate;
+import dev.refloat.api.CheckSpec;
+import dev.refloat.core.rollout.ClaimRequests;
+import java.util.stream.Collectors;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import dev.refloat.api.Notice;
+import dev.refloat.core.Objection;
+import java.util.Optional;
+import dev.refloat.workload.Pod;
+import dev.refloat.gate.Preparation;
+import dev.refloat.gate.SetRollout;
+import dev.refloat.core.stage.SpotCheck;
+import dev.refloat.core.stage.Stage;
+import dev.refloat.core.stage.StageProgress;
+import dev.refloat.api.StageTracking;
+import dev.refloat.core.stage.StagedRollout;
+import java.util.stream.Stream;
+import dev.refloat.core.rollout.WaitsFor;
+
+/**
+ * The checks before a reseed. The other pods must pass theirs, since one may still be refilling
+ * from an earlier reseed. Then the pod itself must pass those with {@code when: Before}.
+ */
+public final class ReseedChecks implements Stage, Preparation {
+  /** An older pass may no longer be true by the time that the pod goes. */
+  private static final Duration VALID = Duration.ofMinutes(5);
+
+  private record Asked(SpotCheck others, SpotCheck own) implements StageProgress {
+    @Override
+    public Stream<String> helpers() {
+      return Stream.concat(others.helpers(), own.helpers());
+    }
+
+    @Override
+    public List<StageTracking.Task> tasks(boolean proven) {
+      return List.of(others.task(), own.task());
+    }
+  }
+
+  @Override
+  public Optional<StageProgress> advance(StagedRollout rollout, List<StageProgress> earlier, List<Notice> news) {
+    return new ClaimRequests(rollout.context()).reseed().map(request -> {
+      Map<Boolean, List<Pod>> ready = rollout.pods().stream().filter(Pod::ready).collect(Collectors.partitioningBy(pod -> request.pods().contains(pod.name())));
+      return new Asked(
+          SpotCheck.stored(rollout, CheckSpec.When.After, "reseed/others", request.id()).of(ready.getOrDefault(false, List.of())).validFor(VALID),
+          SpotCheck.stored(rollout, CheckSpec.When.Before, "reseed/own", request.id()).of(ready.getOrDefault(true, List.of())));
+    });
+  }
+
+  @Override
+  public Optional<Objection> pending(Candidate candidate, SetRollout rollout) {
+    return rollout.stage(Asked.class)
+        .filter(any -> candidate.cause() instanceof ClaimsToReseed && candidate.ready())
+        .flatMap(asked -> asked.others().waits().or(asked.own()::waits))
+        .map(objection -> objection.lasting() ? objection.unlessPromoted(rollout.context()) : objection);
+  }
+
+  @Override
+  public Optional<WaitsFor> row() {
+    return Optional.of(WaitsFor.BEFORE_CHECKS);
+  }
+
+  /** Users know all checks as one rule. */
+  @Override
+  public String name() {
+    return "ChecksPass";
+  }
+}
