@@ -1,5 +1,6 @@
 package dev.refloat.api;
 
+
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -25,6 +26,7 @@ public enum Reason {
   Migrating(State.Reconciling),
   Restoring(State.Reconciling, Topic.HELD_POD),
   Reseeding(State.Reconciling, Topic.HELD_POD),
+  Snapshotting(State.Reconciling),
   Recovering(State.Reconciling, Topic.ROUTINE),
   RecoveryWaiting(State.Reconciling, Topic.STUCK_POD),
   RecoveryBackOff(State.Reconciling, Topic.HELD_POD),
@@ -47,6 +49,8 @@ public enum Reason {
   MigrationHeld(State.Stalled, Topic.AWAITS_RETRY),
   RestoreHeld(State.Stalled),
   ReseedHeld(State.Stalled),
+  SnapshotImpossible(State.Stalled),
+  SnapshotFailed(State.Stalled, Topic.AWAITS_RETRY),
   TrialFailed(State.Stalled, Topic.TRIAL_POD),
   CheckCannotRun(State.Stalled),
   CheckFailed(State.Stalled, Topic.AWAITS_RETRY),

@@ -1,4 +1,5 @@
 package dev.refloat.cli;
+import dev.refloat.cli.inspect.RestorePlan;
 import dev.refloat.workload.ClaimRequest;
 
 import dev.refloat.api.Keys;
@@ -69,8 +70,7 @@ final class AbortCommand extends RolloutCommand {
   private static PodTemplate lastGood(History history) {
     String title = title(history.workload());
     PodTemplate good =
-        history
-            .lastGood()
+        RestorePlan.targetOfAbort(history)
             .orElseThrow(
                 () ->
                     new Failure(

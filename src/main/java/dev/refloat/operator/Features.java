@@ -7,6 +7,18 @@ import dev.refloat.feature.migration.ReseedChecks;
 import dev.refloat.feature.migration.RestoreAdvice;
 import dev.refloat.feature.migration.RestoreHold;
 import dev.refloat.feature.migration.TendReplacements;
+
+import dev.refloat.feature.snapshots.HoldExposedPods;
+import dev.refloat.feature.snapshots.ReleaseBeforeMove;
+import dev.refloat.feature.snapshots.Retention;
+import dev.refloat.feature.snapshots.ReturnAsItWas;
+import dev.refloat.feature.snapshots.SnapshotCanBeTaken;
+import dev.refloat.feature.snapshots.SnapshotFreesClaim;
+import dev.refloat.feature.snapshots.SnapshotHold;
+import dev.refloat.feature.snapshots.SnapshotReport;
+import dev.refloat.feature.snapshots.SnapshotsReady;
+import dev.refloat.feature.snapshots.TakeSnapshots;
+import dev.refloat.feature.snapshots.WakeBeforeRelease;
 import dev.refloat.feature.snapshots.SnapshotReads;
 
 import dev.refloat.core.Feature;
@@ -139,9 +151,9 @@ public final class Features {
       new MoveReads(copyImage),
       new SoleDependents(),
       new Pins(),
-      new SnapshotReads(),
       new RestoreHold(),
-new FreezeReads(copyImage.isPresent()),
+      new SnapshotReads(copyImage.isPresent()),
+      new FreezeReads(copyImage.isPresent()),
       new GroupReads(shard),
 
       // Restraint: each keeps a part of an edit from the child for now, and is given what those
@@ -150,14 +162,20 @@ new FreezeReads(copyImage.isPresent()),
       new AtZero(),
       new HeldScaleUp(),
       new ScalingInAPause(),
+      new WakeBeforeRelease(),
 
       // Phase: the first that has an outcome decides the pass. A recreate that has begun is
       // finished before a move, and a move before the next edit.
       new OrphanFirst(),
+      new ReturnAsItWas(),
       new GuardCanaries(),
+      new FirstPods(),
+new TakeSnapshots(),
+      new HoldExposedPods(),
+      new SnapshotHold(),
       new FinishResize(),
       new NamespaceDeletion(),
-new FirstPods(),
+
       new Recreate(),
       new RetainClaims(),
       new ScaleForAutoscaler(),
@@ -174,6 +192,7 @@ new CreateChild(),
 
       // WhenIdle: it gets a pass in which no phase has anything to do.
       new AnswerDrains(),
+      new Retention(),
 
       // What ApplyEdit and CreateChild call on.
       new RecreateForEdit(),
@@ -204,6 +223,7 @@ new CreateChild(),
 new ClaimsToRestore(false),
 new ClaimsToReseed(),
 new LacksClaim(),
+      new ReleaseBeforeMove(),
       new ClaimMoves(),
       new NewResources(),
       new NotResizable(),
@@ -219,9 +239,11 @@ new NodeIsReady(),
       new PodComesBack(),
       new NotPaused(),
       new ResizeEnds(),
+      new SnapshotCanBeTaken(),
       new NodeToReturnTo(),
       new NewPodsWork(),
       new TrialPassed(),
+      new SnapshotFreesClaim(),
       new CopyIsReady(),
       new ChecksPass(),
       new BeforeChecks(),
@@ -230,6 +252,7 @@ new MemberChecked(),
       new MemberJoins(),
       new StepOpen(),
       new WithinMaxUnavailable(),
+      new SnapshotsReady(),
       new DrainGoesFirst(),
       new BudgetAllows(),
       new OneZone(),
@@ -277,6 +300,7 @@ new RestoreAdvice(),
       new DrainWarning(),
       new ResizeWarning(),
       new StorageReport(),
+      new SnapshotReport(),
     };
     return new FeatureList(inOrder);
   }

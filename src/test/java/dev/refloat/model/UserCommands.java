@@ -63,8 +63,7 @@ public record UserCommands(Store store, Kind kind) {
       return false;
     }
     History history = History.read(store, workload());
-    return history
-        .lastGood()
+    return RestorePlan.targetOfAbort(history)
         .filter(
             good ->
                 (restores || history.context().desired().rolledBack().isEmpty())

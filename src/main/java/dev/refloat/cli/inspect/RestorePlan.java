@@ -1,4 +1,5 @@
 package dev.refloat.cli.inspect;
+import dev.refloat.workload.render.Fallback;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.ClaimRequest;
 import java.util.List;
@@ -26,6 +27,14 @@ import dev.refloat.core.read.VolumeSnapshots;
  */
 public record RestorePlan(ClaimRequest request, List<String> drops, Optional<String> needsForce) {
 
+  /**
+   * A rollback that is in force has chosen already. Its template may count as good no more, since it
+   * crashes on converted data.
+   */
+  public static Optional<PodTemplate> targetOfAbort(History history) {
+    return history.context().desired().rolledBack().map(Fallback::template).or(history::lastGood);
+  }
+
   /** For a return to that template, as the resource had it. */
   public static RestorePlan of(History history, PodTemplate target) {
     RolloutContext context = history.context();
@@ -47,7 +56,7 @@ public record RestorePlan(ClaimRequest request, List<String> drops, Optional<Str
           .orElse("no pod has a VolumeSnapshot from that template that it has not moved on from"));
     }
     chosen.stream().flatMap(point -> point.obstacle().stream()).findFirst().ifPresent(why -> { throw refusal(context, why); });
-    long last = all.stream().filter(VolumeSnapshot::isCut).mapToLong(snapshot -> snapshot.origin().number()).max().orElse(0);
+    long last = all.stream().filter(snapshot -> !snapshot.isPending()).mapToLong(snapshot -> snapshot.origin().number()).max().orElse(0);
     return new RestorePlan(
         ClaimRequest.ofRestore(history.workload(), chosen.stream().flatMap(point -> point.entries().stream()).toList(), template, last),
         chosen.stream().flatMap(RestorePlan::drops).toList(),

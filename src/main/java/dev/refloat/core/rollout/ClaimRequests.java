@@ -1,4 +1,5 @@
 package dev.refloat.core.rollout;
+import dev.refloat.workload.VolumeSnapshot;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.ClaimRequest;
 import dev.refloat.api.Keys;
@@ -39,6 +40,11 @@ public record ClaimRequests(RolloutContext context) {
   /** The pods that have yet to go for either request. */
   public List<String> pods() {
     return Stream.concat(restore().stream(), reseed().stream()).flatMap(request -> openPods(request).stream()).toList();
+  }
+
+  /** Whether a restore names it, also one whose undo has yet to edit the resource. */
+  public boolean needs(VolumeSnapshot snapshot) {
+    return noted(Keys.RESTORE).stream().flatMap(request -> request.claims().stream()).anyMatch(entry -> entry.snapshot().equals(snapshot.name()));
   }
 
   private boolean isOpen(ClaimRequest.Entry entry) {

@@ -21,7 +21,7 @@ import dev.refloat.core.read.VolumeSnapshots;
 public record RestorePoint(String pod, List<TemplatedClaim> claims, Map<String, VolumeSnapshot> snapshots) {
 
   public static RestorePoint of(RolloutContext context, StatefulSet set, String pod, Tracking.Template template) {
-    List<VolumeSnapshot> all = VolumeSnapshots.of(context.snapshot()).map(VolumeSnapshots::all).orElse(List.of());
+    List<VolumeSnapshot> all = VolumeSnapshots.allOf(context.snapshot());
     List<TemplatedClaim> own = context.snapshot().claimsOf(set).stream().filter(claim -> claim.pod().equals(pod)).toList();
     List<VolumeSnapshot> fromTemplate = all.stream().filter(snapshot -> snapshot.origin().pod().equals(pod) && snapshot.isFrom(template)).toList();
     // One of an earlier PVC is of no use, and is taken only so that it can be named.
@@ -88,7 +88,7 @@ public record RestorePoint(String pod, List<TemplatedClaim> claims, Map<String, 
   private Optional<String> lack(TemplatedClaim claim) {
     String name = claim.meta().name();
     VolumeSnapshot snapshot = snapshots.get(name);
-    if (snapshot == null || snapshot.meta().deleting()) {
+    if (snapshot == null || snapshot.meta().deleting() || snapshot.isPending()) {
       return Optional.of("PVC " + name + " has no VolumeSnapshot from that template");
     }
     if (!snapshot.origin().claimUid().equals(claim.meta().uid())) {

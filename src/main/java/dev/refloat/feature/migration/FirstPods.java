@@ -50,7 +50,7 @@ public final class FirstPods implements Phase {
     if (set.isEmpty() || context.ifResource().filter(desired -> NeverReadyPods.areRestored(desired.workload()) && !desired.suspended()).isEmpty()) {
       return Optional.empty();
     }
-    List<VolumeSnapshot> all = VolumeSnapshots.of(context.snapshot()).map(VolumeSnapshots::all).orElse(List.of());
+    List<VolumeSnapshot> all = VolumeSnapshots.allOf(context.snapshot());
     Map<Meta, MetadataChange> notes = new LinkedHashMap<>();
     for (TemplatedClaim claim : context.snapshot().claimsOf(set.get())) {
       all.stream()

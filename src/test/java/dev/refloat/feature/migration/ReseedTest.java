@@ -42,19 +42,14 @@ class ReseedTest {
     return db.store.all(ApiType.CLAIM).stream().map(Fields::name).filter(name -> name.startsWith("data-") && name.contains("retired")).map(db.volumes::dataOf).toList();
   }
 
-  /** The operator dies at each request in turn, be that sent or not. */
-  static void killAtEachRequest(Supplier<World> begun, Consumer<World> judge) {
-    int requests = 0;
-    for (boolean died = true; died; requests += 3) {
-      World db = begun.get();
-      int[] left = {requests + 1};
-      db.losesReply = request -> !request.method().equals("GET") && !request.query().containsKey("dryRun") && --left[0] <= 0 && left[0] > -3;
-      db.seconds(20);
-      died = left[0] <= 0;
-      db.losesReply = request -> false;
-      judge.accept(db);
-    }
-    assertThat(requests).isGreaterThan(10);
+  /** Each write ends its pass with no reply, so that no status tells of it and nothing is remembered. */
+  static World killedAfterEachWrite(World db) {
+    db.writes.clear();
+    db.losesReply = request -> !request.method().equals("GET") && !request.query().containsKey("dryRun");
+    db.seconds(20).losesReply = request -> false;
+    assertThat(db.writes).hasSizeGreaterThan(10);
+    assertThat(db.store.pods()).as(db.message()).allMatch(Fields::healthy);
+    return db;
   }
 
   @ParameterizedTest
@@ -83,8 +78,8 @@ class ReseedTest {
   }
 
   @Test
-  void anOperatorThatDiesAfterAnyWriteLosesNoVolume() {
-    killAtEachRequest(() -> reseed(db(spec -> spec.replicas(2).deletingClaims()), "db-1"), db -> assertKept(db, "reseed db-1"));
+  void anOperatorThatDiesAfterEachWriteLosesNoVolume() {
+    assertKept(killedAfterEachWrite(reseed(db(spec -> spec.plusClaim("logs").deletingClaims()), "db-1")), "reseed db-1");
   }
 
   @Test
@@ -139,7 +134,7 @@ class ReseedTest {
 
   @Test
   void itWaitsForAPauseAndABudget() {
-    World db = db(spec -> spec).edit(spec -> spec.paused(true)).protect("all", "{minAvailable: 2}").actAs("db-2", Spec.NEVER_READY);
+    World db = db(spec -> spec).edit(spec -> spec.paused(true)).protect("all", "{maxUnavailable: 1}").actAs("db-2", Spec.NEVER_READY);
 
     reseed(db, "db-1").seconds(3).assertBlocked("NotPaused", "db-1");
     db.edit(spec -> spec.paused(false)).seconds(3).assertBlocked("WithinMaxUnavailable", "db-1");
@@ -163,7 +158,7 @@ class ReseedTest {
     assertThat(db.message()).contains("finds no node", "kubectl refloat reseed -n model db-1");
     if (volumeIsGone) {
       db.store.remove(db.volumeOf("data-db-1"));
-      db.seconds(1);
+ db.volumes.sync();
     }
 
     MigrationTest.assertAtRest(reseed(db, "db-1"), volumeIsGone ? 0 : 1);

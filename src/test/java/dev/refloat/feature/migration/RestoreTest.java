@@ -82,9 +82,9 @@ class RestoreTest {
   @Tag("steps")
   @Test
   void aPvcThatAScaleDownHasLeftIsRestoredToo() {
-    World db = halfWay("OrderedReady").edit(spec -> spec.replicas(2)).seconds(3);
+    World db = halfWay("OrderedReady").edit(spec -> spec.replicas(2).paused(true)).seconds(3);
 
-    restore(db).seconds(20).edit(spec -> spec.replicas(3));
+    restore(db).seconds(3).edit(spec -> spec.paused(false)).seconds(20).edit(spec -> spec.replicas(3));
 
     assertRestored(db, "db-1", "db-2");
   }
@@ -213,11 +213,11 @@ class RestoreTest {
   }
 
   @Test
-  void anOperatorThatDiesAfterAnyWriteLosesNoVolume() {
-    ReseedTest.killAtEachRequest(() -> restore(db(spec -> spec.replicas(1).deletingClaims()).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10)), db -> {
-      assertRestored(db, "db-0");
-      assertThat(db.volumes.judge.startsOnConvertedData).isEmpty();
-    });
+  void anOperatorThatDiesAfterEachWriteLosesNoVolume() {
+    World db = db(spec -> spec.plusClaim("logs").deletingClaims()).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
+
+    assertRestored(ReseedTest.killedAfterEachWrite(restore(db)), "db-2");
+    assertThat(db.volumes.judge.startsOnConvertedData).isEmpty();
   }
 
   @ParameterizedTest
