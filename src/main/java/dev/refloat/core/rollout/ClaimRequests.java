@@ -1,4 +1,5 @@
 package dev.refloat.core.rollout;
+import dev.refloat.workload.Pod;
 import dev.refloat.workload.VolumeSnapshot;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.ClaimRequest;
@@ -27,9 +28,9 @@ public record ClaimRequests(RolloutContext context) {
         .isPresent();
   }
 
-  /** A scale-down past its pod ends it. */
+  /** A scale-down ends it, if that takes its pod or all its peers. */
   public Optional<ClaimRequest> reseed() {
-    return noted(Keys.RESEED).filter(request -> openPods(request).stream().anyMatch(this::isWanted));
+    return noted(Keys.RESEED).filter(request -> !request.needsPeer() || context.snapshot().replicas().orElse(0) > 1).filter(request -> openPods(request).stream().anyMatch(this::isWanted));
   }
 
   /** The pods whose PVCs are still those that the request names. */
@@ -37,9 +38,25 @@ public record ClaimRequests(RolloutContext context) {
     return request.pods().stream().filter(pod -> request.claimsOf(pod).stream().allMatch(this::isOpen)).toList();
   }
 
-  /** The pods that have yet to go for either request. */
+  /** The pods that are to go for either request. */
   public List<String> pods() {
-    return Stream.concat(restore().stream(), reseed().stream()).flatMap(request -> openPods(request).stream()).toList();
+    return Stream.concat(
+            restore().stream().flatMap(request -> openPods(request).stream()),
+            reseed().stream().flatMap(request -> openPods(request).stream()).filter(pod -> !lacksPeer(pod)))
+        .toList();
+  }
+
+  /**
+   * Whether the pod must keep its data, since no other is Ready. The one exception is a pod that is
+   * down itself, if no pod was Ready when the user asked for its reseed.
+   */
+  public boolean lacksPeer(String pod) {
+    List<String> ready = set().stream()
+        .flatMap(set -> context.snapshot().podsOf(set).stream())
+        .filter(each -> each.ready() && each.stays())
+        .map(Pod::name)
+        .toList();
+    return ready.equals(List.of(pod)) || (ready.isEmpty() && reseed().filter(ClaimRequest::needsPeer).isPresent());
   }
 
   /** Whether a restore names it, also one whose undo has yet to edit the resource. */

@@ -1,4 +1,5 @@
 package dev.refloat.feature.migration;
+import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.gate.Cause;
 import java.util.List;
 import dev.refloat.core.rollout.Occasion;
@@ -13,7 +14,9 @@ public final class ClaimsToReseed implements Cause {
   public List<Pod> pods(SetRollout rollout) {
     return rollout.ordinals().wanted().stream()
         .filter(pod -> !pod.meta().deleting() && Replacement.of(rollout.context(), pod.name()).filter(found -> !found.isRestore()).isPresent())
-        .toList();
+        
+        // Without a peer it gets a new template first. That may be what its peers wait for.
+        .filter(pod -> rollout.onWantedRevision(pod) || !new ClaimRequests(rollout.context()).lacksPeer(pod.name())).toList();
   }
 
   @Override

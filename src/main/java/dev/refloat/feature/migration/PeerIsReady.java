@@ -10,25 +10,15 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
 
-/**
- * A pod is reseeded only while another is Ready, from which it can refill. The one exception is a
- * pod that is down itself, if no pod was Ready when the user asked.
- */
+/** A pod is reseeded only while another is Ready, from which it can refill. */
 public final class PeerIsReady implements Rule {
   static final String NO_PEER = "no other pod is Ready, so it could not refill";
-
-  static boolean lacksPeer(RolloutContext context, Pod pod) {
-    boolean needed = pod.ready() || new ClaimRequests(context).reseed().filter(ClaimRequest::needsPeer).isPresent();
-    return needed && new ClaimRequests(context).set().stream()
-        .flatMap(set -> context.snapshot().podsOf(set).stream())
-        .noneMatch(other -> !other.name().equals(pod.name()) && other.ready() && other.stays());
-  }
 
   @Override
   public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
     RolloutContext context = rollout.context();
     return Replacement.of(context, candidate.pod().name())
-        .filter(any -> candidate.cause() instanceof ClaimsToReseed && lacksPeer(context, candidate.pod()))
+        .filter(any -> candidate.cause() instanceof ClaimsToReseed && new ClaimRequests(context).lacksPeer(candidate.pod().name()))
         .map(reseed -> Objection.lasting(Reason.ReseedHeld, "It keeps its data, since " + NO_PEER + ". " + reseed.wayOut(context)));
   }
 

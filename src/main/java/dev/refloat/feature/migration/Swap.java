@@ -1,4 +1,5 @@
 package dev.refloat.feature.migration;
+import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Wait;
 
@@ -70,7 +71,7 @@ record Swap(DataMover mover, MigrationRecord record) {
   }
 
   Optional<String> lackOfPeer() {
-    return pod().filter(pod -> plan().from() == ClaimSource.Empty && PeerIsReady.lacksPeer(mover.context(), pod)).map(any -> PeerIsReady.NO_PEER);
+    return Optional.of(PeerIsReady.NO_PEER).filter(any -> plan().from() == ClaimSource.Empty && new ClaimRequests(mover.context()).lacksPeer(plan().pod()));
   }
 
   /** The claim as it was at the start, if it is still there. */

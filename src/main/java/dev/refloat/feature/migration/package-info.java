@@ -1,6 +1,7 @@
 /**
  * Moves data: to a PVC that takes another's place, or into one that {@code copyFrom} names.
- * docs/storage.md gives the phases.
+ * docs/storage.md gives the phases. A restore and a reseed are the same replacement of a PVC from
+ * another {@link ClaimSource}; {@link Replacement} says which are due.
  *
  * <p>One pod's move is kept in a record with no owner, so that it ends even if its resource is
  * deleted. A copy pod is named by the UID of the held pod, so its verdict counts for no other.
@@ -55,7 +56,10 @@
  *   <li>The record is the ControllerRevision {@code NAME.migration.refloat}, with {@code
  *       data.format} 2 and {@code data.namespace}. Its annotation {@code migration} is the {@link
  *       MigrationPlan} as JSON: the pod, the phase, each PVC with its volumes, and the sources of
- *       {@code copyFrom}. Format 1 is read too.
+ *       {@code copyFrom}. Format 1 is read too. A restore or a reseed has format 3.
+ *   <li>On the StatefulSet, {@code restore} and {@code reseed} are a user's {@code ClaimRequest}. On
+ *       a pod, the finalizer {@code restore} keeps it from returning before its restore. On a PVC,
+ *       {@code first-pod} is the note of {@link FirstPods}.
  *   <li>On the StatefulSet, {@code edited-claims} holds {@code NAME=BYTES} for each edited claim
  *       template that some PVC has yet to follow, with its size before.
  *   <li>On a pod, the finalizer {@code migration} keeps it from returning before its final copy.

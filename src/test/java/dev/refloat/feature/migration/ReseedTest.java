@@ -133,6 +133,14 @@ class ReseedTest {
   }
 
   @Test
+  void aReseedThatLacksAPeerDoesNotKeepAFixFromThePods() {
+    World db = reseed(db(spec -> spec.replicas(2)), "db-0").actAs("db-0", Spec.CRASHING).actAs("db-1", Spec.CRASHING);
+    db.seconds(3).assertBlocked("PeerIsReady", "db-0");
+
+    assertKept(db.setImage(Spec.NEXT), "reseed db-0");
+  }
+
+  @Test
   void itWaitsForAPauseAndABudget() {
     World db = db(spec -> spec).edit(spec -> spec.paused(true)).protect("all", "{maxUnavailable: 1}").actAs("db-2", Spec.NEVER_READY);
 

@@ -104,8 +104,8 @@ class RestoreTest {
 
   @Test
   void afterASecondTryOnConvertedDataTheFirstSnapshotIsRestored() {
-    World db = db(spec -> spec.replicas(1)).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
-    db.user.abort();
+    World db = db(spec -> spec.replicas(1)).elapse(Duration.ofMinutes(2));
+    db.setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10).user.abort();
     db.seconds(10).edit(spec -> spec.container("env: [{name: TRY, value: again}]")).seconds(70);
     assertThat(db.snapshots.all()).hasSize(2);
 
