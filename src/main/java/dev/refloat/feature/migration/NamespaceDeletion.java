@@ -1,4 +1,5 @@
 package dev.refloat.feature.migration;
+import dev.refloat.core.read.NamespaceEnds;
 import dev.refloat.workload.Pod;
 
 import dev.refloat.core.Outcome;
@@ -17,7 +18,7 @@ public final class NamespaceDeletion implements Phase {
   public Optional<Outcome> next(RolloutContext context) {
     DataMover mover = DataMover.ofRecord(context);
     Optional<Pod> toRestore = context.snapshot().pods().stream().filter(RestoreHold::isOn).findFirst();
-    if (toRestore.isPresent() && mover.storage().namespaceDeleting()) {
+    if (toRestore.isPresent() && (mover.storage().namespaceDeleting() || NamespaceEnds.isSo(context.snapshot()))) {
       return Optional.of(mover.lift(toRestore.get(), List.of()).outcome());
     }
     return mover

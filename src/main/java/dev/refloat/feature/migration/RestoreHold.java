@@ -1,4 +1,7 @@
 package dev.refloat.feature.migration;
+import dev.refloat.core.read.NamespaceEnds;
+import dev.refloat.core.read.Reading;
+import dev.refloat.core.read.Reads;
 import dev.refloat.core.Action;
 import dev.refloat.core.read.HoldsPods;
 import dev.refloat.api.Keys;
@@ -9,7 +12,7 @@ import dev.refloat.workload.Pod;
  * The finalizer on each pod that awaits its restore. Once the set has the old template again, a pod
  * that is lost would else return with that, on data that the release has converted.
  */
-public final class RestoreHold implements HoldsPods {
+public final class RestoreHold implements HoldsPods, Reads {
   private static final RestoreHold HOLD = new RestoreHold();
 
   static boolean isOn(Pod pod) {
@@ -18,6 +21,11 @@ public final class RestoreHold implements HoldsPods {
 
   static Action.Write set(Pod pod, boolean held) {
     return held ? HOLD.hold(List.of(pod)) : HOLD.lift(List.of(pod));
+  }
+
+  @Override
+  public void read(Reading reading) {
+    NamespaceEnds.readFor(this, reading);
   }
 
   @Override

@@ -21,7 +21,7 @@ import java.util.Optional;
  * What was read for a set whose data moves.
  *
  * @param copyImage empty if the operator has none; absent for a user's command, which cannot know
- * @param namespaceDeleting read only while there is a record, or a pod awaits its restore
+ * @param namespaceDeleting read only while there is a record
  * @param claims the record's, and the sources and targets of {@code copyFrom}, by name
  * @param volumes the record's and these claims', by name; absent without the right to read them
  * @param pods of the whole namespace: the set's own by their names, and those that name one of
