@@ -5789,7 +5789,7 @@ spec:
                           description: The claim's name.
                           type: string
                         phase:
-                          description: "Pending, Copying, Copied, FinalCopy, Swapping, Retiring, Undoing or Failed."
+                          description: "Pending, Copying, Copied, FinalCopy, Preparing, Prepared, Swapping, Retiring, Undoing or Failed."
                           type: string
                       type: object
                       x-kubernetes-preserve-unknown-fields: true

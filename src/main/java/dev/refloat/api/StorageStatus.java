@@ -27,6 +27,7 @@ public record StorageStatus(
   public record ClaimPhase(
       @JsonPropertyDescription("The claim's name.") String name,
       @JsonPropertyDescription(
-              "Pending, Copying, Copied, FinalCopy, Preparing, Prepared, Swapping, Retiring, Undoing or Failed.")
+              "Pending, Copying, Copied, FinalCopy, Preparing, Prepared, Swapping, Retiring,"
+                  + " Undoing or Failed.")
           String phase) {}
 }

@@ -1,15 +1,15 @@
 package dev.refloat.cli;
-import dev.refloat.cli.inspect.RestorePlan;
-import dev.refloat.workload.ClaimRequest;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.cli.inspect.History;
+import dev.refloat.cli.inspect.RestorePlan;
 import dev.refloat.cli.switches.Switches;
 import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.kube.Api;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.ClaimRequest;
 import dev.refloat.workload.Deployment;
 import dev.refloat.workload.render.Fallback;
 import dev.refloat.workload.render.Manifest;
@@ -22,7 +22,7 @@ import picocli.CommandLine;
     name = "abort",
     description = "Go back to the last good template, and leave the spec as it is.")
 final class AbortCommand extends RolloutCommand {
- @CommandLine.Mixin RestoreOptions data = new RestoreOptions();
+  @CommandLine.Mixin RestoreOptions data = new RestoreOptions();
 
   @Override
   void check(Workload workload, Optional<Child> child) {
@@ -34,7 +34,7 @@ final class AbortCommand extends RolloutCommand {
   @Override
   void look(Api api, Workload workload) {
     History history = History.read(api, workload);
- data.look(history, lastGood(history), aside());
+    data.look(history, lastGood(history), aside());
   }
 
   @Override
@@ -47,14 +47,18 @@ final class AbortCommand extends RolloutCommand {
     if (data.dryRun) {
       return "is unchanged (dry run)";
     }
-    
+
     Optional<ClaimRequest> restore = data.requestFor(workload);
     if (Fallback.inForce(live.meta(), workload, rendered).isPresent()) {
       restore.ifPresent(request -> switches.annotateChild(live, Keys.RESTORE, request.note()));
-      return restore.isPresent() ? unlessFrozen(switches, "is being restored") : "was rolled back already";
+      return restore.isPresent()
+          ? unlessFrozen(switches, "is being restored")
+          : "was rolled back already";
     }
     if (!switches.abort(history.context(), live, good, restore)) {
-      return restore.isPresent() ? unlessFrozen(switches, "is being restored") : "has no rollout to abort";
+      return restore.isPresent()
+          ? unlessFrozen(switches, "is being restored")
+          : "has no rollout to abort";
     }
     if (workload.meta().flagged(Keys.PAUSED)
         || (live instanceof Deployment deployment && deployment.opened().paused())) {

@@ -1,6 +1,6 @@
 package dev.refloat.cli;
-import java.io.PrintWriter;
 
+import java.io.PrintWriter;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;
 
@@ -16,7 +16,6 @@ abstract class ClusterCommand implements Callable<Integer> {
   @SuppressWarnings("NullAway.Init")
   @CommandLine.Spec
   CommandLine.Model.CommandSpec spec;
-
 
   /** For lines that come before the result. They must not get into JSON. */
   PrintWriter aside() {

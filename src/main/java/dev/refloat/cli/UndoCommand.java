@@ -1,15 +1,15 @@
 package dev.refloat.cli;
-import dev.refloat.workload.ClaimRequest;
-import dev.refloat.api.Keys;
-import dev.refloat.workload.render.PodTemplate;
 
+import dev.refloat.api.Keys;
 import dev.refloat.api.Workload;
 import dev.refloat.cli.adoption.Tool;
 import dev.refloat.cli.inspect.History;
 import dev.refloat.cli.switches.Switches;
 import dev.refloat.kube.Api;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.ClaimRequest;
 import dev.refloat.workload.Revision;
+import dev.refloat.workload.render.PodTemplate;
 import java.util.Optional;
 import picocli.CommandLine;
 
@@ -23,15 +23,20 @@ final class UndoCommand extends RolloutCommand {
       description = "As history numbers them. Default: the one before.")
   Optional<Long> toRevision = Optional.empty();
 
- @CommandLine.Mixin RestoreOptions data = new RestoreOptions();
+  @CommandLine.Mixin RestoreOptions data = new RestoreOptions();
 
   @Override
   void look(Api api, Workload workload) {
     History history = History.read(api, workload);
     PodTemplate template = history.askedFor(target(history));
     // A restore passes no step, so it must not spread a template that has steps to pass.
-    if (data.restore && workload.options().rollout().testsReleases() && !workload.status().tracking().wasGood(template.digest())) {
-      throw new Failure(title(workload) + " cannot be restored to a template that never passed its steps and checks. Choose another with --to-revision.");
+    if (data.restore
+        && workload.options().rollout().testsReleases()
+        && !workload.status().tracking().wasGood(template.digest())) {
+      throw new Failure(
+          title(workload)
+              + " cannot be restored to a template that never passed its steps and checks. Choose"
+              + " another with --to-revision.");
     }
     data.look(history, template, aside());
   }
@@ -45,14 +50,19 @@ final class UndoCommand extends RolloutCommand {
       return "is unchanged (dry run)";
     }
     boolean hasTemplate = history.askedFor(target).equals(history.wanted());
-    Optional<ClaimRequest> restore = data.requestFor(workload).map(request -> hasTemplate ? request : request.beforeUndoOf(workload));
+    Optional<ClaimRequest> restore =
+        data.requestFor(workload)
+            .map(request -> hasTemplate ? request : request.beforeUndoOf(workload));
     // The request comes first, so that the old template never finds the data as it is.
-    restore.ifPresent(request -> switches.annotateChild(history.child().orElseThrow(), Keys.RESTORE, request.note()));
+    restore.ifPresent(
+        request ->
+            switches.annotateChild(history.child().orElseThrow(), Keys.RESTORE, request.note()));
     String restored = restore.isPresent() ? ", and is being restored" : "";
     if (hasTemplate) {
       return "has the template of revision " + target.number() + " already" + restored;
     }
-    Tool.titleOfApplier(switches.setTemplate(history.askedFor(target), restore.map(ClaimRequest::id)))
+    Tool.titleOfApplier(
+            switches.setTemplate(history.askedFor(target), restore.map(ClaimRequest::id)))
         .ifPresent(
             tool ->
                 spec.commandLine()

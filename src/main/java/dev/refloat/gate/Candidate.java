@@ -65,9 +65,9 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
 
   public Occasion occasion(SetRollout rollout) {
     if (cause.occasion().isPresent()) {
- return cause.occasion().get();
- }
- if (cause.drains()) {
+      return cause.occasion().get();
+    }
+    if (cause.drains()) {
       return Occasion.DRAIN;
     }
     if (cause.scalesDown()) {

@@ -1,9 +1,9 @@
 package dev.refloat.gate;
-import dev.refloat.core.rollout.Occasion;
 
 import dev.refloat.api.Reason;
 import dev.refloat.core.Action;
 import dev.refloat.core.Feature;
+import dev.refloat.core.rollout.Occasion;
 import dev.refloat.workload.Pod;
 import java.util.List;
 import java.util.Optional;

@@ -22,9 +22,9 @@ final class Closures {
   /** The closure that the set needs before this pod is taken. */
   static Closure taking(Candidate candidate, SetRollout rollout) {
     if (candidate.cause().keepsTemplate()) {
- return waiting(rollout, true);
- }
- boolean needsNewRevision =
+      return waiting(rollout, true);
+    }
+    boolean needsNewRevision =
         candidate.cause().comesBack() && !rollout.onWantedRevision(candidate.pod());
     return needsNewRevision && !rollout.set().hasOneRevision()
         ? Closure.ON_DELETE

@@ -1,12 +1,4 @@
 package dev.refloat.operator;
-import dev.refloat.feature.migration.ClaimsToReseed;
-import dev.refloat.feature.migration.ClaimsToRestore;
-import dev.refloat.feature.migration.FirstPods;
-import dev.refloat.feature.migration.PeerIsReady;
-import dev.refloat.feature.migration.ReseedChecks;
-import dev.refloat.feature.migration.RestoreAdvice;
-import dev.refloat.feature.migration.RestoreHold;
-import dev.refloat.feature.migration.TendReplacements;
 
 import dev.refloat.core.Feature;
 import dev.refloat.core.FeatureList;
@@ -55,13 +47,21 @@ import dev.refloat.feature.leader.LeaderStage;
 import dev.refloat.feature.leader.LeaderWarning;
 import dev.refloat.feature.leader.StepDown;
 import dev.refloat.feature.migration.ClaimMoves;
+import dev.refloat.feature.migration.ClaimsToReseed;
+import dev.refloat.feature.migration.ClaimsToRestore;
 import dev.refloat.feature.migration.CopyIsReady;
+import dev.refloat.feature.migration.FirstPods;
 import dev.refloat.feature.migration.Migration;
 import dev.refloat.feature.migration.MoveReads;
 import dev.refloat.feature.migration.MovedClaims;
 import dev.refloat.feature.migration.NamespaceDeletion;
+import dev.refloat.feature.migration.PeerIsReady;
+import dev.refloat.feature.migration.ReseedChecks;
+import dev.refloat.feature.migration.RestoreAdvice;
+import dev.refloat.feature.migration.RestoreHold;
 import dev.refloat.feature.migration.StartMove;
 import dev.refloat.feature.migration.StorageReport;
+import dev.refloat.feature.migration.TendReplacements;
 import dev.refloat.feature.recovery.RecoveryBacksOff;
 import dev.refloat.feature.recovery.RecoveryIsOn;
 import dev.refloat.feature.recovery.SlowPodsOneAtATime;
@@ -169,18 +169,17 @@ public final class Features {
       new ReturnAsItWas(),
       new GuardCanaries(),
       new FirstPods(),
-new TakeSnapshots(),
+      new TakeSnapshots(),
       new HoldExposedPods(),
       new SnapshotHold(),
       new FinishResize(),
       new NamespaceDeletion(),
-
       new Recreate(),
       new RetainClaims(),
       new ScaleForAutoscaler(),
       new Migration(),
       new TendReplacements(),
-new CreateChild(),
+      new CreateChild(),
       new OutOfReach(),
       new OverwrittenDeployment(),
       new Abort(),
@@ -219,9 +218,9 @@ new CreateChild(),
       new SurplusMember(),
       new UnreadySurplus(),
       new ClaimsToRestore(true),
-new ClaimsToRestore(false),
-new ClaimsToReseed(),
-new LacksClaim(),
+      new ClaimsToRestore(false),
+      new ClaimsToReseed(),
+      new LacksClaim(),
       new ReleaseBeforeMove(),
       new ClaimMoves(),
       new NewResources(),
@@ -234,7 +233,7 @@ new LacksClaim(),
       // Rule, Afterwards and Preparation: the first that objects is the one in status.
       new ClaimSurvives(),
       new PeerIsReady(),
-new NodeIsReady(),
+      new NodeIsReady(),
       new PodComesBack(),
       new NotPaused(),
       new ResizeEnds(),
@@ -247,7 +246,7 @@ new NodeIsReady(),
       new ChecksPass(),
       new BeforeChecks(),
       new ReseedChecks(),
-new MemberChecked(),
+      new MemberChecked(),
       new MemberJoins(),
       new StepOpen(),
       new WithinMaxUnavailable(),
@@ -289,7 +288,7 @@ new MemberChecked(),
 
       // Reports: status is rendered last.
       new RolledBackStatus(),
-new RestoreAdvice(),
+      new RestoreAdvice(),
       new StageWarnings(),
       new ClaimWarnings(),
       new GateWarnings(),

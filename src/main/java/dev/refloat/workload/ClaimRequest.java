@@ -1,12 +1,13 @@
 package dev.refloat.workload;
-import dev.refloat.json.Json;
+
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import dev.refloat.api.Meta;
-import java.util.Optional;
 import dev.refloat.api.Tracking;
-import java.util.UUID;
 import dev.refloat.api.Workload;
+import dev.refloat.json.Json;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 
 /**
  * A user's request to replace PVCs, as a command notes it on the StatefulSet. This is a stored
@@ -23,7 +24,13 @@ import dev.refloat.api.Workload;
  *     it. Else 0.
  */
 public record ClaimRequest(
-    String id, String resourceUid, List<Entry> claims, boolean needsPeer, Tracking.Template template, long lastSnapshot, long undoOfGeneration) {
+    String id,
+    String resourceUid,
+    List<Entry> claims,
+    boolean needsPeer,
+    Tracking.Template template,
+    long lastSnapshot,
+    long undoOfGeneration) {
 
   /** One PVC, and the snapshot that it is restored from. For a reseed that is empty. */
   public record Entry(String pod, String claim, String uid, String snapshot) {
@@ -33,11 +40,26 @@ public record ClaimRequest(
   }
 
   public static ClaimRequest ofReseed(Workload workload, List<Entry> claims, boolean needsPeer) {
-    return new ClaimRequest(UUID.randomUUID().toString(), workload.meta().uid(), claims, needsPeer, new Tracking.Template("", ""), 0, 0);
+    return new ClaimRequest(
+        UUID.randomUUID().toString(),
+        workload.meta().uid(),
+        claims,
+        needsPeer,
+        new Tracking.Template("", ""),
+        0,
+        0);
   }
 
-  public static ClaimRequest ofRestore(Workload workload, List<Entry> claims, Tracking.Template template, long lastSnapshot) {
-    return new ClaimRequest(UUID.randomUUID().toString(), workload.meta().uid(), claims, false, template, lastSnapshot, 0);
+  public static ClaimRequest ofRestore(
+      Workload workload, List<Entry> claims, Tracking.Template template, long lastSnapshot) {
+    return new ClaimRequest(
+        UUID.randomUUID().toString(),
+        workload.meta().uid(),
+        claims,
+        false,
+        template,
+        lastSnapshot,
+        0);
   }
 
   /** Under that key. A text that is no request gives one that names no resource and no PVC. */
@@ -50,17 +72,25 @@ public record ClaimRequest(
         note.path("id").asText(),
         note.path("resourceUid").asText(),
         Json.items(note.path("claims")).stream()
-            .map(entry -> new Entry(entry.path("pod").asText(), entry.path("claim").asText(), entry.path("uid").asText(), entry.path("snapshot").asText()))
+            .map(
+                entry ->
+                    new Entry(
+                        entry.path("pod").asText(),
+                        entry.path("claim").asText(),
+                        entry.path("uid").asText(),
+                        entry.path("snapshot").asText()))
             .toList(),
         note.path("needsPeer").asBoolean(),
-        new Tracking.Template(note.at("/template/asked").asText(), note.at("/template/stored").asText()),
+        new Tracking.Template(
+            note.at("/template/asked").asText(), note.at("/template/stored").asText()),
         note.path("lastSnapshot").asLong(),
         note.path("undoOfGeneration").asLong());
   }
 
   /** It counts only once the edit of {@code undo} has followed, which carries its id. */
   public ClaimRequest beforeUndoOf(Workload workload) {
-    return new ClaimRequest(id, resourceUid, claims, needsPeer, template, lastSnapshot, workload.meta().generation());
+    return new ClaimRequest(
+        id, resourceUid, claims, needsPeer, template, lastSnapshot, workload.meta().generation());
   }
 
   public List<String> pods() {

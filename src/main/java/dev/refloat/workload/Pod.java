@@ -54,7 +54,8 @@ public record Pod(
     String waitsFor,
     Optional<Instant> lastExit,
     boolean onlyFinalizersLeft,
-    PodResources resources, boolean neverReady) {
+    PodResources resources,
+    boolean neverReady) {
   public static final String REVISION_LABEL = "controller-revision-hash";
 
   /** Stands for the revision of a pod that is being resized. No revision has this name. */
@@ -88,7 +89,8 @@ public record Pod(
         ready.path("status").asText().equals("True") ? "is Ready" : PodWait.of(pod),
         lastExit(pod),
         pod.at("/metadata/deletionGracePeriodSeconds").asInt(-1) == 0,
-        PodResources.of(pod), neverReady(pod));
+        PodResources.of(pod),
+        neverReady(pod));
   }
 
   /**
@@ -100,7 +102,9 @@ public record Pod(
     Optional<Instant> start = Meta.time(pod.at("/status/startTime"));
     return ready.path("status").asText().equals("False")
         && start.isPresent()
-        && Meta.time(ready.path("lastTransitionTime")).filter(changed -> !changed.isAfter(start.get())).isPresent();
+        && Meta.time(ready.path("lastTransitionTime"))
+            .filter(changed -> !changed.isAfter(start.get()))
+            .isPresent();
   }
 
   /** Stands in for a pod that may be missing or replaced. Its name is also its UID. */
@@ -171,7 +175,9 @@ public record Pod(
         ports,
         waitsFor,
         lastExit,
-        onlyFinalizersLeft, resources, neverReady);
+        onlyFinalizersLeft,
+        resources,
+        neverReady);
   }
 
   public String name() {

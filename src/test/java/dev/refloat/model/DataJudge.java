@@ -1,13 +1,15 @@
 package dev.refloat.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.json.Json;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import dev.refloat.json.Json;
-import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /**
  * Judges the data that each pod starts on, with none of the planner's code. That is what the pod
@@ -57,10 +59,14 @@ public final class DataJudge {
   }
 
   void seeRequests() {
-    store.get(Store.SET, "db").ifPresent(set -> {
-      reseedRequests.add(set.at("/metadata/annotations").path("refloat.dev/reseed").asText());
-      lastRestoreRequest = Fields.annotated(set, "restore") ? writes : lastRestoreRequest;
-    });
+    store
+        .get(Store.SET, "db")
+        .ifPresent(
+            set -> {
+              reseedRequests.add(
+                  set.at("/metadata/annotations").path("refloat.dev/reseed").asText());
+              lastRestoreRequest = Fields.annotated(set, "restore") ? writes : lastRestoreRequest;
+            });
   }
 
   void starts(JsonNode pod, String found, String left) {
@@ -74,15 +80,22 @@ public final class DataJudge {
     String what = "%s starts on %s, and had left %s".formatted(name, found, left);
     replaced.add(left);
     if (found == null) {
-      assertThat(reseedRequests).as(what).anyMatch(request -> request.contains('"' + lastClaim.get(name) + '"'));
+      assertThat(reseedRequests)
+          .as(what)
+          .anyMatch(request -> request.contains('"' + lastClaim.get(name) + '"'));
       drops.add("reseed " + name);
       return;
     }
     assertThat(found).as(what).startsWith(name + " ");
     int word = Integer.parseInt(found.split(" ", -1)[1]);
-    assertThat(lastRestoreRequest >= word || lastWriteWhileReady.getOrDefault(name, 0) <= word).as("%s, with writes of a Ready pod in between", what).isTrue();
-    assertThat(converts(pod) && !converts(store.get(Store.SET, "db").orElse(Json.object()).at("/spec/template")))
-        .as("%s, with the template that was given up", what).isFalse();
+    assertThat(lastRestoreRequest >= word || lastWriteWhileReady.getOrDefault(name, 0) <= word)
+        .as("%s, with writes of a Ready pod in between", what)
+        .isTrue();
+    assertThat(
+            converts(pod)
+                && !converts(store.get(Store.SET, "db").orElse(Json.object()).at("/spec/template")))
+        .as("%s, with the template that was given up", what)
+        .isFalse();
     drops.add("restore " + name);
   }
 

@@ -128,8 +128,11 @@ public final class Fields {
         .anyMatch(name -> name.asText().equals("refloat.dev/" + key));
   }
 
-
   static boolean isToBeReseeded(JsonNode pod, JsonNode set) {
-    return hasFinalizer(pod, "migration") && set.at("/metadata/annotations").path("refloat.dev/reseed").asText().contains('"' + name(pod) + '"');
+    return hasFinalizer(pod, "migration")
+        && set.at("/metadata/annotations")
+            .path("refloat.dev/reseed")
+            .asText()
+            .contains('"' + name(pod) + '"');
   }
 }

@@ -1,5 +1,4 @@
 package dev.refloat.model;
-import java.time.Instant;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,6 +8,7 @@ import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
+import java.time.Instant;
 import java.util.List;
 
 /** A pod does what its image says; a claim that is being deleted goes once no pod names it. */
@@ -60,7 +60,9 @@ public record Kubelet(Store store) {
 
   JsonNode behave(JsonNode pod, String image) {
     boolean crashes =
-        image.equals(Spec.CRASHING) || image.equals(DataJudge.CONVERTS_AND_CRASHES) || store.cannotReadItsData.test(pod)
+        image.equals(Spec.CRASHING)
+            || image.equals(DataJudge.CONVERTS_AND_CRASHES)
+            || store.cannotReadItsData.test(pod)
             || image.equals(Spec.UNPULLABLE)
             || (image.equals(NEEDS_LOGS)
                 && !Fields.claims(pod).contains("logs-" + Fields.name(pod)));

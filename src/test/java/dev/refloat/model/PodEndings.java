@@ -123,7 +123,9 @@ public final class PodEndings {
     }
     checkNodeToReturnTo(pod, set, took);
     JsonNode asked = Fields.asked(set);
-    assertThat(Fields.index(pod, set)).as("%s, below the partition", took).isGreaterThanOrEqualTo(Fields.isToBeReseeded(pod, set) ? 0 : Fields.partition(asked));
+    assertThat(Fields.index(pod, set))
+        .as("%s, below the partition", took)
+        .isGreaterThanOrEqualTo(Fields.isToBeReseeded(pod, set) ? 0 : Fields.partition(asked));
     List<ObjectNode> wanted =
         store.pods().stream().filter(other -> !Fields.surplus(other, set)).toList();
     assertThat(Fields.replicas(set) - wanted.stream().filter(Fields::healthy).count())

@@ -163,7 +163,12 @@ final class SafetyRules {
     }
     // It returns as a lost pod would, whatever the strategy.
     if (Fields.isToBeReseeded(pod, set)) {
-      assertThat(!ready(index) || IntStream.range(0, Fields.replicas(set)).anyMatch(other -> other != index && ready(other))).as("a peer for pod %d to refill from", index).isTrue();
+      assertThat(
+              !ready(index)
+                  || IntStream.range(0, Fields.replicas(set))
+                      .anyMatch(other -> other != index && ready(other)))
+          .as("a peer for pod %d to refill from", index)
+          .isTrue();
       return;
     }
     boolean outdated =

@@ -57,7 +57,7 @@ public final class Snapshotter {
   Snapshotter(Store store, Volumes volumes) {
     this.store = store;
     this.volumes = volumes;
- volumes.ofSnapshots = content;
+    volumes.ofSnapshots = content;
   }
 
   public List<ObjectNode> all() {

@@ -100,9 +100,9 @@ public final class Store implements Api {
   public final Map<String, String> resizeAnswers = new HashMap<>();
 
   /** The pods that crash, since a later release has converted their data. */
- Predicate<JsonNode> cannotReadItsData = pod -> false;
+  Predicate<JsonNode> cannotReadItsData = pod -> false;
 
-/** The writes that a policy denies. */
+  /** The writes that a policy denies. */
   public Predicate<Request> denies = request -> false;
 
   /** As without the chart's migration.enabled. */

@@ -1,27 +1,27 @@
 package dev.refloat.model;
-import dev.refloat.workload.Child;
-import dev.refloat.workload.ClaimRequest;
-import dev.refloat.api.Keys;
-import dev.refloat.cli.inspect.ReseedPlan;
-import dev.refloat.cli.inspect.RestorePlan;
-import java.util.function.UnaryOperator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Workload;
 import dev.refloat.cli.adoption.AdoptionState;
 import dev.refloat.cli.adoption.Releasing;
 import dev.refloat.cli.adoption.live.AdoptionRunner;
 import dev.refloat.cli.inspect.History;
+import dev.refloat.cli.inspect.ReseedPlan;
+import dev.refloat.cli.inspect.RestorePlan;
 import dev.refloat.cli.switches.Switches;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+import dev.refloat.workload.Child;
+import dev.refloat.workload.ClaimRequest;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.render.PodTemplate;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * What a user does to a workload of either kind, with the code of the commands where there is one.
@@ -37,12 +37,21 @@ public record UserCommands(Store store, Kind kind) {
     return abort(true);
   }
 
-  /** Notes the restore as undo does, and returns the edit that follows. Throws where it would refuse. */
+  /**
+   * Notes the restore as undo does, and returns the edit that follows. Throws where it would
+   * refuse.
+   */
   public UnaryOperator<Spec> undoAndRestore(Spec spec, String image) {
     History history = History.read(store, workload());
-    ClaimRequest request = RestorePlan.of(history, new PodTemplate(spec.image(image).object().at("/spec/template"))).request().beforeUndoOf(workload());
-    new Switches(store, workload()).annotateChild(history.child().orElseThrow(), Keys.RESTORE, request.note());
-    return last -> undo(last, image).metadata("annotations: {refloat.dev/restore: '%s'}".formatted(request.id()));
+    ClaimRequest request =
+        RestorePlan.of(history, new PodTemplate(spec.image(image).object().at("/spec/template")))
+            .request()
+            .beforeUndoOf(workload());
+    new Switches(store, workload())
+        .annotateChild(history.child().orElseThrow(), Keys.RESTORE, request.note());
+    return last ->
+        undo(last, image)
+            .metadata("annotations: {refloat.dev/restore: '%s'}".formatted(request.id()));
   }
 
   /** Throws where the command would refuse. */
@@ -54,7 +63,9 @@ public record UserCommands(Store store, Kind kind) {
 
   /** Takes that annotation from the StatefulSet, as reseed --cancel does. */
   public void withdraw(String key) {
-    child().ifPresent(set -> new Switches(store, workload()).removeFromChild(Child.of(kind, set), key));
+    child()
+        .ifPresent(
+            set -> new Switches(store, workload()).removeFromChild(Child.of(kind, set), key));
   }
 
   private boolean abort(boolean restores) {
@@ -74,14 +85,20 @@ public record UserCommands(Store store, Kind kind) {
                         .isEmpty())
         .map(
             good -> {
-          Switches switches = new Switches(store, workload());
-          Optional<ClaimRequest> restore = restores ? Optional.of(RestorePlan.of(history, good).request()) : Optional.empty();
-          if (history.context().desired().rolledBack().isEmpty()) {
-            return switches.abort(history.context(), history.child().orElseThrow(), good, restore) || restores;
-          }
-          switches.annotateChild(history.child().orElseThrow(), Keys.RESTORE, restore.orElseThrow().note());
-          return true;
-        })
+              Switches switches = new Switches(store, workload());
+              Optional<ClaimRequest> restore =
+                  restores
+                      ? Optional.of(RestorePlan.of(history, good).request())
+                      : Optional.empty();
+              if (history.context().desired().rolledBack().isEmpty()) {
+                return switches.abort(
+                        history.context(), history.child().orElseThrow(), good, restore)
+                    || restores;
+              }
+              switches.annotateChild(
+                  history.child().orElseThrow(), Keys.RESTORE, restore.orElseThrow().note());
+              return true;
+            })
         .orElse(false);
   }
 

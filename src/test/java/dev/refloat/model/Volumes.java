@@ -19,8 +19,8 @@ import java.util.function.Function;
 
 /**
  * Volumes, their controller, copy pods, and the data. Each running pod writes all the time. It
- * fails the test when a pod starts on data that {@link DataJudge} does not allow, or a volume is reclaimed that
- * alone has that, or has files that are neither the workload's nor a copy.
+ * fails the test when a pod starts on data that {@link DataJudge} does not allow, or a volume is
+ * reclaimed that alone has that, or has files that are neither the workload's nor a copy.
  *
  * <p>A volume of the class local is on one node, and one of zonal or zonal-now in one zone. Every
  * node reaches the others.
@@ -69,7 +69,7 @@ public final class Volumes {
 
   private final Store store;
   private final Set<String> started = new HashSet<>();
-  
+
   public final DataJudge judge;
 
   /** By a snapshot's name, its data. */
@@ -78,12 +78,20 @@ public final class Volumes {
   Volumes(Store store) {
     this.store = store;
     this.judge = new DataJudge(store);
-    store.cannotReadItsData = pod -> store.hasVolumes && !Fields.claims(pod).isEmpty() && DataJudge.cannotRead(pod, dataOf(Fields.claims(pod).get(0)));
+    store.cannotReadItsData =
+        pod ->
+            store.hasVolumes
+                && !Fields.claims(pod).isEmpty()
+                && DataJudge.cannotRead(pod, dataOf(Fields.claims(pod).get(0)));
   }
 
   /** Null if the claim or its volume is gone, or has nothing. */
   public String dataOf(String claim) {
-    return store.get(ApiType.CLAIM, claim).flatMap(found -> store.volume(of(claim))).map(volume -> content.get(folder(volume))).orElse(null);
+    return store
+        .get(ApiType.CLAIM, claim)
+        .flatMap(found -> store.volume(of(claim)))
+        .map(volume -> content.get(folder(volume)))
+        .orElse(null);
   }
 
   static boolean mountable(Store store, JsonNode pod) {
@@ -134,7 +142,7 @@ public final class Volumes {
     if (!store.hasVolumes) {
       return;
     }
- judge.seeRequests();
+    judge.seeRequests();
     store.pods().stream()
         .filter(
             pod ->
@@ -161,7 +169,12 @@ public final class Volumes {
     if (started.add(Fields.uid(pod)) && latest.containsKey(name)) {
       judge.starts(pod, content.get(volume), latest.get(name));
     }
-    latest.put(name, judge.writes(pod, store.get(ApiType.CLAIM, Fields.claims(pod).get(0)).orElseThrow(), content.get(volume)));
+    latest.put(
+        name,
+        judge.writes(
+            pod,
+            store.get(ApiType.CLAIM, Fields.claims(pod).get(0)).orElseThrow(),
+            content.get(volume)));
     content.put(volume, latest.get(name));
   }
 
@@ -256,7 +269,9 @@ public final class Volumes {
                   assertThat(keeps(pod))
                       .as("the data of %s, after %s was reclaimed", pod, Fields.name(volume))
                       .isTrue());
-      assertThat(content.values()).as("the replaced data, after %s was reclaimed", Fields.name(volume)).containsAll(judge.replaced);
+      assertThat(content.values())
+          .as("the replaced data, after %s was reclaimed", Fields.name(volume))
+          .containsAll(judge.replaced);
     } else {
       store.put(
           Yaml.merge(
@@ -320,8 +335,14 @@ public final class Volumes {
       return;
     }
     String snapshot = claim.at("/spec/dataSource/name").asText();
-    boolean restores = reserved.isEmpty() && claim.at("/spec/dataSource/kind").asText().equals("VolumeSnapshot");
-    if (restores && (slow || store.get(ApiType.VOLUME_SNAPSHOT, snapshot).filter(Snapshotter::isReady).isEmpty())) {
+    boolean restores =
+        reserved.isEmpty() && claim.at("/spec/dataSource/kind").asText().equals("VolumeSnapshot");
+    if (restores
+        && (slow
+            || store
+                .get(ApiType.VOLUME_SNAPSHOT, snapshot)
+                .filter(Snapshotter::isReady)
+                .isEmpty())) {
       return;
     }
     ObjectNode volume = reserved.map(ObjectNode::deepCopy).orElseGet(() -> provision(claim));

@@ -1,8 +1,9 @@
 package dev.refloat.cli.inspect;
+
 import dev.refloat.core.ClaimReplacement;
+import dev.refloat.core.RolloutContext;
 import java.util.List;
 import java.util.Optional;
-import dev.refloat.core.RolloutContext;
 import java.util.stream.Stream;
 
 /** What a restore and a reseed both ask before they are requested. */
@@ -22,6 +23,8 @@ final class Replacements {
         .flatMap(storage -> storage.claims().stream())
         .filter(claim -> List.of("FinalCopy", "Swapping").contains(claim.phase()))
         .findFirst()
-        .map(claim -> "PVC " + claim.name() + " is being replaced. Try again when that has finished");
+        .map(
+            claim ->
+                "PVC " + claim.name() + " is being replaced. Try again when that has finished");
   }
 }

@@ -1,14 +1,15 @@
 package dev.refloat.cli.inspect;
+
+import dev.refloat.api.Text;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.ClaimRequest;
-import dev.refloat.core.rollout.ClaimRequests;
-import java.util.List;
-import java.util.Optional;
 import dev.refloat.workload.Pod;
-import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
-import dev.refloat.api.Text;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * What {@code reseed} would do.
@@ -20,40 +21,73 @@ public record ReseedPlan(ClaimRequest request, List<String> drops) {
   /** Throws {@link IllegalStateException} with the cause if it cannot be done. */
   public static ReseedPlan of(History history, String pod, boolean force) {
     RolloutContext context = history.context();
-    StatefulSet set = history.child().flatMap(Child::asStatefulSet)
-        .filter(live -> context.snapshot().ordinal(pod).stream().anyMatch(live::wants))
-        .orElseThrow(() -> refusal(pod, context.title() + " has no such member"));
+    StatefulSet set =
+        history
+            .child()
+            .flatMap(Child::asStatefulSet)
+            .filter(live -> context.snapshot().ordinal(pod).stream().anyMatch(live::wants))
+            .orElseThrow(() -> refusal(pod, context.title() + " has no such member"));
     // A PVC that was never bound has no data, and is empty already.
-    List<TemplatedClaim> claims = context.snapshot().claimsOf(set).stream()
-        .filter(claim -> claim.pod().equals(pod) && !claim.live().volumeName().isEmpty())
-        .toList();
-    List<String> ready = context.snapshot().podsOf(set).stream().filter(each -> each.ready() && each.stays()).map(Pod::name).toList();
-    Optional<String> obstacle = Replacements.whyNotNow(context)
-        .or(() -> ofRequests(context, pod))
-        .or(() -> ofClaims(claims))
-        .or(() -> Optional.of("it is the only Ready pod, so it has no peer to refill from").filter(any -> ready.equals(List.of(pod))))
-        .or(() -> force ? Optional.empty() : ofMembership(context));
+    List<TemplatedClaim> claims =
+        context.snapshot().claimsOf(set).stream()
+            .filter(claim -> claim.pod().equals(pod) && !claim.live().volumeName().isEmpty())
+            .toList();
+    List<String> ready =
+        context.snapshot().podsOf(set).stream()
+            .filter(each -> each.ready() && each.stays())
+            .map(Pod::name)
+            .toList();
+    Optional<String> obstacle =
+        Replacements.whyNotNow(context)
+            .or(() -> ofRequests(context, pod))
+            .or(() -> ofClaims(claims))
+            .or(
+                () ->
+                    Optional.of("it is the only Ready pod, so it has no peer to refill from")
+                        .filter(any -> ready.equals(List.of(pod))))
+            .or(() -> force ? Optional.empty() : ofMembership(context));
     if (obstacle.isPresent()) {
       throw refusal(pod, obstacle.get());
     }
     return new ReseedPlan(
-        ClaimRequest.ofReseed(history.workload(), claims.stream().map(claim -> ClaimRequest.Entry.of(claim, "")).toList(), !ready.isEmpty()),
+        ClaimRequest.ofReseed(
+            history.workload(),
+            claims.stream().map(claim -> ClaimRequest.Entry.of(claim, "")).toList(),
+            !ready.isEmpty()),
         claims.stream()
-            .map(claim -> Text.line("pod " + pod + ": PVC " + claim.meta().name() + " is replaced by an empty one"
-                + (claim.live().staysLost() ? "" : ", and its volume " + claim.live().volumeName() + " is kept as a retired PVC")))
+            .map(
+                claim ->
+                    Text.line(
+                        "pod "
+                            + pod
+                            + ": PVC "
+                            + claim.meta().name()
+                            + " is replaced by an empty one"
+                            + (claim.live().staysLost()
+                                ? ""
+                                : ", and its volume "
+                                    + claim.live().volumeName()
+                                    + " is kept as a retired PVC")))
             .toList());
   }
 
   private static Optional<String> ofRequests(RolloutContext context, String pod) {
     ClaimRequests requests = new ClaimRequests(context);
-    if (requests.restore().filter(request -> requests.openPods(request).contains(pod)).isPresent()) {
+    if (requests
+        .restore()
+        .filter(request -> requests.openPods(request).contains(pod))
+        .isPresent()) {
       return Optional.of("it is to be restored");
     }
     return requests.reseed().stream()
         .flatMap(request -> request.pods().stream())
         .filter(other -> !other.equals(pod))
         .findFirst()
-        .map(other -> "the reseed of " + other + " comes first. Wait for that, or withdraw it with --cancel");
+        .map(
+            other ->
+                "the reseed of "
+                    + other
+                    + " comes first. Wait for that, or withdraw it with --cancel");
   }
 
   private static Optional<String> ofClaims(List<TemplatedClaim> claims) {
@@ -66,17 +100,31 @@ public record ReseedPlan(ClaimRequest request, List<String> drops) {
         return Optional.of(name + " is being deleted");
       }
       if (claim.live().spec().bytes().compareTo(claim.template().spec().bytes()) > 0) {
-        return Optional.of(name + " asks for " + claim.live().spec().size() + ", and its successor would get only the " + claim.template().spec().size() + " of its claim template. Raise that first");
+        return Optional.of(
+            name
+                + " asks for "
+                + claim.live().spec().size()
+                + ", and its successor would get only the "
+                + claim.template().spec().size()
+                + " of its claim template. Raise that first");
       }
     }
     return Optional.empty();
   }
 
-  /** Such a program knows its members by what is on their disks, and takes no empty one for the old. */
+  /**
+   * Such a program knows its members by what is on their disks, and takes no empty one for the old.
+   */
   private static Optional<String> ofMembership(RolloutContext context) {
-    return context.options().rollout().membership()
+    return context
+        .options()
+        .rollout()
+        .membership()
         .filter(hooks -> hooks.leave().isPresent() || hooks.join().isPresent())
-        .map(any -> "the resource has membership hooks, and a reseed runs neither. Take the member out of your program and add it again yourself, and give --force");
+        .map(
+            any ->
+                "the resource has membership hooks, and a reseed runs neither. Take the member out"
+                    + " of your program and add it again yourself, and give --force");
   }
 
   private static IllegalStateException refusal(String pod, String why) {

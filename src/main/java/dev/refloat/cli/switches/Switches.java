@@ -1,5 +1,4 @@
 package dev.refloat.cli.switches;
-import dev.refloat.workload.ClaimRequest;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -15,6 +14,7 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.ClaimRequest;
 import dev.refloat.workload.render.Fallback;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.PodTemplate;
@@ -55,8 +55,9 @@ public record Switches(Api api, Workload workload) {
     patch(ApiType.resource(workload.kind()), workload.meta(), patch);
   }
 
-  /** Fails if the spec has changed since it was read. Returns the resource. The id of a restore
-   * that is noted on the child puts that in force.
+  /**
+   * Fails if the spec has changed since it was read. Returns the resource. The id of a restore that
+   * is noted on the child puts that in force.
    */
   public JsonNode setTemplate(PodTemplate template, Optional<String> restoreId) {
     ObjectNode node = Json.copy(template.node());
@@ -89,7 +90,13 @@ public record Switches(Api api, Workload workload) {
             .put("op", "add")
             .put("path", "/metadata/annotations/" + Keys.UNDONE_TO.replace("/", "~1"))
             .put("value", template.digest()));
-    restoreId.ifPresent(id -> operations.add(Json.object().put("op", "add").put("path", "/metadata/annotations/" + Keys.RESTORE.replace("/", "~1")).put("value", id)));
+    restoreId.ifPresent(
+        id ->
+            operations.add(
+                Json.object()
+                    .put("op", "add")
+                    .put("path", "/metadata/annotations/" + Keys.RESTORE.replace("/", "~1"))
+                    .put("value", id)));
     return api.send(
         Request.jsonPatch(
                 ApiType.resource(workload.kind())
@@ -102,11 +109,14 @@ public record Switches(Api api, Workload workload) {
    * Returns false if nothing is being rolled out. A restore is noted in the same write, so that the
    * old template never finds the data as it is.
    */
-  public boolean abort(RolloutContext context, Child child, PodTemplate good, Optional<ClaimRequest> restore) {
+  public boolean abort(
+      RolloutContext context, Child child, PodTemplate good, Optional<ClaimRequest> restore) {
     Manifest rendered = Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete);
     if (!good.equals(rendered.template()) || GoodTemplate.hasOtherChange(context, child)) {
-      ObjectNode patch = annotation(Keys.FALLBACK, Fallback.ofAbort(good, rendered, workload, null).note());
-      restore.ifPresent(request -> patch.withObject("/metadata/annotations").put(Keys.RESTORE, request.note()));
+      ObjectNode patch =
+          annotation(Keys.FALLBACK, Fallback.ofAbort(good, rendered, workload, null).note());
+      restore.ifPresent(
+          request -> patch.withObject("/metadata/annotations").put(Keys.RESTORE, request.note()));
       patch(ApiType.child(child.kind()), child.meta(), patch);
       return true;
     }

@@ -1,14 +1,15 @@
 package dev.refloat.core.rollout;
-import dev.refloat.workload.Pod;
-import dev.refloat.workload.VolumeSnapshot;
+
+import dev.refloat.api.Keys;
+import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.ClaimRequest;
-import dev.refloat.api.Keys;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.RecreateRecord;
+import dev.refloat.workload.StatefulSet;
+import dev.refloat.workload.VolumeSnapshot;
 import java.util.List;
 import java.util.Optional;
-import dev.refloat.workload.RecreateRecord;
-import dev.refloat.core.RolloutContext;
-import dev.refloat.workload.StatefulSet;
 import java.util.stream.Stream;
 
 /** The restore and the reseed that a user has asked for, as far as they still count. */
@@ -17,8 +18,17 @@ public record ClaimRequests(RolloutContext context) {
   /** It counts for as long as the resource asks for the template that its snapshots belong to. */
   public Optional<ClaimRequest> restore() {
     return noted(Keys.RESTORE)
-        .filter(request -> request.template().asked().equals(context.desired().asked().template().digest()))
-        .filter(request -> request.undoOfGeneration() == 0 || context.workload().meta().annotation(Keys.RESTORE).equals(Optional.of(request.id())));
+        .filter(
+            request ->
+                request.template().asked().equals(context.desired().asked().template().digest()))
+        .filter(
+            request ->
+                request.undoOfGeneration() == 0
+                    || context
+                        .workload()
+                        .meta()
+                        .annotation(Keys.RESTORE)
+                        .equals(Optional.of(request.id())));
   }
 
   /** Whether {@code undo} has noted a restore, and has yet to edit the resource. */
@@ -30,19 +40,25 @@ public record ClaimRequests(RolloutContext context) {
 
   /** A scale-down ends it, if that takes its pod or all its peers. */
   public Optional<ClaimRequest> reseed() {
-    return noted(Keys.RESEED).filter(request -> !request.needsPeer() || context.snapshot().replicas().orElse(0) > 1).filter(request -> openPods(request).stream().anyMatch(this::isWanted));
+    return noted(Keys.RESEED)
+        .filter(request -> !request.needsPeer() || context.snapshot().replicas().orElse(0) > 1)
+        .filter(request -> openPods(request).stream().anyMatch(this::isWanted));
   }
 
   /** The pods whose PVCs are still those that the request names. */
   public List<String> openPods(ClaimRequest request) {
-    return request.pods().stream().filter(pod -> request.claimsOf(pod).stream().allMatch(this::isOpen)).toList();
+    return request.pods().stream()
+        .filter(pod -> request.claimsOf(pod).stream().allMatch(this::isOpen))
+        .toList();
   }
 
   /** The pods that are to go for either request. */
   public List<String> pods() {
     return Stream.concat(
             restore().stream().flatMap(request -> openPods(request).stream()),
-            reseed().stream().flatMap(request -> openPods(request).stream()).filter(pod -> !lacksPeer(pod)))
+            reseed().stream()
+                .flatMap(request -> openPods(request).stream())
+                .filter(pod -> !lacksPeer(pod)))
         .toList();
   }
 
@@ -51,41 +67,65 @@ public record ClaimRequests(RolloutContext context) {
    * down itself, if no pod was Ready when the user asked for its reseed.
    */
   public boolean lacksPeer(String pod) {
-    List<String> ready = set().stream()
-        .flatMap(set -> context.snapshot().podsOf(set).stream())
-        .filter(each -> each.ready() && each.stays())
-        .map(Pod::name)
-        .toList();
-    return ready.equals(List.of(pod)) || (ready.isEmpty() && reseed().filter(ClaimRequest::needsPeer).isPresent());
+    List<String> ready =
+        set().stream()
+            .flatMap(set -> context.snapshot().podsOf(set).stream())
+            .filter(each -> each.ready() && each.stays())
+            .map(Pod::name)
+            .toList();
+    return ready.equals(List.of(pod))
+        || (ready.isEmpty() && reseed().filter(ClaimRequest::needsPeer).isPresent());
   }
 
   /** Whether a restore names it, also one whose undo has yet to edit the resource. */
   public boolean needs(VolumeSnapshot snapshot) {
-    return noted(Keys.RESTORE).stream().flatMap(request -> request.claims().stream()).anyMatch(entry -> entry.snapshot().equals(snapshot.name()));
+    return noted(Keys.RESTORE).stream()
+        .flatMap(request -> request.claims().stream())
+        .anyMatch(entry -> entry.snapshot().equals(snapshot.name()));
   }
 
   private boolean isOpen(ClaimRequest.Entry entry) {
     return set().stream()
         .flatMap(set -> context.snapshot().claimsOf(set).stream())
-        .anyMatch(claim -> claim.meta().uid().equals(entry.uid())
-            && claim.pod().equals(entry.pod())
-            && !claim.meta().deleting()
-            && (isWanted(entry.pod()) || !claim.live().doomed()));
+        .anyMatch(
+            claim ->
+                claim.meta().uid().equals(entry.uid())
+                    && claim.pod().equals(entry.pod())
+                    && !claim.meta().deleting()
+                    && (isWanted(entry.pod()) || !claim.live().doomed()));
   }
 
   private boolean isWanted(String pod) {
     return context.snapshot().ordinal(pod).stream()
-        .anyMatch(ordinal -> set().filter(set -> ordinal >= set.firstOrdinal() && ordinal - set.firstOrdinal() < context.snapshot().replicas().orElse(0)).isPresent());
+        .anyMatch(
+            ordinal ->
+                set()
+                    .filter(
+                        set ->
+                            ordinal >= set.firstOrdinal()
+                                && ordinal - set.firstOrdinal()
+                                    < context.snapshot().replicas().orElse(0))
+                    .isPresent());
   }
 
   private Optional<ClaimRequest> noted(String key) {
     return set()
         .flatMap(set -> ClaimRequest.notedOn(set.meta(), key))
-        .filter(request -> context.ifResource().filter(desired -> desired.workload().meta().uid().equals(request.resourceUid())).isPresent());
+        .filter(
+            request ->
+                context
+                    .ifResource()
+                    .filter(
+                        desired -> desired.workload().meta().uid().equals(request.resourceUid()))
+                    .isPresent());
   }
 
   /** In the gap of a recreate, the one that was there. */
   public Optional<StatefulSet> set() {
-    return context.snapshot().child().or(() -> context.snapshot().record().map(RecreateRecord::old)).flatMap(Child::asStatefulSet);
+    return context
+        .snapshot()
+        .child()
+        .or(() -> context.snapshot().record().map(RecreateRecord::old))
+        .flatMap(Child::asStatefulSet);
   }
 }

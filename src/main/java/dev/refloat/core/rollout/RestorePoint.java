@@ -1,40 +1,65 @@
 package dev.refloat.core.rollout;
+
+import dev.refloat.api.Tracking;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.read.VolumeSnapshots;
 import dev.refloat.workload.ClaimRequest;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
+import dev.refloat.workload.TemplatedClaim;
+import dev.refloat.workload.VolumeSnapshot;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import dev.refloat.workload.Pod;
-import dev.refloat.core.RolloutContext;
-import dev.refloat.workload.StatefulSet;
-import java.util.stream.Stream;
-import dev.refloat.workload.TemplatedClaim;
-import dev.refloat.api.Tracking;
 import java.util.TreeMap;
-import dev.refloat.workload.VolumeSnapshot;
-import dev.refloat.core.read.VolumeSnapshots;
+import java.util.stream.Stream;
 
 /**
  * The snapshots that would take one pod's PVCs back to when it last ran a template.
  *
  * @param snapshots by the PVC's name; it lacks a PVC that has none
  */
-public record RestorePoint(String pod, List<TemplatedClaim> claims, Map<String, VolumeSnapshot> snapshots) {
+public record RestorePoint(
+    String pod, List<TemplatedClaim> claims, Map<String, VolumeSnapshot> snapshots) {
 
-  public static RestorePoint of(RolloutContext context, StatefulSet set, String pod, Tracking.Template template) {
+  public static RestorePoint of(
+      RolloutContext context, StatefulSet set, String pod, Tracking.Template template) {
     List<VolumeSnapshot> all = VolumeSnapshots.allOf(context.snapshot());
-    List<TemplatedClaim> own = context.snapshot().claimsOf(set).stream().filter(claim -> claim.pod().equals(pod)).toList();
-    List<VolumeSnapshot> fromTemplate = all.stream().filter(snapshot -> snapshot.origin().pod().equals(pod) && snapshot.isFrom(template)).toList();
+    List<TemplatedClaim> own =
+        context.snapshot().claimsOf(set).stream().filter(claim -> claim.pod().equals(pod)).toList();
+    List<VolumeSnapshot> fromTemplate =
+        all.stream()
+            .filter(snapshot -> snapshot.origin().pod().equals(pod) && snapshot.isFrom(template))
+            .toList();
     // One of an earlier PVC is of no use, and is taken only so that it can be named.
-    Optional<VolumeSnapshot> last = lastThatWorked(fromTemplate.stream().filter(snapshot -> own.stream().anyMatch(claim -> claim.meta().uid().equals(snapshot.origin().claimUid()))).toList()).or(() -> lastThatWorked(fromTemplate));
+    Optional<VolumeSnapshot> last =
+        lastThatWorked(
+                fromTemplate.stream()
+                    .filter(
+                        snapshot ->
+                            own.stream()
+                                .anyMatch(
+                                    claim ->
+                                        claim.meta().uid().equals(snapshot.origin().claimUid())))
+                    .toList())
+            .or(() -> lastThatWorked(fromTemplate));
     Map<String, VolumeSnapshot> snapshots = new TreeMap<>();
     all.stream()
-        .filter(snapshot -> last.filter(newest -> newest.origin().podUid().equals(snapshot.origin().podUid())).isPresent())
+        .filter(
+            snapshot ->
+                last.filter(newest -> newest.origin().podUid().equals(snapshot.origin().podUid()))
+                    .isPresent())
         .forEach(snapshot -> snapshots.put(snapshot.claim(), snapshot));
     // A PVC that the release added has nothing to go back to.
-    List<TemplatedClaim> claims = own.stream()
-        .filter(claim -> snapshots.containsKey(claim.meta().name())
-            || last.filter(newest -> claim.meta().created().isAfter(newest.meta().created())).isEmpty())
-        .toList();
+    List<TemplatedClaim> claims =
+        own.stream()
+            .filter(
+                claim ->
+                    snapshots.containsKey(claim.meta().name())
+                        || last.filter(
+                                newest -> claim.meta().created().isAfter(newest.meta().created()))
+                            .isEmpty())
+            .toList();
     return new RestorePoint(pod, claims, snapshots);
   }
 
@@ -47,13 +72,17 @@ public record RestorePoint(String pod, List<TemplatedClaim> claims, Map<String, 
     while (first > 0 && !oldestFirst.get(first - 1).isOutdated()) {
       first--;
     }
-    return oldestFirst.stream().skip(Math.max(0, Math.min(first, oldestFirst.size() - 1))).findFirst();
+    return oldestFirst.stream()
+        .skip(Math.max(0, Math.min(first, oldestFirst.size() - 1)))
+        .findFirst();
   }
 
   /** Whether the pod runs that template, in this spelling or another. */
-  public static boolean runs(RolloutContext context, StatefulSet set, Pod pod, Tracking.Template template) {
+  public static boolean runs(
+      RolloutContext context, StatefulSet set, Pod pod, Tracking.Template template) {
     return GoodTemplate.digestsOf(context, set, pod.revision())
-        .filter(own -> own.asked().equals(template.asked()) || own.stored().equals(template.stored()))
+        .filter(
+            own -> own.asked().equals(template.asked()) || own.stored().equals(template.stored()))
         .isPresent();
   }
 
@@ -67,8 +96,6 @@ public record RestorePoint(String pod, List<TemplatedClaim> claims, Map<String, 
     return snapshots.values().stream().anyMatch(VolumeSnapshot::isOutdated);
   }
 
-  
-
   /** Why the pod cannot be restored now, as a clause. */
   public Optional<String> obstacle() {
     if (claims.isEmpty()) {
@@ -77,11 +104,19 @@ public record RestorePoint(String pod, List<TemplatedClaim> claims, Map<String, 
     return claims.stream()
         .flatMap(claim -> lack(claim).stream())
         .findFirst()
-        .or(() -> snapshots.values().stream().flatMap(snapshot -> whyUnready(snapshot).stream()).findFirst());
+        .or(
+            () ->
+                snapshots.values().stream()
+                    .flatMap(snapshot -> whyUnready(snapshot).stream())
+                    .findFirst());
   }
 
   public static Optional<String> whyUnready(VolumeSnapshot snapshot) {
-    return Optional.of("VolumeSnapshot " + snapshot.name() + " is not ready to use" + snapshot.error().map(error -> " (" + error + ")").orElse(""))
+    return Optional.of(
+            "VolumeSnapshot "
+                + snapshot.name()
+                + " is not ready to use"
+                + snapshot.error().map(error -> " (" + error + ")").orElse(""))
         .filter(any -> !snapshot.readyToUse());
   }
 
@@ -92,7 +127,12 @@ public record RestorePoint(String pod, List<TemplatedClaim> claims, Map<String, 
       return Optional.of("PVC " + name + " has no VolumeSnapshot from that template");
     }
     if (!snapshot.origin().claimUid().equals(claim.meta().uid())) {
-      return Optional.of("VolumeSnapshot " + snapshot.name() + " is of another PVC, which had the name " + name + " before");
+      return Optional.of(
+          "VolumeSnapshot "
+              + snapshot.name()
+              + " is of another PVC, which had the name "
+              + name
+              + " before");
     }
     return Optional.of("PVC " + name + " is being deleted").filter(any -> claim.meta().deleting());
   }
@@ -100,7 +140,10 @@ public record RestorePoint(String pod, List<TemplatedClaim> claims, Map<String, 
   /** Only if it is complete. */
   public List<ClaimRequest.Entry> entries() {
     return claims.stream()
-        .flatMap(claim -> Stream.ofNullable(snapshots.get(claim.meta().name())).map(snapshot -> ClaimRequest.Entry.of(claim, snapshot.name())))
+        .flatMap(
+            claim ->
+                Stream.ofNullable(snapshots.get(claim.meta().name()))
+                    .map(snapshot -> ClaimRequest.Entry.of(claim, snapshot.name())))
         .toList();
   }
 }

@@ -1,5 +1,4 @@
 package dev.refloat.core.stage;
-import dev.refloat.core.rollout.ClaimRequests;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.RefloatSpec;
@@ -11,6 +10,7 @@ import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.task.Helper;
 import dev.refloat.task.HelperOwner;
@@ -230,7 +230,8 @@ public record StagedRollout(
             awaitsWord() ? change.outdated().stream() : Stream.<Pod>empty(),
             pods().stream().filter(this::isSuspect),
             leaving().stream(),
-            draining().stream(), requested().stream())
+            draining().stream(),
+            requested().stream())
         .flatMap(pods -> pods)
         .distinct()
         .toList();

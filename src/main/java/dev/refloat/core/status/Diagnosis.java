@@ -106,11 +106,18 @@ record Diagnosis(RolloutContext context) {
                         + context.title()
                         + " finds no node, since "
                         + why
-                        + ". It returns once such a node is usable. Anywhere else it could start" + " only without that data." + reseedAdvice(pod)));
+                        + ". It returns once such a node is usable. Anywhere else it could start"
+                        + " only without that data."
+                        + reseedAdvice(pod)));
   }
 
   private String reseedAdvice(Pod pod) {
-    return context.snapshot().unmanaged() ? "" : " If it can refill from its peers: kubectl refloat reseed -n " + pod.meta().namespace() + " " + pod.name();
+    return context.snapshot().unmanaged()
+        ? ""
+        : " If it can refill from its peers: kubectl refloat reseed -n "
+            + pod.meta().namespace()
+            + " "
+            + pod.name();
   }
 
   private static List<String> differences(TemplatedClaim claim) {

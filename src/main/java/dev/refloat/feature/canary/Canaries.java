@@ -67,7 +67,8 @@ record Canaries(RolloutContext context, StatefulSet set, ReturnTemplates returns
 
   /** Whether the old pod must be pinned before it is taken, to return on the new template. */
   boolean mustPin(Candidate taken) {
-    return taken.cause().comesBack() && !taken.cause().keepsTemplate()
+    return taken.cause().comesBack()
+        && !taken.cause().keepsTemplate()
         && !returns.isAhead(taken.pod())
         && areGuarded()
         && (closure().isPresent() || returns.hasOldPodAbove(taken.index()));

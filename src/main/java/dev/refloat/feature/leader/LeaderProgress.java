@@ -54,7 +54,10 @@ record LeaderProgress(
 
   @Override
   public List<StageTracking.Task> tasks(boolean proven) {
-    return proven && leader.rollout().leaving().isEmpty() && leader.rollout().draining().isEmpty() && leader.rollout().requested().isEmpty()
+    return proven
+            && leader.rollout().leaving().isEmpty()
+            && leader.rollout().draining().isEmpty()
+            && leader.rollout().requested().isEmpty()
         ? List.of()
         : Stream.of(
                 Optional.of(leader.task()),

@@ -1,13 +1,28 @@
 package dev.refloat.feature.migration;
+
 import dev.refloat.api.Reason;
-import dev.refloat.core.Snapshot;
 import dev.refloat.api.StatusMessage;
 
 /** What the PVC that takes another's place is filled from. The names are a stored format. */
 public enum ClaimSource {
-  Copy("move", Reason.Migrating, "The data of %s is being moved", Reason.MigrationHeld, "The data of %s cannot be moved"),
-  Snapshot("restore", Reason.Restoring, "The data of %s is being restored", Reason.RestoreHeld, "The data of %s cannot be restored"),
-  Empty("reseed", Reason.Reseeding, "A pod of %s is being reseeded", Reason.ReseedHeld, "A pod of %s cannot be reseeded");
+  Copy(
+      "move",
+      Reason.Migrating,
+      "The data of %s is being moved",
+      Reason.MigrationHeld,
+      "The data of %s cannot be moved"),
+  Snapshot(
+      "restore",
+      Reason.Restoring,
+      "The data of %s is being restored",
+      Reason.RestoreHeld,
+      "The data of %s cannot be restored"),
+  Empty(
+      "reseed",
+      Reason.Reseeding,
+      "A pod of %s is being reseeded",
+      Reason.ReseedHeld,
+      "A pod of %s cannot be reseeded");
 
   private final String noun;
   private final Reason underWay;

@@ -1,22 +1,32 @@
 package dev.refloat.feature.migration;
-import dev.refloat.core.rollout.ClaimRequests;
-import dev.refloat.gate.Cause;
-import java.util.List;
-import dev.refloat.core.rollout.Occasion;
-import java.util.Optional;
-import dev.refloat.workload.Pod;
+
 import dev.refloat.api.Reason;
+import dev.refloat.core.rollout.ClaimRequests;
+import dev.refloat.core.rollout.Occasion;
+import dev.refloat.gate.Cause;
 import dev.refloat.gate.SetRollout;
+import dev.refloat.workload.Pod;
+import java.util.List;
+import java.util.Optional;
 
 /** A user has asked for a pod to get empty PVCs. That brings no release further. */
 public final class ClaimsToReseed implements Cause {
   @Override
   public List<Pod> pods(SetRollout rollout) {
     return rollout.ordinals().wanted().stream()
-        .filter(pod -> !pod.meta().deleting() && Replacement.of(rollout.context(), pod.name()).filter(found -> !found.isRestore()).isPresent())
-        
+        .filter(
+            pod ->
+                !pod.meta().deleting()
+                    && Replacement.of(rollout.context(), pod.name())
+                        .filter(found -> !found.isRestore())
+                        .isPresent())
+
         // Without a peer it gets a new template first. That may be what its peers wait for.
-        .filter(pod -> rollout.onWantedRevision(pod) || !new ClaimRequests(rollout.context()).lacksPeer(pod.name())).toList();
+        .filter(
+            pod ->
+                rollout.onWantedRevision(pod)
+                    || !new ClaimRequests(rollout.context()).lacksPeer(pod.name()))
+        .toList();
   }
 
   @Override

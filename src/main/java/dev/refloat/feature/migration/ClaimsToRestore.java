@@ -1,11 +1,12 @@
 package dev.refloat.feature.migration;
-import dev.refloat.gate.Cause;
-import java.util.List;
-import dev.refloat.core.rollout.Occasion;
-import java.util.Optional;
-import dev.refloat.workload.Pod;
+
 import dev.refloat.api.Reason;
+import dev.refloat.core.rollout.Occasion;
+import dev.refloat.gate.Cause;
 import dev.refloat.gate.SetRollout;
+import dev.refloat.workload.Pod;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * A pod's PVCs are to be restored from their snapshots.
@@ -17,8 +18,16 @@ public record ClaimsToRestore(@Override boolean isRequested) implements Cause {
   @Override
   public List<Pod> pods(SetRollout rollout) {
     return rollout.ordinals().wanted().stream()
-        .filter(pod -> !pod.meta().deleting() && (rollout.onWantedRevision(pod) || rollout.policy().reaches(rollout.ordinals(), pod)))
-        .filter(pod -> Replacement.of(rollout.context(), pod.name()).filter(found -> found.isRestore() && found.isRequested() == isRequested).isPresent())
+        .filter(
+            pod ->
+                !pod.meta().deleting()
+                    && (rollout.onWantedRevision(pod)
+                        || rollout.policy().reaches(rollout.ordinals(), pod)))
+        .filter(
+            pod ->
+                Replacement.of(rollout.context(), pod.name())
+                    .filter(found -> found.isRestore() && found.isRequested() == isRequested)
+                    .isPresent())
         .toList();
   }
 

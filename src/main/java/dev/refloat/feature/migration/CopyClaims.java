@@ -17,7 +17,6 @@ import java.util.Optional;
  * the pod on its old data.
  */
 record CopyClaims(Swap swap) {
-  
 
   /** Empty while it is the gate's turn. */
   Optional<MoveStep> next() {
@@ -66,8 +65,7 @@ record CopyClaims(Swap swap) {
     return moves.stream()
         .flatMap(move -> swap.oldClaimStays(move).or(() -> swap.unfitTarget(move)).stream())
         .findFirst()
-        .or(
-            swap::tooManyMarks)
+        .or(swap::tooManyMarks)
         .or(
             () ->
                 swap.podless()
@@ -218,9 +216,7 @@ record CopyClaims(Swap swap) {
       return mover.await("waiting for the new claims to show as bound");
     }
     return mover.take(
-        DataMover.noting(
-            swap.record(),
-            swap.verified(held)),
+        DataMover.noting(swap.record(), swap.verified(held)),
         "the copy for " + swap.plan().pod() + " equals its source",
         EventReason.CopyVerified);
   }

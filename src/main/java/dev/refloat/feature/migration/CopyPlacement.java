@@ -40,11 +40,13 @@ record CopyPlacement(DataMover mover, PodTemplate template, String podName) {
             .storageClass(target.storageClass())
             .filter(StorageClass::immediate)
             .isPresent();
-    return target.forNode(immediate && pod().isEmpty() ? nodeApart(List.of(source.volumeName())).orElse("") : node(), immediate);
+    return target.forNode(
+        immediate && pod().isEmpty() ? nodeApart(List.of(source.volumeName())).orElse("") : node(),
+        immediate);
   }
 
   /** A node that reaches these volumes and can take the pod, away from the other members. */
- Optional<String> nodeApart(List<String> volumes) {
+  Optional<String> nodeApart(List<String> volumes) {
     Map<String, Set<String>> taken = taken();
     return mover.topology().reaching(volumes).stream()
         .filter(node -> node.takes(template))

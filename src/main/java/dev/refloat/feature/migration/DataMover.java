@@ -4,7 +4,6 @@ import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Notice;
-import dev.refloat.api.Reason;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Act;
@@ -34,7 +33,8 @@ import java.util.TreeMap;
  * @param blocker the rule that status names meanwhile, if the gate waits for this move
  * @param source whether the words are those of a move, a restore or a reseed
  */
-record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker, ClaimSource source) {
+record DataMover(
+    RolloutContext context, Optional<RolloutStatus.Blocker> blocker, ClaimSource source) {
   /** For a wait that adds to a pod's downtime. */
   private static final Pace WHILE_A_POD_IS_HELD = Pace.steady(Duration.ofMillis(150));
 
@@ -118,12 +118,24 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
 
   /** Whether the set's controller has seen the template that the resource asks for. */
   boolean hasAskedTemplate() {
-    return set().filter(set -> set.observed() && desired().filter(desired -> desired.asked().template().equals(set.lastApplied().template())).isPresent()).isPresent();
+    return set()
+        .filter(
+            set ->
+                set.observed()
+                    && desired()
+                        .filter(
+                            desired ->
+                                desired.asked().template().equals(set.lastApplied().template()))
+                        .isPresent())
+        .isPresent();
   }
 
   /** Whether the pod is down already, so that its restore does not wait for the gate. */
   boolean isDownFor(Replacement replacement) {
-    return replacement.isRestore() && pod(replacement.pod()).map(pod -> pod.meta().deleting() && RestoreHold.isOn(pod)).orElse(true);
+    return replacement.isRestore()
+        && pod(replacement.pod())
+            .map(pod -> pod.meta().deleting() && RestoreHold.isOn(pod))
+            .orElse(true);
   }
 
   boolean olderThan(Instant since, Duration time) {
@@ -131,8 +143,7 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
   }
 
   StatusMessage migrating(String words) {
-    return source.underWay(context.title(), words)
-        .blockedBy(blocker);
+    return source.underWay(context.title(), words).blockedBy(blocker);
   }
 
   MoveStep take(Action.Write write, String words, Notice... events) {
@@ -172,8 +183,7 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
   }
 
   StatusMessage stalled(String words) {
-    return source.held(context.title(), words)
-        .blockedBy(blocker);
+    return source.held(context.title(), words).blockedBy(blocker);
   }
 
   /**
@@ -272,9 +282,9 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
   }
 
   /**
-   * Removes the finalizer of a move from a pod, or else its {@link RestoreHold}, and first the pod from among the owners of its claims. A
-   * scale-down under {@code whenScaled: Delete} has made it the owner of its claims, and a scale-up
-   * does not undo that.
+   * Removes the finalizer of a move from a pod, or else its {@link RestoreHold}, and first the pod
+   * from among the owners of its claims. A scale-down under {@code whenScaled: Delete} has made it
+   * the owner of its claims, and a scale-up does not undo that.
    */
   MoveStep lift(Pod pod, List<Claim> claims) {
     return claims.stream()
@@ -287,7 +297,12 @@ record DataMover(RolloutContext context, Optional<RolloutStatus.Blocker> blocker
                     MoveWrites.disownClaim(claim, pod.meta().uid()),
                     "keeping claim " + claim.name() + " from going with its pod"))
         .orElseGet(
-            () -> take(MoveWrites.isHeld(pod) ? MoveWrites.holdPod(pod.meta(), false) : RestoreHold.set(pod, false), "letting go of pod " + pod.name()));
+            () ->
+                take(
+                    MoveWrites.isHeld(pod)
+                        ? MoveWrites.holdPod(pod.meta(), false)
+                        : RestoreHold.set(pod, false),
+                    "letting go of pod " + pod.name()));
   }
 
   /** All that the pod mounts, as far as they were read. */

@@ -91,7 +91,9 @@ public final class Migration implements Phase {
             .isPresent();
     // The brake, or a spec that cannot be read, must not leave a pod down.
     return !stopped
-        || mover.storage().pods().stream().anyMatch(pod -> MoveWrites.isHeld(pod) || (RestoreHold.isOn(pod) && pod.meta().deleting()))
+        || mover.storage().pods().stream()
+            .anyMatch(
+                pod -> MoveWrites.isHeld(pod) || (RestoreHold.isOn(pod) && pod.meta().deleting()))
         || record.filter(found -> found.plan().phase() == MigrationPlan.Phase.Swapping).isPresent();
   }
 

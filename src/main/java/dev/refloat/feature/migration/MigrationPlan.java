@@ -1,5 +1,4 @@
 package dev.refloat.feature.migration;
-import java.util.Optional;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -14,6 +13,7 @@ import dev.refloat.workload.TemplatedClaim;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * All that is needed to finish or undo a migration, with or without its resource. This is a stored
@@ -24,7 +24,8 @@ import java.util.Map;
  * @param heldUid the pod whose data the verified copy is; empty if there was no pod
  * @param generation the set's, where no pod holds the name: a change may have brought one
  * @param failure why the final copy failed. It costs a restart, and so is not repeated unasked.
- * @param retry the value of {@code recovery.retry} at the start; for a restore or a reseed, the id of the request
+ * @param retry the value of {@code recovery.retry} at the start; for a restore or a reseed, the id
+ *     of the request
  * @param since when the phase began
  * @param recordUid the record that has this plan, from its first change on. A restored record has
  *     another UID.
@@ -46,13 +47,15 @@ public record MigrationPlan(
     List<Move> moves,
     String recordUid,
     String release,
-    boolean stalled, List<Source> sources, ClaimSource from) {
+    boolean stalled,
+    List<Source> sources,
+    ClaimSource from) {
 
   public MigrationPlan {
     recordUid = requireNonNullElse(recordUid, "");
     release = requireNonNullElse(release, "");
     sources = requireNonNullElse(sources, List.of());
- from = requireNonNullElse(from, ClaimSource.Copy);
+    from = requireNonNullElse(from, ClaimSource.Copy);
   }
 
   /** What cannot be read off the cluster. */
@@ -86,12 +89,14 @@ public record MigrationPlan(
       String nextUid,
       String next,
       ClaimMarks marks,
-      String policy, boolean kept, String snapshot) {
+      String policy,
+      boolean kept,
+      String snapshot) {
     public Move {
       next = requireNonNullElse(next, new NewClaim(wanted).name() + "-next");
       marks = requireNonNullElse(marks, ClaimMarks.NONE);
       policy = requireNonNullElse(policy, "");
- snapshot = requireNonNullElse(snapshot, "");
+      snapshot = requireNonNullElse(snapshot, "");
     }
 
     /**
@@ -105,9 +110,14 @@ public record MigrationPlan(
           claim.meta().uid(),
           Json.copy(wanted.object()),
           // The volume that a Lost claim names is gone, or is somebody else's.
- claim.live().staysLost() ? "" : claim.live().volumeName(), "", "",
+          claim.live().staysLost() ? "" : claim.live().volumeName(),
+          "",
+          "",
           wanted.name() + "-next-" + Text.digest(claim.meta().uid(), id) + "x",
-          ClaimMarks.NONE, "", false, snapshot);
+          ClaimMarks.NONE,
+          "",
+          false,
+          snapshot);
     }
 
     public NewClaim asWanted() {
@@ -119,18 +129,25 @@ public record MigrationPlan(
     }
 
     /** With no target, the new claim is to get an empty volume. */
- public Move swappedFor(Optional<Claim> target, ClaimMarks carried, String policyByHand) {
+    public Move swappedFor(Optional<Claim> target, ClaimMarks carried, String policyByHand) {
       return new Move(
           template,
           claimUid,
           wanted,
           oldVolume,
-          target.map(Claim::volumeName).orElse(""), target.map(claim -> claim.meta().uid()).orElse(""), next, carried, policyByHand, false, snapshot);
+          target.map(Claim::volumeName).orElse(""),
+          target.map(claim -> claim.meta().uid()).orElse(""),
+          next,
+          carried,
+          policyByHand,
+          false,
+          snapshot);
     }
 
     private Move keeping() {
       return new Move(
-          template, claimUid, wanted, oldVolume, newVolume, nextUid, next, marks, policy, true, snapshot);
+          template, claimUid, wanted, oldVolume, newVolume, nextUid, next, marks, policy, true,
+          snapshot);
     }
   }
 
@@ -159,7 +176,14 @@ public record MigrationPlan(
     return Text.digest(set.template().digest(), set.serviceName());
   }
 
-  public static MigrationPlan beginning(ClaimSource from, StatefulSet set, String pod, long generation, String retry, List<Move> moves, Instant now) {
+  public static MigrationPlan beginning(
+      ClaimSource from,
+      StatefulSet set,
+      String pod,
+      long generation,
+      String retry,
+      List<Move> moves,
+      Instant now) {
     return new MigrationPlan(
         set.meta().name(),
         pod,
@@ -171,12 +195,28 @@ public record MigrationPlan(
         now.toString(),
         moves,
         "",
-        releaseOf(set), false, List.of(), from);
+        releaseOf(set),
+        false,
+        List.of(),
+        from);
   }
 
   public static MigrationPlan filling(String set, List<Source> sources, Instant now) {
     return new MigrationPlan(
-        set, "", Phase.Filling, "", 0, "", "", now.toString(), List.of(), "", "", false, sources, ClaimSource.Copy);
+        set,
+        "",
+        Phase.Filling,
+        "",
+        0,
+        "",
+        "",
+        now.toString(),
+        List.of(),
+        "",
+        "",
+        false,
+        sources,
+        ClaimSource.Copy);
   }
 
   /** Whether no claim is swapped yet, and nothing is being undone. */

@@ -57,7 +57,12 @@ public record MigrationRecord(Meta meta, int format, String namespace, Migration
 
   /** The plan is an annotation, since a revision's data cannot change. */
   public static ObjectNode object(String namespace, MigrationPlan plan, Selector selector) {
-    ObjectNode revision = StoredRecord.object(name(plan.set()), LABEL, plan.from() == ClaimSource.Copy ? FORMAT_OF_A_COPY : FORMAT, selector);
+    ObjectNode revision =
+        StoredRecord.object(
+            name(plan.set()),
+            LABEL,
+            plan.from() == ClaimSource.Copy ? FORMAT_OF_A_COPY : FORMAT,
+            selector);
     revision.withObject("/metadata/annotations").put(MoveKeys.MIGRATION, plan.note());
     // Without it a namespace's delete would take the record, and nothing would let a held pod go.
     revision.withArray("/metadata/finalizers").add(MoveKeys.MIGRATION);

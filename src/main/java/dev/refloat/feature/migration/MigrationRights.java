@@ -1,15 +1,15 @@
 package dev.refloat.feature.migration;
-import java.util.function.Function;
-import dev.refloat.workload.StatefulSet;
-import dev.refloat.api.StatusMessage;
 
+import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** What must be so before any claim is replaced. */
 public final class MigrationRights {
@@ -50,32 +50,48 @@ public final class MigrationRights {
     if (mover.storage().copyImage().get().isEmpty()) {
       return Optional.of(new Obstacle.Hold(mover.stalled(NO_IMAGE)));
     }
-    return ofRights(context, moving.get(0), words -> mover.stalled("Refloat may not swap claims: " + words + ". Set the chart's migration.enabled, or remove the cause"));
+    return ofRights(
+        context,
+        moving.get(0),
+        words ->
+            mover.stalled(
+                "Refloat may not swap claims: "
+                    + words
+                    + ". Set the chart's migration.enabled, or remove the cause"));
   }
 
   /** The same for a restore or a reseed. Neither needs an image, and a block volume will do. */
   static Optional<Obstacle> obstacle(DataMover mover, StatefulSet set, Replacement replacement) {
     RolloutContext context = mover.context();
     List<TemplatedClaim> claims = replacement.claimsIn(context, set);
-    Function<String, StatusMessage> held = words -> mover.stalled(words).followedBy(replacement.wayOut(context));
+    Function<String, StatusMessage> held =
+        words -> mover.stalled(words).followedBy(replacement.wayOut(context));
     Optional<String> lack = lackOfVolumes(context, claims);
     if (lack.isPresent() || mover.storage().copyImage().isEmpty()) {
-      return lack.map(words -> new Obstacle.Hold(held.apply(words + ". Create the class, or add a volume")));
+      return lack.map(
+          words -> new Obstacle.Hold(held.apply(words + ". Create the class, or add a volume")));
     }
-    return ofRights(context, claims.get(0), words -> held.apply("Refloat may not replace PVCs: " + words + ". Set the chart's snapshots.enabled"));
+    return ofRights(
+        context,
+        claims.get(0),
+        words ->
+            held.apply(
+                "Refloat may not replace PVCs: " + words + ". Set the chart's snapshots.enabled"));
   }
 
-  private static Optional<Obstacle> ofRights(RolloutContext context, TemplatedClaim claim, Function<String, StatusMessage> refused) {
+  private static Optional<Obstacle> ofRights(
+      RolloutContext context, TemplatedClaim claim, Function<String, StatusMessage> refused) {
     Action.DryRun delete = new Action.DryRun(MoveWrites.deleteClaim(claim.meta()));
-    for (Action.DryRun dryRun : claim.live().staysLost() ? List.of(delete) : List.of(MoveWrites.tryChangeVolume(claim.live().volumeName()), delete)) {
+    for (Action.DryRun dryRun :
+        claim.live().staysLost()
+            ? List.of(delete)
+            : List.of(MoveWrites.tryChangeVolume(claim.live().volumeName()), delete)) {
       if (!context.answers().containsKey(dryRun)) {
         return Optional.of(new Obstacle.Unasked(dryRun));
       }
       Optional<Answer.Refused> refusal = context.refusal(dryRun);
       if (refusal.isPresent()) {
-        return Optional.of(
-            new Obstacle.Hold(
-                refused.apply(refusal.get().words())));
+        return Optional.of(new Obstacle.Hold(refused.apply(refusal.get().words())));
       }
     }
     return Optional.empty();

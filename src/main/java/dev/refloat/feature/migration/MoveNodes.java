@@ -21,7 +21,9 @@ record MoveNodes(Reading reading) {
     }
     boolean placing = storage.copies().isEmpty() && (plan.copying() || plan.pod().isEmpty());
     // A restore needs another node only if the pod's own cannot take it again.
-    boolean homeless = plan.from() == ClaimSource.Snapshot && storage.pod(plan.pod()).flatMap(pod -> topology.home(pod.node())).isEmpty();
+    boolean homeless =
+        plan.from() == ClaimSource.Snapshot
+            && storage.pod(plan.pod()).flatMap(pod -> topology.home(pod.node())).isEmpty();
     if (placing && (homeless || podlessTargetIsMissing(storage, plan))) {
       topology.templates().forEach(template -> nodes.list(NodeSelection.ofPod(template)));
     }

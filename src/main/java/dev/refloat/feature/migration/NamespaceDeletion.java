@@ -1,10 +1,10 @@
 package dev.refloat.feature.migration;
-import dev.refloat.core.read.NamespaceEnds;
-import dev.refloat.workload.Pod;
 
 import dev.refloat.core.Outcome;
 import dev.refloat.core.Phase;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.read.NamespaceEnds;
+import dev.refloat.workload.Pod;
 import java.util.List;
 import java.util.Optional;
 
@@ -17,8 +17,10 @@ public final class NamespaceDeletion implements Phase {
   @Override
   public Optional<Outcome> next(RolloutContext context) {
     DataMover mover = DataMover.ofRecord(context);
-    Optional<Pod> toRestore = context.snapshot().pods().stream().filter(RestoreHold::isOn).findFirst();
-    if (toRestore.isPresent() && (mover.storage().namespaceDeleting() || NamespaceEnds.isSo(context.snapshot()))) {
+    Optional<Pod> toRestore =
+        context.snapshot().pods().stream().filter(RestoreHold::isOn).findFirst();
+    if (toRestore.isPresent()
+        && (mover.storage().namespaceDeleting() || NamespaceEnds.isSo(context.snapshot()))) {
       return Optional.of(mover.lift(toRestore.get(), List.of()).outcome());
     }
     return mover

@@ -1,12 +1,13 @@
 package dev.refloat.feature.migration;
-import dev.refloat.workload.render.PodTemplate;
-import dev.refloat.core.rollout.RestorePoint;
-import dev.refloat.core.RolloutContext;
+
 import dev.refloat.api.SnapshotsSpec;
-import dev.refloat.workload.StatefulSet;
-import java.util.stream.Stream;
 import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.RestorePoint;
+import dev.refloat.workload.StatefulSet;
+import dev.refloat.workload.render.PodTemplate;
+import java.util.stream.Stream;
 
 /**
  * Finds the pods that {@code restoreOnRollback} restores. It takes two proofs, and with either
@@ -16,7 +17,12 @@ import dev.refloat.api.Workload;
 record NeverReadyPods(RolloutContext context, StatefulSet set) {
 
   static boolean areRestored(Workload workload) {
-    return workload.options().storage().snapshots().filter(SnapshotsSpec::restoreOnRollback).isPresent();
+    return workload
+        .options()
+        .storage()
+        .snapshots()
+        .filter(SnapshotsSpec::restoreOnRollback)
+        .isPresent();
   }
 
   Stream<Replacement> toRestore() {
@@ -24,12 +30,25 @@ record NeverReadyPods(RolloutContext context, StatefulSet set) {
       return Stream.empty();
     }
     PodTemplate asked = context.desired().asked().template();
-    Tracking.Template template = set.lastApplied().template().equals(asked) ? set.digests() : new Tracking.Template(asked.digest(), "");
+    Tracking.Template template =
+        set.lastApplied().template().equals(asked)
+            ? set.digests()
+            : new Tracking.Template(asked.digest(), "");
     // A pod in which no container has started has changed no data.
     return context.snapshot().podsOf(set).stream()
-        .filter(pod -> pod.neverReady() && pod.started() && !RestorePoint.runs(context, set, pod, template))
-        .flatMap(pod -> Stream.of(RestorePoint.of(context, set, pod.name(), template))
-            .filter(point -> point.isComplete() && !point.isOutdated() && FirstPods.isFirstSince(point, pod)))
+        .filter(
+            pod ->
+                pod.neverReady()
+                    && pod.started()
+                    && !RestorePoint.runs(context, set, pod, template))
+        .flatMap(
+            pod ->
+                Stream.of(RestorePoint.of(context, set, pod.name(), template))
+                    .filter(
+                        point ->
+                            point.isComplete()
+                                && !point.isOutdated()
+                                && FirstPods.isFirstSince(point, pod)))
         .map(point -> new Replacement(ClaimSource.Snapshot, point.pod(), "", point.entries()));
   }
 }

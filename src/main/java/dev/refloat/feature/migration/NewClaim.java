@@ -79,7 +79,10 @@ public record NewClaim(@Override JsonNode object) implements NewObject {
   public NewClaim restoredFrom(String snapshot, String oldClass) {
     ObjectNode restored = Json.copy(object);
     ObjectNode spec = restored.withObjectProperty("spec");
-    spec.putObject("dataSource").put("apiGroup", "snapshot.storage.k8s.io").put("kind", "VolumeSnapshot").put("name", snapshot);
+    spec.putObject("dataSource")
+        .put("apiGroup", "snapshot.storage.k8s.io")
+        .put("kind", "VolumeSnapshot")
+        .put("name", snapshot);
     if (storageClass().isEmpty()) {
       spec.put("storageClassName", oldClass);
     }

@@ -1,14 +1,13 @@
 package dev.refloat.feature.migration;
-import dev.refloat.gate.Candidate;
-import dev.refloat.workload.ClaimRequest;
-import dev.refloat.core.rollout.ClaimRequests;
-import dev.refloat.core.Objection;
-import java.util.Optional;
-import dev.refloat.workload.Pod;
+
 import dev.refloat.api.Reason;
+import dev.refloat.core.Objection;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.ClaimRequests;
+import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
+import java.util.Optional;
 
 /** A pod is reseeded only while another is Ready, from which it can refill. */
 public final class PeerIsReady implements Rule {
@@ -18,8 +17,15 @@ public final class PeerIsReady implements Rule {
   public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
     RolloutContext context = rollout.context();
     return Replacement.of(context, candidate.pod().name())
-        .filter(any -> candidate.cause() instanceof ClaimsToReseed && new ClaimRequests(context).lacksPeer(candidate.pod().name()))
-        .map(reseed -> Objection.lasting(Reason.ReseedHeld, "It keeps its data, since " + NO_PEER + ". " + reseed.wayOut(context)));
+        .filter(
+            any ->
+                candidate.cause() instanceof ClaimsToReseed
+                    && new ClaimRequests(context).lacksPeer(candidate.pod().name()))
+        .map(
+            reseed ->
+                Objection.lasting(
+                    Reason.ReseedHeld,
+                    "It keeps its data, since " + NO_PEER + ". " + reseed.wayOut(context)));
   }
 
   @Override

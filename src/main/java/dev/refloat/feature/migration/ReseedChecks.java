@@ -1,24 +1,25 @@
 package dev.refloat.feature.migration;
-import dev.refloat.gate.Candidate;
+
 import dev.refloat.api.CheckSpec;
-import dev.refloat.core.rollout.ClaimRequests;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.util.List;
-import java.util.Map;
 import dev.refloat.api.Notice;
+import dev.refloat.api.StageTracking;
 import dev.refloat.core.Objection;
-import java.util.Optional;
-import dev.refloat.workload.Pod;
-import dev.refloat.gate.Preparation;
-import dev.refloat.gate.SetRollout;
+import dev.refloat.core.rollout.ClaimRequests;
+import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.core.stage.SpotCheck;
 import dev.refloat.core.stage.Stage;
 import dev.refloat.core.stage.StageProgress;
-import dev.refloat.api.StageTracking;
 import dev.refloat.core.stage.StagedRollout;
+import dev.refloat.gate.Candidate;
+import dev.refloat.gate.Preparation;
+import dev.refloat.gate.SetRollout;
+import dev.refloat.workload.Pod;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import dev.refloat.core.rollout.WaitsFor;
 
 /**
  * The checks before a reseed. The other pods must pass theirs, since one may still be refilling
@@ -41,21 +42,35 @@ public final class ReseedChecks implements Stage, Preparation {
   }
 
   @Override
-  public Optional<StageProgress> advance(StagedRollout rollout, List<StageProgress> earlier, List<Notice> news) {
-    return new ClaimRequests(rollout.context()).reseed().map(request -> {
-      Map<Boolean, List<Pod>> ready = rollout.pods().stream().filter(Pod::ready).collect(Collectors.partitioningBy(pod -> request.pods().contains(pod.name())));
-      return new Asked(
-          SpotCheck.stored(rollout, CheckSpec.When.After, "reseed/others", request.id()).of(ready.getOrDefault(false, List.of())).validFor(VALID),
-          SpotCheck.stored(rollout, CheckSpec.When.Before, "reseed/own", request.id()).of(ready.getOrDefault(true, List.of())));
-    });
+  public Optional<StageProgress> advance(
+      StagedRollout rollout, List<StageProgress> earlier, List<Notice> news) {
+    return new ClaimRequests(rollout.context())
+        .reseed()
+        .map(
+            request -> {
+              Map<Boolean, List<Pod>> ready =
+                  rollout.pods().stream()
+                      .filter(Pod::ready)
+                      .collect(
+                          Collectors.partitioningBy(pod -> request.pods().contains(pod.name())));
+              return new Asked(
+                  SpotCheck.stored(rollout, CheckSpec.When.After, "reseed/others", request.id())
+                      .of(ready.getOrDefault(false, List.of()))
+                      .validFor(VALID),
+                  SpotCheck.stored(rollout, CheckSpec.When.Before, "reseed/own", request.id())
+                      .of(ready.getOrDefault(true, List.of())));
+            });
   }
 
   @Override
   public Optional<Objection> pending(Candidate candidate, SetRollout rollout) {
-    return rollout.stage(Asked.class)
+    return rollout
+        .stage(Asked.class)
         .filter(any -> candidate.cause() instanceof ClaimsToReseed && candidate.ready())
         .flatMap(asked -> asked.others().waits().or(asked.own()::waits))
-        .map(objection -> objection.lasting() ? objection.unlessPromoted(rollout.context()) : objection);
+        .map(
+            objection ->
+                objection.lasting() ? objection.unlessPromoted(rollout.context()) : objection);
   }
 
   @Override

@@ -1,12 +1,13 @@
 package dev.refloat.feature.migration;
+
+import dev.refloat.api.Keys;
+import dev.refloat.core.Action;
+import dev.refloat.core.read.HoldsPods;
 import dev.refloat.core.read.NamespaceEnds;
 import dev.refloat.core.read.Reading;
 import dev.refloat.core.read.Reads;
-import dev.refloat.core.Action;
-import dev.refloat.core.read.HoldsPods;
-import dev.refloat.api.Keys;
-import java.util.List;
 import dev.refloat.workload.Pod;
+import java.util.List;
 
 /**
  * The finalizer on each pod that awaits its restore. Once the set has the old template again, a pod

@@ -14,8 +14,8 @@ import dev.refloat.workload.StatefulSet;
 import java.util.Optional;
 
 /**
- * Begins a move, a restore or a reseed: for the pod that the gate names, or at rest for the PVCs that a scale-down has
- * left.
+ * Begins a move, a restore or a reseed: for the pod that the gate names, or at rest for the PVCs
+ * that a scale-down has left.
  */
 public final class StartMove implements WhileWaiting {
   @Override
@@ -46,10 +46,16 @@ public final class StartMove implements WhileWaiting {
     }
     Pod next = waiting.toPrepare().get(CopyIsReady.class);
     if (next != null) {
-      return new SwapStart(new DataMover(context, waiting.status().blocker(), ClaimSource.Copy), set).of(next.name());
+      return new SwapStart(
+              new DataMover(context, waiting.status().blocker(), ClaimSource.Copy), set)
+          .of(next.name());
     }
     RolloutPolicy policy = RolloutPolicy.of(context, set);
-    return Storage.concerns(context.workload()) && context.desired().rolledBack().isEmpty() && waiting.status().ready() && policy.rolls() && !policy.paused()
+    return Storage.concerns(context.workload())
+            && context.desired().rolledBack().isEmpty()
+            && waiting.status().ready()
+            && policy.rolls()
+            && !policy.paused()
         ? new SwapStart(new DataMover(context), set).ofLeftClaims()
         : Optional.empty();
   }

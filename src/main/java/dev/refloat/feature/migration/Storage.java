@@ -1,11 +1,10 @@
 package dev.refloat.feature.migration;
-import dev.refloat.workload.Child;
-import dev.refloat.api.Keys;
-import java.util.stream.Stream;
 
+import dev.refloat.api.Keys;
 import dev.refloat.api.StorageSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.core.Snapshot;
+import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
@@ -16,6 +15,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What was read for a set whose data moves.
@@ -72,7 +72,12 @@ public record Storage(
 
   /** Whether a command has noted a restore or a reseed on the set. It may count no more. */
   static boolean hasRequest(Snapshot owners) {
-    return owners.child().map(Child::meta).filter(set -> Stream.of(Keys.RESTORE, Keys.RESEED).anyMatch(set.annotations()::containsKey)).isPresent();
+    return owners
+        .child()
+        .map(Child::meta)
+        .filter(
+            set -> Stream.of(Keys.RESTORE, Keys.RESEED).anyMatch(set.annotations()::containsKey))
+        .isPresent();
   }
 
   public Optional<Claim> claim(String name) {

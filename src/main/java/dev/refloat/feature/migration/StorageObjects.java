@@ -41,7 +41,10 @@ record StorageObjects(Api api, Snapshot owners, Optional<String> copyImage) {
    */
   Storage read(List<Pod> selected, Symptoms symptoms) {
     Optional<Workload> workload = owners.workload();
-    boolean asked = selected.stream().anyMatch(RestoreHold::isOn) || Storage.hasRequest(owners) || workload.filter(Storage::concerns).isPresent();
+    boolean asked =
+        selected.stream().anyMatch(RestoreHold::isOn)
+            || Storage.hasRequest(owners)
+            || workload.filter(Storage::concerns).isPresent();
     boolean mayHaveRecord =
         asked
             || selected.stream().anyMatch(MoveWrites::isHeld)

@@ -29,7 +29,7 @@ public final class StorageReport implements Reports {
     Workload workload = context.workload();
     Storage storage = Storage.of(context.snapshot());
     List<Replacement> replacements = Replacement.all(context);
- if (!Storage.concerns(workload) && storage.record().isEmpty() && replacements.isEmpty()) {
+    if (!Storage.concerns(workload) && storage.record().isEmpty() && replacements.isEmpty()) {
       return Optional.empty();
     }
     Map<String, String> phases = new TreeMap<>();
@@ -40,8 +40,9 @@ public final class StorageReport implements Reports {
             set ->
                 MovingClaims.of(context, set)
                     .forEach(claim -> phases.put(claim.meta().name(), "Pending")));
-    replacements.forEach(replacement -> replacement.claims().forEach(entry -> phases.put(entry.claim(), "Pending")));
- new FillTargets(context)
+    replacements.forEach(
+        replacement -> replacement.claims().forEach(entry -> phases.put(entry.claim(), "Pending")));
+    new FillTargets(context)
         .unfilled()
         .forEach(target -> phases.put(target.name(), phase(storage, target)));
     storage

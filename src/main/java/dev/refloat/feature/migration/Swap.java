@@ -1,10 +1,10 @@
 package dev.refloat.feature.migration;
-import dev.refloat.core.rollout.ClaimRequests;
-import dev.refloat.api.StatusMessage;
-import dev.refloat.core.Wait;
 
+import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Action;
+import dev.refloat.core.Wait;
 import dev.refloat.core.Writes;
+import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
@@ -56,7 +56,8 @@ record Swap(DataMover mover, MigrationRecord record) {
 
   /** Whether a finalizer keeps that pod from returning before the swap. */
   boolean holds(Pod pod) {
-    return MoveWrites.isHeld(pod) || (plan().from() == ClaimSource.Snapshot && RestoreHold.isOn(pod));
+    return MoveWrites.isHeld(pod)
+        || (plan().from() == ClaimSource.Snapshot && RestoreHold.isOn(pod));
   }
 
   /** The restore or the reseed that the record was made for, while that is asked for. */
@@ -67,11 +68,20 @@ record Swap(DataMover mover, MigrationRecord record) {
   /** Stalls, and says how to do without the restore or the reseed. */
   MoveStep held(String words) {
     StatusMessage status = mover.stalled(words);
-    return new MoveStep(new Wait(replacement().map(asked -> status.followedBy(asked.wayOut(mover.context()))).orElse(status)), true);
+    return new MoveStep(
+        new Wait(
+            replacement()
+                .map(asked -> status.followedBy(asked.wayOut(mover.context())))
+                .orElse(status)),
+        true);
   }
 
   Optional<String> lackOfPeer() {
-    return Optional.of(PeerIsReady.NO_PEER).filter(any -> plan().from() == ClaimSource.Empty && new ClaimRequests(mover.context()).lacksPeer(plan().pod()));
+    return Optional.of(PeerIsReady.NO_PEER)
+        .filter(
+            any ->
+                plan().from() == ClaimSource.Empty
+                    && new ClaimRequests(mover.context()).lacksPeer(plan().pod()));
   }
 
   /** The claim as it was at the start, if it is still there. */
@@ -101,7 +111,8 @@ record Swap(DataMover mover, MigrationRecord record) {
    */
   boolean stillWanted() {
     if (!copies()) {
-      return replacement().isPresent() && mover.set().filter(set -> has(set.claimTemplates())).isPresent();
+      return replacement().isPresent()
+          && mover.set().filter(set -> has(set.claimTemplates())).isPresent();
     }
     return mover
         .desired()
@@ -162,7 +173,18 @@ record Swap(DataMover mover, MigrationRecord record) {
 
   /** Kubernetes would pass such a volume over, and start the pod on an empty one. */
   Optional<String> unfitTarget(MigrationPlan.Move move) {
-    return mover.storage().volume(targetVolume(move)).filter(volume -> !volume.fits(move.asWanted().spec())).map(volume -> "volume " + volume.meta().name() + " of claim " + move.next() + " is being deleted, or is not as the claim template asks. Check whether an" + " admission policy changes new claims, or revert");
+    return mover
+        .storage()
+        .volume(targetVolume(move))
+        .filter(volume -> !volume.fits(move.asWanted().spec()))
+        .map(
+            volume ->
+                "volume "
+                    + volume.meta().name()
+                    + " of claim "
+                    + move.next()
+                    + " is being deleted, or is not as the claim template asks. Check whether an"
+                    + " admission policy changes new claims, or revert");
   }
 
   /** Empty while the target has none. */
@@ -171,26 +193,54 @@ record Swap(DataMover mover, MigrationRecord record) {
   }
 
   Optional<String> tooManyMarks() {
-    return Optional.of("the labels and annotations of the claims of pod " + plan().pod() + " have more than " + LONGEST_MARKS + " characters. Remove some").filter(any -> plan().moves().stream().mapToInt(move -> marks(move).length()).sum() > LONGEST_MARKS);
+    return Optional.of(
+            "the labels and annotations of the claims of pod "
+                + plan().pod()
+                + " have more than "
+                + LONGEST_MARKS
+                + " characters. Remove some")
+        .filter(
+            any ->
+                plan().moves().stream().mapToInt(move -> marks(move).length()).sum()
+                    > LONGEST_MARKS);
   }
 
   private ClaimMarks marks(MigrationPlan.Move move) {
     return original(move).map(claim -> ClaimMarks.of(claim.meta())).orElse(ClaimMarks.NONE);
   }
 
-  /** The plan with all that the swap needs, once the targets are complete and the pod has stopped. */
+  /**
+   * The plan with all that the swap needs, once the targets are complete and the pod has stopped.
+   */
   MigrationPlan verified(Optional<Pod> held) {
-    List<MigrationPlan.Move> moves = plan().moves().stream().map(move -> move.swappedFor(next(move), marks(move), mover.storage().volume(move.oldVolume()).map(volumes()::policyByHand).orElse(""))).toList();
-    return plan().verified(held.map(pod -> pod.meta().uid()).orElse(""), moves, mover.context().now());
+    List<MigrationPlan.Move> moves =
+        plan().moves().stream()
+            .map(
+                move ->
+                    move.swappedFor(
+                        next(move),
+                        marks(move),
+                        mover
+                            .storage()
+                            .volume(move.oldVolume())
+                            .map(volumes()::policyByHand)
+                            .orElse("")))
+            .toList();
+    return plan()
+        .verified(held.map(pod -> pod.meta().uid()).orElse(""), moves, mover.context().now());
   }
 
   Optional<MoveStep> retainOld(MigrationPlan.Move move) {
-    return isMissedByReseed(move.oldVolume()) ? Optional.empty() : volumes().retain(move.oldVolume());
+    return isMissedByReseed(move.oldVolume())
+        ? Optional.empty()
+        : volumes().retain(move.oldVolume());
   }
 
   /** A reseed is the way out for a PVC whose volume is gone, so it does without that. */
   private boolean isMissedByReseed(String volume) {
-    return plan().from() == ClaimSource.Empty && mover.storage().volumes().isPresent() && mover.storage().volume(volume).isEmpty();
+    return plan().from() == ClaimSource.Empty
+        && mover.storage().volumes().isPresent()
+        && mover.storage().volume(volume).isEmpty();
   }
 
   /** Why the pod could not return with these volumes in place of its claims' own. */
@@ -329,9 +379,9 @@ record Swap(DataMover mover, MigrationRecord record) {
    * Empty once that volume has a claim that stays, its own or a retired one, and its policy back.
    */
   Optional<MoveStep> settle(MigrationPlan.Move move, String name) {
- if (isMissedByReseed(name)) {
- return Optional.empty();
- }
+    if (isMissedByReseed(name)) {
+      return Optional.empty();
+    }
     Optional<Claim> own =
         mover.storage().claim(move.claim()).filter(claim -> claim.volumeName().equals(name));
     if (own.filter(claim -> claim.doomed() || goesWithSet(claim)).isPresent()) {

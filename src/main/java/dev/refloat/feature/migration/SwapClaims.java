@@ -1,8 +1,8 @@
 package dev.refloat.feature.migration;
-import dev.refloat.core.Action;
-import dev.refloat.kube.ApiType;
 
 import dev.refloat.api.EventReason;
+import dev.refloat.core.Action;
+import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Volume;
@@ -37,10 +37,7 @@ record SwapClaims(Swap swap) {
         .or(() -> firstWithTarget(this::reserve))
         .or(() -> sweep)
         .or(() -> firstOfSwapped(this::deleteOriginal))
-        .or(
-            () ->
-                swap.pod()
-                    .filter(swap::holds).map(pod -> mover.lift(pod, mover.claimsOf(pod))))
+        .or(() -> swap.pod().filter(swap::holds).map(pod -> mover.lift(pod, mover.claimsOf(pod))))
         .or(() -> firstOfSwapped(this::createAgain))
         .orElseGet(
             () ->
@@ -48,7 +45,9 @@ record SwapClaims(Swap swap) {
                     DataMover.noting(
                         swap.record(),
                         swap.plan().in(MigrationPlan.Phase.Retiring, mover.context().now())),
-                    "the claims of " + swap.plan().pod() + (swap.copies() ? " are bound to their copies" : " are replaced"),
+                    "the claims of "
+                        + swap.plan().pod()
+                        + (swap.copies() ? " are bound to their copies" : " are replaced"),
                     EventReason.ClaimSwapped));
   }
 
@@ -56,7 +55,8 @@ record SwapClaims(Swap swap) {
     return swap.firstOf(move -> move.kept() ? Optional.empty() : step.apply(move));
   }
 
-  private Optional<MoveStep> firstWithTarget(Function<MigrationPlan.Move, Optional<MoveStep>> step) {
+  private Optional<MoveStep> firstWithTarget(
+      Function<MigrationPlan.Move, Optional<MoveStep>> step) {
     return swap.plan().from().hasTarget() ? firstOfSwapped(step) : Optional.empty();
   }
 
@@ -67,7 +67,10 @@ record SwapClaims(Swap swap) {
       return swap.rebind(move, copy(move), move.asWanted());
     }
     if (mover.storage().claim(move.claim()).isEmpty() && mover.wants(swap.plan().pod())) {
-      return Optional.of(mover.take(new Action.Create(ApiType.CLAIM, move.asWanted()), "creating claim " + move.claim() + " again"));
+      return Optional.of(
+          mover.take(
+              new Action.Create(ApiType.CLAIM, move.asWanted()),
+              "creating claim " + move.claim() + " again"));
     }
     return swap.awaitOriginalGone(move);
   }
@@ -100,8 +103,7 @@ record SwapClaims(Swap swap) {
         swap.podless()
             ? !swap.mayHaveHadPod()
             : swap.pod()
-                .filter(
-                    pod -> swap.holds(pod) && pod.meta().uid().equals(swap.plan().heldUid()))
+                .filter(pod -> swap.holds(pod) && pod.meta().uid().equals(swap.plan().heldUid()))
                 .isPresent();
     if (!swap.stillWanted() || !stillHeld) {
       return Optional.of(stillHeld ? "it is no longer asked for" : "its pod is no longer held");
@@ -113,7 +115,8 @@ record SwapClaims(Swap swap) {
                 swap.plan().moves().stream()
                     .flatMap(move -> swap.oldClaimStays(move).stream())
                     .findFirst())
-        .or(swap::lackOfPeer).or(() -> mover.lostNodeOfCopy().map(node -> "node " + node + " is lost"))
+        .or(swap::lackOfPeer)
+        .or(() -> mover.lostNodeOfCopy().map(node -> "node " + node + " is lost"))
         .or(
             () ->
                 swap.noNodeWith(MigrationPlan.Move::newVolume, mover.lostBy())
@@ -140,7 +143,12 @@ record SwapClaims(Swap swap) {
   /** Once its claim is deleted, an old volume that somebody removes must not keep the pod down. */
   private Optional<MoveStep> retain(MigrationPlan.Move move) {
     return undeleted(move)
-        .flatMap(any -> swap.retainOld(move)).or(() -> swap.plan().from().hasTarget() ? swap.volumes().retain(move.newVolume()) : Optional.empty());
+        .flatMap(any -> swap.retainOld(move))
+        .or(
+            () ->
+                swap.plan().from().hasTarget()
+                    ? swap.volumes().retain(move.newVolume())
+                    : Optional.empty());
   }
 
   private Volume copy(MigrationPlan.Move move) {
@@ -194,7 +202,9 @@ record SwapClaims(Swap swap) {
                         why ->
                             noClaimIsDeleted()
                                 ? swap.fail(why, "the old claim stays")
-                                : swap.copies() ? mover.note(swap.record(), swap.plan().keeping(move), why) : mover.held(why))
+                                : swap.copies()
+                                    ? mover.note(swap.record(), swap.plan().keeping(move), why)
+                                    : mover.held(why))
                     .orElseGet(
                         () ->
                             mover.delete(
@@ -206,7 +216,10 @@ record SwapClaims(Swap swap) {
     return swap.mover()
         .storage()
         .claim(move.claim())
-        .filter(claim -> (!swap.plan().from().hasTarget() || claim.volumeName().equals(move.newVolume())) && !claim.meta().deleting())
+        .filter(
+            claim ->
+                (!swap.plan().from().hasTarget() || claim.volumeName().equals(move.newVolume()))
+                    && !claim.meta().deleting())
         .flatMap(
             claim -> {
               MetadataChange marks =
@@ -234,14 +247,31 @@ record SwapClaims(Swap swap) {
                     : noteEmptyVolume(move).or(() -> swap.settle(move, move.newVolume())));
   }
 
-  /** The volume of an empty claim matters only if it is to get a reclaim policy that was set by hand. */
+  /**
+   * The volume of an empty claim matters only if it is to get a reclaim policy that was set by
+   * hand.
+   */
   private Optional<MoveStep> noteEmptyVolume(MigrationPlan.Move move) {
     DataMover mover = swap.mover();
-    return mover.storage().claim(move.claim())
-        .filter(any -> move.newVolume().isEmpty() && !move.policy().isEmpty() && mover.wants(swap.plan().pod()))
-        .map(claim -> claim.bound()
-            ? mover.note(swap.record(), swap.plan().changing(move, move.swappedFor(Optional.of(claim), move.marks(), move.policy())), "claim " + move.claim() + " has its volume")
-            : swap.volumes().awaitBound(claim));
+    return mover
+        .storage()
+        .claim(move.claim())
+        .filter(
+            any ->
+                move.newVolume().isEmpty()
+                    && !move.policy().isEmpty()
+                    && mover.wants(swap.plan().pod()))
+        .map(
+            claim ->
+                claim.bound()
+                    ? mover.note(
+                        swap.record(),
+                        swap.plan()
+                            .changing(
+                                move,
+                                move.swappedFor(Optional.of(claim), move.marks(), move.policy())),
+                        "claim " + move.claim() + " has its volume")
+                    : swap.volumes().awaitBound(claim));
   }
 
   MoveStep retireOld() {
@@ -274,7 +304,9 @@ record SwapClaims(Swap swap) {
             () ->
                 mover.drop(
                     swap.record(),
-                    swap.copies() ? "the claims of " + swap.plan().pod() + " have moved" : swap.title() + " is finished",
+                    swap.copies()
+                        ? "the claims of " + swap.plan().pod() + " have moved"
+                        : swap.title() + " is finished",
                     EventReason.MigrationFinished))
         .sharing();
   }

@@ -25,7 +25,10 @@ record SwapStart(DataMover mover, StatefulSet set) {
                 found ->
                     found.pod().equals(pod.name()) && found.phase() == MigrationPlan.Phase.Copied);
     if (plan.isEmpty() || plan.get().stalled()) {
-      return Optional.of(Replacement.of(context, pod.name()).isPresent() ? "Its new PVCs have yet to be prepared." : "Its data has yet to be copied while it runs.");
+      return Optional.of(
+          Replacement.of(context, pod.name()).isPresent()
+              ? "Its new PVCs have yet to be prepared."
+              : "Its data has yet to be copied while it runs.");
     }
     if (context.snapshot().record().isPresent()
         || context.snapshot().child().filter(context.desired()::appliedTo).isEmpty()) {
@@ -34,7 +37,9 @@ record SwapStart(DataMover mover, StatefulSet set) {
     Swap swap = new Swap(DataMover.ofRecord(context), storage.record().orElseThrow());
     if (!swap.copies()) {
       return swap.stillWanted()
-          ? new ProvideClaims(swap).obstacle().map(words -> "Its PVCs cannot be replaced: " + words + ".")
+          ? new ProvideClaims(swap)
+              .obstacle()
+              .map(words -> "Its PVCs cannot be replaced: " + words + ".")
           : Optional.of("An earlier request has yet to be undone.");
     }
     Optional<String> obstacle = new CopyClaims(swap).obstacle();
@@ -65,7 +70,8 @@ record SwapStart(DataMover mover, StatefulSet set) {
     if (record.isPresent()) {
       // Its pod has come to lead, or another has broken.
       MigrationPlan other = record.get().plan();
-      boolean down = new Swap(mover, record.get()).replacement().filter(mover::isDownFor).isPresent();
+      boolean down =
+          new Swap(mover, record.get()).replacement().filter(mover::isDownFor).isPresent();
       return Optional.of(
               mover.note(
                   record.get(),
@@ -75,7 +81,8 @@ record SwapStart(DataMover mover, StatefulSet set) {
     }
     Optional<Replacement> replacement = Replacement.of(mover.context(), pod);
     if (replacement.isPresent()) {
-      return Optional.of(new SwapStart(mover.from(replacement.get().source()), set).of(replacement.get()));
+      return Optional.of(
+          new SwapStart(mover.from(replacement.get().source()), set).of(replacement.get()));
     }
     List<TemplatedClaim> claims =
         MovingClaims.of(mover.context(), set).stream()
@@ -94,7 +101,12 @@ record SwapStart(DataMover mover, StatefulSet set) {
   private MoveStep of(Replacement replacement) {
     return MigrationRights.obstacle(mover, set, replacement)
         .map(obstacle -> new MoveStep(obstacle.outcome(Wait::new), true))
-        .orElseGet(() -> begin(replacement.pod(), replacement.claimsIn(mover.context(), set), Optional.of(replacement)));
+        .orElseGet(
+            () ->
+                begin(
+                    replacement.pod(),
+                    replacement.claimsIn(mover.context(), set),
+                    Optional.of(replacement)));
   }
 
   /** For those that a scale-down has left. */
@@ -123,7 +135,8 @@ record SwapStart(DataMover mover, StatefulSet set) {
         : Optional.of(mover.take(grow, "growing claim " + claim.meta().name()));
   }
 
-  private MoveStep begin(String pod, List<TemplatedClaim> claims, Optional<Replacement> replacement) {
+  private MoveStep begin(
+      String pod, List<TemplatedClaim> claims, Optional<Replacement> replacement) {
     String words =
         "beginning with the claims " + claims.stream().map(claim -> claim.meta().name()).toList();
     if (mover.context().workload().status().storage() == null) {
@@ -132,7 +145,22 @@ record SwapStart(DataMover mover, StatefulSet set) {
     // No two moves begin at the same version of the resource and at the same time.
     String id = mover.context().workload().meta().resourceVersion() + " " + mover.context().now();
     boolean hasPod = replacement.isPresent() ? mover.pod(pod).isPresent() : mover.wants(pod);
-    MigrationPlan plan = MigrationPlan.beginning(mover.source(), set, pod, hasPod ? 0 : set.meta().generation(), replacement.map(Replacement::id).orElseGet(mover::retry), claims.stream().map(claim -> MigrationPlan.Move.of(claim, set, id, replacement.map(asked -> asked.snapshotOf(claim)).orElse(""))).toList(),
+    MigrationPlan plan =
+        MigrationPlan.beginning(
+            mover.source(),
+            set,
+            pod,
+            hasPod ? 0 : set.meta().generation(),
+            replacement.map(Replacement::id).orElseGet(mover::retry),
+            claims.stream()
+                .map(
+                    claim ->
+                        MigrationPlan.Move.of(
+                            claim,
+                            set,
+                            id,
+                            replacement.map(asked -> asked.snapshotOf(claim)).orElse("")))
+                .toList(),
             mover.context().now());
     return mover.take(
         MoveWrites.createRecord(mover.namespace(), plan, set.selector()),

@@ -1,20 +1,21 @@
 package dev.refloat.feature.migration;
+
+import dev.refloat.api.Keys;
 import dev.refloat.core.Act;
 import dev.refloat.core.Assessment;
-import dev.refloat.core.rollout.ClaimRequests;
-import java.util.Comparator;
-import dev.refloat.api.Keys;
-import java.util.List;
-import java.util.Optional;
-import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.Phase;
-import dev.refloat.workload.Pod;
 import dev.refloat.core.RolloutContext;
-import dev.refloat.workload.StatefulSet;
-import java.util.stream.Stream;
 import dev.refloat.core.Wait;
 import dev.refloat.core.Writes;
+import dev.refloat.core.rollout.ClaimRequests;
+import dev.refloat.core.rollout.Ordinals;
+import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /**
  * What restores and reseeds need besides the swap itself. It comes before the edit that brings the
@@ -24,27 +25,46 @@ public final class TendReplacements implements Phase {
   @Override
   public Optional<Outcome> next(RolloutContext context) {
     DataMover mover = new DataMover(context).from(ClaimSource.Snapshot);
-    Optional<MoveStep> freeing = context.snapshot().pods().stream()
-        .filter(pod -> RestoreHold.isOn(pod) && !MoveWrites.isHeld(pod) && Replacement.of(context, pod.name()).filter(Replacement::isRestore).isEmpty())
-        .findFirst()
-        .map(pod -> mover.lift(pod, mover.claimsOf(pod)));
-    Optional<StatefulSet> set = mover.set().filter(live -> mover.desired().filter(desired -> desired.owns(live)).isPresent());
+    Optional<MoveStep> freeing =
+        context.snapshot().pods().stream()
+            .filter(
+                pod ->
+                    RestoreHold.isOn(pod)
+                        && !MoveWrites.isHeld(pod)
+                        && Replacement.of(context, pod.name())
+                            .filter(Replacement::isRestore)
+                            .isEmpty())
+            .findFirst()
+            .map(pod -> mover.lift(pod, mover.claimsOf(pod)));
+    Optional<StatefulSet> set =
+        mover
+            .set()
+            .filter(live -> mover.desired().filter(desired -> desired.owns(live)).isPresent());
     if (freeing.isPresent() || set.isEmpty()) {
       return freeing.map(MoveStep::outcome);
     }
-    List<Replacement> restores = Replacement.all(context).stream().filter(Replacement::isRestore).toList();
+    List<Replacement> restores =
+        Replacement.all(context).stream().filter(Replacement::isRestore).toList();
     boolean working = !context.desired().suspended();
     Optional<MoveStep> step = working ? hold(mover, restores) : Optional.empty();
     if (mover.hasAskedTemplate()) {
-      step = step.or(() -> restores.stream()
-          .filter(restore -> mover.isDownFor(restore) && (working || mover.pod(restore.pod()).isPresent()))
-          // A missing pod has no hold, so it must be restored before the controller gets to it.
-          .min(Comparator.comparing(restore -> mover.pod(restore.pod()).isPresent()))
-          .flatMap(restore -> new SwapStart(mover, set.get()).of(restore.pod())));
+      step =
+          step.or(
+              () ->
+                  restores.stream()
+                      .filter(
+                          restore ->
+                              mover.isDownFor(restore)
+                                  && (working || mover.pod(restore.pod()).isPresent()))
+                      // A missing pod has no hold, so it must be restored before the controller
+                      // gets to it.
+                      .min(Comparator.comparing(restore -> mover.pod(restore.pod()).isPresent()))
+                      .flatMap(restore -> new SwapStart(mover, set.get()).of(restore.pod())));
     } else if (working) {
       step = step.or(() -> awaitUnheld(mover, set.get(), restores));
     }
-    return step.map(MoveStep::outcome).or(() -> working ? dropRequest(context, set.get()) : Optional.empty());
+    return step.map(MoveStep::outcome)
+        .or(() -> working ? dropRequest(context, set.get()) : Optional.empty());
   }
 
   @Override
@@ -64,7 +84,10 @@ public final class TendReplacements implements Phase {
     return Replacement.all(context).stream()
         .filter(any -> mover.storage().record().isEmpty() && !context.desired().suspended())
         .findFirst()
-        .flatMap(replacement -> MigrationRights.obstacle(mover.from(replacement.source()), mover.set().get(), replacement))
+        .flatMap(
+            replacement ->
+                MigrationRights.obstacle(
+                    mover.from(replacement.source()), mover.set().get(), replacement))
         .map(obstacle -> obstacle.outcome(Wait::new));
   }
 
@@ -73,19 +96,28 @@ public final class TendReplacements implements Phase {
         .flatMap(restore -> mover.pod(restore.pod()).stream())
         .filter(pod -> !RestoreHold.isOn(pod) && !pod.meta().deleting())
         .findFirst()
-        .map(pod -> mover.take(RestoreHold.set(pod, true), "keeping pod " + pod.name() + " from returning before its restore"));
+        .map(
+            pod ->
+                mover.take(
+                    RestoreHold.set(pod, true),
+                    "keeping pod " + pod.name() + " from returning before its restore"));
   }
 
   /** A pod that is terminating or about to be created takes no finalizer, so its successor must. */
-  private static Optional<MoveStep> awaitUnheld(DataMover mover, StatefulSet set, List<Replacement> restores) {
+  private static Optional<MoveStep> awaitUnheld(
+      DataMover mover, StatefulSet set, List<Replacement> restores) {
     Ordinals ordinals = Ordinals.of(mover.context(), set);
     for (Replacement restore : restores) {
       Optional<Pod> pod = mover.pod(restore.pod());
       if (pod.filter(found -> !RestoreHold.isOn(found)).isPresent()) {
         return Optional.of(mover.awaitStop(pod.get()));
       }
-      boolean isNext = set.parallel() || ordinals.firstUnavailable().equals(Optional.of(restore.pod()));
-      if (pod.isEmpty() && mover.wants(restore.pod()) && isNext && mover.context().snapshot().facts().creationFailure().isEmpty()) {
+      boolean isNext =
+          set.parallel() || ordinals.firstUnavailable().equals(Optional.of(restore.pod()));
+      if (pod.isEmpty()
+          && mover.wants(restore.pod())
+          && isNext
+          && mover.context().snapshot().facts().creationFailure().isEmpty()) {
         return Optional.of(mover.await("waiting for pod " + restore.pod() + " to be created"));
       }
     }
@@ -98,7 +130,10 @@ public final class TendReplacements implements Phase {
       return Optional.empty();
     }
     ClaimRequests requests = new ClaimRequests(context);
-    boolean restoring = requests.awaitsUndo() || Replacement.all(context).stream().anyMatch(each -> each.isRestore() && each.isRequested());
+    boolean restoring =
+        requests.awaitsUndo()
+            || Replacement.all(context).stream()
+                .anyMatch(each -> each.isRestore() && each.isRequested());
     return Stream.of(Keys.RESTORE, Keys.RESEED)
         .filter(key -> set.meta().annotation(key).isPresent())
         .filter(key -> key.equals(Keys.RESTORE) ? !restoring : requests.reseed().isEmpty())

@@ -125,16 +125,23 @@ record UndoSwap(Swap swap) {
     return sameTry && !plan.failure().isEmpty()
         ? mover
             .release(swap.record())
-            .orElse(!swap.copies() ? swap.held(swap.title() + " has failed, since " + plan.failure() + ". To try again, give the command again") : mover.held("the final copy has failed, since "
-                        + plan.failure()
-                        + ". Pod "
-                        + plan.pod()
-                        + " is on its old data. To try again: kubectl refloat retry -n "
-                        + mover.namespace()
-                        + " msts/"
-                        + plan.set()
-                        + " "))
-        : mover.drop(
-            swap.record(), swap.title() + " is undone", EventReason.MigrationUndone);
+            .orElse(
+                !swap.copies()
+                    ? swap.held(
+                        swap.title()
+                            + " has failed, since "
+                            + plan.failure()
+                            + ". To try again, give the command again")
+                    : mover.held(
+                        "the final copy has failed, since "
+                            + plan.failure()
+                            + ". Pod "
+                            + plan.pod()
+                            + " is on its old data. To try again: kubectl refloat retry -n "
+                            + mover.namespace()
+                            + " msts/"
+                            + plan.set()
+                            + " "))
+        : mover.drop(swap.record(), swap.title() + " is undone", EventReason.MigrationUndone);
   }
 }

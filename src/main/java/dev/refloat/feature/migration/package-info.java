@@ -57,9 +57,9 @@
  *       data.format} 2 and {@code data.namespace}. Its annotation {@code migration} is the {@link
  *       MigrationPlan} as JSON: the pod, the phase, each PVC with its volumes, and the sources of
  *       {@code copyFrom}. Format 1 is read too. A restore or a reseed has format 3.
- *   <li>On the StatefulSet, {@code restore} and {@code reseed} are a user's {@code ClaimRequest}. On
- *       a pod, the finalizer {@code restore} keeps it from returning before its restore. On a PVC,
- *       {@code first-pod} is the note of {@link FirstPods}.
+ *   <li>On the StatefulSet, {@code restore} and {@code reseed} are a user's {@code ClaimRequest}.
+ *       On a pod, the finalizer {@code restore} keeps it from returning before its restore. On a
+ *       PVC, {@code first-pod} is the note of {@link FirstPods}.
  *   <li>On the StatefulSet, {@code edited-claims} holds {@code NAME=BYTES} for each edited claim
  *       template that some PVC has yet to follow, with its size before.
  *   <li>On a pod, the finalizer {@code migration} keeps it from returning before its final copy.

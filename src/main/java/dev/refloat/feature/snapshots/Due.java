@@ -1,8 +1,8 @@
 package dev.refloat.feature.snapshots;
-import dev.refloat.core.rollout.ClaimRequests;
 
 import dev.refloat.api.SnapshotsSpec;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Cause;
@@ -41,8 +41,9 @@ final class Due {
         && !rollout.rollsBack()
         && !claimsOf(pod, context.snapshot().claims()).isEmpty()
         && !isRestartOrRevert(pod, rollout)
- // Its volumes are kept as they are, and a snapshot would keep their PVCs from being deleted.
- && !new ClaimRequests(context).pods().contains(pod.name());
+        // Its volumes are kept as they are, and a snapshot would keep their PVCs from being
+        // deleted.
+        && !new ClaimRequests(context).pods().contains(pod.name());
   }
 
   /** A revert to the last good template must work also if it is the snapshots that fail. */

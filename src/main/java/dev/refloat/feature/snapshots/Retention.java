@@ -1,5 +1,4 @@
 package dev.refloat.feature.snapshots;
-import dev.refloat.core.rollout.ClaimRequests;
 
 import dev.refloat.api.Tracking;
 import dev.refloat.core.Act;
@@ -10,6 +9,7 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.WhenIdle;
 import dev.refloat.core.Writes;
 import dev.refloat.core.read.VolumeSnapshots;
+import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.VolumeSnapshot;
@@ -60,7 +60,8 @@ public final class Retention implements WhenIdle {
                                 all,
                                 spec.keep(),
                                 context.workload().status().tracking().wayBack())))
-            .filter(snapshot -> !new ClaimRequests(context).needs(snapshot)).map(SnapshotWrites::delete);
+            .filter(snapshot -> !new ClaimRequests(context).needs(snapshot))
+            .map(SnapshotWrites::delete);
     boolean noteIsOver =
         set.meta().annotation(FailedSnapshot.KEY).isPresent()
             && FailedSnapshot.inForce(context, set).isEmpty();

@@ -14,9 +14,9 @@ public final class StepOpen implements StageRule {
   @Override
   public Optional<Objection> hold(Candidate candidate, SetRollout rollout, CanaryProgress stages) {
     if (candidate.cause().isRequested()) {
- return Optional.empty();
- }
- StepsProgress progress = stages.stage(StepsProgress.class).orElseThrow();
+      return Optional.empty();
+    }
+    StepsProgress progress = stages.stage(StepsProgress.class).orElseThrow();
     // It lasts from the moment that the step's last pod goes, so that a lost pod returns on the old
     // template.
     boolean willWait = progress.steps().current().filter(StepSpec::waits).isPresent();

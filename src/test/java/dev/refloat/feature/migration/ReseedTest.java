@@ -1,22 +1,22 @@
 package dev.refloat.feature.migration;
-import dev.refloat.kube.ApiType;
-import java.util.function.Consumer;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.refloat.model.Fields;
-import com.fasterxml.jackson.databind.JsonNode;
-import dev.refloat.api.Keys;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.refloat.fixture.Spec;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
-import java.util.function.UnaryOperator;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.refloat.model.World;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Keys;
+import dev.refloat.fixture.Spec;
+import dev.refloat.kube.ApiType;
+import dev.refloat.model.Fields;
+import dev.refloat.model.World;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** One member gets empty PVCs. {@link DataJudge} fails a pod that starts empty unasked. */
 class ReseedTest {
@@ -34,18 +34,28 @@ class ReseedTest {
     MigrationTest.assertAtRest(db, -1);
     assertThat(db.volumes.judge.drops).containsExactly(drops);
     assertThat(retiredData(db)).containsExactlyInAnyOrderElementsOf(db.volumes.judge.replaced);
-    assertThat(db.set().at("/metadata/annotations").fieldNames()).toIterable().doesNotContain(Keys.RESEED, Keys.RESTORE);
+    assertThat(db.set().at("/metadata/annotations").fieldNames())
+        .toIterable()
+        .doesNotContain(Keys.RESEED, Keys.RESTORE);
     assertThat(db.store.pods()).noneMatch(pod -> Fields.hasFinalizer(pod, "restore"));
   }
 
   static List<String> retiredData(World db) {
-    return db.store.all(ApiType.CLAIM).stream().map(Fields::name).filter(name -> name.startsWith("data-") && name.contains("retired")).map(db.volumes::dataOf).toList();
+    return db.store.all(ApiType.CLAIM).stream()
+        .map(Fields::name)
+        .filter(name -> name.startsWith("data-") && name.contains("retired"))
+        .map(db.volumes::dataOf)
+        .toList();
   }
 
-  /** Each write ends its pass with no reply, so that no status tells of it and nothing is remembered. */
+  /**
+   * Each write ends its pass with no reply, so that no status tells of it and nothing is
+   * remembered.
+   */
   static World killedAfterEachWrite(World db) {
     db.writes.clear();
-    db.losesReply = request -> !request.method().equals("GET") && !request.query().containsKey("dryRun");
+    db.losesReply =
+        request -> !request.method().equals("GET") && !request.query().containsKey("dryRun");
     db.seconds(20).losesReply = request -> false;
     assertThat(db.writes).hasSizeGreaterThan(10);
     assertThat(db.store.pods()).as(db.message()).allMatch(Fields::healthy);
@@ -53,7 +63,14 @@ class ReseedTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"{}", "{rollout: {}}", "{podManagementPolicy: Parallel}", "{updateStrategy: {type: OnDelete}}", "{updateStrategy: {rollingUpdate: {partition: 2}}}"})
+  @ValueSource(
+      strings = {
+        "{}",
+        "{rollout: {}}",
+        "{podManagementPolicy: Parallel}",
+        "{updateStrategy: {type: OnDelete}}",
+        "{updateStrategy: {rollingUpdate: {partition: 2}}}"
+      })
   void onlyThatPodGoesAndItsOldVolumeIsKept(String spec) {
     World db = reseed(db(first -> first.spec(spec)), "db-1");
 
@@ -66,7 +83,8 @@ class ReseedTest {
   @Test
   void allPvcsOfThePodAreReplacedAndKeepTheirLabelsAndAPolicyThatWasSetByHand() {
     World db = db(spec -> spec.plusClaim("logs"));
-    db.patch(db.claim("logs-db-0"), "metadata: {labels: {backup: nightly}}").patch(db.volumeOf("logs-db-0"), "spec: {persistentVolumeReclaimPolicy: Retain}");
+    db.patch(db.claim("logs-db-0"), "metadata: {labels: {backup: nightly}}")
+        .patch(db.volumeOf("logs-db-0"), "spec: {persistentVolumeReclaimPolicy: Retain}");
     String logs = db.volumes.of("logs-db-0");
 
     assertThat(reseed(db, "db-0").seconds(5).settle()).isTrue();
@@ -74,12 +92,15 @@ class ReseedTest {
     assertThat(db.workload().status().storage().retired()).hasSize(2);
     assertThat(db.volumes.of("logs-db-0")).isNotEqualTo(logs);
     assertThat(db.claim("logs-db-0").at("/metadata/labels/backup").asText()).isEqualTo("nightly");
-    assertThat(db.volumeOf("logs-db-0").at("/spec/persistentVolumeReclaimPolicy").asText()).isEqualTo("Retain");
+    assertThat(db.volumeOf("logs-db-0").at("/spec/persistentVolumeReclaimPolicy").asText())
+        .isEqualTo("Retain");
   }
 
   @Test
   void anOperatorThatDiesAfterEachWriteLosesNoVolume() {
-    assertKept(killedAfterEachWrite(reseed(db(spec -> spec.plusClaim("logs").deletingClaims()), "db-1")), "reseed db-1");
+    assertKept(
+        killedAfterEachWrite(reseed(db(spec -> spec.plusClaim("logs").deletingClaims()), "db-1")),
+        "reseed db-1");
   }
 
   @Test
@@ -97,7 +118,8 @@ class ReseedTest {
   @ParameterizedTest
   @ValueSource(strings = {"'true'", "db-1", "'{\"claims\": [7]}'"})
   void anAnnotationThatIsNoRequestIsRemoved(String text) {
-    assertKept(db(Spec::gated).patchSet("metadata: {annotations: {%s: %s}}".formatted(Keys.RESEED, text)));
+    assertKept(
+        db(Spec::gated).patchSet("metadata: {annotations: {%s: %s}}".formatted(Keys.RESEED, text)));
   }
 
   @ParameterizedTest
@@ -125,7 +147,9 @@ class ReseedTest {
   void aPodWhosePeerFailsWhileItStopsReturnsOnItsData() {
     World db = db(spec -> spec.replicas(2).policy("Parallel"));
     db.store.timeToStop = Duration.ofSeconds(5);
-    MigrationTest.until(reseed(db, "db-0"), "POST pods/db-0/eviction").actAs("db-1", Spec.CRASHING).seconds(20);
+    MigrationTest.until(reseed(db, "db-0"), "POST pods/db-0/eviction")
+        .actAs("db-1", Spec.CRASHING)
+        .seconds(20);
 
     db.assertBlocked("PeerIsReady", "db-0");
     assertThat(db.volumes.judge.drops).isEmpty();
@@ -134,7 +158,10 @@ class ReseedTest {
 
   @Test
   void aReseedThatLacksAPeerDoesNotKeepAFixFromThePods() {
-    World db = reseed(db(spec -> spec.replicas(2)), "db-0").actAs("db-0", Spec.CRASHING).actAs("db-1", Spec.CRASHING);
+    World db =
+        reseed(db(spec -> spec.replicas(2)), "db-0")
+            .actAs("db-0", Spec.CRASHING)
+            .actAs("db-1", Spec.CRASHING);
     db.seconds(3).assertBlocked("PeerIsReady", "db-0");
 
     assertKept(db.setImage(Spec.NEXT), "reseed db-0");
@@ -142,7 +169,11 @@ class ReseedTest {
 
   @Test
   void itWaitsForAPauseAndABudget() {
-    World db = db(spec -> spec).edit(spec -> spec.paused(true)).protect("all", "{maxUnavailable: 1}").actAs("db-2", Spec.NEVER_READY);
+    World db =
+        db(spec -> spec)
+            .edit(spec -> spec.paused(true))
+            .protect("all", "{maxUnavailable: 1}")
+            .actAs("db-2", Spec.NEVER_READY);
 
     reseed(db, "db-1").seconds(3).assertBlocked("NotPaused", "db-1");
     db.edit(spec -> spec.paused(false)).seconds(3).assertBlocked("WithinMaxUnavailable", "db-1");
@@ -166,7 +197,7 @@ class ReseedTest {
     assertThat(db.message()).contains("finds no node", "kubectl refloat reseed -n model db-1");
     if (volumeIsGone) {
       db.store.remove(db.volumeOf("data-db-1"));
- db.volumes.sync();
+      db.volumes.sync();
     }
 
     MigrationTest.assertAtRest(reseed(db, "db-1"), volumeIsGone ? 0 : 1);
@@ -179,7 +210,9 @@ class ReseedTest {
     db.store.volumesForbidden = true;
 
     assertThat(reseed(db, "db-1").seconds(2).reason()).isEqualTo("ReseedHeld");
-    assertThat(db.message()).contains("snapshots.enabled").endsWith("reseed --cancel -n model db-1");
+    assertThat(db.message())
+        .contains("snapshots.enabled")
+        .endsWith("reseed --cancel -n model db-1");
     assertThat(db.edit(spec -> spec.paused(false)).seconds(2).reason()).isEqualTo("ReseedHeld");
     assertThat(db.endings.ended).isEmpty();
   }
@@ -187,7 +220,12 @@ class ReseedTest {
   @Tag("leader")
   @Test
   void aLeaderHandsOverFirst() {
-    World db = db(spec -> spec.rollout("leader: {httpGet: {port: 80, path: /leader}, handover: {command: [step-down]}}"));
+    World db =
+        db(
+            spec ->
+                spec.rollout(
+                    "leader: {httpGet: {port: 80, path: /leader}, handover: {command:"
+                        + " [step-down]}}"));
     db.endings.alsoJudge = pod -> assertThat(db.app.leaders).doesNotContain(Fields.name(pod));
 
     assertKept(reseed(db, "db-2").seconds(10), "reseed db-2");
@@ -196,10 +234,16 @@ class ReseedTest {
   @Tag("checks")
   @Test
   void itWaitsForThePeersChecksAndForItsOwnBeforeCheck() {
-    World db = db(spec -> spec.rollout("checks: [{name: caught-up, httpGet: {port: 80, path: /}}, {name: spare, when: Before, httpGet: {port: 80, path: /}}]"));
+    World db =
+        db(
+            spec ->
+                spec.rollout(
+                    "checks: [{name: caught-up, httpGet: {port: 80, path: /}}, {name: spare, when:"
+                        + " Before, httpGet: {port: 80, path: /}}]"));
     db.app.sick.addAll(List.of("db-0", "db-1"));
 
-    assertThat(reseed(db, "db-1").seconds(3).message()).contains("Check caught-up fails on pod db-0");
+    assertThat(reseed(db, "db-1").seconds(3).message())
+        .contains("Check caught-up fails on pod db-0");
     db.app.sick.remove("db-0");
     assertThat(db.seconds(12).message()).contains("Check spare fails on pod db-1");
     db.app.sick.clear();
@@ -210,7 +254,10 @@ class ReseedTest {
   @ParameterizedTest
   @CsvSource({"db-0, {}", "db-1, {}", "db-2, {}", "db-0, {snapshots: {}}"})
   void atAStepThePodReturnsOnTheTemplateThatItHad(String pod, String storage) {
-    World db = db(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]").spec("storage: " + storage));
+    World db =
+        db(
+            spec ->
+                spec.rollout("steps: [{replicas: 1, approval: true}]").spec("storage: " + storage));
     assertThat(db.setImage(Spec.NEXT).seconds(10).reason()).isEqualTo("AwaitingApproval");
 
     assertThat(reseed(db, pod).seconds(10).reason()).isEqualTo("AwaitingApproval");

@@ -1,26 +1,28 @@
 package dev.refloat.feature.migration;
-import dev.refloat.kube.ApiType;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.api.Keys;
+import dev.refloat.e2e.Installation;
+import dev.refloat.e2e.Mortal;
 import dev.refloat.fixture.App;
-import dev.refloat.workload.Claim;
 import dev.refloat.fixture.Cli;
 import dev.refloat.fixture.Helm;
-import dev.refloat.api.Keys;
-import java.util.List;
-import dev.refloat.e2e.Mortal;
-import dev.refloat.workload.Pod;
 import dev.refloat.fixture.Spec;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
+import dev.refloat.fixture.Stage;
+import dev.refloat.kube.ApiType;
+import dev.refloat.workload.Claim;
+import dev.refloat.workload.Pod;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.VolumeSnapshot;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.refloat.fixture.Stage;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import org.junit.jupiter.api.parallel.Isolated;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.concurrent.CompletableFuture;
 import java.nio.file.Path;
-import dev.refloat.e2e.Installation;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /**
  * Restores and reseeds of real volumes. It needs the StorageClass zonal with a default
@@ -63,35 +65,52 @@ class RestoreE2E {
     try (Installation refloat = new Installation(Helm.V4, folder);
         Stage postgres = refloat.stage("restore-postgres");
         Stage undone = refloat.stage("restore-undo");
-Stage restored = refloat.stage("restore-killed");
+        Stage restored = refloat.stage("restore-killed");
         Stage reseeded = refloat.stage("reseed-killed")) {
-      refloat.installOrUpgrade("replicaCount=1,snapshots.enabled=true,watchNamespaces={restore-postgres,restore-undo}");
+      refloat.installOrUpgrade(
+          "replicaCount=1,snapshots.enabled=true,watchNamespaces={restore-postgres,restore-undo}");
 
       Stream.<Runnable>of(
               () -> abortBringsBackTheOldReleaseOnTheOldData(postgres),
               () -> undoRestoresSeveralReplicasOnlyWithForce(undone),
-() -> aKilledOperatorRestoresAfterAPlainAbort(restored),
+              () -> aKilledOperatorRestoresAfterAPlainAbort(restored),
               () -> aKilledOperatorReseeds(reseeded))
           .map(story -> CompletableFuture.runAsync(story, task -> new Thread(task).start()))
           .toList()
           .forEach(CompletableFuture::join);
 
-      Stream.of(postgres, undone, restored, reseeded).forEach(stage -> stage.kubectl("delete", "namespace", stage.namespace(), "--wait=false").run().orThrow());
+      Stream.of(postgres, undone, restored, reseeded)
+          .forEach(
+              stage ->
+                  stage
+                      .kubectl("delete", "namespace", stage.namespace(), "--wait=false")
+                      .run()
+                      .orThrow());
     }
   }
 
   private static void abortBringsBackTheOldReleaseOnTheOldData(Stage stage) {
-    App db = stage.running(spec(POSTGRES_IMAGE, POSTGRES)
-        .container("securityContext: {runAsUser: 65534}")
-        .pod("initContainers: [{name: own, image: '%s', command: [chown, '65534', /data], volumeMounts: [{name: data, mountPath: /data}]}]".formatted(POSTGRES_IMAGE)));
+    App db =
+        stage.running(
+            spec(POSTGRES_IMAGE, POSTGRES)
+                .container("securityContext: {runAsUser: 65534}")
+                .pod(
+                    "initContainers: [{name: own, image: '%s', command: [chown, '65534', /data], volumeMounts: [{name: data, mountPath: /data}]}]"
+                        .formatted(POSTGRES_IMAGE)));
     sql(stage, "insert into orders values ('the last before the release')");
     String volume = volume(stage, "data-db-0");
 
-    db.edit(spec -> release(spec, 2)).await("to migrate its data and fail", () -> fails(db) && stage.kubectl("logs", "db-0").run().output().contains("migrated"));
+    db.edit(spec -> release(spec, 2))
+        .await(
+            "to migrate its data and fail",
+            () -> fails(db) && stage.kubectl("logs", "db-0").run().output().contains("migrated"));
     db.await("to have its snapshot", () -> hasSnapshot(stage));
-    assertThat(Cli.run(stage, "abort", "--restore", "--dry-run", "msts/db").orThrow()).contains("drops all writes since", "is unchanged");
+    assertThat(Cli.run(stage, "abort", "--restore", "--dry-run", "msts/db").orThrow())
+        .contains("drops all writes since", "is unchanged");
     assertThat(Cli.run(stage, "abort", "--restore", "msts/db").orThrow())
-        .containsPattern("pod db-0: PVC data-db-0 goes back to VolumeSnapshot data-db-0-\\w+, which drops all writes since 2");
+        .containsPattern(
+            "pod db-0: PVC data-db-0 goes back to VolumeSnapshot data-db-0-\\w+, which drops all"
+                + " writes since 2");
 
     db.await("to run again", () -> isBack(stage, db, "db-0"));
     assertThat(sql(stage, "select item from orders")).isEqualTo("the last before the release");
@@ -100,9 +119,16 @@ Stage restored = refloat.stage("restore-killed");
   }
 
   private static void undoRestoresSeveralReplicasOnlyWithForce(Stage stage) {
-    App db = stage.running(spec(Installation.property("app1"), JOURNAL).replicas(2).policy("Parallel").partition(1));
+    App db =
+        stage.running(
+            spec(Installation.property("app1"), JOURNAL)
+                .replicas(2)
+                .policy("Parallel")
+                .partition(1));
     String volume = volume(stage, "data-db-1");
-    db.edit(spec -> release(spec, 3)).awaitReady().await("to have its snapshot", () -> hasSnapshot(stage));
+    db.edit(spec -> release(spec, 3))
+        .awaitReady()
+        .await("to have its snapshot", () -> hasSnapshot(stage));
 
     Cli refused = Cli.run(stage, "undo", "--restore", "msts/db");
     assertThat(refused.out()).contains("pod db-1: PVC data-db-1").doesNotContain("db-0");
@@ -120,10 +146,13 @@ Stage restored = refloat.stage("restore-killed");
     operator.runUntil(() -> state(stage), write -> db.isReady());
     String volume = volume(stage, "data-db-0");
     db.edit(spec -> release(spec, 2));
-    operator.runUntil(() -> state(stage), write -> write.isEmpty() && fails(db) && hasSnapshot(stage));
+    operator.runUntil(
+        () -> state(stage), write -> write.isEmpty() && fails(db) && hasSnapshot(stage));
 
     Cli.run(stage, "abort", "msts/db").orThrow();
-    operator.runUntil(() -> state(stage), write -> db.ready().orElseThrow().message().contains("kubectl refloat abort --restore"));
+    operator.runUntil(
+        () -> state(stage),
+        write -> db.ready().orElseThrow().message().contains("kubectl refloat abort --restore"));
     Cli.run(stage, "abort", "--restore", "msts/db").orThrow();
 
     operator.runUntil(() -> state(stage), write -> write.isEmpty() && isBack(stage, db, "db-0"));
@@ -132,33 +161,51 @@ Stage restored = refloat.stage("restore-killed");
   }
 
   private static void aKilledOperatorReseeds(Stage stage) {
-    App db = stage.apply(spec(Installation.property("app1"), JOURNAL).replicas(2).policy("Parallel").deletingClaims());
+    App db =
+        stage.apply(
+            spec(Installation.property("app1"), JOURNAL)
+                .replicas(2)
+                .policy("Parallel")
+                .deletingClaims());
     Mortal operator = new Mortal(stage, "db", "");
     operator.runUntil(() -> state(stage), write -> db.isReady());
     String volume = volume(stage, "data-db-1");
 
     stage.kubectl("exec", "db-1", "--", "sh", "-c", "echo old >>/data/journal").run().orThrow();
 
-assertThat(Cli.run(stage, "reseed", "db-1").orThrow()).contains(volume + " is kept as a retired PVC");
+    assertThat(Cli.run(stage, "reseed", "db-1").orThrow())
+        .contains(volume + " is kept as a retired PVC");
 
-    operator.runUntil(() -> state(stage), write -> write.isEmpty() && isBack(stage, db, "db-1") && db.isReady());
+    operator.runUntil(
+        () -> state(stage), write -> write.isEmpty() && isBack(stage, db, "db-1") && db.isReady());
     assertThat(journal(stage, "db-1")).containsExactly("release 1");
     assertThat(db.replacedPods()).containsOnly("db-1");
     assertIsRetired(stage, volume);
   }
 
   private static Spec spec(String image, String program) {
-    Spec spec = Spec.statefulSet("db").replicas(1).image(image).size("256Mi")
-        .claim("spec: {storageClassName: zonal}")
-        .spec("storage: {snapshots: {}}")
-        .pod("terminationGracePeriodSeconds: 60")
-        .container("readinessProbe: {exec: {command: [test, -f, /tmp/ready]}, periodSeconds: 1}");
-    spec.object().withObject("/spec/template/spec/containers/0").putArray("command").add("sh").add("-c").add(program);
+    Spec spec =
+        Spec.statefulSet("db")
+            .replicas(1)
+            .image(image)
+            .size("256Mi")
+            .claim("spec: {storageClassName: zonal}")
+            .spec("storage: {snapshots: {}}")
+            .pod("terminationGracePeriodSeconds: 60")
+            .container(
+                "readinessProbe: {exec: {command: [test, -f, /tmp/ready]}, periodSeconds: 1}");
+    spec.object()
+        .withObject("/spec/template/spec/containers/0")
+        .putArray("command")
+        .add("sh")
+        .add("-c")
+        .add(program);
     return release(spec, 1);
   }
 
   private static Spec release(Spec spec, int number) {
-    return spec.container("env: [{name: RELEASE, value: '%d'}, {name: PGDATA, value: /data/pg}]".formatted(number));
+    return spec.container(
+        "env: [{name: RELEASE, value: '%d'}, {name: PGDATA, value: /data/pg}]".formatted(number));
   }
 
   private static boolean fails(App db) {
@@ -166,7 +213,9 @@ assertThat(Cli.run(stage, "reseed", "db-1").orThrow()).contains(volume + " is ke
   }
 
   private static boolean hasSnapshot(Stage stage) {
-    return stage.list(ApiType.VOLUME_SNAPSHOT, "").stream().map(VolumeSnapshot::of).anyMatch(snapshot -> snapshot.readyToUse() && !snapshot.isPending());
+    return stage.list(ApiType.VOLUME_SNAPSHOT, "").stream()
+        .map(VolumeSnapshot::of)
+        .anyMatch(snapshot -> snapshot.readyToUse() && !snapshot.isPending());
   }
 
   /** Whether the pod is Ready, and the replacement of its PVC is over. */
@@ -177,8 +226,12 @@ assertThat(Cli.run(stage, "reseed", "db-1").orThrow()).contains(volume + " is ke
   }
 
   private static void assertIsRetired(Stage stage, String volume) {
-    assertThat(stage.list(ApiType.CLAIM, Keys.RETIRED_FROM)).map(Claim::of).singleElement().matches(claim -> claim.bound() && claim.volumeName().equals(volume));
-    assertThat(stage.cluster().api().list(ApiType.VOLUME, "", "")).map(Volume::of)
+    assertThat(stage.list(ApiType.CLAIM, Keys.RETIRED_FROM))
+        .map(Claim::of)
+        .singleElement()
+        .matches(claim -> claim.bound() && claim.volumeName().equals(volume));
+    assertThat(stage.cluster().api().list(ApiType.VOLUME, "", ""))
+        .map(Volume::of)
         .filteredOn(each -> each.claim().startsWith(stage.namespace() + "/"))
         .hasSameSizeAs(stage.list(ApiType.CLAIM, ""))
         .allMatch(each -> each.policy().equals("Delete"));
@@ -189,11 +242,32 @@ assertThat(Cli.run(stage, "reseed", "db-1").orThrow()).contains(volume + " is ke
   }
 
   private static String sql(Stage stage, String statement) {
-    return stage.kubectl("exec", "db-0", "-c", "app", "--", "psql", "-h", "/tmp", "-U", "postgres", "-Atc", statement).run().orThrow().strip();
+    return stage
+        .kubectl(
+            "exec",
+            "db-0",
+            "-c",
+            "app",
+            "--",
+            "psql",
+            "-h",
+            "/tmp",
+            "-U",
+            "postgres",
+            "-Atc",
+            statement)
+        .run()
+        .orThrow()
+        .strip();
   }
 
   private static List<String> journal(Stage stage, String pod) {
-    return stage.kubectl("exec", pod, "--", "cat", "/data/journal").run().orThrow().lines().toList();
+    return stage
+        .kubectl("exec", pod, "--", "cat", "/data/journal")
+        .run()
+        .orThrow()
+        .lines()
+        .toList();
   }
 
   private static String state(Stage stage) {

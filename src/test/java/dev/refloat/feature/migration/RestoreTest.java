@@ -1,25 +1,29 @@
 package dev.refloat.feature.migration;
-import dev.refloat.kube.ApiType;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.refloat.model.DataJudge;
-import java.time.Duration;
-import dev.refloat.model.Fields;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.refloat.api.Keys;
-import org.junit.jupiter.params.ParameterizedTest;
 import dev.refloat.fixture.Spec;
+import dev.refloat.kube.ApiType;
+import dev.refloat.model.DataJudge;
+import dev.refloat.model.Fields;
+import dev.refloat.model.World;
+import java.time.Duration;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import java.util.function.UnaryOperator;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import dev.refloat.model.World;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 /** A rollback that brings back the data. {@link DataJudge} judges what each pod starts on. */
 @Tag("snapshots")
 class RestoreTest {
-  private static final String AUTOMATIC = "{storage: {snapshots: {restoreOnRollback: true}}, progressDeadlineSeconds: 30, recovery: {autoRollback: true}}";
+  private static final String AUTOMATIC =
+      "{storage: {snapshots: {restoreOnRollback: true}}, progressDeadlineSeconds: 30, recovery:"
+          + " {autoRollback: true}}";
 
   private static World db(UnaryOperator<Spec> more) {
     return World.storing(1, spec -> more.apply(spec.spec("storage: {snapshots: {}}")));
@@ -34,7 +38,9 @@ class RestoreTest {
   private static void assertRestored(World db, String... pods) {
     assertThat(db.seconds(20).images()).as(db.message()).containsOnly(Spec.GOOD);
     assertThat(db.store.pods()).as(db.message()).allMatch(Fields::healthy);
-    ReseedTest.assertKept(db.setImage(Spec.GOOD), Stream.of(pods).map(pod -> "restore " + pod).toArray(String[]::new));
+    ReseedTest.assertKept(
+        db.setImage(Spec.GOOD),
+        Stream.of(pods).map(pod -> "restore " + pod).toArray(String[]::new));
   }
 
   /** The pods db-2 and db-1 are Ready on converted data, and the release waits for an approval. */
@@ -47,7 +53,8 @@ class RestoreTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 3})
   void abortRestoresThePodThatTheReleaseReachedAndNoOther(int replicas) {
-    World db = db(spec -> spec.replicas(replicas)).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
+    World db =
+        db(spec -> spec.replicas(replicas)).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
 
     assertRestored(restore(db), "db-" + (replicas - 1));
     assertThat(db.volumes.judge.startsOnConvertedData).isEmpty();
@@ -57,13 +64,15 @@ class RestoreTest {
   @Tag("steps")
   @ParameterizedTest
   @CsvSource({"OrderedReady, db-1", "OrderedReady, db-2", "Parallel, db-1"})
-  void aPodThatIsLostBeforeItsTurnDoesNotStartTheOldTemplateOnConvertedData(String policy, String lost) {
+  void aPodThatIsLostBeforeItsTurnDoesNotStartTheOldTemplateOnConvertedData(
+      String policy, String lost) {
     World db = restore(halfWay(policy));
     MigrationTest.until(db.edit(spec -> spec.paused(true)), "PUT statefulsets/db").seconds(2);
 
     assertThat(db.lose(lost).seconds(10).volumes.judge.drops).containsExactly("restore " + lost);
 
-    assertRestored(db.edit(spec -> spec.paused(false)), lost, lost.equals("db-1") ? "db-2" : "db-1");
+    assertRestored(
+        db.edit(spec -> spec.paused(false)), lost, lost.equals("db-1") ? "db-2" : "db-1");
     assertThat(db.volumes.judge.startsOnConvertedData).isEmpty();
   }
 
@@ -84,7 +93,11 @@ class RestoreTest {
   void aPvcThatAScaleDownHasLeftIsRestoredToo() {
     World db = halfWay("OrderedReady").edit(spec -> spec.replicas(2).paused(true)).seconds(3);
 
-    restore(db).seconds(3).edit(spec -> spec.paused(false)).seconds(20).edit(spec -> spec.replicas(3));
+    restore(db)
+        .seconds(3)
+        .edit(spec -> spec.paused(false))
+        .seconds(20)
+        .edit(spec -> spec.replicas(3));
 
     assertRestored(db, "db-1", "db-2");
   }
@@ -92,11 +105,17 @@ class RestoreTest {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void afterARollbackOntoConvertedDataStatusNamesTheCommandAndThatWorks(boolean automatic) {
-    World db = db(spec -> spec.spec("{progressDeadlineSeconds: 30, recovery: {autoRollback: %s}}".formatted(automatic)));
+    World db =
+        db(
+            spec ->
+                spec.spec(
+                    "{progressDeadlineSeconds: 30, recovery: {autoRollback: %s}}"
+                        .formatted(automatic)));
     db.setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
     assertThat(automatic || db.user.abort()).isTrue();
 
-    assertThat(db.seconds(40).message()).endsWith("kubectl refloat abort --restore --force -n model msts/db");
+    assertThat(db.seconds(40).message())
+        .endsWith("kubectl refloat abort --restore --force -n model msts/db");
     assertThat(db.volumes.judge.startsOnConvertedData).containsExactly("db-2");
 
     assertRestored(restore(db), "db-2");
@@ -146,7 +165,8 @@ class RestoreTest {
     assertThatThrownBy(db.user::abortAndRestore).hasMessageContaining("is of another PVC");
 
     db.snapshots.all().forEach(db.store::remove);
-    assertThatThrownBy(db.user::abortAndRestore).hasMessageContaining("PVC data-db-1 has no VolumeSnapshot");
+    assertThatThrownBy(db.user::abortAndRestore)
+        .hasMessageContaining("PVC data-db-1 has no VolumeSnapshot");
     assertThat(Fields.annotated(db.set(), "restore")).isFalse();
   }
 
@@ -157,8 +177,10 @@ class RestoreTest {
     db.volumes.slow = true;
     db.endings.ended.clear();
 
-    assertThat(db.edit(db.user.undoAndRestore(db.spec(), Spec.GOOD)).seconds(40).reason()).isEqualTo("RestoreHeld");
-    assertThat(db.message()).contains("has yet to get its volume", "annotate sts db refloat.dev/restore-");
+    assertThat(db.edit(db.user.undoAndRestore(db.spec(), Spec.GOOD)).seconds(40).reason())
+        .isEqualTo("RestoreHeld");
+    assertThat(db.message())
+        .contains("has yet to get its volume", "annotate sts db refloat.dev/restore-");
     assertThat(db.endings.ended).isEmpty();
 
     db.user.withdraw(Keys.RESTORE);
@@ -189,7 +211,13 @@ class RestoreTest {
 
   @Test
   void theNewVolumeIsMadeInTheZoneOfThePod() {
-    World db = World.onThreeNodes(1, spec -> spec.replicas(1).spec("storage: {snapshots: {}}").claim("spec: {storageClassName: zonal}"));
+    World db =
+        World.onThreeNodes(
+            1,
+            spec ->
+                spec.replicas(1)
+                    .spec("storage: {snapshots: {}}")
+                    .claim("spec: {storageClassName: zonal}"));
     String node = db.nodeOf("db-0");
 
     assertRestored(restore(db.setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10)), "db-0");
@@ -214,7 +242,10 @@ class RestoreTest {
 
   @Test
   void anOperatorThatDiesAfterEachWriteLosesNoVolume() {
-    World db = db(spec -> spec.plusClaim("logs").deletingClaims()).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
+    World db =
+        db(spec -> spec.plusClaim("logs").deletingClaims())
+            .setImage(DataJudge.CONVERTS_AND_CRASHES)
+            .seconds(10);
 
     assertRestored(ReseedTest.killedAfterEachWrite(restore(db)), "db-2");
     assertThat(db.volumes.judge.startsOnConvertedData).isEmpty();
@@ -223,7 +254,8 @@ class RestoreTest {
   @ParameterizedTest
   @ValueSource(strings = {"deadline", "abort", "revert"})
   void restoreOnRollbackRestoresAPodThatWasNeverReady(String how) {
-    World db = db(spec -> spec.spec(AUTOMATIC)).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
+    World db =
+        db(spec -> spec.spec(AUTOMATIC)).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
 
     switch (how) {
       case "abort" -> db.user.abort();
@@ -237,7 +269,8 @@ class RestoreTest {
 
   @Test
   void restoreOnRollbackLeavesAPodThatWasReadyForAMomentWhileNobodyLooked() {
-    World db = db(spec -> spec.spec(AUTOMATIC)).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
+    World db =
+        db(spec -> spec.spec(AUTOMATIC)).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
 
     db.actAs("db-2", DataJudge.CONVERTS).kubernetes().actAs("db-2", DataJudge.CONVERTS_AND_CRASHES);
 
@@ -246,7 +279,8 @@ class RestoreTest {
 
   @Test
   void restoreOnRollbackLeavesAPodThatIsNotTheFirstSinceTheSnapshot() {
-    World db = db(spec -> spec.spec(AUTOMATIC)).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
+    World db =
+        db(spec -> spec.spec(AUTOMATIC)).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
 
     assertOnlyAdvised(db.lose("db-2"));
   }
@@ -255,7 +289,13 @@ class RestoreTest {
   void restoreOnRollbackLeavesAPodThatCameWhileTheOperatorWasDown() {
     World db = db(spec -> spec.spec(AUTOMATIC)).setImage(DataJudge.CONVERTS_AND_CRASHES);
     String old = Fields.uid(db.store.get(ApiType.POD, "db-2").orElseThrow());
-    while (db.store.get(ApiType.POD, "db-2").filter(pod -> Fields.uid(pod).equals(old) && (!Fields.deleting(pod) || Fields.hasFinalizer(pod, "snapshot"))).isPresent()) {
+    while (db.store
+        .get(ApiType.POD, "db-2")
+        .filter(
+            pod ->
+                Fields.uid(pod).equals(old)
+                    && (!Fields.deleting(pod) || Fields.hasFinalizer(pod, "snapshot")))
+        .isPresent()) {
       db.kubernetes().pass();
     }
 
