@@ -1,4 +1,7 @@
 package dev.refloat.core.rollout;
+import java.util.stream.Collectors;
+import java.util.Map;
+import dev.refloat.workload.TemplatedClaim;
 
 import dev.refloat.api.Keys;
 import dev.refloat.core.RolloutContext;
@@ -54,6 +57,10 @@ public record ClaimRequests(RolloutContext context) {
 
   /** The pods that are to go for either request. */
   public List<String> pods() {
+    return set().map(set -> context.once(ClaimRequests.class, set, this::findPods)).orElse(List.of());
+  }
+
+  private List<String> findPods() {
     return Stream.concat(
             restore().stream().flatMap(request -> openPods(request).stream()),
             reseed().stream()
@@ -85,14 +92,12 @@ public record ClaimRequests(RolloutContext context) {
   }
 
   private boolean isOpen(ClaimRequest.Entry entry) {
-    return set().stream()
-        .flatMap(set -> context.snapshot().claimsOf(set).stream())
-        .anyMatch(
-            claim ->
-                claim.meta().uid().equals(entry.uid())
-                    && claim.pod().equals(entry.pod())
-                    && !claim.meta().deleting()
-                    && (isWanted(entry.pod()) || !claim.live().doomed()));
+    TemplatedClaim claim = set().map(this::claimsByUid).orElse(Map.of()).get(entry.uid());
+    return claim != null && claim.pod().equals(entry.pod()) && !claim.meta().deleting() && (isWanted(entry.pod()) || !claim.live().doomed());
+  }
+
+  private Map<String, TemplatedClaim> claimsByUid(StatefulSet set) {
+    return context.once(TemplatedClaim.class, set, () -> context.snapshot().claimsOf(set).stream().collect(Collectors.toMap(claim -> claim.meta().uid(), claim -> claim, (first, same) -> first)));
   }
 
   private boolean isWanted(String pod) {

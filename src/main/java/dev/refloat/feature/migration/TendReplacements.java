@@ -109,11 +109,11 @@ public final class TendReplacements implements Phase {
     Ordinals ordinals = Ordinals.of(mover.context(), set);
     for (Replacement restore : restores) {
       Optional<Pod> pod = mover.pod(restore.pod());
-      if (pod.filter(found -> !RestoreHold.isOn(found)).isPresent()) {
+      // Behind a lower pod that is down it does not return, and that one may need the old template.
+      boolean isNext = set.parallel() || ordinals.firstUnavailable().equals(Optional.of(restore.pod()));
+      if (pod.filter(found -> !RestoreHold.isOn(found) && isNext).isPresent()) {
         return Optional.of(mover.awaitStop(pod.get()));
       }
-      boolean isNext =
-          set.parallel() || ordinals.firstUnavailable().equals(Optional.of(restore.pod()));
       if (pod.isEmpty()
           && mover.wants(restore.pod())
           && isNext

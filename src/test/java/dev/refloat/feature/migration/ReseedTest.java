@@ -1,4 +1,8 @@
 package dev.refloat.feature.migration;
+import dev.refloat.model.GroupWorld;
+import dev.refloat.cli.inspect.History;
+import dev.refloat.cli.inspect.ReseedPlan;
+import dev.refloat.cli.switches.Switches;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -265,6 +269,21 @@ class ReseedTest {
     assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.NEXT);
     assertThat(db.endings.ended).containsExactly("db-2", pod);
     assertKept(db.approve(), "reseed " + pod);
+  }
+
+  @Tag("groups")
+  @Test
+  void itWaitsWhileAnotherSetOfItsGroupHasAPodDown() {
+    GroupWorld group = GroupWorld.running(spec -> spec);
+    group.store.hasVolumes = true;
+    group.seconds(1).actAs("b-0", Spec.CRASHING).seconds(1);
+    History history = History.read(group.store, group.workload("a"));
+
+    new Switches(group.store, history.workload()).annotateChild(history.child().orElseThrow(), Keys.RESEED, ReseedPlan.of(history, "a-1", false).request().note());
+
+    assertThat(group.seconds(3).ready("a").reason()).isEqualTo("AwaitingGroup");
+    assertThat(group.actAs("b-0", Spec.GOOD).seconds(10).taken).containsExactly("a-1");
+    assertThat(group.workload("a").status().storage().retired()).hasSize(1);
   }
 
   @Test

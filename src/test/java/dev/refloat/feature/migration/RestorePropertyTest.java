@@ -1,4 +1,5 @@
 package dev.refloat.feature.migration;
+import net.jqwik.api.Tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -28,7 +29,9 @@ import net.jqwik.api.lifecycle.AddLifecycleHook;
  * pauses and an operator that dies. {@link DataJudge} judges that no write of a Ready pod is
  * dropped unasked, and {@link Volumes} that no volume is lost.
  */
-@net.jqwik.api.Tag("snapshots")
+@Tag("snapshots")
+@Tag("steps")
+@Tag("leader")
 class RestorePropertyTest {
   enum Action {
     RELEASE,
@@ -82,6 +85,11 @@ class RestorePropertyTest {
                     .spec(
                         "{storage: {snapshots: {restoreOnRollback: true}}, progressDeadlineSeconds:"
                             + " 20, recovery: {autoRollback: true}}"));
+    if (seed % 7 < 3) {
+      db.edit(spec -> spec.rollout("{steps: [{replicas: 1, pauseSeconds: 5}], leader: {httpGet: {port: 80, path: /leader}, handover: {command: [step-down]}}}"));
+      db.app.leaders.clear();
+      db.app.leaders.add("db-1");
+    }
     if (seed % 2 == 0) {
       db.tearReads(seed);
     }
@@ -98,7 +106,7 @@ class RestorePropertyTest {
     // This image reads any data, so that every story can end Ready.
     db.edit(
             spec ->
-                spec.image(DataJudge.CONVERTS + "-final").spec("recovery: {autoRollback: false}"))
+                spec.image(DataJudge.CONVERTS + "-final").spec("{rollout: null, recovery: {autoRollback: false}}"))
         .settle();
     List<String> drops = db.volumes.judge.drops;
     MigrationTest.assertAtRest(db, -1);

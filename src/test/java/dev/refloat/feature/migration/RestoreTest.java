@@ -90,6 +90,15 @@ class RestoreTest {
 
   @Tag("steps")
   @Test
+  void aPodThatIsMissingBehindABrokenOneIsRestoredBeforeItCanReturn() {
+    World db = halfWay("OrderedReady").actAs("db-1", DataJudge.CONVERTS_AND_CRASHES).seconds(1).lose("db-2").seconds(2);
+
+    assertRestored(restore(db), "db-1", "db-2");
+    assertThat(db.volumes.judge.startsOnConvertedData).isEmpty();
+  }
+
+  @Tag("steps")
+  @Test
   void aPvcThatAScaleDownHasLeftIsRestoredToo() {
     World db = halfWay("OrderedReady").edit(spec -> spec.replicas(2).paused(true)).seconds(3);
 
