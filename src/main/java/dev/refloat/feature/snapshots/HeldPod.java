@@ -8,9 +8,12 @@ import dev.refloat.core.Action;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Writes;
 import dev.refloat.core.read.VolumeSnapshots;
+import dev.refloat.core.rollout.Ordinals;
+import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.Revision;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.VolumeSnapshot;
 import dev.refloat.workload.render.MetadataChange;
@@ -93,6 +96,22 @@ record HeldPod(RolloutContext context, Pod pod) {
         || !context.now().isBefore(pod.stoppedAt().plus(TIME_TO_UNMOUNT));
   }
 
+  /**
+   * Whether a partition that was raised for another pod would bring this one back on an older
+   * template than it had. The gate then gets a pass first, and takes that partition away.
+   */
+  boolean wouldReturnOlder(StatefulSet set) {
+    long index = Ordinals.of(context, set).index(pod);
+    return set.strategy().rolling()
+        && index < Math.min(set.strategy().partition(), set.replicas())
+        && index >= RolloutPolicy.of(context, set).partition()
+        && !set.hasOneRevision()
+        && context.snapshot().podsOf(set).contains(pod)
+        && numberOf(pod.revision()) > numberOf(set.currentRevision())
+        && pod.meta().finalizers().size() == 1
+        && !context.desired().suspended();
+  }
+
   boolean isOverdue() {
     return since(pod).filter(start -> !context.now().isBefore(start.plus(TIME_TO_CUT))).isPresent();
   }
@@ -168,6 +187,14 @@ record HeldPod(RolloutContext context, Pod pod) {
         .filter(snapshot -> !snapshot.isCut())
         .flatMap(snapshot -> snapshot.error().stream())
         .findFirst();
+  }
+
+  private long numberOf(String revision) {
+    return context.snapshot().history().stream()
+        .filter(each -> each.meta().name().equals(revision))
+        .mapToLong(Revision::number)
+        .findFirst()
+        .orElse(0);
   }
 
   private Action.Write noting(Optional<String> since) {
