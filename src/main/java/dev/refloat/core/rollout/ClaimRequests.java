@@ -1,7 +1,4 @@
 package dev.refloat.core.rollout;
-import java.util.stream.Collectors;
-import java.util.Map;
-import dev.refloat.workload.TemplatedClaim;
 
 import dev.refloat.api.Keys;
 import dev.refloat.core.RolloutContext;
@@ -10,9 +7,12 @@ import dev.refloat.workload.ClaimRequest;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.StatefulSet;
+import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.VolumeSnapshot;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The restore and the reseed that a user has asked for, as far as they still count. */
@@ -57,7 +57,9 @@ public record ClaimRequests(RolloutContext context) {
 
   /** The pods that are to go for either request. */
   public List<String> pods() {
-    return set().map(set -> context.once(ClaimRequests.class, set, this::findPods)).orElse(List.of());
+    return set()
+        .map(set -> context.once(ClaimRequests.class, set, this::findPods))
+        .orElse(List.of());
   }
 
   private List<String> findPods() {
@@ -93,11 +95,21 @@ public record ClaimRequests(RolloutContext context) {
 
   private boolean isOpen(ClaimRequest.Entry entry) {
     TemplatedClaim claim = set().map(this::claimsByUid).orElse(Map.of()).get(entry.uid());
-    return claim != null && claim.pod().equals(entry.pod()) && !claim.meta().deleting() && (isWanted(entry.pod()) || !claim.live().doomed());
+    return claim != null
+        && claim.pod().equals(entry.pod())
+        && !claim.meta().deleting()
+        && (isWanted(entry.pod()) || !claim.live().doomed());
   }
 
   private Map<String, TemplatedClaim> claimsByUid(StatefulSet set) {
-    return context.once(TemplatedClaim.class, set, () -> context.snapshot().claimsOf(set).stream().collect(Collectors.toMap(claim -> claim.meta().uid(), claim -> claim, (first, same) -> first)));
+    return context.once(
+        TemplatedClaim.class,
+        set,
+        () ->
+            context.snapshot().claimsOf(set).stream()
+                .collect(
+                    Collectors.toMap(
+                        claim -> claim.meta().uid(), claim -> claim, (first, same) -> first)));
   }
 
   private boolean isWanted(String pod) {

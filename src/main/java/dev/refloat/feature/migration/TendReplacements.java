@@ -110,7 +110,8 @@ public final class TendReplacements implements Phase {
     for (Replacement restore : restores) {
       Optional<Pod> pod = mover.pod(restore.pod());
       // Behind a lower pod that is down it does not return, and that one may need the old template.
-      boolean isNext = set.parallel() || ordinals.firstUnavailable().equals(Optional.of(restore.pod()));
+      boolean isNext =
+          set.parallel() || ordinals.firstUnavailable().equals(Optional.of(restore.pod()));
       if (pod.filter(found -> !RestoreHold.isOn(found) && isNext).isPresent()) {
         return Optional.of(mover.awaitStop(pod.get()));
       }

@@ -131,7 +131,9 @@ record UndoSwap(Swap swap) {
                         swap.title()
                             + " has failed, since "
                             + plan.failure()
-                            + (plan.retry().isEmpty() ? "" : ". To try again, give the command again"))
+                            + (plan.retry().isEmpty()
+                                ? ""
+                                : ". To try again, give the command again"))
                     : mover.held(
                         "the final copy has failed, since "
                             + plan.failure()

@@ -1,17 +1,17 @@
 package dev.refloat.feature.migration;
-import dev.refloat.model.GroupWorld;
-import dev.refloat.cli.inspect.History;
-import dev.refloat.cli.inspect.ReseedPlan;
-import dev.refloat.cli.switches.Switches;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
+import dev.refloat.cli.inspect.History;
+import dev.refloat.cli.inspect.ReseedPlan;
+import dev.refloat.cli.switches.Switches;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.model.Fields;
+import dev.refloat.model.GroupWorld;
 import dev.refloat.model.World;
 import java.time.Duration;
 import java.util.List;
@@ -279,7 +279,11 @@ class ReseedTest {
     group.seconds(1).actAs("b-0", Spec.CRASHING).seconds(1);
     History history = History.read(group.store, group.workload("a"));
 
-    new Switches(group.store, history.workload()).annotateChild(history.child().orElseThrow(), Keys.RESEED, ReseedPlan.of(history, "a-1", false).request().note());
+    new Switches(group.store, history.workload())
+        .annotateChild(
+            history.child().orElseThrow(),
+            Keys.RESEED,
+            ReseedPlan.of(history, "a-1", false).request().note());
 
     assertThat(group.seconds(3).ready("a").reason()).isEqualTo("AwaitingGroup");
     assertThat(group.actAs("b-0", Spec.GOOD).seconds(10).taken).containsExactly("a-1");

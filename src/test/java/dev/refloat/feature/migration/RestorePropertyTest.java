@@ -1,5 +1,4 @@
 package dev.refloat.feature.migration;
-import net.jqwik.api.Tag;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -21,6 +20,7 @@ import net.jqwik.api.Combinators;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
+import net.jqwik.api.Tag;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
 
@@ -86,7 +86,11 @@ class RestorePropertyTest {
                         "{storage: {snapshots: {restoreOnRollback: true}}, progressDeadlineSeconds:"
                             + " 20, recovery: {autoRollback: true}}"));
     if (seed % 7 < 3) {
-      db.edit(spec -> spec.rollout("{steps: [{replicas: 1, pauseSeconds: 5}], leader: {httpGet: {port: 80, path: /leader}, handover: {command: [step-down]}}}"));
+      db.edit(
+          spec ->
+              spec.rollout(
+                  "{steps: [{replicas: 1, pauseSeconds: 5}], leader: {httpGet: {port: 80, path:"
+                      + " /leader}, handover: {command: [step-down]}}}"));
       db.app.leaders.clear();
       db.app.leaders.add("db-1");
     }
@@ -106,7 +110,8 @@ class RestorePropertyTest {
     // This image reads any data, so that every story can end Ready.
     db.edit(
             spec ->
-                spec.image(DataJudge.CONVERTS + "-final").spec("{rollout: null, recovery: {autoRollback: false}}"))
+                spec.image(DataJudge.CONVERTS + "-final")
+                    .spec("{rollout: null, recovery: {autoRollback: false}}"))
         .settle();
     List<String> drops = db.volumes.judge.drops;
     MigrationTest.assertAtRest(db, -1);

@@ -91,7 +91,12 @@ class RestoreTest {
   @Tag("steps")
   @Test
   void aPodThatIsMissingBehindABrokenOneIsRestoredBeforeItCanReturn() {
-    World db = halfWay("OrderedReady").actAs("db-1", DataJudge.CONVERTS_AND_CRASHES).seconds(1).lose("db-2").seconds(2);
+    World db =
+        halfWay("OrderedReady")
+            .actAs("db-1", DataJudge.CONVERTS_AND_CRASHES)
+            .seconds(1)
+            .lose("db-2")
+            .seconds(2);
 
     assertRestored(restore(db), "db-1", "db-2");
     assertThat(db.volumes.judge.startsOnConvertedData).isEmpty();
