@@ -4,10 +4,12 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.Workload;
 import dev.refloat.cli.inspect.History;
+import dev.refloat.cli.inspect.RestorePlan;
 import dev.refloat.cli.switches.Switches;
 import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.kube.Api;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.ClaimRequest;
 import dev.refloat.workload.Deployment;
 import dev.refloat.workload.render.Fallback;
 import dev.refloat.workload.render.Manifest;
@@ -20,6 +22,8 @@ import picocli.CommandLine;
     name = "abort",
     description = "Go back to the last good template, and leave the spec as it is.")
 final class AbortCommand extends RolloutCommand {
+  @CommandLine.Mixin RestoreOptions data = new RestoreOptions();
+
   @Override
   void check(Workload workload, Optional<Child> child) {
     requireConfigTakenUp(workload);
@@ -30,7 +34,8 @@ final class AbortCommand extends RolloutCommand {
 
   @Override
   void look(Api api, Workload workload) {
-    lastGood(History.read(api, workload));
+    History history = History.read(api, workload);
+    data.look(history, lastGood(history), aside());
   }
 
   @Override
@@ -40,11 +45,21 @@ final class AbortCommand extends RolloutCommand {
     PodTemplate good = lastGood(history);
     Child live = history.child().orElseThrow();
     Manifest rendered = Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete);
-    if (Fallback.inForce(live.meta(), workload, rendered).isPresent()) {
-      return "was rolled back already";
+    if (data.dryRun) {
+      return "is unchanged (dry run)";
     }
-    if (!switches.abort(history.context(), live, good)) {
-      return "has no rollout to abort";
+
+    Optional<ClaimRequest> restore = data.requestFor(workload);
+    if (Fallback.inForce(live.meta(), workload, rendered).isPresent()) {
+      restore.ifPresent(request -> switches.annotateChild(live, Keys.RESTORE, request.note()));
+      return restore.isPresent()
+          ? unlessFrozen(switches, "is being restored")
+          : "was rolled back already";
+    }
+    if (!switches.abort(history.context(), live, good, restore)) {
+      return restore.isPresent()
+          ? unlessFrozen(switches, "is being restored")
+          : "has no rollout to abort";
     }
     if (workload.meta().flagged(Keys.PAUSED)
         || (live instanceof Deployment deployment && deployment.opened().paused())) {
@@ -54,14 +69,13 @@ final class AbortCommand extends RolloutCommand {
         switches,
         deletedByHand(workload)
             ? "aborted; under OnDelete you delete the pods yourself"
-            : "aborted");
+            : restore.isPresent() ? "aborted, and is being restored" : "aborted");
   }
 
   private static PodTemplate lastGood(History history) {
     String title = title(history.workload());
     PodTemplate good =
-        history
-            .lastGood()
+        RestorePlan.targetOfAbort(history)
             .orElseThrow(
                 () ->
                     new Failure(

@@ -54,13 +54,21 @@ import dev.refloat.feature.leader.LeaderStage;
 import dev.refloat.feature.leader.LeaderWarning;
 import dev.refloat.feature.leader.StepDown;
 import dev.refloat.feature.migration.ClaimMoves;
+import dev.refloat.feature.migration.ClaimsToReseed;
+import dev.refloat.feature.migration.ClaimsToRestore;
 import dev.refloat.feature.migration.CopyIsReady;
+import dev.refloat.feature.migration.FirstPods;
 import dev.refloat.feature.migration.Migration;
 import dev.refloat.feature.migration.MoveReads;
 import dev.refloat.feature.migration.MovedClaims;
 import dev.refloat.feature.migration.NamespaceDeletion;
+import dev.refloat.feature.migration.PeerIsReady;
+import dev.refloat.feature.migration.ReseedChecks;
+import dev.refloat.feature.migration.RestoreAdvice;
+import dev.refloat.feature.migration.RestoreHold;
 import dev.refloat.feature.migration.StartMove;
 import dev.refloat.feature.migration.StorageReport;
+import dev.refloat.feature.migration.TendReplacements;
 import dev.refloat.feature.recovery.RecoveryBacksOff;
 import dev.refloat.feature.recovery.RecoveryIsOn;
 import dev.refloat.feature.recovery.SlowPodsOneAtATime;
@@ -149,6 +157,7 @@ public final class Features {
       new MoveReads(copyImage),
       new SoleDependents(),
       new Pins(),
+      new RestoreHold(),
       new SnapshotReads(copyImage.isPresent()),
       new FreezeReads(copyImage.isPresent()),
       new GroupReads(shard),
@@ -167,6 +176,7 @@ public final class Features {
       new OrphanFirst(),
       new ReturnAsItWas(),
       new GuardCanaries(),
+      new FirstPods(),
       new TakeSnapshots(),
       new HoldExposedPods(),
       new SnapshotHold(),
@@ -177,6 +187,7 @@ public final class Features {
       new RetainClaims(),
       new ScaleForAutoscaler(),
       new Migration(),
+      new TendReplacements(),
       new CreateChild(),
       new OutOfReach(),
       new OverwrittenDeployment(),
@@ -216,6 +227,9 @@ public final class Features {
       // Cause: a pod that has several goes once, for the first.
       new SurplusMember(),
       new UnreadySurplus(),
+      new ClaimsToRestore(true),
+      new ClaimsToRestore(false),
+      new ClaimsToReseed(),
       new LacksClaim(),
       new ReleaseBeforeMove(),
       new ClaimMoves(),
@@ -228,6 +242,7 @@ public final class Features {
 
       // Rule, Afterwards and Preparation: the first that objects is the one in status.
       new ClaimSurvives(),
+      new PeerIsReady(),
       new NodeIsReady(),
       new PodComesBack(),
       new NotPaused(),
@@ -241,6 +256,7 @@ public final class Features {
       new CopyIsReady(),
       new ChecksPass(),
       new BeforeChecks(),
+      new ReseedChecks(),
       new MemberChecked(),
       new MemberJoins(),
       new StepOpen(),
@@ -283,6 +299,7 @@ public final class Features {
 
       // Reports: status is rendered last.
       new RolledBackStatus(),
+      new RestoreAdvice(),
       new ConfigStatus(),
       new StageWarnings(),
       new ClaimWarnings(),

@@ -10,7 +10,6 @@ import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -133,23 +132,6 @@ public record VolumeSnapshot(
         .putObject("source")
         .put("persistentVolumeClaimName", claim);
     return object;
-  }
-
-  /**
-   * The snapshot that holds this PVC's data as it last was on that template. It is cut, and may not
-   * be ready to use yet. An older one never stands in for it, since that lacks writes.
-   */
-  public static Optional<VolumeSnapshot> lastOn(
-      List<VolumeSnapshot> all, String claim, Tracking.Template template) {
-    return all.stream()
-        .filter(snapshot -> snapshot.claim().equals(claim) && snapshot.isFrom(template))
-        .max(OLDEST_FIRST)
-        .filter(
-            snapshot ->
-                snapshot.isCut()
-                    && !snapshot.meta().deleting()
-                    && !snapshot.isOutdated()
-                    && !snapshot.isPending());
   }
 
   public String name() {

@@ -8,6 +8,7 @@ import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
+import java.time.Instant;
 import java.util.List;
 
 /** A pod does what its image says; a claim that is being deleted goes once no pod names it. */
@@ -60,6 +61,8 @@ public record Kubelet(Store store) {
   JsonNode behave(JsonNode pod, String image) {
     boolean crashes =
         image.equals(Spec.CRASHING)
+            || image.equals(DataJudge.CONVERTS_AND_CRASHES)
+            || store.cannotReadItsData.test(pod)
             || image.equals(Spec.UNPULLABLE)
             || (image.equals(NEEDS_LOGS)
                 && !Fields.claims(pod).contains("logs-" + Fields.name(pod)));
@@ -72,6 +75,10 @@ public record Kubelet(Store store) {
         .put("lastTransitionTime", store.now.toString());
     if (store.hasVolumes) {
       status.put("startedAt", store.now.toString());
+      // No pod is Ready in the second of its start.
+      Instant start = Meta.time(pod.at("/status/startTime")).orElse(store.now);
+      boolean ready = !crashes && !image.equals(Spec.NEVER_READY);
+      status.put("startTime", (ready ? start.minusSeconds(1) : start).toString());
     }
     if (crashes) {
       status

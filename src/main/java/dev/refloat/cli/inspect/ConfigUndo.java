@@ -28,6 +28,21 @@ public record ConfigUndo(History history, Revision target) {
     }
   }
 
+  /** Throws unless the pods would get just that revision, which is what its snapshots belong to. */
+  public void requireSameConfig() {
+    List<String> staying = staying();
+    if (!staying.isEmpty()) {
+      throw new IllegalStateException(
+          "revision "
+              + target.number()
+              + " ran with other content in "
+              + ConfigReferences.title("ConfigMap", staying)
+              + ", and undo edits no ConfigMap. Nothing was changed. Revert that edit at its"
+              + " source, and then: "
+              + history.context().command("undo --restore --to-revision " + target.number()));
+    }
+  }
+
   public Optional<String> warning() {
     List<String> staying = staying();
     return Optional.of(

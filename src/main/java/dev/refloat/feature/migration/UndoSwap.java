@@ -121,22 +121,29 @@ record UndoSwap(Swap swap) {
   private MoveStep finish() {
     DataMover mover = swap.mover();
     MigrationPlan plan = swap.plan();
-    boolean sameTry = swap.stillWanted() && mover.retry().equals(plan.retry());
+    boolean sameTry = swap.stillWanted() && (!swap.copies() || mover.retry().equals(plan.retry()));
     return sameTry && !plan.failure().isEmpty()
         ? mover
             .release(swap.record())
             .orElse(
-                mover.held(
-                    "the final copy has failed, since "
-                        + plan.failure()
-                        + ". Pod "
-                        + plan.pod()
-                        + " is on its old data. To try again: kubectl refloat retry -n "
-                        + mover.namespace()
-                        + " msts/"
-                        + plan.set()
-                        + " "))
-        : mover.drop(
-            swap.record(), "the move of " + plan.pod() + " is undone", EventReason.MigrationUndone);
+                !swap.copies()
+                    ? swap.held(
+                        swap.title()
+                            + " has failed, since "
+                            + plan.failure()
+                            + (plan.retry().isEmpty()
+                                ? ""
+                                : ". To try again, give the command again"))
+                    : mover.held(
+                        "the final copy has failed, since "
+                            + plan.failure()
+                            + ". Pod "
+                            + plan.pod()
+                            + " is on its old data. To try again: kubectl refloat retry -n "
+                            + mover.namespace()
+                            + " msts/"
+                            + plan.set()
+                            + " "))
+        : mover.drop(swap.record(), swap.title() + " is undone", EventReason.MigrationUndone);
   }
 }

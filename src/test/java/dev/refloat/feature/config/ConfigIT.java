@@ -193,6 +193,18 @@ class ConfigIT extends ClusterTest {
     assertThat(promoted).isNotEqualTo(good);
 
     db.setImage(Spec.NEXT).awaitReason(Reason.AwaitingApproval);
+    assertThat(
+            Cli.run(
+                    stage,
+                    "undo",
+                    "msts/db",
+                    "--restore",
+                    "--to-revision="
+                        + Cli.run(stage, "history", "msts/db", "-o", "json")
+                            .json()
+                            .at("/items/0/revisions/0/revision"))
+                .err())
+        .contains("ran with other content in ConfigMap settings", "Nothing was changed");
     assertThat(Cli.run(stage, "undo", "msts/db").orThrow()).contains("returned to revision");
     assertThat(ConfigMaps.namedBy(db.awaitReady().resource().path("spec")))
         .containsExactly("settings");
