@@ -31,6 +31,7 @@ public final class Main {
           AbortCommand.class,
           HistoryCommand.class,
           UndoCommand.class,
+          ReseedCommand.class,
           RolloutCommand.Suspend.class,
           RolloutCommand.Resume.class,
           CompletionCommand.class,

@@ -64,6 +64,9 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
   }
 
   public Occasion occasion(SetRollout rollout) {
+    if (cause.occasion().isPresent()) {
+      return cause.occasion().get();
+    }
     if (cause.drains()) {
       return Occasion.DRAIN;
     }
@@ -95,7 +98,7 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
    * itself.
    */
   public boolean recovery() {
-    return !ready() && !due;
+    return !ready() && !due && !cause.isRequested();
   }
 
   public StatusMessage status(SetRollout rollout) {

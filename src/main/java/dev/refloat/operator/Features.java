@@ -31,6 +31,13 @@ import dev.refloat.feature.claims.ClaimSync;
 import dev.refloat.feature.claims.ClaimTemplates;
 import dev.refloat.feature.claims.ClaimWarnings;
 import dev.refloat.feature.claims.PendingResize;
+import dev.refloat.feature.config.ConfigExists;
+import dev.refloat.feature.config.ConfigPreview;
+import dev.refloat.feature.config.ConfigReads;
+import dev.refloat.feature.config.ConfigStatus;
+import dev.refloat.feature.config.CopyConfig;
+import dev.refloat.feature.config.LeftoverCopies;
+import dev.refloat.feature.config.TendCopies;
 import dev.refloat.feature.drains.AnswerDrains;
 import dev.refloat.feature.drains.DrainGoesFirst;
 import dev.refloat.feature.drains.DrainStage;
@@ -47,13 +54,21 @@ import dev.refloat.feature.leader.LeaderStage;
 import dev.refloat.feature.leader.LeaderWarning;
 import dev.refloat.feature.leader.StepDown;
 import dev.refloat.feature.migration.ClaimMoves;
+import dev.refloat.feature.migration.ClaimsToReseed;
+import dev.refloat.feature.migration.ClaimsToRestore;
 import dev.refloat.feature.migration.CopyIsReady;
+import dev.refloat.feature.migration.FirstPods;
 import dev.refloat.feature.migration.Migration;
 import dev.refloat.feature.migration.MoveReads;
 import dev.refloat.feature.migration.MovedClaims;
 import dev.refloat.feature.migration.NamespaceDeletion;
+import dev.refloat.feature.migration.PeerIsReady;
+import dev.refloat.feature.migration.ReseedChecks;
+import dev.refloat.feature.migration.RestoreAdvice;
+import dev.refloat.feature.migration.RestoreHold;
 import dev.refloat.feature.migration.StartMove;
 import dev.refloat.feature.migration.StorageReport;
+import dev.refloat.feature.migration.TendReplacements;
 import dev.refloat.feature.recovery.RecoveryBacksOff;
 import dev.refloat.feature.recovery.RecoveryIsOn;
 import dev.refloat.feature.recovery.SlowPodsOneAtATime;
@@ -142,9 +157,11 @@ public final class Features {
       new MoveReads(copyImage),
       new SoleDependents(),
       new Pins(),
+      new RestoreHold(),
       new SnapshotReads(copyImage.isPresent()),
       new FreezeReads(copyImage.isPresent()),
       new GroupReads(shard),
+      new ConfigReads(copyImage.isPresent()),
 
       // Restraint: each keeps a part of an edit from the child for now, and is given what those
       // before it have left.
@@ -159,15 +176,18 @@ public final class Features {
       new OrphanFirst(),
       new ReturnAsItWas(),
       new GuardCanaries(),
+      new FirstPods(),
       new TakeSnapshots(),
       new HoldExposedPods(),
       new SnapshotHold(),
       new FinishResize(),
       new NamespaceDeletion(),
+      new CopyConfig(),
       new Recreate(),
       new RetainClaims(),
       new ScaleForAutoscaler(),
       new Migration(),
+      new TendReplacements(),
       new CreateChild(),
       new OutOfReach(),
       new OverwrittenDeployment(),
@@ -180,6 +200,7 @@ public final class Features {
       // WhenIdle: it gets a pass in which no phase has anything to do.
       new AnswerDrains(),
       new Retention(),
+      new TendCopies(),
 
       // What ApplyEdit and CreateChild call on.
       new RecreateForEdit(),
@@ -206,6 +227,9 @@ public final class Features {
       // Cause: a pod that has several goes once, for the first.
       new SurplusMember(),
       new UnreadySurplus(),
+      new ClaimsToRestore(true),
+      new ClaimsToRestore(false),
+      new ClaimsToReseed(),
       new LacksClaim(),
       new ReleaseBeforeMove(),
       new ClaimMoves(),
@@ -218,18 +242,21 @@ public final class Features {
 
       // Rule, Afterwards and Preparation: the first that objects is the one in status.
       new ClaimSurvives(),
+      new PeerIsReady(),
       new NodeIsReady(),
       new PodComesBack(),
       new NotPaused(),
       new ResizeEnds(),
       new SnapshotCanBeTaken(),
       new NodeToReturnTo(),
+      new ConfigExists(),
       new NewPodsWork(),
       new TrialPassed(),
       new SnapshotFreesClaim(),
       new CopyIsReady(),
       new ChecksPass(),
       new BeforeChecks(),
+      new ReseedChecks(),
       new MemberChecked(),
       new MemberJoins(),
       new StepOpen(),
@@ -272,6 +299,8 @@ public final class Features {
 
       // Reports: status is rendered last.
       new RolledBackStatus(),
+      new RestoreAdvice(),
+      new ConfigStatus(),
       new StageWarnings(),
       new ClaimWarnings(),
       new GateWarnings(),
@@ -282,6 +311,10 @@ public final class Features {
       new ResizeWarning(),
       new StorageReport(),
       new SnapshotReport(),
+
+      // For plan, and for what outlives a resource.
+      new ConfigPreview(),
+      new LeftoverCopies(),
     };
     return new FeatureList(inOrder);
   }

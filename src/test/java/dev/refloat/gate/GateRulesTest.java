@@ -8,6 +8,7 @@ import dev.refloat.core.rollout.Occasion;
 import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
+import dev.refloat.model.ConfigMaps;
 import dev.refloat.model.GroupWorld;
 import dev.refloat.model.World;
 import dev.refloat.operator.Features;
@@ -50,6 +51,17 @@ class GateRulesTest {
                 .toList());
   }
 
+  @Tag("migration")
+  @Test
+  void peerIsReadyKeepsThePodToReseedThatHasBecomeTheOnlyReadyOne() {
+    World db = World.storing(1, spec -> spec.replicas(2));
+    db.user.reseed("db-0");
+
+    db.actAs("db-1", Spec.CRASHING).seconds(3).assertBlocked("PeerIsReady", "db-0");
+    db.actAs("db-0", Spec.CRASHING).promote().seconds(3).assertBlocked("PeerIsReady", "db-0");
+    assertThat(db.endings.ended).isEmpty();
+  }
+
   @ParameterizedTest
   @CsvSource({"OrderedReady, true", "Parallel, false"})
   void claimSurvivesKeepsAPodWhoseClaimIsBeingDeleted(String policy, boolean labelled) {
@@ -67,6 +79,26 @@ class GateRulesTest {
     assertThat(db.endings.ended).containsExactly("db-2");
     assertThat(db.reason()).isEqualTo("PodStuck");
     assertThat(db.lose("db-1").settle()).isTrue();
+  }
+
+  @Test
+  @Tag("config")
+  void configExistsKeepsAPodWhoseSuccessorNamesADeletedCopy() {
+    World db = new World(1);
+    ConfigMaps maps = new ConfigMaps(db.store);
+    maps.set("good");
+    db.edit(ConfigMaps::reading).settle();
+    maps.set("new");
+    db.edit(spec -> spec.paused(true)).pass().seconds(11);
+
+    db.store.denies = request -> request.path().endsWith("/configmaps");
+    maps.delete(ConfigMaps.namedBy(db.set()).get(0));
+    db.edit(spec -> spec.paused(false)).rounds(5).promote().rounds(5);
+
+    db.assertBlocked("ConfigExists", "db-2");
+    assertThat(db.endings.ended).isEmpty();
+    db.store.denies = request -> false;
+    assertThat(db.settle()).isTrue();
   }
 
   @Test

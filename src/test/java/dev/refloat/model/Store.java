@@ -99,6 +99,9 @@ public final class Store implements Api {
    */
   public final Map<String, String> resizeAnswers = new HashMap<>();
 
+  /** The pods that crash, since a later release has converted their data. */
+  Predicate<JsonNode> cannotReadItsData = pod -> false;
+
   /** The writes that a policy denies. */
   public Predicate<Request> denies = request -> false;
 
@@ -472,7 +475,7 @@ public final class Store implements Api {
       meta.put("generation", meta.path("generation").asInt() + 1);
     }
     boolean gone =
-        path.contains("/controllerrevisions/")
+        (path.contains("/controllerrevisions/") || path.contains("/configmaps/"))
             && Fields.deleting(object)
             && meta.path("finalizers").isEmpty();
     if (gone) {

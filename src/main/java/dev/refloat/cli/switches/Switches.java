@@ -14,6 +14,8 @@ import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.ClaimRequest;
+import dev.refloat.workload.render.ConfigReferences;
 import dev.refloat.workload.render.Fallback;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.PodTemplate;
@@ -54,9 +56,14 @@ public record Switches(Api api, Workload workload) {
     patch(ApiType.resource(workload.kind()), workload.meta(), patch);
   }
 
-  /** Fails if the spec has changed since it was read. Returns the resource. */
-  public JsonNode setTemplate(PodTemplate template) {
-    ObjectNode node = Json.copy(template.node());
+  /**
+   * Fails if the spec has changed since it was read. Returns the resource. The id of a restore that
+   * is noted on the child puts that in force.
+   */
+  public JsonNode setTemplate(PodTemplate template, Optional<String> restoreId) {
+    // The resource names ConfigMaps, and never their copies.
+    PodTemplate asWritten = new ConfigReferences(template).withSources();
+    ObjectNode node = Json.copy(asWritten.node());
     List<JsonNode> operations = new ArrayList<>();
     operations.add(
         Json.object()
@@ -85,7 +92,14 @@ public record Switches(Api api, Workload workload) {
         Json.object()
             .put("op", "add")
             .put("path", "/metadata/annotations/" + Keys.UNDONE_TO.replace("/", "~1"))
-            .put("value", template.digest()));
+            .put("value", Renderer.withCopies(workload, asWritten).digest()));
+    restoreId.ifPresent(
+        id ->
+            operations.add(
+                Json.object()
+                    .put("op", "add")
+                    .put("path", "/metadata/annotations/" + Keys.RESTORE.replace("/", "~1"))
+                    .put("value", id)));
     return api.send(
         Request.jsonPatch(
                 ApiType.resource(workload.kind())
@@ -94,13 +108,22 @@ public record Switches(Api api, Workload workload) {
             .with("fieldManager", MANAGER));
   }
 
-  /** Returns false if nothing is being rolled out. */
-  public boolean abort(RolloutContext context, Child child, PodTemplate good) {
+  /**
+   * Returns false if nothing is being rolled out. A restore is noted in the same write, so that the
+   * old template never finds the data as it is.
+   */
+  public boolean abort(
+      RolloutContext context, Child child, PodTemplate good, Optional<ClaimRequest> restore) {
     Manifest rendered = Renderer.render(workload, RefloatSpec.DeletionPolicy.Delete);
     if (!good.equals(rendered.template()) || GoodTemplate.hasOtherChange(context, child)) {
-      annotateChild(child, Keys.FALLBACK, Fallback.ofAbort(good, rendered, workload, null).note());
+      ObjectNode patch =
+          annotation(Keys.FALLBACK, Fallback.ofAbort(good, rendered, workload, null).note());
+      restore.ifPresent(
+          request -> patch.withObject("/metadata/annotations").put(Keys.RESTORE, request.note()));
+      patch(ApiType.child(child.kind()), child.meta(), patch);
       return true;
     }
+    restore.ifPresent(request -> annotateChild(child, Keys.RESTORE, request.note()));
     Optional<PodTemplate> before = GoodTemplate.beforeOverwrite(context.snapshot(), child);
     before.ifPresent(template -> setChildTemplate(child, template));
     return before.isPresent();

@@ -10,6 +10,7 @@ import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.task.Helper;
 import dev.refloat.task.HelperOwner;
@@ -62,8 +63,10 @@ public record StagedRollout(
             ? stored.began()
             : staged ? context.now().toString() : "";
     // With the generation, so that an approval does not count when its template comes a second
-    // time.
-    String id = change.revision() + "-" + workload.meta().generation();
+    // time. An edit of a ConfigMap brings no generation, and is counted by itself.
+    int edits = workload.config().edits();
+    String id =
+        change.revision() + "-" + workload.meta().generation() + (edits == 0 ? "" : "c" + edits);
     StageTracking fresh =
         new StageTracking(
             change.digest(),
@@ -217,13 +220,20 @@ public record StagedRollout(
     return Drain.among(pods(), now()).stream().map(Drain::pod).toList();
   }
 
+  /** The pods that a user has asked to restore or to reseed. */
+  public List<Pod> requested() {
+    List<String> names = new ClaimRequests(context).pods();
+    return pods().stream().filter(pod -> names.contains(pod.name())).toList();
+  }
+
   /** The pods that wait for Refloat's word, to be replaced, removed or evicted. */
   public List<Pod> awaitingWord() {
     return Stream.of(
             awaitsWord() ? change.outdated().stream() : Stream.<Pod>empty(),
             pods().stream().filter(this::isSuspect),
             leaving().stream(),
-            draining().stream())
+            draining().stream(),
+            requested().stream())
         .flatMap(pods -> pods)
         .distinct()
         .toList();

@@ -2,6 +2,7 @@ package dev.refloat.feature.snapshots;
 
 import dev.refloat.api.SnapshotsSpec;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.gate.Candidate;
 import dev.refloat.gate.Cause;
@@ -39,7 +40,10 @@ final class Due {
         && !rollout.onWantedRevision(pod)
         && !rollout.rollsBack()
         && !claimsOf(pod, context.snapshot().claims()).isEmpty()
-        && !isRestartOrRevert(pod, rollout);
+        && !isRestartOrRevert(pod, rollout)
+        // Its volumes are kept as they are, and a snapshot would keep their PVCs from being
+        // deleted.
+        && !new ClaimRequests(context).pods().contains(pod.name());
   }
 
   /** A revert to the last good template must work also if it is the snapshots that fail. */

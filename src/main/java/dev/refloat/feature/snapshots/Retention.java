@@ -9,6 +9,7 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.WhenIdle;
 import dev.refloat.core.Writes;
 import dev.refloat.core.read.VolumeSnapshots;
+import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.VolumeSnapshot;
@@ -59,6 +60,7 @@ public final class Retention implements WhenIdle {
                                 all,
                                 spec.keep(),
                                 context.workload().status().tracking().wayBack())))
+            .filter(snapshot -> !new ClaimRequests(context).needs(snapshot))
             .map(SnapshotWrites::delete);
     boolean noteIsOver =
         set.meta().annotation(FailedSnapshot.KEY).isPresent()

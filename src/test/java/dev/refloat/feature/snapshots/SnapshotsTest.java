@@ -17,6 +17,7 @@ import dev.refloat.workload.VolumeSnapshot;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -86,11 +87,7 @@ class SnapshotsTest {
 
     assertThat(judge.snapshotted).isEqualTo(3);
     assertThat(snapshots()).hasSize(6).allMatch(snapshot -> snapshot.meta().owners().isEmpty());
-    assertThat(
-            VolumeSnapshot.lastOn(snapshots(), "logs-db-1", old)
-                .orElseThrow()
-                .origin()
-                .forRevision())
+    assertThat(lastOn(snapshots(), "logs-db-1", old).orElseThrow().origin().forRevision())
         .isEqualTo(db.workload().status().updateRevision());
     assertThat(held()).isEmpty();
     assertThat(db.events).noneMatch(event -> event.startsWith("NotSnapshotted"));
@@ -236,13 +233,13 @@ class SnapshotsTest {
   void aRollbackTakesNoSnapshotAndOutdatesTheOneThatItsPodHasGoneOnWithout() {
     start(spec -> spec.spec("recovery: {autoRollback: true}"));
     db.setImage(Spec.CRASHING).seconds(2);
-    assertThat(VolumeSnapshot.lastOn(snapshots(), "data-db-2", goodTemplate())).isPresent();
+    assertThat(lastOn(snapshots(), "data-db-2", goodTemplate())).isPresent();
 
     db.elapse(Duration.ofMinutes(11)).seconds(5);
 
     assertThat(db.images()).containsOnly(Spec.GOOD);
     assertThat(snapshots()).singleElement().matches(VolumeSnapshot::isOutdated);
-    assertThat(VolumeSnapshot.lastOn(snapshots(), "data-db-2", goodTemplate())).isEmpty();
+    assertThat(lastOn(snapshots(), "data-db-2", goodTemplate())).isEmpty();
   }
 
   @Test
@@ -428,7 +425,7 @@ class SnapshotsTest {
 
     assertThat(db.store.pods()).hasSize(3).allMatch(Fields::healthy);
     db.seconds(2);
-    assertThat(VolumeSnapshot.lastOn(snapshots(), "data-db-2", goodTemplate())).isEmpty();
+    assertThat(lastOn(snapshots(), "data-db-2", goodTemplate())).isEmpty();
     assertThat(warnings()).contains("NotSnapshotted");
   }
 
@@ -481,8 +478,7 @@ class SnapshotsTest {
     }
 
     assertThat(snapshots()).map(snapshot -> snapshot.origin().number()).containsExactly(1L, 4L);
-    assertThat(VolumeSnapshot.lastOn(snapshots(), "data-db-0", goodTemplate()))
-        .contains(snapshots().get(0));
+    assertThat(lastOn(snapshots(), "data-db-0", goodTemplate())).contains(snapshots().get(0));
   }
 
   @ParameterizedTest
@@ -506,5 +502,19 @@ class SnapshotsTest {
     assertThat(db.reason()).isEqualTo(driverFails ? "SnapshotFailed" : "RolledOut");
     assertThat(judge.snapshotted).isEqualTo(driverFails ? 1 : 3);
     assertThat(snapshots()).hasSize(2 * judge.snapshotted);
+  }
+
+  /** The PVC's newest snapshot from that template, if it is whole and up to date. */
+  private static Optional<VolumeSnapshot> lastOn(
+      List<VolumeSnapshot> all, String claim, Tracking.Template template) {
+    return all.stream()
+        .filter(snapshot -> snapshot.claim().equals(claim) && snapshot.isFrom(template))
+        .max(VolumeSnapshot.OLDEST_FIRST)
+        .filter(
+            snapshot ->
+                snapshot.isCut()
+                    && !snapshot.meta().deleting()
+                    && !snapshot.isOutdated()
+                    && !snapshot.isPending());
   }
 }
