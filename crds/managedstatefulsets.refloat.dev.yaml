@@ -759,7 +759,7 @@ spec:
                     - message: "must be one of None, Copy"
                       rule: "self in ['None', 'Copy']"
                   snapshots:
-                    description: "Set, even to {}, a pod's PVCs are snapshotted when it goes for a new template."
+                    description: "With this field, even an empty one, a pod's PVCs are snapshotted when it goes for a new template."
                     nullable: true
                     properties:
                       className:

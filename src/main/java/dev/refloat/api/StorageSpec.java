@@ -20,7 +20,8 @@ public record StorageSpec(
         Map<String, @Size(max = 240) @Pattern("^[a-z0-9]([-a-z0-9.]*[a-z0-9])?$") String> copyFrom,
     @JsonPropertyDescription("How data is copied.") CopySpec copy,
     @JsonPropertyDescription(
-            "Set, even to {}, a pod's PVCs are snapshotted when it goes for a new template.")
+            "With this field, even an empty one, a pod's PVCs are snapshotted when it goes for a"
+                + " new template.")
         Optional<SnapshotsSpec> snapshots) {
   public static final StorageSpec NONE = SpecReader.defaults(StorageSpec.class);
 
