@@ -86,6 +86,9 @@ snapshots:
     - apiGroups: [snapshot.storage.k8s.io]
       resources: [volumesnapshotclasses]
       verbs: [list]
+    - apiGroups: [storage.k8s.io]
+      resources: [csidrivers]
+      verbs: [get]
 # To replace a PVC. Only with migration.enabled or snapshots.enabled.
 migration:
   namespaced:

@@ -120,7 +120,7 @@ final class HistoryCommand extends ClusterCommand {
                 approval ->
                     "step "
                         + approval.step()
-                        + (approval.manager() == null ? "" : " by " + approval.manager()))
+                        + (approval.manager() == null ? "" : " by " + approval.manager()) + " at " + approval.at())
             .collect(joining(", ")),
         requireNonNullElse(release.changeCause(), ""));
   }

@@ -26,7 +26,9 @@ final class UndoCommand extends RolloutCommand {
 
   @CommandLine.Mixin RestoreOptions data = new RestoreOptions();
 
-  @Override
+  @Override void check(Workload workload, Optional<Child> child) { requireConfigTakenUp(workload); }
+
+@Override
   void look(Api api, Workload workload) {
     History history = History.read(api, workload);
     ConfigUndo config = new ConfigUndo(history, target(history));

@@ -256,4 +256,9 @@ public record Snapshot(
             .orElse("does not exist yet");
     return "pod " + podName + ", which " + state;
   }
+
+  /** Whether somebody is deleting the child. In the foreground that waits for its pods, so none may be held. */
+  public boolean childIsBeingDeleted() {
+    return record().isEmpty() && child().filter(live -> live.meta().deleting()).isPresent();
+  }
 }

@@ -159,7 +159,7 @@ class CommandsIT extends ClusterTest {
         .containsExactly("refloat-cli");
     assertThat(Cli.run(stage, "history", "mdeploy/web").orThrow())
         .containsPattern(
-            "Aborted .*\n\\S+ +\\S+ +2 +Succeeded +step 1 by refloat-cli +faster index");
+            "Aborted .*\n\\S+ +\\S+ +2 +Succeeded +step 1 by refloat-cli at \\S+ +faster index");
   }
 
   @Test

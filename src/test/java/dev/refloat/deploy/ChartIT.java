@@ -204,7 +204,7 @@ class ChartIT {
         .containsExactlyInAnyOrder(
             "[\"volumesnapshots\"] [\"get\",\"list\",\"watch\",\"create\",\"patch\",\"delete\"]",
             "[\"volumesnapshots\"] [\"get\",\"list\",\"watch\"]",
-            "[\"volumesnapshotclasses\"] [\"list\"]");
+            "[\"volumesnapshotclasses\"] [\"list\"]", "[\"csidrivers\"] [\"get\"]");
   }
 
   @Test

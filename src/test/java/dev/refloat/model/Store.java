@@ -224,7 +224,7 @@ public final class Store implements Api {
       }
     }
     if (request.query().containsKey("dryRun")) {
-      return request.method().equals("PATCH") ? patched(existing(path), request) : body;
+      return request.method().equals("PATCH") ? Patches.apply(existing(path), request) : body;
     }
     return switch (request.method()) {
       case "POST" -> {
@@ -233,7 +233,7 @@ public final class Store implements Api {
         yield put(path, created);
       }
       case "PUT" -> put(path, Yaml.merge(body, Json.copy(existing(path)).retain("status")));
-      case "PATCH" -> put(path, patched(existing(path), request));
+      case "PATCH" -> put(path, Patches.apply(existing(path), request));
       default -> delete(path, body.path("propagationPolicy").asText().equals("Orphan"));
     };
   }
@@ -385,41 +385,6 @@ public final class Store implements Api {
 
   public List<ObjectNode> helpers() {
     return all(ApiType.POD).stream().filter(Application::isHelper).toList();
-  }
-
-  private static ObjectNode patched(ObjectNode object, Request request) {
-    if (request.body().at("/1/path").asText().equals("/spec/template")) {
-      ObjectNode changed = Json.copy(object);
-      changed.withObjectProperty("spec").set("template", request.body().at("/1/value"));
-      return changed;
-    }
-    if (request.body().isArray()) {
-      return Json.copy(object).set("status", Json.parse(Json.write(request.body().at("/1/value"))));
-    }
-    if (request.path().endsWith("/resize")) {
-      return Resizing.patched(object, request.body());
-    }
-    if (!request.contentType().contains("strategic")) {
-      return Yaml.merge(object, request.body());
-    }
-    ObjectNode changed = object;
-    for (JsonNode owner : request.body().at("/metadata/ownerReferences")) {
-      String uid = owner.path("uid").asText();
-      JsonNode before =
-          changed
-              .at("/metadata/ownerReferences")
-              .valueStream()
-              .filter(known -> known.path("uid").asText().equals(uid))
-              .findFirst()
-              .orElse(Json.object());
-      changed = withoutOwner(changed, uid);
-      changed = owner.has("$patch") ? changed : withOwner(changed, Yaml.merge(before, owner));
-    }
-    assertThat(changed.at("/metadata/ownerReferences").findValuesAsText("controller"))
-        .as("the server allows one controller")
-        .filteredOn("true"::equals)
-        .hasSizeLessThan(2);
-    return changed;
   }
 
   public static ObjectNode withOwner(JsonNode object, JsonNode owner) {

@@ -39,7 +39,7 @@ public final class World {
 
   public static final List<String> THREE_NODES = List.of("a1", "a2", "b1");
 
-  private static final Metrics METRICS = new Metrics();
+  
   private static final Spec FIRST =
       Spec.statefulSet("db")
           .metadata("namespace: " + Store.NAMESPACE)
@@ -62,9 +62,9 @@ public final class World {
 
   public final Evictor evictor = new Evictor(store, this::lose);
   private final Kubelet kubelet = new Kubelet(store);
-  private final SafetyRules rules = new SafetyRules(store, endings, watches);
+  
   private final IdentityHashMap<JsonNode, Workload> workloads = new IdentityHashMap<>();
-  private final Random chance;
+  private final ModelOperator operator;
   private Spec spec = FIRST;
   public int gapsHeld;
   public String copyImage = "rsync";
@@ -78,12 +78,10 @@ public final class World {
   /** For a judge that must see every state that the operator leaves. */
   public Runnable afterWrite = () -> {};
 
-  private int requestsLeft;
-  private Store reads = store;
-  private Calls calls = new Calls(app::ask);
+  
 
   public World(long seed) {
-    chance = new Random(seed);
+    operator = new ModelOperator(this, seed);
     endings.returning.operatorHasHeardAll = watches::caughtUp;
     kubelet.behave(store.put(Store.object("v1", "Pod", "db-stranger-0")), Spec.GOOD);
     store.put(Store.object("v1", "PersistentVolumeClaim", "data-db-stranger-0"));
@@ -335,118 +333,11 @@ public final class World {
   /**
    * A pass of a new operator, which dies at the given request: before it, or with its reply lost.
    */
-  public void passDyingAt(int request) {
-    requestsLeft = request;
-    endings.newCrashes.clear();
-    watches.deliver();
-    rules.passBeganBehind = !watches.caughtUp();
-    boolean wholeLook =
-        watches.caughtUp()
-            && store.get(Store.RESOURCE, "db").isPresent()
-            && store
-                .get(Store.SET, "db")
-                .filter(
-                    set ->
-                        set.at("/status/observedGeneration").equals(set.at("/metadata/generation")))
-                .isPresent()
-            && store.get(ApiType.REVISION, "db.msts.refloat").isEmpty()
-            && !Fields.annotated(spec.object(), "suspend");
-    List<String> visible =
-        watches.caughtUp() ? store.pods().stream().map(Fields::uid).toList() : List.of();
-    int before = writes.size();
-    try {
-      Optional<Duration> again =
-          new Pass(
-                  this::send,
-                  () -> store.now,
-                  METRICS,
-                  calls,
-                  copyImage,
-                  watches.cache(),
-                  Pass.Scheduling.ALONE)
-              .run(Kind.STATEFUL_SET, Store.NAMESPACE, "db");
-      endings.returning.seenByOperator.addAll(visible);
-      boolean waits =
-          again.filter(delay -> delay.compareTo(Duration.ofSeconds(1)) < 0).isEmpty()
-              && writes.size() == before;
-      endings.unseenTrouble &=
-          !(wholeLook
-              && waits
-              && store.get(Store.RESOURCE, "db").isPresent()
-              && workload().status().observedGeneration() == workload().meta().generation());
-    } catch (ApiException e) {
-      assertThat(e.code()).as(e.words()).isEqualTo(ApiException.NO_ANSWER);
-      calls = new Calls(app::ask);
-      if (requestsLeft <= 0) {
-        watches.restart();
-      }
-    }
-  }
+  public void passDyingAt(int request) { operator.passDyingAt(request); }
 
   public World pass() {
     passDyingAt(Integer.MAX_VALUE);
     return this;
-  }
-
-  private JsonNode send(Request request) {
-    if (chance.nextInt(25) == 0) {
-      controller.sync();
-    }
-    if (chance.nextInt(25) == 0) {
-      collector.collect();
-    }
-    neighbour.sync();
-    if (overtaken.test(request)) {
-      catchUp();
-    }
-    watches.deliver();
-    boolean dies = --requestsLeft <= 0;
-    if (dies && (requestsLeft < 0 || chance.nextBoolean())) {
-      throw new ApiException(ApiException.NO_ANSWER, "", "never sent");
-    }
-    rules.before(request);
-    evictor.before(request);
-    endings.gap.before(request);
-    JsonNode answer = (request.method().equals("GET") ? reads : store).send(request);
-    if (!request.method().equals("GET")) {
-      afterWrite.run();
-    }
-    if (store.hasVolumes && !request.method().equals("GET") && chance.nextInt(3) == 0) {
-      controller.sync();
-      collector.collect();
-      kubelet();
-    }
-    if (request.path().endsWith("/events") && request.method().equals("POST")) {
-      events.add(
-          request.body().path("reason").asText() + ": " + request.body().path("message").asText());
-    } else if (!request.method().equals("GET")
-        && !request.query().containsKey("dryRun")
-        && !request.path().endsWith("/status")) {
-      writes.add(
-          request.method()
-              + " "
-              + request
-                  .path()
-                  .substring(
-                      request.path().indexOf(Store.NAMESPACE) + Store.NAMESPACE.length() + 1));
-    }
-    if (dies || losesReply.test(request)) {
-      throw new ApiException(ApiException.NO_ANSWER, "", "reply lost");
-    }
-    return answer;
-  }
-
-  private void catchUp() {
-    for (int changes = -1, turn = 0; changes != store.changes() && turn < 10; turn++) {
-      changes = store.changes();
-      controller.sync();
-      collector.collect();
-      List<ObjectNode> before = store.pods();
-      kubelet();
-      store.pods().stream()
-          .filter(pod -> Fields.crashes(pod) && !before.contains(pod))
-          .forEach(pod -> endings.newCrashes.add(Fields.uid(pod)));
-    }
   }
 
   /**
@@ -478,7 +369,7 @@ public final class World {
 
   /** From now on the operator reads the cluster as it is now, whatever happens to that. */
   public void freezeReads() {
-    reads = store.copy();
+    operator.freezeReads();
   }
 
   /** Returns whether the resource became Ready. */

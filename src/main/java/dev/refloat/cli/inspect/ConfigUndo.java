@@ -1,4 +1,5 @@
 package dev.refloat.cli.inspect;
+import dev.refloat.api.Keys;
 
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.render.ConfigReferences;
@@ -31,16 +32,15 @@ public record ConfigUndo(History history, Revision target) {
   /** Throws unless the pods would get just that revision, which is what its snapshots belong to. */
   public void requireSameConfig() {
     List<String> staying = staying();
-    if (!staying.isEmpty()) {
-      throw new IllegalStateException(
-          "revision "
-              + target.number()
-              + " ran with other content in "
-              + ConfigReferences.title("ConfigMap", staying)
-              + ", and undo edits no ConfigMap. Nothing was changed. Revert that edit at its"
-              + " source, and then: "
-              + history.context().command("undo --restore --to-revision " + target.number()));
+    if (staying.isEmpty()) {
+      return;
     }
+    // Without the pause the revert would be a release of its own, whose snapshots push out older ones.
+    boolean paused = history.workload().meta().flagged(Keys.PAUSED);
+    String again = "undo --restore --to-revision " + target.number();
+    throw new IllegalStateException("revision " + target.number() + " ran with other content in " + ConfigReferences.title("ConfigMap", staying) + ", and undo edits no ConfigMap. Nothing was changed. "
+        + (paused ? "Revert that edit at its source, and resume after: " + history.context().command(again)
+                  : "Pause the workload before you revert that edit at its source. Then give " + again + ", and resume. First: " + history.context().command("pause")));
   }
 
   public Optional<String> warning() {

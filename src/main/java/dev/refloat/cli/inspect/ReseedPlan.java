@@ -1,4 +1,5 @@
 package dev.refloat.cli.inspect;
+import dev.refloat.workload.Topology;
 
 import dev.refloat.api.Text;
 import dev.refloat.core.RolloutContext;
@@ -45,7 +46,7 @@ public record ReseedPlan(ClaimRequest request, List<String> drops) {
                 () ->
                     Optional.of("it is the only Ready pod, so it has no peer to refill from")
                         .filter(any -> ready.equals(List.of(pod))))
-            .or(() -> force ? Optional.empty() : ofMembership(context));
+            .or(() -> force ? Optional.empty() : ofMembership(context).or(() -> ready.isEmpty() ? withoutPeer(context, claims) : Optional.empty()));
     if (obstacle.isPresent()) {
       throw refusal(pod, obstacle.get());
     }
@@ -71,7 +72,15 @@ public record ReseedPlan(ClaimRequest request, List<String> drops) {
             .toList());
   }
 
-  private static Optional<String> ofRequests(RolloutContext context, String pod) {
+  /** Data that no node can reach any more is no reason to keep the pod down. */
+ private static Optional<String> withoutPeer(RolloutContext context, List<TemplatedClaim> claims) {
+  Topology topology = context.snapshot().topology();
+  List<String> tied = claims.stream().map(claim -> claim.live().volumeName()).filter(topology::tied).toList();
+  boolean outOfReach = claims.stream().anyMatch(claim -> claim.live().staysLost()) || (!tied.isEmpty() && topology.reaching(tied).isEmpty());
+  return outOfReach ? Optional.empty() : Optional.of("no pod is Ready, so it has no peer to refill from. To have it start with no data, give --force");
+ }
+
+private static Optional<String> ofRequests(RolloutContext context, String pod) {
     ClaimRequests requests = new ClaimRequests(context);
     if (requests
         .restore()

@@ -67,7 +67,7 @@ public record RestorePlan(ClaimRequest request, List<String> drops, Optional<Str
               .flatMap(point -> point.obstacle().stream())
               .findFirst()
               .orElse(
-                  "no pod has a VolumeSnapshot from that template that it has not moved on from"));
+                  "no pod has a usable VolumeSnapshot of that template"));
     }
     chosen.stream()
         .flatMap(point -> point.obstacle().stream())

@@ -137,12 +137,12 @@ public record ClaimRequests(RolloutContext context) {
                     .isPresent());
   }
 
-  /** In the gap of a recreate, the one that was there. */
+  /** In the gap of a recreate, the one that was there. A request ends with a set that is deleted. */
   public Optional<StatefulSet> set() {
     return context
         .snapshot()
         .child()
         .or(() -> context.snapshot().record().map(RecreateRecord::old))
-        .flatMap(Child::asStatefulSet);
+        .filter(any -> !context.snapshot().childIsBeingDeleted()).flatMap(Child::asStatefulSet);
   }
 }

@@ -116,8 +116,8 @@ public final class RolledBackStatus implements Reports {
     return Reason.RolledBack.saying(
         note.cause()
             + (config.isEmpty()
-                ? " It was returned to its last good template. Change spec.template, or "
-                : " It was returned to its last good template and config. Correct "
+                ? " It has its last good template again. Change spec.template, or "
+                : " It has its last good template and config again. Correct "
                     + edited
                     + " or spec.template, or "
                     + (note.aborted() == null ? "change " : ""))

@@ -87,7 +87,9 @@ record Drivers(
         .map(found -> found.get(0).name());
   }
 
-  /** As a node's {@code status.volumesInUse} names the PVC's volume. */
+  Optional<String> driverFor(Claim claim) { return Optional.ofNullable(volumes.get(claim.volumeName())).map(Drivers::driverOf).filter(driver -> !driver.isEmpty()); }
+
+/** As a node's {@code status.volumesInUse} names the PVC's volume. */
   Optional<String> nameOnNode(Claim claim) {
     return Optional.ofNullable(volumes.get(claim.volumeName()))
         .map(

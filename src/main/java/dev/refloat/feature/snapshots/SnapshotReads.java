@@ -28,7 +28,7 @@ import java.util.stream.Collectors;
  * @param forOperator false for a user's command, whose rights say nothing of the operator's
  */
 public record SnapshotReads(boolean forOperator) implements Reads {
-  /** The held pods, by UID, whose node still has one of their volumes. */
+  /** The held pods, by UID, whose node may still have one of their volumes. */
   record StillMounted(Set<String> pods) {}
 
   @Override
@@ -106,7 +106,9 @@ public record SnapshotReads(boolean forOperator) implements Reads {
     if (pod.node().isEmpty() || HeldPod.since(pod).isPresent()) {
       return false;
     }
-    Request byName =
+    List<Claim> claims = Due.claimsOf(pod, reading.claims());
+ if (claims.stream().flatMap(claim -> drivers.driverFor(claim).stream()).distinct().anyMatch(driver -> !isReportedByNodes(reading, driver))) { return true; }
+ Request byName =
         Request.get(ApiType.NODE.in("")).with("fieldSelector", "metadata.name=" + pod.node());
     List<String> inUse =
         reading
@@ -116,8 +118,14 @@ public record SnapshotReads(boolean forOperator) implements Reads {
             .valueStream()
             .map(JsonNode::asText)
             .toList();
-    return Due.claimsOf(pod, reading.claims()).stream()
-        .flatMap(claim -> drivers.nameOnNode(claim).stream())
+    return claims.stream().flatMap(claim -> drivers.nameOnNode(claim).stream())
         .anyMatch(inUse::contains);
+  }
+
+  /** A node lists only the volumes that are attached. Those of a driver with no CSIDriver are. */
+  private static boolean isReportedByNodes(Reading reading, String driver) {
+    return Rights.ifAllowed(() -> reading.api().find(ApiType.CSI_DRIVER, "", driver))
+        .filter(found -> found.map(object -> object.at("/spec/attachRequired").asBoolean(true)).orElse(true))
+        .isPresent();
   }
 }

@@ -144,7 +144,7 @@ public final class PrometheusServer {
   private static URI address(String url) {
     String problem =
         "--prometheus-url must be http://[USER:PASSWORD@]HOST[:PORT][/PATH] or the same with https,"
-            + " with no query. Percent-encode the signs in a password";
+            + " with no query. Percent-encode special characters in the password";
     try {
       URI address = new URI(url);
       // With a bare slash in a password, the password would be taken for a port and a path.

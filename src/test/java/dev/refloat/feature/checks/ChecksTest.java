@@ -235,7 +235,7 @@ class ChecksTest {
     db.setImage(Spec.UNPULLABLE).seconds(1).elapse(Duration.ofMinutes(10)).seconds(3);
 
     assertThat(db.message())
-        .contains("The trial pod cannot pull image", "returned to its last good template");
+        .contains("The trial pod cannot pull image", "has its last good template again");
     assertThat(db.endings.ended).isEmpty();
     assertThat(db.store.helpers()).isEmpty();
   }

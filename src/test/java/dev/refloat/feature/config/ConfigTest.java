@@ -422,7 +422,7 @@ class ConfigTest {
 
     db.edit(spec -> ConfigMaps.reading(spec).image(Spec.CRASHING)).seconds(45);
 
-    assertThat(db.message()).contains("It was returned to its last good template. Change");
+    assertThat(db.message()).contains("It has its last good template again. Change");
   }
 
   @Test

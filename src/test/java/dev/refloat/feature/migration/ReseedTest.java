@@ -308,4 +308,11 @@ class ReseedTest {
     MigrationTest.assertAtRest(db, 2);
     assertThat(db.volumes.judge.drops).containsExactly("reseed db-1");
   }
+
+  @Test
+  void aPodThatIsDownAndHasNoPeerIsNotEmptiedWithoutForce() {
+    World db = db(spec -> spec.replicas(1)).actAs("db-0", Spec.CRASHING).seconds(1);
+
+    assertThatThrownBy(() -> db.user.reseed("db-0")).hasMessageContaining("no pod is Ready").hasMessageContaining("--force");
+  }
 }

@@ -323,4 +323,17 @@ class RestoreTest {
     assertThat(db.volumes.judge.drops).isEmpty();
     assertThat(db.message()).contains("abort --restore");
   }
+
+  @Test
+  void aSetThatIsDeletedInTheForegroundWaitsForNoPodToBeRestored() {
+    World db = restore(halfWay("Parallel")).pass().pass().pass();
+    assertThat(db.store.pods()).anyMatch(pod -> Fields.hasFinalizer(pod, "restore"));
+
+    db.patchSet("metadata: {deletionTimestamp: '%s', finalizers: [foregroundDeletion]}".formatted(db.store.now));
+    for (int passes = 0; passes < 10; passes++) {
+      db.pass();
+    }
+
+    assertThat(db.store.pods()).noneMatch(pod -> Fields.hasFinalizer(pod, "restore"));
+  }
 }

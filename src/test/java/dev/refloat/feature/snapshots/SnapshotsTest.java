@@ -1,4 +1,5 @@
 package dev.refloat.feature.snapshots;
+import dev.refloat.cluster.Yaml;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -516,5 +517,28 @@ class SnapshotsTest {
                     && !snapshot.meta().deleting()
                     && !snapshot.isOutdated()
                     && !snapshot.isPending());
+  }
+
+  @Test
+  void aSetThatIsDeletedInTheForegroundWaitsForNoHeldPod() {
+    start(spec -> spec);
+    db.snapshots.timeToCut = Duration.ofMinutes(1);
+    db.setImage(Spec.NEXT).seconds(2);
+    assertThat(held()).isNotEmpty();
+
+    db.patchSet("metadata: {deletionTimestamp: '%s', finalizers: [foregroundDeletion]}".formatted(db.store.now)).pass().pass();
+
+    assertThat(held()).isEmpty();
+  }
+
+  @Test
+  void aVolumeThatNoNodeReportsIsCutOnlyOnceLinuxHasWrittenItBack() {
+    start(spec -> spec.replicas(1));
+    db.store.put(Yaml.parse("{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: model}, spec: {attachRequired: false}}"));
+
+    assertThat(db.setImage(Spec.NEXT).seconds(30).message()).contains("waits for its volumes to be unmounted");
+    assertThat(snapshots()).isEmpty();
+    assertThat(db.seconds(20).images()).containsExactly(Spec.NEXT);
+    assertThat(snapshots()).hasSize(1);
   }
 }

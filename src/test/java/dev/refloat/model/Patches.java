@@ -1,0 +1,72 @@
+package dev.refloat.model;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
+import dev.refloat.cluster.Cluster;
+import dev.refloat.cluster.Yaml;
+import dev.refloat.json.Json;
+import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiException;
+import dev.refloat.kube.ApiType;
+import dev.refloat.kube.Request;
+import dev.refloat.workload.render.Selector;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Applies the kinds of patch that Refloat sends, as the API server would. */
+final class Patches {
+ private Patches() {}
+
+  static ObjectNode apply(ObjectNode object, Request request) {
+    if (request.body().at("/1/path").asText().equals("/spec/template")) {
+      ObjectNode changed = Json.copy(object);
+      changed.withObjectProperty("spec").set("template", request.body().at("/1/value"));
+      return changed;
+    }
+    if (request.body().isArray()) {
+      return Json.copy(object).set("status", Json.parse(Json.write(request.body().at("/1/value"))));
+    }
+    if (request.path().endsWith("/resize")) {
+      return Resizing.patched(object, request.body());
+    }
+    if (!request.contentType().contains("strategic")) {
+      return Yaml.merge(object, request.body());
+    }
+    ObjectNode changed = object;
+    for (JsonNode owner : request.body().at("/metadata/ownerReferences")) {
+      String uid = owner.path("uid").asText();
+      JsonNode before =
+          changed
+              .at("/metadata/ownerReferences")
+              .valueStream()
+              .filter(known -> known.path("uid").asText().equals(uid))
+              .findFirst()
+              .orElse(Json.object());
+      changed = Store.withoutOwner(changed, uid);
+      changed = owner.has("$patch") ? changed : Store.withOwner(changed, Yaml.merge(before, owner));
+    }
+    assertThat(changed.at("/metadata/ownerReferences").findValuesAsText("controller"))
+        .as("the server allows one controller")
+        .filteredOn("true"::equals)
+        .hasSizeLessThan(2);
+    return changed;
+  }
+
+}
