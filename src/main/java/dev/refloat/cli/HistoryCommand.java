@@ -120,7 +120,9 @@ final class HistoryCommand extends ClusterCommand {
                 approval ->
                     "step "
                         + approval.step()
-                        + (approval.manager() == null ? "" : " by " + approval.manager()) + " at " + approval.at())
+                        + (approval.manager() == null ? "" : " by " + approval.manager())
+                        + " at "
+                        + approval.at())
             .collect(joining(", ")),
         requireNonNullElse(release.changeCause(), ""));
   }

@@ -42,7 +42,9 @@ final class ReseedCommand extends ClusterCommand {
 
   @CommandLine.Option(
       names = "--force",
-      description = "Although no pod is Ready, or the resource has membership hooks, which a reseed does not run.")
+      description =
+          "Although no pod is Ready, or the resource has membership hooks, which a reseed does not"
+              + " run.")
   boolean force;
 
   @Override

@@ -20,7 +20,9 @@ final class RestoreOptions {
 
   @CommandLine.Option(
       names = "--force",
-      description = "With --restore: although there are several replicas, or a pod has been Ready on the old template since.")
+      description =
+          "With --restore: although there are several replicas, or a pod has been Ready on the old"
+              + " template since.")
   boolean force;
 
   @CommandLine.Option(

@@ -26,9 +26,12 @@ final class UndoCommand extends RolloutCommand {
 
   @CommandLine.Mixin RestoreOptions data = new RestoreOptions();
 
-  @Override void check(Workload workload, Optional<Child> child) { requireConfigTakenUp(workload); }
+  @Override
+  void check(Workload workload, Optional<Child> child) {
+    requireConfigTakenUp(workload);
+  }
 
-@Override
+  @Override
   void look(Api api, Workload workload) {
     History history = History.read(api, workload);
     ConfigUndo config = new ConfigUndo(history, target(history));

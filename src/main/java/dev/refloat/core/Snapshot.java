@@ -257,7 +257,10 @@ public record Snapshot(
     return "pod " + podName + ", which " + state;
   }
 
-  /** Whether somebody is deleting the child. In the foreground that waits for its pods, so none may be held. */
+  /**
+   * Whether somebody is deleting the child. In the foreground that waits for its pods, so none may
+   * be held.
+   */
   public boolean childIsBeingDeleted() {
     return record().isEmpty() && child().filter(live -> live.meta().deleting()).isPresent();
   }

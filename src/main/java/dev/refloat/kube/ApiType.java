@@ -18,7 +18,7 @@ public record ApiType(String apiVersion, String plural) {
   public static final ApiType SNAPSHOT_CLASS =
       new ApiType("snapshot.storage.k8s.io/v1", "volumesnapshotclasses");
   public static final ApiType CSI_DRIVER = new ApiType("storage.k8s.io/v1", "csidrivers");
-public static final ApiType NAMESPACE = new ApiType("v1", "namespaces");
+  public static final ApiType NAMESPACE = new ApiType("v1", "namespaces");
   public static final ApiType NODE = new ApiType("v1", "nodes");
   public static final ApiType EVENT = new ApiType("v1", "events");
   public static final ApiType QUOTA = new ApiType("v1", "resourcequotas");

@@ -10,6 +10,7 @@ import dev.refloat.json.Json;
 import dev.refloat.kube.ApiType;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -38,6 +39,9 @@ public record VolumeSnapshot(
    * Annotation: Refloat has yet to see it cut while its pod is held, so it may have later writes.
    */
   public static final String PENDING = Keys.PREFIX + "pending";
+
+  /** Annotation: all the PVCs of its pod that were snapshotted with it, joined by commas. */
+  public static final String TOGETHER = Keys.PREFIX + "pvcs";
 
   public static final Comparator<VolumeSnapshot> OLDEST_FIRST =
       Comparator.comparing((VolumeSnapshot snapshot) -> snapshot.meta().created())
@@ -150,6 +154,13 @@ public record VolumeSnapshot(
   /** Whether it may yet become ready. Until then its PVC cannot be deleted. */
   public boolean isInProgress() {
     return !readyToUse && !meta.deleting();
+  }
+
+  /** Whether its pod had that PVC then. A release may add one, which has nothing to go back to. */
+  public boolean podHad(String pvc) {
+    return meta.annotation(TOGETHER)
+        .map(all -> List.of(all.split(",", -1)).contains(pvc))
+        .orElse(true);
   }
 
   public boolean isOutdated() {

@@ -204,7 +204,8 @@ class ChartIT {
         .containsExactlyInAnyOrder(
             "[\"volumesnapshots\"] [\"get\",\"list\",\"watch\",\"create\",\"patch\",\"delete\"]",
             "[\"volumesnapshots\"] [\"get\",\"list\",\"watch\"]",
-            "[\"volumesnapshotclasses\"] [\"list\"]", "[\"csidrivers\"] [\"get\"]");
+            "[\"volumesnapshotclasses\"] [\"list\"]",
+            "[\"csidrivers\"] [\"get\"]");
   }
 
   @Test

@@ -4,33 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
-import dev.refloat.api.State;
-import dev.refloat.api.Workload;
-import dev.refloat.cli.inspect.Promotions;
-import dev.refloat.cli.switches.Switches;
-import dev.refloat.cluster.Cluster;
-import dev.refloat.cluster.Yaml;
-import dev.refloat.fixture.Spec;
-import dev.refloat.json.Json;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.operator.Pass;
 import dev.refloat.operator.execute.Calls;
 import dev.refloat.operator.report.Metrics;
-import dev.refloat.workload.Child;
-import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 
 /** Runs the real passes on a {@link World}, has each request judged, and lets Kubernetes cut in. */
 final class ModelOperator {
@@ -102,7 +86,8 @@ final class ModelOperator {
           !(wholeLook
               && waits
               && store.get(Store.RESOURCE, "db").isPresent()
-              && world.workload().status().observedGeneration() == world.workload().meta().generation());
+              && world.workload().status().observedGeneration()
+                  == world.workload().meta().generation());
     } catch (ApiException e) {
       assertThat(e.code()).as(e.words()).isEqualTo(ApiException.NO_ANSWER);
       calls = new Calls(world.app::ask);
@@ -172,5 +157,4 @@ final class ModelOperator {
           .forEach(pod -> endings.newCrashes.add(Fields.uid(pod)));
     }
   }
-
 }

@@ -4,35 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.api.Keys;
-import dev.refloat.api.Kind;
-import dev.refloat.api.Meta;
-import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.json.Json;
-import dev.refloat.kube.Api;
-import dev.refloat.kube.ApiException;
-import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import dev.refloat.workload.render.Selector;
-import java.time.Duration;
-import java.time.Instant;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Applies the kinds of patch that Refloat sends, as the API server would. */
 final class Patches {
- private Patches() {}
+  private Patches() {}
 
   static ObjectNode apply(ObjectNode object, Request request) {
     if (request.body().at("/1/path").asText().equals("/spec/template")) {
@@ -68,5 +46,4 @@ final class Patches {
         .hasSizeLessThan(2);
     return changed;
   }
-
 }

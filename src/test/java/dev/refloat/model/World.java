@@ -14,19 +14,14 @@ import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
-import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import dev.refloat.operator.Pass;
-import dev.refloat.operator.execute.Calls;
-import dev.refloat.operator.report.Metrics;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
@@ -39,7 +34,6 @@ public final class World {
 
   public static final List<String> THREE_NODES = List.of("a1", "a2", "b1");
 
-  
   private static final Spec FIRST =
       Spec.statefulSet("db")
           .metadata("namespace: " + Store.NAMESPACE)
@@ -62,7 +56,7 @@ public final class World {
 
   public final Evictor evictor = new Evictor(store, this::lose);
   private final Kubelet kubelet = new Kubelet(store);
-  
+
   private final IdentityHashMap<JsonNode, Workload> workloads = new IdentityHashMap<>();
   private final ModelOperator operator;
   private Spec spec = FIRST;
@@ -77,8 +71,6 @@ public final class World {
 
   /** For a judge that must see every state that the operator leaves. */
   public Runnable afterWrite = () -> {};
-
-  
 
   public World(long seed) {
     operator = new ModelOperator(this, seed);
@@ -333,7 +325,9 @@ public final class World {
   /**
    * A pass of a new operator, which dies at the given request: before it, or with its reply lost.
    */
-  public void passDyingAt(int request) { operator.passDyingAt(request); }
+  public void passDyingAt(int request) {
+    operator.passDyingAt(request);
+  }
 
   public World pass() {
     passDyingAt(Integer.MAX_VALUE);

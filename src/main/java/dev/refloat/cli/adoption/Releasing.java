@@ -53,6 +53,12 @@ public final class Releasing implements Route {
           new AdoptionStep.Wait("wait for the operator to move the data of " + state.title()));
     }
     Child child = state.movableChild();
+    if (state.resourceOwns(child)
+        && Stream.of(Keys.RESTORE, Keys.RESEED).anyMatch(child.meta().annotations()::containsKey)) {
+      return List.of(
+          new AdoptionStep.Wait(
+              "wait for the restore or reseed of " + state.title() + ", which a pause would hold"));
+    }
     if (state.resourceOwns(child) && child.meta().annotation(Keys.REPLACING).isPresent()) {
       return List.of(
           new AdoptionStep.Wait("wait for the operator to replace the pods of " + state.title()));

@@ -1,6 +1,6 @@
 package dev.refloat.cli.inspect;
-import dev.refloat.api.Keys;
 
+import dev.refloat.api.Keys;
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.render.ConfigReferences;
 import dev.refloat.workload.render.PodTemplate;
@@ -35,12 +35,23 @@ public record ConfigUndo(History history, Revision target) {
     if (staying.isEmpty()) {
       return;
     }
-    // Without the pause the revert would be a release of its own, whose snapshots push out older ones.
+    // Without the pause the revert would be a release of its own, whose snapshots push out older
+    // ones.
     boolean paused = history.workload().meta().flagged(Keys.PAUSED);
     String again = "undo --restore --to-revision " + target.number();
-    throw new IllegalStateException("revision " + target.number() + " ran with other content in " + ConfigReferences.title("ConfigMap", staying) + ", and undo edits no ConfigMap. Nothing was changed. "
-        + (paused ? "Revert that edit at its source, and resume after: " + history.context().command(again)
-                  : "Pause the workload before you revert that edit at its source. Then give " + again + ", and resume. First: " + history.context().command("pause")));
+    throw new IllegalStateException(
+        "revision "
+            + target.number()
+            + " ran with other content in "
+            + ConfigReferences.title("ConfigMap", staying)
+            + ", and undo edits no ConfigMap. Nothing was changed. "
+            + (paused
+                ? "Revert that edit at its source, and resume after: "
+                    + history.context().command(again)
+                : "Pause the workload before you revert that edit at its source. Then give "
+                    + again
+                    + ", and resume. First: "
+                    + history.context().command("pause")));
   }
 
   public Optional<String> warning() {

@@ -19,6 +19,7 @@ import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ConfigReferences;
+import dev.refloat.workload.render.Fallback;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -131,7 +132,7 @@ final class Overviews {
                 revision.meta().name(),
                 wanted,
                 revision.template().images(),
-                newConfig(revision, history),
+                wanted && goesBack(snapshot) ? List.of() : newConfig(revision, history),
                 pods.stream().map(pod -> line(snapshot, pod)).toList()));
       }
     }
@@ -199,5 +200,13 @@ final class Overviews {
         claim.meta().deleting() ? "Terminating" : claim.phase(),
         claim.capacity(),
         claim.spec().size());
+  }
+
+  private static boolean goesBack(Snapshot snapshot) {
+    return snapshot
+        .child()
+        .flatMap(child -> Fallback.notedOn(child.meta()))
+        .map(Fallback::cause)
+        .isPresent();
   }
 }

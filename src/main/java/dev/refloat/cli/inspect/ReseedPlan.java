@@ -1,5 +1,4 @@
 package dev.refloat.cli.inspect;
-import dev.refloat.workload.Topology;
 
 import dev.refloat.api.Text;
 import dev.refloat.core.RolloutContext;
@@ -9,6 +8,7 @@ import dev.refloat.workload.ClaimRequest;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
+import dev.refloat.workload.Topology;
 import java.util.List;
 import java.util.Optional;
 
@@ -46,7 +46,16 @@ public record ReseedPlan(ClaimRequest request, List<String> drops) {
                 () ->
                     Optional.of("it is the only Ready pod, so it has no peer to refill from")
                         .filter(any -> ready.equals(List.of(pod))))
-            .or(() -> force ? Optional.empty() : ofMembership(context).or(() -> ready.isEmpty() ? withoutPeer(context, claims) : Optional.empty()));
+            .or(
+                () ->
+                    force
+                        ? Optional.empty()
+                        : ofMembership(context)
+                            .or(
+                                () ->
+                                    ready.isEmpty()
+                                        ? withoutPeer(context, claims)
+                                        : Optional.empty()));
     if (obstacle.isPresent()) {
       throw refusal(pod, obstacle.get());
     }
@@ -73,14 +82,21 @@ public record ReseedPlan(ClaimRequest request, List<String> drops) {
   }
 
   /** Data that no node can reach any more is no reason to keep the pod down. */
- private static Optional<String> withoutPeer(RolloutContext context, List<TemplatedClaim> claims) {
-  Topology topology = context.snapshot().topology();
-  List<String> tied = claims.stream().map(claim -> claim.live().volumeName()).filter(topology::tied).toList();
-  boolean outOfReach = claims.stream().anyMatch(claim -> claim.live().staysLost()) || (!tied.isEmpty() && topology.reaching(tied).isEmpty());
-  return outOfReach ? Optional.empty() : Optional.of("no pod is Ready, so it has no peer to refill from. To have it start with no data, give --force");
- }
+  private static Optional<String> withoutPeer(RolloutContext context, List<TemplatedClaim> claims) {
+    Topology topology = context.snapshot().topology();
+    List<String> tied =
+        claims.stream().map(claim -> claim.live().volumeName()).filter(topology::tied).toList();
+    boolean outOfReach =
+        claims.stream().anyMatch(claim -> claim.live().staysLost())
+            || (!tied.isEmpty() && topology.reaching(tied).isEmpty());
+    return outOfReach
+        ? Optional.empty()
+        : Optional.of(
+            "no pod is Ready, so it has no peer to refill from. To have it start with no data, give"
+                + " --force");
+  }
 
-private static Optional<String> ofRequests(RolloutContext context, String pod) {
+  private static Optional<String> ofRequests(RolloutContext context, String pod) {
     ClaimRequests requests = new ClaimRequests(context);
     if (requests
         .restore()

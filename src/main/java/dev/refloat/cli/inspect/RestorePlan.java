@@ -66,8 +66,7 @@ public record RestorePlan(ClaimRequest request, List<String> drops, Optional<Str
               .filter(point -> !point.snapshots().isEmpty())
               .flatMap(point -> point.obstacle().stream())
               .findFirst()
-              .orElse(
-                  "no pod has a usable VolumeSnapshot of that template"));
+              .orElse("no pod has a usable VolumeSnapshot of that template"));
     }
     chosen.stream()
         .flatMap(point -> point.obstacle().stream())

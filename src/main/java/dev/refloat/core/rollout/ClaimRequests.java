@@ -137,12 +137,15 @@ public record ClaimRequests(RolloutContext context) {
                     .isPresent());
   }
 
-  /** In the gap of a recreate, the one that was there. A request ends with a set that is deleted. */
+  /**
+   * In the gap of a recreate, the one that was there. A request ends with a set that is deleted.
+   */
   public Optional<StatefulSet> set() {
     return context
         .snapshot()
         .child()
         .or(() -> context.snapshot().record().map(RecreateRecord::old))
-        .filter(any -> !context.snapshot().childIsBeingDeleted()).flatMap(Child::asStatefulSet);
+        .filter(any -> !context.snapshot().childIsBeingDeleted())
+        .flatMap(Child::asStatefulSet);
   }
 }

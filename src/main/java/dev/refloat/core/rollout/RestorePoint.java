@@ -50,15 +50,9 @@ public record RestorePoint(
                 last.filter(newest -> newest.origin().podUid().equals(snapshot.origin().podUid()))
                     .isPresent())
         .forEach(snapshot -> snapshots.put(snapshot.claim(), snapshot));
-    // A PVC that the release added has nothing to go back to.
     List<TemplatedClaim> claims =
         own.stream()
-            .filter(
-                claim ->
-                    snapshots.containsKey(claim.meta().name())
-                        || last.filter(
-                                newest -> claim.meta().created().isAfter(newest.meta().created()))
-                            .isEmpty())
+            .filter(claim -> last.stream().allMatch(newest -> newest.podHad(claim.meta().name())))
             .toList();
     return new RestorePoint(pod, claims, snapshots);
   }

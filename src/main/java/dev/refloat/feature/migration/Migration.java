@@ -89,12 +89,18 @@ public final class Migration implements Phase {
                             .filter(set -> !wanted.owns(set) && !wanted.mayAdopt(set))
                             .isPresent())
             .isPresent();
-    // The brake, or a spec that cannot be read, must not leave a pod down.
+    // The brake, or a spec that cannot be read, must not leave a pod down or an old volume without
+    // its retired PVC.
     return !stopped
         || mover.storage().pods().stream()
             .anyMatch(
                 pod -> MoveWrites.isHeld(pod) || (RestoreHold.isOn(pod) && pod.meta().deleting()))
-        || record.filter(found -> found.plan().phase() == MigrationPlan.Phase.Swapping).isPresent();
+        || record
+            .filter(
+                found ->
+                    found.plan().phase() == MigrationPlan.Phase.Swapping
+                        || found.plan().phase() == MigrationPlan.Phase.Retiring)
+            .isPresent();
   }
 
   private static Optional<MoveStep> next(DataMover mover) {

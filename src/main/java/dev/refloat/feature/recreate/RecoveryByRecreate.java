@@ -66,7 +66,7 @@ public final class RecoveryByRecreate implements Method {
     }
     // A new set could not bring the pod back as it was, should its snapshot fail.
     if (context.options().storage().snapshots().isPresent()) {
-      return Optional.of("its PVCs are snapshotted");
+      return Optional.of("it has spec.storage.snapshots");
     }
     if (set.deletesClaims() || Settling.ownsClaims(context.snapshot(), set)) {
       return Optional.of("it owns its claims");

@@ -87,9 +87,13 @@ record Drivers(
         .map(found -> found.get(0).name());
   }
 
-  Optional<String> driverFor(Claim claim) { return Optional.ofNullable(volumes.get(claim.volumeName())).map(Drivers::driverOf).filter(driver -> !driver.isEmpty()); }
+  Optional<String> driverFor(Claim claim) {
+    return Optional.ofNullable(volumes.get(claim.volumeName()))
+        .map(Drivers::driverOf)
+        .filter(driver -> !driver.isEmpty());
+  }
 
-/** As a node's {@code status.volumesInUse} names the PVC's volume. */
+  /** As a node's {@code status.volumesInUse} names the PVC's volume. */
   Optional<String> nameOnNode(Claim claim) {
     return Optional.ofNullable(volumes.get(claim.volumeName()))
         .map(

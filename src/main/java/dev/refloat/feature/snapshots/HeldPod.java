@@ -33,8 +33,9 @@ record HeldPod(RolloutContext context, Pod pod) {
   private static final String SINCE = Keys.PREFIX + "snapshot-since";
 
   /**
-   * Another pod may keep the volume mounted, and no node reports a volume that needs no attaching. A lost node reports nothing at all. By this time Linux
-   * has written all data back by itself, which takes it up to 35 s.
+   * Another pod may keep the volume mounted, and no node reports a volume that needs no attaching.
+   * A lost node reports nothing at all. By this time Linux has written all data back by itself,
+   * which takes it up to 35 s.
    */
   private static final Duration TIME_TO_UNMOUNT = Duration.ofSeconds(40);
 

@@ -107,8 +107,13 @@ public record SnapshotReads(boolean forOperator) implements Reads {
       return false;
     }
     List<Claim> claims = Due.claimsOf(pod, reading.claims());
- if (claims.stream().flatMap(claim -> drivers.driverFor(claim).stream()).distinct().anyMatch(driver -> !isReportedByNodes(reading, driver))) { return true; }
- Request byName =
+    if (claims.stream()
+        .flatMap(claim -> drivers.driverFor(claim).stream())
+        .distinct()
+        .anyMatch(driver -> !isReportedByNodes(reading, driver))) {
+      return true;
+    }
+    Request byName =
         Request.get(ApiType.NODE.in("")).with("fieldSelector", "metadata.name=" + pod.node());
     List<String> inUse =
         reading
@@ -118,14 +123,17 @@ public record SnapshotReads(boolean forOperator) implements Reads {
             .valueStream()
             .map(JsonNode::asText)
             .toList();
-    return claims.stream().flatMap(claim -> drivers.nameOnNode(claim).stream())
+    return claims.stream()
+        .flatMap(claim -> drivers.nameOnNode(claim).stream())
         .anyMatch(inUse::contains);
   }
 
   /** A node lists only the volumes that are attached. Those of a driver with no CSIDriver are. */
   private static boolean isReportedByNodes(Reading reading, String driver) {
     return Rights.ifAllowed(() -> reading.api().find(ApiType.CSI_DRIVER, "", driver))
-        .filter(found -> found.map(object -> object.at("/spec/attachRequired").asBoolean(true)).orElse(true))
+        .filter(
+            found ->
+                found.map(object -> object.at("/spec/attachRequired").asBoolean(true)).orElse(true))
         .isPresent();
   }
 }

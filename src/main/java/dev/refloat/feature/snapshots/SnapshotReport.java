@@ -86,6 +86,11 @@ public final class SnapshotReport implements Reports, Previews {
             .toList();
     return Due.claimsOf(pod, context.snapshot().claims()).stream()
         .filter(claim -> claim.meta().created().isBefore(start))
+        .filter(
+            claim ->
+                usable.stream()
+                    .filter(snapshot -> snapshot.origin().pod().equals(pod.name()))
+                    .allMatch(snapshot -> snapshot.podHad(claim.meta().name())))
         .anyMatch(
             claim ->
                 usable.stream()

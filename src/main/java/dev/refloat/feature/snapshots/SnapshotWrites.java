@@ -17,6 +17,7 @@ import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.VolumeSnapshot;
 import dev.refloat.workload.render.MetadataChange;
 import java.util.Optional;
+import java.util.stream.Collectors;
 
 /** All writes of VolumeSnapshots. */
 final class SnapshotWrites {
@@ -53,7 +54,14 @@ final class SnapshotWrites {
                       claim.meta().name(),
                       className,
                       origin);
-              object.withObject("/metadata/annotations").put(VolumeSnapshot.PENDING, "true");
+              object
+                  .withObject("/metadata/annotations")
+                  .put(VolumeSnapshot.PENDING, "true")
+                  .put(
+                      VolumeSnapshot.TOGETHER,
+                      Due.claimsOf(pod, snapshot.claims()).stream()
+                          .map(own -> own.meta().name())
+                          .collect(Collectors.joining(",")));
               return new Action.Create(ApiType.VOLUME_SNAPSHOT, NewObject.of(object));
             });
   }

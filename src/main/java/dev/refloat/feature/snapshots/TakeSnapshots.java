@@ -40,7 +40,9 @@ public final class TakeSnapshots implements Phase {
     if (pods.isEmpty()) {
       return Optional.empty();
     }
-    if (context.ifResource().isEmpty() || context.snapshot().childIsBeingDeleted() || NamespaceEnds.isSo(context.snapshot())) {
+    if (context.ifResource().isEmpty()
+        || context.snapshot().childIsBeingDeleted()
+        || NamespaceEnds.isSo(context.snapshot())) {
       return Optional.of(new Act(SnapshotHold.HOLD.lift(pods), context.applying()));
     }
     List<HeldPod> ended = HeldPod.allOf(context);

@@ -313,6 +313,8 @@ class ReseedTest {
   void aPodThatIsDownAndHasNoPeerIsNotEmptiedWithoutForce() {
     World db = db(spec -> spec.replicas(1)).actAs("db-0", Spec.CRASHING).seconds(1);
 
-    assertThatThrownBy(() -> db.user.reseed("db-0")).hasMessageContaining("no pod is Ready").hasMessageContaining("--force");
+    assertThatThrownBy(() -> db.user.reseed("db-0"))
+        .hasMessageContaining("no pod is Ready")
+        .hasMessageContaining("--force");
   }
 }

@@ -329,11 +329,37 @@ class RestoreTest {
     World db = restore(halfWay("Parallel")).pass().pass().pass();
     assertThat(db.store.pods()).anyMatch(pod -> Fields.hasFinalizer(pod, "restore"));
 
-    db.patchSet("metadata: {deletionTimestamp: '%s', finalizers: [foregroundDeletion]}".formatted(db.store.now));
+    db.patchSet(
+        "metadata: {deletionTimestamp: '%s', finalizers: [foregroundDeletion]}"
+            .formatted(db.store.now));
     for (int passes = 0; passes < 10; passes++) {
       db.pass();
     }
 
     assertThat(db.store.pods()).noneMatch(pod -> Fields.hasFinalizer(pod, "restore"));
+  }
+
+  @Test
+  void aPvcThatTheReleaseAddedIsLeftAndTheOthersAreRestored() {
+    World db = db(spec -> spec.replicas(1));
+    db.edit(spec -> spec.image(DataJudge.CONVERTS_AND_CRASHES).plusClaim("wal")).seconds(40);
+    assertThat(db.workload().status().warnings())
+        .noneMatch(warning -> warning.reason().equals("NotSnapshotted"));
+
+    assertThat(restore(db).seconds(30).images()).containsExactly(Spec.GOOD);
+
+    assertThat(db.store.pods()).as(db.message()).allMatch(Fields::healthy);
+    assertThat(db.volumes.judge.drops).containsExactly("restore db-0");
+  }
+
+  @Test
+  void releaseWaitsForARestoreThatAPauseHoldsAndTakesNoPod() {
+    World db = halfWay("Parallel").edit(spec -> spec.paused(true)).seconds(1);
+    restore(db).seconds(3).endings.ended.clear();
+
+    db.user.release(() -> db.seconds(1));
+
+    assertThat(db.endings.ended).isEmpty();
+    assertThat(Fields.annotated(db.set(), "suspend")).isFalse();
   }
 }

@@ -1,11 +1,11 @@
 package dev.refloat.feature.snapshots;
-import dev.refloat.cluster.Yaml;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Tracking;
 import dev.refloat.api.Warning;
+import dev.refloat.cluster.Yaml;
 import dev.refloat.core.read.VolumeSnapshots;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
@@ -526,7 +526,11 @@ class SnapshotsTest {
     db.setImage(Spec.NEXT).seconds(2);
     assertThat(held()).isNotEmpty();
 
-    db.patchSet("metadata: {deletionTimestamp: '%s', finalizers: [foregroundDeletion]}".formatted(db.store.now)).pass().pass();
+    db.patchSet(
+            "metadata: {deletionTimestamp: '%s', finalizers: [foregroundDeletion]}"
+                .formatted(db.store.now))
+        .pass()
+        .pass();
 
     assertThat(held()).isEmpty();
   }
@@ -534,9 +538,13 @@ class SnapshotsTest {
   @Test
   void aVolumeThatNoNodeReportsIsCutOnlyOnceLinuxHasWrittenItBack() {
     start(spec -> spec.replicas(1));
-    db.store.put(Yaml.parse("{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: model}, spec: {attachRequired: false}}"));
+    db.store.put(
+        Yaml.parse(
+            "{apiVersion: storage.k8s.io/v1, kind: CSIDriver, metadata: {name: model}, spec:"
+                + " {attachRequired: false}}"));
 
-    assertThat(db.setImage(Spec.NEXT).seconds(30).message()).contains("waits for its volumes to be unmounted");
+    assertThat(db.setImage(Spec.NEXT).seconds(30).message())
+        .contains("waits for its volumes to be unmounted");
     assertThat(snapshots()).isEmpty();
     assertThat(db.seconds(20).images()).containsExactly(Spec.NEXT);
     assertThat(snapshots()).hasSize(1);
