@@ -4,12 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.refloat.api.Keys;
+import dev.refloat.core.read.VolumeSnapshots;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.model.DataJudge;
 import dev.refloat.model.Fields;
 import dev.refloat.model.World;
+import dev.refloat.workload.VolumeSnapshot;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -361,5 +364,25 @@ class RestoreTest {
 
     assertThat(db.endings.ended).isEmpty();
     assertThat(Fields.annotated(db.set(), "suspend")).isFalse();
+  }
+
+  @Test
+  void aPodThatWorkedUnseenAfterARollbackIsRestoredToItsLaterSnapshot() {
+    World db = db(spec -> spec.replicas(1)).setImage(Spec.CRASHING).seconds(10);
+    assertThat(db.user.abort()).isTrue();
+    for (int round = 0; round < 300 && !db.images().equals(List.of(Spec.GOOD)); round++) {
+      db.pass().elapse(Duration.ofSeconds(1)).kubernetes();
+    }
+    for (int round = 0; round < 10; round++) {
+      db.elapse(Duration.ofSeconds(10)).kubernetes();
+    }
+    assertThat(db.store.pods()).allMatch(Fields::healthy);
+
+    db.setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
+    List<VolumeSnapshot> snapshots = VolumeSnapshots.read(db.store, "model", "db").all();
+    assertThat(snapshots).hasSize(2);
+
+    assertThat(restore(db).set().at("/metadata/annotations").path(Keys.RESTORE).asText())
+        .contains(snapshots.get(1).name());
   }
 }
