@@ -35,6 +35,9 @@ final class AbortCommand extends RolloutCommand {
   @Override
   void look(Api api, Workload workload) {
     History history = History.read(api, workload);
+    if (data.restore) {
+      RestorePlan.requireSnapshots(history);
+    }
     data.look(history, lastGood(history), aside());
   }
 

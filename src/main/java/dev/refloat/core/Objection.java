@@ -71,6 +71,10 @@ public record Objection(
 
   /** For when there is no rollout to promote. */
   public String wordsAtRest(RolloutContext context) {
+    return atRest(words, context);
+  }
+
+  public static String atRest(String words, RolloutContext context) {
     return words.replace(promotion(context), "").replace(", or revert.", ".");
   }
 

@@ -35,6 +35,20 @@ public record ConfigUndo(History history, Revision target) {
     if (staying.isEmpty()) {
       return;
     }
+    List<String> unlisted =
+        staying.stream()
+            .filter(new ConfigReferences(history.askedFor(target)).configMaps()::contains)
+            .toList();
+    String cure =
+        unlisted.isEmpty()
+            ? "revert that edit at its source"
+            : "take " + String.join(", ", unlisted) + " out of spec.rollout.configMaps";
+    String cause =
+        unlisted.isEmpty()
+            ? " ran with other content in "
+                + ConfigReferences.title("ConfigMap", staying)
+                + ", and undo edits no ConfigMap."
+            : " read " + ConfigReferences.title("ConfigMap", unlisted) + " and no copy.";
     // Without the pause the revert would be a release of its own, whose snapshots push out older
     // ones.
     boolean paused = history.workload().meta().flagged(Keys.PAUSED);
@@ -42,13 +56,13 @@ public record ConfigUndo(History history, Revision target) {
     throw new IllegalStateException(
         "revision "
             + target.number()
-            + " ran with other content in "
-            + ConfigReferences.title("ConfigMap", staying)
-            + ", and undo edits no ConfigMap. Nothing was changed. "
+            + cause
+            + " Nothing was changed. "
             + (paused
-                ? "Revert that edit at its source, and resume after: "
-                    + history.context().command(again)
-                : "Pause the workload before you revert that edit at its source. Then give "
+                ? "Now " + cure + ", and resume after: " + history.context().command(again)
+                : "Pause the workload before you "
+                    + cure
+                    + ". Then give "
                     + again
                     + ", and resume. First: "
                     + history.context().command("pause")));

@@ -66,7 +66,9 @@ public record RestorePlan(ClaimRequest request, List<String> drops, Optional<Str
               .filter(point -> !point.snapshots().isEmpty())
               .flatMap(point -> point.obstacle().stream())
               .findFirst()
-              .orElse("no pod has a usable VolumeSnapshot of that template"));
+              .orElse(
+                  "no pod has a usable VolumeSnapshot of that template. The command history shows"
+                      + " whose data each has, and undo takes --to-revision"));
     }
     chosen.stream()
         .flatMap(point -> point.obstacle().stream())
@@ -91,10 +93,19 @@ public record RestorePlan(ClaimRequest request, List<String> drops, Optional<Str
         needsForce(context, set, chosen, template));
   }
 
+  public static void requireSnapshots(History history) {
+    List<VolumeSnapshot> unused = snapshots(history.context());
+  }
+
   private static List<VolumeSnapshot> snapshots(RolloutContext context) {
     VolumeSnapshots read =
         VolumeSnapshots.of(context.snapshot())
-            .orElseThrow(() -> refusal(context, "its resource has no spec.storage.snapshots"));
+            .orElseThrow(
+                () ->
+                    refusal(
+                        context,
+                        "its resource has no spec.storage.snapshots. If it had, put that back: its"
+                            + " snapshots are still there"));
     read.unreadable()
         .ifPresent(
             why -> {

@@ -1,10 +1,12 @@
 package dev.refloat.core.status;
 
 import dev.refloat.api.Reason;
+import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Tracking;
 import dev.refloat.core.ClaimReplacement;
+import dev.refloat.core.Objection;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
@@ -92,8 +94,17 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
     return arrived || (before != null && partition >= before) ? Integer.valueOf(partition) : null;
   }
 
-  /** Why a rollout has failed. */
-  public record Failure(Reason reason, String cause) {}
+  /**
+   * Why a rollout has failed.
+   *
+   * @param rule what a rule that stalled it says, if the cause does not. Status shows that by
+   *     itself only until a rollback.
+   */
+  public record Failure(Reason reason, String cause, Optional<String> rule) {
+    public String wholeCause() {
+      return cause + rule.map(words -> " " + words).orElse("");
+    }
+  }
 
   /**
    * Whether the rollout is judged at all. One that was rolled back or is being recreated is not.
@@ -111,7 +122,7 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
     }
     Optional<String> ofStage = stages.flatMap(known -> known.first(StageProgress::failure));
     if (ofStage.isPresent() || !missed()) {
-      return ofStage.map(cause -> new Failure(Reason.CheckFailed, cause));
+      return ofStage.map(cause -> new Failure(Reason.CheckFailed, cause, Optional.empty()));
     }
     String trouble =
         stages
@@ -126,7 +137,12 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
                 + context.options().progressDeadline().toSeconds()
                 + " s. "
                 + waitsFor.message()
-                + trouble));
+                + trouble,
+            waitsFor
+                .blocker()
+                .filter(any -> waitsFor.stalls() && trouble.isEmpty())
+                .map(RolloutStatus.Blocker::message)
+                .map(words -> Objection.atRest(words, context))));
   }
 
   private boolean missed() {

@@ -118,7 +118,7 @@ public final class Rollback implements WhileWaiting {
                 new Fallback(
                     good,
                     waiting.child().lastApplied().template().digest(),
-                    Text.line(failure.cause()),
+                    Text.line(failure.wholeCause()),
                     waiting.context().options().retry(),
                     null));
   }

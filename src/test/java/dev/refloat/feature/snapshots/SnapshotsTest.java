@@ -549,4 +549,17 @@ class SnapshotsTest {
     assertThat(db.seconds(20).images()).containsExactly(Spec.NEXT);
     assertThat(snapshots()).hasSize(1);
   }
+
+  @Test
+  void aRollbackForAMissingClassGoesOnNamingIt() {
+    start(
+        spec ->
+            spec.snapshots("className: absent")
+                .spec("{progressDeadlineSeconds: 30, recovery: {autoRollback: true}}"));
+
+    assertThat(db.setImage(Spec.NEXT).seconds(45).reason()).isEqualTo("RolledBack");
+
+    assertThat(db.message()).containsOnlyOnce("there is no VolumeSnapshotClass absent");
+    assertThat(db.endings.ended).isEmpty();
+  }
 }
