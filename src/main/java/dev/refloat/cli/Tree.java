@@ -113,7 +113,7 @@ record Tree(Overview workload, Colours colours) {
 
   private Node node(Overview.RevisionLine revision) {
     return new Node(
-        "revision %s %s %s%s"
+        "revision %s  %s  %s%s"
             .formatted(
                 revision.name(),
                 revision.wanted() ? "wanted" : "old",

@@ -250,7 +250,14 @@ class CommandsIT extends ClusterTest {
 
     assertThat(
             kubectl
-                .and("refloat", "status", "-n", stage.namespace(), "--context", "local")
+                .and(
+                    "refloat",
+                    "status",
+                    "mdeploy/web",
+                    "-n",
+                    stage.namespace(),
+                    "--context",
+                    "local")
                 .run()
                 .orThrow())
         .contains("/web  Ready (RolledOut)", "└─ pod web-")
