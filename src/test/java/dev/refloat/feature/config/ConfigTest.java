@@ -67,7 +67,8 @@ class ConfigTest {
     assertThat(modes()).containsExactly("good", "good", "bad");
     assertThat(db.lose("db-0").seconds(40).reason()).isEqualTo("RolledBack");
 
-    assertThat(db.message()).contains("last good template and config. Correct ConfigMap settings");
+    assertThat(db.message())
+        .contains("last good template and config again. Correct ConfigMap settings");
     assertThat(modes()).containsOnly("good");
     assertThat(db.endings.ended).containsExactly("db-2", "db-0", "db-2");
     maps.set("good");
