@@ -1,10 +1,12 @@
 package dev.refloat.cluster;
+import java.util.Set;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
+import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
 import dev.refloat.workload.Pod;
@@ -26,8 +28,7 @@ import java.util.stream.Stream;
  * <p>An image name that contains {@code missing} cannot be pulled, {@code crash} exits with 1,
  * {@code unready} never passes its readiness probe, and {@code slow-N} needs N seconds. The
  * annotation {@link #ACTS_AS} stands in for the image name of a running pod; with {@code linger} in
- * it the pod does not finish terminating. A node selector is met only if it names a host. With the
- * annotation {@link #NODES} a set's pods take those nodes in turn. A resize is made at once, unless
+ * it the pod does not finish terminating. With the annotation {@link #NODES} a set's pods take those nodes in turn. A resize is made at once, unless
  * it is to 1Ti of memory, which is infeasible. A pod crashes if its env has a ConfigMap's key
  * CONFIG, and that is bad.
  */
@@ -43,7 +44,7 @@ public final class StandInNode implements AutoCloseable {
   private final Map<String, Instant> started = new ConcurrentHashMap<>();
   private final Map<String, Boolean> badConfig = new ConcurrentHashMap<>();
   private final StandInServers servers = new StandInServers();
-  private final Api api;
+  private final Map<String, StandInProgram> programs = new ConcurrentHashMap<>(); private final Map<String, Boolean> successes = new ConcurrentHashMap<>(); private final Set<String> silentNodes = ConcurrentHashMap.newKeySet(); private final Api api;
   private final AutoCloseable pods;
 
   private final Optional<StandInDisks> disks;
@@ -57,15 +58,27 @@ public final class StandInNode implements AutoCloseable {
   }
 
   public static void setNode(Cluster cluster, String name, boolean ready) {
-    JsonNode node =
-        cluster.apply(
-            "{apiVersion: v1, kind: Node, metadata: {name: %1$s, labels: {%2$s: %1$s}}}"
-                .formatted(name, HOSTNAME));
+    cluster.apply("{apiVersion: v1, kind: Node, metadata: {name: %1$s, labels: {%2$s: %1$s}}}".formatted(name, HOSTNAME)); reportNode(cluster.api(), name, ready); }
+
+/** From now on that answers for the namespace's pods, in place of the names of their images. */
+public void run(String namespace, StandInProgram program) { programs.put(namespace, program); }
+
+/** As in a power loss: its pods turn unready, and none starts or finishes terminating. */
+public void silence(String node) { silentNodes.add(node); reportNode(api, node, false);
+ for (JsonNode pod : api.list(ApiType.POD, "", "")) { if (pod.at("/spec/nodeName").asText().equals(node)) { try { reportUnready(Json.copy(pod).put("apiVersion", "v1").put("kind", "Pod")); } catch (ApiException outdated) {
+ // The change that came first brings the pod to tend.
+ } } } }
+
+public void revive(String node) { reportNode(api, node, true); silentNodes.remove(node); }
+
+private void reportUnready(JsonNode pod) { servers.stop(Meta.of(pod).uid()); if (Pod.condition(pod, "Ready").path("status").asText().equals("True")) { ObjectNode status = Json.copy(pod.path("status")); status.putArray("conditions").add(condition(pod, "PodScheduled", true)).add(condition(pod, "Ready", false)); report(pod, status); } }
+
+private static void reportNode(Api api, String name, boolean ready) {
     JsonNode status =
         Yaml.parse(
             "status: {conditions: [{type: Ready, status: '%s'}]}"
                 .formatted(ready ? "True" : "Unknown"));
-    cluster.api().send(Request.mergePatch(Cluster.path(node) + "/status", status));
+    api.send(Request.mergePatch(ApiType.NODE.at("", name) + "/status", status));
   }
 
   private Optional<Duration> tend(JsonNode pod) {
@@ -73,12 +86,14 @@ public final class StandInNode implements AutoCloseable {
     String script =
         meta.annotation(ACTS_AS)
             .orElse(String.join(" ", pod.at("/spec/containers").findValuesAsText("image")));
-    if (meta.deleting()) {
+    if (silentNodes.contains(pod.at("/spec/nodeName").asText())) { reportUnready(pod); return Optional.of(Duration.ofMillis(500)); }
+Optional<StandInProgram> program = Optional.ofNullable(programs.get(meta.namespace()));
+if (meta.deleting()) {
       servers.stop(meta.uid());
       if (!script.contains("linger")) {
         disks.ifPresent(some -> some.stop(meta.uid()));
         if (disks.isPresent() && !meta.finalizers().isEmpty() && !Pod.finished(pod)) {
-          report(pod, runOnce(pod, ""));
+          report(pod, runOnce(pod, true));
         }
         ObjectNode options = Json.object().put("gracePeriodSeconds", 0);
         options.putObject("preconditions").put("uid", meta.uid());
@@ -90,11 +105,10 @@ public final class StandInNode implements AutoCloseable {
       return Optional.of(Duration.ofMillis(200));
     }
     if (!pod.path("spec").has("nodeName")) {
-      schedule(pod, meta);
-      return Optional.empty();
+      return new StandInScheduler(api).bind(pod) ? Optional.empty() : reportUnschedulable(pod);
     }
     if (pod.at("/spec/restartPolicy").asText().equals("Never") && !script.contains("missing")) {
-      report(pod, runOnce(pod, script));
+      report(pod, runOnce(pod, program.map(own -> successes.computeIfAbsent(meta.uid(), uid -> own.succeeds(pod))).orElse(!script.contains("sick"))));
       return Optional.empty();
     }
     Matcher slow = SLOW.matcher(script);
@@ -110,7 +124,7 @@ public final class StandInNode implements AutoCloseable {
     ObjectNode status = run(pod, starting ? "unready" : startedOnBadConfig(pod) ? "crash" : script);
     reportResources(pod, status);
     Optional.ofNullable(new PodTemplate(pod).ports().get("stand-in"))
-        .ifPresent(port -> status.put("podIP", servers.serve(meta.uid(), port, script)));
+        .ifPresent(port -> status.put("podIP", servers.serve(meta.uid(), port, program.<StandInServers.Replies>map(own -> path -> Optional.of(own.answers(pod, path))).orElse(StandInServers.following(script)))));
     if (status.findValuesAsText("reason").contains("ImagePullBackOff")
         && !pod.path("status").has("containerStatuses")) {
       warn(meta, "Failed", "Failed to pull image");
@@ -151,30 +165,9 @@ public final class StandInNode implements AutoCloseable {
     api.send(Request.create(ApiType.EVENT.in(pod.namespace()), event));
   }
 
-  private void schedule(JsonNode pod, Meta meta) {
-    JsonNode selector = pod.at("/spec/nodeSelector");
-    if (!selector.isEmpty() && !selector.has(HOSTNAME)) {
-      ObjectNode status = Json.object().put("phase", "Pending");
-      status
-          .putArray("conditions")
-          .add(
-              condition(pod, "PodScheduled", false)
-                  .put("reason", "Unschedulable")
-                  .put("message", "No node matches the pod's node selector."));
-      report(pod, status);
-      return;
-    }
-    ObjectNode binding = Json.object().put("apiVersion", "v1").put("kind", "Binding");
-    binding.putObject("metadata").put("name", meta.name()).put("uid", meta.uid());
-    List<String> nodes = List.of(meta.annotation(NODES).orElse(NODE).split(","));
-    int ordinal = Integer.parseInt(meta.labels().getOrDefault("apps.kubernetes.io/pod-index", "0"));
-    binding
-        .putObject("target")
-        .put("name", selector.path(HOSTNAME).asText(nodes.get(ordinal % nodes.size())));
-    api.send(Request.create(Cluster.path(pod) + "/binding", binding));
-  }
+  private Optional<Duration> reportUnschedulable(JsonNode pod) { ObjectNode status = Json.object().put("phase", "Pending"); status.putArray("conditions").add(condition(pod, "PodScheduled", false).put("reason", "Unschedulable").put("message", "No node matches the pod's node selector.")); report(pod, status); return Optional.of(Duration.ofSeconds(5)); }
 
-  private static ObjectNode run(JsonNode pod, String script) {
+private static ObjectNode run(JsonNode pod, String script) {
     boolean ready = Stream.of("missing", "crash", "unready", "done").noneMatch(script::contains);
     ObjectNode status =
         Json.object()
@@ -235,9 +228,9 @@ public final class StandInNode implements AutoCloseable {
     }
   }
 
-  private static ObjectNode runOnce(JsonNode pod, String script) {
+  private static ObjectNode runOnce(JsonNode pod, boolean succeeds) {
     boolean starts = !pod.at("/spec/containers/0/command/0").asText().startsWith("/");
-    int exitCode = !starts ? 128 : script.contains("sick") ? 1 : 0;
+    int exitCode = !starts ? 128 : succeeds ? 0 : 1;
     ObjectNode status = run(pod, "done").put("phase", exitCode == 0 ? "Succeeded" : "Failed");
     for (JsonNode container : status.path("containerStatuses")) {
       ((ObjectNode) container)

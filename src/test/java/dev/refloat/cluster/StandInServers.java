@@ -15,11 +15,16 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class StandInServers implements AutoCloseable {
   private final Map<String, HttpServer> servers = new ConcurrentHashMap<>();
-  private final Map<String, String> scripts = new ConcurrentHashMap<>();
+  private final Map<String, Replies> replies = new ConcurrentHashMap<>();
+
+interface Replies {
+/** Whether all is well; empty for no answer. */
+Optional<Boolean> to(String path); }
+
+static Replies following(String script) { return path -> Optional.of(path.equals("/leader") ? script.contains("leads") : !script.contains("sick")).filter(any -> !script.contains("hangs")); }
 
   /** Returns the pod's IP. */
-  String serve(String uid, int port, String script) {
-    scripts.put(uid, script);
+  String serve(String uid, int port, Replies own) { replies.put(uid, own);
     return servers
         .computeIfAbsent(uid, any -> start(uid, port))
         .getAddress()
@@ -37,14 +42,7 @@ final class StandInServers implements AutoCloseable {
       server.createContext(
           "/",
           exchange -> {
-            String script = scripts.getOrDefault(uid, "");
-            boolean well =
-                exchange.getRequestURI().getPath().equals("/leader")
-                    ? script.contains("leads")
-                    : !script.contains("sick");
-            if (!script.contains("hangs")) {
-              exchange.sendResponseHeaders(well ? 200 : 503, -1);
-              exchange.close();
+            Optional<Boolean> well = replies.getOrDefault(uid, following("")).to(exchange.getRequestURI().getPath()); if (well.isPresent()) { exchange.sendResponseHeaders(well.get() ? 200 : 503, -1);exchange.close();
             }
           });
       server.start();
@@ -55,7 +53,7 @@ final class StandInServers implements AutoCloseable {
   }
 
   void stop(String uid) {
-    scripts.remove(uid);
+    replies.remove(uid);
     // Before Java 21 that takes a moment.
     Optional.ofNullable(servers.remove(uid))
         .ifPresent(server -> new Thread(() -> server.stop(0)).start());

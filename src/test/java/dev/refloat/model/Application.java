@@ -91,7 +91,7 @@ public final class Application {
         .forEach(this::run);
   }
 
-  private boolean answer(String task, String name) {
+  boolean answer(String task, String name) {
     asked.add(task + " " + name);
     Optional<ObjectNode> pod = store.get(ApiType.POD, name);
     if (task.equals("leader")) {
@@ -106,12 +106,7 @@ public final class Application {
   }
 
   private void run(ObjectNode helper) {
-    String task = helper.at("/metadata/labels").path(Keys.TASK).asText();
-    Map<String, String> env = new HashMap<>();
-    helper
-        .at("/spec/containers/0/env")
-        .forEach(
-            variable -> env.put(variable.path("name").asText(), variable.path("value").asText()));
+String task = taskOf(helper); Map<String, String> env = envOf(helper);
     String pod = env.get("REFLOAT_POD");
     ObjectNode ran = helper.deepCopy();
     ran.withObjectProperty("spec").putIfAbsent("nodeName", TextNode.valueOf("some-node"));
@@ -131,11 +126,7 @@ public final class Application {
         status.withObject("/state/running");
       } else {
         boolean well =
-            switch (task) {
-              case "handover" -> handOver(pod, env.get("REFLOAT_SUCCESSOR"));
-              case "leave", "join" -> hook(task, pod, env.get("REFLOAT_PEER"));
-              default -> answer(task, pod);
-            };
+            passes(task, env);
         status
             .withObject("/state/terminated")
             .put("exitCode", well ? 0 : 1)
@@ -148,7 +139,13 @@ public final class Application {
     store.put(ran);
   }
 
-  private boolean hook(String task, String member, String peer) {
+  static String taskOf(JsonNode helper) { return helper.at("/metadata/labels").path(Keys.TASK).asText(); }
+
+static Map<String, String> envOf(JsonNode helper) { Map<String, String> env = new HashMap<>(); helper.at("/spec/containers/0/env").forEach(variable -> env.put(variable.path("name").asText(), variable.path("value").asText())); return env; }
+
+boolean passes(String task, Map<String, String> env) { String pod = env.get("REFLOAT_POD"); return switch (task) { case "handover" -> handOver(pod, env.get("REFLOAT_SUCCESSOR")); case "leave", "join" -> hook(task, pod, env.get("REFLOAT_PEER")); default -> answer(task, pod); }; }
+
+private boolean hook(String task, String member, String peer) {
     asked.add(task + " " + member + " at " + peer);
     if (failingHooks.contains(task)) {
       return false;

@@ -87,10 +87,7 @@ public final class ConfigJudge {
             .get(ApiType.resource(kind), "db")
             .filter(resource -> resource.at("/status/conditions/0/status").asText().equals("True"))
             .isPresent();
-    if (ready && !wasReady) {
-      requirePodsOnTheSource();
-    }
-    wasReady = ready;
+    boolean begins = ready && !wasReady; wasReady = ready; if (begins) { requirePodsOnTheSource(); }
   }
 
   /** Also for a pass whose watches have told it everything. */

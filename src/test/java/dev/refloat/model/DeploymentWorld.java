@@ -33,7 +33,7 @@ import java.util.stream.Collectors;
 public final class DeploymentWorld {
   private static final ApiType RESOURCE = ApiType.resource(Kind.DEPLOYMENT);
   private static final Metrics METRICS = new Metrics();
-  private static final String CLAIM = "shared";
+  private static final String CLAIM = DeploymentJudge.CLAIM;
 
   public final Store store = new Store();
   public final ModelWatches watches = new ModelWatches(store);
@@ -52,13 +52,13 @@ public final class DeploymentWorld {
   private final GarbageCollector collector = new GarbageCollector(store);
   private final Kubelet kubelet = new Kubelet(store);
   public final Application app = new Application(store);
-  private final Set<String> approved = new HashSet<>();
+  private final DeploymentJudge judge = new DeploymentJudge(store);
   private Spec spec =
       Spec.deployment("db")
           .metadata("namespace: " + Store.NAMESPACE)
           .spec("strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}")
           .pod("volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]".formatted(CLAIM));
-  private List<String> firstConfig = List.of();
+  
   private int requestsLeft;
   private Calls calls = new Calls(app::ask);
 
@@ -87,19 +87,7 @@ public final class DeploymentWorld {
 
   /** As the command does it, if status asks for an approval of the latest spec. */
   public DeploymentWorld approve() {
-    WorkloadStatus status = workload().status();
-    if (status.rollout() == null
-        || status.rollout().approval() == null
-        || store.get(DeploymentController.DEPLOYMENT, "db").isEmpty()) {
-      return this;
-    }
-    approved.add(release(deployment().at("/spec/template")));
-    return edit(
-        last ->
-            last.metadata(
-                "annotations: {refloat.dev/approved: '%s'}"
-                    .formatted(status.rollout().approval())));
-  }
+judge.noteApproval().ifPresent(approval -> edit(last -> last.metadata("annotations: {refloat.dev/approved: '%s'}".formatted(approval)))); return this; }
 
   public DeploymentWorld deleteClaim() {
     store.get(ApiType.CLAIM, CLAIM).ifPresent(claim -> store.delete(Cluster.path(claim), false));
@@ -175,13 +163,7 @@ public final class DeploymentWorld {
     store.all(ApiType.REPLICA_SET).stream()
         .filter(set -> Application.isHelper(set) && store.get(RESOURCE, "db").isEmpty())
         .forEach(set -> store.delete(Cluster.path(set), false));
-    store.pods().stream()
-        .filter(pod -> !Fields.deleting(pod))
-        .map(this::release)
-        .filter(release -> !release.equals(Spec.GOOD) && !approved.contains(release))
-        .collect(Collectors.groupingBy(release -> release, Collectors.counting()))
-        .values()
-        .forEach(count -> mostUnapproved = Math.max(mostUnapproved, count.intValue()));
+    mostUnapproved = Math.max(mostUnapproved, judge.unapprovedPods());
     return this;
   }
 
@@ -251,52 +233,14 @@ public final class DeploymentWorld {
     JsonNode answer = store.send(request);
     before
         .filter(old -> request.method().equals("PUT") && !old.equals(deployment()))
-        .ifPresent(this::judgeUpdate);
+        .filter(judge::judgeUpdate).ifPresent(any -> rolloutsLetGo++);
     if (workload().isReady() && !was.isReady()) {
-      judgeReady();
+      judge.judgeReady();
     }
     if (!request.method().equals("GET")) {
       afterWrite.run();
     }
     return answer;
-  }
-
-  private void judgeUpdate(JsonNode before) {
-    String release = release(deployment().at("/spec/template"));
-    boolean begins =
-        !deployment().at("/spec/paused").asBoolean()
-            && (before.at("/spec/paused").asBoolean()
-                || !release(before.at("/spec/template")).equals(release));
-    if (!begins
-        || controller.pods().stream()
-            .noneMatch(pod -> Fields.healthy(pod) && !release(pod).equals(release))) {
-      return;
-    }
-    rolloutsLetGo++;
-    assertThat(Fields.annotated(resource(), "paused")).as("a rollout began in a pause").isFalse();
-    assertThat(store.get(ApiType.CLAIM, CLAIM).filter(Fields::deleting))
-        .as("a rollout began that costs a claim")
-        .isEmpty();
-    if (resource().at("/spec/rollout").has("steps") && !release.equals(Spec.GOOD)) {
-      assertThat(approved).as("a rollout began without its approval").contains(release);
-    }
-  }
-
-  /** Its image, and its copy of a ConfigMap unless that is the first. */
-  private String release(JsonNode podOrTemplate) {
-    List<String> config = ConfigMaps.namedBy(podOrTemplate);
-    firstConfig = firstConfig.isEmpty() ? config : firstConfig;
-    return Fields.image(podOrTemplate) + (config.equals(firstConfig) ? "" : " " + config);
-  }
-
-  private void judgeReady() {
-    assertThat(controller.pods())
-        .as("the pods, when status says Ready")
-        .hasSize(Fields.replicas(resource()))
-        .allMatch(
-            pod ->
-                Fields.healthy(pod)
-                    && Fields.image(pod).equals(Fields.image(resource().at("/spec/template"))));
   }
 
   private ObjectNode resource() {

@@ -1,4 +1,5 @@
 package dev.refloat.model;
+import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -220,7 +221,10 @@ public final class GroupWorld {
     assertThat(down).as("pods of other sets that were down when %s went", name).isEmpty();
   }
 
-  private List<String> down(String name) {
+  private List<String> down(String name) { return Stream.concat(podsDown(store, name).stream(), store.podsOf(name).stream().filter(pod -> lacksChecks(name, pod)).map(Fields::name)).toList(); }
+
+/** Those that are missing, not Ready, or being scaled away. */
+static List<String> podsDown(Store store, String name) {
     List<String> down = new ArrayList<>();
     int wanted = store.get(Store.SET, name).map(Fields::replicas).orElse(0);
     for (int index = 0; index < wanted; index++) {
@@ -230,7 +234,7 @@ public final class GroupWorld {
     }
     store.podsOf(name).stream()
         .filter(
-            pod -> !Fields.healthy(pod) || Fields.ordinal(pod) >= wanted || lacksChecks(name, pod))
+            pod -> !Fields.healthy(pod) || Fields.ordinal(pod) >= wanted)
         .forEach(pod -> down.add(Fields.name(pod)));
     return down;
   }

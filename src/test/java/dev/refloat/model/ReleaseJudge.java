@@ -83,19 +83,16 @@ public final class ReleaseJudge {
     world.evictor.take = this::lose;
   }
 
-  public void approve() {
-    RolloutStatus rollout = world.workload().status().rollout();
-    if (rollout != null && rollout.approval() != null) {
-      world
-          .store
-          .get(ApiType.REVISION, rollout.revision())
-          .ifPresent(
-              revision -> {
-                approved.add(Release.of(revision.at("/data/spec/template")) + "/" + rollout.step());
-                world.approve();
-              });
-    }
-  }
+public void approve() { noteApproval().ifPresent(world::annotate); }
+
+/** Notes the approval that status asks for as given, and returns it. */
+Optional<String> noteApproval() {
+ RolloutStatus rollout = world.workload().status().rollout();
+ if (rollout == null || rollout.approval() == null) { return Optional.empty(); }
+ Optional<ObjectNode> revision = world.store.get(ApiType.REVISION, rollout.revision());
+ revision.ifPresent(found -> approved.add(Release.of(found.at("/data/spec/template")) + "/" + rollout.step()));
+ return revision.map(any -> rollout.approval());
+}
 
   /** Call it whenever the cluster may have changed. */
   public void look() {

@@ -33,8 +33,9 @@ final class SafetyRules {
     this.endings = endings;
   }
 
-  void before(Request request) {
-    set = store.get(Store.SET, "db").map(JsonNode.class::cast).orElse(set);
+  void seeSet() { set = store.get(Store.SET, "db").map(JsonNode.class::cast).orElse(set); }
+
+ void before(Request request) { seeSet();
     if (request.method().equals("GET")
         || request.query().containsKey("dryRun")
         || request.path().endsWith("/events")) {
@@ -157,7 +158,7 @@ final class SafetyRules {
     assertThat(newPolicy || stuck || finishing).as("no recreate without a cause").isTrue();
   }
 
-  private void checkPodEnd(JsonNode pod, boolean evicted) {
+  void checkPodEnd(JsonNode pod, boolean evicted) {
     int index = Fields.index(pod, set);
     endings.byOperator(pod, set, evicted);
     if (Fields.surplus(pod, set)) {
@@ -205,7 +206,7 @@ final class SafetyRules {
         || store.get(Store.RESOURCE, "db").orElseThrow().path("spec").has("rollout");
   }
 
-  private void checkReady() {
+  void checkReady() {
     JsonNode resource = store.get(Store.RESOURCE, "db").orElseThrow();
     boolean rolls = rolls(resource);
     assertThat(parallel(set)).as("Ready: the policy has arrived").isEqualTo(parallel(resource));

@@ -159,7 +159,7 @@ public final class SnapshotJudge {
         || Fields.revision(before).equals(Fields.revision(pod))) {
       return;
     }
-    if (!world.spec().object().at("/spec/storage").has("snapshots")) {
+    if (!world.store.get(Store.RESOURCE, "db").orElseThrow().at("/spec/storage").has("snapshots")) {
       return;
     }
     // No partition brings such a pod back as it was, without bringing another back older.

@@ -44,9 +44,7 @@ final class Collector implements AutoCloseable {
     }
   }
 
-  void restart() throws IOException {
-    process.restart();
-  }
+  
 
   @Override
   public void close() throws IOException {

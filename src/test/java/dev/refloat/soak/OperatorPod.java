@@ -1,4 +1,5 @@
 package dev.refloat.soak;
+import java.util.List;
 
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
@@ -24,7 +25,7 @@ final class OperatorPod implements AutoCloseable {
   private final ScheduledExecutorService kubelet = Executors.newSingleThreadScheduledExecutor();
   private final String identity;
   private final Path kubeconfig;
-  private final String prometheusUrl;
+  private final List<String> flags;
   private final Path logs;
   private final FaultyProxy proxy;
   private final Tally tally;
@@ -37,14 +38,13 @@ final class OperatorPod implements AutoCloseable {
 
   OperatorPod(
       String identity,
-      Path kubeconfig,
-      String prometheusUrl,
+      Path kubeconfig, List<String> flags,
       FaultyProxy proxy,
       Path logs,
       Tally tally) {
     this.identity = identity;
     this.kubeconfig = kubeconfig;
-    this.prometheusUrl = prometheusUrl;
+    this.flags = flags;
     this.proxy = proxy;
     this.logs = logs;
     this.tally = tally;
@@ -61,8 +61,7 @@ final class OperatorPod implements AutoCloseable {
                   .and("--lease-namespace=" + Soak.NAMESPACE, "--copy-image=rsync")
                   .and(
                       "--http-host=127.0.0.1",
-                      "--http-port=" + port,
-                      "--prometheus-url=" + prometheusUrl)
+                      "--http-port=" + port).and(flags.toArray(String[]::new))
                   .with("JAVA_TOOL_OPTIONS", "-XX:+UseSerialGC -Xmx256m")
                   .with("KUBECONFIG", kubeconfig),
               logs.resolve("%s-%03d.log".formatted(identity, lives)));

@@ -1,4 +1,5 @@
 package dev.refloat.soak;
+import java.util.Set;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.fixture.Spec;
@@ -96,8 +97,7 @@ record Script(List<Spec> fleet, List<Step> steps, List<Spec> closing, List<Fault
   /** The others each stop all work for many seconds. */
   private static List<Fault> commonFaults() {
     return Stream.of(Fault.values())
-        .filter(fault -> fault.target() == Fault.Target.CONNECTION)
-        .flatMap(fault -> Collections.nCopies(3, fault).stream())
+        .filter(fault -> Set.of(Fault.Target.CONNECTION, Fault.Target.NODE, Fault.Target.DRAIN).contains(fault.target())).flatMap(fault -> Collections.nCopies(2, fault).stream())
         .toList();
   }
 

@@ -35,7 +35,7 @@ public final class SoakCommand implements Callable<Integer> {
   }
 
   @Override
-  public Integer call() throws IOException, Binaries.Unavailable {
+  public Integer call() throws Exception {
     if (edits < 1 || faults < 0) {
       System.err.println("soak: --edits must be at least 1, and --faults at least 0");
       return 2;

@@ -14,7 +14,7 @@ class SoakIT {
   static final int EDITS = 60;
 
   @Test
-  void noFaultCostsAPodOrAClaim() throws IOException {
+  void noFaultCostsAPodOrAClaim() throws Exception {
     Path logs = Path.of("target", "soak-short");
 
     Soak.Outcome outcome = Soak.run(Tools.cluster(), SEED, EDITS, Fault.values().length, logs);
