@@ -210,7 +210,7 @@ public boolean hasSeen(JsonNode realObject) {
   }
 
   public synchronized Optional<String> approve() {
-    return judges.flatMap(Judges::approve);
+    return judges.flatMap(Judges::approve).map(real::approval);
   }
 
   /** To read the objects, or to change how the program answers. */

@@ -37,7 +37,10 @@ final class RealObjects {
     return object;
   }
 
-  /** The model numbers a Deployment's pods too. */
+  /** An approval names its revision. */
+String approval(String translated) { String approval = translated; for (Map.Entry<String, String> revision : revisions.entrySet()) { approval = approval.replace(revision.getValue(), revision.getKey()); } return approval.replaceFirst("^db-", workload + "-"); }
+
+/** The model numbers a Deployment's pods too. */
   String podName(String real) {
     String name = real.replace(workload, "db");
     return deploymentPods.getOrDefault(name, name);

@@ -1,4 +1,5 @@
 package dev.refloat.feature.recreate;
+import dev.refloat.kube.ApiType;
 
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
@@ -33,17 +34,13 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
   /** Far longer than the garbage collector needs to learn of an owner reference. */
   private static final Duration COLLECTOR_CATCH_UP = Duration.ofSeconds(10);
 
-  private static final Duration LONGEST_ORPHANING = Duration.ofMinutes(1);
+  
 
   Outcome next() {
     if (old.meta().deleting()) {
       List<String> others =
           old.meta().finalizers().stream().filter(name -> !name.equals("orphan")).toList();
-      return guard()
-          .orElseGet(
-              () ->
-                  others.isEmpty()
-                      ? awaitOrphaning()
+      return guard().or(() -> StuckOrphaning.end(context, record, ApiType.child(old.kind()), old.meta())).orElseGet(() -> others.isEmpty() ? RecreateOutcomes.pause(context, record)
                       : RecreateOutcomes.awaiting(
                           context, record, "the finalizers " + others + " of the old one"));
     }
@@ -61,41 +58,6 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
                     RecreateWrites.orphan(old),
                     EventReason.ChildOrphaned.saying(
                         "Deleted " + context.title() + " and left its pods running.")));
-  }
-
-  /**
-   * A collector that missed the replacement of a pod tries to orphan the earlier pod of that name
-   * for ever, and the users of a managed cluster cannot restart it. The finalizer is that of
-   * Refloat's own delete, and protects nothing once all that the child owns has another owner.
-   */
-  private Outcome awaitOrphaning() {
-    if (context.now().isBefore(old.meta().deletion().orElseThrow().plus(LONGEST_ORPHANING))) {
-      return RecreateOutcomes.pause(context, record);
-    }
-    Optional<List<String>> exposed = SoleDependents.found(context.snapshot());
-    if (exposed.filter(List::isEmpty).isPresent()) {
-      return take(
-          RecreateWrites.finishOrphaning(old),
-          EventReason.OrphaningFinished.saying(
-              "Removed the finalizer orphan from the old "
-                  + context.title()
-                  + ", since the garbage collector did not."));
-    }
-    StatusMessage stalled =
-        Reason.ChildProtected.saying(
-            "The recreate of "
-                + context.title()
-                + " has waited over a minute for Kubernetes' garbage collector. Its pods run"
-                + " on, but none is replaced."
-                + exposed
-                    .map(
-                        names ->
-                            " Remove the old one from the ownerReferences of these, which would"
-                                + " else go with it: "
-                                + String.join(", ", names))
-                    .orElse(""));
-    // The namespace is listed only once status says Stalled.
-    return exposed.isPresent() ? new Wait(stalled) : new Persist(stalled);
   }
 
   /**

@@ -1,4 +1,5 @@
 package dev.refloat.feature.recreate;
+import dev.refloat.kube.ApiType;
 
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
@@ -82,8 +83,7 @@ public final class Recreate implements Phase {
     return context
         .snapshot()
         .record()
-        .filter(record -> !record.meta().deleting())
-        .flatMap(record -> ownerOfRecord(context, record).or(() -> phase(context, record)));
+        .flatMap(record -> record.meta().deleting() ? StuckOrphaning.end(context, record, ApiType.REVISION, record.meta()) : ownerOfRecord(context, record).or(() -> phase(context, record)));
   }
 
   /**

@@ -65,10 +65,8 @@ final class RecreateWrites {
     return new Action.Delete(ApiType.child(child.kind()), child.meta(), true);
   }
 
-  /** Ends that delete if the garbage collector has not. */
-  static Action.Write finishOrphaning(Child child) {
-    return Writes.patchMetadata(
-        ApiType.child(child.kind()), child.meta(), Json.tree(Map.of("finalizers", List.of())));
+  /** Ends an orphaning delete if the garbage collector has not. */
+ static Action.Write finishOrphaning(ApiType type, Meta deleted) { return Writes.patchMetadata(type, deleted, Json.tree(Map.of("finalizers", List.of())));
   }
 
   static Action.Write relabel(Dependents dependents, MetadataChange change) {

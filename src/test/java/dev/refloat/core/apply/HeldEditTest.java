@@ -1,4 +1,5 @@
 package dev.refloat.core.apply;
+import dev.refloat.kube.ApiType;
 
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEXT;
@@ -81,7 +82,19 @@ class HeldEditTest {
     assertThat(db.endings.ended).isEmpty();
   }
 
-  @Test
+  @Test void aCollectorThatNeverLetsTheRecordGoIsPassedTooAndTheNextRecreateArrives() {
+ World db = World.running(spec -> spec);
+ db.collector.wedged = true;
+ db.edit(spec -> spec.policy("Parallel")).seconds(70);
+ assertThat(db.store.get(ApiType.REVISION, "db.msts.refloat")).get().matches(Fields::deleting);
+
+ db.edit(spec -> spec.policy("OrderedReady")).seconds(200);
+
+ assertThat(db.reason()).as(db.message()).isEqualTo("RolledOut");
+ assertThat(db.endings.ended).isEmpty();
+}
+
+@Test
   void aClaimThatOnlyTheOldSetOwnsKeepsItsFinalizerOn() {
     World db = World.running(spec -> spec);
     db.collector.wedged = true;
