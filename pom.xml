@@ -204,6 +204,11 @@
         <version>3.5.0</version>
       </plugin>
       <plugin>
+        <!-- ./soak asks it for the tests' class path. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.9.0</version>
+      </plugin>
+      <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.5.0</version>
         <configuration>

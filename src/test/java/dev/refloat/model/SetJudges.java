@@ -102,7 +102,7 @@ final class SetJudges implements Mirror.Judges {
     Ender ender = mirror.enderOf(pod);
     boolean scaledAway = specsInPlay.stream().anyMatch(set -> Fields.surplus(pod, set));
     boolean isSurplus = world.store.get(Store.SET, "db").filter(set -> Fields.surplus(pod, set)).isPresent();
-    if (ender == Ender.USER || (scaledAway && !isSurplus)) {
+    if (ender == Ender.USER || (scaledAway && !isSurplus) || (ender == Ender.CONTROLLER && cameAsItsSetWent(pod))) {
       mirror.judge("a lost pod", false, () -> releases.lose(name));
       if (specsInPlay.size() > 1) {
         excuse(name);
@@ -119,7 +119,10 @@ final class SetJudges implements Mirror.Judges {
     }
   }
 
-  private void takenByOperator(JsonNode pod, Ender ender) {
+  /** The collector takes a pod that the old set of a recreate made in its last instant. It is no loss, as in {@link GarbageCollector}: only a stand-in is Ready so soon. */
+private boolean cameAsItsSetWent(JsonNode pod) { return world.inGap() && Fields.owners(pod).size() == 1 && Instant.parse(pod.at("/metadata/creationTimestamp").asText()).plusSeconds(5).isAfter(world.store.now); }
+
+private void takenByOperator(JsonNode pod, Ender ender) {
     rules.checkPodEnd(pod, ender == Ender.EVICTION_BY_OPERATOR);
     world.evictor.before(Request.create(Cluster.path(pod) + "/eviction", Json.object()));
     judgeGroup(pod);

@@ -13,7 +13,7 @@ class ScriptTest {
 
   @Test
   void theShortSoakHasEveryKindOfEditAndFault() {
-    Script script = Script.of(SoakIT.SEED, SoakIT.EDITS, Fault.values().length);
+    Script script = Script.of(SoakIT.SEED, Soak.FEWEST_FLEET_EDITS, Fault.values().length);
 
     assertThat(script.steps()).map(Script.Step::edit).contains(Edit.values());
     assertThat(script.faults()).containsExactlyInAnyOrder(Fault.values());

@@ -9,7 +9,7 @@ import picocli.CommandLine.Option;
 
 @CommandLine.Command(
     name = "./soak",
-    description = "Edit 50 workloads at random while the operator and a throw-away cluster fail.",
+    description = "Edit workloads at random while the operator and a throw-away cluster fail.",
     footer = "%nExits with 1 for a violation, and with 2 if it could not run to its end.",
     showDefaultValues = true,
     exitCodeOnExecutionException = 2)

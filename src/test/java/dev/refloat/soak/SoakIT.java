@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 /** The short soak: each kind of edit and each kind of fault at least once. */
 class SoakIT {
   static final long SEED = 2;
-  static final int EDITS = 60;
+  private static final int EDITS = 60;
 
   @Test
   void noFaultCostsAPodOrAClaim() throws Exception {
@@ -22,11 +22,11 @@ class SoakIT {
     Tally tally = outcome.tally();
     System.out.print(tally);
     assertThat(outcome.violations()).as("violations; see " + logs).isEmpty();
-    assertThat(tally.of(Section.EDITS)).hasSize(Edit.values().length);
+    assertThat(tally.of(Section.EDITS_OF_THE_FLEET)).hasSize(Edit.values().length);
     assertThat(tally.of(Section.FAULTS)).hasSize(Fault.values().length);
     assertThat(tally.of(Section.STORIES)).hasSize(Story.values().length);
-    assertThat(tally.of(Section.WORK).get("recreates")).isPositive();
-    assertThat(tally.of(Section.WORK).get("starts on a copy")).isPositive();
+    assertThat(tally.of(Section.WORK).get("recreates in the fleet")).isPositive();
+    assertThat(tally.of(Section.WORK).get("starts on a copy")).isPositive(); assertThat(tally.total(Section.EDITS)).isEqualTo(EDITS); assertThat(tally.of(Section.MODELS_JUDGES)).containsKeys("a pod that Refloat takes", "the template of a pod that is created", "the cut of a snapshot", "an update of a Deployment", "Ready");
     assertThat(tally.of(Section.CHECKS))
         .containsKeys("CLAIM_KEPT", "CAUSE", "BUDGET", "TRUE_READY", "NOT_ADOPTED")
         .containsEntry("ENDING", Script.FEWEST_WORKLOADS);

@@ -1,4 +1,5 @@
 package dev.refloat.soak;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.Map;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.cluster.StandInDisks;
@@ -32,7 +33,9 @@ import java.util.stream.Stream;
 final class Tenant {
   private static final List<Move> MOVES = Stream.of(Move.values()).flatMap(move -> Collections.nCopies(move.weight, move).stream()).toList();
 
-  /** Some edits overtake the last at once, some in its middle, and some wait for its end. */ private static final List<Integer> WRITES_BETWEEN_MOVES = List.of(0, 0, 2, 4, 7, 10, 15, 20, 30, 45, 70, 400);
+  /** Some edits overtake the last at once, some in its middle, and some wait for its end. */ private static final List<Integer> WRITES_BETWEEN_MOVES = List.of(0, 2, 4, 7, 10, 15, 20, 30, 45, 70, 400);
+
+ /** About so many come between an edit and the return of its first pod. */ private static final int WRITES_OF_A_RESTART = 45;
 
  final String namespace;
   final String name;
@@ -47,7 +50,7 @@ final class Tenant {
   private long generation;
   private int releases;
   private String config = "first";
-  private boolean frozen;
+  private boolean frozen; private final AtomicInteger edits = new AtomicInteger();
 
   Tenant(LocalCluster local, String namespace, Spec first, long seed, Tally tally, Mirror.Log log) {
     this.cluster = local.cluster(); this.disks = local.disks();
@@ -76,22 +79,21 @@ final class Tenant {
       Move move = MOVES.get(dice.nextInt(MOVES.size()));
       int choice = dice.nextInt(120);
       int writes = WRITES_BETWEEN_MOVES.get(dice.nextInt(WRITES_BETWEEN_MOVES.size()));
-      List<Object> before = List.of(spec, config);
-      play(move, choice);
-      edited = !before.equals(List.of(spec, config));
-      if (edited) {
-        tally.count(Section.EDITS, spec.kind().nativeKind() + " " + move, toString());
-      }
-      watch(edited ? writes : writes / 4);
+// Else most of a run would be spent in a hold.
+if (dice.nextBoolean() || writes > 30) { heal(); }
+List<Object> before = List.of(spec.object().path("spec"), config, isPaused());
+play(move, choice);
+edited = !before.equals(List.of(spec.object().path("spec"), config, isPaused()));
+if (edited) { edits.incrementAndGet(); tally.count(Section.EDITS, spec.kind().nativeKind() + " " + move, toString()); }
+watch(edited ? writes : writes / 3);
     }
   }
 
-  private void play(Move move, int choice) {
+  int edits() { return edits.get(); }
+
+private void play(Move move, int choice) {
     boolean isSet = spec.kind() == Kind.STATEFUL_SET;
-    // Else most of a run would be spent in a hold.
-    if (choice % 3 == 0) {
-      heal();
-    }
+    
     switch (move) {
       case RELEASE -> edit(last -> last.image("app:r" + ++releases));
       case BAD_RELEASE -> edit(last -> last.image(choice % 2 == 0 ? Spec.SICK : Spec.CRASHING));
@@ -101,9 +103,9 @@ final class Tenant {
       case MOVE_DATA -> edit(last -> !isSet ? last : choice % 2 == 0 ? last.size(1 + choice / 2 % 3 + "Gi") : last.claim("spec: {storageClassName: %s}".formatted(choice % 4 == 1 ? "fixed" : "standard")));
       case RECREATE -> edit(last -> isSet ? last.policy(choice % 2 == 0 ? "Parallel" : "OrderedReady") : last.spec("selector: {matchLabels: {tier: %s}}".formatted(choice % 2 == 0 ? "front" : "null")));
       case UNDO -> edit(last -> last.container(wereReady.get(wereReady.size() - 1).object().at("/spec/template/spec/containers/0").toString()));
-      case PAUSE -> edit(last -> last.paused(!Fields.annotated(last.object(), "paused")));
+      case PAUSE -> edit(last -> last.paused(!isPaused()));
       case FREEZE -> freeze(!frozen);
-      case ABORT -> command("abort", target()); case RESTORE -> { if (spec.object().at("/spec/storage").has("snapshots")) { disks.allowRestores(namespace); command("abort", target(), "--restore", "--force"); } } case RESEED -> { if (isSet) { disks.allowReseed(namespace, "data-" + name + "-" + choice % 3); command("reseed", name + "-" + choice % 3); } }
+      case ABORT -> command("abort", target()); case RESTORE -> releaseAndRestore(); case RESEED -> reseed(name + "-" + choice % 3);
       case LOSE_POD -> losePod(choice);
       case ELECT -> mirror.change(app -> {
         app.leaders.clear();
@@ -169,7 +171,7 @@ private void watch(int writes) {
       app.failingHooks.clear();
     });
     freeze(false);
-    if (Fields.annotated(spec.object(), "paused")) {
+    if (isPaused()) {
       spec = spec.paused(false);
       apply();
     }
@@ -189,6 +191,10 @@ private void watch(int writes) {
       apply(Manifests.configMap(namespace, mode));
     }
   }
+
+private void releaseAndRestore() { if (spec.object().at("/spec/storage").has("snapshots")) { edit(last -> last.image("app:r" + ++releases)); watch(WRITES_OF_A_RESTART); disks.allowRestores(namespace); command("abort", target(), "--restore", "--force"); watch(WRITES_OF_A_RESTART); } }
+
+private void reseed(String pod) { if (spec.kind() == Kind.STATEFUL_SET) { disks.allowReseed(namespace, "data-" + pod); command("reseed", pod, "--force"); watch(WRITES_OF_A_RESTART); } }
 
 private String target() { return (spec.kind() == Kind.STATEFUL_SET ? "msts/" : "mdeploy/") + name; }
 
@@ -226,7 +232,9 @@ private void command(String... words) { Stream<String> where = Stream.of("-n", n
     tally.count(Section.WORK, "lost pods", this + " " + Fields.name(pod));
   }
 
-  private boolean has(String feature) {
+  private boolean isPaused() { return Fields.annotated(spec.object(), "paused"); }
+
+private boolean has(String feature) {
     return spec.object().at("/spec/rollout").has(feature);
   }
 

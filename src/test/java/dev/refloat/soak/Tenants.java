@@ -96,7 +96,9 @@ final class Tenants implements AutoCloseable {
 
   private void play(Tenant tenant) {
     while (!ending) {
-      if (edits.tryAcquire()) {
+      // A workload that is held answers at once, and would else get most of the edits.
+boolean isAhead = tenant.edits() > 2 + 1.5 * all.stream().mapToInt(Tenant::edits).average().orElseThrow();
+if (!isAhead && edits.tryAcquire()) {
         tenant.playAnEdit();
       } else {
         Await.sleep(Duration.ofMillis(100));
