@@ -290,14 +290,20 @@ record OwnedObjects(Api api, Snapshot owners, boolean mustSee, FeatureList featu
   /** After a change of a Deployment's selector, its old pods match only their ReplicaSet's. */
   private Set<String> withOldSelectors(Set<String> queries, List<Revision> history) {
     Set<String> all = new HashSet<>(queries);
+    Optional<RecreateRecord> record = owners.record();
     owners
-        .deployment()
+        .child()
+        .or(() -> record.map(RecreateRecord::old))
+        .flatMap(Child::asDeployment)
         .ifPresent(
             child ->
                 history.stream()
                     .filter(
                         set ->
-                            set.meta().controlledBy(child.uid())
+                            (set.meta().controlledBy(child.uid())
+                                    || record
+                                        .filter(held -> set.meta().controlledBy(held.uid()))
+                                        .isPresent())
                                 && set.countedReplicas() > 0
                                 && !child.selector().matches(set.template().labels()))
                     .forEach(

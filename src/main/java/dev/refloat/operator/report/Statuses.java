@@ -13,7 +13,6 @@ import dev.refloat.core.Snapshot;
 import dev.refloat.core.apply.OutOfReach;
 import dev.refloat.core.status.ReleaseHistory;
 import dev.refloat.workload.Child;
-import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Drain;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
@@ -56,9 +55,7 @@ public final class Statuses {
                 live ->
                     !OutOfReach.nameIsTaken(context.desired(), live)
                         && live.object().path("status").has("observedGeneration"));
-    boolean recreating =
-        snapshot.record().isPresent()
-            && child.filter(live -> live instanceof Deployment && live.replicas() == 0).isEmpty();
+    boolean recreating = snapshot.record().isPresent();
     boolean keep = child.isEmpty() && recreating;
     Optional<Revisions> revisions = child.map(live -> revisions(snapshot, live));
     String update = revisions.map(Revisions::update).orElse(keep ? last.updateRevision() : null);

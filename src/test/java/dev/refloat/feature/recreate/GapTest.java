@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.api.Meta;
 import dev.refloat.fixture.Spec;
+import dev.refloat.kube.ApiType;
+import dev.refloat.model.DeploymentWorld;
 import dev.refloat.model.Fields;
 import dev.refloat.model.World;
 import java.time.Duration;
@@ -169,5 +171,45 @@ class GapTest {
     assertThat(db.store.pods()).noneMatch(pod -> Meta.of(pod).ownedBy(Meta.of(db.set()).uid()));
     db.store.controllerLags = false;
     assertThat(db.settle()).isTrue();
+  }
+
+  @Test
+  void theCountsOfADeploymentThatIsRecreatedWithNoReplicasFollowItsPods() {
+    DeploymentWorld web = new DeploymentWorld(spec -> selecting(spec, "a"));
+
+    assertCountsFollowPods(web.edit(spec -> selecting(spec, "b").replicas(0)));
+  }
+
+  @Test
+  void theCountsOfADeploymentIncludeThePodsOfTheSelectorBeforeLast() {
+    DeploymentWorld web = new DeploymentWorld(spec -> selecting(spec, "a"));
+    assertCountsFollowPods(web.edit(spec -> selecting(spec, "b").image(Spec.NEVER_READY)));
+
+    assertCountsFollowPods(web.edit(spec -> selecting(spec, "c")));
+  }
+
+  private static Spec selecting(Spec spec, String tier) {
+    return spec.spec(
+        "{selector: {matchLabels: {tier: %1$s}}, template: {metadata: {labels: {tier: %1$s}}}}"
+            .formatted(tier));
+  }
+
+  private static void assertCountsFollowPods(DeploymentWorld web) {
+    int passesInRecreate = 0;
+    for (int round = 0; round < 20; round++) {
+      boolean recreating = !web.store.all(ApiType.REVISION).isEmpty();
+      long ready =
+          web.store.pods().stream()
+              .filter(pod -> !Fields.deleting(pod) && Fields.healthy(pod))
+              .count();
+      web.pass();
+      if (recreating) {
+        passesInRecreate++;
+        assertThat(web.workload().status().readyReplicas()).as(web::message).isEqualTo(ready);
+      }
+      web.kubernetes().elapse(Duration.ofSeconds(1));
+    }
+    assertThat(passesInRecreate).isPositive();
+    assertThat(web.store.all(ApiType.REVISION)).isEmpty();
   }
 }
