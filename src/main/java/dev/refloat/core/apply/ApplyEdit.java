@@ -5,6 +5,7 @@ import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.ChildPhase;
+import dev.refloat.core.ClaimReplacement;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.ForgottenFields;
 import dev.refloat.core.Obstacle;
@@ -67,8 +68,12 @@ public final class ApplyEdit implements ChildPhase {
       return new Wait(hold);
     }
     boolean stopsHalfWay = desired.leftBehind(child) && isHalfWay(context, child);
+    StatusMessage status = stopsHalfWay ? hold.followedBy(Rollout.WAITS_TOO) : hold;
+    boolean stopsMove = !ClaimReplacement.of(context).toReplace(context, child).isEmpty();
     return Rollout.duringHold(
-            context, child, stopsHalfWay ? hold.followedBy(Rollout.WAITS_TOO) : hold)
+            context,
+            child,
+            stopsMove ? status.followedBy("The move of its PVCs waits too.") : status)
         .next();
   }
 

@@ -378,4 +378,15 @@ class MigrationTest {
         .map(Fields::name)
         .toList();
   }
+
+  @Test
+  void statusSaysThatAMoveWaitsForALaterEditThatIsHeld() {
+    World db = untilPhase(db(spec -> spec).edit(MigrationTest::shrink), "Copying");
+
+    db.edit(spec -> spec.pod("priorityClassName: hihg")).seconds(20);
+
+    assertThat(sizes(db)).containsOnly("2Gi");
+    assertThat(db.message()).contains("no PriorityClass", "The move of its PVCs waits too.");
+    assertAtRest(db.edit(spec -> spec.pod("priorityClassName: null")), 3);
+  }
 }
