@@ -73,11 +73,7 @@ public record Tracking(
 
   /** Whether that is the template to go back to, in this spelling or another. */
   public boolean isGood(Template template) {
-    return wayBack()
-        .filter(
-            good ->
-                good.asked().equals(template.asked()) || good.stored().equals(template.stored()))
-        .isPresent();
+    return wayBack().filter(template::sameAs).isPresent();
   }
 
   /** Whether the template with that digest is good, or was until a later one took its place. */
@@ -107,7 +103,13 @@ public record Tracking(
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Template(
       @JsonPropertyDescription("As the resource had it.") String asked,
-      @JsonPropertyDescription("As the server stored it.") String stored) {}
+      @JsonPropertyDescription("As the server stored it.") String stored) {
+    /** Whether both are one template, in any spelling. An empty digest is not known. */
+    public boolean sameAs(Template other) {
+      return (!asked.isEmpty() && asked.equals(other.asked))
+          || (!stored.isEmpty() && stored.equals(other.stored));
+    }
+  }
 
   /** A template loses its standing if a container exits in its first minute. */
   @JsonInclude(JsonInclude.Include.NON_NULL)

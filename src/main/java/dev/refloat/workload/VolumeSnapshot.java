@@ -32,7 +32,7 @@ public record VolumeSnapshot(
   /** The label by which a workload's snapshots are found. */
   public static final String SNAPSHOT_OF = Keys.PREFIX + "snapshot-of";
 
-  /** Annotation: its pod has since been Ready again on the template that it left. */
+  /** Annotation: its pod has since worked again on the template that it left. */
   public static final String OUTDATED = Keys.PREFIX + "outdated";
 
   /**
@@ -169,8 +169,6 @@ public record VolumeSnapshot(
 
   /** Whether its pod ran that template, in this spelling or another. */
   public boolean isFrom(Tracking.Template template) {
-    Tracking.Template from = origin.fromTemplate();
-    return (!from.asked().isEmpty() && from.asked().equals(template.asked()))
-        || (!from.stored().isEmpty() && from.stored().equals(template.stored()));
+    return origin.fromTemplate().sameAs(template);
   }
 }

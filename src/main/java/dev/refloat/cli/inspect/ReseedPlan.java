@@ -5,7 +5,6 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.ClaimRequest;
-import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.Topology;
@@ -33,11 +32,8 @@ public record ReseedPlan(ClaimRequest request, List<String> drops) {
         context.snapshot().claimsOf(set).stream()
             .filter(claim -> claim.pod().equals(pod) && !claim.live().volumeName().isEmpty())
             .toList();
-    List<String> ready =
-        context.snapshot().podsOf(set).stream()
-            .filter(each -> each.ready() && each.stays())
-            .map(Pod::name)
-            .toList();
+    ClaimRequests requests = new ClaimRequests(context);
+    List<String> ready = requests.readyPods();
     Optional<String> obstacle =
         Replacements.whyNotNow(context)
             .or(() -> ofRequests(context, pod))
@@ -45,7 +41,7 @@ public record ReseedPlan(ClaimRequest request, List<String> drops) {
             .or(
                 () ->
                     Optional.of("it is the only Ready pod, so it has no peer to refill from")
-                        .filter(any -> ready.equals(List.of(pod))))
+                        .filter(any -> requests.isOnlyReadyPod(pod)))
             .or(
                 () ->
                     force

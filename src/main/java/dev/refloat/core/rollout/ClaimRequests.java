@@ -76,14 +76,21 @@ public record ClaimRequests(RolloutContext context) {
    * down itself, if no pod was Ready when the user asked for its reseed.
    */
   public boolean lacksPeer(String pod) {
-    List<String> ready =
-        set().stream()
-            .flatMap(set -> context.snapshot().podsOf(set).stream())
-            .filter(each -> each.ready() && each.stays())
-            .map(Pod::name)
-            .toList();
-    return ready.equals(List.of(pod))
-        || (ready.isEmpty() && reseed().filter(ClaimRequest::needsPeer).isPresent());
+    return isOnlyReadyPod(pod)
+        || (readyPods().isEmpty() && reseed().filter(ClaimRequest::needsPeer).isPresent());
+  }
+
+  public boolean isOnlyReadyPod(String pod) {
+    return readyPods().equals(List.of(pod));
+  }
+
+  /** The pods that a reseeded one could refill from. */
+  public List<String> readyPods() {
+    return set().stream()
+        .flatMap(set -> context.snapshot().podsOf(set).stream())
+        .filter(each -> each.ready() && each.stays())
+        .map(Pod::name)
+        .toList();
   }
 
   /** Whether a restore names it, also one whose undo has yet to edit the resource. */

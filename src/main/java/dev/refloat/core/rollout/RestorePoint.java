@@ -75,8 +75,7 @@ public record RestorePoint(
   public static boolean runs(
       RolloutContext context, StatefulSet set, Pod pod, Tracking.Template template) {
     return GoodTemplate.digestsOf(context, set, pod.revision())
-        .filter(
-            own -> own.asked().equals(template.asked()) || own.stored().equals(template.stored()))
+        .filter(template::sameAs)
         .isPresent();
   }
 
@@ -85,7 +84,7 @@ public record RestorePoint(
     return !claims.isEmpty() && claims.stream().allMatch(claim -> lack(claim).isEmpty());
   }
 
-  /** Whether the pod has been Ready on that template again since. */
+  /** Whether the pod has worked on that template again since. */
   public boolean isOutdated() {
     return snapshots.values().stream().anyMatch(VolumeSnapshot::isOutdated);
   }
