@@ -99,6 +99,7 @@ import dev.refloat.feature.scaling.ScalingDeadline;
 import dev.refloat.feature.scaling.ScalingStage;
 import dev.refloat.feature.scaling.SurplusMember;
 import dev.refloat.feature.snapshots.HoldExposedPods;
+import dev.refloat.feature.snapshots.MarkOutdated;
 import dev.refloat.feature.snapshots.ReleaseBeforeMove;
 import dev.refloat.feature.snapshots.Retention;
 import dev.refloat.feature.snapshots.ReturnAsItWas;
@@ -201,6 +202,7 @@ public final class Features {
       new AnswerDrains(),
       new Retention(),
       new TendCopies(),
+      new MarkOutdated(),
 
       // What ApplyEdit and CreateChild call on.
       new RecreateForEdit(),

@@ -34,6 +34,8 @@ import java.util.stream.Stream;
  * @param goesAtOnce whether a delete removes it with no time spent terminating
  * @param onlyFinalizersLeft whether it is deleted, and would be gone but for its finalizers
  * @param neverReady whether its status proves that it has not been Ready for a moment
+ * @param crashLooped whether a container was restarted, and neither of its last two runs lasted
+ *     {@link #STEADY}. A pod that has ended still shows this.
  */
 public record Pod(
     Meta meta,
@@ -55,11 +57,15 @@ public record Pod(
     Optional<Instant> lastExit,
     boolean onlyFinalizersLeft,
     PodResources resources,
-    boolean neverReady) {
+    boolean neverReady,
+    boolean crashLooped) {
   public static final String REVISION_LABEL = "controller-revision-hash";
 
   /** Stands for the revision of a pod that is being resized. No revision has this name. */
   public static final String RESIZING = "resizing";
+
+  /** A pod with no readiness probe is Ready in each turn of a crash loop, but not for this long. */
+  public static final Duration STEADY = Duration.ofMinutes(1);
 
   public static Pod of(JsonNode pod) {
     Meta meta = Meta.of(pod);
@@ -90,7 +96,8 @@ public record Pod(
         lastExit(pod),
         pod.at("/metadata/deletionGracePeriodSeconds").asInt(-1) == 0,
         PodResources.of(pod),
-        neverReady(pod));
+        neverReady(pod),
+        crashLooped(pod));
   }
 
   /**
@@ -105,6 +112,23 @@ public record Pod(
         && Meta.time(ready.path("lastTransitionTime"))
             .filter(changed -> !changed.isAfter(start.get()))
             .isPresent();
+  }
+
+  /** The kubelet makes up an end with no times for a container that is removed with its pod. */
+  private static boolean crashLooped(JsonNode pod) {
+    return Json.items(pod.at("/status/containerStatuses")).stream()
+        .anyMatch(
+            status ->
+                status.at("/lastState/terminated/finishedAt").isTextual()
+                    && status.findValues("terminated").stream().noneMatch(Pod::ranSteadily));
+  }
+
+  private static boolean ranSteadily(JsonNode run) {
+    return Meta.time(run.path("startedAt"))
+        .flatMap(
+            start -> Meta.time(run.path("finishedAt")).map(end -> Duration.between(start, end)))
+        .filter(lasted -> lasted.compareTo(STEADY) >= 0)
+        .isPresent();
   }
 
   /** Stands in for a pod that may be missing or replaced. Its name is also its UID. */
@@ -177,7 +201,8 @@ public record Pod(
         lastExit,
         onlyFinalizersLeft,
         resources,
-        neverReady);
+        neverReady,
+        crashLooped);
   }
 
   public String name() {

@@ -8,7 +8,6 @@ import dev.refloat.core.Action;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Writes;
 import dev.refloat.core.read.VolumeSnapshots;
-import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.kube.ApiType;
@@ -127,12 +126,7 @@ record HeldPod(RolloutContext context, Pod pod) {
     if (since(pod).isEmpty()) {
       writes.add(noting(Optional.of(context.now().toString())));
     }
-    overtaken(set)
-        .forEach(
-            earlier ->
-                writes.add(
-                    SnapshotWrites.annotate(
-                        earlier, VolumeSnapshot.OUTDATED, Optional.of("true"))));
+    MarkOutdated.marksAfterEnd(context, set, pod).forEach(writes::add);
     for (Claim claim : lacking()) {
       Optional<Action.Write> create = SnapshotWrites.create(context, set, pod, claim, spec);
       if (create.isEmpty()) {
@@ -195,26 +189,6 @@ record HeldPod(RolloutContext context, Pod pod) {
         .filter(snapshot -> !snapshot.isCut())
         .flatMap(snapshot -> snapshot.error().stream())
         .findFirst();
-  }
-
-  /**
-   * The earlier snapshots from this pod's template, if it has worked on that since. Nobody may have
-   * seen it while it ran.
-   */
-  private Stream<VolumeSnapshot> overtaken(StatefulSet set) {
-    return GoodTemplate.digestsOf(context, set, pod.revision())
-        .filter(any -> pod.started() && !pod.neverReady())
-        .stream()
-        .flatMap(
-            template ->
-                VolumeSnapshots.allOf(context.snapshot()).stream()
-                    .filter(snapshot -> snapshot.isFrom(template)))
-        .filter(
-            snapshot ->
-                snapshot.origin().pod().equals(pod.name())
-                    && !snapshot.origin().podUid().equals(pod.meta().uid())
-                    && !snapshot.isOutdated()
-                    && !snapshot.meta().deleting());
   }
 
   private long numberOf(String revision) {

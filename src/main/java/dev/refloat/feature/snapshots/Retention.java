@@ -10,7 +10,6 @@ import dev.refloat.core.WhenIdle;
 import dev.refloat.core.Writes;
 import dev.refloat.core.read.VolumeSnapshots;
 import dev.refloat.core.rollout.ClaimRequests;
-import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.VolumeSnapshot;
 import java.util.HashSet;
@@ -20,18 +19,13 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Deletes the snapshots that are no longer to be kept, and marks those whose pod has gone on
- * without them. It uses only passes that have nothing else to do.
+ * Deletes the snapshots that are no longer to be kept. It uses only passes that have nothing else
+ * to do.
  */
 public final class Retention implements WhenIdle {
   @Override
   public Optional<Outcome> whenIdle(RolloutContext context, Assessment idle) {
-    return TakeSnapshots.steadySet(context)
-        .filter(
-            any ->
-                !context.desired().suspended()
-                    && !context.desired().unusable()
-                    && context.snapshot().record().isEmpty())
+    return TakeSnapshots.setToTidy(context)
         .flatMap(
             set ->
                 writes(context, set).filter(write -> context.refusal(write).isEmpty()).findFirst())
@@ -43,13 +37,6 @@ public final class Retention implements WhenIdle {
         VolumeSnapshots.allOf(context.snapshot()).stream()
             .filter(snapshot -> !snapshot.meta().deleting())
             .toList();
-    Stream<Action.Write> marks =
-        all.stream()
-            .filter(snapshot -> !snapshot.isOutdated() && isOutdated(context, set, snapshot))
-            .map(
-                snapshot ->
-                    SnapshotWrites.annotate(
-                        snapshot, VolumeSnapshot.OUTDATED, Optional.of("true")));
     Stream<Action.Write> deletes =
         Stream.concat(
                 abandoned(context, all),
@@ -65,30 +52,10 @@ public final class Retention implements WhenIdle {
     boolean noteIsOver =
         set.meta().annotation(FailedSnapshot.KEY).isPresent()
             && FailedSnapshot.inForce(context, set).isEmpty();
-    return Stream.of(
-            marks,
-            deletes,
-            noteIsOver
-                ? Stream.of(Writes.annotate(set, FailedSnapshot.KEY, Optional.empty()))
-                : Stream.<Action.Write>empty())
-        .flatMap(some -> some);
-  }
-
-  /** Whether a later pod of that name is Ready on the template that the snapshot is from. */
-  private static boolean isOutdated(
-      RolloutContext context, StatefulSet set, VolumeSnapshot snapshot) {
-    VolumeSnapshot.Origin origin = snapshot.origin();
-    return context.snapshot().podsOf(set).stream()
-        .filter(
-            pod ->
-                pod.name().equals(origin.pod())
-                    && !pod.meta().uid().equals(origin.podUid())
-                    && pod.ready())
-        .anyMatch(
-            pod ->
-                GoodTemplate.digestsOf(context, set, pod.revision())
-                    .filter(snapshot::isFrom)
-                    .isPresent());
+    return noteIsOver
+        ? Stream.concat(
+            deletes, Stream.of(Writes.annotate(set, FailedSnapshot.KEY, Optional.empty())))
+        : deletes;
   }
 
   /**

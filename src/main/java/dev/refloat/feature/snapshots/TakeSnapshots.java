@@ -183,4 +183,14 @@ public final class TakeSnapshots implements Phase {
                     && set.meta().annotation(Keys.INTERIM).isEmpty()
                     && context.ifResource().filter(desired -> desired.owns(set)).isPresent());
   }
+
+  /** The steady set, unless the brake, a spec that cannot be read or a recreate comes first. */
+  static Optional<StatefulSet> setToTidy(RolloutContext context) {
+    return steadySet(context)
+        .filter(
+            any ->
+                !context.desired().suspended()
+                    && !context.desired().unusable()
+                    && context.snapshot().record().isEmpty());
+  }
 }

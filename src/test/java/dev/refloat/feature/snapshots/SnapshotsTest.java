@@ -237,6 +237,8 @@ class SnapshotsTest {
     assertThat(lastOn(snapshots(), "data-db-2", goodTemplate())).isPresent();
 
     db.elapse(Duration.ofMinutes(11)).seconds(5);
+    assertThat(snapshots()).singleElement().matches(snapshot -> !snapshot.isOutdated());
+    db.elapse(Duration.ofMinutes(1)).seconds(1);
 
     assertThat(db.images()).containsOnly(Spec.GOOD);
     assertThat(snapshots()).singleElement().matches(VolumeSnapshot::isOutdated);
