@@ -46,7 +46,13 @@ public enum EventReason {
   ClaimFilled,
   VolumeKept,
   MigrationFinished,
-  MigrationUndone;
+  MigrationUndone,
+  RestoreStarted,
+  RestoreFinished,
+  RestoreUndone,
+  ReseedStarted,
+  ReseedFinished,
+  ReseedUndone;
 
   public Notice saying(String message) {
     return new Notice(name(), Text.line(message), false);

@@ -56,12 +56,12 @@ final class AbortCommand extends RolloutCommand {
     if (Fallback.inForce(live.meta(), workload, rendered).isPresent()) {
       restore.ifPresent(request -> switches.annotateChild(live, Keys.RESTORE, request.note()));
       return restore.isPresent()
-          ? unlessFrozen(switches, "is being restored")
+          ? unlessFrozen(switches, "is to be restored")
           : "was rolled back already";
     }
     if (!switches.abort(history.context(), live, good, restore)) {
       return restore.isPresent()
-          ? unlessFrozen(switches, "is being restored")
+          ? unlessFrozen(switches, "is to be restored")
           : "has no rollout to abort";
     }
     if (workload.meta().flagged(Keys.PAUSED)
@@ -72,7 +72,7 @@ final class AbortCommand extends RolloutCommand {
         switches,
         deletedByHand(workload)
             ? "aborted; under OnDelete you delete the pods yourself"
-            : restore.isPresent() ? "aborted, and is being restored" : "aborted");
+            : restore.isPresent() ? "aborted, and is to be restored" : "aborted");
   }
 
   private static PodTemplate lastGood(History history) {

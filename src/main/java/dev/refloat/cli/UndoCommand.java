@@ -68,7 +68,7 @@ final class UndoCommand extends RolloutCommand {
     restore.ifPresent(
         request ->
             switches.annotateChild(history.child().orElseThrow(), Keys.RESTORE, request.note()));
-    String restored = restore.isPresent() ? ", and is being restored" : "";
+    String restored = restore.isPresent() ? ", and is to be restored" : "";
     if (hasTemplate) {
       return "has the template of revision " + target.number() + " already" + restored;
     }

@@ -1,5 +1,6 @@
 package dev.refloat.feature.migration;
 
+import dev.refloat.api.EventReason;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 
@@ -57,5 +58,29 @@ public enum ClaimSource {
    */
   boolean hasTarget() {
     return this != Empty;
+  }
+
+  EventReason started() {
+    return switch (this) {
+      case Copy -> EventReason.MigrationStarted;
+      case Snapshot -> EventReason.RestoreStarted;
+      case Empty -> EventReason.ReseedStarted;
+    };
+  }
+
+  EventReason finished() {
+    return switch (this) {
+      case Copy -> EventReason.MigrationFinished;
+      case Snapshot -> EventReason.RestoreFinished;
+      case Empty -> EventReason.ReseedFinished;
+    };
+  }
+
+  EventReason undone() {
+    return switch (this) {
+      case Copy -> EventReason.MigrationUndone;
+      case Snapshot -> EventReason.RestoreUndone;
+      case Empty -> EventReason.ReseedUndone;
+    };
   }
 }

@@ -5,6 +5,7 @@ import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.read.VolumeSnapshots;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
 import java.util.List;
@@ -70,6 +71,12 @@ public final class MigrationRights {
     if (lack.isPresent() || mover.storage().copyImage().isEmpty()) {
       return lack.map(
           words -> new Obstacle.Hold(held.apply(words + ". Create the class, or add a volume")));
+    }
+    Optional<String> unreadable =
+        VolumeSnapshots.of(context.snapshot()).flatMap(VolumeSnapshots::unreadable);
+    if (replacement.isRestore() && unreadable.isPresent()) {
+      return Optional.of(
+          new Obstacle.Hold(held.apply(unreadable.get() + ". Set the chart's snapshots.enabled")));
     }
     return ofRights(
         context,

@@ -1,6 +1,5 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.api.EventReason;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -29,7 +28,7 @@ record RestoredRecord(DataMover mover, MigrationRecord record) {
                     mover.drop(
                         record,
                         "a record that was restored from a backup is discarded",
-                        EventReason.MigrationUndone)));
+                        record.plan().from().undone())));
   }
 
   private boolean isRestored() {

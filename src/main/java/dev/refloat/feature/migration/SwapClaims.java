@@ -307,7 +307,7 @@ record SwapClaims(Swap swap) {
                     swap.copies()
                         ? "the claims of " + swap.plan().pod() + " have moved"
                         : swap.title() + " is finished",
-                    EventReason.MigrationFinished))
+                    swap.plan().from().finished()))
         .sharing();
   }
 }

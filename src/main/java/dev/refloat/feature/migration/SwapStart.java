@@ -1,6 +1,5 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.api.EventReason;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.RolloutContext;
@@ -165,6 +164,6 @@ record SwapStart(DataMover mover, StatefulSet set) {
     return mover.take(
         MoveWrites.createRecord(mover.namespace(), plan, set.selector()),
         words,
-        EventReason.MigrationStarted);
+        mover.source().started());
   }
 }

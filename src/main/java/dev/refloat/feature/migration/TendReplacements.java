@@ -8,6 +8,7 @@ import dev.refloat.core.Phase;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Wait;
 import dev.refloat.core.Writes;
+import dev.refloat.core.admission.ReplicasDuringHold;
 import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.workload.Pod;
@@ -46,6 +47,11 @@ public final class TendReplacements implements Phase {
     List<Replacement> restores =
         Replacement.all(context).stream().filter(Replacement::isRestore).toList();
     boolean working = !context.desired().suspended();
+    Optional<Outcome> impossible =
+        working ? cannotBegin(mover, set.get(), restores) : Optional.empty();
+    if (impossible.isPresent()) {
+      return impossible;
+    }
     Optional<MoveStep> step = working ? hold(mover, restores) : Optional.empty();
     if (mover.hasAskedTemplate()) {
       step =
@@ -89,6 +95,28 @@ public final class TendReplacements implements Phase {
                 MigrationRights.obstacle(
                     mover.from(replacement.source()), mover.set().get(), replacement))
         .map(obstacle -> obstacle.outcome(Wait::new));
+  }
+
+  /**
+   * A command cannot know the operator's rights. If a restore that it has asked for is impossible,
+   * the StatefulSet keeps its template and no pod is held, so that a lost pod returns as it was.
+   */
+  private static Optional<Outcome> cannotBegin(
+      DataMover mover, StatefulSet set, List<Replacement> restores) {
+    RolloutContext context = mover.context();
+    if (set.lastApplied().template().equals(context.desired().asked().template())
+        || mover.storage().record().isPresent()
+        || context.snapshot().record().isPresent()
+        || context.snapshot().pods().stream().anyMatch(RestoreHold::isOn)) {
+      return Optional.empty();
+    }
+    return restores.stream()
+        .filter(Replacement::isRequested)
+        .findFirst()
+        .flatMap(restore -> MigrationRights.obstacle(mover, set, restore))
+        .map(
+            obstacle ->
+                obstacle.outcome(held -> ReplicasDuringHold.followOrWait(context, set, held)));
   }
 
   private static Optional<MoveStep> hold(DataMover mover, List<Replacement> restores) {

@@ -1,6 +1,5 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.api.EventReason;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.ClaimTemplate;
@@ -144,6 +143,6 @@ record UndoSwap(Swap swap) {
                             + " msts/"
                             + plan.set()
                             + " "))
-        : mover.drop(swap.record(), swap.title() + " is undone", EventReason.MigrationUndone);
+        : mover.drop(swap.record(), swap.title() + " is undone", plan.from().undone());
   }
 }

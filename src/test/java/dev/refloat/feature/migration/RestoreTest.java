@@ -385,4 +385,62 @@ class RestoreTest {
     assertThat(restore(db).set().at("/metadata/annotations").path(Keys.RESTORE).asText())
         .contains(snapshots.get(1).name());
   }
+
+  /** With no readiness probe, a pod is Ready in each turn of its crash loop. */
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aPodThatIsReadyBetweenItsCrashesOnConvertedDataKeepsItsFirstSnapshot(boolean seen) {
+    World db = db(spec -> spec.replicas(1).snapshots("keep: 1")).elapse(Duration.ofMinutes(2));
+    db.setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10).user.abort();
+    String pod = Fields.uid(db.seconds(10).store.pods().get(0));
+    db.patch(
+        db.store.pods().get(0),
+        "status: {conditions: [{type: Ready, status: 'True', lastTransitionTime: '%s'}]}"
+            .formatted(db.store.now));
+    db.seconds(seen ? 3 : 0).actAs("db-0", Spec.GOOD);
+    String crashes = db.store.pods().get(0).at("/status/containerStatuses").toString();
+
+    db.edit(spec -> spec.container("env: [{name: TRY, value: again}]"));
+    for (int round = 0; round < 150; round++) {
+      // Unlike the model's, a real kubelet still shows the crashes of a pod that has ended.
+      db.kubernetes().store.pods().stream()
+          .filter(each -> Fields.uid(each).equals(pod))
+          .forEach(ended -> db.patch(ended, "status: {containerStatuses: %s}".formatted(crashes)));
+      db.pass().elapse(Duration.ofSeconds(1));
+    }
+    assertThat(db.snapshots.all()).hasSize(2);
+
+    assertThat(restore(db).seconds(20).volumes.dataOf("data-db-0")).doesNotContain("converted");
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void withoutTheRightsForARestoreNoPodIsHeldOrGetsTheOldTemplate(boolean ofVolumes) {
+    World db = db(spec -> spec.replicas(1));
+    assertThat(db.setImage(DataJudge.CONVERTS).seconds(20).settle()).isTrue();
+    db.edit(db.user.undoAndRestore(db.spec(), Spec.GOOD)).store.volumesForbidden = ofVolumes;
+    db.store.snapshotsAnswer = ofVolumes ? 200 : 403;
+    db.watches.restart();
+
+    assertThat(db.seconds(3).reason()).isEqualTo("RestoreHeld");
+    assertThat(db.message()).contains("snapshots.enabled");
+    assertThat(db.store.pods()).noneMatch(pod -> Fields.hasFinalizer(pod, "restore"));
+    assertThat(db.lose("db-0").seconds(3).images()).containsExactly(DataJudge.CONVERTS);
+
+    db.store.volumesForbidden = false;
+    db.store.snapshotsAnswer = 200;
+    assertRestored(db, "db-0");
+    assertThat(db.volumes.judge.startsOnConvertedData).isEmpty();
+  }
+
+  @Test
+  void theEventsOfARestoreTellOfNoMove() {
+    World db = db(spec -> spec.replicas(1)).setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10);
+
+    assertRestored(restore(db), "db-0");
+
+    assertThat(db.events.toString())
+        .contains("RestoreStarted", "RestoreFinished")
+        .doesNotContain("Migration");
+  }
 }
