@@ -37,7 +37,7 @@ record CopyClaims(Swap swap) {
                         .sweepCopies(Optional.empty())
                         .filter(sweep -> !sweep.waits())
                         .orElse(mover.held(words)))
-            .or(() -> swap.firstOf(swap::retainOld))
+            .or(() -> swap.firstOf(swap.steps()::retainOld))
             // Until the pod has a node, nothing says where its targets belong.
             .or(
                 () ->
@@ -61,18 +61,15 @@ record CopyClaims(Swap swap) {
    * What is known to keep the move from ending, with the way out. No pod goes while there is one.
    */
   Optional<String> obstacle() {
-    List<MigrationPlan.Move> moves = swap.plan().moves();
-    return moves.stream()
-        .flatMap(move -> swap.oldClaimStays(move).or(() -> swap.unfitTarget(move)).stream())
-        .findFirst()
-        .or(swap::tooManyMarks)
+    return swap.obstacles().ofClaims()
+        .or(swap.obstacles()::tooManyMarks)
         .or(
             () ->
                 swap.podless()
                     ? Optional.empty()
                     : placement()
                         .obstacle(
-                            targets(), () -> swap.noNodeWith(swap::targetVolume, Instant.MAX)));
+                            targets(), () -> swap.obstacles().noNodeWith(swap::targetVolume, Instant.MAX)));
   }
 
   private Optional<String> reasonToUndo() {
@@ -129,12 +126,9 @@ record CopyClaims(Swap swap) {
         .lostNodeOfCopy()
         .map(node -> "node " + node + " is lost")
         .or(
-            () ->
-                swap.plan().moves().stream()
-                    .flatMap(move -> swap.oldClaimStays(move).stream())
-                    .findFirst())
+            swap.obstacles()::anyOldClaimStays)
         .or(() -> swap.otherUser().map(pod -> "pod " + pod.name() + " also uses one of its claims"))
-        .or(() -> swap.noNodeWith(swap::targetVolume, mover.lostBy()))
+        .or(() -> swap.obstacles().noNodeWith(swap::targetVolume, mover.lostBy()))
         .or(
             () ->
                 Optional.of(
@@ -142,7 +136,7 @@ record CopyClaims(Swap swap) {
                     .filter(
                         any ->
                             mover.onLostNode(held)
-                                && swap.noNodeWith(MigrationPlan.Move::oldVolume, mover.lostBy())
+                                && swap.obstacles().noNodeWith(MigrationPlan.Move::oldVolume, mover.lostBy())
                                     .isPresent()));
   }
 

@@ -21,7 +21,7 @@ record ProvideClaims(Swap swap) {
     Optional<MoveStep> preparing =
         reasonToUndo(held.isPresent())
             .map(swap::undo)
-            .or(() -> swap.firstOf(swap::retainOld))
+            .or(() -> swap.firstOf(swap.steps()::retainOld))
             .or(() -> restores() ? new SnapshotTargets(swap).next() : Optional.empty())
             .or(() -> obstacle().map(swap::held));
     if (preparing.isPresent()) {
@@ -46,9 +46,7 @@ record ProvideClaims(Swap swap) {
 
   /** What keeps the PVCs from being swapped. No pod goes while there is one. */
   Optional<String> obstacle() {
-    return swap.plan().moves().stream()
-        .flatMap(move -> swap.oldClaimStays(move).or(() -> swap.unfitTarget(move)).stream())
-        .findFirst()
+    return swap.obstacles().ofClaims()
         .or(
             () ->
                 swap.otherUser()
@@ -59,12 +57,12 @@ record ProvideClaims(Swap swap) {
                                 + " names a PVC of "
                                 + swap.plan().pod()
                                 + " too. Delete that pod"))
-        .or(swap::tooManyMarks)
+        .or(swap.obstacles()::tooManyMarks)
         .or(
             () ->
                 swap.podless()
                     ? Optional.empty()
-                    : swap.noNodeWith(swap::targetVolume, Instant.MAX)
+                    : swap.obstacles().noNodeWith(swap::targetVolume, Instant.MAX)
                         .map(
                             why ->
                                 "pod "
@@ -94,7 +92,7 @@ record ProvideClaims(Swap swap) {
       return new SnapshotTargets(swap).reasonToUndo();
     }
     // The pod has its data still, and so returns on that.
-    return down ? obstacle().or(swap::lackOfPeer) : Optional.empty();
+    return down ? obstacle().or(swap.obstacles()::lackOfPeer) : Optional.empty();
   }
 
   /**

@@ -64,7 +64,7 @@ record SwapClaims(Swap swap) {
   private Optional<MoveStep> createAgain(MigrationPlan.Move move) {
     DataMover mover = swap.mover();
     if (swap.plan().from().hasTarget()) {
-      return swap.rebind(move, copy(move), move.asWanted());
+      return swap.steps().rebind(move, copy(move), move.asWanted());
     }
     if (mover.storage().claim(move.claim()).isEmpty() && mover.wants(swap.plan().pod())) {
       return Optional.of(
@@ -72,7 +72,7 @@ record SwapClaims(Swap swap) {
               new Action.Create(ApiType.CLAIM, move.asWanted()),
               "creating claim " + move.claim() + " again"));
     }
-    return swap.awaitOriginalGone(move);
+    return swap.steps().awaitOriginalGone(move);
   }
 
   private Optional<Claim> undeleted(MigrationPlan.Move move) {
@@ -111,15 +111,12 @@ record SwapClaims(Swap swap) {
     return swap.otherUser()
         .map(pod -> "pod " + pod.name() + " also uses one of its claims")
         .or(
-            () ->
-                swap.plan().moves().stream()
-                    .flatMap(move -> swap.oldClaimStays(move).stream())
-                    .findFirst())
-        .or(swap::lackOfPeer)
+            swap.obstacles()::anyOldClaimStays)
+        .or(swap.obstacles()::lackOfPeer)
         .or(() -> mover.lostNodeOfCopy().map(node -> "node " + node + " is lost"))
         .or(
             () ->
-                swap.noNodeWith(MigrationPlan.Move::newVolume, mover.lostBy())
+                swap.obstacles().noNodeWith(MigrationPlan.Move::newVolume, mover.lostBy())
                     .filter(any -> !swap.podless()));
   }
 
@@ -143,7 +140,7 @@ record SwapClaims(Swap swap) {
   /** Once its claim is deleted, an old volume that somebody removes must not keep the pod down. */
   private Optional<MoveStep> retain(MigrationPlan.Move move) {
     return undeleted(move)
-        .flatMap(any -> swap.retainOld(move))
+        .flatMap(any -> swap.steps().retainOld(move))
         .or(
             () ->
                 swap.plan().from().hasTarget()
@@ -197,7 +194,7 @@ record SwapClaims(Swap swap) {
                     .map(
                         refusal ->
                             "claim " + move.claim() + " may not be deleted: " + refusal.words())
-                    .or(() -> swap.oldClaimStays(move))
+                    .or(() -> swap.obstacles().oldClaimStays(move))
                     .map(
                         why ->
                             noClaimIsDeleted()
@@ -239,12 +236,12 @@ record SwapClaims(Swap swap) {
   }
 
   private Optional<MoveStep> settle(MigrationPlan.Move move) {
-    return swap.settle(move, move.oldVolume())
+    return swap.steps().settle(move, move.oldVolume())
         .or(
             () ->
                 move.kept()
-                    ? swap.unreserveCopy(move).or(() -> swap.dropCopy(move))
-                    : noteEmptyVolume(move).or(() -> swap.settle(move, move.newVolume())));
+                    ? swap.steps().unreserveCopy(move).or(() -> swap.steps().dropCopy(move))
+                    : noteEmptyVolume(move).or(() -> swap.steps().settle(move, move.newVolume())));
   }
 
   /**

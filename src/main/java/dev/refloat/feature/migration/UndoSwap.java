@@ -26,7 +26,7 @@ record UndoSwap(Swap swap) {
                       .orElseThrow()
                       .sharing());
     }
-    return swap.firstOf(swap::unreserveCopy)
+    return swap.firstOf(swap.steps()::unreserveCopy)
         .or(() -> mover.sweepCopies(Optional.empty()).filter(sweep -> !sweep.waits()))
         .or(() -> swap.firstOf(this::reserveOld))
         .or(
@@ -37,8 +37,8 @@ record UndoSwap(Swap swap) {
         .or(() -> swap.firstOf(this::rebindOld))
         .orElseGet(
             () ->
-                swap.firstOf(move -> swap.settle(move, move.oldVolume()))
-                    .or(() -> swap.firstOf(swap::dropCopy))
+                swap.firstOf(move -> swap.steps().settle(move, move.oldVolume()))
+                    .or(() -> swap.firstOf(swap.steps()::dropCopy))
                     .or(() -> mover.sweepCopies(Optional.empty()))
                     .orElseGet(this::finish)
                     .sharing());
@@ -91,7 +91,7 @@ record UndoSwap(Swap swap) {
                     .filter(template -> volume.fits(template.spec()))
                     .flatMap(
                         template ->
-                            swap.rebind(
+                            swap.steps().rebind(
                                 move,
                                 volume,
                                 NewClaim.ofTemplate(
