@@ -234,7 +234,7 @@ class GateRulesTest {
 
     db.edit(spec -> spec.size("1Gi")).seconds(15).promote().seconds(2);
 
-    assertThat(db.message()).contains("data of claim data-db-2 does not fit");
+    assertThat(db.message()).contains("data of PVC data-db-2 does not fit");
     assertThat(db.endings.ended).isEmpty();
   }
 

@@ -254,16 +254,14 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
             effect(
                 claim,
                 Effect.moved,
-                "up to "
-                    + claim.live().capacity()
-                    + " to a new volume of "
+                "to a new volume of "
                     + template
                         .get()
                         .spec()
                         .asSize(
                             ClaimReplacement.of(context)
                                 .sizeOfReplacement(claim.live(), template.get(), coming))
-                    + "; the old one is kept"));
+                    + "; the old one of " + claim.live().capacity() + " is kept"));
       } else if (!goes(claim)) {
         effects.addAll(
             of(claim, template.get(), upgrades.getOrDefault(claim.meta(), ClaimUpgrade.NONE)));

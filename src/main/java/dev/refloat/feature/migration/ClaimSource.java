@@ -49,7 +49,10 @@ public enum ClaimSource {
   }
 
   StatusMessage held(String title, String words) {
-    return held.saying(heldWords.formatted(title) + ": " + words + ".");
+    // A full stop would be copied with the command.
+    String end = words.contains(": kubectl ") ? "" : ".";
+
+    return held.saying(heldWords.formatted(title) + ": " + words + end);
   }
 
   /**

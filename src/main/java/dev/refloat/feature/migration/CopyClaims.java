@@ -85,7 +85,7 @@ record CopyClaims(Swap swap) {
     }
     if (swap.mayHaveHadPod()
         || (!swap.podless() && swap.pod().isEmpty() && !mover.wants(swap.plan().pod()))) {
-      return Optional.of("the set was scaled");
+      return Optional.of("the StatefulSet was scaled");
     }
     boolean copied =
         swap.plan().phase() == MigrationPlan.Phase.Copied
@@ -95,14 +95,14 @@ record CopyClaims(Swap swap) {
       if (swap.original(move).filter(claim -> !claim.meta().deleting()).isEmpty()
           || next.map(target -> target.meta().deleting())
               .orElse(copied || mover.storage().claim(move.next()).isPresent())) {
-        return Optional.of("a claim of it was deleted");
+        return Optional.of("a PVC of it was deleted");
       }
       if (next.filter(
               target ->
                   target.spec().bytes().compareTo(move.asWanted().spec().bytes()) >= 0
                       && target.largestBytes().compareTo(size(move)) < 0)
           .isPresent()) {
-        return Optional.of("claim " + move.claim() + " has grown past its copy");
+        return Optional.of("PVC " + move.claim() + " has grown past its copy");
       }
       if (next.filter(placement()::isLeftBehind).isPresent()) {
         return Optional.of("its pod has come to a node where the copy is of no use");
@@ -112,7 +112,7 @@ record CopyClaims(Swap swap) {
         MovingClaims.behind(mover.context().snapshot(), mover.set().orElseThrow()).stream()
             .map(claim -> claim.meta().name())
             .toList();
-    return Optional.of("its claims need no copy any more")
+    return Optional.of("its PVCs need no copy any more")
         .filter(any -> swap.plan().moves().stream().noneMatch(move -> due.contains(move.claim())));
   }
 
@@ -127,7 +127,7 @@ record CopyClaims(Swap swap) {
         .map(node -> "node " + node + " is lost")
         .or(
             swap.obstacles()::anyOldClaimStays)
-        .or(() -> swap.otherUser().map(pod -> "pod " + pod.name() + " also uses one of its claims"))
+        .or(() -> swap.otherUser().map(pod -> "pod " + pod.name() + " also uses one of its PVCs"))
         .or(() -> swap.obstacles().noNodeWith(swap::targetVolume, mover.lostBy()))
         .or(
             () ->
@@ -151,7 +151,7 @@ record CopyClaims(Swap swap) {
         mover.take(
             new Action.Create(
                 ApiType.CLAIM, placement().placed(target, swap.original(move).orElseThrow())),
-            "creating claim " + move.next()));
+            "creating PVC " + move.next()));
   }
 
   private BigDecimal size(MigrationPlan.Move move) {
@@ -165,7 +165,7 @@ record CopyClaims(Swap swap) {
   private MoveStep firstCopy(Pod pod) {
     CopyJob job = job(false);
     CopyJob.State outcome =
-        job.outcome("copying the claims of pod " + pod.name() + " while it runs");
+        job.outcome("copying the PVCs of pod " + pod.name() + " while it runs");
     if (outcome instanceof CopyJob.Failed failed) {
       return job.retry(failed);
     }
@@ -190,7 +190,7 @@ record CopyClaims(Swap swap) {
               mover.held(
                   "pod "
                       + swap.otherUser().get().name()
-                      + " names a claim of "
+                      + " names a PVC of "
                       + swap.plan().pod()
                       + ". Delete that pod"))
           .sharing();
@@ -207,7 +207,7 @@ record CopyClaims(Swap swap) {
       return held.isPresent() ? running.next() : running.next().sharing();
     }
     if (!targets().stream().allMatch(Claim::bound)) {
-      return mover.await("waiting for the new claims to show as bound");
+      return mover.await("waiting for the new PVCs to show as bound");
     }
     return mover.take(
         DataMover.noting(swap.record(), swap.verified(held)),

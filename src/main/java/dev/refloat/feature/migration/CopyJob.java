@@ -116,18 +116,12 @@ record CopyJob(
   MoveStep retry(Failed failed) {
     Optional<CopyRun> over =
         failed.run().filter(run -> run.refusal().isPresent() || !run.ends().isEmpty());
+    String look = over.isPresent() ? " logs " : " describe pod ";
     StatusMessage held =
         mover.stalled(
             failed.words()
-                + ". It is tried again."
-                + over.map(
-                        run ->
-                            " See: kubectl -n "
-                                + mover.namespace()
-                                + " logs "
-                                + run.meta().name()
-                                + " ")
-                    .orElse(" Nothing is lost"));
+                + ". It is tried again"
+                + failed.run().map(run -> "; see: kubectl -n " + mover.namespace() + look + run.meta().name()).orElse(", and nothing is lost"));
     return over.filter(run -> mover.olderThan(run.pod().since(), BETWEEN_TRIES))
         .map(
             run ->
@@ -176,7 +170,7 @@ record CopyJob(
                                 pair.target(),
                                 MetadataChange.ofAnnotation(
                                     MoveKeys.COPY_AS, Optional.of(userPrefix() + user.name())),
-                                "copying to claim "
+                                "copying to PVC "
                                     + pair.target().meta().name()
                                     + " as another user")))
         .<State>map(Running::new)
@@ -230,11 +224,7 @@ record CopyJob(
             + (secondMount
                 ? ". If the storage refuses a second mount, set spec.storage.copy.whileRunning to"
                     + " false"
-                : ". See why: kubectl -n "
-                    + mover.namespace()
-                    + " describe pod "
-                    + run.name()
-                    + " "));
+                : ""));
   }
 
   /** An autoscaler needs minutes to add a node, but a pod that is down must not wait for that. */

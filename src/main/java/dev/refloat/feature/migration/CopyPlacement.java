@@ -135,7 +135,7 @@ record CopyPlacement(DataMover mover, PodTemplate template, String podName) {
                     + node()
                     + ", which runs pod "
                     + podName
-                    + ", does not reach the volume that was made for claim "
+                    + ", does not reach the volume that was made for PVC "
                     + target.meta().name()
                     + ". Choose a class that serves that node, or revert")
         .or(
@@ -148,7 +148,6 @@ record CopyPlacement(DataMover mover, PodTemplate template, String podName) {
                                 + podName
                                 + " could not return, since "
                                 + why
-                                + ". Make that node usable. If the pod is to run elsewhere, revert"
-                                + " the claim template until it does"));
+                                + ". Make that node usable; if the pod is to run elsewhere, revert" + " the claim template until it does"));
   }
 }

@@ -278,7 +278,7 @@ record DataMover(
 
   MoveStep delete(Claim claim, String words) {
     return take(
-        MoveWrites.deleteClaim(claim.meta()), "deleting claim " + claim.meta().name() + words);
+        MoveWrites.deleteClaim(claim.meta()), "deleting PVC " + claim.meta().name() + words);
   }
 
   /**
@@ -295,7 +295,7 @@ record DataMover(
             claim ->
                 take(
                     MoveWrites.disownClaim(claim, pod.meta().uid()),
-                    "keeping claim " + claim.name() + " from going with its pod"))
+                    "keeping PVC " + claim.name() + " from going with its pod"))
         .orElseGet(
             () ->
                 take(

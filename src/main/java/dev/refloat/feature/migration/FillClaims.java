@@ -45,7 +45,7 @@ record FillClaims(DataMover mover) {
                           claim.meta(),
                           MetadataChange.ofAnnotation(
                               MoveKeys.SOURCE_REUSED, Optional.of("true")))),
-                  "the source of claim " + claim.meta().name() + " is in use again"));
+                  "the source of PVC " + claim.meta().name() + " is in use again"));
     }
     List<FillTargets.Target> targets = all.unfilled();
     Map<Boolean, List<FillTargets.Target>> byNeed =
@@ -75,7 +75,7 @@ record FillClaims(DataMover mover) {
                       .orElseGet(
                           () ->
                               mover.drop(
-                                  found, "all claims are filled", EventReason.MigrationFinished)))
+                                  found, "all PVCs are filled", EventReason.MigrationFinished)))
           .or(() -> held);
     }
     if (record.isEmpty()) {
@@ -204,14 +204,14 @@ record FillClaims(DataMover mover) {
                   .orElseGet(
                       () ->
                           claim.meta().deleting()
-                              ? mover.await("waiting for claim " + target.name() + " to go")
+                              ? mover.await("waiting for PVC " + target.name() + " to go")
                               : new VolumeSteps(mover, mover.context().now())
                                   .discard(claim, source));
             });
   }
 
   private MoveStep begin(List<FillTargets.Target> needed) {
-    String words = "beginning to fill " + needed.size() + " claim(s)";
+    String words = "beginning to fill " + needed.size() + " PVCs";
     if (mover.storage().copyImage().filter(String::isEmpty).isPresent()) {
       return mover.held(MigrationRights.NO_IMAGE);
     }
@@ -248,11 +248,11 @@ record FillClaims(DataMover mover) {
             .or(() -> mover.storage().claim(target.source()));
     if (source.isEmpty()) {
       return mover.held(
-          "claim " + target.source() + " is gone. Correct spec.storage.copyFrom, or revert");
+          "PVC " + target.source() + " is gone. Correct spec.storage.copyFrom, or revert");
     }
     if (claim.spec().block() || source.get().spec().block()) {
       return mover.held(
-          "claim "
+          "PVC "
               + target.source()
               + " or its target is a block volume, and only files are copied. Move it yourself");
     }
@@ -264,7 +264,7 @@ record FillClaims(DataMover mover) {
             ApiType.CLAIM,
             new CopyPlacement(mover, all().wanted().template(), target.pod())
                 .placed(sized, source.get())),
-        "creating claim " + target.name());
+        "creating PVC " + target.name());
   }
 
   /** Whether the target's template asks for less than the source's, if that is still there. */
@@ -287,7 +287,7 @@ record FillClaims(DataMover mover) {
                   mover.held(
                       "pod "
                           + first.pod()
-                          + " was started on claim "
+                          + " was started on PVC "
                           + first.name()
                           + " before that was filled. Scale down past that pod"))
               .sharing());
@@ -374,7 +374,7 @@ record FillClaims(DataMover mover) {
                 claim ->
                     claim.meta().annotation(MoveKeys.COPIED_FROM).isPresent()
                         && claim.meta().name().startsWith(first.template() + "-"))) {
-      return mover.await("waiting for the revert to reach the set").sharing();
+      return mover.await("waiting for the revert to reach the StatefulSet").sharing();
     }
     return (pod.stopped() || pod.lostWithNode() ? copy(record, ofPod, true) : mover.awaitStop(pod))
         .sharing();

@@ -55,7 +55,7 @@ record FillCopy(
         job.outcome(
             (last
                     ? "making and comparing the final copy for "
-                    : "copying the claims of running pod ")
+                    : "copying the PVCs of running pod ")
                 + pod());
     if (outcome instanceof CopyJob.Failed failed) {
       return job.retry(failed);
@@ -79,7 +79,7 @@ record FillCopy(
                         .filter(any -> mover.storage().wantedElsewhere(source)));
     if (user.isPresent()) {
       return Optional.of(
-          mover.await("waiting for " + user.get() + " to let go of claim " + source));
+          mover.await("waiting for " + user.get() + " to let go of PVC " + source));
     }
     Optional<String> gone =
         Optional.of(source)
@@ -99,7 +99,7 @@ record FillCopy(
             () ->
                 gone.map(
                     claim ->
-                        "claim "
+                        "PVC "
                             + claim
                             + " is gone or going. Correct spec.storage.copyFrom, or revert"))
         .map(mover::held);
@@ -151,7 +151,7 @@ record FillCopy(
     }
     return mover.take(
         Writes.labelClaims(marks),
-        "the claims " + names() + " equal their sources",
+        "the PVCs " + names() + " equal their sources",
         EventReason.ClaimFilled);
   }
 

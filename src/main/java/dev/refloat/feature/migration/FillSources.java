@@ -84,16 +84,15 @@ record FillSources(DataMover mover, MigrationRecord record) {
         .filter(this::isMadeAnew)
         .map(
             source ->
-                "claim "
+                "PVC "
                     + name
                     + " was deleted and made anew. Its earlier data is on volume "
                     + source.volume()
-                    + ", and is copied once no claim has that name. To copy the new claim instead:"
+                    + ", and is copied once no PVC has that name. To copy the new PVC instead:"
                     + " kubectl refloat retry -n "
                     + mover.namespace()
                     + " msts/"
-                    + record.plan().set()
-                    + " ");
+                    + record.plan().set());
   }
 
   private Optional<MigrationPlan.Source> noted(String name) {
@@ -137,7 +136,7 @@ record FillSources(DataMover mover, MigrationRecord record) {
                         replace(
                             source,
                             Optional.empty(),
-                            "taking the new claim " + source.name() + " as the source")))
+                            "taking the new PVC " + source.name() + " as the source")))
         : Optional.empty();
   }
 
@@ -148,7 +147,7 @@ record FillSources(DataMover mover, MigrationRecord record) {
                 claim(source).filter(claim -> claim.meta().deleting()).isPresent()
                     ? Optional.of(
                         mover.await(
-                            "waiting for claim "
+                            "waiting for PVC "
                                 + source.claim()
                                 + " to go, whose volume "
                                 + source.volume()
@@ -174,7 +173,7 @@ record FillSources(DataMover mover, MigrationRecord record) {
           replace(
               source,
               retired.map(claim -> MigrationPlan.Source.of(source.name(), claim, mover.retry())),
-              "claim " + name + " has the data of " + source.name()));
+              "PVC " + name + " has the data of " + source.name()));
     }
     return mover
         .sweepCopies(Optional.empty())

@@ -223,11 +223,11 @@ public record FillTargets(RolloutContext context) {
               String name = claim.meta().name();
               String source = prefix + name.substring(name.lastIndexOf('-'));
               return Stream.of(
-                      "claim "
+                      "PVC "
                           + name
                           + " exists already, and it and "
                           + source
-                          + " may each have data that the other lacks. Only a claim that does not"
+                          + " may each have data that the other lacks. Only a PVC that does not"
                           + " exist is filled. To use this one as it is, remove"
                           + " spec.storage.copyFrom")
                   .filter(
@@ -258,7 +258,7 @@ public record FillTargets(RolloutContext context) {
         return Optional.of(
             "copyFrom."
                 + template
-                + " must name a claim template, and other claims than its own. Correct"
+                + " must name a claim template, and other PVCs than its own. Correct"
                 + " spec.storage.copyFrom");
       }
       // Once the set has claims of the template, the sources are the user's to delete.
@@ -280,7 +280,7 @@ public record FillTargets(RolloutContext context) {
               .findFirst();
       if (absent.isPresent() && !inUse) {
         return Optional.of(
-            "there is no claim "
+            "there is no PVC "
                 + entry.getValue()
                 + "-"
                 + absent.getAsInt()

@@ -33,7 +33,7 @@ public final class MigrationRights {
                 claim ->
                     new Obstacle.Hold(
                         mover.stalled(
-                            "claim "
+                            "PVC "
                                 + claim.meta().name()
                                 + " is or would be a block volume, and only files are copied."
                                 + " Revert its template, or move it yourself")));
@@ -56,7 +56,7 @@ public final class MigrationRights {
         moving.get(0),
         words ->
             mover.stalled(
-                "Refloat may not swap claims: "
+                "Refloat may not replace PVCs: "
                     + words
                     + ". Set the chart's migration.enabled, or remove the cause"));
   }
@@ -66,7 +66,7 @@ public final class MigrationRights {
     RolloutContext context = mover.context();
     List<TemplatedClaim> claims = replacement.claimsIn(context, set);
     Function<String, StatusMessage> held =
-        words -> mover.stalled(words).followedBy(replacement.wayOut(context));
+        words -> mover.stalled(replacement.withWayOut(context, words));
     Optional<String> lack = lackOfVolumes(context, claims);
     if (lack.isPresent() || mover.storage().copyImage().isEmpty()) {
       return lack.map(

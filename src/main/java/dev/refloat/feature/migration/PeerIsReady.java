@@ -25,7 +25,7 @@ public final class PeerIsReady implements Rule {
             reseed ->
                 Objection.lasting(
                     Reason.ReseedHeld,
-                    "It keeps its data, since " + NO_PEER + ". " + reseed.wayOut(context)));
+                    reseed.withWayOut(context, "It keeps its data, since " + NO_PEER)));
   }
 
   @Override

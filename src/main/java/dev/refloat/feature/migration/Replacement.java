@@ -99,8 +99,12 @@ record Replacement(ClaimSource source, String pod, String id, List<ClaimRequest.
     return plan.from() == source && plan.pod().equals(pod) && plan.retry().equals(id);
   }
 
-  /** The sentence that says how to do without it. */
-  String wayOut(RolloutContext context) {
+  /** Adds how to do without it. */
+  String withWayOut(RolloutContext context, String words) {
+    return words + ". " + wayOut(context);
+  }
+
+  private String wayOut(RolloutContext context) {
     String namespace = context.snapshot().namespace();
     if (!isRestore()) {
       return "To withdraw it: kubectl refloat reseed --cancel -n " + namespace + " " + pod;
@@ -108,6 +112,6 @@ record Replacement(ClaimSource source, String pod, String id, List<ClaimRequest.
     return isRequested()
         ? "To go back on the data as it is: kubectl -n %s annotate sts %s %s-"
             .formatted(namespace, context.snapshot().name(), Keys.RESTORE)
-        : "To go back on the data as it is, turn spec.storage.snapshots.restoreOnRollback off.";
+        : "To go back on the data as it is, turn spec.storage.snapshots.restoreOnRollback off";
   }
 }

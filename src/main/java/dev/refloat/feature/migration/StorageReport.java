@@ -133,19 +133,17 @@ public final class StorageReport implements Reports {
             .map(
                 any ->
                     Warning.Cause.ClaimsLeftBehind.saying(
-                        "The unused claims "
+                        "The unused PVCs "
                             + left
                             + " look like those of "
                             + context.title()
-                            + " under an earlier name, and its pods get empty ones. To bring the"
-                            + " data, set spec.storage.copyFrom: {TEMPLATE: "
+                            + " under an earlier name, and its pods get empty ones. Only a PVC that does not" + " exist yet is filled. To bring the data, set spec.storage.copyFrom: {TEMPLATE: "
                             + prefix(left.get(0))
-                            + "}. It fills only claims that do not exist, so set it before a pod"
-                            + " starts.")));
+                            + "} before a pod starts.")));
   }
 
   private static String retiredWords(String namespace, String workload, List<String> claims) {
-    return "The claims "
+    return "The PVCs "
         + claims
         + " keep old volumes. Once you no longer need them: kubectl -n "
         + namespace

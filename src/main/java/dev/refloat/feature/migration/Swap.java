@@ -75,13 +75,7 @@ record Swap(DataMover mover, MigrationRecord record) {
 
   /** Stalls, and says how to do without the restore or the reseed. */
   MoveStep held(String words) {
-    StatusMessage status = mover.stalled(words);
-    return new MoveStep(
-        new Wait(
-            replacement()
-                .map(asked -> status.followedBy(asked.wayOut(mover.context())))
-                .orElse(status)),
-        true);
+    return mover.held(replacement().map(asked -> asked.withWayOut(mover.context(), words)).orElse(words));
   }
 
   /** The claim as it was at the start, if it is still there. */

@@ -45,7 +45,7 @@ record SwapClaims(Swap swap) {
                     DataMover.noting(
                         swap.record(),
                         swap.plan().in(MigrationPlan.Phase.Retiring, mover.context().now())),
-                    "the claims of "
+                    "the PVCs of "
                         + swap.plan().pod()
                         + (swap.copies() ? " are bound to their copies" : " are replaced"),
                     EventReason.ClaimSwapped));
@@ -70,7 +70,7 @@ record SwapClaims(Swap swap) {
       return Optional.of(
           mover.take(
               new Action.Create(ApiType.CLAIM, move.asWanted()),
-              "creating claim " + move.claim() + " again"));
+              "creating PVC " + move.claim() + " again"));
     }
     return swap.steps().awaitOriginalGone(move);
   }
@@ -109,7 +109,7 @@ record SwapClaims(Swap swap) {
       return Optional.of(stillHeld ? "it is no longer asked for" : "its pod is no longer held");
     }
     return swap.otherUser()
-        .map(pod -> "pod " + pod.name() + " also uses one of its claims")
+        .map(pod -> "pod " + pod.name() + " also uses one of its PVCs")
         .or(
             swap.obstacles()::anyOldClaimStays)
         .or(swap.obstacles()::lackOfPeer)
@@ -133,7 +133,7 @@ record SwapClaims(Swap swap) {
             swap.fail(
                 "volume "
                     + move.newVolume()
-                    + " is gone, was given to another claim, or is not as its claim template asks",
+                    + " is gone, was given to another PVC, or is not as its claim template asks",
                 "the copy cannot be used"));
   }
 
@@ -172,7 +172,7 @@ record SwapClaims(Swap swap) {
             mover.held(
                 "volume "
                     + move.newVolume()
-                    + " has the copy for claim "
+                    + " has the copy for PVC "
                     + move.claim()
                     + ", but was given to "
                     + copy.claim()
@@ -193,12 +193,12 @@ record SwapClaims(Swap swap) {
                     .refusal(MoveWrites.deleteClaim(claim.meta()))
                     .map(
                         refusal ->
-                            "claim " + move.claim() + " may not be deleted: " + refusal.words())
+                            "PVC " + move.claim() + " may not be deleted: " + refusal.words())
                     .or(() -> swap.obstacles().oldClaimStays(move))
                     .map(
                         why ->
                             noClaimIsDeleted()
-                                ? swap.fail(why, "the old claim stays")
+                                ? swap.fail(why, "the old PVC stays")
                                 : swap.copies()
                                     ? mover.note(swap.record(), swap.plan().keeping(move), why)
                                     : mover.held(why))
@@ -228,7 +228,7 @@ record SwapClaims(Swap swap) {
                           .mark(
                               claim,
                               marks,
-                              "giving claim "
+                              "giving PVC "
                                   + move.claim()
                                   + " the labels and annotations that it had"))
                   .filter(any -> claim.meta().annotation(MoveKeys.FOLLOWS).isEmpty());
@@ -267,7 +267,7 @@ record SwapClaims(Swap swap) {
                             .changing(
                                 move,
                                 move.swappedFor(Optional.of(claim), move.marks(), move.policy())),
-                        "claim " + move.claim() + " has its volume")
+                        "PVC " + move.claim() + " has its volume")
                     : swap.volumes().awaitBound(claim));
   }
 
@@ -302,7 +302,7 @@ record SwapClaims(Swap swap) {
                 mover.drop(
                     swap.record(),
                     swap.copies()
-                        ? "the claims of " + swap.plan().pod() + " have moved"
+                        ? "the PVCs of " + swap.plan().pod() + " have moved"
                         : swap.title() + " is finished",
                     swap.plan().from().finished()))
         .sharing();

@@ -46,7 +46,7 @@ record SwapObstacles(Swap swap) {
     List<String> finalizers = swap.original(move).map(Claim::foreignFinalizers).orElse(List.of());
     if (!finalizers.isEmpty()) {
       return Optional.of(
-          "claim "
+          "PVC "
               + move.claim()
               + " has the finalizers "
               + finalizers
@@ -60,10 +60,10 @@ record SwapObstacles(Swap swap) {
             any ->
                 "volume "
                     + move.oldVolume()
-                    + " of claim "
+                    + " of PVC "
                     + move.claim()
                     + " is being deleted, so it could not be kept, and the pod could not return to"
-                    + " it. Revert, and copy the data to a claim of a new name with"
+                    + " it. Revert, and copy the data to a PVC of a new name with"
                     + " spec.storage.copyFrom");
   }
 
@@ -77,15 +77,15 @@ record SwapObstacles(Swap swap) {
             volume ->
                 "volume "
                     + volume.meta().name()
-                    + " of claim "
+                    + " of PVC "
                     + move.next()
                     + " is being deleted, or is not as the claim template asks. Check whether an"
-                    + " admission policy changes new claims, or revert");
+                    + " admission policy changes new PVCs, or revert");
   }
 
   Optional<String> tooManyMarks() {
     return Optional.of(
-            "the labels and annotations of the claims of pod "
+            "the labels and annotations of the PVCs of pod "
                 + swap.plan().pod()
                 + " have more than "
                 + LONGEST_MARKS

@@ -31,7 +31,7 @@ record SwapStart(DataMover mover, StatefulSet set) {
     }
     if (context.snapshot().record().isPresent()
         || context.snapshot().child().filter(context.desired()::appliedTo).isEmpty()) {
-      return Optional.of("The latest edit has yet to reach the set.");
+      return Optional.of("The latest edit has yet to reach the StatefulSet.");
     }
     Swap swap = new Swap(DataMover.ofRecord(context), storage.record().orElseThrow());
     if (!swap.copies()) {
@@ -57,7 +57,7 @@ record SwapStart(DataMover mover, StatefulSet set) {
                         other ->
                             "Pod "
                                 + other.name()
-                                + " names its claim "
+                                + " names its PVC "
                                 + move.claim()
                                 + " too, and would keep that from going. Delete that pod."))
         .findFirst();
@@ -131,13 +131,13 @@ record SwapStart(DataMover mover, StatefulSet set) {
             .anyMatch(Answer.Refused::cannotGrow);
     return MovingClaims.differs(claim.live(), claim.template(), set) || refusedByClass
         ? Optional.empty()
-        : Optional.of(mover.take(grow, "growing claim " + claim.meta().name()));
+        : Optional.of(mover.take(grow, "growing PVC " + claim.meta().name()));
   }
 
   private MoveStep begin(
       String pod, List<TemplatedClaim> claims, Optional<Replacement> replacement) {
     String words =
-        "beginning with the claims " + claims.stream().map(claim -> claim.meta().name()).toList();
+        "beginning with the PVCs " + claims.stream().map(claim -> claim.meta().name()).toList();
     if (mover.context().workload().status().storage() == null) {
       return mover.persist(words);
     }

@@ -86,7 +86,7 @@ record SwapSteps(Swap swap) {
               () ->
                   Optional.of(
                       mover().awaitBriskly(
-                          "waiting for the old claim "
+                          "waiting for the old PVC "
                               + move.claim()
                               + " to go"
                               + swap.otherUser()
@@ -111,18 +111,18 @@ record SwapSteps(Swap swap) {
           mover().take(
               new Action.Create(
                   ApiType.CLAIM, wanted.on(volume.meta().name(), volume.storageClass())),
-              "creating claim " + move.claim() + " again"));
+              "creating PVC " + move.claim() + " again"));
     }
     if (!claim.get().volumeName().isEmpty()
         && !claim.get().volumeName().equals(volume.meta().name())) {
       return Optional.of(
           mover().held(
-              "claim "
+              "PVC "
                   + move.claim()
                   + " was given another volume than "
                   + volume.meta().name()
                   + ", which has the data and is kept. Scale down past its pod, save what was"
-                  + " written since, and free the claim's name; Refloat then binds the kept volume"
+                  + " written since, and free the PVC's name; Refloat then binds the kept volume"
                   + " to it"));
     }
     return claim.get().bound() ? Optional.empty() : Optional.of(swap.volumes().awaitBound(claim.get()));
@@ -140,7 +140,7 @@ record SwapSteps(Swap swap) {
     if (own.filter(claim -> claim.doomed() || goesWithSet(claim)).isPresent()) {
       return Optional.of(
           mover().await(
-              "waiting for claim " + move.claim() + " to go, whose volume " + name + " is kept"));
+              "waiting for PVC " + move.claim() + " to go, whose volume " + name + " is kept"));
     }
     if (own.filter(claim -> !claim.bound()).isPresent()) {
       return own.map(swap.volumes()::awaitBound);

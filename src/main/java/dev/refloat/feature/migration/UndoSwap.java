@@ -68,7 +68,7 @@ record UndoSwap(Swap swap) {
                             any ->
                                 mover
                                     .held(
-                                        "claim "
+                                        "PVC "
                                             + move.claim()
                                             + " was deleted, and its volume "
                                             + move.oldVolume()
@@ -104,7 +104,7 @@ record UndoSwap(Swap swap) {
     return mover.storage().claim(move.claim()).filter(Claim::staysLost).isPresent()
         ? rebinding
         : mover.await(
-            "claim "
+            "PVC "
                 + move.claim()
                 + " is Terminating, and gets its volume back when pod "
                 + swap.plan().pod()
@@ -132,17 +132,16 @@ record UndoSwap(Swap swap) {
                             + plan.failure()
                             + (plan.retry().isEmpty()
                                 ? ""
-                                : ". To try again, give the command again"))
+                                : "; to try again, repeat the command"))
                     : mover.held(
                         "the final copy has failed, since "
                             + plan.failure()
                             + ". Pod "
                             + plan.pod()
-                            + " is on its old data. To try again: kubectl refloat retry -n "
+                            + " is on its old data; to try again: kubectl refloat retry -n "
                             + mover.namespace()
                             + " msts/"
-                            + plan.set()
-                            + " "))
+                            + plan.set()))
         : mover.drop(swap.record(), swap.title() + " is undone", plan.from().undone());
   }
 }

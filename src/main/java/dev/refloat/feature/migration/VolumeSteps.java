@@ -131,7 +131,7 @@ record VolumeSteps(DataMover mover, Instant since) {
 
   /** Empty once Kubernetes would give that volume to a new claim of that name. */
   Optional<MoveStep> reserve(Volume volume, String claim) {
-    String words = "reserving volume " + volume.meta().name() + " for claim " + claim;
+    String words = "reserving volume " + volume.meta().name() + " for PVC " + claim;
     if (!volume.isFor(mover.namespace(), claim) || !volume.claimUid().isEmpty()) {
       return Optional.of(
           mover.take(
@@ -167,7 +167,7 @@ record VolumeSteps(DataMover mover, Instant since) {
                       write,
                       "the old volume "
                           + volume.meta().name()
-                          + " is retained with no claim, since admission would change one for it",
+                          + " is retained with no PVC, since admission would change one for it",
                       EventReason.VolumeKept));
     }
     return reserve(volume, name)
@@ -175,7 +175,7 @@ record VolumeSteps(DataMover mover, Instant since) {
             () ->
                 Optional.of(
                     mover.take(
-                        create, "keeping volume " + volume.meta().name() + " as claim " + name)));
+                        create, "keeping volume " + volume.meta().name() + " as PVC " + name)));
   }
 
   /**
@@ -185,18 +185,18 @@ record VolumeSteps(DataMover mover, Instant since) {
   MoveStep awaitBound(Claim claim) {
     String name = claim.meta().name();
     if (!claim.staysLost()) {
-      return mover.awaitBriskly("waiting for claim " + name + " to be bound", since);
+      return mover.awaitBriskly("waiting for PVC " + name + " to be bound", since);
     }
-    String lost = "claim " + name + " is Lost, since its volume " + claim.volumeName();
+    String lost = "PVC " + name + " is Lost, since its volume " + claim.volumeName();
     return mover.held(
         mover.storage().volume(claim.volumeName()).isEmpty()
             ? lost
-                + " is gone. Restore that volume, and until then delete no claim or volume of the"
+                + " is gone. Restore that volume, and until then delete no PVC or volume of the"
                 + " move: one may have the only copy"
             : lost
                 + " no longer names it. Set that volume to Retain, and then its spec.claimRef to"
-                + " this claim, with the uid "
+                + " this PVC, with the uid "
                 + claim.meta().uid()
-                + ". If you gave the volume away on purpose, delete the claim instead");
+                + "; if you gave the volume away on purpose, delete the PVC instead");
   }
 }

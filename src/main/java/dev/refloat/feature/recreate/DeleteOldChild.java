@@ -92,7 +92,7 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
                         names ->
                             " Remove the old one from the ownerReferences of these, which would"
                                 + " else go with it: "
-                                + String.join(", ", names))
+                                + String.join(", ", names) + ".")
                     .orElse(""));
     // The namespace is listed only once status says Stalled.
     return exposed.isPresent() ? new Wait(stalled) : new Persist(stalled);
@@ -206,7 +206,7 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
                 EventReason.ClaimsProtected.saying(
                     "Marked "
                         + patches.size()
-                        + " claim(s) of "
+                        + " PVCs of "
                         + context.title()
                         + " Prune=false for Argo CD.")));
   }
@@ -235,7 +235,7 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
     return context.now().isBefore(since.get().plus(COLLECTOR_CATCH_UP))
         ? Optional.of(
             RecreateOutcomes.awaiting(
-                context, record, "the garbage collector to learn of its claims"))
+                context, record, "the garbage collector to learn of its PVCs"))
         : Optional.empty();
   }
 

@@ -35,7 +35,7 @@ public final class RecoveryByRecreate implements Method {
                 DeletePod.stuck(
                     candidate.pod(),
                     rollout,
-                    " The set was not recreated, because "
+                    " The StatefulSet was not recreated, because "
                         + risk.orElse("the server would refuse that")
                         + ".")));
   }
@@ -69,7 +69,7 @@ public final class RecoveryByRecreate implements Method {
       return Optional.of("it has spec.storage.snapshots");
     }
     if (set.deletesClaims() || Settling.ownsClaims(context.snapshot(), set)) {
-      return Optional.of("it owns its claims");
+      return Optional.of("it owns its PVCs");
     }
     if (RolloutPolicy.of(context, set).partition() > 0 && !set.hasOneRevision()) {
       return Optional.of("its partition holds a rollout half-way");

@@ -180,8 +180,7 @@ record HeldPod(RolloutContext context, Pod pod) {
             + context.title()
             + " has stopped, and waits for "
             + waitsFor
-            + "."
-            + error().map(words -> " The driver says: " + words + ".").orElse(""));
+            + error().map(words -> " (the driver says: " + words + ")").orElse("") + ".");
   }
 
   Optional<String> error() {

@@ -55,7 +55,7 @@ class CopyFromTest {
     db.volumes.firstCopyEnds = 91;
 
     assertThat(db.edit(CopyFromTest::rename).seconds(5).message())
-        .contains("claim data-db-0 cannot be read");
+        .contains("PVC data-db-0 cannot be read");
 
     assertThat(db.writes).noneMatch(write -> write.contains("statefulsets"));
     assertAtRest(db.edit(CopyFromTest::revert), 0);
@@ -67,7 +67,7 @@ class CopyFromTest {
   void aSourceClaimThatDoesNotExistHoldsTheEdit() {
     db.edit(spec -> rename(spec).spec("storage: {copyFrom: {store: dta-db}}")).seconds(2);
 
-    assertThat(db.message()).contains("there is no claim dta-db-0 to copy from");
+    assertThat(db.message()).contains("there is no PVC dta-db-0 to copy from");
     assertThat(db.writes).isEmpty();
   }
 
@@ -96,7 +96,7 @@ class CopyFromTest {
 
     db.edit(spec -> revert(spec).spec("storage: {copyFrom: {data: store-db}}")).seconds(5);
 
-    assertThat(db.message()).contains("claim data-db-0 exists already");
+    assertThat(db.message()).contains("PVC data-db-0 exists already");
     assertAtRest(db.deleteClaim("data-db-0").deleteClaim("data-db-1").deleteClaim("data-db-2"), 0);
   }
 

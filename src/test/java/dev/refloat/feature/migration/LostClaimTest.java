@@ -99,7 +99,7 @@ class LostClaimTest {
 
     setClaimUid(db, volume, "null");
     assertThat(db.seconds(3).reason()).as(db.message()).isEqualTo("MigrationHeld");
-    assertThat(db.message()).contains("claim data-db-0 is Lost", "volume " + volume, uid);
+    assertThat(db.message()).contains("PVC data-db-0 is Lost", "volume " + volume, uid);
 
     setClaimUid(db, volume, uid);
     assertThat(db.seconds(3).message()).doesNotContain("Lost");

@@ -305,7 +305,7 @@ class MigrationE2E {
     for (Map.Entry<String, UnaryOperator<Spec>> mistake :
         List.<Map.Entry<String, UnaryOperator<Spec>>>of(
             Map.entry(
-                "does not fit into claim data-db-0-next-",
+                "does not fit into PVC data-db-0-next-",
                 spec -> spec.size("1Mi").claim("spec: {storageClassName: standard}")),
             Map.entry(
                 "x to be bound",
@@ -339,7 +339,7 @@ class MigrationE2E {
         write ->
             write.isEmpty()
                 && db.ready()
-                    .filter(ready -> ready.message().contains("to let go of claim data-old-0"))
+                    .filter(ready -> ready.message().contains("to let go of PVC data-old-0"))
                     .isPresent());
     before.edit(spec -> spec.replicas(0));
     old.runUntil(this::state, write -> before.isReady());

@@ -273,7 +273,7 @@ class MigrationTest {
                         + " Succeeded}}")));
 
     assertThat(db.edit(MigrationTest::shrink).seconds(20).message())
-        .contains("Pod backup names its claim data-db-2");
+        .contains("Pod backup names its PVC data-db-2");
     assertThat(db.endings.ended).isEmpty();
 
     db.store.remove(backup);

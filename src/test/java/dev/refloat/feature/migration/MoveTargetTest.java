@@ -71,7 +71,7 @@ class MoveTargetTest {
     db.edit(forRename ? CopyFromTest::rename : MigrationTest::shrink).seconds(5);
 
     if (!unchecked) {
-      assertHeld("is the folder that has the data of claim data-db-0", "Remove nothing");
+      assertHeld("is the folder that has the data of PVC data-db-0", "Remove nothing");
     }
     revertAndSettle(first);
   }

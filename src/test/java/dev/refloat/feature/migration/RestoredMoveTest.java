@@ -76,7 +76,7 @@ class RestoredMoveTest {
 
     db.patch(copy, "spec: {claimRef: {namespace: other}}").seconds(10);
 
-    assertThat(db.message()).contains("was given to another claim", "is on its old data");
+    assertThat(db.message()).contains("was given to another PVC", "is on its old data");
     assertThat(db.store.pods()).singleElement().matches(Fields::healthy);
   }
 

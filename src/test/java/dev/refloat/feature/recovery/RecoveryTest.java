@@ -56,7 +56,7 @@ class RecoveryTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete} | it owns its claims",
+        "persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete} | it owns its PVCs",
         "updateStrategy: {rollingUpdate: {partition: 2}} | its partition holds a rollout half-way"
       })
   void whereARecreateAddsRiskThePodAloneIsReplaced(String setting, String why) {

@@ -107,7 +107,7 @@ class SnapshotsE2E {
     operator.runUntil(
         db::reason,
         write ->
-            db.ready().filter(ready -> ready.message().contains("The driver says")).isPresent());
+            db.ready().filter(ready -> ready.message().contains("the driver says")).isPresent());
     // As if the two minutes had passed.
     stage
         .kubectl(
