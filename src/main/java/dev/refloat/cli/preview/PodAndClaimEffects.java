@@ -261,7 +261,9 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
                         .asSize(
                             ClaimReplacement.of(context)
                                 .sizeOfReplacement(claim.live(), template.get(), coming))
-                    + "; the old one of " + claim.live().capacity() + " is kept"));
+                    + "; the old one of "
+                    + claim.live().capacity()
+                    + " is kept"));
       } else if (!goes(claim)) {
         effects.addAll(
             of(claim, template.get(), upgrades.getOrDefault(claim.meta(), ClaimUpgrade.NONE)));

@@ -61,7 +61,8 @@ record CopyClaims(Swap swap) {
    * What is known to keep the move from ending, with the way out. No pod goes while there is one.
    */
   Optional<String> obstacle() {
-    return swap.obstacles().ofClaims()
+    return swap.obstacles()
+        .ofClaims()
         .or(swap.obstacles()::tooManyMarks)
         .or(
             () ->
@@ -69,7 +70,8 @@ record CopyClaims(Swap swap) {
                     ? Optional.empty()
                     : placement()
                         .obstacle(
-                            targets(), () -> swap.obstacles().noNodeWith(swap::targetVolume, Instant.MAX)));
+                            targets(),
+                            () -> swap.obstacles().noNodeWith(swap::targetVolume, Instant.MAX)));
   }
 
   private Optional<String> reasonToUndo() {
@@ -125,8 +127,7 @@ record CopyClaims(Swap swap) {
     return mover
         .lostNodeOfCopy()
         .map(node -> "node " + node + " is lost")
-        .or(
-            swap.obstacles()::anyOldClaimStays)
+        .or(swap.obstacles()::anyOldClaimStays)
         .or(() -> swap.otherUser().map(pod -> "pod " + pod.name() + " also uses one of its PVCs"))
         .or(() -> swap.obstacles().noNodeWith(swap::targetVolume, mover.lostBy()))
         .or(
@@ -136,7 +137,8 @@ record CopyClaims(Swap swap) {
                     .filter(
                         any ->
                             mover.onLostNode(held)
-                                && swap.obstacles().noNodeWith(MigrationPlan.Move::oldVolume, mover.lostBy())
+                                && swap.obstacles()
+                                    .noNodeWith(MigrationPlan.Move::oldVolume, mover.lostBy())
                                     .isPresent()));
   }
 
@@ -164,8 +166,7 @@ record CopyClaims(Swap swap) {
 
   private MoveStep firstCopy(Pod pod) {
     CopyJob job = job(false);
-    CopyJob.State outcome =
-        job.outcome("copying the PVCs of pod " + pod.name() + " while it runs");
+    CopyJob.State outcome = job.outcome("copying the PVCs of pod " + pod.name() + " while it runs");
     if (outcome instanceof CopyJob.Failed failed) {
       return job.retry(failed);
     }

@@ -34,7 +34,8 @@ record CopyFailure(CopyPod.Copy copy, CopyRun.End end, String image, boolean sam
     if (end.reason().equals("OOMKilled")) {
       return "the copy of "
           + data
-          + " ran out of memory, of which it gets the container's limit, up to 512Mi. Raise a lower" + " limit, or revert and move the data yourself";
+          + " ran out of memory, of which it gets the container's limit, up to 512Mi. Raise a lower"
+          + " limit, or revert and move the data yourself";
     }
     return switch (targetHasOtherData() && sameStorage ? SAME_FOLDER : end.exitCode()) {
       case NO_ROOM ->
@@ -61,13 +62,15 @@ record CopyFailure(CopyPod.Copy copy, CopyRun.End end, String image, boolean sam
       case NOT_EMPTY ->
           "the volume of "
               + target
-              + " is not empty, so its files were not touched and it is retained. Move them away, or" + " revert and use a class that gives an empty volume";
+              + " is not empty, so its files were not touched and it is retained. Move them away,"
+              + " or revert and use a class that gives an empty volume";
       case SAME_FOLDER ->
           "the volume of "
               + target
               + " is the folder that has "
               + data
-              + ", or a part or clone of it. Remove nothing from it; revert, and use a class that" + " gives each PVC a folder of its own";
+              + ", or a part or clone of it. Remove nothing from it; revert, and use a class that"
+              + " gives each PVC a folder of its own";
       case DIFFERS -> data + " still differs from its copy. Stop whatever else writes to it";
       case NO_FLUSH -> "the storage of " + target + " could not flush the copy to disk" + error;
       case 127, 128 -> "the copy image " + image + " lacks sh, or rsync 3.2.4 or newer";

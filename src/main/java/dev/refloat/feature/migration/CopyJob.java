@@ -121,7 +121,10 @@ record CopyJob(
         mover.stalled(
             failed.words()
                 + ". It is tried again"
-                + failed.run().map(run -> "; see: kubectl -n " + mover.namespace() + look + run.meta().name()).orElse(", and nothing is lost"));
+                + failed
+                    .run()
+                    .map(run -> "; see: kubectl -n " + mover.namespace() + look + run.meta().name())
+                    .orElse(", and nothing is lost"));
     return over.filter(run -> mover.olderThan(run.pod().since(), BETWEEN_TRIES))
         .map(
             run ->

@@ -148,6 +148,7 @@ record CopyPlacement(DataMover mover, PodTemplate template, String podName) {
                                 + podName
                                 + " could not return, since "
                                 + why
-                                + ". Make that node usable; if the pod is to run elsewhere, revert" + " the claim template until it does"));
+                                + ". Make that node usable; if the pod is to run elsewhere, revert"
+                                + " the claim template until it does"));
   }
 }

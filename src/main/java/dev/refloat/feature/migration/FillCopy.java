@@ -53,9 +53,7 @@ record FillCopy(
     CopyJob job = new CopyJob(mover, record.meta(), template, pod(), pairs, last);
     CopyJob.State outcome =
         job.outcome(
-            (last
-                    ? "making and comparing the final copy for "
-                    : "copying the PVCs of running pod ")
+            (last ? "making and comparing the final copy for " : "copying the PVCs of running pod ")
                 + pod());
     if (outcome instanceof CopyJob.Failed failed) {
       return job.retry(failed);
@@ -78,8 +76,7 @@ record FillCopy(
                     Optional.of("another StatefulSet")
                         .filter(any -> mover.storage().wantedElsewhere(source)));
     if (user.isPresent()) {
-      return Optional.of(
-          mover.await("waiting for " + user.get() + " to let go of PVC " + source));
+      return Optional.of(mover.await("waiting for " + user.get() + " to let go of PVC " + source));
     }
     Optional<String> gone =
         Optional.of(source)

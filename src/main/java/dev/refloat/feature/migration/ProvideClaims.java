@@ -46,7 +46,8 @@ record ProvideClaims(Swap swap) {
 
   /** What keeps the PVCs from being swapped. No pod goes while there is one. */
   Optional<String> obstacle() {
-    return swap.obstacles().ofClaims()
+    return swap.obstacles()
+        .ofClaims()
         .or(
             () ->
                 swap.otherUser()
@@ -62,7 +63,8 @@ record ProvideClaims(Swap swap) {
             () ->
                 swap.podless()
                     ? Optional.empty()
-                    : swap.obstacles().noNodeWith(swap::targetVolume, Instant.MAX)
+                    : swap.obstacles()
+                        .noNodeWith(swap::targetVolume, Instant.MAX)
                         .map(
                             why ->
                                 "pod "

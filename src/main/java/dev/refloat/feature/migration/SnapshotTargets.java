@@ -29,7 +29,8 @@ record SnapshotTargets(Swap swap) {
       return Optional.of("a PVC of it was deleted");
     }
     boolean stranded =
-        !swap.podless() && swap.obstacles().noNodeWith(swap::targetVolume, swap.mover().lostBy()).isPresent();
+        !swap.podless()
+            && swap.obstacles().noNodeWith(swap::targetVolume, swap.mover().lostBy()).isPresent();
     return swap.plan().moves().stream()
         .filter(
             move ->

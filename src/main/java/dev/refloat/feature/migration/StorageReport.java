@@ -137,7 +137,9 @@ public final class StorageReport implements Reports {
                             + left
                             + " look like those of "
                             + context.title()
-                            + " under an earlier name, and its pods get empty ones. Only a PVC that does not" + " exist yet is filled. To bring the data, set spec.storage.copyFrom: {TEMPLATE: "
+                            + " under an earlier name, and its pods get empty ones. Only a PVC that"
+                            + " does not exist yet is filled. To bring the data, set"
+                            + " spec.storage.copyFrom: {TEMPLATE: "
                             + prefix(left.get(0))
                             + "} before a pod starts.")));
   }

@@ -1,27 +1,18 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.api.StatusMessage;
-import dev.refloat.core.Action;
-import dev.refloat.core.Wait;
-import dev.refloat.core.Writes;
-import dev.refloat.core.rollout.ClaimRequests;
-import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Pod;
-import dev.refloat.workload.StatefulSet;
-import dev.refloat.workload.Topology;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.ClaimTemplate;
 import dev.refloat.workload.render.PodTemplate;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
 /**
- * One pod's PVCs on their way to new volumes: how they stand, and the phase that is on record. {@link
- * SwapObstacles} says what is in their way, and {@link SwapSteps} writes to them.
+ * One pod's PVCs on their way to new volumes: how they stand, and the phase that is on record.
+ * {@link SwapObstacles} says what is in their way, and {@link SwapSteps} writes to them.
  */
 record Swap(DataMover mover, MigrationRecord record) {
   MigrationPlan plan() {
@@ -75,7 +66,8 @@ record Swap(DataMover mover, MigrationRecord record) {
 
   /** Stalls, and says how to do without the restore or the reseed. */
   MoveStep held(String words) {
-    return mover.held(replacement().map(asked -> asked.withWayOut(mover.context(), words)).orElse(words));
+    return mover.held(
+        replacement().map(asked -> asked.withWayOut(mover.context(), words)).orElse(words));
   }
 
   /** The claim as it was at the start, if it is still there. */
@@ -198,5 +190,4 @@ record Swap(DataMover mover, MigrationRecord record) {
   MoveStep fail(String why, String words) {
     return mover.note(record, plan().failed(why, mover.context().now()), words);
   }
-
 }

@@ -110,13 +110,13 @@ record SwapClaims(Swap swap) {
     }
     return swap.otherUser()
         .map(pod -> "pod " + pod.name() + " also uses one of its PVCs")
-        .or(
-            swap.obstacles()::anyOldClaimStays)
+        .or(swap.obstacles()::anyOldClaimStays)
         .or(swap.obstacles()::lackOfPeer)
         .or(() -> mover.lostNodeOfCopy().map(node -> "node " + node + " is lost"))
         .or(
             () ->
-                swap.obstacles().noNodeWith(MigrationPlan.Move::newVolume, mover.lostBy())
+                swap.obstacles()
+                    .noNodeWith(MigrationPlan.Move::newVolume, mover.lostBy())
                     .filter(any -> !swap.podless()));
   }
 
@@ -236,7 +236,8 @@ record SwapClaims(Swap swap) {
   }
 
   private Optional<MoveStep> settle(MigrationPlan.Move move) {
-    return swap.steps().settle(move, move.oldVolume())
+    return swap.steps()
+        .settle(move, move.oldVolume())
         .or(
             () ->
                 move.kept()

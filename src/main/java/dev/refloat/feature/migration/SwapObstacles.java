@@ -1,18 +1,8 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.api.StatusMessage;
-import dev.refloat.core.Action;
-import dev.refloat.core.Wait;
-import dev.refloat.core.Writes;
 import dev.refloat.core.rollout.ClaimRequests;
-import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
-import dev.refloat.workload.Pod;
-import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.Topology;
-import dev.refloat.workload.Volume;
-import dev.refloat.workload.render.ClaimTemplate;
-import dev.refloat.workload.render.PodTemplate;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +24,9 @@ record SwapObstacles(Swap swap) {
 
   /** Why an old PVC cannot go, or a new volume cannot take its place. */
   Optional<String> ofClaims() {
-    return swap.plan().moves().stream().flatMap(move -> oldClaimStays(move).or(() -> unfitTarget(move)).stream()).findFirst();
+    return swap.plan().moves().stream()
+        .flatMap(move -> oldClaimStays(move).or(() -> unfitTarget(move)).stream())
+        .findFirst();
   }
 
   Optional<String> anyOldClaimStays() {
@@ -98,7 +90,8 @@ record SwapObstacles(Swap swap) {
 
   /** Why the pod could not return with these volumes in place of its claims' own. */
   Optional<String> noNodeWith(Function<MigrationPlan.Move, String> volume, Instant lostBy) {
-    Map<String, String> all = Topology.volumesOf(swap.pod().map(mover()::claimsOf).orElse(List.of()));
+    Map<String, String> all =
+        Topology.volumesOf(swap.pod().map(mover()::claimsOf).orElse(List.of()));
     swap.plan().moves().forEach(move -> all.remove(move.claim()));
     swap.plan().moves().forEach(move -> all.put(move.next(), volume.apply(move)));
     return mover().topology().noNodeFor(all, swap.template(), lostBy);

@@ -1,25 +1,16 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Action;
-import dev.refloat.core.Wait;
 import dev.refloat.core.Writes;
-import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
-import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
-import dev.refloat.workload.Topology;
 import dev.refloat.workload.Volume;
-import dev.refloat.workload.render.ClaimTemplate;
-import dev.refloat.workload.render.PodTemplate;
-import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 
-/** The writes to a swap's PVCs and volumes that several phases need. Each is empty once it is done. */
+/**
+ * The writes to a swap's PVCs and volumes that several phases need. Each is empty once it is done.
+ */
 record SwapSteps(Swap swap) {
   Optional<MoveStep> retainOld(MigrationPlan.Move move) {
     return isMissedByReseed(move.oldVolume())
@@ -48,10 +39,14 @@ record SwapSteps(Swap swap) {
         .filter(copy -> copy.isFor(mover().namespace(), move.claim()) && copy.claimUid().isEmpty())
         .map(
             copy ->
-                mover().take(
-                    MoveWrites.reserveVolume(
-                        copy.meta(), mover().namespace(), move.next(), Optional.of(move.nextUid())),
-                    "releasing volume " + move.newVolume()));
+                mover()
+                    .take(
+                        MoveWrites.reserveVolume(
+                            copy.meta(),
+                            mover().namespace(),
+                            move.next(),
+                            Optional.of(move.nextUid())),
+                        "releasing volume " + move.newVolume()));
   }
 
   /** A target that is Terminating is not waited for: no later move needs its name. */
@@ -81,20 +76,24 @@ record SwapSteps(Swap swap) {
       return swap.pod()
           .filter(pod -> !pod.node().isEmpty() && !pod.started() && !pod.meta().deleting())
           .map(
-              pod -> mover().take(Writes.deletePod(pod.meta()), "removing a pod that came too early"))
+              pod ->
+                  mover().take(Writes.deletePod(pod.meta()), "removing a pod that came too early"))
           .or(
               () ->
                   Optional.of(
-                      mover().awaitBriskly(
-                          "waiting for the old PVC "
-                              + move.claim()
-                              + " to go"
-                              + swap.otherUser()
-                                  .map(
-                                      pod ->
-                                          ", which pod " + pod.name() + " keeps. Delete that pod")
-                                  .orElse(""),
-                          swap.since())));
+                      mover()
+                          .awaitBriskly(
+                              "waiting for the old PVC "
+                                  + move.claim()
+                                  + " to go"
+                                  + swap.otherUser()
+                                      .map(
+                                          pod ->
+                                              ", which pod "
+                                                  + pod.name()
+                                                  + " keeps. Delete that pod")
+                                      .orElse(""),
+                              swap.since())));
     }
     return Optional.empty();
   }
@@ -108,24 +107,28 @@ record SwapSteps(Swap swap) {
     if (claim.isEmpty()) {
       // The controller would too, but not for a pod that it no longer wants, or has made already.
       return Optional.of(
-          mover().take(
-              new Action.Create(
-                  ApiType.CLAIM, wanted.on(volume.meta().name(), volume.storageClass())),
-              "creating PVC " + move.claim() + " again"));
+          mover()
+              .take(
+                  new Action.Create(
+                      ApiType.CLAIM, wanted.on(volume.meta().name(), volume.storageClass())),
+                  "creating PVC " + move.claim() + " again"));
     }
     if (!claim.get().volumeName().isEmpty()
         && !claim.get().volumeName().equals(volume.meta().name())) {
       return Optional.of(
-          mover().held(
-              "PVC "
-                  + move.claim()
-                  + " was given another volume than "
-                  + volume.meta().name()
-                  + ", which has the data and is kept. Scale down past its pod, save what was"
-                  + " written since, and free the PVC's name; Refloat then binds the kept volume"
-                  + " to it"));
+          mover()
+              .held(
+                  "PVC "
+                      + move.claim()
+                      + " was given another volume than "
+                      + volume.meta().name()
+                      + ", which has the data and is kept. Scale down past its pod, save what was"
+                      + " written since, and free the PVC's name; Refloat then binds the kept"
+                      + " volume to it"));
     }
-    return claim.get().bound() ? Optional.empty() : Optional.of(swap.volumes().awaitBound(claim.get()));
+    return claim.get().bound()
+        ? Optional.empty()
+        : Optional.of(swap.volumes().awaitBound(claim.get()));
   }
 
   /**
@@ -139,8 +142,9 @@ record SwapSteps(Swap swap) {
         mover().storage().claim(move.claim()).filter(claim -> claim.volumeName().equals(name));
     if (own.filter(claim -> claim.doomed() || goesWithSet(claim)).isPresent()) {
       return Optional.of(
-          mover().await(
-              "waiting for PVC " + move.claim() + " to go, whose volume " + name + " is kept"));
+          mover()
+              .await(
+                  "waiting for PVC " + move.claim() + " to go, whose volume " + name + " is kept"));
     }
     if (own.filter(claim -> !claim.bound()).isPresent()) {
       return own.map(swap.volumes()::awaitBound);
@@ -159,7 +163,9 @@ record SwapSteps(Swap swap) {
   private boolean goesWithSet(Claim claim) {
     // With its resource gone, the garbage collector is about to take the set or to free it.
     Optional<StatefulSet> staying =
-        mover().set().filter(set -> mover().desired().isPresent() || set.meta().controller().isEmpty());
+        mover()
+            .set()
+            .filter(set -> mover().desired().isPresent() || set.meta().controller().isEmpty());
     return claim.meta().owners().stream()
         .anyMatch(
             owner ->

@@ -91,11 +91,12 @@ record UndoSwap(Swap swap) {
                     .filter(template -> volume.fits(template.spec()))
                     .flatMap(
                         template ->
-                            swap.steps().rebind(
-                                move,
-                                volume,
-                                NewClaim.ofTemplate(
-                                    mover.set().orElseThrow(), template, swap.plan().pod()))))
+                            swap.steps()
+                                .rebind(
+                                    move,
+                                    volume,
+                                    NewClaim.ofTemplate(
+                                        mover.set().orElseThrow(), template, swap.plan().pod()))))
         .map(step -> podRuns ? underRunningPod(move, step).sharing() : step);
   }
 
@@ -130,9 +131,7 @@ record UndoSwap(Swap swap) {
                         swap.title()
                             + " has failed, since "
                             + plan.failure()
-                            + (plan.retry().isEmpty()
-                                ? ""
-                                : "; to try again, repeat the command"))
+                            + (plan.retry().isEmpty() ? "" : "; to try again, repeat the command"))
                     : mover.held(
                         "the final copy has failed, since "
                             + plan.failure()

@@ -205,7 +205,8 @@ public record CreateReplacement(RolloutContext context, RecreateRecord record) {
                 + context.title()
                 + " was refused: "
                 + words
-                + ". So was the old one, and its pods run on, but none is replaced. Remove the cause" + " or correct the resource; Refloat keeps trying."));
+                + ". So was the old one, and its pods run on, but none is replaced. Remove the"
+                + " cause or correct the resource; Refloat keeps trying."));
   }
 
   /** The pod that a recovery is for, unless it is gone, terminating or Ready. */

@@ -92,7 +92,8 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
                         names ->
                             " Remove the old one from the ownerReferences of these, which would"
                                 + " else go with it: "
-                                + String.join(", ", names) + ".")
+                                + String.join(", ", names)
+                                + ".")
                     .orElse(""));
     // The namespace is listed only once status says Stalled.
     return exposed.isPresent() ? new Wait(stalled) : new Persist(stalled);

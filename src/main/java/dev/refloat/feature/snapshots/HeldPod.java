@@ -180,7 +180,8 @@ record HeldPod(RolloutContext context, Pod pod) {
             + context.title()
             + " has stopped, and waits for "
             + waitsFor
-            + error().map(words -> " (the driver says: " + words + ")").orElse("") + ".");
+            + error().map(words -> " (the driver says: " + words + ")").orElse("")
+            + ".");
   }
 
   Optional<String> error() {
