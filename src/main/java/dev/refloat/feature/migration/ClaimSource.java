@@ -1,5 +1,6 @@
 package dev.refloat.feature.migration;
 
+import dev.refloat.api.EventReason;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 
@@ -48,7 +49,10 @@ public enum ClaimSource {
   }
 
   StatusMessage held(String title, String words) {
-    return held.saying(heldWords.formatted(title) + ": " + words + ".");
+    // A full stop would be copied with the command.
+    String end = words.contains(": kubectl ") ? "" : ".";
+
+    return held.saying(heldWords.formatted(title) + ": " + words + end);
   }
 
   /**
@@ -57,5 +61,29 @@ public enum ClaimSource {
    */
   boolean hasTarget() {
     return this != Empty;
+  }
+
+  EventReason started() {
+    return switch (this) {
+      case Copy -> EventReason.MigrationStarted;
+      case Snapshot -> EventReason.RestoreStarted;
+      case Empty -> EventReason.ReseedStarted;
+    };
+  }
+
+  EventReason finished() {
+    return switch (this) {
+      case Copy -> EventReason.MigrationFinished;
+      case Snapshot -> EventReason.RestoreFinished;
+      case Empty -> EventReason.ReseedFinished;
+    };
+  }
+
+  EventReason undone() {
+    return switch (this) {
+      case Copy -> EventReason.MigrationUndone;
+      case Snapshot -> EventReason.RestoreUndone;
+      case Empty -> EventReason.ReseedUndone;
+    };
   }
 }

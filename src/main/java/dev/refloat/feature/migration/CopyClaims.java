@@ -37,7 +37,7 @@ record CopyClaims(Swap swap) {
                         .sweepCopies(Optional.empty())
                         .filter(sweep -> !sweep.waits())
                         .orElse(mover.held(words)))
-            .or(() -> swap.firstOf(swap::retainOld))
+            .or(() -> swap.firstOf(swap.steps()::retainOld))
             // Until the pod has a node, nothing says where its targets belong.
             .or(
                 () ->
@@ -61,18 +61,17 @@ record CopyClaims(Swap swap) {
    * What is known to keep the move from ending, with the way out. No pod goes while there is one.
    */
   Optional<String> obstacle() {
-    List<MigrationPlan.Move> moves = swap.plan().moves();
-    return moves.stream()
-        .flatMap(move -> swap.oldClaimStays(move).or(() -> swap.unfitTarget(move)).stream())
-        .findFirst()
-        .or(swap::tooManyMarks)
+    return swap.obstacles()
+        .ofClaims()
+        .or(swap.obstacles()::tooManyMarks)
         .or(
             () ->
                 swap.podless()
                     ? Optional.empty()
                     : placement()
                         .obstacle(
-                            targets(), () -> swap.noNodeWith(swap::targetVolume, Instant.MAX)));
+                            targets(),
+                            () -> swap.obstacles().noNodeWith(swap::targetVolume, Instant.MAX)));
   }
 
   private Optional<String> reasonToUndo() {
@@ -88,7 +87,7 @@ record CopyClaims(Swap swap) {
     }
     if (swap.mayHaveHadPod()
         || (!swap.podless() && swap.pod().isEmpty() && !mover.wants(swap.plan().pod()))) {
-      return Optional.of("the set was scaled");
+      return Optional.of("the StatefulSet was scaled");
     }
     boolean copied =
         swap.plan().phase() == MigrationPlan.Phase.Copied
@@ -98,14 +97,14 @@ record CopyClaims(Swap swap) {
       if (swap.original(move).filter(claim -> !claim.meta().deleting()).isEmpty()
           || next.map(target -> target.meta().deleting())
               .orElse(copied || mover.storage().claim(move.next()).isPresent())) {
-        return Optional.of("a claim of it was deleted");
+        return Optional.of("a PVC of it was deleted");
       }
       if (next.filter(
               target ->
                   target.spec().bytes().compareTo(move.asWanted().spec().bytes()) >= 0
                       && target.largestBytes().compareTo(size(move)) < 0)
           .isPresent()) {
-        return Optional.of("claim " + move.claim() + " has grown past its copy");
+        return Optional.of("PVC " + move.claim() + " has grown past its copy");
       }
       if (next.filter(placement()::isLeftBehind).isPresent()) {
         return Optional.of("its pod has come to a node where the copy is of no use");
@@ -115,7 +114,7 @@ record CopyClaims(Swap swap) {
         MovingClaims.behind(mover.context().snapshot(), mover.set().orElseThrow()).stream()
             .map(claim -> claim.meta().name())
             .toList();
-    return Optional.of("its claims need no copy any more")
+    return Optional.of("its PVCs need no copy any more")
         .filter(any -> swap.plan().moves().stream().noneMatch(move -> due.contains(move.claim())));
   }
 
@@ -128,13 +127,9 @@ record CopyClaims(Swap swap) {
     return mover
         .lostNodeOfCopy()
         .map(node -> "node " + node + " is lost")
-        .or(
-            () ->
-                swap.plan().moves().stream()
-                    .flatMap(move -> swap.oldClaimStays(move).stream())
-                    .findFirst())
-        .or(() -> swap.otherUser().map(pod -> "pod " + pod.name() + " also uses one of its claims"))
-        .or(() -> swap.noNodeWith(swap::targetVolume, mover.lostBy()))
+        .or(swap.obstacles()::anyOldClaimStays)
+        .or(() -> swap.otherUser().map(pod -> "pod " + pod.name() + " also uses one of its PVCs"))
+        .or(() -> swap.obstacles().noNodeWith(swap::targetVolume, mover.lostBy()))
         .or(
             () ->
                 Optional.of(
@@ -142,7 +137,8 @@ record CopyClaims(Swap swap) {
                     .filter(
                         any ->
                             mover.onLostNode(held)
-                                && swap.noNodeWith(MigrationPlan.Move::oldVolume, mover.lostBy())
+                                && swap.obstacles()
+                                    .noNodeWith(MigrationPlan.Move::oldVolume, mover.lostBy())
                                     .isPresent()));
   }
 
@@ -157,7 +153,7 @@ record CopyClaims(Swap swap) {
         mover.take(
             new Action.Create(
                 ApiType.CLAIM, placement().placed(target, swap.original(move).orElseThrow())),
-            "creating claim " + move.next()));
+            "creating PVC " + move.next()));
   }
 
   private BigDecimal size(MigrationPlan.Move move) {
@@ -170,8 +166,7 @@ record CopyClaims(Swap swap) {
 
   private MoveStep firstCopy(Pod pod) {
     CopyJob job = job(false);
-    CopyJob.State outcome =
-        job.outcome("copying the claims of pod " + pod.name() + " while it runs");
+    CopyJob.State outcome = job.outcome("copying the PVCs of pod " + pod.name() + " while it runs");
     if (outcome instanceof CopyJob.Failed failed) {
       return job.retry(failed);
     }
@@ -196,7 +191,7 @@ record CopyClaims(Swap swap) {
               mover.held(
                   "pod "
                       + swap.otherUser().get().name()
-                      + " names a claim of "
+                      + " names a PVC of "
                       + swap.plan().pod()
                       + ". Delete that pod"))
           .sharing();
@@ -213,7 +208,7 @@ record CopyClaims(Swap swap) {
       return held.isPresent() ? running.next() : running.next().sharing();
     }
     if (!targets().stream().allMatch(Claim::bound)) {
-      return mover.await("waiting for the new claims to show as bound");
+      return mover.await("waiting for the new PVCs to show as bound");
     }
     return mover.take(
         DataMover.noting(swap.record(), swap.verified(held)),

@@ -45,7 +45,7 @@ record SwapClaims(Swap swap) {
                     DataMover.noting(
                         swap.record(),
                         swap.plan().in(MigrationPlan.Phase.Retiring, mover.context().now())),
-                    "the claims of "
+                    "the PVCs of "
                         + swap.plan().pod()
                         + (swap.copies() ? " are bound to their copies" : " are replaced"),
                     EventReason.ClaimSwapped));
@@ -64,15 +64,15 @@ record SwapClaims(Swap swap) {
   private Optional<MoveStep> createAgain(MigrationPlan.Move move) {
     DataMover mover = swap.mover();
     if (swap.plan().from().hasTarget()) {
-      return swap.rebind(move, copy(move), move.asWanted());
+      return swap.steps().rebind(move, copy(move), move.asWanted());
     }
     if (mover.storage().claim(move.claim()).isEmpty() && mover.wants(swap.plan().pod())) {
       return Optional.of(
           mover.take(
               new Action.Create(ApiType.CLAIM, move.asWanted()),
-              "creating claim " + move.claim() + " again"));
+              "creating PVC " + move.claim() + " again"));
     }
-    return swap.awaitOriginalGone(move);
+    return swap.steps().awaitOriginalGone(move);
   }
 
   private Optional<Claim> undeleted(MigrationPlan.Move move) {
@@ -109,17 +109,14 @@ record SwapClaims(Swap swap) {
       return Optional.of(stillHeld ? "it is no longer asked for" : "its pod is no longer held");
     }
     return swap.otherUser()
-        .map(pod -> "pod " + pod.name() + " also uses one of its claims")
-        .or(
-            () ->
-                swap.plan().moves().stream()
-                    .flatMap(move -> swap.oldClaimStays(move).stream())
-                    .findFirst())
-        .or(swap::lackOfPeer)
+        .map(pod -> "pod " + pod.name() + " also uses one of its PVCs")
+        .or(swap.obstacles()::anyOldClaimStays)
+        .or(swap.obstacles()::lackOfPeer)
         .or(() -> mover.lostNodeOfCopy().map(node -> "node " + node + " is lost"))
         .or(
             () ->
-                swap.noNodeWith(MigrationPlan.Move::newVolume, mover.lostBy())
+                swap.obstacles()
+                    .noNodeWith(MigrationPlan.Move::newVolume, mover.lostBy())
                     .filter(any -> !swap.podless()));
   }
 
@@ -136,14 +133,14 @@ record SwapClaims(Swap swap) {
             swap.fail(
                 "volume "
                     + move.newVolume()
-                    + " is gone, was given to another claim, or is not as its claim template asks",
+                    + " is gone, was given to another PVC, or is not as its claim template asks",
                 "the copy cannot be used"));
   }
 
   /** Once its claim is deleted, an old volume that somebody removes must not keep the pod down. */
   private Optional<MoveStep> retain(MigrationPlan.Move move) {
     return undeleted(move)
-        .flatMap(any -> swap.retainOld(move))
+        .flatMap(any -> swap.steps().retainOld(move))
         .or(
             () ->
                 swap.plan().from().hasTarget()
@@ -175,7 +172,7 @@ record SwapClaims(Swap swap) {
             mover.held(
                 "volume "
                     + move.newVolume()
-                    + " has the copy for claim "
+                    + " has the copy for PVC "
                     + move.claim()
                     + ", but was given to "
                     + copy.claim()
@@ -196,12 +193,12 @@ record SwapClaims(Swap swap) {
                     .refusal(MoveWrites.deleteClaim(claim.meta()))
                     .map(
                         refusal ->
-                            "claim " + move.claim() + " may not be deleted: " + refusal.words())
-                    .or(() -> swap.oldClaimStays(move))
+                            "PVC " + move.claim() + " may not be deleted: " + refusal.words())
+                    .or(() -> swap.obstacles().oldClaimStays(move))
                     .map(
                         why ->
                             noClaimIsDeleted()
-                                ? swap.fail(why, "the old claim stays")
+                                ? swap.fail(why, "the old PVC stays")
                                 : swap.copies()
                                     ? mover.note(swap.record(), swap.plan().keeping(move), why)
                                     : mover.held(why))
@@ -231,7 +228,7 @@ record SwapClaims(Swap swap) {
                           .mark(
                               claim,
                               marks,
-                              "giving claim "
+                              "giving PVC "
                                   + move.claim()
                                   + " the labels and annotations that it had"))
                   .filter(any -> claim.meta().annotation(MoveKeys.FOLLOWS).isEmpty());
@@ -239,12 +236,13 @@ record SwapClaims(Swap swap) {
   }
 
   private Optional<MoveStep> settle(MigrationPlan.Move move) {
-    return swap.settle(move, move.oldVolume())
+    return swap.steps()
+        .settle(move, move.oldVolume())
         .or(
             () ->
                 move.kept()
-                    ? swap.unreserveCopy(move).or(() -> swap.dropCopy(move))
-                    : noteEmptyVolume(move).or(() -> swap.settle(move, move.newVolume())));
+                    ? swap.steps().unreserveCopy(move).or(() -> swap.steps().dropCopy(move))
+                    : noteEmptyVolume(move).or(() -> swap.steps().settle(move, move.newVolume())));
   }
 
   /**
@@ -270,7 +268,7 @@ record SwapClaims(Swap swap) {
                             .changing(
                                 move,
                                 move.swappedFor(Optional.of(claim), move.marks(), move.policy())),
-                        "claim " + move.claim() + " has its volume")
+                        "PVC " + move.claim() + " has its volume")
                     : swap.volumes().awaitBound(claim));
   }
 
@@ -305,9 +303,9 @@ record SwapClaims(Swap swap) {
                 mover.drop(
                     swap.record(),
                     swap.copies()
-                        ? "the claims of " + swap.plan().pod() + " have moved"
+                        ? "the PVCs of " + swap.plan().pod() + " have moved"
                         : swap.title() + " is finished",
-                    EventReason.MigrationFinished))
+                    swap.plan().from().finished()))
         .sharing();
   }
 }

@@ -1,6 +1,5 @@
 package dev.refloat.feature.migration;
 
-import dev.refloat.api.EventReason;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Volume;
 import dev.refloat.workload.render.ClaimTemplate;
@@ -27,7 +26,7 @@ record UndoSwap(Swap swap) {
                       .orElseThrow()
                       .sharing());
     }
-    return swap.firstOf(swap::unreserveCopy)
+    return swap.firstOf(swap.steps()::unreserveCopy)
         .or(() -> mover.sweepCopies(Optional.empty()).filter(sweep -> !sweep.waits()))
         .or(() -> swap.firstOf(this::reserveOld))
         .or(
@@ -38,8 +37,8 @@ record UndoSwap(Swap swap) {
         .or(() -> swap.firstOf(this::rebindOld))
         .orElseGet(
             () ->
-                swap.firstOf(move -> swap.settle(move, move.oldVolume()))
-                    .or(() -> swap.firstOf(swap::dropCopy))
+                swap.firstOf(move -> swap.steps().settle(move, move.oldVolume()))
+                    .or(() -> swap.firstOf(swap.steps()::dropCopy))
                     .or(() -> mover.sweepCopies(Optional.empty()))
                     .orElseGet(this::finish)
                     .sharing());
@@ -69,7 +68,7 @@ record UndoSwap(Swap swap) {
                             any ->
                                 mover
                                     .held(
-                                        "claim "
+                                        "PVC "
                                             + move.claim()
                                             + " was deleted, and its volume "
                                             + move.oldVolume()
@@ -92,11 +91,12 @@ record UndoSwap(Swap swap) {
                     .filter(template -> volume.fits(template.spec()))
                     .flatMap(
                         template ->
-                            swap.rebind(
-                                move,
-                                volume,
-                                NewClaim.ofTemplate(
-                                    mover.set().orElseThrow(), template, swap.plan().pod()))))
+                            swap.steps()
+                                .rebind(
+                                    move,
+                                    volume,
+                                    NewClaim.ofTemplate(
+                                        mover.set().orElseThrow(), template, swap.plan().pod()))))
         .map(step -> podRuns ? underRunningPod(move, step).sharing() : step);
   }
 
@@ -105,7 +105,7 @@ record UndoSwap(Swap swap) {
     return mover.storage().claim(move.claim()).filter(Claim::staysLost).isPresent()
         ? rebinding
         : mover.await(
-            "claim "
+            "PVC "
                 + move.claim()
                 + " is Terminating, and gets its volume back when pod "
                 + swap.plan().pod()
@@ -131,19 +131,16 @@ record UndoSwap(Swap swap) {
                         swap.title()
                             + " has failed, since "
                             + plan.failure()
-                            + (plan.retry().isEmpty()
-                                ? ""
-                                : ". To try again, give the command again"))
+                            + (plan.retry().isEmpty() ? "" : "; to try again, repeat the command"))
                     : mover.held(
                         "the final copy has failed, since "
                             + plan.failure()
                             + ". Pod "
                             + plan.pod()
-                            + " is on its old data. To try again: kubectl refloat retry -n "
+                            + " is on its old data; to try again: kubectl refloat retry -n "
                             + mover.namespace()
                             + " msts/"
-                            + plan.set()
-                            + " "))
-        : mover.drop(swap.record(), swap.title() + " is undone", EventReason.MigrationUndone);
+                            + plan.set()))
+        : mover.drop(swap.record(), swap.title() + " is undone", plan.from().undone());
   }
 }

@@ -168,7 +168,7 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
                 EventReason.ClaimsProtected.saying(
                     "Marked "
                         + patches.size()
-                        + " claim(s) of "
+                        + " PVCs of "
                         + context.title()
                         + " Prune=false for Argo CD.")));
   }
@@ -197,7 +197,7 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
     return context.now().isBefore(since.get().plus(COLLECTOR_CATCH_UP))
         ? Optional.of(
             RecreateOutcomes.awaiting(
-                context, record, "the garbage collector to learn of its claims"))
+                context, record, "the garbage collector to learn of its PVCs"))
         : Optional.empty();
   }
 

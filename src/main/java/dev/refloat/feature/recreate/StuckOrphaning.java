@@ -51,7 +51,7 @@ final class StuckOrphaning {
           EventReason.OrphaningFinished.saying("Removed the finalizer orphan from " + what + ", since the garbage collector did not.")));
     }
     StatusMessage stalled = Reason.ChildProtected.saying("The recreate of " + context.title() + " has waited over a minute for Kubernetes' garbage collector."
-        + exposed.map(names -> " Remove " + what + " from the ownerReferences of these, which would else go with it: " + String.join(", ", names)).orElse(""));
+        + exposed.map(names -> " Remove " + what + " from the ownerReferences of these, which would else go with it: " + String.join(", ", names) + ".").orElse(""));
     // The namespace is listed only once status says Stalled.
     return Optional.of(exposed.isPresent() ? new Wait(stalled) : new Persist(stalled));
   }

@@ -273,7 +273,7 @@ class MigrationTest {
                         + " Succeeded}}")));
 
     assertThat(db.edit(MigrationTest::shrink).seconds(20).message())
-        .contains("Pod backup names its claim data-db-2");
+        .contains("Pod backup names its PVC data-db-2");
     assertThat(db.endings.ended).isEmpty();
 
     db.store.remove(backup);
@@ -377,5 +377,16 @@ class MigrationTest {
             volume -> volume.at("/spec/persistentVolumeReclaimPolicy").asText().equals("Retain"))
         .map(Fields::name)
         .toList();
+  }
+
+  @Test
+  void statusSaysThatAMoveWaitsForALaterEditThatIsHeld() {
+    World db = untilPhase(db(spec -> spec).edit(MigrationTest::shrink), "Copying");
+
+    db.edit(spec -> spec.pod("priorityClassName: hihg")).seconds(20);
+
+    assertThat(sizes(db)).containsOnly("2Gi");
+    assertThat(db.message()).contains("no PriorityClass", "The move of its PVCs waits too.");
+    assertAtRest(db.edit(spec -> spec.pod("priorityClassName: null")), 3);
   }
 }
