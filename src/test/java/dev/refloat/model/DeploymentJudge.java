@@ -37,8 +37,7 @@ final class DeploymentJudge {
   /** The most pods that one release without an approval has now, extra pods included. */
   int unapprovedPods() {
     return store.pods().stream()
-        .filter(pod -> !Fields.deleting(pod))
-        .map(this::release)
+        .filter(pod -> !Fields.deleting(pod) && !awaitsCollector(pod)).map(this::release)
         .filter(release -> !release.equals(Spec.GOOD) && !approved.contains(release))
         .collect(Collectors.groupingBy(release -> release, Collectors.summingInt(any -> 1)))
         .values()
@@ -66,7 +65,9 @@ final class DeploymentJudge {
     assertThat(controller.pods()).as("the pods, when status says Ready").hasSize(Fields.replicas(resource())).allMatch(pod -> Fields.healthy(pod) && Fields.image(pod).equals(Fields.image(resource().at("/spec/template"))));
   }
 
-  /** Its image, and its copy of a ConfigMap unless that is the first. */
+  private boolean awaitsCollector(JsonNode pod) { return store.all(ApiType.REPLICA_SET).stream().map(Fields::uid).noneMatch(Fields.controller(pod)::equals); }
+
+/** Its image, and its copy of a ConfigMap unless that is the first. */
   private String release(JsonNode podOrTemplate) {
     List<String> config = ConfigMaps.namedBy(podOrTemplate);
     firstConfig = firstConfig.isEmpty() ? config : firstConfig;

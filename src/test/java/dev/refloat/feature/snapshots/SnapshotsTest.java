@@ -1,4 +1,5 @@
 package dev.refloat.feature.snapshots;
+import dev.refloat.model.Application;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -218,7 +219,20 @@ class SnapshotsTest {
     assertThat(db.endings.ended).containsExactly("db-1", "db-0");
   }
 
-  @Test
+  @Tag("leader") @Test void aPodThatHasJustStoppedDoesNotStartOnAReleaseThatIsAborted() {
+ start(spec -> spec.rollout("{leader: {httpGet: {port: 80, path: /leader}}, steps: [{replicas: 1}]}"));
+ db.setImage(Spec.NEXT);
+ for (int round = 0; round < 40 && db.endings.ended.isEmpty(); round++) { db.kubernetes().pass(); }
+ List<String> started = new ArrayList<>();
+ db.endings.alsoJudgeCreation = pod -> started.add(Application.image(pod));
+
+ assertThat(db.kubernetes().user.abort()).isTrue();
+ db.seconds(3);
+
+ assertThat(started).containsExactly(Spec.GOOD);
+}
+
+@Test
   void aRevertNeedsNoSnapshot() {
     start(spec -> spec).snapshots.fails = "data-db-1"::equals;
     db.setImage(Spec.NEXT).seconds(2).elapse(TOO_LONG).seconds(2);
