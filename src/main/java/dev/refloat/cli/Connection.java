@@ -1,10 +1,18 @@
 package dev.refloat.cli;
+import java.util.Set;
+import dev.refloat.kube.HttpApi;
 
 import dev.refloat.kube.Api;
 import io.fabric8.kubernetes.client.KubernetesClient;
 
 /** An open connection, and the namespace that the command is about. */
 record Connection(KubernetesClient client, Api api, String namespace) implements AutoCloseable {
+  /** For long lists, whose objects then lack the fields of these names. */
+  Api skimming(Set<String> skipped) {
+    HttpApi http = new HttpApi(client);
+    return new PatientApi(request -> http.skim(request, skipped));
+  }
+
   @Override
   public void close() {
     client.close();

@@ -67,7 +67,7 @@ public final class Main {
             .setExpandAtFiles(false)
             .setParameterExceptionHandler(
                 (misuse, ignored) ->
-                    report(err, Failure.misuse(String.valueOf(misuse.getMessage()))))
+                    report(err, Failure.misuse(UsageErrors.withoutValues(String.valueOf(misuse.getMessage()), List.of(args)))))
             .setExecutionExceptionHandler(
                 (thrown, command, parsed) -> report(err, asFailure(thrown)))
             .execute(args);

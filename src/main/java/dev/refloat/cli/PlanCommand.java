@@ -165,7 +165,7 @@ final class PlanCommand extends ClusterCommand {
       lines.add("  pods removed: " + colours.pending(String.join(", ", change.removes())));
     }
     for (ChangePreview.ClaimEffect claim : change.claims()) {
-      String text = "claim " + claim.claim() + ": " + claim.effect() + " " + claim.detail();
+      String text = "PVC " + claim.claim() + ": " + claim.effect() + " " + claim.detail();
       lines.add(
           "  "
               + (claim.effect() == ChangePreview.Effect.deleted

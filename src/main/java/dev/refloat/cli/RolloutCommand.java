@@ -199,7 +199,7 @@ abstract class RolloutCommand extends ClusterCommand {
 
   @CommandLine.Command(
       name = "resume",
-      description = "Lift a pause, and release the brake on the resource and on its child.")
+      description = "End a pause or a suspension, also one on the StatefulSet or Deployment.")
   static final class Resume extends RolloutCommand {
     @Override
     String apply(Switches switches, Optional<Child> child) {

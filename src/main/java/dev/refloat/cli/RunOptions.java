@@ -106,7 +106,7 @@ final class RunOptions {
   @Option(
       names = "--copy-image",
       paramLabel = "IMAGE",
-      description = "An image with sh and rsync, for the pods that copy claims.")
+      description = "An image with sh and rsync, for the pods that copy PVCs.")
   String copyImage = "";
 
   @Option(

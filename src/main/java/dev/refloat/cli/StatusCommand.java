@@ -1,4 +1,9 @@
 package dev.refloat.cli;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import dev.refloat.api.Kind;
+import dev.refloat.cli.inspect.OperatorHealth;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.State;
@@ -32,6 +37,10 @@ import picocli.CommandLine;
             + " timeout.")
 final class StatusCommand extends ClusterCommand {
   private static final Duration POLL = Duration.ofSeconds(1);
+  
+  /** How long the end of the command may wait to learn whether the operator is down. */
+  private static final Duration FOR_A_HINT = Duration.ofSeconds(1);
+
   private static final String CLEAR_SCREEN = "\033[H\033[2J";
 
   @CommandLine.Option(
@@ -62,6 +71,8 @@ final class StatusCommand extends ClusterCommand {
       throw Failure.misuse("--timeout needs --watch");
     }
     try (Connection connection = cluster.connect()) {
+      CompletableFuture<List<String>> operatorDown = output.json() ? CompletableFuture.completedFuture(List.of()) :
+          CompletableFuture.supplyAsync(() -> OperatorHealth.warnings(connection.api(), Instant.now()));
       Supplier<View> read =
           selection.isEmpty() && !output.json() ? table(connection) : details(connection);
       View seen = read.get();
@@ -76,12 +87,22 @@ final class StatusCommand extends ClusterCommand {
         spec.commandLine().getErr().println(Text.line(none));
       }
       print(seen);
+      if (seen.states().stream().anyMatch(Verdict::managed)) {
+        operatorDown
+            .completeOnTimeout(List.of(), FOR_A_HINT.toMillis(), TimeUnit.MILLISECONDS)
+            .join()
+            .forEach(warning -> spec.commandLine().getErr().println("refloat: warning: " + warning));
+      }
       return watch ? follow(read, seen) : Exit.DONE;
     }
   }
 
   /** Where one workload stands. */
-  private record Verdict(String title, State state, String message) {}
+  private record Verdict(String kind, String name, State state, String message) {
+    boolean managed() {
+      return Stream.of(Kind.values()).anyMatch(each -> each.managedKind().equals(kind));
+    }
+  }
 
   /**
    * What was read at one moment.
@@ -91,7 +112,7 @@ final class StatusCommand extends ClusterCommand {
   private record View(List<?> content, List<Verdict> states, Supplier<List<String>> lines) {}
 
   private List<Workload> all(Connection connection) {
-    return Resources.in(connection.api(), everywhere ? "" : connection.namespace());
+    return Resources.in(connection.skimming(Summary.UNUSED_FIELDS), everywhere ? "" : connection.namespace());
   }
 
   private Supplier<View> table(Connection connection) {
@@ -115,7 +136,7 @@ final class StatusCommand extends ClusterCommand {
               .map(
                   row ->
                       new Verdict(
-                          row.kind().managedKind() + " " + row.name(), row.state(), row.message()))
+                          row.kind().managedKind(), row.name(), row.state(), row.message()))
               .toList(),
           () ->
               rows.isEmpty()
@@ -144,7 +165,7 @@ final class StatusCommand extends ClusterCommand {
           overviews.stream()
               .map(
                   each ->
-                      new Verdict(each.kind() + " " + each.name(), each.state(), each.message()))
+                      new Verdict(each.kind(), each.name(), each.state(), each.message()))
               .toList(),
           () -> lines(overviews));
     };
@@ -183,7 +204,7 @@ final class StatusCommand extends ClusterCommand {
       if (behind.isEmpty()) {
         return Exit.DONE;
       }
-      String title = behind.get().title();
+      String title = behind.get().kind() + " " + behind.get().name();
       if (behind.get().state() == State.Stalled) {
         throw new Failure(title + " is Stalled: " + behind.get().message(), Exit.NEEDS_A_PERSON);
       }

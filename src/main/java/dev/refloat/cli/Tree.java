@@ -83,7 +83,7 @@ record Tree(Overview workload, Colours colours) {
   }
 
   private static String move(TransferProgress.Line move) {
-    return Text.line("Claim " + move.claim() + ": " + move.phase())
+    return Text.line("PVC " + move.claim() + ": " + move.phase())
         + (move.totalBytes() == 0
             ? ""
             : "  "
@@ -139,7 +139,7 @@ record Tree(Overview workload, Colours colours) {
         claim.capacity().isEmpty() || claim.capacity().equals(claim.requested())
             ? claim.requested()
             : claim.capacity() + " of " + claim.requested();
-    return new Node("claim " + claim.name() + "  " + claim.phase() + "  " + size + note, List.of());
+    return new Node("PVC " + claim.name() + "  " + claim.phase() + "  " + size + note, List.of());
   }
 
   private static void draw(List<Node> nodes, String indent, List<String> lines) {

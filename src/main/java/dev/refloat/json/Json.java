@@ -1,4 +1,6 @@
 package dev.refloat.json;
+import java.util.Set;
+import java.io.InputStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -58,6 +60,13 @@ public final class Json {
       return parser.nextToken() == null ? MissingNode.getInstance() : LIMITS.readReply(parser);
     } catch (IOException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  /** The same, less the fields of these names, which then cost little. */
+  public static JsonNode parseReply(InputStream body, Set<String> skipped) throws IOException {
+    try (JsonParser parser = new SkippingParser(UNLIMITED.createParser(body), skipped)) {
+      return parser.nextToken() == null ? MissingNode.getInstance() : LIMITS.readReply(parser);
     }
   }
 

@@ -1,4 +1,10 @@
 package dev.refloat.kube;
+import java.util.zip.GZIPInputStream;
+import java.util.Set;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import static java.util.Objects.requireNonNullElse;
 
@@ -34,10 +40,7 @@ public final class HttpApi implements Api {
 
   @Override
   public JsonNode send(Request request) {
-    HttpRequest.Builder builder =
-        http.newHttpRequestBuilder()
-            .uri(server + request.uri())
-            .timeout(timeoutMillis, TimeUnit.MILLISECONDS);
+    HttpRequest.Builder builder = start(request);
     if (!request.body().isMissingNode()) {
       builder.method(request.method(), request.contentType(), Json.write(request.body()));
     }
@@ -49,7 +52,31 @@ public final class HttpApi implements Api {
     return Json.parseReply(body);
   }
 
-  private HttpResponse<String> await(Future<HttpResponse<String>> answer) {
+  /**
+   * Gets a long list, less the fields of these names. It comes compressed, since a JVM that has
+   * just started inflates far faster than it decrypts.
+   */
+  public JsonNode skim(Request get, Set<String> skipped) {
+    HttpResponse<byte[]> response =
+        await(http.sendAsync(start(get).header("Accept-Encoding", "gzip").build(), byte[].class));
+    InputStream sent = new ByteArrayInputStream(requireNonNullElse(response.body(), new byte[0]));
+    try (InputStream body =
+        response.headers("Content-Encoding").contains("gzip") ? new GZIPInputStream(sent) : sent) {
+      if (!response.isSuccessful()) {
+        throw ApiException.ofReply(
+            response.code(), new String(body.readAllBytes(), UTF_8), Backpressure.retryAfter(response));
+      }
+      return Json.parseReply(body, skipped);
+    } catch (IOException e) {
+      throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  private HttpRequest.Builder start(Request request) {
+    return http.newHttpRequestBuilder().uri(server + request.uri()).timeout(timeoutMillis, TimeUnit.MILLISECONDS);
+  }
+
+  private <T> HttpResponse<T> await(Future<HttpResponse<T>> answer) {
     try {
       return answer.get(timeoutMillis, TimeUnit.MILLISECONDS);
     } catch (ExecutionException e) {

@@ -28,8 +28,7 @@ public final class Benchmark {
           "gated",
           "cause",
           "quiet",
-          "commands",
-          "crowd",
+          "commands", "table", "crowd",
           "config",
           "urgent",
           "wide",
@@ -89,7 +88,10 @@ public final class Benchmark {
     if (chosen.contains("commands")) {
       new FleetMeasures(figures, ROUNDS).commands();
     }
-    if (chosen.contains("crowd")) {
+    if (chosen.contains("table")) {
+ new TableMeasures(figures, ROUNDS).statusOfAll();
+ }
+ if (chosen.contains("crowd")) {
       FleetMeasures measures = new FleetMeasures(figures, ROUNDS);
       double alone = measures.memory(0);
       figures.add("RATIO peak memory in a crowd", measures.memory(10_000) / alone);

@@ -43,10 +43,10 @@ class CommandsIT extends ClusterTest {
             Gate: Closed, blocked by NewPodsWork
             ├─ revision %s  wanted  app:missing
             │  └─ pod db-1  cannot pull image app:missing for container app
-            │     └─ claim data-db-1  Bound  1Gi
+            │     └─ PVC data-db-1  Bound  1Gi
             └─ revision %s  old  app:1
                └─ pod db-0  Ready
-                  └─ claim data-db-0  Bound  1Gi
+                  └─ PVC data-db-0  Bound  1Gi
             """
                 .formatted(stage.namespace(), cause, db.status().updateRevision(), old));
   }

@@ -254,7 +254,7 @@ class PlanIT extends ClusterTest {
               pods restarted: old-0
             ManagedStatefulSet %1$s/new: created
               replicas: 0 -> 1
-              claim data-new-0: created
+              PVC data-new-0: created
               warning: Its pods were not checked, since they need serviceaccount own from these files.
             """
                 .formatted(stage.namespace()));
@@ -288,7 +288,7 @@ class PlanIT extends ClusterTest {
     Spec smaller = statefulSet("db").replicas(1).deletingClaims();
 
     assertThat(plan(smaller).orThrow())
-        .contains("pods removed: db-1", "claim data-db-1: deleted")
+        .contains("pods removed: db-1", "PVC data-db-1: deleted")
         .doesNotContain("restarted");
     assertThat(plan(smaller.image(NEXT)).orThrow()).contains("pods restarted: db-0");
   }

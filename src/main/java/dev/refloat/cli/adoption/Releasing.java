@@ -202,7 +202,7 @@ public final class Releasing implements Route {
       throw new Refusal(
           "Kubernetes would go on with the rollout of "
               + state.title()
-              + ", and the Terminating claims "
+              + ", and the Terminating PVCs "
               + state.doomedClaims()
               + " would go with their pods. Save the data and delete those pods, or revert the"
               + " template.");

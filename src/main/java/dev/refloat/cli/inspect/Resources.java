@@ -17,10 +17,11 @@ public final class Resources {
 
   private Resources() {}
 
-  /** With an empty namespace, those of the whole cluster. */
+  /** With an empty namespace, those of the whole cluster. The kinds are listed side by side. */
   public static List<Workload> in(Api api, String namespace) {
     try {
       return Stream.of(Kind.values())
+          .parallel()
           .flatMap(
               kind ->
                   api.list(ApiType.resource(kind), namespace, "").stream()

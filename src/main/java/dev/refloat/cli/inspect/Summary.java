@@ -1,4 +1,5 @@
 package dev.refloat.cli.inspect;
+import java.util.Set;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
@@ -20,7 +21,7 @@ import java.util.Optional;
  *
  * @param step such as 1/3; empty where there is none
  * @param waitsFor a few words; empty if nothing deserves attention
- * @param since when it came into its state, unless that is Ready
+ * @param since when the present wait began
  */
 public record Summary(
     Kind kind,
@@ -32,6 +33,9 @@ public record Summary(
     String waitsFor,
     Optional<Instant> since,
     String message) {
+  /** The fields that are most of a resource, and that no row needs. */
+  public static final Set<String> UNUSED_FIELDS = Set.of("spec", "managedFields", "history", "tracking");
+
   /** Stalled, then Reconciling, then Ready with something to say. The longest wait comes first. */
   public static final Comparator<Summary> TROUBLE_FIRST =
       Comparator.comparing(Summary::state)
@@ -47,7 +51,10 @@ public record Summary(
     State state = State.valueOf(verdict.type());
     Optional<RolloutStatus> rollout = Optional.ofNullable(status.rollout());
     List<String> waits = new ArrayList<>();
-    if (state != State.Ready) {
+    boolean takenUp = verdict.observedGeneration() == workload.meta().generation();
+    if (!takenUp) {
+      waits.add("the operator");
+    } else if (state != State.Ready) {
       waits.add(
           verdict.reason()
               + rollout
@@ -77,9 +84,18 @@ public record Summary(
             .map(gate -> gate.step() + "/" + gate.steps().size())
             .orElse(""),
         String.join(", ", waits),
-        Optional.of(verdict.lastTransitionTime())
-            .filter(time -> state != State.Ready && !time.isEmpty())
-            .map(Instant::parse),
+        takenUp ? since(status, verdict) : Optional.empty(),
         verdict.message());
+  }
+
+  /** An earlier release of the operator tells only when the workload came into its state. */
+  private static Optional<Instant> since(WorkloadStatus status, WorkloadStatus.Condition verdict) {
+    if (status.waitingSince() != null) {
+      return Optional.of(Instant.parse(status.waitingSince()));
+    }
+    if (!verdict.type().equals(State.Ready.name())) {
+      return Optional.of(Instant.parse(verdict.lastTransitionTime()));
+    }
+    return status.drains().stream().map(drain -> Instant.parse(drain.since())).min(Comparator.naturalOrder());
   }
 }

@@ -1,4 +1,5 @@
 package dev.refloat.cli.preview;
+import dev.refloat.core.Pause;
 
 import dev.refloat.api.Meta;
 import dev.refloat.api.RolloutStatus;
@@ -58,13 +59,13 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
         restarts().stream().map(Pod::name).toList(),
         claims,
         warnings(),
-        RolloutDriver.of(context).blocker(context, coming, pods(), this::onTemplate));
+        RolloutDriver.of(context).blocker(context, coming, pods(), this::onTemplate).or(this::pauseOfScaleDown));
   }
 
   /** During a hold only the count follows. */
   ChangePreview ofScalingAlone(String why) {
     return preview(
-        ChangePreview.Outcome.held, why, List.of(), ofScaling(), List.of(), Optional.empty());
+        ChangePreview.Outcome.held, why, List.of(), ofScaling(), unheldScaleDown().stream().toList(), pauseOfScaleDown());
   }
 
   private ChangePreview preview(
@@ -91,7 +92,7 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
         changed.isEmpty()
             ? List.of()
             : RolloutDriver.of(context).order(context, coming, pods(), this::onTemplate),
-        changed.isEmpty() ? List.of() : new StagePreview(context, coming).lines(),
+        changed.isEmpty() ? List.of() : new StagePreview(context, coming, !restarts().stream().allMatch(this::onTemplate), !moving().isEmpty()).lines(),
         members(true),
         members(false));
   }
@@ -113,6 +114,26 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
     return context.features().all(Previews.class).stream()
         .flatMap(feature -> feature.members(context, leaving).stream())
         .toList();
+  }
+
+  /** Members leave through the gate, so they wait for the end of a pause or a freeze. */
+  private Optional<RolloutStatus.Blocker> pauseOfScaleDown() {
+    Pause pause = Pause.of(context.snapshot());
+    return members(true).stream()
+        .findFirst()
+        .filter(any -> pause.isOn())
+        .map(pod -> new RolloutStatus.Blocker("NotPaused", pod, pause.wayOut(context.command("resume"))));
+  }
+
+  /** Any other scale-down is Kubernetes' own, which somebody who froze the namespace should know. */
+  private Optional<String> unheldScaleDown() {
+    Pause pause = Pause.of(context.snapshot());
+    if (!pause.isOn() || !members(true).isEmpty() || coming.replicas() >= live.map(Child::replicas).orElse(0)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        (pause.frozen() ? "The freeze of namespace " + pause.namespace() : "The pause")
+            + " does not hold this scale-down, so its pods go at once.");
   }
 
   private List<Pod> pods() {
@@ -233,12 +254,12 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
     return ClaimReplacement.of(context).fills(context);
   }
 
+  private List<String> moving() {
+    return ClaimReplacement.of(context).toReplace(context, coming).stream().map(claim -> claim.meta().name()).filter(any -> RolloutPolicy.of(context, coming).rolls()).toList();
+  }
+
   private List<ClaimEffect> ofTemplates() {
-    List<String> moving =
-        ClaimReplacement.of(context).toReplace(context, coming).stream()
-            .map(claim -> claim.meta().name())
-            .filter(any -> RolloutPolicy.of(context, coming).rolls())
-            .toList();
+    List<String> moving = moving();
     Map<Meta, ClaimUpgrade> upgrades = ClaimEdit.of(context).upgrades(claims(), coming);
     List<ClaimEffect> effects = new ArrayList<>();
     for (ClaimReplacement.Fill target : fills()) {
@@ -334,8 +355,7 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
             .map(set -> Warnings.rolloutResumes(context.snapshot()).message())
             .stream();
     return Stream.concat(
-            Stream.of(deadlocks, dropped, budgets).flatMap(some -> some).map(Warning::message),
-            resumes)
+            Stream.of(deadlocks, dropped, budgets).flatMap(some -> some).map(Warning::message), Stream.concat(resumes, unheldScaleDown().stream()))
         .toList();
   }
 }

@@ -12,12 +12,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** The stages that a change would pass, one to a line. */
-record StagePreview(RolloutContext context, Child coming) {
+/**
+ * The stages that a change would pass, one to a line.
+ *
+ * @param newTemplate whether a pod would get another template
+ * @param moves whether a PVC would be moved
+ */
+record StagePreview(RolloutContext context, Child coming, boolean newTemplate, boolean moves) {
   List<String> lines() {
     RolloutSpec spec = context.workload().options().rollout();
     List<String> lines = new ArrayList<>();
-    if (spec.trialPod()) {
+    if (spec.trialPod() && (newTemplate || !moves)) {
       lines.add("first a trial pod");
     }
     List<StepSpec> steps =
@@ -47,10 +52,15 @@ record StagePreview(RolloutContext context, Child coming) {
     return lines;
   }
 
+  /** A move passes the steps and checks, although its template is the good one. */
   private boolean returnsToGood() {
-    return Replacing.notedOn(coming.meta()).equals(Replacing.NOTHING)
-        && (context.workload().status().tracking().isGood(coming.digests())
-            || context.desired().undoesToGood(coming.lastApplied().template()));
+    if (!Replacing.notedOn(coming.meta()).equals(Replacing.NOTHING)) {
+      return false;
+    }
+    if (context.workload().status().tracking().isGood(coming.digests())) {
+      return !moves;
+    }
+    return context.desired().undoesToGood(coming.lastApplied().template());
   }
 
   private String step(StepSpec step) {

@@ -1,4 +1,5 @@
 package dev.refloat.operator.report;
+import dev.refloat.core.status.PresentWait;
 
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
@@ -70,7 +71,8 @@ public final class Statuses {
         workload
             .replicas()
             .orElse((recreating ? snapshot.replicas() : child.map(Child::replicas)).orElse(1));
-    return new WorkloadStatus(
+    List<WorkloadStatus.Condition> conditions = conditions(workload, status, now);
+return new WorkloadStatus(
         workload.meta().generation(),
         counts.pods(),
         counts.ready(),
@@ -88,15 +90,14 @@ public final class Statuses {
         storage.orElse(null),
         Drain.statusOf(snapshot.pods(), now),
         ReleaseHistory.of(context),
-        warnings,
-        conditions(workload, status, now),
-        tracking);
+        warnings, conditions, PresentWait.of(conditions, rollout.orElse(null), update).map(wait -> wait.since(last, now)).orElse(null), tracking);
   }
 
   /** The last status with new conditions, for when the cluster could not be read. */
   public static WorkloadStatus withOnly(Workload workload, StatusMessage status, Instant now) {
     WorkloadStatus last = workload.status();
-    return new WorkloadStatus(
+    List<WorkloadStatus.Condition> conditions = conditions(workload, status, now);
+return new WorkloadStatus(
         workload.meta().generation(),
         last.replicas(),
         last.readyReplicas(),
@@ -111,8 +112,7 @@ public final class Statuses {
         last.drains(),
         last.history(),
         last.warnings(),
-        conditions(workload, status, now),
-        last.tracking());
+        conditions, PresentWait.of(conditions, last.rollout(), last.updateRevision()).map(wait -> wait.since(last, now)).orElse(null), last.tracking());
   }
 
   private static List<WorkloadStatus.Condition> conditions(

@@ -88,7 +88,7 @@ public final class HttpProbes {
       return CompletableFuture.completedFuture(
           Verdict.Result.CannotRun.saying("the operator's " + noToken.getMessage()));
     }
-    HttpRequest sent = request.build();
+    
     return send(
         toPrometheus(server),
         request,
@@ -100,7 +100,7 @@ public final class HttpProbes {
                         reply.statusCode(),
                         body,
                         check,
-                        words -> server.withoutCredentials(words, sent)),
+                        server.hasCredentials()),
                 MOST_FROM_PROMETHEUS),
         failure ->
             Verdict.Result.CannotRun.saying(

@@ -1,4 +1,6 @@
 package dev.refloat.task.http;
+import java.util.regex.Pattern;
+import java.util.regex.Matcher;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Probe;
@@ -15,10 +17,12 @@ import java.util.stream.Stream;
  * another team's.
  */
 final class PrometheusReply {
-  private PrometheusReply() {}
+  private static final Pattern PARSE_ERROR = Pattern.compile("(?:invalid parameter .query.: )?([0-9]{1,4}:[0-9]{1,5}): parse error");
+
+private PrometheusReply() {}
 
   static Verdict judge(
-      int status, String body, Probe.Prometheus check, UnaryOperator<String> withoutCredentials) {
+      int status, String body, Probe.Prometheus check, boolean sentCredentials) {
     if (status == 401 || status == 403) {
       return Verdict.Result.CannotRun.saying(
           "Prometheus does not take the operator's credentials (status " + status + ")");
@@ -31,10 +35,8 @@ final class PrometheusReply {
     }
     JsonNode reply = Json.parseIfValid(body);
     if (reply.path("errorType").asText().equals("bad_data")) {
-      // That error is about the query alone.
       return Verdict.Result.CannotRun.saying(
-          "Prometheus refuses the query: "
-              + withoutCredentials.apply(reply.path("error").asText()));
+          "Prometheus refuses the query" + cause(reply.path("error").asText(), sentCredentials));
     }
     if (reply.path("errorType").asText().equals("422")) {
       // VictoriaMetrics says that of any query that it cannot run, in words that may have labels.
@@ -65,6 +67,18 @@ final class PrometheusReply {
                 : values.contains(Double.NaN)
                     ? Verdict.Result.NoAnswer.saying("a sample is NaN")
                     : Verdict.PASSED);
+  }
+
+  /**
+   * That error is about the query alone. But a proxy may quote the request in it, in any encoding,
+   * so with credentials only the place of a parse error is passed on.
+   */
+  private static String cause(String error, boolean sentCredentials) {
+    if (!sentCredentials) {
+      return ": " + error;
+    }
+    Matcher parseError = PARSE_ERROR.matcher(error);
+    return parseError.lookingAt() ? ": parse error at " + parseError.group(1) : " as bad data";
   }
 
   /**

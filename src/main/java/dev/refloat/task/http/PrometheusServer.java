@@ -31,9 +31,6 @@ import okhttp3.tls.HandshakeCertificates;
 public final class PrometheusServer {
   private static final String AUTHORIZATION = "Authorization";
 
-  /** A shorter value, such as a tenant's name, would match ordinary words. */
-  private static final int SHORTEST_SECRET = 4;
-
   private final URI queries;
   private final Optional<String> userInfo;
   private final Optional<Path> tokenFile;
@@ -87,31 +84,9 @@ public final class PrometheusServer {
     return request;
   }
 
-  /** For the server's own words, since a proxy may quote the request in an error. */
-  String withoutCredentials(String words, HttpRequest sent) {
-    Stream<String> ofHeaders =
-        sent.headers().map().entrySet().stream()
-            .filter(
-                header ->
-                    header.getKey().equalsIgnoreCase(AUTHORIZATION)
-                        || headers.stream()
-                            .anyMatch(own -> own.getKey().equalsIgnoreCase(header.getKey())))
-            .flatMap(header -> header.getValue().stream())
-            .map(value -> value.substring(value.lastIndexOf(' ') + 1))
-            .filter(value -> value.length() >= SHORTEST_SECRET);
-    Stream<String> password =
-        userInfo
-            .map(both -> both.substring(both.indexOf(':') + 1))
-            .filter(text -> !text.isEmpty())
-            .stream();
-    String clean = words;
-    for (String secret :
-        Stream.concat(ofHeaders, password)
-            .sorted(Comparator.comparing(String::length).reversed())
-            .toList()) {
-      clean = clean.replace(secret, "***");
-    }
-    return clean;
+  /** A header counts, since nobody can tell a key from a tenant's name. */
+  boolean hasCredentials() {
+    return userInfo.isPresent() || tokenFile.isPresent() || !headers.isEmpty();
   }
 
   private List<Map.Entry<String, String>> credentials() {
@@ -148,7 +123,7 @@ public final class PrometheusServer {
     try {
       URI address = new URI(url);
       // With a bare slash in a password, the password would be taken for a port and a path.
-      if (address.getHost() == null || !url.matches("https?://([^/@?#]*@)?[^@?#]+")) {
+      if (address.getHost() == null || address.getPort() > 65_535 || !url.matches("https?://([^/@?#]*@)?[^@?#]+")) {
         throw new IllegalArgumentException(problem);
       }
       return address;
@@ -181,8 +156,8 @@ public final class PrometheusServer {
       HandshakeCertificates.Builder trust = new HandshakeCertificates.Builder();
       authorities.forEach(authority -> trust.addTrustedCertificate((X509Certificate) authority));
       return trust.build().sslContext();
-    } catch (IOException | CertificateException e) {
-      throw new IllegalArgumentException("--prometheus-ca-file gives no certificate in PEM: " + e);
+    } catch (IOException | CertificateException mayQuoteTheFile) {
+      throw new IllegalArgumentException("--prometheus-ca-file must be a readable file of certificates in PEM");
     }
   }
 }

@@ -316,7 +316,7 @@ class MigrationE2E {
     }
     Spec renamed = renamed(db.spec());
     assertThat(Cli.reading(renamed.object().toString(), stage, "plan", "-f", "-").orThrow())
-        .contains("claim store-db-0: filled from data-db-0, up to 2Gi", "pods restarted: db-0");
+        .contains("PVC store-db-0: filled from data-db-0, up to 2Gi", "pods restarted: db-0");
     db.edit(spec -> renamed);
     settle();
 

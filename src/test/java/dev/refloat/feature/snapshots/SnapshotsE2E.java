@@ -75,7 +75,7 @@ class SnapshotsE2E {
     App db = stage.running(spec("{}"));
     assertThat(
             Cli.reading(release(db.spec()).object().toString(), stage, "plan", "-f", "-").orThrow())
-        .contains("claim data-db-0: snapshotted once pod db-0 has stopped");
+        .contains("PVC data-db-0: snapshotted once pod db-0 has stopped");
 
     db.edit(SnapshotsE2E::release).awaitReady();
 
