@@ -6232,6 +6232,9 @@ spec:
                 maximum: 2147483647
                 minimum: -2147483648
                 type: integer
+              waitingSince:
+                description: When the present wait or pause began.
+                type: string
               warnings:
                 description: What deserves attention but blocks nothing.
                 items:

@@ -1,4 +1,5 @@
 package dev.refloat.bench;
+import dev.refloat.cluster.Await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -34,8 +35,8 @@ record TableMeasures(Figures figures, int rounds) {
       readinessProbe: {httpGet: {path: /ready, port: http}}
       """;
 
-  /** In seconds. The processor's time is the command's own, without the server's. */
-  private record Cost(double wall, double processor) {}
+  /** In seconds: on the clock, and of the processor for the command and for the API server. */
+ private record Cost(double wall, double processor, double server) {}
 
   void statusOfAll() throws Exception {
     try (Rig rig = new Rig()) {
@@ -46,9 +47,12 @@ record TableMeasures(Figures figures, int rounds) {
               .with("REFLOAT_JAR", "target/refloat.jar")
               .with("XDG_CACHE_HOME", rig.local.file("cache"))
               .with("KUBECONFIG", rig.cluster.kubeconfig());
-      // Each fills a cache at its first run.
+      // Both keep a cache, which the first runs fill.
       figures.add("kubectl get of 1,000, first run, s", cost(kubectl).wall());
       figures.add("status -A of 1,000, first run, s", cost(status).wall());
+      status.run().orThrow();
+      Path classes = rig.local.file("cache/refloat/classes");
+      Await.until("the launcher's archive of classes", () -> Stream.of(classes.toFile().list()).anyMatch(name -> name.endsWith(".jsa")));
       for (int run = 0; run < rounds * RUNS_A_ROUND; run++) {
         Cost baseline = cost(kubectl);
         Cost ours = cost(status);
@@ -56,13 +60,16 @@ record TableMeasures(Figures figures, int rounds) {
         figures.add("kubectl get of 1,000, processor s", baseline.processor());
         figures.add("status -A of 1,000, s", ours.wall());
         figures.add("status -A of 1,000, processor s", ours.processor());
-        figures.add("RATIO status -A of 1,000", ours.wall() / baseline.wall());
+        figures.add("kubectl get of 1,000, the server's processor s", baseline.server());
+figures.add("status -A of 1,000, the server's processor s", ours.server());
+figures.add("RATIO status -A of 1,000", ours.wall() / baseline.wall());
+figures.add("RATIO status -A of 1,000, processor with the server's", (ours.processor() + ours.server()) / (baseline.processor() + baseline.server()));
       }
     }
   }
 
   /** The fleet has no pods. Each resource gets the status that the operator gave one of its kind. */
-  static void fill(Rig rig) throws IOException {
+  private static void fill(Rig rig) throws IOException {
     List<JsonNode> samples;
     try (Daemon unused = rig.local.background("refloat", rig.cluster.refloat("run"));
         Stage stage = new Stage(rig.cluster, "samples")) {
@@ -106,14 +113,19 @@ record TableMeasures(Figures figures, int rounds) {
 
   private static Cost cost(Command command) throws IOException {
     double processor = processorSecondsOfEnded();
+double server = serverSeconds();
     long start = System.nanoTime();
     String table = command.run().orThrow();
     double wall = (System.nanoTime() - start) / 1e9;
     if (table.lines().filter(line -> line.startsWith("team-")).count() != WORKLOADS) {
       throw new AssertionError(command.words() + " does not list all workloads: " + table);
     }
-    return new Cost(wall, processorSecondsOfEnded() - processor);
-  }
+    return new Cost(wall, processorSecondsOfEnded() - processor, serverSeconds() - server);
+}
+
+private static double serverSeconds() {
+ return Rig.processorSeconds().getOrDefault("kube-apiserver", 0.0);
+}
 
   /** Of the processes that this one has waited for: cutime and cstime of proc(5). */
   private static double processorSecondsOfEnded() throws IOException {

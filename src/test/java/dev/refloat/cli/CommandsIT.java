@@ -1,4 +1,6 @@
 package dev.refloat.cli;
+import dev.refloat.cluster.Await;
+import com.fasterxml.jackson.databind.JsonNode;
 
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEXT;
@@ -63,9 +65,8 @@ class CommandsIT extends ClusterTest {
     web.setImage(UNPULLABLE);
     Cli late = Cli.run(stage, "status", "--watch", "--timeout=2s");
     assertThat(late.exitCode()).isEqualTo(4);
-    assertThat(late.err())
-        .startsWith("refloat: ManagedDeployment web is not Ready in time")
-        .hasLineCount(1);
+    // Other tests leave Leases behind, of which it warns.
+assertThat(late.err().lines().filter(line -> !line.startsWith("refloat: warning"))).singleElement().asString().startsWith("refloat: ManagedDeployment web is not Ready in time");
 
     web.edit(spec -> spec.spec("priorityClassName: hihg"));
     Cli stalled =
@@ -115,7 +116,7 @@ class CommandsIT extends ClusterTest {
             NAMESPACE NAME READY STATE STEP WAITS FOR SINCE
             prod mdeploy/wrong 1/1 Stalled - PodRefused AGE
             prod msts/staged 2/2 Reconciling 1/1 AwaitingApproval (StepOpen) AGE
-            prod msts/forgotten 1/1 Ready - Paused -
+            prod msts/forgotten 1/1 Ready - Paused AGE
             prod mdeploy/calm 1/1 Ready - - -
             """);
   }
@@ -243,7 +244,7 @@ class CommandsIT extends ClusterTest {
             kubectl
                 .with("PATH", Path.of("deploy").toAbsolutePath() + ":" + System.getenv("PATH"))
                 .with("REFLOAT_JAR", "target/refloat.jar")
-                .with("JAVA_HOME", ClassArchive.javaHome())
+                .with("JAVA_HOME", ClassArchive.javaHome()).with("XDG_CACHE_HOME", "/dev/null")
                 .with("KUBERNETES_MASTER", "https://127.0.0.1:1")
                 .with("KUBECONFIG", stage.cluster().kubeconfig());
     Command kubectl = installed.apply(Command.of(Tools.cluster().program("kubectl")));
@@ -269,6 +270,18 @@ class CommandsIT extends ClusterTest {
         .reading(Cli.offline("", "completion", "bash").orThrow())
         .run()
         .orThrow();
+  }
+
+  @Test
+  void statusWarnsOfAnOperatorThatHasNoReadyPod() {
+    stage.running(deployment("web").replicas(1));
+    JsonNode down = stage.apply(deployment("refloat").asNative().replicas(0).metadata("labels: {app.kubernetes.io/name: refloat}")).child();
+    closing(() -> stage.cluster().delete(down, "Background"));
+
+    for (String command : List.of("status", "status mdeploy/web")) {
+      Await.until("the warning", () -> Cli.run(stage, command.split(" ")).err().contains("kubectl -n " + stage.namespace() + " describe deployment refloat"));
+    }
+    assertThat(Cli.run(stage, "status", "deploy/refloat").err()).as("of a native workload").isEmpty();
   }
 
   @Test

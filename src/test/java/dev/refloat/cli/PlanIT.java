@@ -186,6 +186,26 @@ class PlanIT extends ClusterTest {
   }
 
   @Test
+  void aMovePassesTheStepsButNoTrialPodAlthoughItsTemplateIsTheGoodOne() {
+    App db = stage.running(statefulSet("db").replicas(2).copying().rollout("{trialPod: true, steps: [{replicas: 1, approval: true}]}"));
+
+    assertThat(plan(db.spec().size("3Gi")).orThrow())
+        .contains("PVC data-db-0: moved", "step 1: 1 pod(s), then an approval")
+        .doesNotContain("trial pod", "no steps");
+  }
+
+  @Test
+  void planSaysWhetherAFreezeHoldsAScaleDown() {
+    App members = stage.running(statefulSet("members").replicas(2).rollout("membership: {}"));
+    App plain = stage.running(statefulSet("plain").replicas(2));
+    stage.kubectl("annotate", "namespace", stage.namespace(), "refloat.dev/paused=true").run().orThrow();
+
+    assertThat(plan(members.spec().replicas(1)).orThrow()).contains("NotPaused holds pod members-1", "is frozen");
+    assertThat(plan(plain.spec().replicas(1)).orThrow()).contains("The freeze of namespace", "does not hold this scale-down");
+    assertForeseen(plain, spec -> spec.replicas(1));
+  }
+
+  @Test
   void whatOthersSetOnTheResourceIsNoChange() {
     App web = stage.running(deployment("web").spec("replicas: null"));
     stage.kubectl("scale", "mdeploy/web", "--replicas=2").run().orThrow();

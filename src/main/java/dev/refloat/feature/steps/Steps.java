@@ -199,6 +199,12 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
   }
 
   private Objection arriving(StepSpec step) {
+    // A suspension stops the step, whether or not it has its pods.
+    if (rollout.desired().suspended()) {
+      return Objection.lasting(
+          Reason.Suspended,
+          title() + " waits, since Refloat is suspended. To go on: " + rollout.context().command("resume"));
+    }
     return Objection.passing(
         title()
             + " waits for "

@@ -48,6 +48,15 @@ class StepsTest {
   }
 
   @Test
+  void aSuspensionAtAnApprovalIsNamedAsTheCauseAndTheApprovalIsAwaitedAfterIt() {
+    World db = atCanary("{}").edit(spec -> spec.suspended(true)).seconds(2);
+
+    assertThat(db.reason()).isEqualTo("Suspended");
+    assertThat(db.message()).contains("refloat resume").doesNotContain("to be available");
+    assertThat(db.edit(spec -> spec.suspended(false)).seconds(2).reason()).isEqualTo("AwaitingApproval");
+  }
+
+  @Test
   void aLostPodReturnsAsItWasAndWaitingWritesNothing() {
     World db = atCanary(CHECK);
 

@@ -146,7 +146,10 @@ class PrometheusServerTest {
           """
           401 | 'error': 'ECHO' | CannotRun | does not take the operator's credentials
           302 | 'error': 'ECHO' | CannotRun | redirects
-          400 | 'errorType': 'bad_data', 'error': 'for me:secret, ECHO' | CannotRun | for me:***
+          400 | 'errorType': 'bad_data', 'error': 'ECHO, or aGlkZGVu in base64' | CannotRun | refuses the query
+          400 | 'errorType': 'bad_data', 'error': '1:5: parse error: ECHO' | CannotRun | parse error at 1:5
+          403 | 'error': 'ECHO' | CannotRun | does not take the operator's credentials
+          503 | 'errorType': 'ECHO', 'error': 'ECHO' | NoAnswer | status 503
           422 | 'errorType': '422', 'error': 'ECHO' | CannotRun | refuses the query
           200 | ZERO, 'warnings': ['store ECHO is down'] | NoAnswer | partial
           200 | ZERO, 'isPartial': true | NoAnswer | partial
@@ -158,7 +161,7 @@ class PrometheusServerTest {
         ask(at("http://me:secret@" + serve(status, fields.replace("ZERO", ZERO)), "X-Key: hidden"));
 
     assertThat(verdict.result()).isEqualTo(result);
-    assertThat(verdict.words()).contains(words).doesNotContain("secret", "bWU6c2VjcmV0", "hidden");
+    assertThat(verdict.words()).contains(words).doesNotContain("secret", "bWU6c2VjcmV0", "hidden", "aGlkZGVu");
     assertThat(requests).as("requests, with any that a redirect led to").hasSize(1);
   }
 
