@@ -46,7 +46,7 @@ public record WorkloadStatus(
         List<Warning> warnings,
     @JsonPropertyDescription("Ready, Reconciling and Stalled. Exactly one of them is True.")
         List<Condition> conditions,
-@JsonPropertyDescription("When the present wait or pause began.") @Nullable String waitingSince,
+    @JsonPropertyDescription("When the present wait or pause began.") @Nullable String waitingSince,
     @JsonPropertyDescription(
             "What Refloat must remember across its restarts. Not meant for other programs.")
         Tracking tracking) {
@@ -67,7 +67,9 @@ public record WorkloadStatus(
           List.of(),
           List.of(),
           List.of(),
-          List.of(), null, Tracking.NONE);
+          List.of(),
+          null,
+          Tracking.NONE);
 
   public WorkloadStatus {
     drains = List.copyOf(requireNonNullElse(drains, List.of()));
@@ -97,7 +99,9 @@ public record WorkloadStatus(
         drains,
         releases,
         warnings,
-        conditions, waitingSince, other);
+        conditions,
+        waitingSince,
+        other);
   }
 
   public Optional<Condition> condition(State state) {

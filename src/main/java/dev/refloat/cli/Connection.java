@@ -1,9 +1,9 @@
 package dev.refloat.cli;
-import java.util.Set;
-import dev.refloat.kube.HttpApi;
 
 import dev.refloat.kube.Api;
+import dev.refloat.kube.HttpApi;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import java.util.Set;
 
 /** An open connection, and the namespace that the command is about. */
 record Connection(KubernetesClient client, Api api, String namespace) implements AutoCloseable {

@@ -67,7 +67,11 @@ public final class Main {
             .setExpandAtFiles(false)
             .setParameterExceptionHandler(
                 (misuse, ignored) ->
-                    report(err, Failure.misuse(UsageErrors.withoutValues(String.valueOf(misuse.getMessage()), List.of(args)))))
+                    report(
+                        err,
+                        Failure.misuse(
+                            UsageErrors.withoutValues(
+                                String.valueOf(misuse.getMessage()), List.of(args)))))
             .setExecutionExceptionHandler(
                 (thrown, command, parsed) -> report(err, asFailure(thrown)))
             .execute(args);

@@ -1,14 +1,11 @@
 package dev.refloat.cli;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
-import dev.refloat.api.Kind;
-import dev.refloat.cli.inspect.OperatorHealth;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Kind;
 import dev.refloat.api.State;
 import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
+import dev.refloat.cli.inspect.OperatorHealth;
 import dev.refloat.cli.inspect.Overview;
 import dev.refloat.cli.inspect.Resources;
 import dev.refloat.cli.inspect.Summary;
@@ -24,8 +21,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import picocli.CommandLine;
 
 @CommandLine.Command(
@@ -37,7 +37,7 @@ import picocli.CommandLine;
             + " timeout.")
 final class StatusCommand extends ClusterCommand {
   private static final Duration POLL = Duration.ofSeconds(1);
-  
+
   /** How long the end of the command may wait to learn whether the operator is down. */
   private static final Duration FOR_A_HINT = Duration.ofSeconds(1);
 
@@ -71,8 +71,11 @@ final class StatusCommand extends ClusterCommand {
       throw Failure.misuse("--timeout needs --watch");
     }
     try (Connection connection = cluster.connect()) {
-      CompletableFuture<List<String>> operatorDown = output.json() ? CompletableFuture.completedFuture(List.of()) :
-          CompletableFuture.supplyAsync(() -> OperatorHealth.warnings(connection.api(), Instant.now()));
+      CompletableFuture<List<String>> operatorDown =
+          output.json()
+              ? CompletableFuture.completedFuture(List.of())
+              : CompletableFuture.supplyAsync(
+                  () -> OperatorHealth.warnings(connection.api(), Instant.now()));
       Supplier<View> read =
           selection.isEmpty() && !output.json() ? table(connection) : details(connection);
       View seen = read.get();
@@ -91,7 +94,8 @@ final class StatusCommand extends ClusterCommand {
         operatorDown
             .completeOnTimeout(List.of(), FOR_A_HINT.toMillis(), TimeUnit.MILLISECONDS)
             .join()
-            .forEach(warning -> spec.commandLine().getErr().println("refloat: warning: " + warning));
+            .forEach(
+                warning -> spec.commandLine().getErr().println("refloat: warning: " + warning));
       }
       return watch ? follow(read, seen) : Exit.DONE;
     }
@@ -112,7 +116,8 @@ final class StatusCommand extends ClusterCommand {
   private record View(List<?> content, List<Verdict> states, Supplier<List<String>> lines) {}
 
   private List<Workload> all(Connection connection) {
-    return Resources.in(connection.skimming(Summary.UNUSED_FIELDS), everywhere ? "" : connection.namespace());
+    return Resources.in(
+        connection.skimming(Summary.UNUSED_FIELDS), everywhere ? "" : connection.namespace());
   }
 
   private Supplier<View> table(Connection connection) {
@@ -135,8 +140,7 @@ final class StatusCommand extends ClusterCommand {
           rows.stream()
               .map(
                   row ->
-                      new Verdict(
-                          row.kind().managedKind(), row.name(), row.state(), row.message()))
+                      new Verdict(row.kind().managedKind(), row.name(), row.state(), row.message()))
               .toList(),
           () ->
               rows.isEmpty()
@@ -163,9 +167,7 @@ final class StatusCommand extends ClusterCommand {
       return new View(
           overviews,
           overviews.stream()
-              .map(
-                  each ->
-                      new Verdict(each.kind(), each.name(), each.state(), each.message()))
+              .map(each -> new Verdict(each.kind(), each.name(), each.state(), each.message()))
               .toList(),
           () -> lines(overviews));
     };

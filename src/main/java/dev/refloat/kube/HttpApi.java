@@ -1,11 +1,6 @@
 package dev.refloat.kube;
-import java.util.zip.GZIPInputStream;
-import java.util.Set;
-import java.io.ByteArrayInputStream;
-import java.io.IOException;
-import java.io.InputStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -16,10 +11,15 @@ import io.fabric8.kubernetes.client.RequestConfigBuilder;
 import io.fabric8.kubernetes.client.http.HttpClient;
 import io.fabric8.kubernetes.client.http.HttpRequest;
 import io.fabric8.kubernetes.client.http.HttpResponse;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.zip.GZIPInputStream;
 
 /** Sends requests over the connection and with the credentials of a fabric8 client. */
 public final class HttpApi implements Api {
@@ -64,7 +64,9 @@ public final class HttpApi implements Api {
         response.headers("Content-Encoding").contains("gzip") ? new GZIPInputStream(sent) : sent) {
       if (!response.isSuccessful()) {
         throw ApiException.ofReply(
-            response.code(), new String(body.readAllBytes(), UTF_8), Backpressure.retryAfter(response));
+            response.code(),
+            new String(body.readAllBytes(), UTF_8),
+            Backpressure.retryAfter(response));
       }
       return Json.parseReply(body, skipped);
     } catch (IOException e) {
@@ -73,7 +75,9 @@ public final class HttpApi implements Api {
   }
 
   private HttpRequest.Builder start(Request request) {
-    return http.newHttpRequestBuilder().uri(server + request.uri()).timeout(timeoutMillis, TimeUnit.MILLISECONDS);
+    return http.newHttpRequestBuilder()
+        .uri(server + request.uri())
+        .timeout(timeoutMillis, TimeUnit.MILLISECONDS);
   }
 
   private <T> HttpResponse<T> await(Future<HttpResponse<T>> answer) {

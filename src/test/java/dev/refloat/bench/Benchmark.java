@@ -28,7 +28,9 @@ public final class Benchmark {
           "gated",
           "cause",
           "quiet",
-          "commands", "table", "crowd",
+          "commands",
+          "table",
+          "crowd",
           "config",
           "urgent",
           "wide",
@@ -89,9 +91,9 @@ public final class Benchmark {
       new FleetMeasures(figures, ROUNDS).commands();
     }
     if (chosen.contains("table")) {
- new TableMeasures(figures, ROUNDS).statusOfAll();
- }
- if (chosen.contains("crowd")) {
+      new TableMeasures(figures, ROUNDS).statusOfAll();
+    }
+    if (chosen.contains("crowd")) {
       FleetMeasures measures = new FleetMeasures(figures, ROUNDS);
       double alone = measures.memory(0);
       figures.add("RATIO peak memory in a crowd", measures.memory(10_000) / alone);

@@ -1,9 +1,9 @@
 package dev.refloat.bench;
-import dev.refloat.cluster.Await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
+import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Daemon;
@@ -36,7 +36,7 @@ record TableMeasures(Figures figures, int rounds) {
       """;
 
   /** In seconds: on the clock, and of the processor for the command and for the API server. */
- private record Cost(double wall, double processor, double server) {}
+  private record Cost(double wall, double processor, double server) {}
 
   void statusOfAll() throws Exception {
     try (Rig rig = new Rig()) {
@@ -52,7 +52,9 @@ record TableMeasures(Figures figures, int rounds) {
       figures.add("status -A of 1,000, first run, s", cost(status).wall());
       status.run().orThrow();
       Path classes = rig.local.file("cache/refloat/classes");
-      Await.until("the launcher's archive of classes", () -> Stream.of(classes.toFile().list()).anyMatch(name -> name.endsWith(".jsa")));
+      Await.until(
+          "the launcher's archive of classes",
+          () -> Stream.of(classes.toFile().list()).anyMatch(name -> name.endsWith(".jsa")));
       for (int run = 0; run < rounds * RUNS_A_ROUND; run++) {
         Cost baseline = cost(kubectl);
         Cost ours = cost(status);
@@ -61,14 +63,18 @@ record TableMeasures(Figures figures, int rounds) {
         figures.add("status -A of 1,000, s", ours.wall());
         figures.add("status -A of 1,000, processor s", ours.processor());
         figures.add("kubectl get of 1,000, the server's processor s", baseline.server());
-figures.add("status -A of 1,000, the server's processor s", ours.server());
-figures.add("RATIO status -A of 1,000", ours.wall() / baseline.wall());
-figures.add("RATIO status -A of 1,000, processor with the server's", (ours.processor() + ours.server()) / (baseline.processor() + baseline.server()));
+        figures.add("status -A of 1,000, the server's processor s", ours.server());
+        figures.add("RATIO status -A of 1,000", ours.wall() / baseline.wall());
+        figures.add(
+            "RATIO status -A of 1,000, processor with the server's",
+            (ours.processor() + ours.server()) / (baseline.processor() + baseline.server()));
       }
     }
   }
 
-  /** The fleet has no pods. Each resource gets the status that the operator gave one of its kind. */
+  /**
+   * The fleet has no pods. Each resource gets the status that the operator gave one of its kind.
+   */
   private static void fill(Rig rig) throws IOException {
     List<JsonNode> samples;
     try (Daemon unused = rig.local.background("refloat", rig.cluster.refloat("run"));
@@ -113,7 +119,7 @@ figures.add("RATIO status -A of 1,000, processor with the server's", (ours.proce
 
   private static Cost cost(Command command) throws IOException {
     double processor = processorSecondsOfEnded();
-double server = serverSeconds();
+    double server = serverSeconds();
     long start = System.nanoTime();
     String table = command.run().orThrow();
     double wall = (System.nanoTime() - start) / 1e9;
@@ -121,11 +127,11 @@ double server = serverSeconds();
       throw new AssertionError(command.words() + " does not list all workloads: " + table);
     }
     return new Cost(wall, processorSecondsOfEnded() - processor, serverSeconds() - server);
-}
+  }
 
-private static double serverSeconds() {
- return Rig.processorSeconds().getOrDefault("kube-apiserver", 0.0);
-}
+  private static double serverSeconds() {
+    return Rig.processorSeconds().getOrDefault("kube-apiserver", 0.0);
+  }
 
   /** Of the processes that this one has waited for: cutime and cstime of proc(5). */
   private static double processorSecondsOfEnded() throws IOException {

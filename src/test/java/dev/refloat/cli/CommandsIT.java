@@ -1,6 +1,4 @@
 package dev.refloat.cli;
-import dev.refloat.cluster.Await;
-import com.fasterxml.jackson.databind.JsonNode;
 
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEXT;
@@ -9,8 +7,10 @@ import static dev.refloat.fixture.Spec.deployment;
 import static dev.refloat.fixture.Spec.statefulSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.PastRelease;
 import dev.refloat.api.Reason;
+import dev.refloat.cluster.Await;
 import dev.refloat.cluster.ClassArchive;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Yaml;
@@ -66,7 +66,10 @@ class CommandsIT extends ClusterTest {
     Cli late = Cli.run(stage, "status", "--watch", "--timeout=2s");
     assertThat(late.exitCode()).isEqualTo(4);
     // Other tests leave Leases behind, of which it warns.
-assertThat(late.err().lines().filter(line -> !line.startsWith("refloat: warning"))).singleElement().asString().startsWith("refloat: ManagedDeployment web is not Ready in time");
+    assertThat(late.err().lines().filter(line -> !line.startsWith("refloat: warning")))
+        .singleElement()
+        .asString()
+        .startsWith("refloat: ManagedDeployment web is not Ready in time");
 
     web.edit(spec -> spec.spec("priorityClassName: hihg"));
     Cli stalled =
@@ -244,7 +247,8 @@ assertThat(late.err().lines().filter(line -> !line.startsWith("refloat: warning"
             kubectl
                 .with("PATH", Path.of("deploy").toAbsolutePath() + ":" + System.getenv("PATH"))
                 .with("REFLOAT_JAR", "target/refloat.jar")
-                .with("JAVA_HOME", ClassArchive.javaHome()).with("XDG_CACHE_HOME", "/dev/null")
+                .with("JAVA_HOME", ClassArchive.javaHome())
+                .with("XDG_CACHE_HOME", "/dev/null")
                 .with("KUBERNETES_MASTER", "https://127.0.0.1:1")
                 .with("KUBECONFIG", stage.cluster().kubeconfig());
     Command kubectl = installed.apply(Command.of(Tools.cluster().program("kubectl")));
@@ -275,13 +279,27 @@ assertThat(late.err().lines().filter(line -> !line.startsWith("refloat: warning"
   @Test
   void statusWarnsOfAnOperatorThatHasNoReadyPod() {
     stage.running(deployment("web").replicas(1));
-    JsonNode down = stage.apply(deployment("refloat").asNative().replicas(0).metadata("labels: {app.kubernetes.io/name: refloat}")).child();
+    JsonNode down =
+        stage
+            .apply(
+                deployment("refloat")
+                    .asNative()
+                    .replicas(0)
+                    .metadata("labels: {app.kubernetes.io/name: refloat}"))
+            .child();
     closing(() -> stage.cluster().delete(down, "Background"));
 
     for (String command : List.of("status", "status mdeploy/web")) {
-      Await.until("the warning", () -> Cli.run(stage, command.split(" ")).err().contains("kubectl -n " + stage.namespace() + " describe deployment refloat"));
+      Await.until(
+          "the warning",
+          () ->
+              Cli.run(stage, command.split(" "))
+                  .err()
+                  .contains("kubectl -n " + stage.namespace() + " describe deployment refloat"));
     }
-    assertThat(Cli.run(stage, "status", "deploy/refloat").err()).as("of a native workload").isEmpty();
+    assertThat(Cli.run(stage, "status", "deploy/refloat").err())
+        .as("of a native workload")
+        .isEmpty();
   }
 
   @Test

@@ -187,7 +187,12 @@ class PlanIT extends ClusterTest {
 
   @Test
   void aMovePassesTheStepsButNoTrialPodAlthoughItsTemplateIsTheGoodOne() {
-    App db = stage.running(statefulSet("db").replicas(2).copying().rollout("{trialPod: true, steps: [{replicas: 1, approval: true}]}"));
+    App db =
+        stage.running(
+            statefulSet("db")
+                .replicas(2)
+                .copying()
+                .rollout("{trialPod: true, steps: [{replicas: 1, approval: true}]}"));
 
     assertThat(plan(db.spec().size("3Gi")).orThrow())
         .contains("PVC data-db-0: moved", "step 1: 1 pod(s), then an approval")
@@ -198,10 +203,15 @@ class PlanIT extends ClusterTest {
   void planSaysWhetherAFreezeHoldsAScaleDown() {
     App members = stage.running(statefulSet("members").replicas(2).rollout("membership: {}"));
     App plain = stage.running(statefulSet("plain").replicas(2));
-    stage.kubectl("annotate", "namespace", stage.namespace(), "refloat.dev/paused=true").run().orThrow();
+    stage
+        .kubectl("annotate", "namespace", stage.namespace(), "refloat.dev/paused=true")
+        .run()
+        .orThrow();
 
-    assertThat(plan(members.spec().replicas(1)).orThrow()).contains("NotPaused holds pod members-1", "is frozen");
-    assertThat(plan(plain.spec().replicas(1)).orThrow()).contains("The freeze of namespace", "does not hold this scale-down");
+    assertThat(plan(members.spec().replicas(1)).orThrow())
+        .contains("NotPaused holds pod members-1", "is frozen");
+    assertThat(plan(plain.spec().replicas(1)).orThrow())
+        .contains("The freeze of namespace", "does not hold this scale-down");
     assertForeseen(plain, spec -> spec.replicas(1));
   }
 

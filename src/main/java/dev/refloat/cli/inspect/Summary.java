@@ -1,5 +1,4 @@
 package dev.refloat.cli.inspect;
-import java.util.Set;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * A resource in one line. It is made from the resource alone, so that a table of any length takes
@@ -34,7 +34,8 @@ public record Summary(
     Optional<Instant> since,
     String message) {
   /** The fields that are most of a resource, and that no row needs. */
-  public static final Set<String> UNUSED_FIELDS = Set.of("spec", "managedFields", "history", "tracking");
+  public static final Set<String> UNUSED_FIELDS =
+      Set.of("spec", "managedFields", "history", "tracking");
 
   /** Stalled, then Reconciling, then Ready with something to say. The longest wait comes first. */
   public static final Comparator<Summary> TROUBLE_FIRST =
@@ -96,6 +97,8 @@ public record Summary(
     if (!verdict.type().equals(State.Ready.name())) {
       return Optional.of(Instant.parse(verdict.lastTransitionTime()));
     }
-    return status.drains().stream().map(drain -> Instant.parse(drain.since())).min(Comparator.naturalOrder());
+    return status.drains().stream()
+        .map(drain -> Instant.parse(drain.since()))
+        .min(Comparator.naturalOrder());
   }
 }

@@ -1,5 +1,4 @@
 package dev.refloat.cli.preview;
-import dev.refloat.core.Pause;
 
 import dev.refloat.api.Meta;
 import dev.refloat.api.RolloutStatus;
@@ -10,6 +9,7 @@ import dev.refloat.cli.preview.ChangePreview.Effect;
 import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.ClaimReplacement;
+import dev.refloat.core.Pause;
 import dev.refloat.core.Previews;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
@@ -59,13 +59,20 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
         restarts().stream().map(Pod::name).toList(),
         claims,
         warnings(),
-        RolloutDriver.of(context).blocker(context, coming, pods(), this::onTemplate).or(this::pauseOfScaleDown));
+        RolloutDriver.of(context)
+            .blocker(context, coming, pods(), this::onTemplate)
+            .or(this::pauseOfScaleDown));
   }
 
   /** During a hold only the count follows. */
   ChangePreview ofScalingAlone(String why) {
     return preview(
-        ChangePreview.Outcome.held, why, List.of(), ofScaling(), unheldScaleDown().stream().toList(), pauseOfScaleDown());
+        ChangePreview.Outcome.held,
+        why,
+        List.of(),
+        ofScaling(),
+        unheldScaleDown().stream().toList(),
+        pauseOfScaleDown());
   }
 
   private ChangePreview preview(
@@ -92,7 +99,14 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
         changed.isEmpty()
             ? List.of()
             : RolloutDriver.of(context).order(context, coming, pods(), this::onTemplate),
-        changed.isEmpty() ? List.of() : new StagePreview(context, coming, !restarts().stream().allMatch(this::onTemplate), !moving().isEmpty()).lines(),
+        changed.isEmpty()
+            ? List.of()
+            : new StagePreview(
+                    context,
+                    coming,
+                    !restarts().stream().allMatch(this::onTemplate),
+                    !moving().isEmpty())
+                .lines(),
         members(true),
         members(false));
   }
@@ -122,13 +136,20 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
     return members(true).stream()
         .findFirst()
         .filter(any -> pause.isOn())
-        .map(pod -> new RolloutStatus.Blocker("NotPaused", pod, pause.wayOut(context.command("resume"))));
+        .map(
+            pod ->
+                new RolloutStatus.Blocker(
+                    "NotPaused", pod, pause.wayOut(context.command("resume"))));
   }
 
-  /** Any other scale-down is Kubernetes' own, which somebody who froze the namespace should know. */
+  /**
+   * Any other scale-down is Kubernetes' own, which somebody who froze the namespace should know.
+   */
   private Optional<String> unheldScaleDown() {
     Pause pause = Pause.of(context.snapshot());
-    if (!pause.isOn() || !members(true).isEmpty() || coming.replicas() >= live.map(Child::replicas).orElse(0)) {
+    if (!pause.isOn()
+        || !members(true).isEmpty()
+        || coming.replicas() >= live.map(Child::replicas).orElse(0)) {
       return Optional.empty();
     }
     return Optional.of(
@@ -255,7 +276,10 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
   }
 
   private List<String> moving() {
-    return ClaimReplacement.of(context).toReplace(context, coming).stream().map(claim -> claim.meta().name()).filter(any -> RolloutPolicy.of(context, coming).rolls()).toList();
+    return ClaimReplacement.of(context).toReplace(context, coming).stream()
+        .map(claim -> claim.meta().name())
+        .filter(any -> RolloutPolicy.of(context, coming).rolls())
+        .toList();
   }
 
   private List<ClaimEffect> ofTemplates() {
@@ -355,7 +379,8 @@ record PodAndClaimEffects(RolloutContext context, Optional<Child> live, Child co
             .map(set -> Warnings.rolloutResumes(context.snapshot()).message())
             .stream();
     return Stream.concat(
-            Stream.of(deadlocks, dropped, budgets).flatMap(some -> some).map(Warning::message), Stream.concat(resumes, unheldScaleDown().stream()))
+            Stream.of(deadlocks, dropped, budgets).flatMap(some -> some).map(Warning::message),
+            Stream.concat(resumes, unheldScaleDown().stream()))
         .toList();
   }
 }

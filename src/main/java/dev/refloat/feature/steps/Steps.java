@@ -203,7 +203,9 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
     if (rollout.desired().suspended()) {
       return Objection.lasting(
           Reason.Suspended,
-          title() + " waits, since Refloat is suspended. To go on: " + rollout.context().command("resume"));
+          title()
+              + " waits, since Refloat is suspended. To go on: "
+              + rollout.context().command("resume"));
     }
     return Objection.passing(
         title()

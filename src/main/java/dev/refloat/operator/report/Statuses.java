@@ -1,5 +1,4 @@
 package dev.refloat.operator.report;
-import dev.refloat.core.status.PresentWait;
 
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
@@ -12,6 +11,7 @@ import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.apply.OutOfReach;
+import dev.refloat.core.status.PresentWait;
 import dev.refloat.core.status.ReleaseHistory;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Deployment;
@@ -72,7 +72,7 @@ public final class Statuses {
             .replicas()
             .orElse((recreating ? snapshot.replicas() : child.map(Child::replicas)).orElse(1));
     List<WorkloadStatus.Condition> conditions = conditions(workload, status, now);
-return new WorkloadStatus(
+    return new WorkloadStatus(
         workload.meta().generation(),
         counts.pods(),
         counts.ready(),
@@ -90,14 +90,19 @@ return new WorkloadStatus(
         storage.orElse(null),
         Drain.statusOf(snapshot.pods(), now),
         ReleaseHistory.of(context),
-        warnings, conditions, PresentWait.of(conditions, rollout.orElse(null), update).map(wait -> wait.since(last, now)).orElse(null), tracking);
+        warnings,
+        conditions,
+        PresentWait.of(conditions, rollout.orElse(null), update)
+            .map(wait -> wait.since(last, now))
+            .orElse(null),
+        tracking);
   }
 
   /** The last status with new conditions, for when the cluster could not be read. */
   public static WorkloadStatus withOnly(Workload workload, StatusMessage status, Instant now) {
     WorkloadStatus last = workload.status();
     List<WorkloadStatus.Condition> conditions = conditions(workload, status, now);
-return new WorkloadStatus(
+    return new WorkloadStatus(
         workload.meta().generation(),
         last.replicas(),
         last.readyReplicas(),
@@ -112,7 +117,11 @@ return new WorkloadStatus(
         last.drains(),
         last.history(),
         last.warnings(),
-        conditions, PresentWait.of(conditions, last.rollout(), last.updateRevision()).map(wait -> wait.since(last, now)).orElse(null), last.tracking());
+        conditions,
+        PresentWait.of(conditions, last.rollout(), last.updateRevision())
+            .map(wait -> wait.since(last, now))
+            .orElse(null),
+        last.tracking());
   }
 
   private static List<WorkloadStatus.Condition> conditions(

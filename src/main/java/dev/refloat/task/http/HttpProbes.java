@@ -88,7 +88,7 @@ public final class HttpProbes {
       return CompletableFuture.completedFuture(
           Verdict.Result.CannotRun.saying("the operator's " + noToken.getMessage()));
     }
-    
+
     return send(
         toPrometheus(server),
         request,
@@ -96,11 +96,7 @@ public final class HttpProbes {
         reply ->
             BoundedBody.whole(
                 body ->
-                    PrometheusReply.judge(
-                        reply.statusCode(),
-                        body,
-                        check,
-                        server.hasCredentials()),
+                    PrometheusReply.judge(reply.statusCode(), body, check, server.hasCredentials()),
                 MOST_FROM_PROMETHEUS),
         failure ->
             Verdict.Result.CannotRun.saying(

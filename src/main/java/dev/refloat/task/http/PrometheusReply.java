@@ -1,6 +1,4 @@
 package dev.refloat.task.http;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Probe;
@@ -9,7 +7,8 @@ import dev.refloat.json.Json;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -17,12 +16,12 @@ import java.util.stream.Stream;
  * another team's.
  */
 final class PrometheusReply {
-  private static final Pattern PARSE_ERROR = Pattern.compile("(?:invalid parameter .query.: )?([0-9]{1,4}:[0-9]{1,5}): parse error");
+  private static final Pattern PARSE_ERROR =
+      Pattern.compile("(?:invalid parameter .query.: )?([0-9]{1,4}:[0-9]{1,5}): parse error");
 
-private PrometheusReply() {}
+  private PrometheusReply() {}
 
-  static Verdict judge(
-      int status, String body, Probe.Prometheus check, boolean sentCredentials) {
+  static Verdict judge(int status, String body, Probe.Prometheus check, boolean sentCredentials) {
     if (status == 401 || status == 403) {
       return Verdict.Result.CannotRun.saying(
           "Prometheus does not take the operator's credentials (status " + status + ")");

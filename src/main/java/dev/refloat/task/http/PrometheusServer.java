@@ -16,11 +16,9 @@ import java.security.cert.X509Certificate;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import okhttp3.tls.HandshakeCertificates;
 
@@ -123,7 +121,9 @@ public final class PrometheusServer {
     try {
       URI address = new URI(url);
       // With a bare slash in a password, the password would be taken for a port and a path.
-      if (address.getHost() == null || address.getPort() > 65_535 || !url.matches("https?://([^/@?#]*@)?[^@?#]+")) {
+      if (address.getHost() == null
+          || address.getPort() > 65_535
+          || !url.matches("https?://([^/@?#]*@)?[^@?#]+")) {
         throw new IllegalArgumentException(problem);
       }
       return address;
@@ -157,7 +157,8 @@ public final class PrometheusServer {
       authorities.forEach(authority -> trust.addTrustedCertificate((X509Certificate) authority));
       return trust.build().sslContext();
     } catch (IOException | CertificateException mayQuoteTheFile) {
-      throw new IllegalArgumentException("--prometheus-ca-file must be a readable file of certificates in PEM");
+      throw new IllegalArgumentException(
+          "--prometheus-ca-file must be a readable file of certificates in PEM");
     }
   }
 }

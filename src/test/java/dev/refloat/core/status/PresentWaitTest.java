@@ -14,7 +14,8 @@ class PresentWaitTest {
       "steps: [{replicas: 1, approval: true}, {replicas: 2, approval: true}]";
 
   private static long hoursWaited(World db) {
-    return Duration.between(Summary.of(db.workload()).since().orElseThrow(), db.store.now).toHours();
+    return Duration.between(Summary.of(db.workload()).since().orElseThrow(), db.store.now)
+        .toHours();
   }
 
   @Test

@@ -53,7 +53,8 @@ class StepsTest {
 
     assertThat(db.reason()).isEqualTo("Suspended");
     assertThat(db.message()).contains("refloat resume").doesNotContain("to be available");
-    assertThat(db.edit(spec -> spec.suspended(false)).seconds(2).reason()).isEqualTo("AwaitingApproval");
+    assertThat(db.edit(spec -> spec.suspended(false)).seconds(2).reason())
+        .isEqualTo("AwaitingApproval");
   }
 
   @Test

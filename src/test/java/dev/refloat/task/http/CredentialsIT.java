@@ -62,7 +62,8 @@ class CredentialsIT extends ClusterTest {
               received.add("a request that followed the redirect");
               exchange.close();
             });
-    String echo = String.join(" ", PASSWORD, BASIC, KEY, base64(KEY), URLEncoder.encode(KEY, UTF_8));
+    String echo =
+        String.join(" ", PASSWORD, BASIC, KEY, base64(KEY), URLEncoder.encode(KEY, UTF_8));
     String prometheus =
         serve(
             exchange -> {
@@ -99,7 +100,10 @@ class CredentialsIT extends ClusterTest {
       reply = next;
       db.await(
           "to say " + next.wordsInStatus(),
-          () -> db.ready().filter(ready -> ready.message().contains(next.wordsInStatus())).isPresent());
+          () ->
+              db.ready()
+                  .filter(ready -> ready.message().contains(next.wordsInStatus()))
+                  .isPresent());
       shown.append(db.resource()).append(Http.get(port, "/metrics"));
     }
     shown.append(stage.list(ApiType.EVENT, "")).append(refloat.log());

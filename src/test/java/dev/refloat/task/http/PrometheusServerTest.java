@@ -161,7 +161,9 @@ class PrometheusServerTest {
         ask(at("http://me:secret@" + serve(status, fields.replace("ZERO", ZERO)), "X-Key: hidden"));
 
     assertThat(verdict.result()).isEqualTo(result);
-    assertThat(verdict.words()).contains(words).doesNotContain("secret", "bWU6c2VjcmV0", "hidden", "aGlkZGVu");
+    assertThat(verdict.words())
+        .contains(words)
+        .doesNotContain("secret", "bWU6c2VjcmV0", "hidden", "aGlkZGVu");
     assertThat(requests).as("requests, with any that a redirect led to").hasSize(1);
   }
 
