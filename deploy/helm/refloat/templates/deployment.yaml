@@ -1,4 +1,8 @@
 {{- $secret := (.Values.prometheus).secret | default dict }}
+{{- /* Not in the schema, since Helm's error would quote the password. */}}
+{{- if not (regexMatch "^(https?://[^@?#]+)?$" ((.Values.prometheus).url | default "")) }}
+{{- fail "prometheus.url must be http(s)://HOST[:PORT][/PATH]. Put an address that has a password into a Secret, and set prometheus.secret.urlKey" }}
+{{- end }}
 {{- if ne (empty $secret.name) (empty (compact (list $secret.urlKey $secret.tokenKey $secret.caKey $secret.headersKey))) }}
 {{- fail "prometheus.secret needs its name, and at least one of urlKey, tokenKey, caKey and headersKey" }}
 {{- end }}

@@ -246,7 +246,8 @@ final class RunOptions {
           System.getenv(
               "REFLOAT"
                   + flag.longestName().substring(1).replace('-', '_').toUpperCase(Locale.ROOT));
-      return value == null || value.isEmpty() ? null : value;
+      // picocli expands ${…} and $$ in a default, which would change a password.
+      return value == null || value.isEmpty() ? null : value.replace("$", "$$");
     }
   }
 }

@@ -212,7 +212,7 @@ class PlanIT extends ClusterTest {
         .contains("NotPaused holds pod members-1", "is frozen");
     assertThat(plan(plain.spec().replicas(1)).orThrow())
         .contains("The freeze of namespace", "does not hold this scale-down");
-    assertForeseen(plain, spec -> spec.replicas(1));
+    assertThat(plain.edit(spec -> spec.replicas(1)).awaitReady().status().replicas()).isOne();
   }
 
   @Test

@@ -265,6 +265,9 @@ class ChartIT {
         .contains("at least one of urlKey");
     assertThat(template(Helm.V4, secret + "name=hosted", secret + "tokenKey=token").run().output())
         .contains("needs either prometheus.url");
+    assertThat(template(Helm.V4, "prometheus.url=https://me:hush@host").run().output())
+        .contains("prometheus.secret.urlKey")
+        .doesNotContain("hush");
   }
 
   @Test
