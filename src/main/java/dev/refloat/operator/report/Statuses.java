@@ -11,7 +11,6 @@ import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.apply.OutOfReach;
-import dev.refloat.core.status.PresentWait;
 import dev.refloat.core.status.ReleaseHistory;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Deployment;

@@ -1,4 +1,4 @@
-package dev.refloat.core.status;
+package dev.refloat.operator.report;
 
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.State;
@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * What a workload waits for, to tell one wait from the next. A condition cannot give that time:
  * Reconciling stays True from the first pod to the last approval. Nothing is decided by it.
  */
-public record PresentWait(
+record PresentWait(
     String reason,
     Optional<String> rule,
     Optional<Integer> step,
@@ -21,7 +21,7 @@ public record PresentWait(
     boolean paused) {
 
   /** Empty for a workload that is Ready and not paused. */
-  public static Optional<PresentWait> of(
+  static Optional<PresentWait> of(
       List<WorkloadStatus.Condition> conditions,
       @Nullable RolloutStatus rollout,
       @Nullable String updateRevision) {
@@ -42,7 +42,7 @@ public record PresentWait(
   }
 
   /** When it began: now, unless the last status tells of the same wait. */
-  public String since(WorkloadStatus last, Instant now) {
+  String since(WorkloadStatus last, Instant now) {
     return of(last.conditions(), last.rollout(), last.updateRevision())
         .filter(this::equals)
         .map(same -> last.waitingSince())

@@ -1,4 +1,4 @@
-package dev.refloat.core.status;
+package dev.refloat.operator.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
