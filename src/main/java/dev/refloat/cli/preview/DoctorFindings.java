@@ -175,16 +175,17 @@ public final class DoctorFindings {
     if (!managed && child.keepsGatesStrategy()) {
       found.accept(
           Problem.LeftClosed,
-          "%s has no resource, and still the strategy that Refloat gave it, so a new template reaches none of its pods. Give it its own back: kubectl refloat release -n %s %s/%s"
-                  .formatted(
-                      snapshot.title(),
-                      snapshot.namespace(),
-                      child.kind().nativeKind().toLowerCase(Locale.ROOT),
-                      snapshot.name())
-              + (child instanceof Deployment
-                  ? " . Extra pods of a step may be left too: kubectl -n %s get replicasets -l %s"
-                      .formatted(snapshot.namespace(), Keys.HELPER_OF)
-                  : ""));
+          "%s has no resource, and still the strategy that Refloat gave it, so a new template reaches none of its pods.%s Give it its own back: kubectl refloat release -n %s %s/%s"
+              .formatted(
+                  snapshot.title(),
+                  child instanceof Deployment
+                      ? " Extra pods of a step may be left too, in a ReplicaSet with the label "
+                          + Keys.HELPER_OF
+                          + "."
+                      : "",
+                  snapshot.namespace(),
+                  child.kind().nativeKind().toLowerCase(Locale.ROOT),
+                  snapshot.name()));
     }
     if (!managed
         && !child.keepsGatesStrategy()
@@ -238,7 +239,7 @@ public final class DoctorFindings {
         .filter(template -> !template.versionLabels().isEmpty())
         .map(
             template ->
-                "Claim template %s of %s has a version in its labels (%s), so an upgrade that changes it is refused. Keep those labels fixed, or run kubectl refloat adopt -n %s sts/%s and upgrade through the post-renderer."
+                "Claim template %s of %s has a version in its labels (%s), so an upgrade that changes it is refused. Keep those labels fixed, or upgrade through the post-renderer after: kubectl refloat adopt -n %s sts/%s"
                     .formatted(
                         template.name(),
                         snapshot.title(),
