@@ -46,6 +46,7 @@ public record WorkloadStatus(
         List<Warning> warnings,
     @JsonPropertyDescription("Ready, Reconciling and Stalled. Exactly one of them is True.")
         List<Condition> conditions,
+    @JsonPropertyDescription("When the present wait or pause began.") @Nullable String waitingSince,
     @JsonPropertyDescription(
             "What Refloat must remember across its restarts. Not meant for other programs.")
         Tracking tracking) {
@@ -67,6 +68,7 @@ public record WorkloadStatus(
           List.of(),
           List.of(),
           List.of(),
+          null,
           Tracking.NONE);
 
   public WorkloadStatus {
@@ -98,6 +100,7 @@ public record WorkloadStatus(
         releases,
         warnings,
         conditions,
+        waitingSince,
         other);
   }
 

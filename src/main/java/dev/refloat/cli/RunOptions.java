@@ -106,7 +106,7 @@ final class RunOptions {
   @Option(
       names = "--copy-image",
       paramLabel = "IMAGE",
-      description = "An image with sh and rsync, for the pods that copy claims.")
+      description = "An image with sh and rsync, for the pods that copy PVCs.")
   String copyImage = "";
 
   @Option(
@@ -246,7 +246,8 @@ final class RunOptions {
           System.getenv(
               "REFLOAT"
                   + flag.longestName().substring(1).replace('-', '_').toUpperCase(Locale.ROOT));
-      return value == null || value.isEmpty() ? null : value;
+      // picocli expands ${…} and $$ in a default, which would change a password.
+      return value == null || value.isEmpty() ? null : value.replace("$", "$$");
     }
   }
 }

@@ -13,6 +13,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.io.InputStream;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Collection;
@@ -20,6 +21,7 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** Reading, writing and walking JSON trees. */
@@ -58,6 +60,13 @@ public final class Json {
       return parser.nextToken() == null ? MissingNode.getInstance() : LIMITS.readReply(parser);
     } catch (IOException e) {
       throw new IllegalArgumentException(e.getMessage(), e);
+    }
+  }
+
+  /** The same, less the fields of these names, which then cost little. */
+  public static JsonNode parseReply(InputStream body, Set<String> skipped) throws IOException {
+    try (JsonParser parser = new SkippingParser(UNLIMITED.createParser(body), skipped)) {
+      return parser.nextToken() == null ? MissingNode.getInstance() : LIMITS.readReply(parser);
     }
   }
 

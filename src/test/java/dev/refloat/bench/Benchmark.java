@@ -29,6 +29,7 @@ public final class Benchmark {
           "cause",
           "quiet",
           "commands",
+          "table",
           "crowd",
           "config",
           "urgent",
@@ -88,6 +89,9 @@ public final class Benchmark {
     }
     if (chosen.contains("commands")) {
       new FleetMeasures(figures, ROUNDS).commands();
+    }
+    if (chosen.contains("table")) {
+      new TableMeasures(figures, ROUNDS).statusOfAll();
     }
     if (chosen.contains("crowd")) {
       FleetMeasures measures = new FleetMeasures(figures, ROUNDS);

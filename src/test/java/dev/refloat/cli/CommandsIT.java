@@ -7,8 +7,10 @@ import static dev.refloat.fixture.Spec.deployment;
 import static dev.refloat.fixture.Spec.statefulSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.PastRelease;
 import dev.refloat.api.Reason;
+import dev.refloat.cluster.Await;
 import dev.refloat.cluster.ClassArchive;
 import dev.refloat.cluster.Command;
 import dev.refloat.cluster.Yaml;
@@ -43,10 +45,10 @@ class CommandsIT extends ClusterTest {
             Gate: Closed, blocked by NewPodsWork
             ├─ revision %s  wanted  app:missing
             │  └─ pod db-1  cannot pull image app:missing for container app
-            │     └─ claim data-db-1  Bound  1Gi
+            │     └─ PVC data-db-1  Bound  1Gi
             └─ revision %s  old  app:1
                └─ pod db-0  Ready
-                  └─ claim data-db-0  Bound  1Gi
+                  └─ PVC data-db-0  Bound  1Gi
             """
                 .formatted(stage.namespace(), cause, db.status().updateRevision(), old));
   }
@@ -63,9 +65,11 @@ class CommandsIT extends ClusterTest {
     web.setImage(UNPULLABLE);
     Cli late = Cli.run(stage, "status", "--watch", "--timeout=2s");
     assertThat(late.exitCode()).isEqualTo(4);
-    assertThat(late.err())
-        .startsWith("refloat: ManagedDeployment web is not Ready in time")
-        .hasLineCount(1);
+    // Other tests leave Leases behind, of which it warns.
+    assertThat(late.err().lines().filter(line -> !line.startsWith("refloat: warning")))
+        .singleElement()
+        .asString()
+        .startsWith("refloat: ManagedDeployment web is not Ready in time");
 
     web.edit(spec -> spec.spec("priorityClassName: hihg"));
     Cli stalled =
@@ -115,7 +119,7 @@ class CommandsIT extends ClusterTest {
             NAMESPACE NAME READY STATE STEP WAITS FOR SINCE
             prod mdeploy/wrong 1/1 Stalled - PodRefused AGE
             prod msts/staged 2/2 Reconciling 1/1 AwaitingApproval (StepOpen) AGE
-            prod msts/forgotten 1/1 Ready - Paused -
+            prod msts/forgotten 1/1 Ready - Paused AGE
             prod mdeploy/calm 1/1 Ready - - -
             """);
   }
@@ -244,6 +248,7 @@ class CommandsIT extends ClusterTest {
                 .with("PATH", Path.of("deploy").toAbsolutePath() + ":" + System.getenv("PATH"))
                 .with("REFLOAT_JAR", "target/refloat.jar")
                 .with("JAVA_HOME", ClassArchive.javaHome())
+                .with("XDG_CACHE_HOME", "/dev/null")
                 .with("KUBERNETES_MASTER", "https://127.0.0.1:1")
                 .with("KUBECONFIG", stage.cluster().kubeconfig());
     Command kubectl = installed.apply(Command.of(Tools.cluster().program("kubectl")));
@@ -269,6 +274,32 @@ class CommandsIT extends ClusterTest {
         .reading(Cli.offline("", "completion", "bash").orThrow())
         .run()
         .orThrow();
+  }
+
+  @Test
+  void statusWarnsOfAnOperatorThatHasNoReadyPod() {
+    stage.running(deployment("web").replicas(1));
+    JsonNode down =
+        stage
+            .apply(
+                deployment("refloat")
+                    .asNative()
+                    .replicas(0)
+                    .metadata("labels: {app.kubernetes.io/name: refloat}"))
+            .child();
+    closing(() -> stage.cluster().delete(down, "Background"));
+
+    for (String command : List.of("status", "status mdeploy/web")) {
+      Await.until(
+          "the warning",
+          () ->
+              Cli.run(stage, command.split(" "))
+                  .err()
+                  .contains("kubectl -n " + stage.namespace() + " describe deployment refloat"));
+    }
+    assertThat(Cli.run(stage, "status", "deploy/refloat").err())
+        .as("of a native workload")
+        .isEmpty();
   }
 
   @Test

@@ -186,6 +186,36 @@ class PlanIT extends ClusterTest {
   }
 
   @Test
+  void aMovePassesTheStepsButNoTrialPodAlthoughItsTemplateIsTheGoodOne() {
+    App db =
+        stage.running(
+            statefulSet("db")
+                .replicas(2)
+                .copying()
+                .rollout("{trialPod: true, steps: [{replicas: 1, approval: true}]}"));
+
+    assertThat(plan(db.spec().size("3Gi")).orThrow())
+        .contains("PVC data-db-0: moved", "step 1: 1 pod(s), then an approval")
+        .doesNotContain("trial pod", "no steps");
+  }
+
+  @Test
+  void planSaysWhetherAFreezeHoldsAScaleDown() {
+    App members = stage.running(statefulSet("members").replicas(2).rollout("membership: {}"));
+    App plain = stage.running(statefulSet("plain").replicas(2));
+    stage
+        .kubectl("annotate", "namespace", stage.namespace(), "refloat.dev/paused=true")
+        .run()
+        .orThrow();
+
+    assertThat(plan(members.spec().replicas(1)).orThrow())
+        .contains("NotPaused holds pod members-1", "is frozen");
+    assertThat(plan(plain.spec().replicas(1)).orThrow())
+        .contains("The freeze of namespace", "does not hold this scale-down");
+    assertThat(plain.edit(spec -> spec.replicas(1)).awaitReady().status().replicas()).isOne();
+  }
+
+  @Test
   void whatOthersSetOnTheResourceIsNoChange() {
     App web = stage.running(deployment("web").spec("replicas: null"));
     stage.kubectl("scale", "mdeploy/web", "--replicas=2").run().orThrow();
@@ -254,7 +284,7 @@ class PlanIT extends ClusterTest {
               pods restarted: old-0
             ManagedStatefulSet %1$s/new: created
               replicas: 0 -> 1
-              claim data-new-0: created
+              PVC data-new-0: created
               warning: Its pods were not checked, since they need serviceaccount own from these files.
             """
                 .formatted(stage.namespace()));
@@ -288,7 +318,7 @@ class PlanIT extends ClusterTest {
     Spec smaller = statefulSet("db").replicas(1).deletingClaims();
 
     assertThat(plan(smaller).orThrow())
-        .contains("pods removed: db-1", "claim data-db-1: deleted")
+        .contains("pods removed: db-1", "PVC data-db-1: deleted")
         .doesNotContain("restarted");
     assertThat(plan(smaller.image(NEXT)).orThrow()).contains("pods restarted: db-0");
   }

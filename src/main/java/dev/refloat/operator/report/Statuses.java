@@ -67,6 +67,7 @@ public final class Statuses {
         workload
             .replicas()
             .orElse((recreating ? snapshot.replicas() : child.map(Child::replicas)).orElse(1));
+    List<WorkloadStatus.Condition> conditions = conditions(workload, status, now);
     return new WorkloadStatus(
         workload.meta().generation(),
         counts.pods(),
@@ -86,13 +87,17 @@ public final class Statuses {
         Drain.statusOf(snapshot.pods(), now),
         ReleaseHistory.of(context),
         warnings,
-        conditions(workload, status, now),
+        conditions,
+        PresentWait.of(conditions, rollout.orElse(null), update)
+            .map(wait -> wait.since(last, now))
+            .orElse(null),
         tracking);
   }
 
   /** The last status with new conditions, for when the cluster could not be read. */
   public static WorkloadStatus withOnly(Workload workload, StatusMessage status, Instant now) {
     WorkloadStatus last = workload.status();
+    List<WorkloadStatus.Condition> conditions = conditions(workload, status, now);
     return new WorkloadStatus(
         workload.meta().generation(),
         last.replicas(),
@@ -108,7 +113,10 @@ public final class Statuses {
         last.drains(),
         last.history(),
         last.warnings(),
-        conditions(workload, status, now),
+        conditions,
+        PresentWait.of(conditions, last.rollout(), last.updateRevision())
+            .map(wait -> wait.since(last, now))
+            .orElse(null),
         last.tracking());
   }
 
