@@ -105,6 +105,7 @@ public enum Reason {
   }
 
   public StatusMessage saying(String message) {
-    return new StatusMessage(this, Text.line(message), Optional.empty());
-  }
+    return saying(Message.of(Text.line(message)));}
+
+public StatusMessage saying(Message words) {return new StatusMessage(this, words, Optional.empty(), false);}
 }

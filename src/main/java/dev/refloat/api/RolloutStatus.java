@@ -75,13 +75,20 @@ public record RolloutStatus(
       @JsonPropertyDescription("The pod that it holds; absent for a Deployment.")
           @Nullable String pod,
       @JsonPropertyDescription("Why, and what to do.") String message) {
-    public String sentence() {
-      return "Rule "
-          + rule
-          + " holds "
-          + (pod == null ? "the rollout" : "pod " + pod)
-          + ". "
-          + message;
-    }
+    /** Such as "Rule NotPaused holds pod db-2". */
+String holds() {return "Rule " + rule + " holds " + (pod == null ? "the rollout" : "pod " + pod);}
+
+/** The rule and its cause in one sentence, and then its way out. */
+public Message words() {Message why = Message.of(message);
+return new Message(holds() + (why.problem().isEmpty() ? "" : ": " + why.cause()) + ".", why.wayOut());}
+
+public String sentence() {return words().text();}
+
+/** Adds this rule to what status says. If that is full, a rule that needs nobody is left out. */
+public Message addedTo(Message status, boolean promotable) {
+if (status.quotes(Message.of(message))) {return status.hasRoom() ? status.and(new Message(holds() + ".", "")) : status;}
+Message own = words();
+if (!status.hasRoom() && own.wayOut().isEmpty() && !promotable) {return status;}
+return status.and(status.hasCommand() && !own.hasCommand() ? own.withWayOut("") : own);}
   }
 }

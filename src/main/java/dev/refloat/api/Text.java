@@ -36,9 +36,9 @@ public final class Text {
         .substring(0, 10);
   }
 
-  /** Someone else's words, ready to stand before a full stop of ours. */
+  /** Someone else's words as a part of one sentence, ready to stand before a full stop of ours. */
   public static String clause(String text) {
-    String stripped = text.strip();
+    String stripped = text.strip().replaceAll("\\.\\s+(?=[A-Z])", "; ");
     return stripped.endsWith(".") ? stripped.substring(0, stripped.length() - 1) : stripped;
   }
 }

@@ -7,7 +7,8 @@ import java.util.Optional;
 /**
  * Why a pod may not go now.
  *
- * @param words the cause and the way out, in sentences about the pod
+ * @param words the cause in one sentence, and perhaps the way out in another. With a reason they
+ *     open the message, and so must name the pod rather than say "it".
  * @param reason the reason that status shows. If it is empty, status takes its reason from a pod
  *     that is down, or else from the pod's cause.
  * @param lasting false for the routine waits of a rollout. By default, a lasting objection closes
@@ -16,6 +17,7 @@ import java.util.Optional;
  *     handover. That work starts once no other rule objects.
  * @param action the next step of that work, if one is due now
  * @param sameForAllPods whether the server refuses the pod's successor, and so would refuse any
+ * @param promotable whether status offers {@code promote --full} once it is Stalled
  */
 public record Objection(
     String words,
@@ -23,12 +25,11 @@ public record Objection(
     boolean lasting,
     boolean inquiry,
     Optional<Action> action,
-    boolean sameForAllPods) {
+    boolean sameForAllPods, boolean promotable) {
   public Objection(String words, Optional<Reason> reason, boolean lasting) {
-    this(words, reason, lasting, false, Optional.empty(), false);
-  }
+    this(words, reason, lasting, false, Optional.empty(), false, false);}
 
-  public static Objection passing(Reason reason, String words) {
+public static Objection passing(Reason reason, String words) {
     return new Objection(words, Optional.of(reason), false);
   }
 
@@ -50,35 +51,24 @@ public record Objection(
 
   public static Objection successorRefused(StatusMessage refusal) {
     return new Objection(
-        refusal.message(), Optional.of(refusal.reason()), true, false, Optional.empty(), true);
+        refusal.message(), Optional.of(refusal.reason()), true, false, Optional.empty(), true, false);}
+
+public Objection asking(Optional<Action> next) {
+    return new Objection(words, reason, lasting, true, next, sameForAllPods, promotable);
   }
 
-  public Objection asking(Optional<Action> next) {
-    return new Objection(words, reason, lasting, true, next, sameForAllPods);
-  }
+  /** Makes the objection lasting and promotable. Use it where a rule could hold for ever. */
+public Objection unlessPromoted() {return new Objection(words, reason, true, inquiry, action, sameForAllPods, true);}
 
-  /**
-   * Makes the objection lasting, and adds {@code promote --full} to its words as the way out. Use
-   * it where a rule could hold for ever.
-   */
-  public Objection unlessPromoted(RolloutContext context) {
-    return new Objection(words + promotion(context), reason, true, inquiry, action, sameForAllPods);
-  }
+
+
+/** For a wait that closes no gate, and yet could last for ever. */
+public Objection butPassing() {return new Objection(words, reason, false, inquiry, action, sameForAllPods, promotable);}
 
   public Optional<Objection> when(boolean applies) {
     return applies ? Optional.of(this) : Optional.empty();
   }
 
   /** For when there is no rollout to promote. */
-  public String wordsAtRest(RolloutContext context) {
-    return atRest(words, context);
-  }
-
-  public static String atRest(String words, RolloutContext context) {
-    return words.replace(promotion(context), "").replace(", or revert.", ".");
-  }
-
-  private static String promotion(RolloutContext context) {
-    return " To go on regardless: " + context.command("promote --full");
-  }
+  public String wordsAtRest() {return words.replace(", or revert.", ".");}
 }

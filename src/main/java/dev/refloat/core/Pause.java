@@ -31,9 +31,10 @@ public record Pause(String namespace, boolean ofResource, Freeze freeze) {
     return frozen() || (ofResource && promotion.filter(Promotion::paused).isEmpty());
   }
 
-  /** Ends with the command that ends the freeze, or else with the given one, which resumes. */
+  /** One sentence. It ends with the command that ends the freeze, or else with the given one, which resumes. */
   public String wayOut(String resume) {
-    return frozen() ? ofFreeze() : "To go on: " + resume;
+    if (!frozen()) {return "To go on: " + resume;}
+return freeze == Freeze.UNKNOWN ? "Grant Refloat get on namespaces, since it cannot see whether %s is frozen.".formatted(namespace) : "Namespace %s is frozen; to end the freeze: %s".formatted(namespace, thaw());
   }
 
   /** Names the namespace, and says how its freeze ends. */
@@ -42,7 +43,8 @@ public record Pause(String namespace, boolean ofResource, Freeze freeze) {
       return "Refloat may not read namespace %s, which may be frozen. Grant it get on namespaces."
           .formatted(namespace);
     }
-    return "Namespace %s is frozen. To end the freeze: kubectl annotate namespace %s %s-"
-        .formatted(namespace, namespace, Keys.PAUSED);
+    return "Namespace %s is frozen. To end the freeze: %s".formatted(namespace, thaw());
   }
+
+private String thaw() {return "kubectl annotate namespace %s %s-".formatted(namespace, Keys.PAUSED);}
 }

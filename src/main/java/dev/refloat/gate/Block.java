@@ -1,4 +1,5 @@
 package dev.refloat.gate;
+import dev.refloat.api.Message;
 
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
@@ -26,14 +27,17 @@ public record Block(Candidate candidate, Rule rule, Objection objection) {
     boolean allAvailable = set.ordinals().down().isEmpty() && set.ordinals().surplus().isEmpty();
     Assessment waiting;
     if (objection.reason().isPresent()) {
-      waiting = Assessment.waiting(objection.reason().get().saying(candidate.subject(set)));
+      Message why = Message.of(Text.line(objection.words()));
+// The fault of a pod that is down comes before the rule's cause.
+Message words = candidate.ready() || candidate.cause().scalesDown() ? why : new Message(candidate.subject(set), why.wayOut());
+waiting = Assessment.waiting(objection.reason().get().saying(words));
     } else if (allAvailable) {
       waiting = Assessment.waiting(candidate.status(set));
     } else {
       waiting = rollout.progress();
     }
     return waiting
-        .saying(waiting.status().blockedBy(Optional.of(blocker())))
+        .saying(waiting.status().blockedBy(blocker(), objection.promotable()))
         .keepingTurn(rule.keepsTurn(objection));
   }
 }

@@ -32,7 +32,7 @@ public final class BudgetWarnings {
         .map(
             use ->
                 Warning.Cause.BudgetNeverAllows.saying(
-                    "The disruption budget "
+                    "PodDisruptionBudget "
                         + use.budget().name()
                         + " allows no disruption even with all its pods healthy, so the rollout of "
                         + context.title()

@@ -51,7 +51,7 @@ public final class GateWarnings implements Reports {
                     + pods
                     + " of "
                     + context.title()
-                    + " keep their old Service or claims, and are not going to be replaced. Delete"
+                    + " keep their old Service or PVCs, and are not going to be replaced. Delete"
                     + " them when it suits."));
   }
 
@@ -67,8 +67,7 @@ public final class GateWarnings implements Reports {
             Warning.Cause.LostPodReturnsNew.saying(
                 "The rollout of "
                     + context.title()
-                    + " is held, and no partition can part its old pods from its updated ones. So a"
-                    + " pod that is lost now returns on the new template. Revert to prevent that."))
+                    + " is held, and no partition can part its old pods from its updated ones. A pod that is lost now returns on the new template. Revert to prevent that."))
         .filter(any -> Gate.isHeldHalfWay(SetRollout.of(context, set)));
   }
 }

@@ -96,7 +96,7 @@ public final class LackingClaims implements ChildPhase {
             + names
             + " of "
             + context.title()
-            + " lack a claim of its templates, and until they have it Kubernetes does nothing"
+            + " lack a PVC of its claim templates, and until they have it Kubernetes does nothing"
             + " for any higher pod. "
             + (Replacing.notedOn(set.meta()).added().isEmpty()
                 ? "Delete"
@@ -114,7 +114,7 @@ public final class LackingClaims implements ChildPhase {
                 .filter(template -> !context.snapshot().hasClaim(template.claimOf(name)))
                 .toList());
     String subject =
-        "Pod " + name + " of " + context.title() + " was lost while lower pods still lack a claim";
+        "Pod " + name + " of " + context.title() + " was lost while lower pods still lack a PVC";
     return context
         .refusal(create)
         .map(

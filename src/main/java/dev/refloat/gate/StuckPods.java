@@ -71,8 +71,7 @@ public final class StuckPods {
   private static StatusMessage cure(Candidate candidate, SetRollout rollout) {
     Meta set = rollout.set().meta();
     String byHand =
-        "Free it with kubectl -n %1$s delete pod %2$s, or have Refloat do so from now on: kubectl -n %1$s label sts %3$s %4$s=true"
-            .formatted(set.namespace(), candidate.pod().name(), set.name(), Keys.RECOVER);
+        "Refloat frees such pods of a StatefulSet with the label %s=true; to free this one: kubectl -n %s delete pod %s".formatted(Keys.RECOVER, set.namespace(), candidate.pod().name());
     Optional<Objection> loss = Rules.loss(candidate, rollout).map(Block::objection);
     return loss.flatMap(Objection::reason)
         .orElse(Reason.PodStuck)

@@ -1,4 +1,5 @@
 package dev.refloat.gate;
+import dev.refloat.api.Message;
 
 import dev.refloat.api.Warning;
 import dev.refloat.core.RolloutContext;
@@ -52,12 +53,10 @@ public final class UnsafeRestart implements Reports {
         .map(
             block ->
                 Warning.Cause.RestartUnsafe.saying(
-                    "Pod "
-                        + block.candidate().pod().name()
-                        + " of "
-                        + context.title()
-                        + " must not restart now, so Kubernetes is kept from replacing any pod. "
-                        + block.objection().wordsAtRest(context)))
+                    words(context, block)))
         .stream();
   }
+
+private static String words(RolloutContext context, Block block) {Message why = Message.of(block.objection().wordsAtRest());
+return new Message("Pod %s of %s must not restart now, so Kubernetes is kept from replacing any pod. %s.".formatted(block.candidate().pod().name(), context.title(), why.cause()), why.wayOut()).text();}
 }

@@ -58,7 +58,7 @@ final class FailedPasses {
           "",
           "the server takes the write "
               + act.write().getClass().getSimpleName()
-              + ", but it has no effect. Look for an admission policy that undoes it");
+              + ", but it has no effect; look for an admission policy that undoes it");
     }
   }
 

@@ -87,9 +87,9 @@ public record Claim(Meta meta, JsonNode object) {
   public String howToSave() {
     return (volumeName().isEmpty()
         ? "Delete the pod if nothing on it is needed."
-        : "Save the data: copy it out, or set persistentVolumeReclaimPolicy to Retain on volume"
+        : "Save the data: copy it out or set persistentVolumeReclaimPolicy to Retain on volume"
             + " "
             + volumeName()
-            + ". Then delete the pod.");
+            + ", and then delete the pod.");
   }
 }

@@ -1,4 +1,5 @@
 package dev.refloat.workload;
+import dev.refloat.api.Message;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -50,9 +51,7 @@ public record DrainAnswer(Instant at, String rule, String message, Optional<Inst
     return isGrant() && grantedWithin(ADMITS, now);
   }
 
-  public String sentence(String pod) {
-    return new RolloutStatus.Blocker(rule, pod, message).sentence();
-  }
+  public Message words(String pod) {return new RolloutStatus.Blocker(rule, pod, message).words();}
 
   public String text() {
     ObjectNode note =

@@ -93,7 +93,7 @@ public record Topology(Map<String, Node> nodes, Set<String> gone, Map<String, No
       return Optional.empty();
     }
     String claims =
-        (tied.size() == 1 ? "claim " : "the claims ") + String.join(", ", tied.keySet());
+        (tied.size() == 1 ? "PVC " : "the PVCs ") + String.join(", ", tied.keySet());
     if (reaching.isEmpty()) {
       String places =
           tied.values().stream()

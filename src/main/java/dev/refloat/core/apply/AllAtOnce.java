@@ -48,7 +48,7 @@ final class AllAtOnce {
                 new Obstacle.Hold(
                     Reason.PodStuck.saying(
                         would
-                            + "and claim "
+                            + "and PVC "
                             + claim.meta().name()
                             + " would go with them. Nothing was changed. Save its data and delete"
                             + " its pod, or revert.")));

@@ -106,7 +106,7 @@ public final class ApplyEdit implements ChildPhase {
                         + context.title()
                         + " has neither spec.rollout nor spec.recovery any more, and its template"
                         + " has not proved itself. Nothing was changed. Give the post-renderer its"
-                        + " --fields again. To drop them on purpose, upgrade with the last good"
+                        + " --fields again; to drop them on purpose, upgrade with the last good"
                         + " template.")));
   }
 }

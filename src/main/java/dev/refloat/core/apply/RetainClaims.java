@@ -37,7 +37,7 @@ public final class RetainClaims implements ChildPhase {
             new Act(
                 write,
                 context.applying(),
-                EventReason.ClaimsProtected.saying(context.title() + " now retains its claims.")))
+                EventReason.ClaimsProtected.saying(context.title() + " now retains its PVCs.")))
         .filter(any -> context.refusal(write).isEmpty());
   }
 }

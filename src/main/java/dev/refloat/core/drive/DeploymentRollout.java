@@ -97,8 +97,7 @@ public final class DeploymentRollout implements RolloutDriver {
                     "ClaimSurvives",
                     Objection.lasting(
                         Reason.PodStuck,
-                        "Claim "
-                            + claim.meta().name()
+                        "PVC " + claim.meta().name()
                             + " is Terminating, and would go with the old pods. "
                             + claim.howToSave())));
   }

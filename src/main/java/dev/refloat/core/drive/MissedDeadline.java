@@ -13,6 +13,6 @@ public final class MissedDeadline implements WhileWaiting {
     }
     return new Deadline(waiting.context(), waiting.child())
         .failure(waiting.status())
-        .map(failure -> waiting.stalledBy(failure.reason().saying(failure.cause())));
+        .map(failure -> waiting.stalledBy(failure.reason().saying(failure.words())));
   }
 }

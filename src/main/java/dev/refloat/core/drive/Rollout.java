@@ -151,14 +151,8 @@ public final class Rollout {
 
   public Assessment heldBy(StageProgress.Hold stage) {
     Objection objection = stage.objection();
-    return Assessment.waiting(
-        objection
-            .reason()
-            .orElse(Reason.RollingOut)
-            .saying(context.title() + " is rolling out.")
-            .blockedBy(
-                Optional.of(
-                    new RolloutStatus.Blocker(stage.rule(), null, Text.line(objection.words())))));
+    StatusMessage status = objection.reason().map(reason -> reason.saying(objection.words())).orElse(Reason.RollingOut.saying(context.title() + " is rolling out."));
+return Assessment.waiting(status.blockedBy(new RolloutStatus.Blocker(stage.rule(), null, Text.line(objection.words())), objection.promotable()));
   }
 
   /**

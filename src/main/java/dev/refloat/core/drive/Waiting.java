@@ -38,7 +38,7 @@ public record Waiting(
    * objected.
    */
   public Assessment stalledBy(StatusMessage cause) {
-    return Assessment.waiting(cause.blockedBy(status().blocker()))
+    return Assessment.waiting(cause.blockedAs(status()))
         .keepingTurn(assessment.keepsTurn());
   }
 

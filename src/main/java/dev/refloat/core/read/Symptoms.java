@@ -102,7 +102,7 @@ public final class Symptoms {
                             Optional.of(
                                     "whose labels do not match the selector "
                                         + set.selector()
-                                        + ". Give it those labels again, or delete it")
+                                        + "; give it those labels again, or delete it")
                                 .filter(any -> !set.selector().matches(pod.labels()))))
         .map(which -> "the name " + name + " is taken by a pod " + which);
   }
@@ -126,7 +126,7 @@ public final class Symptoms {
               return blocks
                   ? Stream.of(
                       new Fault(
-                          "waits for claim " + claim.meta().name() + " to be bound",
+                          "waits for PVC " + claim.meta().name() + " to be bound",
                           why.orElse(""),
                           pod.visiblyBroken()))
                   : Stream.empty();

@@ -100,10 +100,7 @@ public record SpotCheck(
                                     + last.pod()
                                     + ": "
                                     + last.words()
-                                    + ". It is tried again every "
-                                    + question.check().intervalSeconds()
-                                    + " s."
-                                    + rollout.logsOf(task)))
+                                    + "." + rollout.logsOrRetry(task, question.check().interval())))
                     .orElse(
                         Objection.passing(
                             "Check "

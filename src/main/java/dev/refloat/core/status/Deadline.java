@@ -1,4 +1,5 @@
 package dev.refloat.core.status;
+import dev.refloat.api.Message;
 
 import dev.refloat.api.Reason;
 import dev.refloat.api.RolloutStatus;
@@ -97,14 +98,13 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
   /**
    * Why a rollout has failed.
    *
-   * @param rule what a rule that stalled it says, if the cause does not. Status shows that by
-   *     itself only until a rollback.
+   * @param words one sentence, and the way out if there is no rollback
+   * @param rule what a rule that stalled it says, if the words do not. Status shows that by itself
+   *     only until a rollback.
    */
-  public record Failure(Reason reason, String cause, Optional<String> rule) {
-    public String wholeCause() {
-      return cause + rule.map(words -> " " + words).orElse("");
-    }
-  }
+public record Failure(Reason reason, Message words, Optional<String> rule) {
+/** For the note of a rollback. */
+public String wholeCause() {return words.cause() + rule.map(cause -> "; " + cause).orElse("") + ".";}}
 
   /**
    * Whether the rollout is judged at all. One that was rolled back or is being recreated is not.
@@ -122,27 +122,14 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
     }
     Optional<String> ofStage = stages.flatMap(known -> known.first(StageProgress::failure));
     if (ofStage.isPresent() || !missed()) {
-      return ofStage.map(cause -> new Failure(Reason.CheckFailed, cause, Optional.empty()));
+      return ofStage.map(cause -> new Failure(Reason.CheckFailed, Message.of(cause), Optional.empty()));
     }
-    String trouble =
-        stages
-            .flatMap(known -> known.first(StageProgress::trouble))
-            .map(words -> " " + words)
-            .orElse("");
-    return Optional.of(
-        new Failure(
-            Reason.ProgressDeadlineExceeded,
-            context.title()
-                + " made no progress for "
-                + context.options().progressDeadline().toSeconds()
-                + " s. "
-                + waitsFor.message()
-                + trouble,
-            waitsFor
-                .blocker()
-                .filter(any -> waitsFor.stalls() && trouble.isEmpty())
-                .map(RolloutStatus.Blocker::message)
-                .map(words -> Objection.atRest(words, context))));
+    Message wait = waitsFor.words();
+Optional<Message> trouble = stages.flatMap(known -> known.first(StageProgress::trouble)).map(Message::of).filter(words -> !wait.quotes(words));
+// A routine wait says nothing that a stage's trouble does not say better.
+String cause = trouble.isPresent() && waitsFor.reason().topic() == Reason.Topic.ROUTINE ? trouble.get().cause() : wait.cause() + trouble.map(more -> "; " + more.cause()).orElse("");
+return Optional.of(new Failure(Reason.ProgressDeadlineExceeded, new Message("%s made no progress for %d s: %s.".formatted(context.title(), context.options().progressDeadline().toSeconds(), cause), wait.wayOut()),
+waitsFor.blocker().map(rule -> Message.of(rule.message())).filter(rule -> waitsFor.stalls() && trouble.isEmpty() && !wait.quotes(rule)).map(Message::cause)));
   }
 
   private boolean missed() {

@@ -138,7 +138,7 @@ public final class DeadlockWarnings {
     snapshot
         .facts()
         .exclusiveClaims()
-        .forEach(claim -> exclusions.add("the ReadWriteOnce claim " + claim));
+        .forEach(claim -> exclusions.add("the ReadWriteOnce PVC " + claim));
     template.hostPort().ifPresent(port -> exclusions.add("the host port " + port));
     template
         .antiAffinityKey()

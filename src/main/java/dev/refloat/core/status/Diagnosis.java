@@ -1,4 +1,5 @@
 package dev.refloat.core.status;
+import dev.refloat.workload.Fault;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
@@ -69,16 +70,16 @@ record Diagnosis(RolloutContext context) {
         .map(
             claim -> {
               String delete =
-                  "delete the claim, which holds no data: kubectl -n %s delete pvc %s"
+                  "delete the PVC, which holds no data: kubectl -n %s delete pvc %s"
                       .formatted(claim.meta().namespace(), claim.meta().name());
               return differences(claim).isEmpty()
                   ? of(
                       failing,
-                      " Remove the cause. If that takes another claim template, also " + delete)
+                      " Remove the cause; if that takes another claim template, also " + delete)
                   : Reason.ClaimNeverBound.saying(
                       of(
                               failing,
-                              " The claim was never bound, and differs from its template in "
+                              " The PVC was never bound, and differs from its template in "
                                   + String.join(", ", differences(claim))
                                   + ". To have it made anew, "
                                   + delete)
@@ -106,15 +107,12 @@ record Diagnosis(RolloutContext context) {
                         + context.title()
                         + " finds no node, since "
                         + why
-                        + ". It returns once such a node is usable. Anywhere else it could start"
-                        + " only without that data."
-                        + reseedAdvice(pod)));
+                        + ". It returns with its data once such a node is usable" + reseedAdvice(pod)));
   }
 
   private String reseedAdvice(Pod pod) {
     return context.snapshot().unmanaged()
-        ? ""
-        : " If it can refill from its peers: kubectl refloat reseed -n "
+        ? "." : "; if it can refill from its peers instead: kubectl refloat reseed -n "
             + pod.meta().namespace()
             + " "
             + pod.name();
@@ -150,7 +148,7 @@ record Diagnosis(RolloutContext context) {
                         + (pod.meta().finalizers().isEmpty()
                             ? ""
                             : ", with the finalizers " + pod.meta().finalizers())
-                        + ". Refloat never forces that. Repair or remove the node, or see to what"
+                        + ". Refloat never forces that, so repair or remove the node, or see to what"
                         + " holds the pod."));
   }
 
@@ -164,4 +162,7 @@ record Diagnosis(RolloutContext context) {
                 Reason.PodNotReady.saying(
                     context.title() + " cannot create a pod: " + words + "." + ADVICE));
   }
+
+/** For a pod on the wanted template. Only its log can tell why it crashes. */
+String advice(Pod pod) {return pod.fault().flatMap(Fault::crashingContainer).filter(any -> !context.snapshot().unmanaged()).map(container -> " See why: kubectl -n %s logs %s -c %s --previous".formatted(pod.meta().namespace(), pod.name(), container)).orElse(ADVICE);}
 }

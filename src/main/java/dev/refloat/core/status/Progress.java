@@ -140,7 +140,7 @@ public final class Progress {
                           .orElseGet(
                               () ->
                                   diagnosis.of(
-                                      failing, whyLeftAlone(set, policy, ordinals, failing.pod()))))
+                                      failing, whyLeftAlone(diagnosis, set, policy, ordinals, failing.pod()))))
               .or(() -> diagnosis.refusedCreation(set))
               .map(Assessment::waiting)
               .orElseGet(
@@ -168,10 +168,9 @@ public final class Progress {
                         rollingOut(context, "has yet to count all its pods as available")));
   }
 
-  private static String whyLeftAlone(
-      StatefulSet set, RolloutPolicy policy, Ordinals ordinals, Pod pod) {
+  private static String whyLeftAlone(Diagnosis diagnosis, StatefulSet set, RolloutPolicy policy, Ordinals ordinals, Pod pod) {
     if (set.hasUpdateRevision(pod)) {
-      return " It is on the wanted revision, so replacing it would not help." + Diagnosis.ADVICE;
+      return diagnosis.advice(pod);
     }
     if (set.strategy().recreates()) {
       return " The strategy is Recreate: Kubernetes replaces it.";
@@ -200,7 +199,7 @@ public final class Progress {
     }
     Diagnosis diagnosis = new Diagnosis(context);
     return FailingPod.of(context, deployment)
-        .map(failing -> diagnosis.of(failing, Diagnosis.ADVICE))
+        .map(failing -> diagnosis.of(failing, diagnosis.advice(failing.pod())))
         .or(() -> diagnosis.refusedCreation(deployment))
         .or(() -> diagnosis.overdueTermination(pods))
         .map(Assessment::waiting)

@@ -28,7 +28,7 @@ public final class RecreateProgress {
             + context.title()
             + " to "
             + plan.why()
-            + ". Healthy pods and all claims stay.");
+            + ", while healthy pods and all PVCs stay.");
   }
 
   /**
@@ -65,7 +65,7 @@ public final class RecreateProgress {
                             + context.title()
                             + " has not finished within "
                             + patience.toSeconds()
-                            + " s. It waits for "
+                            + " s, and waits for "
                             + what
                             + ". See to that, and it goes on by itself.")));
   }

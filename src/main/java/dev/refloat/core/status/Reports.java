@@ -1,4 +1,5 @@
 package dev.refloat.core.status;
+import dev.refloat.api.Message;
 
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.StatusMessage;
@@ -31,18 +32,19 @@ public interface Reports extends Feature {
   }
 
   /**
-   * The message of the conditions. The rule that objects comes last, so that no other message
-   * quotes it.
+   * The message of the conditions. The rule that objects is added last, so that no other message
+   * quotes it. This is the one place that offers {@code promote --full}.
    */
   static StatusMessage render(RolloutContext context, Outcome outcome) {
     StatusMessage shown = outcome.status();
     for (Reports feature : context.features().all(Reports.class)) {
       shown = feature.shown(context, shown);
     }
-    return shown
-        .blocker()
-        .map(RolloutStatus.Blocker::sentence)
-        .map(shown::followedBy)
-        .orElse(shown);
+    if (shown.blocker().isEmpty()) {return shown;}
+RolloutStatus.Blocker rule = shown.blocker().get();
+Message words = rule.addedTo(shown.words(), shown.promotable());
+if (!shown.promotable() || !shown.stalls()) {return shown.saying(words);}
+String promote = context.command("promote --full");
+return shown.saying(words.orRegardless(promote)).blockedBy(new RolloutStatus.Blocker(rule.rule(), rule.pod(), Message.of(rule.message()).orRegardless(promote).text()), true);
   }
 }

@@ -83,8 +83,7 @@ public final class AtZero implements Restraint, Reports {
     return status.ready()
             && context.ifResource().flatMap(desired -> desired.heldBy(AtZero.class)).isPresent()
         ? status.followedBy(
-            "It has no pods, and keeps its last good template. The release goes on once it is"
-                + " scaled up.")
+            "It has no pods, and keeps its last good template until it is scaled up.")
         : status;
   }
 

@@ -1,4 +1,5 @@
 package dev.refloat.feature.checks;
+import dev.refloat.api.Text;
 
 import dev.refloat.api.CheckSpec;
 import dev.refloat.api.EventReason;
@@ -149,7 +150,7 @@ record CheckRun(
         next = rollout.isSuspect(worst.get().pod()) ? next : next.failedOnceMore();
         news.add(
             EventReason.CheckFailure.warning(
-                sentence(next.answer().orElseThrow()) + rollout.logsOf(next)));
+                sentence(next.answer().orElseThrow()) + rollout.logsOf(next)).repeatedIf(task.trouble().filter(last -> last.is(Verdict.Result.Failed)).isPresent()));
       }
     }
     return with(next.withPassed(passed));
@@ -207,18 +208,12 @@ record CheckRun(
                     .findFirst());
   }
 
-  /** Why it has failed the rollout, if it has. */
+  /** Why it has failed the rollout, if it has, and the way out. */
   Optional<String> failure() {
     return check.failureLimit().orElse(Integer.MAX_VALUE) > task.failures()
         ? Optional.empty()
         : Optional.of(
-            task.trouble().map(this::sentence).orElse("Check " + check.name() + " has failed.")
-                + " That was failure "
-                + task.failures()
-                + " of "
-                + check.failureLimit().orElseThrow()
-                + "."
-                + rollout.logsOf(task));
+            "%s (failure %d of %d). Change the template, or try it again: %s".formatted(task.trouble().map(this::sentence).map(Text::clause).orElse("Check " + check.name() + " has failed"), task.failures(), check.failureLimit().orElseThrow(), rollout.context().command("retry")));
   }
 
   /** Empty unless its last answer was a bad one. */
@@ -227,14 +222,7 @@ record CheckRun(
         .map(
             last ->
                 task.usable()
-                    ? Objection.lasting(
-                        Reason.CheckFailing,
-                        sentence(last)
-                            + " It is tried again every "
-                            + check.interval().toSeconds()
-                            + " s."
-                            + rollout.logsOf(task)
-                            + rollout.wayPast())
+                    ? Objection.lasting(Reason.CheckFailing, sentence(last) + rollout.logsOrRetry(task, check.interval())).unlessPromoted()
                     : Objection.lasting(
                         Reason.CheckCannotRun,
                         sentence(last) + " Correct it or remove the cause."));

@@ -66,9 +66,7 @@ record Checks(StagedRollout rollout, List<CheckRun> all, List<NewCheck> fresh)
             cause ->
                 Objection.lasting(
                     Reason.CheckFailed,
-                    cause
-                        + " Change the template, or try it again: "
-                        + rollout.context().command("retry")))
+                    cause))
         .or(() -> open.stream().flatMap(run -> run.trouble().stream()).findFirst())
         .or(
             () ->

@@ -96,10 +96,10 @@ final class ClaimChange implements ClaimEdit.Needs {
     return hold(
         !leftBehind.isEmpty(),
         Reason.ClaimRemovalNotAllowed,
-        "would leave the claims "
+        "would leave the PVCs "
             + leftBehind
             + " behind, and its pods would return without that data",
-        "Bring it into claims that do not exist yet with spec.storage.copyFrom, list "
+        "Bring it into PVCs that do not exist yet with spec.storage.copyFrom, list "
             + String.join(", ", unconsented)
             + " in spec.allowClaimRemoval, or revert.");
   }
@@ -233,7 +233,7 @@ final class ClaimChange implements ClaimEdit.Needs {
             new Act(
                 Writes.upgradeClaims(patches),
                 Reason.Recreating.saying(
-                    "Changing the claims of " + context.title() + " before its recreate."),
+                    "Changing the PVCs of " + context.title() + " before its recreate."),
                 ClaimGrowth.event(context, patches)));
   }
 
@@ -319,7 +319,7 @@ final class ClaimChange implements ClaimEdit.Needs {
                 hold(
                     true,
                     Reason.ImmutableChange,
-                    cause + "the disruption budget " + use.budget().name() + " never allows that",
+                    cause + "PodDisruptionBudget " + use.budget().name() + " never allows that",
                     "Allow one disruption."));
   }
 
@@ -329,7 +329,7 @@ final class ClaimChange implements ClaimEdit.Needs {
         words ->
             status(
                 Reason.ClaimRefused,
-                "needs claim " + claim.name() + " changed, which would be refused: " + words,
+                "needs PVC " + claim.name() + " changed, which would be refused: " + words,
                 "Revert the claim template, remove the cause, or set spec.storage.migration to"
                     + " Copy."));
   }

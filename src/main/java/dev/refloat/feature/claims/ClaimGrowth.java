@@ -76,7 +76,7 @@ public final class ClaimGrowth {
 
   static Notice event(RolloutContext context, Map<Meta, ClaimUpgrade> patches) {
     return EventReason.ClaimsUpgraded.saying(
-        "Gave the claims "
+        "Gave the PVCs "
             + patches.keySet().stream().map(Meta::name).toList()
             + " of "
             + context.title()

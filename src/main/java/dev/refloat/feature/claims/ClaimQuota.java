@@ -42,7 +42,7 @@ public final class ClaimQuota {
                         hard ->
                             "more "
                                 + hard.getKey()
-                                + " for all its claims than quota "
+                                + " for all its PVCs than quota "
                                 + quota.name()
                                 + " has left"))
         .findFirst();

@@ -79,7 +79,7 @@ public final class ClaimSync implements WhileWaiting {
               EventReason.ClaimsLabelled.saying(
                   "Gave "
                       + labels.size()
-                      + " claim(s) of "
+                      + " PVC(s) of "
                       + context.title()
                       + " their template's labels and annotations.")));
     }

@@ -40,7 +40,7 @@ public final class ClaimWarnings implements Reports {
             refusal ->
                 warnings.add(
                     Warning.Cause.ClaimNotUpdated.saying(
-                        "A claim of "
+                        "A PVC of "
                             + context.title()
                             + " could not be made to match its template: "
                             + refusal.words()
@@ -65,7 +65,7 @@ public final class ClaimWarnings implements Reports {
                               + template.name()
                               + " of "
                               + context.title()
-                              + " cannot change; its claims keep \""
+                              + " cannot change; its PVCs keep \""
                               + template.classAnnotation()
                               + "\". Revert it, or use storageClassName.")));
     }
@@ -81,8 +81,7 @@ public final class ClaimWarnings implements Reports {
   private static Warning growing(TemplatedClaim claim, ClaimTemplate asked) {
 
     String sizes =
-        "Claim "
-            + claim.meta().name()
+        "PVC " + claim.meta().name()
             + " has "
             + claim.live().capacity()
             + " of the "
@@ -129,8 +128,7 @@ public final class ClaimWarnings implements Reports {
         ? Optional.empty()
         : Optional.of(
             Warning.Cause.ClaimDiffers.saying(
-                "The claims "
-                    + names
+                "The PVCs " + names
                     + " of "
                     + context.title()
                     + " differ from their template in "
@@ -138,7 +136,7 @@ public final class ClaimWarnings implements Reports {
                     + (ClaimReplacement.of(context).isOn(context)
                         ? ". They are not moved for that. Make the template match, or see what has"
                             + " changed them."
-                        : ". Only new claims follow it. Set spec.storage.migration to Copy, or make"
+                        : ". Only new PVCs follow it. Set spec.storage.migration to Copy, or make"
                             + " the template match.")));
   }
 }

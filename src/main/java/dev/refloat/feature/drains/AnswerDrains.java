@@ -164,8 +164,8 @@ public final class AnswerDrains implements WhenIdle, AwaitedEviction {
   private static Optional<Outcome> refuse(
       DrainVerdict verdict, RolloutContext context, StatusMessage status) {
     StageProgress.Hold hold = verdict.hold().orElseThrow();
-    // No promotion lifts a rule for a drain, so its words must not offer one.
-    String words = Text.line(hold.objection().wordsAtRest(context));
+    
+    String words = Text.line(hold.objection().wordsAtRest());
     Optional<DrainAnswer> last = verdict.drain().answer();
     if (last.filter(
             known ->

@@ -68,13 +68,13 @@ record DrainVerdict(Drain drain, Optional<StageProgress.Hold> hold, List<String>
   private static Optional<String> refusalByBudget(Pod pod, SetRollout rollout) {
     List<BudgetUse> budgets = pod.ready() ? rollout.budgetsOf(pod) : List.of();
     if (budgets.size() > 1) {
-      return Optional.of("It has several disruption budgets, so Kubernetes refuses its eviction.");
+      return Optional.of("It has several PodDisruptionBudgets, so Kubernetes refuses its eviction.");
     }
     return budgets.stream()
         .map(BudgetUse::budget)
         .filter(budget -> budget.allowedNow() <= 0)
         .findFirst()
-        .map(budget -> "The disruption budget " + budget.name() + " allows no disruption now.");
+        .map(budget -> "PodDisruptionBudget " + budget.name() + " allows no disruption now.");
   }
 
   static Candidate candidate(Pod pod, SetRollout rollout) {

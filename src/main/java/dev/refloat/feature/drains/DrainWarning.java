@@ -1,4 +1,5 @@
 package dev.refloat.feature.drains;
+import dev.refloat.api.Message;
 
 import dev.refloat.api.Warning;
 import dev.refloat.core.RolloutContext;
@@ -28,14 +29,8 @@ public final class DrainWarning implements Reports {
   }
 
   private static Warning warning(Pod pod, DrainAnswer answer, Duration deadline) {
-    return Warning.Cause.DrainHeld.saying(
-        "A drain has waited for more than "
-            + deadline.toSeconds()
-            + " s. "
-            + answer.sentence(pod.name())
-            + " To take the pod regardless: kubectl -n "
-            + pod.meta().namespace()
-            + " delete pod "
-            + pod.name());
+    Message words = new Message("A drain has waited for more than " + deadline.toSeconds() + " s.", "To take the pod regardless: kubectl -n " + pod.meta().namespace() + " delete pod " + pod.name());
+// The rule's own way out comes first, since it may be to save the pod's data.
+return Warning.Cause.DrainHeld.saying(words.and(answer.words(pod.name())).text());
   }
 }

@@ -153,7 +153,7 @@ record Group(String name, GroupedSet self, List<GroupedSet> others, Optional<Str
     for (GroupedSet other : rest) {
       if (other.turn().failed()) {
         return Optional.of(
-            "The release of set %s of group %s has failed or is stalled. Correct or revert it. %s"
+            "The release of set %s of group %s has failed or is stalled, and must be corrected or reverted. %s"
                 .formatted(other.name(), name, see(other)));
       }
       if (other.turn().releasing() && !begun) {

@@ -75,7 +75,7 @@ record Leader(StagedRollout rollout, LeaderSpec spec, StageTracking.Task task) {
             .map(
                 last ->
                     Objection.lasting(
-                        Reason.AwaitingLeader, last.words() + "." + rollout.wayPast()));
+                        Reason.AwaitingLeader, last.words() + ".").unlessPromoted());
     return current
         ? trouble.map(wait -> wait.asking(Optional.empty()))
         : Optional.of(

@@ -49,7 +49,7 @@ record LeaderHandover(
       task = task.keeping(outcome.log().orElse(task.log()));
       news.add(
           EventReason.HandoverFailure.warning(
-              subject + " failed: " + outcome.verdict().words() + "." + rollout.logsOf(task)));
+              subject + " failed: " + outcome.verdict().words() + "." + rollout.logsOf(task)).repeatedIf(last.task.trouble().isPresent()));
     }
     return new LeaderHandover(rollout, run, task, true);
   }
@@ -99,15 +99,12 @@ record LeaderHandover(
           Reason.AwaitingLeader,
           "The handover fails: "
               + last.get().words()
-              + ". It is tried again."
-              + rollout.logsOf(task)
-              + rollout.wayPast());
+              + "." + (task.log().isEmpty() ? " It is tried again." : rollout.logsOf(task))).unlessPromoted();
     }
     return last.isPresent() && task.round() > 1
         ? Objection.lasting(
             Reason.AwaitingLeader,
-            "The handover ends well, but the pod still leads. It is tried again."
-                + rollout.wayPast())
+            "The handover ends well, but the pod still leads. It is tried again.").unlessPromoted()
         : Objection.passing("The leader has yet to hand over.");
   }
 

@@ -24,7 +24,7 @@ public final class LeaderLast implements Rule {
     Objection objection =
         Objection.passing("It leads, and waits for all other pods to be available.");
     return (down.stream().anyMatch(rollout::staysDown)
-            ? objection.unlessPromoted(rollout.context())
+            ? objection.unlessPromoted()
             : objection)
         .when(!down.isEmpty());
   }

@@ -44,7 +44,7 @@ public final class LeaderWarning implements Reports {
           start
               + "before a follower: "
               + (ready.get(0).cause().lowestFirst()
-                  ? "new claims can come only from the lowest pod up."
+                  ? "new PVCs can come only from the lowest pod up."
                   : "its zone must be finished first."));
     }
     return rollout

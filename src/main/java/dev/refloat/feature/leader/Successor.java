@@ -89,7 +89,7 @@ record Successor(Pod pod, SpotCheck check) {
         .filter(any -> !waived)
         .map(
             objection ->
-                objection.lasting() ? objection.unlessPromoted(rollout.context()) : objection);
+                objection.lasting() ? objection.unlessPromoted() : objection);
   }
 
   private static List<Pod> preferring(List<Pod> pods, Predicate<Pod> better) {

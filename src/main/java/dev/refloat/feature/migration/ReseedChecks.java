@@ -70,7 +70,7 @@ public final class ReseedChecks implements Stage, Preparation {
         .flatMap(asked -> asked.others().waits().or(asked.own()::waits))
         .map(
             objection ->
-                objection.lasting() ? objection.unlessPromoted(rollout.context()) : objection);
+                objection.lasting() ? objection.unlessPromoted() : objection);
   }
 
   @Override

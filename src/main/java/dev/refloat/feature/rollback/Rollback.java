@@ -1,4 +1,5 @@
 package dev.refloat.feature.rollback;
+import dev.refloat.api.Message;
 
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
@@ -69,7 +70,7 @@ public final class Rollback implements WhileWaiting {
               Optional<Fallback> note = note(waiting, failure);
               if (note.isEmpty()) {
                 return waiting.stalledBy(
-                    failure.reason().saying(failure.cause() + whyNoWayBack(waiting)));
+                    failure.reason().saying(failure.words().and(Message.of(whyNoWayBack(waiting)))));
               }
               StatusMessage hold =
                   obstacle(waiting.context(), waiting.child(), note.get())
@@ -79,20 +80,17 @@ public final class Rollback implements WhileWaiting {
                   failure
                       .reason()
                       .saying(
-                          note.get().cause()
-                              + " The last good template no longer fits, so nothing was rolled"
-                              + " back: "
-                              + hold.message()));
+                          new Message(failure.wholeCause() + " The last good template no longer fits, so nothing was rolled back: " + hold.words().cause() + ".", hold.words().wayOut().isEmpty() ? failure.words().wayOut() : hold.words().wayOut())));
             });
   }
 
   private static String whyNoWayBack(Waiting waiting) {
     return GoodTemplate.wasOverwritten(waiting.context().snapshot(), waiting.child())
-        ? " Nothing was rolled back, since this template was written to the "
+        ? "Nothing was rolled back, since this template was written to the "
             + waiting.child().kind().nativeKind()
             + " and not to the resource. To take it back: "
             + waiting.context().command("abort")
-        : " There is no earlier template that is known to be good, so nothing was rolled back.";
+        : "There is no earlier template that is known to be good, so nothing was rolled back.";
   }
 
   /** Empty if no template is known to be good, or the child has that one. */

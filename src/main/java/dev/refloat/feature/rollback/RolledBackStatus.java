@@ -1,4 +1,5 @@
 package dev.refloat.feature.rollback;
+import dev.refloat.api.Message;
 
 import dev.refloat.api.CopyName;
 import dev.refloat.api.Keys;
@@ -32,36 +33,20 @@ public final class RolledBackStatus implements Reports {
     if (note.isEmpty() || (now.stalls() && !topic.isAPod())) {
       return now;
     }
-    if (topic == Reason.Topic.TRIAL_POD) {
-      return Reason.RolledBack.saying(
-              note.get().cause()
-                  + " Its pods have not gone back yet, since the last good template cannot start. "
-                  + now.message())
-          .blockedBy(now.blocker());
-    }
-    boolean leavesRest =
-        CurrentStages.of(context)
-            .filter(stages -> stages.rollout().change().leavesRest())
-            .isPresent();
-    StatusMessage rolledBack =
-        (leavesRest
-                ? of(context, note.get())
-                    .followedBy(
-                        "No further pod goes or moves for the rest of the edit either; revert that"
-                            + " too.")
-                : of(context, note.get()))
-            .blockedBy(now.blocker());
-    Optional<String> stayed =
-        stillFails(context, note.get(), now)
-            ? configThatStayed(context, note.get())
-            : Optional.empty();
-    if (stayed.isPresent()) {
-      // It comes first, since a long message loses its middle.
-      return Reason.RolledBack.saying(stayed.get() + " Now: " + now.message())
-          .blockedBy(now.blocker());
-    }
-    return topic.isAPod() ? rolledBack.followedBy("Now: " + now.message()) : rolledBack;
-  }
+    Message wait = now.words();
+if (topic == Reason.Topic.TRIAL_POD) {
+return Reason.RolledBack.saying(new Message(note.get().cause() + " Its pods have not gone back yet, since the last good template cannot start: " + wait.cause() + ".", wait.wayOut())).blockedAs(now);}
+boolean stillFails = stillFails(context, note.get(), now);
+Optional<Message> stayed = stillFails ? configThatStayed(context, note.get(), wait) : Optional.empty();
+if (stayed.isPresent()) {return Reason.RolledBack.saying(stayed.get()).blockedAs(now);}
+Message words = of(context, note.get()).words();
+if (CurrentStages.of(context).filter(stages -> stages.rollout().change().leavesRest()).isPresent()) {
+words = words.and(new Message("No further pod goes or moves for the rest of the edit.", "Revert all of the edit, or try it again: " + context.command("retry")));}
+boolean ofRule = now.blocker().filter(rule -> wait.quotes(Message.of(rule.message()))).isPresent();
+if (topic.isAPod() || ofRule) {words = words.and(new Message("Now it waits: " + wait.cause() + ".", ""));}
+// What holds the rollback matters more than the release. A pod that fails on its way out holds nothing.
+boolean held = stillFails || ((ofRule || topic.isAPod()) && topic != Reason.Topic.FAILING_POD && !wait.wayOut().isEmpty()) || (now.promotable() && topic != Reason.Topic.FAILING_POD);
+return Reason.RolledBack.saying(held ? words.withWayOut(wait.wayOut()) : words).blockedAs(now);}
 
   /** Whether a pod that has gone back fails too. */
   private static boolean stillFails(RolloutContext context, Fallback note, StatusMessage now) {
@@ -86,7 +71,7 @@ public final class RolledBackStatus implements Reports {
   }
 
   /** Empty if the pods read nothing but copies, which have gone back with the template. */
-  private static Optional<String> configThatStayed(RolloutContext context, Fallback note) {
+  private static Optional<Message> configThatStayed(RolloutContext context, Fallback note, Message wait) {
     ConfigReferences read = new ConfigReferences(note.template());
     List<String> configMaps =
         read.configMaps().stream().filter(name -> !CopyName.isCopy(name)).toList();
@@ -97,11 +82,8 @@ public final class RolledBackStatus implements Reports {
     if (!read.secrets().isEmpty()) {
       stayed.add(ConfigReferences.title("Secret", read.secrets()));
     }
-    return Optional.of(
-            context.title()
-                + " was returned to its last good template, and still fails. Its pods read "
-                + String.join(" and ", stayed)
-                + ", which did not go back: revert any edit there.")
+    // The names come last, since a long message loses its middle.
+return Optional.of(new Message(context.title() + " was returned to its last good template, and still fails: " + wait.cause() + ". Its pods read " + String.join(" and ", stayed) + ", which did not go back.", "Revert any edit there."))
         .filter(any -> !stayed.isEmpty());
   }
 
@@ -113,17 +95,6 @@ public final class RolledBackStatus implements Reports {
                 Renderer.render(context.workload(), RefloatSpec.DeletionPolicy.Delete).template())
             .changedSince(note.template()).stream().filter(name -> !direct.contains(name)).toList();
     String edited = ConfigReferences.title("ConfigMap", config);
-    return Reason.RolledBack.saying(
-        note.cause()
-            + (config.isEmpty()
-                ? " It has its last good template again. Change spec.template, or "
-                : " It has its last good template and config again. Correct "
-                    + edited
-                    + " or spec.template, or "
-                    + (note.aborted() == null ? "change " : ""))
-            + (note.aborted() == null
-                ? "spec.recovery.retry"
-                : "remove the annotation " + Keys.ABORTED)
-            + " to try this one again.");
+    return Reason.RolledBack.saying(new Message(note.cause() + " It has its last good template" + (config.isEmpty() ? "" : " and config") + " again.", "Correct " + (config.isEmpty() ? "" : edited + " or ") + "spec.template, or try this release again: " + context.command("retry")));
   }
 }

@@ -19,7 +19,7 @@ public final class MemberChecked implements Preparation {
         .flatMap(scaling -> scaling.check().waits())
         .map(
             objection ->
-                objection.lasting() ? objection.unlessPromoted(rollout.context()) : objection);
+                objection.lasting() ? objection.unlessPromoted() : objection);
   }
 
   @Override

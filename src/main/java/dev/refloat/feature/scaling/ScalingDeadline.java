@@ -1,4 +1,5 @@
 package dev.refloat.feature.scaling;
+import dev.refloat.api.Message;
 
 import dev.refloat.api.Reason;
 import dev.refloat.core.Assessment;
@@ -29,7 +30,8 @@ public final class ScalingDeadline implements WhileWaiting {
                             + scaling.members().asked()
                             + " made no progress for "
                             + context.options().progressDeadlineSeconds()
-                            + " s. To give it up, set spec.replicas back. "
-                            + waiting.status().message())));
+                            + " s: " + waiting.status().words().cause() + ". " + wayOut(waiting.status().words()))));
   }
+
+private static String wayOut(Message wait) {return "To give it up, set spec.replicas back" + (wait.hasCommand() ? ". " + wait.wayOut() : ".");}
 }

@@ -211,13 +211,7 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
     return stop == Stop.Paused
         ? start + "pauses until " + pauseEnd().orElseThrow().truncatedTo(ChronoUnit.SECONDS) + "."
         : start
-            + "waits for approval. To go on: "
-            + rollout.context().command("promote")
-            + " (or annotate the resource with "
-            + Keys.APPROVED
-            + "="
-            + approval().orElseThrow()
-            + ")";
+            + "waits for approval. To go on, annotate the resource with " + Keys.APPROVED + "=" + approval().orElseThrow() + " or run: " + rollout.context().command("promote");
   }
 
   String title() {

@@ -107,13 +107,7 @@ record TrialPod(StagedRollout rollout, StageTracking.Task task) implements Stage
             .map(
                 last ->
                     last.is(Verdict.Result.Failed)
-                        ? Objection.lasting(
-                            Reason.TrialFailed,
-                            "The trial pod "
-                                + last.words()
-                                + ". Correct the resource or remove the cause; it is tried again by"
-                                + " itself."
-                                + (rollout.change().goesBack() ? rollout.wayPast() : ""))
+                        ? failed(last)
                         : Objection.passing("The trial pod " + last.words() + "."))
             .orElse(
                 Objection.passing("The trial pod has yet to show that the new template can start.")
@@ -314,4 +308,7 @@ record TrialPod(StagedRollout rollout, StageTracking.Task task) implements Stage
   public boolean limitsRelease() {
     return holds();
   }
+
+private Objection failed(StageTracking.Last last) {Objection failed = Objection.lasting(Reason.TrialFailed, "The trial pod " + last.words() + ". Correct the resource or remove the cause, and it is tried again by itself.");
+return rollout.change().goesBack() ? failed.unlessPromoted() : failed;}
 }

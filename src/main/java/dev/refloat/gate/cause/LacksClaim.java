@@ -18,7 +18,7 @@ public final class LacksClaim implements Cause {
 
   @Override
   public String purpose() {
-    return "get its new claims";
+    return "get its new PVCs";
   }
 
   @Override

@@ -14,6 +14,6 @@ public final class OldServiceOrClaim implements Cause {
 
   @Override
   public String purpose() {
-    return "get its new claims or Service";
+    return "get its new PVCs or Service";
   }
 }

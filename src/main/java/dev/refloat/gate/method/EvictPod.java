@@ -46,10 +46,10 @@ public final class EvictPod implements Method {
         budgets.stream()
             .filter(BudgetUse::neverAllows)
             .findFirst()
-            .map(use -> "the disruption budget " + use.budget().name() + " never allows that")
+            .map(use -> "PodDisruptionBudget " + use.budget().name() + " never allows that")
             .orElse(
                 budgets.size() > 1
-                    ? "it has several disruption budgets, each of which allows it"
-                    : "its disruption budget has room, but Kubernetes cannot count its pods"));
+                    ? "it has several PodDisruptionBudgets, each of which allows it"
+                    : "its PodDisruptionBudget has room, but Kubernetes cannot count its pods"));
   }
 }

@@ -31,7 +31,7 @@ public final class BudgetAllows implements Rule {
             () ->
                 refusal(candidate, rollout)
                     .filter(any -> !needsDelete(candidate, rollout))
-                    .map(refusal -> ofRefusal(refusal, rollout)));
+                    .map(refusal -> ofRefusal(refusal)));
   }
 
   /** Else a set would leave its partition for an eviction that is refused. */
@@ -74,33 +74,25 @@ public final class BudgetAllows implements Rule {
       BudgetUse use, Candidate candidate, SetRollout rollout) {
     Objection objection =
         Objection.passing(
-            "The disruption budget " + use.budget().name() + " allows no disruption now.");
+            "PodDisruptionBudget " + use.budget().name() + " allows no disruption now.");
     boolean lasts =
         use.neighbourIsDown() || rollout.ordinals().down().stream().anyMatch(rollout::staysDown);
-    return (lasts ? objection.unlessPromoted(rollout.context()) : objection)
+    return (lasts ? objection.unlessPromoted() : objection)
         .when(!use.allowsNow(rollout.budgetsOf(candidate.pod()).size() > 1));
   }
 
   private static Optional<Objection> ofDrainBudget(
       BudgetUse use, Candidate candidate, SetRollout rollout) {
-    String never = "The disruption budget " + use.budget().name() + " never allows a disruption";
+    String never = "PodDisruptionBudget " + use.budget().name() + " never allows a disruption";
     return candidate.cause().takenByController()
         ? Objection.passing(never + ", so pods go one at a time.")
             .when(!kubernetesWouldTake(candidate, rollout))
         : Optional.of(
-            Objection.lasting(never + ". Allow one disruption.").unlessPromoted(rollout.context()));
+            Objection.lasting(never + ". Allow one disruption.").unlessPromoted());
   }
 
-  private static Objection ofRefusal(Answer.Refused refusal, SetRollout rollout) {
-    Objection objection =
-        Objection.passing(
-            "It could not be evicted: "
-                + refusal.words()
-                + (refusal.byBudget() ? ". Allow one disruption." : ". Allow that eviction."));
-    // A dry run may pass where the eviction does not, so this must not send the set back to a
-    // partition.
-    return new Objection(
-        objection.unlessPromoted(rollout.context()).words(), Optional.empty(), false);
+  private static Objection ofRefusal(Answer.Refused refusal) {
+    return Objection.passing("It could not be evicted: " + refusal.words() + (refusal.byBudget() ? ". Allow one disruption." : ". Allow that eviction.")).unlessPromoted().butPassing();
   }
 
   private static boolean kubernetesWouldTake(Candidate candidate, SetRollout rollout) {

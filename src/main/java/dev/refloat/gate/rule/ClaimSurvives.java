@@ -26,16 +26,10 @@ public final class ClaimSurvives implements Rule {
                         && (claim.meta().deleting() || claim.meta().ownedBy(pod.meta().uid()))
                     : claim.meta().deleting())
         .findFirst()
-        .map(claim -> Objection.lasting(Reason.PodStuck, words(claim)));
+        .map(claim -> Objection.lasting(Reason.PodStuck, words(claim, candidate.pod())));
   }
 
-  private static String words(Claim claim) {
-    String cause =
-        "Its claim "
-            + claim.meta().name()
-            + " would go with it, so it is left alone. "
-            + (claim.meta().deleting() ? "The claim is Terminating. " : "");
-    return cause + claim.howToSave();
+  private static String words(Claim claim, Pod pod) {return "PVC " + claim.meta().name() + (claim.meta().deleting() ? " is Terminating, and" : "") + " would go with pod " + pod.name() + ", so the pod is left alone. " + claim.howToSave();
   }
 
   @Override

@@ -19,6 +19,6 @@ public final class NewPodsWork implements Rule {
             pod ->
                 Objection.lasting(
                         "It is Ready, and " + pod.name() + " fails on the wanted revision.")
-                    .unlessPromoted(rollout.context()));
+                    .unlessPromoted());
   }
 }

@@ -14,7 +14,7 @@ public final class NodeIsReady implements Rule {
     String node = candidate.pod().node();
     return Objection.lasting(
             Reason.NodeNotReady,
-            "Its node " + node + " is not Ready, so it is left alone. Repair or remove the node.")
+            "Node " + node + " is not Ready, so pod " + candidate.pod().name() + " is left alone. Repair or remove the node.")
         .when(rollout.context().snapshot().topology().notReady(node));
   }
 

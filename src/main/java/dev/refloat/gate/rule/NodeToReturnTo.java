@@ -36,10 +36,10 @@ public final class NodeToReturnTo implements Rule {
             why ->
                 Objection.lasting(
                         Reason.NoNodeToReturnTo,
-                        "It could not return, since "
+                        "Pod " + candidate.pod().name() + " could not return, since "
                             + why
                             + ". Make such a node usable, or revert.")
-                    .unlessPromoted(rollout.context()));
+                    .unlessPromoted());
   }
 
   @Override

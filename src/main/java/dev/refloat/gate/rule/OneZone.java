@@ -43,7 +43,7 @@ public final class OneZone implements Rule {
                           + ordinals.name(index)
                           + " is down, and not known to be in the same zone.");
               return rollout.staysDown(index)
-                  ? objection.unlessPromoted(rollout.context())
+                  ? objection.unlessPromoted()
                   : objection;
             });
   }

@@ -70,7 +70,7 @@ public final class PodComesBack implements Rule {
   private static Optional<Objection> onOldRevision(Candidate candidate, SetRollout rollout) {
     return Objection.lasting(
             Reason.PodStuck,
-            "With no spec.updateStrategy.rollingUpdate it would return on revision "
+            "With no spec.updateStrategy.rollingUpdate, pod " + candidate.pod().name() + " would return on revision "
                 + rollout.set().currentRevision()
                 + " and not the wanted one, so it is left alone. Set rollingUpdate.partition to 0,"
                 + " which restarts nothing.")
@@ -85,7 +85,7 @@ public final class PodComesBack implements Rule {
         rollout.outdated().lowestLackingClaim().filter(lower -> lower.meta().deleting());
     if (leaving.isPresent() && candidate.ready()) {
       return Objection.passing(
-              "It waits for pod " + leaving.get().name() + " to return with its new claim.")
+              "It waits for pod " + leaving.get().name() + " to return with its new PVC.")
           .when(rollout.outdated().beyondController(candidate.index()));
     }
     boolean refloatWould =
@@ -95,7 +95,7 @@ public final class PodComesBack implements Rule {
             && rollout.policy().partition() == 0;
     return Objection.lasting(
             candidate.ready() ? Reason.PodStuck : Reason.RecoveryWaiting,
-            "It would not be created again while a lower pod lacks a claim. Delete those pods,"
+            "Pod " + candidate.pod().name() + " would not be created again while a lower pod lacks a PVC. Delete those pods,"
                 + " lowest first.")
         .when(rollout.outdated().beyondController(candidate.index()) && !refloatWould);
   }

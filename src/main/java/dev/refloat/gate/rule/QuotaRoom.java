@@ -46,7 +46,7 @@ record QuotaRoom(Candidate candidate, SetRollout rollout) {
 
   private Optional<Objection> objection(Growth growth) {
     String words =
-        "Its successor would need more "
+        "The next pod would need more "
             + growth.resource()
             + " than quota "
             + growth.quota().name()

@@ -37,7 +37,7 @@ public final class WithinMaxUnavailable implements Rule {
           Objection.passing("With it more than " + allowance + " pod(s) would be down.");
       return Optional.of(
           down.stream().anyMatch(rollout::staysDown)
-              ? full.unlessPromoted(rollout.context())
+              ? full.unlessPromoted()
               : full);
     }
     // The controller measures minReadySeconds by the cluster's clock, which may not be ours.

@@ -1,4 +1,7 @@
 package dev.refloat.operator.report;
+import java.util.function.Predicate;
+import java.util.Set;
+import dev.refloat.api.Warning;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -25,7 +28,9 @@ import org.slf4j.event.Level;
 /** Writes status and Events, and only when there is news. */
 public final class Reporter {
 
-  private final Api api;
+  private static final Set<String> OF_EDITS = Set.of(Warning.Cause.EditUndone.name(), Warning.Cause.EditKept.name());
+
+private final Api api;
   private final Metrics metrics;
 
   public Reporter(Api api, Metrics metrics) {
@@ -114,12 +119,17 @@ public final class Reporter {
                     && known.filter(last -> isSameIncident(last, stalled)).isEmpty())
         .ifPresent(stalled -> news.add(new Notice(stalled.reason(), stalled.message(), true)));
     after.warnings().stream()
-        .filter(warning -> !before.warnings().contains(warning))
+        .filter(warning -> isNews(warning, before.warnings(), after.warnings()))
         .forEach(warning -> news.add(new Notice(warning.reason(), warning.message(), true)));
     return news;
   }
 
-  private static boolean isSameIncident(
+  /** The words of a warning change as its pods come and go, too. But each edit by hand is news. */
+private static boolean isNews(Warning warning, List<Warning> before, List<Warning> after) {
+Predicate<Warning> alike = other -> other.reason().equals(warning.reason());
+return !before.contains(warning) && (OF_EDITS.contains(warning.reason()) || after.stream().filter(alike).count() > before.stream().filter(alike).count());}
+
+private static boolean isSameIncident(
       WorkloadStatus.Condition last, WorkloadStatus.Condition now) {
     return last.message().equals(now.message())
         || (last.reason().equals(now.reason())
@@ -132,8 +142,8 @@ public final class Reporter {
 
   private void announce(String apiVersion, String kind, Meta meta, Notice notice, Instant now) {
     Log log = new Log(kind, meta.namespace(), meta.name());
-    log(log, notice);
-    String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
+    log(log, notice);if (notice.repeated()) {return;}
+String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
     ObjectNode event =
         Json.object()
             .put("apiVersion", "v1")

@@ -85,7 +85,7 @@ final class WorkloadSeries {
         .register(registry);
     counter(registry, "check_failures", "Times that a check failed", Tally::checkFailures);
     counter(registry, "recoveries", "Stuck pods that were freed", Tally::recoveries);
-    counter(registry, "recreates", "Times that the child was recreated", Tally::recreates);
+    counter(registry, "recreates", "Times that the workload was recreated", Tally::recreates);
     counter(registry, "holds", "Times that the workload became Stalled", Tally::holds);
     counter(registry, "rollbacks", "Times that a change was undone", Tally::rollbacks);
   }

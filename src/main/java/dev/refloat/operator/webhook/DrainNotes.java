@@ -88,7 +88,7 @@ public final class DrainNotes {
     return Reply.tryAgain(
         DrainAnswer.on(pod)
             .filter(answer -> !answer.isGrant())
-            .map(answer -> answer.sentence(pod.name()))
+            .map(answer -> answer.words(pod.name()).text())
             .orElse("Refloat has yet to decide whether pod " + pod.name() + " may go."),
         provisional);
   }

@@ -27,7 +27,7 @@ final class PrometheusReply {
       return Verdict.Result.CannotRun.saying(
           "Prometheus redirects (status "
               + status
-              + "), and Refloat does not follow. Correct --prometheus-url");
+              + "), and Refloat does not follow; correct --prometheus-url");
     }
     JsonNode reply = Json.parseIfValid(body);
     if (reply.path("errorType").asText().equals("bad_data")) {
