@@ -84,11 +84,12 @@ return new Message(holds() + (why.problem().isEmpty() ? "" : ": " + why.cause())
 
 public String sentence() {return words().text();}
 
-/** Adds this rule to what status says. If that is full, a rule that needs nobody is left out. */
+/** Adds this rule to what status says. If that is full, only a rule that explains the way out is added. */
 public Message addedTo(Message status, boolean promotable) {
 if (status.quotes(Message.of(message))) {return status.hasRoom() ? status.and(new Message(holds() + ".", "")) : status;}
 Message own = words();
-if (!status.hasRoom() && own.wayOut().isEmpty() && !promotable) {return status;}
-return status.and(status.hasCommand() && !own.hasCommand() ? own.withWayOut("") : own);}
+boolean explainsWayOut = own.hasCommand() || (promotable && !status.hasCommand()) || (!own.wayOut().isEmpty() && own.wayOut().equals(status.wayOut()));
+if (!status.hasRoom() && !explainsWayOut) {return status;}
+return status.and(status.wayOut().isEmpty() || own.hasCommand() ? own : own.withWayOut(""));}
   }
 }

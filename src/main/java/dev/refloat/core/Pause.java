@@ -34,7 +34,7 @@ public record Pause(String namespace, boolean ofResource, Freeze freeze) {
   /** One sentence. It ends with the command that ends the freeze, or else with the given one, which resumes. */
   public String wayOut(String resume) {
     if (!frozen()) {return "To go on: " + resume;}
-return freeze == Freeze.UNKNOWN ? "Grant Refloat get on namespaces, since it cannot see whether %s is frozen.".formatted(namespace) : "Namespace %s is frozen; to end the freeze: %s".formatted(namespace, thaw());
+return freeze == Freeze.UNKNOWN ? "Refloat may not read namespace %s, which may be frozen, so grant it get on namespaces.".formatted(namespace) : "Namespace %s is frozen; to end the freeze: %s".formatted(namespace, thaw());
   }
 
   /** Names the namespace, and says how its freeze ends. */

@@ -57,7 +57,7 @@ class SafeDefaultsIT extends ClusterTest {
     stage.kubectl("delete", "pvc", "uploads", "--wait=false").run().orThrow();
 
     assertThat(web.setImage(NEXT).awaitReason(Reason.PodStuck))
-        .contains("Claim uploads is Terminating");
+        .contains("PVC uploads is Terminating");
 
     assertThat(web.setImage(GOOD).awaitReady().replacedPods()).isEmpty();
   }

@@ -67,7 +67,7 @@ class DiagnosisE2E {
               "claim",
               spec -> spec.claim("spec: {storageClassName: absent}"),
               "Unschedulable",
-              "waits for claim data-claim-0 to be bound"),
+              "waits for PVC data-claim-0 to be bound"),
           new Cause(
               "probe",
               spec ->

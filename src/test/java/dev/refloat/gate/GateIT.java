@@ -192,7 +192,7 @@ class GateIT extends ClusterTest {
         () -> !Pod.of(stage.find(ApiType.POD, "peer-0").orElseThrow()).ready());
 
     assertThat(db.setImage(Spec.NEXT).awaitBlock("BudgetAllows"))
-        .contains("budget both", "promote --full");
+        .contains("PodDisruptionBudget both");
     assertThat(db.replacedPods()).isEmpty();
     assertThat(Cli.run(stage, "promote", "msts/db").exitCode()).isEqualTo(1);
     Cli.run(stage, "promote", "--full", "msts/db").orThrow();
@@ -204,7 +204,7 @@ class GateIT extends ClusterTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"1, 2, several disruption budgets", "0, , never allows"})
+  @CsvSource({"1, 2, several PodDisruptionBudgets", "0, , never allows"})
   void podsThatTheServerWouldNeverEvictGoOneAtATime(int first, Integer second, String why) {
     App db = stage.running(DB.policy("Parallel").maxUnavailable(3).gated());
     stage.budget("first", "maxUnavailable: " + first + OVER_DB);

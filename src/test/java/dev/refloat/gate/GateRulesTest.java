@@ -153,10 +153,10 @@ class GateRulesTest {
 
     db.assertBlocked("NodeToReturnTo", "db-0");
     assertThat(db.reason()).isEqualTo("NoNodeToReturnTo");
-    assertThat(db.message()).contains("claim data-db-0", "node a1, which " + why);
+    assertThat(db.message()).contains("PVC data-db-0", "node a1, which " + why);
     assertThat(db.endings.ended).isEmpty();
     assertThat(db.promote().rounds(10).endings.ended).containsExactly("db-0");
-    assertThat(db.message()).contains("finds no node", "claim data-db-0", "node a1");
+    assertThat(db.message()).contains("finds no node", "PVC data-db-0", "node a1");
   }
 
   @Test
@@ -211,7 +211,7 @@ class GateRulesTest {
 
     db.assertBlocked("NewPodsWork", "db-3");
     assertThat(db.endings.ended).containsExactly("db-4");
-    assertThat(db.message()).contains("db-4 of StatefulSet db crashes", "promote --full");
+    assertThat(db.message()).contains("db-4 of StatefulSet db crashes").endsWith("kubectl -n model logs db-4 -c app --previous");
   }
 
   @Test
@@ -330,7 +330,7 @@ class GateRulesTest {
     db.setImage(Spec.NEXT).seconds(5);
 
     db.assertBlocked("LeaderLast", "db-2");
-    assertThat(db.message()).contains("No Ready pod leads", "promote --full");
+    assertThat(db.message()).contains("No Ready pod leads");
     db.app.leaders.add("db-1");
     assertThat(db.settle()).isTrue();
     assertThat(db.endings.ended).containsExactly("db-2", "db-0", "db-1");

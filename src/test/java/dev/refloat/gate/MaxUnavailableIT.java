@@ -58,7 +58,7 @@ class MaxUnavailableIT extends ClusterTest {
             "to name the budget",
             () ->
                 db.ready()
-                    .filter(ready -> ready.message().contains("disruption budget"))
+                    .filter(ready -> ready.message().contains("PodDisruptionBudget"))
                     .isPresent());
 
     db.await("to lose a pod", () -> !db.replacedPods().isEmpty()).awaitControllers();

@@ -49,7 +49,7 @@ public final class OutOfReach implements ChildPhase {
                         + owner.name()
                         + ". Nothing was changed. Give this resource another name.")
             .orElse(
-                "is not managed by Refloat. Nothing was changed. To take it over: kubectl refloat adopt -n " + child.meta().namespace() + (child instanceof StatefulSet ? " sts/" : " deploy/") + child.meta().name());
+                "is not managed by Refloat. Nothing was changed. If Helm, Argo CD or Flux applies it, use the command adopt, which also keeps them from deleting it; otherwise: kubectl -n " + child.meta().namespace() + " annotate " + child.kind().nativeKind().toLowerCase(Locale.ROOT) + " " + child.meta().name() + " " + Keys.ADOPT + "=true");
     return Optional.of(
         new Wait(Reason.NameTaken.saying(context.title() + " exists already and " + whose)));
   }

@@ -1,4 +1,5 @@
 package dev.refloat.feature.drains;
+import dev.refloat.gate.rule.ClaimSurvives;
 import dev.refloat.api.Message;
 
 import dev.refloat.api.Warning;
@@ -29,8 +30,10 @@ public final class DrainWarning implements Reports {
   }
 
   private static Warning warning(Pod pod, DrainAnswer answer, Duration deadline) {
-    Message words = new Message("A drain has waited for more than " + deadline.toSeconds() + " s.", "To take the pod regardless: kubectl -n " + pod.meta().namespace() + " delete pod " + pod.name());
-// The rule's own way out comes first, since it may be to save the pod's data.
-return Warning.Cause.DrainHeld.saying(words.and(answer.words(pod.name())).text());
+    Message rule = answer.words(pod.name());
+// A delete would cost that pod its PVC, so the rule's own way out stands.
+boolean losesData = answer.rule().equals(ClaimSurvives.class.getSimpleName());
+String delete = "To take the pod regardless: kubectl -n " + pod.meta().namespace() + " delete pod " + pod.name();
+return Warning.Cause.DrainHeld.saying(new Message("A drain has waited for more than " + deadline.toSeconds() + " s.", "").and(losesData ? rule : rule.withWayOut(delete)).text());
   }
 }

@@ -109,8 +109,8 @@ record Group(String name, GroupedSet self, List<GroupedSet> others, Optional<Str
     return ofOtherShard.map(
         other ->
             Reason.GroupSpansShards.saying(
-                ("Set %s of group %s belongs to another shard of Refloat, so no Ready pod of the"
-                        + " group goes. Give its sets the same shard label, or different groups.")
+                ("StatefulSet %s of group %s belongs to another shard of Refloat, so no Ready pod of the"
+                        + " group goes. Give its StatefulSets the same shard label, or different groups.")
                     .formatted(other, name)));
   }
 
@@ -153,12 +153,12 @@ record Group(String name, GroupedSet self, List<GroupedSet> others, Optional<Str
     for (GroupedSet other : rest) {
       if (other.turn().failed()) {
         return Optional.of(
-            "The release of set %s of group %s has failed or is stalled, and must be corrected or reverted. %s"
+            "The release of StatefulSet %s of group %s has failed or is stalled, and must be corrected or reverted. %s"
                 .formatted(other.name(), name, see(other)));
       }
       if (other.turn().releasing() && !begun) {
         return Optional.of(
-            "Set %s of group %s finishes its release first. %s"
+            "StatefulSet %s of group %s finishes its release first. %s"
                 .formatted(other.name(), name, see(other)));
       }
     }
@@ -178,7 +178,7 @@ record Group(String name, GroupedSet self, List<GroupedSet> others, Optional<Str
     for (Map.Entry<String, String> pod : other.down(now).entrySet()) {
       if (!excused.contains(pod.getKey()) && !(failsToo && other.isUnchecked(pod.getKey()))) {
         return Optional.of(
-            "Pod %s of set %s of group %s %s. %s"
+            "Pod %s of StatefulSet %s of group %s %s. %s"
                 .formatted(pod.getKey(), other.name(), name, pod.getValue(), see(other)));
       }
     }
@@ -186,12 +186,12 @@ record Group(String name, GroupedSet self, List<GroupedSet> others, Optional<Str
   }
 
   private String hasTheTurn(GroupedSet other) {
-    return "It is the turn of set %s of group %s. %s".formatted(other.name(), name, see(other));
+    return "It is the turn of StatefulSet %s of group %s. %s".formatted(other.name(), name, see(other));
   }
 
   /** The way out is in the other set's status, whatever holds that set. */
   private static String see(GroupedSet other) {
-    return "See what that set waits for: kubectl refloat status -n %s %s/%s"
+    return "See what that StatefulSet waits for: kubectl refloat status -n %s %s/%s"
         .formatted(
             other.workload().meta().namespace(), Kind.STATEFUL_SET.shortName(), other.name());
   }

@@ -25,7 +25,7 @@ public final class GroupHasRoom implements Rule {
       return obstacle.map(Objection::lasting);
     }
     return Objection.passing(
-            "Its set has yet to take the turn of group " + group.get().name() + ".")
+            "Its StatefulSet has yet to take the turn of group " + group.get().name() + ".")
         .when(rollout.underWay() && !request.holds());
   }
 

@@ -35,7 +35,7 @@ public final class RolledBackStatus implements Reports {
     }
     Message wait = now.words();
 if (topic == Reason.Topic.TRIAL_POD) {
-return Reason.RolledBack.saying(new Message(note.get().cause() + " Its pods have not gone back yet, since the last good template cannot start: " + wait.cause() + ".", wait.wayOut())).blockedAs(now);}
+return Reason.RolledBack.saying(new Message(note.get().cause() + " The pods have not gone back yet, since the last good template cannot start: " + wait.cause() + ".", wait.wayOut())).blockedAs(now);}
 boolean stillFails = stillFails(context, note.get(), now);
 Optional<Message> stayed = stillFails ? configThatStayed(context, note.get(), wait) : Optional.empty();
 if (stayed.isPresent()) {return Reason.RolledBack.saying(stayed.get()).blockedAs(now);}
@@ -43,7 +43,8 @@ Message words = of(context, note.get()).words();
 if (CurrentStages.of(context).filter(stages -> stages.rollout().change().leavesRest()).isPresent()) {
 words = words.and(new Message("No further pod goes or moves for the rest of the edit.", "Revert all of the edit, or try it again: " + context.command("retry")));}
 boolean ofRule = now.blocker().filter(rule -> wait.quotes(Message.of(rule.message()))).isPresent();
-if (topic.isAPod() || ofRule) {words = words.and(new Message("Now it waits: " + wait.cause() + ".", ""));}
+if (stillFails) {words = words.and(new Message("It still fails: " + wait.cause() + ".", ""));}
+else if ((topic.isAPod() || ofRule) && !words.quotes(wait)) {words = words.and(new Message("It is not Ready yet: " + wait.cause() + ".", ""));}
 // What holds the rollback matters more than the release. A pod that fails on its way out holds nothing.
 boolean held = stillFails || ((ofRule || topic.isAPod()) && topic != Reason.Topic.FAILING_POD && !wait.wayOut().isEmpty()) || (now.promotable() && topic != Reason.Topic.FAILING_POD);
 return Reason.RolledBack.saying(held ? words.withWayOut(wait.wayOut()) : words).blockedAs(now);}
@@ -95,6 +96,6 @@ return Optional.of(new Message(context.title() + " was returned to its last good
                 Renderer.render(context.workload(), RefloatSpec.DeletionPolicy.Delete).template())
             .changedSince(note.template()).stream().filter(name -> !direct.contains(name)).toList();
     String edited = ConfigReferences.title("ConfigMap", config);
-    return Reason.RolledBack.saying(new Message(note.cause() + " It has its last good template" + (config.isEmpty() ? "" : " and config") + " again.", "Correct " + (config.isEmpty() ? "" : edited + " or ") + "spec.template, or try this release again: " + context.command("retry")));
+    return Reason.RolledBack.saying(new Message(note.cause() + " The " + context.snapshot().kind().nativeKind() + " has its last good template" + (config.isEmpty() ? "" : " and config") + " again.", "Correct " + (config.isEmpty() ? "" : edited + " or ") + "spec.template, or try this release again: " + context.command("retry")));
   }
 }

@@ -183,7 +183,7 @@ class OvertakingEditTest {
 
     assertThat(db.lose("db-0").rounds(5).images())
         .containsExactly(Spec.GOOD, Spec.GOOD, Spec.CRASHING);
-    assertThat(db.message()).contains("The rollout of the edit before it waits too.");
+    assertThat(db.message()).contains("the rollout of the edit before it waits too.");
   }
 
   @Test

@@ -35,7 +35,7 @@ class RecreateStrategyTest {
   void aTemplateIsHeldWhileAClaimWouldGoWithItsPod() {
     World db = running().deleteClaim("data-db-1").setImage(Spec.NEXT).rounds(3);
 
-    assertThat(db.message()).contains("claim data-db-1 would go with them");
+    assertThat(db.message()).contains("PVC data-db-1 would go with them");
     assertThat(db.writes).isEmpty();
   }
 

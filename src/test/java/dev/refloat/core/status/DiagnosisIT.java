@@ -154,7 +154,7 @@ class DiagnosisIT extends ClusterTest {
         stage.find(ApiType.CLAIM, "data-db-0").orElseThrow(),
         "ProvisioningFailed",
         "no such class");
-    db.awaitMessage("If that takes another claim template, also delete the claim");
+    db.awaitMessage("if that takes another claim template, also delete the PVC");
 
     db.edit(
         spec -> spec.claim("{metadata: {annotations: null}, spec: {storageClassName: standard}}"));
@@ -217,7 +217,7 @@ class DiagnosisIT extends ClusterTest {
         "ProvisioningFailed",
         "no such class");
 
-    db.awaitMessage("waits for claim data-db-0 to be bound: no such class");
+    db.awaitMessage("waits for PVC data-db-0 to be bound: no such class");
   }
 
   @ParameterizedTest

@@ -54,7 +54,7 @@ class ChecksTest {
     assertThat(db.message()).contains("Check well fails on pod db-2", "failure 2 of 2");
     assertThat(db.endings.ended).containsExactly("db-2", "db-2");
     assertThat(db.images()).containsOnly(Spec.GOOD);
-    assertThat(db.events).filteredOn(event -> event.startsWith("CheckFailure")).hasSize(2);
+    assertThat(db.events).filteredOn(event -> event.startsWith("CheckFailure")).hasSize(1);
     assertThat(db.store.helpers())
         .hasSize(probe.equals(RUN) ? 1 : 0)
         .allMatch(pod -> db.message().contains("logs " + Fields.name(pod)));

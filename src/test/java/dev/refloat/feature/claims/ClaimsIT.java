@@ -195,7 +195,7 @@ class ClaimsIT extends ClusterTest {
         Reason.ImmutableChange,
         "OnDelete");
     JsonNode budget = budget(0);
-    assertHeld(db, spec -> spec.plusClaim("logs"), Reason.ImmutableChange, "disruption budget");
+    assertHeld(db, spec -> spec.plusClaim("logs"), Reason.ImmutableChange, "PodDisruptionBudget");
     stage.cluster().delete(budget, "Background");
     actAs("db-1", Spec.NEVER_READY);
     db.awaitReason(Reason.RollingOut);
@@ -295,7 +295,7 @@ class ClaimsIT extends ClusterTest {
     db.await(
         "to name the budget",
         () ->
-            db.ready().filter(ready -> ready.message().contains("disruption budget")).isPresent());
+            db.ready().filter(ready -> ready.message().contains("PodDisruptionBudget")).isPresent());
     assertThat(db.replacedPods()).isEmpty();
     budget(1);
     assertThat(db.awaitReady().replacedPods()).containsExactly("db-2");

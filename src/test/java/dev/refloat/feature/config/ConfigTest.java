@@ -412,9 +412,7 @@ class ConfigTest {
     assertThat(db.reason()).isEqualTo("RolledBack");
     assertThat(db.message())
         .startsWith(
-            "StatefulSet db was returned to its last good template, and still fails. Its pods read"
-                + " ConfigMap settings and Secret keys, which did not go back")
-        .contains("db-2");
+            "StatefulSet db was returned to its last good template, and still fails: Pod db-2").contains("Its pods read ConfigMap settings and Secret keys, which did not go back");
   }
 
   @Test
@@ -423,7 +421,7 @@ class ConfigTest {
 
     db.edit(spec -> ConfigMaps.reading(spec).image(Spec.CRASHING)).seconds(45);
 
-    assertThat(db.message()).contains("It has its last good template again. Change");
+    assertThat(db.message()).contains("has its last good template again. Correct spec.template");
   }
 
   @Test

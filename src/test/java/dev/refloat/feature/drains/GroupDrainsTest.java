@@ -44,7 +44,7 @@ class GroupDrainsTest {
     group.edit("c", spec -> spec.image(Spec.NEXT)).evictor.drain("b-0");
     assertThat(group.seconds(25).taken).isEmpty();
     assertThat(group.evictor.refusals.get("b-0"))
-        .contains("Rule GroupHasRoom", "Pod a-0 of set a of group zones is being drained");
+        .contains("Rule GroupHasRoom", "Pod a-0 of StatefulSet a of group zones is being drained");
 
     assertThat(group.seconds(10).taken).containsExactlyInAnyOrder("b-0", "c-0", "c-1");
   }
@@ -58,7 +58,7 @@ class GroupDrainsTest {
 
     assertThat(group.seconds(10).taken).containsExactly("a-0");
     assertThat(group.evictor.refusals.get("b-0"))
-        .contains("Pod a-0 of set a of group zones has not passed its checks");
+        .contains("Pod a-0 of StatefulSet a of group zones has not passed its checks");
 
     group.app.sick.clear();
     assertThat(group.seconds(12).taken).containsExactly("a-0", "b-0");
@@ -147,7 +147,7 @@ class GroupDrainsTest {
     group.edit("b", spec -> spec.paused(true)).evictor.drain("b-0");
 
     assertThat(group.seconds(5).taken).isEmpty();
-    assertThat(group.evictor.refusals.get("b-0")).contains("Pod a-0 of set a");
+    assertThat(group.evictor.refusals.get("b-0")).contains("Pod a-0 of StatefulSet a");
   }
 
   @Test

@@ -65,8 +65,8 @@ class GroupsIT extends ClusterTest {
     String plan =
         Cli.reading(b.spec().image(NEXT).object().toString(), stage, "plan", "-f", "-").out();
 
-    assertThat(plan).contains("GroupHasRoom", "Pod a-0 of set a", "other sets of group zones");
-    assertThat(b.setImage(NEXT).awaitReason(Reason.AwaitingGroup)).contains("Pod a-0 of set a");
+    assertThat(plan).contains("GroupHasRoom", "Pod a-0 of StatefulSet a", "other sets of group zones");
+    assertThat(b.setImage(NEXT).awaitReason(Reason.AwaitingGroup)).contains("Pod a-0 of StatefulSet a");
     actAs("a-0", GOOD);
     assertThat(b.awaitReady().images()).containsExactly(NEXT);
   }
@@ -79,7 +79,7 @@ class GroupsIT extends ClusterTest {
 
     App b = stage.apply(member("b").metadata("labels: {shard: other}"));
 
-    assertThat(a.awaitReason(Reason.GroupSpansShards)).contains("Set b of group zones");
+    assertThat(a.awaitReason(Reason.GroupSpansShards)).contains("StatefulSet b of group zones");
     b.edit(spec -> spec.rollout("group: null"));
     a.awaitReady();
   }

@@ -122,7 +122,7 @@ class GroupsTest {
 
     group.elapse(Duration.ofDays(1)).seconds(2);
 
-    assertWaits(group, "b", "Pod a-0 of set a of group zones is not available");
+    assertWaits(group, "b", "Pod a-0 of StatefulSet a of group zones is not available");
     assertThat(group.ready("b").message()).endsWith("kubectl refloat status -n model msts/a");
     assertSettles(group.actAs("a-0", Spec.GOOD));
     assertThat(group.images("b")).containsOnly(Spec.NEXT);
@@ -137,7 +137,7 @@ class GroupsTest {
 
     group.edit("b", spec -> spec.replicas(1)).seconds(2).elapse(Duration.ofDays(1)).seconds(2);
 
-    assertWaits(group, "b", "Pod a-0 of set a of group zones has not passed its checks");
+    assertWaits(group, "b", "Pod a-0 of StatefulSet a of group zones has not passed its checks");
     assertSettles(group.edit("a", GroupsTest::next));
     assertThat(group.taken).containsExactly("a-0", "a-0", "b-1");
   }
@@ -151,7 +151,7 @@ class GroupsTest {
     group.edit("a", spec -> spec.image(Spec.GOOD)).edit("b", GroupsTest::next).seconds(5);
 
     assertThat(group.images("a")).containsOnly(Spec.GOOD);
-    assertWaits(group, "b", "Pod a-0 of set a of group zones has not passed its checks");
+    assertWaits(group, "b", "Pod a-0 of StatefulSet a of group zones has not passed its checks");
     group.app.sick.clear();
     assertSettles(group);
   }
@@ -165,7 +165,7 @@ class GroupsTest {
 
     assertThat(group.ready("a").reason()).isEqualTo("RolledBack");
     assertThat(group.images("a")).containsOnly(Spec.GOOD);
-    assertWaits(group, "b", "The release of set a of group zones has failed");
+    assertWaits(group, "b", "The release of StatefulSet a of group zones has failed");
     assertThat(group.taken).containsExactly("a-1");
     assertSettles(group.editAll(GroupsTest::next));
   }
@@ -197,7 +197,7 @@ class GroupsTest {
         group().edit("a", spec -> spec.rollout("trialPod: true").image(Spec.UNPULLABLE)).seconds(2);
 
     assertWaits(
-        group.edit("b", GroupsTest::next).seconds(2), "b", "The release of set a of group zones");
+        group.edit("b", GroupsTest::next).seconds(2), "b", "The release of StatefulSet a of group zones");
   }
 
   @Test
@@ -226,7 +226,7 @@ class GroupsTest {
         .edit("c", spec -> spec.replicas(1))
         .seconds(2);
 
-    assertWaits(group, "b", "Set a of group zones finishes its release first");
+    assertWaits(group, "b", "StatefulSet a of group zones finishes its release first");
     assertThat(group.taken).containsExactly("a-1", "c-1");
     String approval = group.workload("a").status().rollout().approval();
     assertSettles(
@@ -276,7 +276,7 @@ class GroupsTest {
         spec -> next(spec).rollout("checks: [{name: safe, when: Before, httpGet: {port: 80}}]"));
 
     assertWaits(
-        group.seconds(2).edit("b", GroupsTest::next).seconds(2), "b", "It is the turn of set a");
+        group.seconds(2).edit("b", GroupsTest::next).seconds(2), "b", "It is the turn of StatefulSet a");
 
     assertThat(group.edit("a", spec -> spec.paused(true)).seconds(3).taken)
         .containsExactly("b-1", "b-0");
@@ -299,7 +299,7 @@ class GroupsTest {
   void aDeletedSetHoldsNobody() {
     GroupWorld group = group().editAll(GroupsTest::next);
     group.edit("a", spec -> spec.image(Spec.CRASHING)).seconds(3);
-    assertWaits(group, "b", "Pod a-1 of set a");
+    assertWaits(group, "b", "Pod a-1 of StatefulSet a");
 
     assertSettles(group.delete("a"));
   }
@@ -312,7 +312,7 @@ class GroupsTest {
 
     group.lose("a-1").edit("b", GroupsTest::next).seconds(3);
 
-    assertWaits(group, "b", "Pod a-1 of set a of group zones does not exist");
+    assertWaits(group, "b", "Pod a-1 of StatefulSet a of group zones does not exist");
     assertSettles(group.holdGaps(false));
   }
 
@@ -322,7 +322,7 @@ class GroupsTest {
 
     group.edit("a", spec -> spec.rollout("group: null")).edit("b", GroupsTest::next).seconds(3);
 
-    assertWaits(group, "b", "Pod a-1 of set a");
+    assertWaits(group, "b", "Pod a-1 of StatefulSet a");
     assertSettles(group.edit("a", GroupsTest::next));
     assertThat(group.seconds(1).workload("a").status().tracking().turn()).isNull();
   }
@@ -334,7 +334,7 @@ class GroupsTest {
 
     group.edit("a", spec -> spec.rollout("group: zones")).actAs("a-1", Spec.GOOD).seconds(2);
 
-    assertWaits(group, "a", "Pod b-0 of set b");
+    assertWaits(group, "a", "Pod b-0 of StatefulSet b");
     assertThat(group.taken).containsExactly("a-1");
   }
 
@@ -347,7 +347,7 @@ class GroupsTest {
     group.promote("b").promote("c").seconds(5);
 
     assertThat(group.taken).containsExactly("b-1");
-    assertWaits(group, "c", "Pod b-1 of set b");
+    assertWaits(group, "c", "Pod b-1 of StatefulSet b");
   }
 
   @Tag("leader")
@@ -389,7 +389,7 @@ class GroupsTest {
         .allSatisfy(
             ready -> {
               assertThat(ready.reason()).isEqualTo("GroupSpansShards");
-              assertThat(ready.message()).contains("Set c of group zones");
+              assertThat(ready.message()).contains("StatefulSet c of group zones");
             });
     assertThat(group.taken).isEmpty();
     assertSettles(group.edit("c", spec -> spec.metadata("labels: {shard: one}")));

@@ -115,7 +115,7 @@ class RecoveryIT extends ClusterTest {
     App db = stage.running(statefulSet("db").spec("recovery: {stuckAfterSeconds: 0}"));
     db.setImage(CRASHING).awaitBroken("db-2").startAfresh();
 
-    assertLeftAlone(db, "It is on the wanted revision");
+    assertLeftAlone(db, "logs db-2 -c ");
     assertAtRest();
   }
 

@@ -32,7 +32,7 @@ class RecoveryTest {
 
     db.deleteClaim("data-db-0").setImage(Spec.GOOD);
 
-    assertLeftAlone(db, "claim data-db-0 would go with it");
+    assertLeftAlone(db, "would go with pod db-0");
   }
 
   @Test

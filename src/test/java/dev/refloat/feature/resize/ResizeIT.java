@@ -91,7 +91,7 @@ class ResizeIT extends ClusterTest {
 
     assertThat(db.replacedPods()).containsExactly("db-0");
     assertThat(stage.kubectl("get", "events").run().orThrow())
-        .contains("It cannot be resized: its node refuses (Infeasible");
+        .contains("cannot be resized: its node refuses (Infeasible");
   }
 
   @Test
@@ -102,7 +102,7 @@ class ResizeIT extends ClusterTest {
     db.edit(spec -> spec.sized("100m", "128Mi")).awaitReady();
 
     assertThat(stage.kubectl("get", "events", "--field-selector=reason=PodEvicted").run().orThrow())
-        .contains("It cannot be resized", "Kubernetes 1.33 or later");
+        .contains("cannot be resized", "Kubernetes 1.33 or later");
     assertThat(db.replacedPods()).containsExactly("db-1", "db-0");
   }
 

@@ -84,7 +84,7 @@ class WayBackTest {
     World db = aborted(world -> world);
     assertThat(db.images()).containsExactly(GOOD, GOOD);
     assertThat(db.app.tried).containsExactly(GOOD);
-    assertThat(db.message()).contains("was aborted", "remove the annotation");
+    assertThat(db.message()).contains("was aborted", "kubectl refloat retry");
 
     db.edit(spec -> spec.metadata("annotations: null")).seconds(5);
 

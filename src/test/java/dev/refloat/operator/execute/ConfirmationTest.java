@@ -170,7 +170,7 @@ class ConfirmationTest {
     web.edit(spec -> spec.paused(false)).watches.stallAll();
 
     assertThat(web.deleteClaim().rounds(3).images()).containsOnly(Spec.GOOD);
-    assertThat(web.message()).contains("Claim shared is Terminating");
+    assertThat(web.message()).contains("PVC shared is Terminating");
   }
 
   @Tag("migration")
