@@ -40,7 +40,7 @@ public record Message(String problem, String wayOut) {
   }
 
   public boolean quotes(Message other) {
-    return problem.contains(other.cause());
+    return !other.problem.isEmpty() && problem.contains(other.cause());
   }
 
   public boolean hasCommand() {

@@ -1,4 +1,5 @@
 package dev.refloat.core;
+import dev.refloat.api.Message;
 
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
@@ -49,9 +50,7 @@ public static Objection passing(Reason reason, String words) {
     return lasting(why.reason(), why.message());
   }
 
-  public static Objection successorRefused(StatusMessage refusal) {
-    return new Objection(
-        refusal.message(), Optional.of(refusal.reason()), true, false, Optional.empty(), true, false);}
+  public static Objection successorRefused(StatusMessage refusal) {Message words = refusal.words();return new Objection(new Message(words.cause() + ".", words.wayOut()).text(), Optional.of(refusal.reason()), true, false, Optional.empty(), true, false);}
 
 public Objection asking(Optional<Action> next) {
     return new Objection(words, reason, lasting, true, next, sameForAllPods, promotable);

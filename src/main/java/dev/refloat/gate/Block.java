@@ -28,8 +28,9 @@ public record Block(Candidate candidate, Rule rule, Objection objection) {
     Assessment waiting;
     if (objection.reason().isPresent()) {
       Message why = Message.of(Text.line(objection.words()));
-// The fault of a pod that is down comes before the rule's cause.
-Message words = candidate.ready() || candidate.cause().scalesDown() ? why : new Message(candidate.subject(set), why.wayOut());
+// What is wrong with the pod itself comes before the rule's cause.
+boolean inTrouble = (!candidate.ready() && !candidate.cause().scalesDown()) || candidate.cause().whyNotResized(candidate.pod(), set).isPresent();
+Message words = inTrouble ? new Message(candidate.subject(set), why.wayOut()) : why;
 waiting = Assessment.waiting(objection.reason().get().saying(words));
     } else if (allAvailable) {
       waiting = Assessment.waiting(candidate.status(set));

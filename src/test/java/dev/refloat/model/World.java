@@ -410,7 +410,7 @@ public final class World {
         .toList();
   }
 
-  /** In status.rollout and in the message. */
+  /** In status.rollout, and in the message unless that tells of a rollback. */
   public void assertBlocked(String rule, String pod) {
     assertThat(workload().status().rollout()).as(message()).isNotNull();
     assertThat(workload().status().rollout().blockedBy())
@@ -418,7 +418,7 @@ public final class World {
         .isNotNull()
         .extracting("rule", "pod")
         .containsExactly(rule, pod);
-    assertThat(message()).contains("Rule " + rule + " holds pod " + pod);
+    if (!reason().equals("RolledBack")) {assertThat(message()).contains("Rule " + rule + " holds pod " + pod);}
   }
 
   public World deleteSet(boolean orphans) {

@@ -213,7 +213,7 @@ record CheckRun(
     return check.failureLimit().orElse(Integer.MAX_VALUE) > task.failures()
         ? Optional.empty()
         : Optional.of(
-            "%s (failure %d of %d). Change the template, or try it again: %s".formatted(task.trouble().map(this::sentence).map(Text::clause).orElse("Check " + check.name() + " has failed"), task.failures(), check.failureLimit().orElseThrow(), rollout.context().command("retry")));
+            "%s (failure %d of %d%s). Change the template, or try it again: %s".formatted(task.trouble().map(this::sentence).map(Text::clause).orElse("Check " + check.name() + " has failed"), task.failures(), check.failureLimit().orElseThrow(), task.log().isEmpty() ? "" : "; pod " + task.log() + " has its log", rollout.context().command("retry")));
   }
 
   /** Empty unless its last answer was a bad one. */

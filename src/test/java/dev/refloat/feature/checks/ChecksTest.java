@@ -57,7 +57,7 @@ class ChecksTest {
     assertThat(db.events).filteredOn(event -> event.startsWith("CheckFailure")).hasSize(1);
     assertThat(db.store.helpers())
         .hasSize(probe.equals(RUN) ? 1 : 0)
-        .allMatch(pod -> db.message().contains("logs " + Fields.name(pod)));
+        .allMatch(pod -> db.message().contains(Fields.name(pod) + " has its log"));
     assertThat(db.setImage(Spec.GOOD).settle()).isTrue();
     assertThat(db.rounds(2).store.helpers()).isEmpty();
   }

@@ -146,7 +146,7 @@ class RecoveryIT extends ClusterTest {
 
     db.setImage(GOOD);
 
-    assertLeftAlone(db, "node " + node + " is not Ready");
+    assertLeftAlone(db, "Node " + node + " is not Ready");
     StandInNode.setNode(stage.cluster(), node, true);
     db.awaitReady();
   }

@@ -86,7 +86,7 @@ class AbortTest {
     db.edit(spec -> spec.image(Spec.NEXT).spec("serviceName: other")).seconds(30).user.abort();
 
     assertThat(db.seconds(30).endings.ended).containsOnly("db-2");
-    assertThat(db.message()).contains("No further pod goes");
+    assertThat(db.message()).contains("no further pod goes");
     assertThat(db.setImage(Spec.GOOD).seconds(5).reason()).isEqualTo("AwaitingApproval");
   }
 
