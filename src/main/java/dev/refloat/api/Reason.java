@@ -105,7 +105,10 @@ public enum Reason {
   }
 
   public StatusMessage saying(String message) {
-    return saying(Message.of(Text.line(message)));}
+    return saying(Message.of(Text.line(message)));
+  }
 
-public StatusMessage saying(Message words) {return new StatusMessage(this, words, Optional.empty(), false);}
+  public StatusMessage saying(Message words) {
+    return new StatusMessage(this, words, Optional.empty(), false);
+  }
 }

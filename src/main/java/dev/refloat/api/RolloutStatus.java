@@ -76,20 +76,38 @@ public record RolloutStatus(
           @Nullable String pod,
       @JsonPropertyDescription("Why, and what to do.") String message) {
     /** Such as "Rule NotPaused holds pod db-2". */
-String holds() {return "Rule " + rule + " holds " + (pod == null ? "the rollout" : "pod " + pod);}
+    String holds() {
+      return "Rule " + rule + " holds " + (pod == null ? "the rollout" : "pod " + pod);
+    }
 
-/** The rule and its cause in one sentence, and then its way out. */
-public Message words() {Message why = Message.of(message);
-return new Message(holds() + (why.problem().isEmpty() ? "" : ": " + why.cause()) + ".", why.wayOut());}
+    /** The rule and its cause in one sentence, and then its way out. */
+    public Message words() {
+      Message why = Message.of(message);
+      return new Message(
+          holds() + (why.problem().isEmpty() ? "" : ": " + why.cause()) + ".", why.wayOut());
+    }
 
-public String sentence() {return words().text();}
+    public String sentence() {
+      return words().text();
+    }
 
-/** Adds this rule to what status says. If that is full, only a rule that explains the way out is added. */
-public Message addedTo(Message status, boolean promotable) {
-if (status.quotes(Message.of(message))) {return status.hasRoom() ? status.and(new Message(holds() + ".", "")) : status;}
-Message own = words();
-boolean explainsWayOut = own.hasCommand() || (promotable && !status.hasCommand()) || (!own.wayOut().isEmpty() && own.wayOut().equals(status.wayOut()));
-if (!status.hasRoom() && !explainsWayOut) {return status;}
-return status.and(status.wayOut().isEmpty() || own.hasCommand() ? own : own.withWayOut(""));}
+    /**
+     * Adds this rule to what status says. If that is full, only a rule that explains the way out is
+     * added.
+     */
+    public Message addedTo(Message status, boolean promotable) {
+      if (status.quotes(Message.of(message))) {
+        return status.hasRoom() ? status.and(new Message(holds() + ".", "")) : status;
+      }
+      Message own = words();
+      boolean explainsWayOut =
+          own.hasCommand()
+              || (promotable && !status.hasCommand())
+              || (!own.wayOut().isEmpty() && own.wayOut().equals(status.wayOut()));
+      if (!status.hasRoom() && !explainsWayOut) {
+        return status;
+      }
+      return status.and(status.wayOut().isEmpty() || own.hasCommand() ? own : own.withWayOut(""));
+    }
   }
 }

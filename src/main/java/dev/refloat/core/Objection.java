@@ -1,6 +1,6 @@
 package dev.refloat.core;
-import dev.refloat.api.Message;
 
+import dev.refloat.api.Message;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import java.util.Optional;
@@ -26,11 +26,13 @@ public record Objection(
     boolean lasting,
     boolean inquiry,
     Optional<Action> action,
-    boolean sameForAllPods, boolean promotable) {
+    boolean sameForAllPods,
+    boolean promotable) {
   public Objection(String words, Optional<Reason> reason, boolean lasting) {
-    this(words, reason, lasting, false, Optional.empty(), false, false);}
+    this(words, reason, lasting, false, Optional.empty(), false, false);
+  }
 
-public static Objection passing(Reason reason, String words) {
+  public static Objection passing(Reason reason, String words) {
     return new Objection(words, Optional.of(reason), false);
   }
 
@@ -50,24 +52,38 @@ public static Objection passing(Reason reason, String words) {
     return lasting(why.reason(), why.message());
   }
 
-  public static Objection successorRefused(StatusMessage refusal) {Message words = refusal.words();return new Objection(new Message(words.cause() + ".", words.wayOut()).text(), Optional.of(refusal.reason()), true, false, Optional.empty(), true, false);}
+  public static Objection successorRefused(StatusMessage refusal) {
+    Message words = refusal.words();
+    return new Objection(
+        new Message(words.cause() + ".", words.wayOut()).text(),
+        Optional.of(refusal.reason()),
+        true,
+        false,
+        Optional.empty(),
+        true,
+        false);
+  }
 
-public Objection asking(Optional<Action> next) {
+  public Objection asking(Optional<Action> next) {
     return new Objection(words, reason, lasting, true, next, sameForAllPods, promotable);
   }
 
   /** Makes the objection lasting and promotable. Use it where a rule could hold for ever. */
-public Objection unlessPromoted() {return new Objection(words, reason, true, inquiry, action, sameForAllPods, true);}
+  public Objection unlessPromoted() {
+    return new Objection(words, reason, true, inquiry, action, sameForAllPods, true);
+  }
 
-
-
-/** For a wait that closes no gate, and yet could last for ever. */
-public Objection butPassing() {return new Objection(words, reason, false, inquiry, action, sameForAllPods, promotable);}
+  /** For a wait that closes no gate, and yet could last for ever. */
+  public Objection butPassing() {
+    return new Objection(words, reason, false, inquiry, action, sameForAllPods, promotable);
+  }
 
   public Optional<Objection> when(boolean applies) {
     return applies ? Optional.of(this) : Optional.empty();
   }
 
   /** For when there is no rollout to promote. */
-  public String wordsAtRest() {return words.replace(", or revert.", ".");}
+  public String wordsAtRest() {
+    return words.replace(", or revert.", ".");
+  }
 }

@@ -31,10 +31,18 @@ public record Pause(String namespace, boolean ofResource, Freeze freeze) {
     return frozen() || (ofResource && promotion.filter(Promotion::paused).isEmpty());
   }
 
-  /** One sentence. It ends with the command that ends the freeze, or else with the given one, which resumes. */
+  /**
+   * One sentence. It ends with the command that ends the freeze, or else with the given one, which
+   * resumes.
+   */
   public String wayOut(String resume) {
-    if (!frozen()) {return "To go on: " + resume;}
-return freeze == Freeze.UNKNOWN ? "Refloat may not read namespace %s, which may be frozen, so grant it get on namespaces.".formatted(namespace) : "Namespace %s is frozen; to end the freeze: %s".formatted(namespace, thaw());
+    if (!frozen()) {
+      return "To go on: " + resume;
+    }
+    return freeze == Freeze.UNKNOWN
+        ? "Refloat may not read namespace %s, which may be frozen, so grant it get on namespaces."
+            .formatted(namespace)
+        : "Namespace %s is frozen; to end the freeze: %s".formatted(namespace, thaw());
   }
 
   /** Names the namespace, and says how its freeze ends. */
@@ -46,5 +54,7 @@ return freeze == Freeze.UNKNOWN ? "Refloat may not read namespace %s, which may 
     return "Namespace %s is frozen. To end the freeze: %s".formatted(namespace, thaw());
   }
 
-private String thaw() {return "kubectl annotate namespace %s %s-".formatted(namespace, Keys.PAUSED);}
+  private String thaw() {
+    return "kubectl annotate namespace %s %s-".formatted(namespace, Keys.PAUSED);
+  }
 }

@@ -1,12 +1,11 @@
 package dev.refloat.gate;
-import dev.refloat.api.Message;
 
+import dev.refloat.api.Message;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
 import dev.refloat.core.Assessment;
 import dev.refloat.core.Objection;
 import dev.refloat.core.drive.Rollout;
-import java.util.Optional;
 
 /** A rule that objects to a candidate. */
 public record Block(Candidate candidate, Rule rule, Objection objection) {
@@ -28,10 +27,12 @@ public record Block(Candidate candidate, Rule rule, Objection objection) {
     Assessment waiting;
     if (objection.reason().isPresent()) {
       Message why = Message.of(Text.line(objection.words()));
-// What is wrong with the pod itself comes before the rule's cause.
-boolean inTrouble = (!candidate.ready() && !candidate.cause().scalesDown()) || candidate.cause().whyNotResized(candidate.pod(), set).isPresent();
-Message words = inTrouble ? new Message(candidate.subject(set), why.wayOut()) : why;
-waiting = Assessment.waiting(objection.reason().get().saying(words));
+      // What is wrong with the pod itself comes before the rule's cause.
+      boolean inTrouble =
+          (!candidate.ready() && !candidate.cause().scalesDown())
+              || candidate.cause().whyNotResized(candidate.pod(), set).isPresent();
+      Message words = inTrouble ? new Message(candidate.subject(set), why.wayOut()) : why;
+      waiting = Assessment.waiting(objection.reason().get().saying(words));
     } else if (allAvailable) {
       waiting = Assessment.waiting(candidate.status(set));
     } else {

@@ -124,6 +124,9 @@ public record Candidate(Pod pod, Cause cause, long index, boolean stuck, boolean
   /** Completes "Pod db-2 must go to". */
   public String purpose(SetRollout rollout) {
     return cause.purpose()
-        + cause.whyNotResized(pod, rollout).map(why -> ", and cannot be resized: " + why).orElse("");
+        + cause
+            .whyNotResized(pod, rollout)
+            .map(why -> ", and cannot be resized: " + why)
+            .orElse("");
   }
 }

@@ -67,7 +67,8 @@ public final class GateWarnings implements Reports {
             Warning.Cause.LostPodReturnsNew.saying(
                 "The rollout of "
                     + context.title()
-                    + " is held, and no partition can part its old pods from its updated ones. A pod that is lost now returns on the new template. Revert to prevent that."))
+                    + " is held, and no partition can part its old pods from its updated ones. A"
+                    + " pod that is lost now returns on the new template. Revert to prevent that."))
         .filter(any -> Gate.isHeldHalfWay(SetRollout.of(context, set)));
   }
 }

@@ -71,7 +71,8 @@ public final class StuckPods {
   private static StatusMessage cure(Candidate candidate, SetRollout rollout) {
     Meta set = rollout.set().meta();
     String byHand =
-        "Refloat frees such pods of a StatefulSet with the label %s=true; to free this one: kubectl -n %s delete pod %s".formatted(Keys.RECOVER, set.namespace(), candidate.pod().name());
+        "Refloat frees such pods of a StatefulSet with the label %s=true; to free this one: kubectl -n %s delete pod %s"
+            .formatted(Keys.RECOVER, set.namespace(), candidate.pod().name());
     Optional<Objection> loss = Rules.loss(candidate, rollout).map(Block::objection);
     return loss.flatMap(Objection::reason)
         .orElse(Reason.PodStuck)

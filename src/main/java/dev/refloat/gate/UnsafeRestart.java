@@ -1,6 +1,6 @@
 package dev.refloat.gate;
-import dev.refloat.api.Message;
 
+import dev.refloat.api.Message;
 import dev.refloat.api.Warning;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.WaitsFor;
@@ -50,13 +50,16 @@ public final class UnsafeRestart implements Reports {
         .filter(block -> !block.rule().row().equals(Optional.of(WaitsFor.END_OF_PAUSE)))
         // A set with spec.rollout is closed anyway, and a pod that is down is in status already.
         .filter(block -> !context.options().gated() || block.objection().reason().isPresent())
-        .map(
-            block ->
-                Warning.Cause.RestartUnsafe.saying(
-                    words(context, block)))
+        .map(block -> Warning.Cause.RestartUnsafe.saying(words(context, block)))
         .stream();
   }
 
-private static String words(RolloutContext context, Block block) {Message why = Message.of(block.objection().wordsAtRest());
-return new Message("Pod %s of %s must not restart now, so Kubernetes is kept from replacing any pod. %s.".formatted(block.candidate().pod().name(), context.title(), why.cause()), why.wayOut()).text();}
+  private static String words(RolloutContext context, Block block) {
+    Message why = Message.of(block.objection().wordsAtRest());
+    return new Message(
+            "Pod %s of %s must not restart now, so Kubernetes is kept from replacing any pod. %s."
+                .formatted(block.candidate().pod().name(), context.title(), why.cause()),
+            why.wayOut())
+        .text();
+  }
 }

@@ -1,9 +1,9 @@
 package dev.refloat.workload;
-import dev.refloat.api.Message;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
+import dev.refloat.api.Message;
 import dev.refloat.api.Meta;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
@@ -51,7 +51,9 @@ public record DrainAnswer(Instant at, String rule, String message, Optional<Inst
     return isGrant() && grantedWithin(ADMITS, now);
   }
 
-  public Message words(String pod) {return new RolloutStatus.Blocker(rule, pod, message).words();}
+  public Message words(String pod) {
+    return new RolloutStatus.Blocker(rule, pod, message).words();
+  }
 
   public String text() {
     ObjectNode note =

@@ -1,6 +1,4 @@
 package dev.refloat.workload;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Meta;
@@ -11,6 +9,8 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -39,15 +39,18 @@ public record Fault(String description, String detail, boolean current) {
   private static final Duration STABLE_RUN = Duration.ofMinutes(10);
 
   private static final String CRASH = "crashes in ";
-private static final Pattern CRASHING_CONTAINER = Pattern.compile(CRASH + "container (\\S+)");
+  private static final Pattern CRASHING_CONTAINER = Pattern.compile(CRASH + "container (\\S+)");
 
   public boolean isCrash() {
     return description.startsWith(CRASH);
   }
 
-  public Optional<String> crashingContainer() {Matcher crash = CRASHING_CONTAINER.matcher(description);return crash.lookingAt() ? Optional.of(crash.group(1)) : Optional.empty();}
+  public Optional<String> crashingContainer() {
+    Matcher crash = CRASHING_CONTAINER.matcher(description);
+    return crash.lookingAt() ? Optional.of(crash.group(1)) : Optional.empty();
+  }
 
-static Optional<Fault> of(JsonNode pod) {
+  static Optional<Fault> of(JsonNode pod) {
     JsonNode scheduled = Pod.condition(pod, "PodScheduled");
     if (scheduled.path("reason").asText().equals("Unschedulable")) {
       return Optional.of(

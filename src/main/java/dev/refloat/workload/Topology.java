@@ -92,8 +92,7 @@ public record Topology(Map<String, Node> nodes, Set<String> gone, Map<String, No
         || reaching.stream().anyMatch(node -> node.refuses(template, lostBy).isEmpty())) {
       return Optional.empty();
     }
-    String claims =
-        (tied.size() == 1 ? "PVC " : "the PVCs ") + String.join(", ", tied.keySet());
+    String claims = (tied.size() == 1 ? "PVC " : "the PVCs ") + String.join(", ", tied.keySet());
     if (reaching.isEmpty()) {
       String places =
           tied.values().stream()

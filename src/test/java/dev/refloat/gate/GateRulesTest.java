@@ -211,7 +211,9 @@ class GateRulesTest {
 
     db.assertBlocked("NewPodsWork", "db-3");
     assertThat(db.endings.ended).containsExactly("db-4");
-    assertThat(db.message()).contains("db-4 of StatefulSet db crashes").endsWith("kubectl -n model logs db-4 -c app --previous");
+    assertThat(db.message())
+        .contains("db-4 of StatefulSet db crashes")
+        .endsWith("kubectl -n model logs db-4 -c app --previous");
   }
 
   @Test

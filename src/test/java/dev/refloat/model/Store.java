@@ -145,7 +145,7 @@ public final class Store implements Api {
 
   @Override
   public JsonNode send(Request request) {
-MessageJudge.judge(request);
+    MessageJudge.judge(request);
     String path = request.path().replace("/status", "");
     if (volumesForbidden
         && (path.contains("/persistentvolumes/")

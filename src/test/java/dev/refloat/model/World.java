@@ -418,7 +418,9 @@ public final class World {
         .isNotNull()
         .extracting("rule", "pod")
         .containsExactly(rule, pod);
-    if (!reason().equals("RolledBack")) {assertThat(message()).contains("Rule " + rule + " holds pod " + pod);}
+    if (!reason().equals("RolledBack")) {
+      assertThat(message()).contains("Rule " + rule + " holds pod " + pod);
+    }
   }
 
   public World deleteSet(boolean orphans) {

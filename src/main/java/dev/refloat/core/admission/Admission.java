@@ -190,7 +190,8 @@ public final class Admission {
               refusal -> refusal.byQuota() && (exists || child.replicas() == 0),
               refusal ->
                   Reason.ClaimRefused.saying(
-                      "PVC " + name
+                      "PVC "
+                          + name
                           + " of "
                           + context.title()
                           + " would be refused: "
@@ -234,8 +235,10 @@ public final class Admission {
       return "Raise the quota or ask for less.";
     }
     if (context.snapshot().unmanaged()) {
-      return "Correct spec.template or remove the cause; if only Kubernetes' controllers may create pods here,  delete the stuck pod yourself.";
+      return "Correct spec.template or remove the cause; if only Kubernetes' controllers may create"
+          + " pods here,  delete the stuck pod yourself.";
     }
-    return "Correct spec.template or remove the cause; if only Kubernetes' controllers may create pods here,  set spec.checkPodAdmission to false.";
+    return "Correct spec.template or remove the cause; if only Kubernetes' controllers may create"
+        + " pods here,  set spec.checkPodAdmission to false.";
   }
 }

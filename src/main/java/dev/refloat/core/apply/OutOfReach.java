@@ -1,5 +1,4 @@
 package dev.refloat.core.apply;
-import dev.refloat.workload.StatefulSet;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
@@ -49,7 +48,17 @@ public final class OutOfReach implements ChildPhase {
                         + owner.name()
                         + ". Nothing was changed. Give this resource another name.")
             .orElse(
-                "is not managed by Refloat. Nothing was changed. If Helm, Argo CD or Flux applies it, use the command adopt, which also keeps them from deleting it; otherwise: kubectl -n " + child.meta().namespace() + " annotate " + child.kind().nativeKind().toLowerCase(Locale.ROOT) + " " + child.meta().name() + " " + Keys.ADOPT + "=true");
+                "is not managed by Refloat. Nothing was changed. If Helm, Argo CD or Flux applies"
+                    + " it, use the command adopt, which also keeps them from deleting it;"
+                    + " otherwise: kubectl -n "
+                    + child.meta().namespace()
+                    + " annotate "
+                    + child.kind().nativeKind().toLowerCase(Locale.ROOT)
+                    + " "
+                    + child.meta().name()
+                    + " "
+                    + Keys.ADOPT
+                    + "=true");
     return Optional.of(
         new Wait(Reason.NameTaken.saying(context.title() + " exists already and " + whose)));
   }
@@ -72,7 +81,9 @@ public final class OutOfReach implements ChildPhase {
             context.title()
                 + " is not as this resource asks, and Refloat is suspended. Remove the annotation "
                 + Keys.SUSPEND
-                + " from the resource and the " + context.snapshot().kind().nativeKind() + " to go on."));
+                + " from the resource and the "
+                + context.snapshot().kind().nativeKind()
+                + " to go on."));
   }
 
   /** Whether the child is somebody else's, so that status must not count its pods. */

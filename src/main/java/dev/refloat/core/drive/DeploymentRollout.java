@@ -97,7 +97,8 @@ public final class DeploymentRollout implements RolloutDriver {
                     "ClaimSurvives",
                     Objection.lasting(
                         Reason.PodStuck,
-                        "PVC " + claim.meta().name()
+                        "PVC "
+                            + claim.meta().name()
                             + " is Terminating, and would go with the old pods. "
                             + claim.howToSave())));
   }

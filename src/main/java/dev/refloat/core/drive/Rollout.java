@@ -151,8 +151,15 @@ public final class Rollout {
 
   public Assessment heldBy(StageProgress.Hold stage) {
     Objection objection = stage.objection();
-    StatusMessage status = objection.reason().map(reason -> reason.saying(objection.words())).orElse(Reason.RollingOut.saying(context.title() + " is rolling out."));
-return Assessment.waiting(status.blockedBy(new RolloutStatus.Blocker(stage.rule(), null, Text.line(objection.words())), objection.promotable()));
+    StatusMessage status =
+        objection
+            .reason()
+            .map(reason -> reason.saying(objection.words()))
+            .orElse(Reason.RollingOut.saying(context.title() + " is rolling out."));
+    return Assessment.waiting(
+        status.blockedBy(
+            new RolloutStatus.Blocker(stage.rule(), null, Text.line(objection.words())),
+            objection.promotable()));
   }
 
   /**

@@ -38,8 +38,7 @@ public record Waiting(
    * objected.
    */
   public Assessment stalledBy(StatusMessage cause) {
-    return Assessment.waiting(cause.blockedAs(status()))
-        .keepingTurn(assessment.keepsTurn());
+    return Assessment.waiting(cause.blockedAs(status())).keepingTurn(assessment.keepsTurn());
   }
 
   Outcome afterAllFeatures() {

@@ -100,7 +100,8 @@ public record SpotCheck(
                                     + last.pod()
                                     + ": "
                                     + last.words()
-                                    + "." + rollout.logsOrRetry(task, question.check().interval())))
+                                    + "."
+                                    + rollout.logsOrRetry(task, question.check().interval())))
                     .orElse(
                         Objection.passing(
                             "Check "

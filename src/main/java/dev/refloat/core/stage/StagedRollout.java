@@ -281,8 +281,16 @@ public record StagedRollout(
   }
 
   /** A way out, to end a message with. It is empty if the task has left no log. */
-public String logsOf(StageTracking.Task task) {return task.log().isEmpty() ? "" : " See why: kubectl -n " + child.meta().namespace() + " logs " + task.log();}
+  public String logsOf(StageTracking.Task task) {
+    return task.log().isEmpty()
+        ? ""
+        : " See why: kubectl -n " + child.meta().namespace() + " logs " + task.log();
+  }
 
-/** The end of the message of a check that is tried again. */
-public String logsOrRetry(StageTracking.Task task, Duration interval) {return task.log().isEmpty() ? " It is tried again every " + interval.toSeconds() + " s." : logsOf(task);}
+  /** The end of the message of a check that is tried again. */
+  public String logsOrRetry(StageTracking.Task task, Duration interval) {
+    return task.log().isEmpty()
+        ? " It is tried again every " + interval.toSeconds() + " s."
+        : logsOf(task);
+  }
 }

@@ -1,13 +1,11 @@
 package dev.refloat.core.status;
-import dev.refloat.api.Message;
 
+import dev.refloat.api.Message;
 import dev.refloat.api.Reason;
-import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Tracking;
 import dev.refloat.core.ClaimReplacement;
-import dev.refloat.core.Objection;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
@@ -102,9 +100,12 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
    * @param rule what a rule that stalled it says, if the words do not. Status shows that by itself
    *     only until a rollback.
    */
-public record Failure(Reason reason, Message words, Optional<String> rule) {
-/** For the note of a rollback. */
-public String wholeCause() {return words.cause() + rule.map(cause -> "; " + cause).orElse("") + ".";}}
+  public record Failure(Reason reason, Message words, Optional<String> rule) {
+    /** For the note of a rollback. */
+    public String wholeCause() {
+      return words.cause() + rule.map(cause -> "; " + cause).orElse("") + ".";
+    }
+  }
 
   /**
    * Whether the rollout is judged at all. One that was rolled back or is being recreated is not.
@@ -122,14 +123,33 @@ public String wholeCause() {return words.cause() + rule.map(cause -> "; " + caus
     }
     Optional<String> ofStage = stages.flatMap(known -> known.first(StageProgress::failure));
     if (ofStage.isPresent() || !missed()) {
-      return ofStage.map(cause -> new Failure(Reason.CheckFailed, Message.of(cause), Optional.empty()));
+      return ofStage.map(
+          cause -> new Failure(Reason.CheckFailed, Message.of(cause), Optional.empty()));
     }
     Message wait = waitsFor.words();
-Optional<Message> trouble = stages.flatMap(known -> known.first(StageProgress::trouble)).map(Message::of).filter(words -> !wait.quotes(words));
-// A routine wait says nothing that a stage's trouble does not say better.
-String cause = trouble.isPresent() && waitsFor.reason().topic() == Reason.Topic.ROUTINE ? trouble.get().cause() : wait.cause() + trouble.map(more -> "; " + more.cause()).orElse("");
-return Optional.of(new Failure(Reason.ProgressDeadlineExceeded, new Message("%s made no progress for %d s: %s.".formatted(context.title(), context.options().progressDeadline().toSeconds(), cause), wait.wayOut()),
-waitsFor.blocker().map(rule -> Message.of(rule.message())).filter(rule -> waitsFor.stalls() && trouble.isEmpty() && !wait.quotes(rule)).map(Message::cause)));
+    Optional<Message> trouble =
+        stages
+            .flatMap(known -> known.first(StageProgress::trouble))
+            .map(Message::of)
+            .filter(words -> !wait.quotes(words));
+    // A routine wait says nothing that a stage's trouble does not say better.
+    String cause =
+        trouble.isPresent() && waitsFor.reason().topic() == Reason.Topic.ROUTINE
+            ? trouble.get().cause()
+            : wait.cause() + trouble.map(more -> "; " + more.cause()).orElse("");
+    return Optional.of(
+        new Failure(
+            Reason.ProgressDeadlineExceeded,
+            new Message(
+                "%s made no progress for %d s: %s."
+                    .formatted(
+                        context.title(), context.options().progressDeadline().toSeconds(), cause),
+                wait.wayOut()),
+            waitsFor
+                .blocker()
+                .map(rule -> Message.of(rule.message()))
+                .filter(rule -> waitsFor.stalls() && trouble.isEmpty() && !wait.quotes(rule))
+                .map(Message::cause)));
   }
 
   private boolean missed() {

@@ -1,5 +1,4 @@
 package dev.refloat.core.status;
-import dev.refloat.workload.Fault;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
@@ -10,6 +9,7 @@ import dev.refloat.core.rollout.FailingPod;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Claim;
 import dev.refloat.workload.Deployment;
+import dev.refloat.workload.Fault;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.TemplatedClaim;
 import java.time.Duration;
@@ -107,12 +107,14 @@ record Diagnosis(RolloutContext context) {
                         + context.title()
                         + " finds no node, since "
                         + why
-                        + ". It returns with its data once such a node is usable" + reseedAdvice(pod)));
+                        + ". It returns with its data once such a node is usable"
+                        + reseedAdvice(pod)));
   }
 
   private String reseedAdvice(Pod pod) {
     return context.snapshot().unmanaged()
-        ? "." : "; if it can refill from its peers instead: kubectl refloat reseed -n "
+        ? "."
+        : "; if it can refill from its peers instead: kubectl refloat reseed -n "
             + pod.meta().namespace()
             + " "
             + pod.name();
@@ -148,8 +150,8 @@ record Diagnosis(RolloutContext context) {
                         + (pod.meta().finalizers().isEmpty()
                             ? ""
                             : ", with the finalizers " + pod.meta().finalizers())
-                        + ". Refloat never forces that, so repair or remove the node, or see to what"
-                        + " holds the pod."));
+                        + ". Refloat never forces that, so repair or remove the node, or see to"
+                        + " what holds the pod."));
   }
 
   Optional<StatusMessage> refusedCreation(Child child) {
@@ -163,6 +165,15 @@ record Diagnosis(RolloutContext context) {
                     context.title() + " cannot create a pod: " + words + "." + ADVICE));
   }
 
-/** For a pod on the wanted template. Only its log can tell why it crashes. */
-String advice(Pod pod) {return pod.fault().flatMap(Fault::crashingContainer).filter(any -> !context.snapshot().unmanaged()).map(container -> " See why: kubectl -n %s logs %s -c %s --previous".formatted(pod.meta().namespace(), pod.name(), container)).orElse(ADVICE);}
+  /** For a pod on the wanted template. Only its log can tell why it crashes. */
+  String advice(Pod pod) {
+    return pod.fault()
+        .flatMap(Fault::crashingContainer)
+        .filter(any -> !context.snapshot().unmanaged())
+        .map(
+            container ->
+                " See why: kubectl -n %s logs %s -c %s --previous"
+                    .formatted(pod.meta().namespace(), pod.name(), container))
+        .orElse(ADVICE);
+  }
 }

@@ -140,7 +140,9 @@ public final class Progress {
                           .orElseGet(
                               () ->
                                   diagnosis.of(
-                                      failing, whyLeftAlone(diagnosis, set, policy, ordinals, failing.pod()))))
+                                      failing,
+                                      whyLeftAlone(
+                                          diagnosis, set, policy, ordinals, failing.pod()))))
               .or(() -> diagnosis.refusedCreation(set))
               .map(Assessment::waiting)
               .orElseGet(
@@ -168,7 +170,8 @@ public final class Progress {
                         rollingOut(context, "has yet to count all its pods as available")));
   }
 
-  private static String whyLeftAlone(Diagnosis diagnosis, StatefulSet set, RolloutPolicy policy, Ordinals ordinals, Pod pod) {
+  private static String whyLeftAlone(
+      Diagnosis diagnosis, StatefulSet set, RolloutPolicy policy, Ordinals ordinals, Pod pod) {
     if (set.hasUpdateRevision(pod)) {
       return diagnosis.advice(pod);
     }

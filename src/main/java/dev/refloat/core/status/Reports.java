@@ -1,6 +1,6 @@
 package dev.refloat.core.status;
-import dev.refloat.api.Message;
 
+import dev.refloat.api.Message;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.StorageStatus;
@@ -40,11 +40,20 @@ public interface Reports extends Feature {
     for (Reports feature : context.features().all(Reports.class)) {
       shown = feature.shown(context, shown);
     }
-    if (shown.blocker().isEmpty()) {return shown;}
-RolloutStatus.Blocker rule = shown.blocker().get();
-Message words = rule.addedTo(shown.words(), shown.promotable());
-if (!shown.promotable() || !shown.stalls()) {return shown.saying(words);}
-String promote = context.command("promote --full");
-return shown.saying(words.orRegardless(promote)).blockedBy(new RolloutStatus.Blocker(rule.rule(), rule.pod(), Message.of(rule.message()).orRegardless(promote).text()), true);
+    if (shown.blocker().isEmpty()) {
+      return shown;
+    }
+    RolloutStatus.Blocker rule = shown.blocker().get();
+    Message words = rule.addedTo(shown.words(), shown.promotable());
+    if (!shown.promotable() || !shown.stalls()) {
+      return shown.saying(words);
+    }
+    String promote = context.command("promote --full");
+    return shown
+        .saying(words.orRegardless(promote))
+        .blockedBy(
+            new RolloutStatus.Blocker(
+                rule.rule(), rule.pod(), Message.of(rule.message()).orRegardless(promote).text()),
+            true);
   }
 }

@@ -39,7 +39,12 @@ public final class Warnings {
           Warning.Cause.Suspended.saying(
               "Refloat changes nothing of "
                   + snapshot.title()
-                  + ", not even its owner, while it or its resource has the annotation " + Keys.SUSPEND + (snapshot.kind() == Kind.DEPLOYMENT && !workload.meta().flagged(Keys.SUSPEND) ? ". A rollout undo would remove it from the Deployment, so annotate the resource first." : ". Remove it to go on.")));
+                  + ", not even its owner, while it or its resource has the annotation "
+                  + Keys.SUSPEND
+                  + (snapshot.kind() == Kind.DEPLOYMENT && !workload.meta().flagged(Keys.SUSPEND)
+                      ? ". A rollout undo would remove it from the Deployment, so annotate the"
+                          + " resource first."
+                      : ". Remove it to go on.")));
     }
     if (snapshot.record().filter(record -> record.plan().resumesRollout()).isPresent()) {
       warnings.add(rolloutResumes(snapshot));

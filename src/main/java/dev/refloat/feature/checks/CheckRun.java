@@ -1,5 +1,4 @@
 package dev.refloat.feature.checks;
-import dev.refloat.api.Text;
 
 import dev.refloat.api.CheckSpec;
 import dev.refloat.api.EventReason;
@@ -7,6 +6,7 @@ import dev.refloat.api.Notice;
 import dev.refloat.api.Probe;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StageTracking;
+import dev.refloat.api.Text;
 import dev.refloat.api.Verdict;
 import dev.refloat.core.Action;
 import dev.refloat.core.Objection;
@@ -150,7 +150,9 @@ record CheckRun(
         next = rollout.isSuspect(worst.get().pod()) ? next : next.failedOnceMore();
         news.add(
             EventReason.CheckFailure.warning(
-                sentence(next.answer().orElseThrow()) + rollout.logsOf(next)).repeatedIf(task.trouble().filter(last -> last.is(Verdict.Result.Failed)).isPresent()));
+                    sentence(next.answer().orElseThrow()) + rollout.logsOf(next))
+                .repeatedIf(
+                    task.trouble().filter(last -> last.is(Verdict.Result.Failed)).isPresent()));
       }
     }
     return with(next.withPassed(passed));
@@ -213,7 +215,16 @@ record CheckRun(
     return check.failureLimit().orElse(Integer.MAX_VALUE) > task.failures()
         ? Optional.empty()
         : Optional.of(
-            "%s (failure %d of %d%s). Change the template, or try it again: %s".formatted(task.trouble().map(this::sentence).map(Text::clause).orElse("Check " + check.name() + " has failed"), task.failures(), check.failureLimit().orElseThrow(), task.log().isEmpty() ? "" : "; pod " + task.log() + " has its log", rollout.context().command("retry")));
+            "%s (failure %d of %d%s). Change the template, or try it again: %s"
+                .formatted(
+                    task.trouble()
+                        .map(this::sentence)
+                        .map(Text::clause)
+                        .orElse("Check " + check.name() + " has failed"),
+                    task.failures(),
+                    check.failureLimit().orElseThrow(),
+                    task.log().isEmpty() ? "" : "; pod " + task.log() + " has its log",
+                    rollout.context().command("retry")));
   }
 
   /** Empty unless its last answer was a bad one. */
@@ -222,7 +233,10 @@ record CheckRun(
         .map(
             last ->
                 task.usable()
-                    ? Objection.lasting(Reason.CheckFailing, sentence(last) + rollout.logsOrRetry(task, check.interval())).unlessPromoted()
+                    ? Objection.lasting(
+                            Reason.CheckFailing,
+                            sentence(last) + rollout.logsOrRetry(task, check.interval()))
+                        .unlessPromoted()
                     : Objection.lasting(
                         Reason.CheckCannotRun,
                         sentence(last) + " Correct it or remove the cause."));

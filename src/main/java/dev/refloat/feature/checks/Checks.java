@@ -62,11 +62,7 @@ record Checks(StagedRollout rollout, List<CheckRun> all, List<NewCheck> fresh)
   Optional<Objection> waits() {
     List<CheckRun> open = inForce().filter(run -> !run.passed()).toList();
     return failure()
-        .map(
-            cause ->
-                Objection.lasting(
-                    Reason.CheckFailed,
-                    cause))
+        .map(cause -> Objection.lasting(Reason.CheckFailed, cause))
         .or(() -> open.stream().flatMap(run -> run.trouble().stream()).findFirst())
         .or(
             () ->

@@ -81,7 +81,8 @@ public final class ClaimWarnings implements Reports {
   private static Warning growing(TemplatedClaim claim, ClaimTemplate asked) {
 
     String sizes =
-        "PVC " + claim.meta().name()
+        "PVC "
+            + claim.meta().name()
             + " has "
             + claim.live().capacity()
             + " of the "
@@ -128,7 +129,8 @@ public final class ClaimWarnings implements Reports {
         ? Optional.empty()
         : Optional.of(
             Warning.Cause.ClaimDiffers.saying(
-                "The PVCs " + names
+                "The PVCs "
+                    + names
                     + " of "
                     + context.title()
                     + " differ from their template in "

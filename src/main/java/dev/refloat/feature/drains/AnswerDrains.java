@@ -164,7 +164,7 @@ public final class AnswerDrains implements WhenIdle, AwaitedEviction {
   private static Optional<Outcome> refuse(
       DrainVerdict verdict, RolloutContext context, StatusMessage status) {
     StageProgress.Hold hold = verdict.hold().orElseThrow();
-    
+
     String words = Text.line(hold.objection().wordsAtRest());
     Optional<DrainAnswer> last = verdict.drain().answer();
     if (last.filter(

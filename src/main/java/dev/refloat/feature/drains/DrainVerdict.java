@@ -68,7 +68,8 @@ record DrainVerdict(Drain drain, Optional<StageProgress.Hold> hold, List<String>
   private static Optional<String> refusalByBudget(Pod pod, SetRollout rollout) {
     List<BudgetUse> budgets = pod.ready() ? rollout.budgetsOf(pod) : List.of();
     if (budgets.size() > 1) {
-      return Optional.of("It has several PodDisruptionBudgets, so Kubernetes refuses its eviction.");
+      return Optional.of(
+          "It has several PodDisruptionBudgets, so Kubernetes refuses its eviction.");
     }
     return budgets.stream()
         .map(BudgetUse::budget)

@@ -1,10 +1,10 @@
 package dev.refloat.feature.drains;
-import dev.refloat.gate.rule.ClaimSurvives;
-import dev.refloat.api.Message;
 
+import dev.refloat.api.Message;
 import dev.refloat.api.Warning;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.status.Reports;
+import dev.refloat.gate.rule.ClaimSurvives;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Drain;
 import dev.refloat.workload.DrainAnswer;
@@ -31,9 +31,16 @@ public final class DrainWarning implements Reports {
 
   private static Warning warning(Pod pod, DrainAnswer answer, Duration deadline) {
     Message rule = answer.words(pod.name());
-// A delete would cost that pod its PVC, so the rule's own way out stands.
-boolean losesData = answer.rule().equals(ClaimSurvives.class.getSimpleName());
-String delete = "To take the pod regardless: kubectl -n " + pod.meta().namespace() + " delete pod " + pod.name();
-return Warning.Cause.DrainHeld.saying(new Message("A drain has waited for more than " + deadline.toSeconds() + " s.", "").and(losesData ? rule : rule.withWayOut(delete)).text());
+    // A delete would cost that pod its PVC, so the rule's own way out stands.
+    boolean losesData = answer.rule().equals(ClaimSurvives.class.getSimpleName());
+    String delete =
+        "To take the pod regardless: kubectl -n "
+            + pod.meta().namespace()
+            + " delete pod "
+            + pod.name();
+    return Warning.Cause.DrainHeld.saying(
+        new Message("A drain has waited for more than " + deadline.toSeconds() + " s.", "")
+            .and(losesData ? rule : rule.withWayOut(delete))
+            .text());
   }
 }

@@ -109,8 +109,9 @@ record Group(String name, GroupedSet self, List<GroupedSet> others, Optional<Str
     return ofOtherShard.map(
         other ->
             Reason.GroupSpansShards.saying(
-                ("StatefulSet %s of group %s belongs to another shard of Refloat, so no Ready pod of the"
-                        + " group goes. Give its StatefulSets the same shard label, or different groups.")
+                ("StatefulSet %s of group %s belongs to another shard of Refloat, so no Ready pod"
+                        + " of the group goes. Give its StatefulSets the same shard label, or"
+                        + " different groups.")
                     .formatted(other, name)));
   }
 
@@ -186,7 +187,8 @@ record Group(String name, GroupedSet self, List<GroupedSet> others, Optional<Str
   }
 
   private String hasTheTurn(GroupedSet other) {
-    return "It is the turn of StatefulSet %s of group %s. %s".formatted(other.name(), name, see(other));
+    return "It is the turn of StatefulSet %s of group %s. %s"
+        .formatted(other.name(), name, see(other));
   }
 
   /** The way out is in the other set's status, whatever holds that set. */

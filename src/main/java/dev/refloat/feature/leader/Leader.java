@@ -74,8 +74,7 @@ record Leader(StagedRollout rollout, LeaderSpec spec, StageTracking.Task task) {
         task.trouble()
             .map(
                 last ->
-                    Objection.lasting(
-                        Reason.AwaitingLeader, last.words() + ".").unlessPromoted());
+                    Objection.lasting(Reason.AwaitingLeader, last.words() + ".").unlessPromoted());
     return current
         ? trouble.map(wait -> wait.asking(Optional.empty()))
         : Optional.of(

@@ -49,7 +49,8 @@ record LeaderHandover(
       task = task.keeping(outcome.log().orElse(task.log()));
       news.add(
           EventReason.HandoverFailure.warning(
-              subject + " failed: " + outcome.verdict().words() + "." + rollout.logsOf(task)).repeatedIf(last.task.trouble().isPresent()));
+                  subject + " failed: " + outcome.verdict().words() + "." + rollout.logsOf(task))
+              .repeatedIf(last.task.trouble().isPresent()));
     }
     return new LeaderHandover(rollout, run, task, true);
   }
@@ -96,15 +97,18 @@ record LeaderHandover(
   private Objection state(Optional<StageTracking.Last> last) {
     if (last.filter(answer -> !answer.is(Verdict.Result.Passed)).isPresent()) {
       return Objection.lasting(
-          Reason.AwaitingLeader,
-          "The handover fails: "
-              + last.get().words()
-              + "." + (task.log().isEmpty() ? " It is tried again." : rollout.logsOf(task))).unlessPromoted();
+              Reason.AwaitingLeader,
+              "The handover fails: "
+                  + last.get().words()
+                  + "."
+                  + (task.log().isEmpty() ? " It is tried again." : rollout.logsOf(task)))
+          .unlessPromoted();
     }
     return last.isPresent() && task.round() > 1
         ? Objection.lasting(
-            Reason.AwaitingLeader,
-            "The handover ends well, but the pod still leads. It is tried again.").unlessPromoted()
+                Reason.AwaitingLeader,
+                "The handover ends well, but the pod still leads. It is tried again.")
+            .unlessPromoted()
         : Objection.passing("The leader has yet to hand over.");
   }
 

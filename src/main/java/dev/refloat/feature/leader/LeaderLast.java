@@ -23,9 +23,7 @@ public final class LeaderLast implements Rule {
         rollout.ordinals().down().stream().filter(index -> index != candidate.index()).toList();
     Objection objection =
         Objection.passing("It leads, and waits for all other pods to be available.");
-    return (down.stream().anyMatch(rollout::staysDown)
-            ? objection.unlessPromoted()
-            : objection)
+    return (down.stream().anyMatch(rollout::staysDown) ? objection.unlessPromoted() : objection)
         .when(!down.isEmpty());
   }
 

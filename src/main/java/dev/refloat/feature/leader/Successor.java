@@ -87,9 +87,7 @@ record Successor(Pod pod, SpotCheck check) {
     return check
         .waits()
         .filter(any -> !waived)
-        .map(
-            objection ->
-                objection.lasting() ? objection.unlessPromoted() : objection);
+        .map(objection -> objection.lasting() ? objection.unlessPromoted() : objection);
   }
 
   private static List<Pod> preferring(List<Pod> pods, Predicate<Pod> better) {

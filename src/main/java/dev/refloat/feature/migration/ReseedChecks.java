@@ -68,9 +68,7 @@ public final class ReseedChecks implements Stage, Preparation {
         .stage(Asked.class)
         .filter(any -> candidate.cause() instanceof ClaimsToReseed && candidate.ready())
         .flatMap(asked -> asked.others().waits().or(asked.own()::waits))
-        .map(
-            objection ->
-                objection.lasting() ? objection.unlessPromoted() : objection);
+        .map(objection -> objection.lasting() ? objection.unlessPromoted() : objection);
   }
 
   @Override

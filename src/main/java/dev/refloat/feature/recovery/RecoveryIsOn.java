@@ -13,7 +13,8 @@ public final class RecoveryIsOn implements RecoveryRule {
   public Optional<Objection> checkRecovery(Candidate candidate, SetRollout rollout) {
     return Objection.lasting(
             Reason.PodStuck,
-            "Refloat may not free it, since spec.recovery.strategy is None. Delete the pod, or choose another strategy.")
+            "Refloat may not free it, since spec.recovery.strategy is None. Delete the pod, or"
+                + " choose another strategy.")
         .when(
             candidate.stuck()
                 && rollout.options().recoveryStrategy() == RefloatSpec.RecoveryStrategy.None);

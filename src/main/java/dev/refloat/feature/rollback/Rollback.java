@@ -1,8 +1,8 @@
 package dev.refloat.feature.rollback;
-import dev.refloat.api.Message;
 
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
+import dev.refloat.api.Message;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Text;
@@ -70,7 +70,9 @@ public final class Rollback implements WhileWaiting {
               Optional<Fallback> note = note(waiting, failure);
               if (note.isEmpty()) {
                 return waiting.stalledBy(
-                    failure.reason().saying(failure.words().and(Message.of(whyNoWayBack(waiting)))));
+                    failure
+                        .reason()
+                        .saying(failure.words().and(Message.of(whyNoWayBack(waiting)))));
               }
               StatusMessage hold =
                   obstacle(waiting.context(), waiting.child(), note.get())
@@ -80,7 +82,15 @@ public final class Rollback implements WhileWaiting {
                   failure
                       .reason()
                       .saying(
-                          new Message(failure.wholeCause() + " The last good template no longer fits, so nothing was rolled back: " + hold.words().cause() + ".", hold.words().wayOut().isEmpty() ? failure.words().wayOut() : hold.words().wayOut())));
+                          new Message(
+                              failure.wholeCause()
+                                  + " The last good template no longer fits, so nothing was rolled"
+                                  + " back: "
+                                  + hold.words().cause()
+                                  + ".",
+                              hold.words().wayOut().isEmpty()
+                                  ? failure.words().wayOut()
+                                  : hold.words().wayOut())));
             });
   }
 

@@ -1,8 +1,7 @@
 package dev.refloat.feature.rollback;
-import dev.refloat.api.Message;
 
 import dev.refloat.api.CopyName;
-import dev.refloat.api.Keys;
+import dev.refloat.api.Message;
 import dev.refloat.api.Reason;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.StatusMessage;
@@ -34,20 +33,50 @@ public final class RolledBackStatus implements Reports {
       return now;
     }
     Message wait = now.words();
-if (topic == Reason.Topic.TRIAL_POD) {
-return Reason.RolledBack.saying(new Message(note.get().cause() + " The pods have not gone back yet, since the last good template cannot start: " + wait.cause() + ".", wait.wayOut())).blockedAs(now);}
-boolean stillFails = stillFails(context, note.get(), now);
-Optional<Message> stayed = stillFails ? configThatStayed(context, note.get(), wait) : Optional.empty();
-if (stayed.isPresent()) {return Reason.RolledBack.saying(stayed.get()).blockedAs(now);}
-Message words = of(context, note.get()).words();
-if (CurrentStages.of(context).filter(stages -> stages.rollout().change().leavesRest()).isPresent()) {
-words = words.and(new Message("No further pod goes or moves for the rest of the edit.", "Revert all of the edit, or try it again: " + context.command("retry")));}
-boolean ofRule = now.blocker().filter(rule -> wait.quotes(Message.of(rule.message()))).isPresent();
-if (stillFails) {words = words.and(new Message("It still fails: " + wait.cause() + ".", ""));}
-else if ((topic.isAPod() || ofRule) && !words.quotes(wait)) {words = words.and(new Message("It is not Ready yet: " + wait.cause() + ".", ""));}
-// What holds the rollback matters more than the release. A pod that fails on its way out holds nothing.
-boolean held = stillFails || ((ofRule || topic.isAPod()) && topic != Reason.Topic.FAILING_POD && !wait.wayOut().isEmpty()) || (now.promotable() && topic != Reason.Topic.FAILING_POD);
-return Reason.RolledBack.saying(held ? words.withWayOut(wait.wayOut()) : words).blockedAs(now);}
+    if (topic == Reason.Topic.TRIAL_POD) {
+      return Reason.RolledBack.saying(
+              new Message(
+                  note.get().cause()
+                      + " The pods have not gone back yet, since the last good template cannot"
+                      + " start: "
+                      + wait.cause()
+                      + ".",
+                  wait.wayOut()))
+          .blockedAs(now);
+    }
+    boolean stillFails = stillFails(context, note.get(), now);
+    Optional<Message> stayed =
+        stillFails ? configThatStayed(context, note.get(), wait) : Optional.empty();
+    if (stayed.isPresent()) {
+      return Reason.RolledBack.saying(stayed.get()).blockedAs(now);
+    }
+    Message words = of(context, note.get()).words();
+    if (CurrentStages.of(context)
+        .filter(stages -> stages.rollout().change().leavesRest())
+        .isPresent()) {
+      words =
+          words.and(
+              new Message(
+                  "No further pod goes or moves for the rest of the edit.",
+                  "Revert all of the edit, or try it again: " + context.command("retry")));
+    }
+    boolean ofRule =
+        now.blocker().filter(rule -> wait.quotes(Message.of(rule.message()))).isPresent();
+    if (stillFails) {
+      words = words.and(new Message("It still fails: " + wait.cause() + ".", ""));
+    } else if ((topic.isAPod() || ofRule) && !words.quotes(wait)) {
+      words = words.and(new Message("It is not Ready yet: " + wait.cause() + ".", ""));
+    }
+    // What holds the rollback matters more than the release. A pod that fails on its way out holds
+    // nothing.
+    boolean held =
+        stillFails
+            || ((ofRule || topic.isAPod())
+                && topic != Reason.Topic.FAILING_POD
+                && !wait.wayOut().isEmpty())
+            || (now.promotable() && topic != Reason.Topic.FAILING_POD);
+    return Reason.RolledBack.saying(held ? words.withWayOut(wait.wayOut()) : words).blockedAs(now);
+  }
 
   /** Whether a pod that has gone back fails too. */
   private static boolean stillFails(RolloutContext context, Fallback note, StatusMessage now) {
@@ -72,7 +101,8 @@ return Reason.RolledBack.saying(held ? words.withWayOut(wait.wayOut()) : words).
   }
 
   /** Empty if the pods read nothing but copies, which have gone back with the template. */
-  private static Optional<Message> configThatStayed(RolloutContext context, Fallback note, Message wait) {
+  private static Optional<Message> configThatStayed(
+      RolloutContext context, Fallback note, Message wait) {
     ConfigReferences read = new ConfigReferences(note.template());
     List<String> configMaps =
         read.configMaps().stream().filter(name -> !CopyName.isCopy(name)).toList();
@@ -84,7 +114,15 @@ return Reason.RolledBack.saying(held ? words.withWayOut(wait.wayOut()) : words).
       stayed.add(ConfigReferences.title("Secret", read.secrets()));
     }
     // The names come last, since a long message loses its middle.
-return Optional.of(new Message(context.title() + " was returned to its last good template, and still fails: " + wait.cause() + ". Its pods read " + String.join(" and ", stayed) + ", which did not go back.", "Revert any edit there."))
+    return Optional.of(
+            new Message(
+                context.title()
+                    + " was returned to its last good template, and still fails: "
+                    + wait.cause()
+                    + ". Its pods read "
+                    + String.join(" and ", stayed)
+                    + ", which did not go back.",
+                "Revert any edit there."))
         .filter(any -> !stayed.isEmpty());
   }
 
@@ -96,6 +134,17 @@ return Optional.of(new Message(context.title() + " was returned to its last good
                 Renderer.render(context.workload(), RefloatSpec.DeletionPolicy.Delete).template())
             .changedSince(note.template()).stream().filter(name -> !direct.contains(name)).toList();
     String edited = ConfigReferences.title("ConfigMap", config);
-    return Reason.RolledBack.saying(new Message(note.cause() + " The " + context.snapshot().kind().nativeKind() + " has its last good template" + (config.isEmpty() ? "" : " and config") + " again.", "Correct " + (config.isEmpty() ? "" : edited + " or ") + "spec.template, or try this release again: " + context.command("retry")));
+    return Reason.RolledBack.saying(
+        new Message(
+            note.cause()
+                + " The "
+                + context.snapshot().kind().nativeKind()
+                + " has its last good template"
+                + (config.isEmpty() ? "" : " and config")
+                + " again.",
+            "Correct "
+                + (config.isEmpty() ? "" : edited + " or ")
+                + "spec.template, or try this release again: "
+                + context.command("retry")));
   }
 }

@@ -62,7 +62,8 @@ record Hook(StagedRollout rollout, Probe.Run run, Pod member, StageTracking.Task
               ? EventReason.MemberLeft.saying(pod + " has left.")
               : EventReason.MemberJoined.saying(pod + " has joined."));
     } else if (last.trouble().isEmpty()) {
-      news.add(EventReason.HookFailure.warning(now.trouble().orElseThrow() + rollout.logsOf(now.task)));
+      news.add(
+          EventReason.HookFailure.warning(now.trouble().orElseThrow() + rollout.logsOf(now.task)));
     }
     return now;
   }
@@ -101,7 +102,12 @@ record Hook(StagedRollout rollout, Probe.Run run, Pod member, StageTracking.Task
     String logs =
         helpers()
             .findFirst()
-            .map(pod -> " See its output: kubectl -n " + rollout.child().meta().namespace() + " logs " + pod)
+            .map(
+                pod ->
+                    " See its output: kubectl -n "
+                        + rollout.child().meta().namespace()
+                        + " logs "
+                        + pod)
             .orElse("");
     return Optional.of(
             trouble()
@@ -109,7 +115,10 @@ record Hook(StagedRollout rollout, Probe.Run run, Pod member, StageTracking.Task
                     words ->
                         Objection.lasting(
                             Reason.HookFailing,
-                            words + (task.log().isEmpty() ? " It is tried again." : rollout.logsOf(task))))
+                            words
+                                + (task.log().isEmpty()
+                                    ? " It is tried again."
+                                    : rollout.logsOf(task))))
                 .orElse(
                     Objection.passing(
                         "The hook "

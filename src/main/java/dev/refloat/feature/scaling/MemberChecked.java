@@ -17,9 +17,7 @@ public final class MemberChecked implements Preparation {
         .stage(Scaling.class)
         .filter(any -> candidate.cause().scalesDown())
         .flatMap(scaling -> scaling.check().waits())
-        .map(
-            objection ->
-                objection.lasting() ? objection.unlessPromoted() : objection);
+        .map(objection -> objection.lasting() ? objection.unlessPromoted() : objection);
   }
 
   @Override

@@ -1,6 +1,6 @@
 package dev.refloat.feature.scaling;
-import dev.refloat.api.Message;
 
+import dev.refloat.api.Message;
 import dev.refloat.api.Reason;
 import dev.refloat.core.Assessment;
 import dev.refloat.core.RolloutContext;
@@ -30,8 +30,14 @@ public final class ScalingDeadline implements WhileWaiting {
                             + scaling.members().asked()
                             + " made no progress for "
                             + context.options().progressDeadlineSeconds()
-                            + " s: " + waiting.status().words().cause() + ". " + wayOut(waiting.status().words()))));
+                            + " s: "
+                            + waiting.status().words().cause()
+                            + ". "
+                            + wayOut(waiting.status().words()))));
   }
 
-private static String wayOut(Message wait) {return "To give it up, set spec.replicas back" + (wait.hasCommand() ? ". " + wait.wayOut() : ".");}
+  private static String wayOut(Message wait) {
+    return "To give it up, set spec.replicas back"
+        + (wait.hasCommand() ? ". " + wait.wayOut() : ".");
+  }
 }

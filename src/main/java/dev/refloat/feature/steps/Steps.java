@@ -211,7 +211,12 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
     return stop == Stop.Paused
         ? start + "pauses until " + pauseEnd().orElseThrow().truncatedTo(ChronoUnit.SECONDS) + "."
         : start
-            + "waits for approval. To go on, annotate the resource with " + Keys.APPROVED + "=" + approval().orElseThrow() + " or run: " + rollout.context().command("promote");
+            + "waits for approval. To go on, annotate the resource with "
+            + Keys.APPROVED
+            + "="
+            + approval().orElseThrow()
+            + " or run: "
+            + rollout.context().command("promote");
   }
 
   String title() {

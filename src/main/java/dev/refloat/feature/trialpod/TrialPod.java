@@ -309,6 +309,13 @@ record TrialPod(StagedRollout rollout, StageTracking.Task task) implements Stage
     return holds();
   }
 
-private Objection failed(StageTracking.Last last) {Objection failed = Objection.lasting(Reason.TrialFailed, "The trial pod " + last.words() + ". Correct the resource or remove the cause, and it is tried again by itself.");
-return rollout.change().goesBack() ? failed.unlessPromoted() : failed;}
+  private Objection failed(StageTracking.Last last) {
+    Objection failed =
+        Objection.lasting(
+            Reason.TrialFailed,
+            "The trial pod "
+                + last.words()
+                + ". Correct the resource or remove the cause, and it is tried again by itself.");
+    return rollout.change().goesBack() ? failed.unlessPromoted() : failed;
+  }
 }

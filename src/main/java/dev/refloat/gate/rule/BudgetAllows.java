@@ -87,12 +87,16 @@ public final class BudgetAllows implements Rule {
     return candidate.cause().takenByController()
         ? Objection.passing(never + ", so pods go one at a time.")
             .when(!kubernetesWouldTake(candidate, rollout))
-        : Optional.of(
-            Objection.lasting(never + ". Allow one disruption.").unlessPromoted());
+        : Optional.of(Objection.lasting(never + ". Allow one disruption.").unlessPromoted());
   }
 
   private static Objection ofRefusal(Answer.Refused refusal) {
-    return Objection.passing("It could not be evicted: " + refusal.words() + (refusal.byBudget() ? ". Allow one disruption." : ". Allow that eviction.")).unlessPromoted().butPassing();
+    return Objection.passing(
+            "It could not be evicted: "
+                + refusal.words()
+                + (refusal.byBudget() ? ". Allow one disruption." : ". Allow that eviction."))
+        .unlessPromoted()
+        .butPassing();
   }
 
   private static boolean kubernetesWouldTake(Candidate candidate, SetRollout rollout) {

@@ -29,7 +29,14 @@ public final class ClaimSurvives implements Rule {
         .map(claim -> Objection.lasting(Reason.PodStuck, words(claim, candidate.pod())));
   }
 
-  private static String words(Claim claim, Pod pod) {return "PVC " + claim.meta().name() + (claim.meta().deleting() ? " is Terminating, and" : "") + " would go with pod " + pod.name() + ", so the pod is left alone. " + claim.howToSave();
+  private static String words(Claim claim, Pod pod) {
+    return "PVC "
+        + claim.meta().name()
+        + (claim.meta().deleting() ? " is Terminating, and" : "")
+        + " would go with pod "
+        + pod.name()
+        + ", so the pod is left alone. "
+        + claim.howToSave();
   }
 
   @Override

@@ -14,7 +14,11 @@ public final class NodeIsReady implements Rule {
     String node = candidate.pod().node();
     return Objection.lasting(
             Reason.NodeNotReady,
-            "Node " + node + " is not Ready, so pod " + candidate.pod().name() + " is left alone. Repair or remove the node.")
+            "Node "
+                + node
+                + " is not Ready, so pod "
+                + candidate.pod().name()
+                + " is left alone. Repair or remove the node.")
         .when(rollout.context().snapshot().topology().notReady(node));
   }
 

@@ -36,7 +36,9 @@ public final class NodeToReturnTo implements Rule {
             why ->
                 Objection.lasting(
                         Reason.NoNodeToReturnTo,
-                        "Pod " + candidate.pod().name() + " could not return, since "
+                        "Pod "
+                            + candidate.pod().name()
+                            + " could not return, since "
                             + why
                             + ". Make such a node usable, or revert.")
                     .unlessPromoted());

@@ -42,9 +42,7 @@ public final class OneZone implements Rule {
                       "Pod "
                           + ordinals.name(index)
                           + " is down, and not known to be in the same zone.");
-              return rollout.staysDown(index)
-                  ? objection.unlessPromoted()
-                  : objection;
+              return rollout.staysDown(index) ? objection.unlessPromoted() : objection;
             });
   }
 

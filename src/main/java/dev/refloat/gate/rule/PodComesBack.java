@@ -70,7 +70,9 @@ public final class PodComesBack implements Rule {
   private static Optional<Objection> onOldRevision(Candidate candidate, SetRollout rollout) {
     return Objection.lasting(
             Reason.PodStuck,
-            "With no spec.updateStrategy.rollingUpdate, pod " + candidate.pod().name() + " would return on revision "
+            "With no spec.updateStrategy.rollingUpdate, pod "
+                + candidate.pod().name()
+                + " would return on revision "
                 + rollout.set().currentRevision()
                 + " and not the wanted one, so it is left alone. Set rollingUpdate.partition to 0,"
                 + " which restarts nothing.")
@@ -95,7 +97,9 @@ public final class PodComesBack implements Rule {
             && rollout.policy().partition() == 0;
     return Objection.lasting(
             candidate.ready() ? Reason.PodStuck : Reason.RecoveryWaiting,
-            "Pod " + candidate.pod().name() + " would not be created again while a lower pod lacks a PVC. Delete those pods,"
+            "Pod "
+                + candidate.pod().name()
+                + " would not be created again while a lower pod lacks a PVC. Delete those pods,"
                 + " lowest first.")
         .when(rollout.outdated().beyondController(candidate.index()) && !refloatWould);
   }

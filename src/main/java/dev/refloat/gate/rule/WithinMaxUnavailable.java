@@ -35,10 +35,7 @@ public final class WithinMaxUnavailable implements Rule {
     if (down.size() >= allowance) {
       Objection full =
           Objection.passing("With it more than " + allowance + " pod(s) would be down.");
-      return Optional.of(
-          down.stream().anyMatch(rollout::staysDown)
-              ? full.unlessPromoted()
-              : full);
+      return Optional.of(down.stream().anyMatch(rollout::staysDown) ? full.unlessPromoted() : full);
     }
     // The controller measures minReadySeconds by the cluster's clock, which may not be ours.
     int uncounted =

@@ -1,7 +1,4 @@
 package dev.refloat.operator.report;
-import java.util.function.Predicate;
-import java.util.Set;
-import dev.refloat.api.Warning;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,6 +6,7 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Notice;
 import dev.refloat.api.State;
+import dev.refloat.api.Warning;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.Snapshot;
@@ -23,14 +21,17 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.slf4j.event.Level;
 
 /** Writes status and Events, and only when there is news. */
 public final class Reporter {
 
-  private static final Set<String> OF_EDITS = Set.of(Warning.Cause.EditUndone.name(), Warning.Cause.EditKept.name());
+  private static final Set<String> OF_EDITS =
+      Set.of(Warning.Cause.EditUndone.name(), Warning.Cause.EditKept.name());
 
-private final Api api;
+  private final Api api;
   private final Metrics metrics;
 
   public Reporter(Api api, Metrics metrics) {
@@ -125,11 +126,14 @@ private final Api api;
   }
 
   /** The words of a warning change as its pods come and go, too. But each edit by hand is news. */
-private static boolean isNews(Warning warning, List<Warning> before, List<Warning> after) {
-Predicate<Warning> alike = other -> other.reason().equals(warning.reason());
-return !before.contains(warning) && (OF_EDITS.contains(warning.reason()) || after.stream().filter(alike).count() > before.stream().filter(alike).count());}
+  private static boolean isNews(Warning warning, List<Warning> before, List<Warning> after) {
+    Predicate<Warning> alike = other -> other.reason().equals(warning.reason());
+    return !before.contains(warning)
+        && (OF_EDITS.contains(warning.reason())
+            || after.stream().filter(alike).count() > before.stream().filter(alike).count());
+  }
 
-private static boolean isSameIncident(
+  private static boolean isSameIncident(
       WorkloadStatus.Condition last, WorkloadStatus.Condition now) {
     return last.message().equals(now.message())
         || (last.reason().equals(now.reason())
@@ -142,8 +146,11 @@ private static boolean isSameIncident(
 
   private void announce(String apiVersion, String kind, Meta meta, Notice notice, Instant now) {
     Log log = new Log(kind, meta.namespace(), meta.name());
-    log(log, notice);if (notice.repeated()) {return;}
-String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
+    log(log, notice);
+    if (notice.repeated()) {
+      return;
+    }
+    String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
     ObjectNode event =
         Json.object()
             .put("apiVersion", "v1")

@@ -295,7 +295,9 @@ class ClaimsIT extends ClusterTest {
     db.await(
         "to name the budget",
         () ->
-            db.ready().filter(ready -> ready.message().contains("PodDisruptionBudget")).isPresent());
+            db.ready()
+                .filter(ready -> ready.message().contains("PodDisruptionBudget"))
+                .isPresent());
     assertThat(db.replacedPods()).isEmpty();
     budget(1);
     assertThat(db.awaitReady().replacedPods()).containsExactly("db-2");

@@ -412,7 +412,8 @@ class ConfigTest {
     assertThat(db.reason()).isEqualTo("RolledBack");
     assertThat(db.message())
         .startsWith(
-            "StatefulSet db was returned to its last good template, and still fails: Pod db-2").contains("Its pods read ConfigMap settings and Secret keys, which did not go back");
+            "StatefulSet db was returned to its last good template, and still fails: Pod db-2")
+        .contains("Its pods read ConfigMap settings and Secret keys, which did not go back");
   }
 
   @Test

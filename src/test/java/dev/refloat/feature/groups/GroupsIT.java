@@ -65,8 +65,10 @@ class GroupsIT extends ClusterTest {
     String plan =
         Cli.reading(b.spec().image(NEXT).object().toString(), stage, "plan", "-f", "-").out();
 
-    assertThat(plan).contains("GroupHasRoom", "Pod a-0 of StatefulSet a", "other sets of group zones");
-    assertThat(b.setImage(NEXT).awaitReason(Reason.AwaitingGroup)).contains("Pod a-0 of StatefulSet a");
+    assertThat(plan)
+        .contains("GroupHasRoom", "Pod a-0 of StatefulSet a", "other sets of group zones");
+    assertThat(b.setImage(NEXT).awaitReason(Reason.AwaitingGroup))
+        .contains("Pod a-0 of StatefulSet a");
     actAs("a-0", GOOD);
     assertThat(b.awaitReady().images()).containsExactly(NEXT);
   }

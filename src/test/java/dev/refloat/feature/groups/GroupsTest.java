@@ -197,7 +197,9 @@ class GroupsTest {
         group().edit("a", spec -> spec.rollout("trialPod: true").image(Spec.UNPULLABLE)).seconds(2);
 
     assertWaits(
-        group.edit("b", GroupsTest::next).seconds(2), "b", "The release of StatefulSet a of group zones");
+        group.edit("b", GroupsTest::next).seconds(2),
+        "b",
+        "The release of StatefulSet a of group zones");
   }
 
   @Test
@@ -276,7 +278,9 @@ class GroupsTest {
         spec -> next(spec).rollout("checks: [{name: safe, when: Before, httpGet: {port: 80}}]"));
 
     assertWaits(
-        group.seconds(2).edit("b", GroupsTest::next).seconds(2), "b", "It is the turn of StatefulSet a");
+        group.seconds(2).edit("b", GroupsTest::next).seconds(2),
+        "b",
+        "It is the turn of StatefulSet a");
 
     assertThat(group.edit("a", spec -> spec.paused(true)).seconds(3).taken)
         .containsExactly("b-1", "b-0");

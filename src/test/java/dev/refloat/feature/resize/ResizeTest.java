@@ -154,9 +154,8 @@ class ResizeTest {
 
     grow(db).seconds(3).assertBlocked("ClaimSurvives", "db-2");
 
-assertThat(db.message()).contains("cannot be resized: its node refuses");
+    assertThat(db.message()).contains("cannot be resized: its node refuses");
 
-    
     assertThat(db.workload().status().warnings())
         .extracting(Warning::reason)
         .contains("NotResized");

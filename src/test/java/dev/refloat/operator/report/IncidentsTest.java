@@ -48,7 +48,9 @@ class IncidentsTest {
 
     db.setImage(Spec.NEXT).seconds(45);
 
-    assertThat(db.app.asked).filteredOn(asked -> asked.startsWith("handover")).hasSizeGreaterThan(1);
+    assertThat(db.app.asked)
+        .filteredOn(asked -> asked.startsWith("handover"))
+        .hasSizeGreaterThan(1);
     assertThat(reasons(db)).containsOnlyOnce("HandoverFailure", "ProgressDeadlineExceeded");
   }
 
