@@ -5,6 +5,7 @@ import dev.refloat.core.Action;
 import dev.refloat.core.Answer;
 import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.read.VolumeSnapshots;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.TemplatedClaim;
 import java.util.List;
@@ -32,7 +33,7 @@ public final class MigrationRights {
                 claim ->
                     new Obstacle.Hold(
                         mover.stalled(
-                            "claim "
+                            "PVC "
                                 + claim.meta().name()
                                 + " is or would be a block volume, and only files are copied."
                                 + " Revert its template, or move it yourself")));
@@ -55,7 +56,7 @@ public final class MigrationRights {
         moving.get(0),
         words ->
             mover.stalled(
-                "Refloat may not swap claims: "
+                "Refloat may not replace PVCs: "
                     + words
                     + ". Set the chart's migration.enabled, or remove the cause"));
   }
@@ -65,11 +66,17 @@ public final class MigrationRights {
     RolloutContext context = mover.context();
     List<TemplatedClaim> claims = replacement.claimsIn(context, set);
     Function<String, StatusMessage> held =
-        words -> mover.stalled(words).followedBy(replacement.wayOut(context));
+        words -> mover.stalled(replacement.withWayOut(context, words));
     Optional<String> lack = lackOfVolumes(context, claims);
     if (lack.isPresent() || mover.storage().copyImage().isEmpty()) {
       return lack.map(
           words -> new Obstacle.Hold(held.apply(words + ". Create the class, or add a volume")));
+    }
+    Optional<String> unreadable =
+        VolumeSnapshots.of(context.snapshot()).flatMap(VolumeSnapshots::unreadable);
+    if (replacement.isRestore() && unreadable.isPresent()) {
+      return Optional.of(
+          new Obstacle.Hold(held.apply(unreadable.get() + ". Set the chart's snapshots.enabled")));
     }
     return ofRights(
         context,
