@@ -87,6 +87,10 @@ public record RolloutStatus(
           holds() + (why.problem().isEmpty() ? "" : ": " + why.cause()) + ".", why.wayOut());
     }
 
+    public Blocker orRegardless(String command) {
+      return new Blocker(rule, pod, Message.of(message).orRegardless(command).text());
+    }
+
     public String sentence() {
       return words().text();
     }

@@ -12,6 +12,8 @@ public final class Text {
   private static final String CUT = " ... ";
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]+");
 
+  private static final Pattern END_OF_SENTENCE = Pattern.compile("\\.\\s+(?=[A-Z])");
+
   private Text() {}
 
   /** One bounded line. The middle is cut, since a message ends with what to do. */
@@ -38,7 +40,7 @@ public final class Text {
 
   /** Someone else's words as a part of one sentence, ready to stand before a full stop of ours. */
   public static String clause(String text) {
-    String stripped = text.strip().replaceAll("\\.\\s+(?=[A-Z])", "; ");
+    String stripped = END_OF_SENTENCE.matcher(text.strip()).replaceAll("; ");
     return stripped.endsWith(".") ? stripped.substring(0, stripped.length() - 1) : stripped;
   }
 }

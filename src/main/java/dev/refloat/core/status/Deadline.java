@@ -132,9 +132,9 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
             .flatMap(known -> known.first(StageProgress::trouble))
             .map(Message::of)
             .filter(words -> !wait.quotes(words));
-    // A routine wait says nothing that a stage's trouble does not say better.
+    // A wait that needs no way out is routine, and says less than a stage's trouble.
     String cause =
-        trouble.isPresent() && waitsFor.reason().topic() == Reason.Topic.ROUTINE
+        trouble.isPresent() && wait.wayOut().isEmpty()
             ? trouble.get().cause()
             : wait.cause() + trouble.map(more -> "; " + more.cause()).orElse("");
     return Optional.of(

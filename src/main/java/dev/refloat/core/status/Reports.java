@@ -49,11 +49,6 @@ public interface Reports extends Feature {
       return shown.saying(words);
     }
     String promote = context.command("promote --full");
-    return shown
-        .saying(words.orRegardless(promote))
-        .blockedBy(
-            new RolloutStatus.Blocker(
-                rule.rule(), rule.pod(), Message.of(rule.message()).orRegardless(promote).text()),
-            true);
+    return shown.saying(words.orRegardless(promote)).blockedBy(rule.orRegardless(promote), true);
   }
 }

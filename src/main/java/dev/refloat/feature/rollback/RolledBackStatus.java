@@ -60,22 +60,34 @@ public final class RolledBackStatus implements Reports {
                   "No further pod goes or moves for the rest of the edit.",
                   "Revert all of the edit, or try it again: " + context.command("retry")));
     }
-    boolean ofRule =
-        now.blocker().filter(rule -> wait.quotes(Message.of(rule.message()))).isPresent();
-    if (stillFails) {
-      words = words.and(new Message("It still fails: " + wait.cause() + ".", ""));
-    } else if ((topic.isAPod() || ofRule) && !words.quotes(wait)) {
-      words = words.and(new Message("It is not Ready yet: " + wait.cause() + ".", ""));
-    }
-    // What holds the rollback matters more than the release. A pod that fails on its way out holds
-    // nothing.
-    boolean held =
+    words =
         stillFails
-            || ((ofRule || topic.isAPod())
-                && topic != Reason.Topic.FAILING_POD
-                && !wait.wayOut().isEmpty())
-            || (now.promotable() && topic != Reason.Topic.FAILING_POD);
-    return Reason.RolledBack.saying(held ? words.withWayOut(wait.wayOut()) : words).blockedAs(now);
+            ? words
+                .and(new Message("It still fails: " + wait.cause() + ".", ""))
+                .withWayOut(wait.wayOut())
+            : withWait(words, now);
+    return Reason.RolledBack.saying(words).blockedAs(now);
+  }
+
+  /**
+   * Adds what the rollback waits for. The way out of that matters more than that of the release.
+   */
+  private static Message withWait(Message rolledBack, StatusMessage now) {
+    Message wait = now.words();
+    Reason.Topic topic = now.reason().topic();
+    boolean isTrouble =
+        topic.isAPod()
+            || now.blocker().filter(rule -> wait.quotes(Message.of(rule.message()))).isPresent();
+    Message words =
+        isTrouble && !rolledBack.quotes(wait)
+            ? rolledBack.and(new Message("It is not Ready yet: " + wait.cause() + ".", ""))
+            : rolledBack;
+    if (topic == Reason.Topic.FAILING_POD) {
+      // That pod is on its way out, and needs nobody.
+      return words;
+    }
+    boolean needsSomebody = now.promotable() || (isTrouble && !wait.wayOut().isEmpty());
+    return needsSomebody ? words.withWayOut(wait.wayOut()) : words;
   }
 
   /** Whether a pod that has gone back fails too. */
