@@ -386,7 +386,7 @@ class MigrationTest {
     db.edit(spec -> spec.pod("priorityClassName: hihg")).seconds(20);
 
     assertThat(sizes(db)).containsOnly("2Gi");
-    assertThat(db.message()).contains("no PriorityClass", "The move of its PVCs waits too.");
+    assertThat(db.message()).contains("no PriorityClass", "the move of its PVCs waits too.");
     assertAtRest(db.edit(spec -> spec.pod("priorityClassName: null")), 3);
   }
 }
