@@ -17,9 +17,12 @@ final class MessageJudge {
   private static final Pattern END_OF_SENTENCE = Pattern.compile("\\. ");
   private static final Pattern COMMAND = Pattern.compile("kubectl (?!changed|and )");
   private static final Pattern AFTER_COMMAND = Pattern.compile("[.,;:)]( |$)| (and|or|to) ");
+
+  /** The API server itself says "the pod's disruption budget". */
   private static final Pattern JARGON =
       Pattern.compile(
-          "(?i)(?<![\\w/.-])(child(ren)?|claims?(?! template)|disruption budgets?)(?![\\w-])");
+          "(?i)(?<![\\w/.-])(child(ren)?|claims?(?! template)|(?<!pod's )disruption"
+              + " budgets?)(?![\\w-])");
 
   private MessageJudge() {}
 
