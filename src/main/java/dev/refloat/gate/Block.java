@@ -1,11 +1,11 @@
 package dev.refloat.gate;
 
+import dev.refloat.api.Message;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
 import dev.refloat.core.Assessment;
 import dev.refloat.core.Objection;
 import dev.refloat.core.drive.Rollout;
-import java.util.Optional;
 
 /** A rule that objects to a candidate. */
 public record Block(Candidate candidate, Rule rule, Objection objection) {
@@ -26,14 +26,20 @@ public record Block(Candidate candidate, Rule rule, Objection objection) {
     boolean allAvailable = set.ordinals().down().isEmpty() && set.ordinals().surplus().isEmpty();
     Assessment waiting;
     if (objection.reason().isPresent()) {
-      waiting = Assessment.waiting(objection.reason().get().saying(candidate.subject(set)));
+      Message why = Message.of(Text.line(objection.words()));
+      // What is wrong with the pod itself comes before the rule's cause.
+      boolean inTrouble =
+          (!candidate.ready() && !candidate.cause().scalesDown())
+              || candidate.cause().whyNotResized(candidate.pod(), set).isPresent();
+      Message words = inTrouble ? new Message(candidate.subject(set), why.wayOut()) : why;
+      waiting = Assessment.waiting(objection.reason().get().saying(words));
     } else if (allAvailable) {
       waiting = Assessment.waiting(candidate.status(set));
     } else {
       waiting = rollout.progress();
     }
     return waiting
-        .saying(waiting.status().blockedBy(Optional.of(blocker())))
+        .saying(waiting.status().blockedBy(blocker(), objection.promotable()))
         .keepingTurn(rule.keepsTurn(objection));
   }
 }

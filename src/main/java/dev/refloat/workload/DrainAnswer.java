@@ -3,6 +3,7 @@ package dev.refloat.workload;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
+import dev.refloat.api.Message;
 import dev.refloat.api.Meta;
 import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
@@ -50,8 +51,8 @@ public record DrainAnswer(Instant at, String rule, String message, Optional<Inst
     return isGrant() && grantedWithin(ADMITS, now);
   }
 
-  public String sentence(String pod) {
-    return new RolloutStatus.Blocker(rule, pod, message).sentence();
+  public Message words(String pod) {
+    return new RolloutStatus.Blocker(rule, pod, message).words();
   }
 
   public String text() {

@@ -9,6 +9,8 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -37,9 +39,15 @@ public record Fault(String description, String detail, boolean current) {
   private static final Duration STABLE_RUN = Duration.ofMinutes(10);
 
   private static final String CRASH = "crashes in ";
+  private static final Pattern CRASHING_CONTAINER = Pattern.compile(CRASH + "container (\\S+)");
 
   public boolean isCrash() {
     return description.startsWith(CRASH);
+  }
+
+  public Optional<String> crashingContainer() {
+    Matcher crash = CRASHING_CONTAINER.matcher(description);
+    return crash.lookingAt() ? Optional.of(crash.group(1)) : Optional.empty();
   }
 
   static Optional<Fault> of(JsonNode pod) {

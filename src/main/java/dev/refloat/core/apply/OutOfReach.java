@@ -49,8 +49,8 @@ public final class OutOfReach implements ChildPhase {
                         + ". Nothing was changed. Give this resource another name.")
             .orElse(
                 "is not managed by Refloat. Nothing was changed. If Helm, Argo CD or Flux applies"
-                    + " it, use the command adopt, which also keeps them from deleting it."
-                    + " Otherwise: kubectl -n "
+                    + " it, use the command adopt, which also keeps them from deleting it;"
+                    + " otherwise: kubectl -n "
                     + child.meta().namespace()
                     + " annotate "
                     + child.kind().nativeKind().toLowerCase(Locale.ROOT)
@@ -81,7 +81,9 @@ public final class OutOfReach implements ChildPhase {
             context.title()
                 + " is not as this resource asks, and Refloat is suspended. Remove the annotation "
                 + Keys.SUSPEND
-                + " from the resource and the child to go on."));
+                + " from the resource and the "
+                + context.snapshot().kind().nativeKind()
+                + " to go on."));
   }
 
   /** Whether the child is somebody else's, so that status must not count its pods. */

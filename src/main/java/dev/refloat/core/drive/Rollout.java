@@ -151,14 +151,15 @@ public final class Rollout {
 
   public Assessment heldBy(StageProgress.Hold stage) {
     Objection objection = stage.objection();
-    return Assessment.waiting(
+    StatusMessage status =
         objection
             .reason()
-            .orElse(Reason.RollingOut)
-            .saying(context.title() + " is rolling out.")
-            .blockedBy(
-                Optional.of(
-                    new RolloutStatus.Blocker(stage.rule(), null, Text.line(objection.words())))));
+            .map(reason -> reason.saying(objection.words()))
+            .orElse(Reason.RollingOut.saying(context.title() + " is rolling out."));
+    return Assessment.waiting(
+        status.blockedBy(
+            new RolloutStatus.Blocker(stage.rule(), null, Text.line(objection.words())),
+            objection.promotable()));
   }
 
   /**

@@ -1,12 +1,11 @@
 package dev.refloat.core.status;
 
+import dev.refloat.api.Message;
 import dev.refloat.api.Reason;
-import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.StageTracking;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Tracking;
 import dev.refloat.core.ClaimReplacement;
-import dev.refloat.core.Objection;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
@@ -97,12 +96,14 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
   /**
    * Why a rollout has failed.
    *
-   * @param rule what a rule that stalled it says, if the cause does not. Status shows that by
-   *     itself only until a rollback.
+   * @param words one sentence, and the way out if there is no rollback
+   * @param rule what a rule that stalled it says, if the words do not. Status shows that by itself
+   *     only until a rollback.
    */
-  public record Failure(Reason reason, String cause, Optional<String> rule) {
+  public record Failure(Reason reason, Message words, Optional<String> rule) {
+    /** For the note of a rollback. */
     public String wholeCause() {
-      return cause + rule.map(words -> " " + words).orElse("");
+      return words.cause() + rule.map(cause -> "; " + cause).orElse("") + ".";
     }
   }
 
@@ -122,27 +123,33 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
     }
     Optional<String> ofStage = stages.flatMap(known -> known.first(StageProgress::failure));
     if (ofStage.isPresent() || !missed()) {
-      return ofStage.map(cause -> new Failure(Reason.CheckFailed, cause, Optional.empty()));
+      return ofStage.map(
+          cause -> new Failure(Reason.CheckFailed, Message.of(cause), Optional.empty()));
     }
-    String trouble =
+    Message wait = waitsFor.words();
+    Optional<Message> trouble =
         stages
             .flatMap(known -> known.first(StageProgress::trouble))
-            .map(words -> " " + words)
-            .orElse("");
+            .map(Message::of)
+            .filter(words -> !wait.quotes(words));
+    // A wait that needs no way out is routine, and says less than a stage's trouble.
+    String cause =
+        trouble.isPresent() && wait.wayOut().isEmpty()
+            ? trouble.get().cause()
+            : wait.cause() + trouble.map(more -> "; " + more.cause()).orElse("");
     return Optional.of(
         new Failure(
             Reason.ProgressDeadlineExceeded,
-            context.title()
-                + " made no progress for "
-                + context.options().progressDeadline().toSeconds()
-                + " s. "
-                + waitsFor.message()
-                + trouble,
+            new Message(
+                "%s made no progress for %d s: %s."
+                    .formatted(
+                        context.title(), context.options().progressDeadline().toSeconds(), cause),
+                wait.wayOut()),
             waitsFor
                 .blocker()
-                .filter(any -> waitsFor.stalls() && trouble.isEmpty())
-                .map(RolloutStatus.Blocker::message)
-                .map(words -> Objection.atRest(words, context))));
+                .map(rule -> Message.of(rule.message()))
+                .filter(rule -> waitsFor.stalls() && trouble.isEmpty() && !wait.quotes(rule))
+                .map(Message::cause)));
   }
 
   private boolean missed() {

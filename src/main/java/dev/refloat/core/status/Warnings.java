@@ -39,10 +39,10 @@ public final class Warnings {
           Warning.Cause.Suspended.saying(
               "Refloat changes nothing of "
                   + snapshot.title()
-                  + ", not even its owner, while the resource or the child has the annotation "
+                  + ", not even its owner, while it or its resource has the annotation "
                   + Keys.SUSPEND
                   + (snapshot.kind() == Kind.DEPLOYMENT && !workload.meta().flagged(Keys.SUSPEND)
-                      ? ". kubectl rollout undo would remove it from the child: annotate the"
+                      ? ". A rollout undo would remove it from the Deployment, so annotate the"
                           + " resource first."
                       : ". Remove it to go on.")));
     }

@@ -1,7 +1,7 @@
 package dev.refloat.feature.rollback;
 
 import dev.refloat.api.CopyName;
-import dev.refloat.api.Keys;
+import dev.refloat.api.Message;
 import dev.refloat.api.Reason;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.StatusMessage;
@@ -32,35 +32,62 @@ public final class RolledBackStatus implements Reports {
     if (note.isEmpty() || (now.stalls() && !topic.isAPod())) {
       return now;
     }
+    Message wait = now.words();
     if (topic == Reason.Topic.TRIAL_POD) {
       return Reason.RolledBack.saying(
-              note.get().cause()
-                  + " Its pods have not gone back yet, since the last good template cannot start. "
-                  + now.message())
-          .blockedBy(now.blocker());
+              new Message(
+                  note.get().cause()
+                      + " The pods have not gone back yet, since the last good template cannot"
+                      + " start: "
+                      + wait.cause()
+                      + ".",
+                  wait.wayOut()))
+          .blockedAs(now);
     }
-    boolean leavesRest =
-        CurrentStages.of(context)
-            .filter(stages -> stages.rollout().change().leavesRest())
-            .isPresent();
-    StatusMessage rolledBack =
-        (leavesRest
-                ? of(context, note.get())
-                    .followedBy(
-                        "No further pod goes or moves for the rest of the edit either; revert that"
-                            + " too.")
-                : of(context, note.get()))
-            .blockedBy(now.blocker());
-    Optional<String> stayed =
-        stillFails(context, note.get(), now)
-            ? configThatStayed(context, note.get())
-            : Optional.empty();
+    boolean stillFails = stillFails(context, note.get(), now);
+    Optional<Message> stayed =
+        stillFails ? configThatStayed(context, note.get(), wait) : Optional.empty();
     if (stayed.isPresent()) {
-      // It comes first, since a long message loses its middle.
-      return Reason.RolledBack.saying(stayed.get() + " Now: " + now.message())
-          .blockedBy(now.blocker());
+      return Reason.RolledBack.saying(stayed.get()).blockedAs(now);
     }
-    return topic.isAPod() ? rolledBack.followedBy("Now: " + now.message()) : rolledBack;
+    Message words = of(context, note.get()).words();
+    if (CurrentStages.of(context)
+        .filter(stages -> stages.rollout().change().leavesRest())
+        .isPresent()) {
+      words =
+          words.and(
+              new Message(
+                  "No further pod goes or moves for the rest of the edit.",
+                  "Revert all of the edit, or try it again: " + context.command("retry")));
+    }
+    words =
+        stillFails
+            ? words
+                .and(new Message("It still fails: " + wait.cause() + ".", ""))
+                .withWayOut(wait.wayOut())
+            : withWait(words, now);
+    return Reason.RolledBack.saying(words).blockedAs(now);
+  }
+
+  /**
+   * Adds what the rollback waits for. The way out of that matters more than that of the release.
+   */
+  private static Message withWait(Message rolledBack, StatusMessage now) {
+    Message wait = now.words();
+    Reason.Topic topic = now.reason().topic();
+    boolean isTrouble =
+        topic.isAPod()
+            || now.blocker().filter(rule -> wait.quotes(Message.of(rule.message()))).isPresent();
+    Message words =
+        isTrouble && !rolledBack.quotes(wait)
+            ? rolledBack.and(new Message("It is not Ready yet: " + wait.cause() + ".", ""))
+            : rolledBack;
+    if (topic == Reason.Topic.FAILING_POD) {
+      // That pod is on its way out, and needs nobody.
+      return words;
+    }
+    boolean needsSomebody = now.promotable() || (isTrouble && !wait.wayOut().isEmpty());
+    return needsSomebody ? words.withWayOut(wait.wayOut()) : words;
   }
 
   /** Whether a pod that has gone back fails too. */
@@ -86,7 +113,8 @@ public final class RolledBackStatus implements Reports {
   }
 
   /** Empty if the pods read nothing but copies, which have gone back with the template. */
-  private static Optional<String> configThatStayed(RolloutContext context, Fallback note) {
+  private static Optional<Message> configThatStayed(
+      RolloutContext context, Fallback note, Message wait) {
     ConfigReferences read = new ConfigReferences(note.template());
     List<String> configMaps =
         read.configMaps().stream().filter(name -> !CopyName.isCopy(name)).toList();
@@ -97,11 +125,16 @@ public final class RolledBackStatus implements Reports {
     if (!read.secrets().isEmpty()) {
       stayed.add(ConfigReferences.title("Secret", read.secrets()));
     }
+    // The names come last, since a long message loses its middle.
     return Optional.of(
-            context.title()
-                + " was returned to its last good template, and still fails. Its pods read "
-                + String.join(" and ", stayed)
-                + ", which did not go back: revert any edit there.")
+            new Message(
+                context.title()
+                    + " was returned to its last good template, and still fails: "
+                    + wait.cause()
+                    + ". Its pods read "
+                    + String.join(" and ", stayed)
+                    + ", which did not go back.",
+                "Revert any edit there."))
         .filter(any -> !stayed.isEmpty());
   }
 
@@ -114,16 +147,16 @@ public final class RolledBackStatus implements Reports {
             .changedSince(note.template()).stream().filter(name -> !direct.contains(name)).toList();
     String edited = ConfigReferences.title("ConfigMap", config);
     return Reason.RolledBack.saying(
-        note.cause()
-            + (config.isEmpty()
-                ? " It has its last good template again. Change spec.template, or "
-                : " It has its last good template and config again. Correct "
-                    + edited
-                    + " or spec.template, or "
-                    + (note.aborted() == null ? "change " : ""))
-            + (note.aborted() == null
-                ? "spec.recovery.retry"
-                : "remove the annotation " + Keys.ABORTED)
-            + " to try this one again.");
+        new Message(
+            note.cause()
+                + " The "
+                + context.snapshot().kind().nativeKind()
+                + " has its last good template"
+                + (config.isEmpty() ? "" : " and config")
+                + " again.",
+            "Correct "
+                + (config.isEmpty() ? "" : edited + " or ")
+                + "spec.template, or try this release again: "
+                + context.command("retry")));
   }
 }

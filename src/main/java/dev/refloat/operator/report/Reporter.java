@@ -6,6 +6,7 @@ import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Notice;
 import dev.refloat.api.State;
+import dev.refloat.api.Warning;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.core.Snapshot;
@@ -20,10 +21,15 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
 import org.slf4j.event.Level;
 
 /** Writes status and Events, and only when there is news. */
 public final class Reporter {
+
+  private static final Set<String> OF_EDITS =
+      Set.of(Warning.Cause.EditUndone.name(), Warning.Cause.EditKept.name());
 
   private final Api api;
   private final Metrics metrics;
@@ -114,9 +120,17 @@ public final class Reporter {
                     && known.filter(last -> isSameIncident(last, stalled)).isEmpty())
         .ifPresent(stalled -> news.add(new Notice(stalled.reason(), stalled.message(), true)));
     after.warnings().stream()
-        .filter(warning -> !before.warnings().contains(warning))
+        .filter(warning -> isNews(warning, before.warnings(), after.warnings()))
         .forEach(warning -> news.add(new Notice(warning.reason(), warning.message(), true)));
     return news;
+  }
+
+  /** The words of a warning change as its pods come and go, too. But each edit by hand is news. */
+  private static boolean isNews(Warning warning, List<Warning> before, List<Warning> after) {
+    Predicate<Warning> alike = other -> other.reason().equals(warning.reason());
+    return !before.contains(warning)
+        && (OF_EDITS.contains(warning.reason())
+            || after.stream().filter(alike).count() > before.stream().filter(alike).count());
   }
 
   private static boolean isSameIncident(
@@ -133,6 +147,9 @@ public final class Reporter {
   private void announce(String apiVersion, String kind, Meta meta, Notice notice, Instant now) {
     Log log = new Log(kind, meta.namespace(), meta.name());
     log(log, notice);
+    if (notice.repeated()) {
+      return;
+    }
     String time = now.truncatedTo(ChronoUnit.SECONDS).toString();
     ObjectNode event =
         Json.object()
