@@ -17,8 +17,10 @@ import java.util.stream.Stream;
 /**
  * One of Refloat's own fields, as a record component and its annotations declare it. Both {@link
  * SpecReader} and the CRDs' schema follow that declaration.
+ *
+ * @param type it carries the field's limits, such as {@link Min}
  */
-public record SpecField(Field declaration) {
+public record SpecField(Field declaration, AnnotatedType type) {
   /** A ManagedDeployment does not have this field. */
   @Retention(RetentionPolicy.RUNTIME)
   @Target(ElementType.FIELD)
@@ -63,7 +65,8 @@ public record SpecField(Field declaration) {
   /** Some of fabric8's annotations reach only the Java field, and not the component's accessor. */
   private static SpecField behind(RecordComponent component) {
     try {
-      return new SpecField(component.getDeclaringRecord().getDeclaredField(component.getName()));
+      Field field = component.getDeclaringRecord().getDeclaredField(component.getName());
+      return new SpecField(field, field.getAnnotatedType());
     } catch (NoSuchFieldException e) {
       throw new IllegalStateException(e);
     }
@@ -88,10 +91,7 @@ public record SpecField(Field declaration) {
     return declaration.getName();
   }
 
-  /** It carries the field's limits, such as {@link Min}. */
-  public AnnotatedType type() {
-    return declaration.getAnnotatedType();
-  }
+  
 
   public <A extends Annotation> Optional<A> annotation(Class<A> annotation) {
     return Optional.ofNullable(declaration.getAnnotation(annotation));

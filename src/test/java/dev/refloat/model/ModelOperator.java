@@ -29,6 +29,7 @@ final class ModelOperator {
   private int requestsLeft;
   private Store reads;
   private Calls calls;
+  private Optional<Pass> living = Optional.empty();
 
   ModelOperator(World world, long seed) {
     this.world = world;
@@ -68,16 +69,7 @@ final class ModelOperator {
         watches.caughtUp() ? store.pods().stream().map(Fields::uid).toList() : List.of();
     int before = world.writes.size();
     try {
-      Optional<Duration> again =
-          new Pass(
-                  this::send,
-                  () -> store.now,
-                  METRICS,
-                  calls,
-                  world.copyImage,
-                  watches.cache(),
-                  Pass.Scheduling.ALONE)
-              .run(Kind.STATEFUL_SET, Store.NAMESPACE, "db");
+      Optional<Duration> again = operator().run(Kind.STATEFUL_SET, Store.NAMESPACE, "db");
       endings.returning.seenByOperator.addAll(visible);
       boolean waits =
           again.filter(delay -> delay.compareTo(Duration.ofSeconds(1)) < 0).isEmpty()
@@ -90,11 +82,19 @@ final class ModelOperator {
                   == world.workload().meta().generation());
     } catch (ApiException e) {
       assertThat(e.code()).as(e.words()).isEqualTo(ApiException.NO_ANSWER);
+ living = Optional.empty();
       calls = new Calls(world.app::ask);
       if (requestsLeft <= 0) {
         watches.restart();
       }
     }
+  }
+
+  private Pass operator() {
+    if (living.isEmpty() || !world.operatorRemembers) {
+      living = Optional.of(new Pass(this::send, () -> store.now, METRICS, calls, world.copyImage, watches.cache(), Pass.Scheduling.ALONE));
+    }
+    return living.get();
   }
 
   private JsonNode send(Request request) {

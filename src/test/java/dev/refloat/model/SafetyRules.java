@@ -40,7 +40,7 @@ final class SafetyRules {
         || request.path().endsWith("/events")) {
       return;
     }
-    String body = request.body().toString();
+    
     assertThat(request.path()).as("touch only what is ours").doesNotContain("stranger");
     if (request.path().contains("persistentvolumeclaims")) {
       assertThat(request.method().equals("DELETE") && !store.hasVolumes)
@@ -70,7 +70,7 @@ final class SafetyRules {
       }
     }
     if (request.method().equals("DELETE")) {
-      assertThat(body)
+      assertThat(request.body().toString())
           .as("preconditions, no force")
           .contains("uid", "resourceVersion")
           .doesNotContain("gracePeriod");

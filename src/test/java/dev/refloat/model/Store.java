@@ -25,7 +25,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -37,7 +36,7 @@ public final class Store implements Api {
   public static final ApiType RESOURCE = ApiType.resource(Kind.STATEFUL_SET);
   static final ApiType SET = ApiType.child(Kind.STATEFUL_SET);
 
-  private static final Pattern ORDINAL = Pattern.compile("-[0-9]+$");
+  
 
   /**
    * Every pass reads what is not there, and a stack trace costs more than the rest of the reply.
@@ -139,6 +138,8 @@ public final class Store implements Api {
 
   /** The nodes that were asked for while the model has none of its own, as they were last told. */
   private final Map<String, ObjectNode> impliedNodes = new TreeMap<>();
+
+  private List<Object> announcedNodes = List.of();
 
   /** Counts their changes, which are no part of {@link #changes}. */
   private int nodeVersions;
@@ -331,7 +332,11 @@ public final class Store implements Api {
    * by itself.
    */
   void announceNodes() {
-    List.copyOf(impliedNodes.keySet()).forEach(this::impliedNode);
+    List<Object> state = List.of(Set.copyOf(lostNodes), Map.copyOf(zones));
+    if (!state.equals(announcedNodes)) {
+      announcedNodes = state;
+      List.copyOf(impliedNodes.keySet()).forEach(this::impliedNode);
+    }
   }
 
   private static Predicate<JsonNode> selectedBy(Request list) {
@@ -364,9 +369,9 @@ public final class Store implements Api {
   }
 
   List<ObjectNode> podsOf(String set) {
-    return all(ApiType.POD).stream()
-        .filter(pod -> ORDINAL.matcher(Fields.name(pod)).replaceFirst("").equals(set))
-        .toList();
+    String prefix = ApiType.POD.at(NAMESPACE, set + "-");
+    // The colon follows the digits.
+    return objects.subMap(prefix + "0", prefix + ":").values().stream().filter(pod -> Fields.name(pod).lastIndexOf('-') == set.length()).toList();
   }
 
   List<ObjectNode> nodes() {

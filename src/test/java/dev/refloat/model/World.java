@@ -63,6 +63,9 @@ public final class World {
   public int gapsHeld;
   public String copyImage = "rsync";
 
+  /** Whether a pass knows what earlier ones kept in memory, until the operator dies. */
+  public boolean operatorRemembers;
+
   /** The requests that are carried out and get no reply, though the operator lives on. */
   public Predicate<Request> losesReply = request -> false;
 
