@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 
 /**
  * Judges a StatefulSet's releases and its scaling by what the user and the pods truly did, with
- * none of the planner's code. The steps allow one pod, then two, then all. {@link Volumes}, {@link
+ * none of the planner's code. The steps, if any, allow one pod, then two, then all. {@link Volumes}, {@link
  * PodEndings} and {@link SafetyRules} judge data, healthy pods and Ready.
  */
 public final class ReleaseJudge {
@@ -110,8 +110,7 @@ public final class ReleaseJudge {
         .keySet()
         .removeIf(taking -> !taking.endsWith(" " + Release.of(set.get().at("/spec/template"))));
     Release release = Release.of(set.get().at("/spec/template"));
-    boolean passed =
-        approved.contains(release + "/2")
+    boolean passed = isApproved(release, 2)
             && Fields.replicas(set.get()) > 0
             && world.store.pods().stream()
                 .filter(pod -> !Fields.surplus(pod, set.get()))
@@ -173,6 +172,19 @@ public final class ReleaseJudge {
     either.add(pod);
   }
 
+  /** After a failed snapshot or copy, each pod is taken anew. */
+  public void retried() {
+    takings.clear();
+  }
+
+  private boolean isApproved(Release release, int step) {
+    return !asksFor("steps") || approved.contains(release + "/" + step);
+  }
+
+  private boolean asksFor(String stage) {
+    return world.store.get(Store.RESOURCE, "db").filter(resource -> resource.at("/spec/rollout").has(stage)).isPresent();
+  }
+
   private static boolean isRolledBack(JsonNode set) {
     return set.at("/metadata/annotations")
         .path("refloat.dev/fallback")
@@ -227,14 +239,13 @@ public final class ReleaseJudge {
                         && !Fields.surplus(other, world.set())
                         && !Fields.deleting(other))
             .toList();
-    assertThat(world.app.passed)
-        .as("the checked pods, when %s is taken", Fields.name(pod))
+    assertThat(world.app.passed).as("the checked pods, when %s is taken", Fields.name(pod))
         .containsAll(
             onIt.stream()
-                .filter(other -> !Fields.hasFinalizer(pod, "migration"))
+                .filter(other -> asksFor("checks") && !Fields.hasFinalizer(pod, "migration"))
                 .map(Fields::uid)
                 .toList());
-    IntStream.rangeClosed(1, Math.min(2, onIt.size()))
+    IntStream.rangeClosed(1, asksFor("steps") ? Math.min(2, onIt.size()) : 0)
         .forEach(
             step ->
                 assertThat(approved)
@@ -251,7 +262,7 @@ public final class ReleaseJudge {
       judgedReturns += proven.contains(Release.of(world.set().at("/spec/template"))) ? 0 : 1;
       if (updated.contains(name)) {
         assertThat(unproven).as("%s had a newer template than %s", name, release).isTrue();
-      } else if (unproven && !stepAllowsAll(release)) {
+      } else if (unproven && asksFor("steps") && !stepAllowsAll(release)) {
         assertThat(approved)
             .as("%s comes on %s, for which nobody took it", name, release)
             .contains(release + "/2");

@@ -135,9 +135,7 @@ public final class World {
             pod -> {
               if (Volumes.isCopy(pod)) {
                 store.delete(Cluster.path(pod), false);
-              } else {
-                lose(Fields.name(pod));
-              }
+              } else { evictor.take.accept(Fields.name(pod)); }
             });
     return this;
   }

@@ -1,0 +1,58 @@
+package dev.refloat.story;
+
+import java.util.List;
+
+/**
+ * One thing that happens in a story.
+ *
+ * @param choice from 0 to 39. It picks the pod, the count or the image, and how many rounds follow.
+ */
+record Move(Action action, int choice) {
+  /** A story that lacks an action's traits passes over it. */
+  enum Action {
+    RELEASE,
+    SCALE,
+    RECREATE,
+    RESIZE(Trait.IN_PLACE),
+    MOVE(Trait.VOLUMES),
+    CONFIG(Trait.CONFIG),
+    APPROVE(Trait.STEPS),
+    PAUSE,
+    FREEZE,
+    ABORT,
+    UNDO,
+    RETRY,
+    RESTORE(Trait.RESTORES),
+    RESEED(Trait.VOLUMES),
+    WITHDRAW(Trait.VOLUMES),
+    DELETE_SET,
+    LOSE_POD,
+    DRAIN_POD,
+    CRASH_POD,
+    READY_FOR_A_MOMENT(Trait.RESTORES),
+    ELECT(Trait.LEADER),
+    SICKEN(Trait.CHECKS),
+    BREAK_HOOK(Trait.MEMBERSHIP),
+    NODE(Trait.NODES),
+    NODE_REFUSES(Trait.IN_PLACE),
+    COPIES(Trait.VOLUMES),
+    DRIVER(Trait.SNAPSHOTS),
+    OPERATOR_DOWN,
+    DYING_PASSES,
+    ROUNDS,
+    SECONDS,
+    TIME,
+    DEADLINE;
+
+    final List<Trait> needs;
+
+    Action(Trait... needs) {
+      this.needs = List.of(needs);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return action + ":" + choice;
+  }
+}
