@@ -1,4 +1,11 @@
 package dev.refloat.feature.canary;
+import net.jqwik.api.Tag;
+import java.util.Random;
+import java.util.Optional;
+import dev.refloat.api.Kind;
+import dev.refloat.model.ConfigMaps;
+import dev.refloat.model.ConfigJudge;
+import dev.refloat.model.ConfigEdits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -24,8 +31,9 @@ import net.jqwik.api.lifecycle.AddLifecycleHook;
 
 /**
  * A Deployment's step and check, crossed with scaling, lost pods, a deleted Deployment, a recreate,
- * abort, undo and release.
+ * abort, undo, release, and edits of a ConfigMap.
  */
+@Tag("config")
 class DeploymentReleasesPropertyTest {
   enum Action {
     RELEASE,
@@ -38,9 +46,7 @@ class DeploymentReleasesPropertyTest {
     APPROVE,
     DYING_PASS,
     ROUNDS,
-    TIME,
-    RECREATE
-  }
+    TIME, RECREATE, CONFIG }
 
   record Move(Action action, int choice) {}
 
@@ -49,7 +55,7 @@ class DeploymentReleasesPropertyTest {
     Arbitrary<Action> actions =
         Arbitraries.frequencyOf(
             Tuple.of(1, Arbitraries.of(Action.class)),
-            Tuple.of(1, Arbitraries.of(Action.APPROVE, Action.ROUNDS)),
+            Tuple.of(1, Arbitraries.of(Action.APPROVE, Action.ROUNDS, Action.CONFIG)),
             Tuple.of(3, Arbitraries.of(Action.RELEASE, Action.SCALE)));
     return Combinators.combine(actions, Arbitraries.of(IntStream.range(0, 40).boxed().toList()))
         .as(Move::new)
@@ -61,27 +67,29 @@ class DeploymentReleasesPropertyTest {
 
   @AddLifecycleHook(LongRun.class)
   @AddLifecycleHook(Stories.class)
-  @Property(tries = 20, seed = "2029", edgeCases = EdgeCasesMode.NONE)
+  @Property(tries = 24, seed = "2029", edgeCases = EdgeCasesMode.NONE)
   void noReleaseGoesBeyondItsStep(@ForAll("stories") List<Move> moves, @ForAll long seed) {
     Stories.play(() -> play(moves, seed));
   }
 
-  static List<Stories.Outcome> play(List<Move> moves, long seed) {
+  private static List<Stories.Outcome> play(List<Move> moves, long seed) {
+ boolean readsConfig = new Random(seed).nextInt(3) == 0;
     DeploymentWorld web =
         new DeploymentWorld(
             spec ->
-                spec.spec("recovery: {autoRollback: %s}".formatted(seed % 2 == 0))
+                (readsConfig ? ConfigMaps.reading(spec) : spec).spec("recovery: {autoRollback: %s}".formatted(seed % 2 == 0))
                     .spec("template: {metadata: {labels: {tier: front}}}")
                     .rollout(
                         "{steps: [{replicas: 1, approval: true}], checks: [{name: well, httpGet:"
                             + " {port: 80}, failureLimit: 2}]}"));
-    if (seed % 3 != 0) {
+    Optional<ConfigEdits> config = readsConfig ? Optional.of(judgedConfig(web)) : Optional.empty();
+if (seed % 3 != 0) {
       web.watches.lagByChance(seed);
     }
     for (Move move : moves) {
-      play(web, move);
+      play(web, config, move);
       assertThat(web.mostUnapproved)
-          .as("the pods of an image that nobody approved, after %s", move)
+          .as("the pods of a release that nobody approved, after %s", move)
           .isLessThanOrEqualTo(1);
     }
     web.watches.heal();
@@ -90,16 +98,24 @@ class DeploymentReleasesPropertyTest {
           .isEqualTo(AdoptionRunner.Result.DONE);
       assertThat(web.kubernetes().kubernetes().extraPods()).isEmpty();
     } else {
-      assertThat(web.edit(spec -> spec.paused(false).replicas(3).image("app:final")).settle())
+      config.ifPresent(ConfigEdits::editLastTime);
+assertThat(web.edit(spec -> spec.paused(false).replicas(3).image("app:final")).settle())
           .as(web::message)
           .isTrue();
       assertThat(web.rounds(3).extraPods()).isEmpty();
+config.ifPresent(ConfigEdits::requireOneCopyLeft);
     }
     assertThat(web.mostUnapproved).isLessThanOrEqualTo(1);
     return List.of(new Stories.Outcome("more than the last rollout", web.rolloutsLetGo > 1, 10));
   }
 
-  static void play(DeploymentWorld web, Move move) {
+  private static ConfigEdits judgedConfig(DeploymentWorld web) {
+    ConfigJudge judge = new ConfigJudge(web.store, Kind.DEPLOYMENT);
+    web.afterWrite = judge::look;
+    return new ConfigEdits(web.store, web.watches, judge, web::rounds);
+  }
+
+  private static void play(DeploymentWorld web, Optional<ConfigEdits> config, Move move) {
     int choice = move.choice();
     switch (move.action()) {
       case RELEASE ->
@@ -128,7 +144,11 @@ class DeploymentReleasesPropertyTest {
                           "selector: {matchLabels: {tier: %s}}"
                               .formatted(choice % 2 == 0 ? "front" : "null")))
               .rounds(choice % 12);
-      case ABORT -> web.user.abort();
+      case CONFIG -> {
+ config.ifPresent(edits -> edits.play(choice));
+ web.rounds(choice / 4);
+}
+case ABORT -> web.user.abort();
       case UNDO -> web.edit(spec -> UserCommands.undo(spec, Spec.GOOD));
       case PAUSE -> web.edit(spec -> spec.paused(choice % 4 == 0));
       case APPROVE -> web.rounds(8).approve().rounds(choice % 8);
