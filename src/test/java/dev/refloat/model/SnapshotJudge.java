@@ -162,6 +162,10 @@ public final class SnapshotJudge {
     if (!world.spec().object().at("/spec/storage").has("snapshots")) {
       return;
     }
+    // A pod that was reseeded starts on empty PVCs, and its old volumes are kept as they are.
+    if (world.volumes.dataOf(Fields.claims(before).get(0)) == null) {
+      return;
+    }
     // No partition brings such a pod back as it was, without bringing another back older.
     boolean othersMissing =
         !Fields.parallel(world.set()) && world.store.pods().size() < Fields.replicas(world.set());

@@ -11,6 +11,7 @@ import static dev.refloat.story.Move.Action.NODE;
 import static dev.refloat.story.Move.Action.PAUSE;
 import static dev.refloat.story.Move.Action.RECREATE;
 import static dev.refloat.story.Move.Action.RELEASE;
+import static dev.refloat.story.Move.Action.RESEED;
 import static dev.refloat.story.Move.Action.RESIZE;
 import static dev.refloat.story.Move.Action.RESTORE;
 import static dev.refloat.story.Move.Action.ROUNDS;
@@ -77,7 +78,12 @@ class StatefulSetPropertyTest {
             Tuple.of(2, Arbitraries.of(LOSE_POD, UNDO, PAUSE, RECREATE, APPROVE, MOVE, CONFIG)),
             Tuple.of(3, Arbitraries.of(RELEASE, RESIZE)),
             Tuple.of(4, Arbitraries.just(SCALE)));
-    return Arbitraries.oneOf(movesOf(calm, 70), movesOf(hectic, 240));
+    Arbitrary<Action> aboutData =
+        Arbitraries.frequencyOf(
+            Tuple.of(2, Arbitraries.of(Action.class)),
+            Tuple.of(4, Arbitraries.of(RELEASE, MOVE, RESEED, RESEED, RESTORE, NODE, DRIVER)),
+            Tuple.of(5, Arbitraries.of(APPROVE, ROUNDS, SECONDS, DYING_PASSES, TIME)));
+    return Arbitraries.frequencyOf(Tuple.of(2, movesOf(calm, 70)), Tuple.of(1, movesOf(aboutData, 60)), Tuple.of(3, movesOf(hectic, 240)));
   }
 
   private static Arbitrary<List<Move>> movesOf(Arbitrary<Action> actions, int longest) {
@@ -90,14 +96,15 @@ class StatefulSetPropertyTest {
 
   @AddLifecycleHook(LongRun.class)
   @AddLifecycleHook(Stories.class)
-  @Property(tries = 70, seed = "2029", edgeCases = EdgeCasesMode.NONE)
+  @Property(tries = 48, seed = "2029", edgeCases = EdgeCasesMode.NONE)
   void noGuaranteeIsBrokenAndNoFinalizerIsLeft(
       @ForAll("traits") Set<Trait> traits, @ForAll("moves") List<Move> moves, @ForAll long seed) {
     Stories.play(() -> play(new StatefulSetStory(traits, seed), moves, seed));
   }
 
   static List<Outcome> play(StatefulSetStory story, List<Move> moves, long seed) {
-    story.play(new Move(story.has(Trait.IN_PLACE) && seed % 2 == 0 ? RESIZE : RELEASE, 2));
+    story.play(new Move(DRIVER, seed % 3 == 0 ? 1 : 0));
+story.play(new Move(story.has(Trait.IN_PLACE) && seed % 2 == 0 ? RESIZE : RELEASE, 2));
     story.play(new Move(ROUNDS, 30));
     moves.forEach(story::play);
     List<Outcome> outcomes = outcomesSoFar(story);

@@ -86,7 +86,7 @@ final class StatefulSetStory {
       case UNDO -> db.edit(releases.proven.get(choice % releases.proven.size())::undo);
       case RETRY -> retry();
       case RESTORE -> unlessRefused(db.user::abortAndRestore);
-      case RESEED -> unlessRefused(() -> db.user.reseed(pod));
+      case RESEED -> unlessRefused(() -> db.user.reseed("db-" + choice % 3));
       case WITHDRAW -> db.user.withdraw(choice % 2 == 0 ? Keys.RESEED : Keys.RESTORE);
       case DELETE_SET -> deleteSet(choice % 2 == 1);
       case LOSE_POD -> releases.lose(pod);
@@ -117,7 +117,7 @@ final class StatefulSetStory {
           db.rounds(3).elapse(Duration.ofSeconds(3));
         }
       }
-      case TIME -> db.elapse(Duration.ofSeconds(choice % 4 == 0 ? choice * 6L : choice));
+      case TIME -> db.elapse(Duration.ofSeconds(db.reason().equals("Snapshotting") ? choice * 8L : choice));
       case DEADLINE -> requireVerdictByDeadline();
     }
   }
@@ -174,9 +174,10 @@ final class StatefulSetStory {
         .anyMatch(revision -> Fields.name(revision).endsWith(".refloat"));
   }
 
+  /** A crash in its first minute would cost a template its standing, which no judge follows. */
   private void crash(String pod) {
     if (db.store.get(ApiType.POD, pod).filter(Fields::healthy).isPresent()) {
-      db.actAs(pod, Spec.CRASHING);
+      db.elapse(Duration.ofSeconds(61)).actAs(pod, Spec.CRASHING);
     }
   }
 

@@ -68,7 +68,7 @@ final class StorySetup {
       db.protect("db", "maxUnavailable: 1");
     }
     assertThat(db.settle()).as(db::message).isTrue();
-    db.writes.clear();
+    db.elapse(Duration.ofMinutes(1)).writes.clear();
 
     if (traits.contains(Trait.SLOW_STOPS)) {
       db.store.timeToStop = Duration.ofSeconds(1);

@@ -1,4 +1,5 @@
 package dev.refloat.core.drive;
+import dev.refloat.core.status.RecreateProgress;
 
 import dev.refloat.core.Assessment;
 import dev.refloat.core.status.Deadline;
@@ -13,6 +14,8 @@ public final class MissedDeadline implements WhileWaiting {
     }
     return new Deadline(waiting.context(), waiting.child())
         .failure(waiting.status())
-        .map(failure -> waiting.stalledBy(failure.reason().saying(failure.cause())));
+        .map(failure -> failure.reason().saying(failure.cause()))
+ .or(() -> RecreateProgress.overdueForPod(waiting.context(), waiting.status()))
+ .map(waiting::stalledBy);
   }
 }

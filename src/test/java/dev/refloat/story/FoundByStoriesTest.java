@@ -1,0 +1,23 @@
+package dev.refloat.story;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.refloat.model.World;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+/** The faults that random stories have found where features meet, each told in a few steps. */
+class FoundByStoriesTest {
+  @Test
+  void aRecreateThatWaitsForAPodOnAStoppedNodeStallsAtTheDeadline() {
+    World db = World.onThreeNodes(1, spec -> spec);
+    String node = db.nodeOf("db-2");
+    db.stopNode(node).lose("db-2").edit(spec -> spec.policy("Parallel")).seconds(5);
+
+    db.elapse(Duration.ofSeconds(601)).seconds(2);
+
+    assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
+    assertThat(db.message()).contains("recreate", "db-2", node);
+    assertThat(db.startNode(node).settle()).as(db::message).isTrue();
+  }
+}
