@@ -63,6 +63,9 @@ public final class World {
   public int gapsHeld;
   public String copyImage = "rsync";
 
+  /** Whether a pass knows what earlier ones kept in memory, until the operator dies. */
+  public boolean operatorRemembers;
+
   /** The requests that are carried out and get no reply, though the operator lives on. */
   public Predicate<Request> losesReply = request -> false;
 
@@ -132,9 +135,7 @@ public final class World {
             pod -> {
               if (Volumes.isCopy(pod)) {
                 store.delete(Cluster.path(pod), false);
-              } else {
-                lose(Fields.name(pod));
-              }
+              } else { evictor.take.accept(Fields.name(pod)); }
             });
     return this;
   }
