@@ -1,5 +1,4 @@
 package dev.refloat.workload;
-import org.jspecify.annotations.Nullable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,6 +10,7 @@ import dev.refloat.json.Json;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.PodTemplate;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A ControllerRevision or a ReplicaSet. */
 public final class Revision {

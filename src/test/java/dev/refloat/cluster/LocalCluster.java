@@ -41,7 +41,8 @@ public final class LocalCluster implements AutoCloseable {
   private Function<KubernetesClient, Api> requests = HttpApi::new;
   private boolean thrifty;
   private Optional<StandInDisks> disks = Optional.empty();
-  private Cluster cluster; private StandInNode node;
+  private Cluster cluster;
+  private StandInNode node;
   private String etcd;
   private Daemon apiServer;
   private Daemon controllerManager;
@@ -113,7 +114,8 @@ public final class LocalCluster implements AutoCloseable {
       local.disks = Optional.of(new StandInDisks(local.cluster));
       local.running.push(local.disks());
     }
-    local.node = new StandInNode(local.cluster, local.disks); local.running.push(local.node);
+    local.node = new StandInNode(local.cluster, local.disks);
+    local.running.push(local.node);
     local.running.push(new StandInStorage(local.cluster, local.disks));
     local.cluster.createNamespace("default");
     return local;
@@ -298,9 +300,11 @@ public final class LocalCluster implements AutoCloseable {
     return disks.orElseThrow();
   }
 
-  public StandInNode node() { return node; }
+  public StandInNode node() {
+    return node;
+  }
 
-public int port() {
+  public int port() {
     return port;
   }
 

@@ -28,12 +28,17 @@ public final class StandInDisks implements AutoCloseable {
   private final Map<String, String> lastWordOfClaim = new HashMap<>();
   private final Map<String, Map<String, String>> mountsOfPod = new HashMap<>();
   private final Map<String, String> sourceOfClaim = new HashMap<>();
-  private final Map<String, String> wordOfSnapshot = new HashMap<>(); private final Set<String> restored = new HashSet<>(); private final Set<String> mayBeRestored = new HashSet<>(); private final Set<String> mayBeEmptied = new HashSet<>(); private final Set<String> copies = new HashSet<>();
+  private final Map<String, String> wordOfSnapshot = new HashMap<>();
+  private final Set<String> restored = new HashSet<>();
+  private final Set<String> mayBeRestored = new HashSet<>();
+  private final Set<String> mayBeEmptied = new HashSet<>();
+  private final Set<String> copies = new HashSet<>();
   private final Set<String> stopped = new HashSet<>();
   private final List<String> losses = new ArrayList<>();
   private final Api api;
   private final AutoCloseable volumes;
-  private int startsOnCopies; private int startsOnOtherData;
+  private int startsOnCopies;
+  private int startsOnOtherData;
 
   StandInDisks(Cluster cluster) {
     this.api = cluster.api();
@@ -50,15 +55,21 @@ public final class StandInDisks implements AutoCloseable {
   }
 
   /** On a snapshot or on an empty volume, as a user asked. */
-public synchronized int startsOnOtherData() { return startsOnOtherData; }
+  public synchronized int startsOnOtherData() {
+    return startsOnOtherData;
+  }
 
-/** From now on the namespace's pods may start on a snapshot of their own data. */
-public synchronized void allowRestores(String namespace) { mayBeRestored.add(namespace); }
+  /** From now on the namespace's pods may start on a snapshot of their own data. */
+  public synchronized void allowRestores(String namespace) {
+    mayBeRestored.add(namespace);
+  }
 
-/** A pod may start on that claim with no data, once. */
-public synchronized void allowReseed(String namespace, String claim) { mayBeEmptied.add(namespace + "/" + claim); }
+  /** A pod may start on that claim with no data, once. */
+  public synchronized void allowReseed(String namespace, String claim) {
+    mayBeEmptied.add(namespace + "/" + claim);
+  }
 
-/** Once the binder has found no volume for it. */
+  /** Once the binder has found no volume for it. */
   void provision(JsonNode claim) {
     Meta meta = Meta.of(claim);
     if (meta.annotation("volume.kubernetes.io/storage-provisioner").isEmpty()
@@ -79,14 +90,24 @@ public synchronized void allowReseed(String namespace, String claim) { mayBeEmpt
             Json.copy(claim.path("spec"))
                 .retain("accessModes", "storageClassName", "volumeAttributesClassName"));
     volume.withObjectProperty("spec").set("capacity", claim.at("/spec/resources/requests"));
-    if (claim.at("/spec/dataSource/kind").asText().equals("VolumeSnapshot")) { fill("pvc-" + meta.uid(), meta.namespace() + "/" + claim.at("/spec/dataSource/name").asText()); } api.send(Request.create(ApiType.VOLUME.in(""), volume));
+    if (claim.at("/spec/dataSource/kind").asText().equals("VolumeSnapshot")) {
+      fill(
+          "pvc-" + meta.uid(), meta.namespace() + "/" + claim.at("/spec/dataSource/name").asText());
+    }
+    api.send(Request.create(ApiType.VOLUME.in(""), volume));
   }
 
-private synchronized void fill(String volume, String snapshot) { wordOnVolume.put(volume, wordOfSnapshot.get(snapshot)); restored.add(volume); }
+  private synchronized void fill(String volume, String snapshot) {
+    wordOnVolume.put(volume, wordOfSnapshot.get(snapshot));
+    restored.add(volume);
+  }
 
-  synchronized void cut(Meta snapshot, JsonNode claim) { String volume = claim.at("/spec/volumeName").asText(); wordOfSnapshot.put(snapshot.namespace() + "/" + snapshot.name(), wordOnVolume.get(volume)); }
+  synchronized void cut(Meta snapshot, JsonNode claim) {
+    String volume = claim.at("/spec/volumeName").asText();
+    wordOfSnapshot.put(snapshot.namespace() + "/" + snapshot.name(), wordOnVolume.get(volume));
+  }
 
-void grow(JsonNode claim) {
+  void grow(JsonNode claim) {
     ObjectNode patch = Json.object();
     patch.putObject("spec").set("capacity", claim.at("/spec/resources/requests"));
     api.send(
@@ -140,23 +161,37 @@ void grow(JsonNode claim) {
 
   private synchronized void run(Meta pod, Map<String, String> mounts) {
     if (pod.labels().containsKey("refloat.dev/copy-for")) {
-      mountsOfPod.put(pod.uid(), Map.of()); List<String> targetThenSource = List.copyOf(mounts.values()); if (targetThenSource.size() == 1) {
-// It only checks that the volume for a reseed is empty.
-return; }
+      mountsOfPod.put(pod.uid(), Map.of());
+      List<String> targetThenSource = List.copyOf(mounts.values());
+      if (targetThenSource.size() == 1) {
+        // It only checks that the volume for a reseed is empty.
+        return;
+      }
       wordOnVolume.put(targetThenSource.get(0), wordOnVolume.get(targetThenSource.get(1)));
       copies.add(targetThenSource.get(0));
       // A claim that is filled under a new name must have what its source was left with.
       List<String> claims = List.copyOf(mounts.keySet());
       if (!claims.get(0).contains("-next-")) {
         sourceOfClaim.put(claims.get(0), claims.get(1));
-      } return; }
+      }
+      return;
+    }
     mountsOfPod.put(pod.uid(), mounts);
     mounts.forEach(
         (claim, volume) -> {
           String word = wordOnVolume.get(volume);
           String left =
               lastWordOfClaim.getOrDefault(claim, lastWordOfClaim.get(sourceOfClaim.get(claim)));
-          boolean differs = left != null && !left.equals(word); boolean wasRestored = restored.remove(volume); if (differs && (word == null ? mayBeEmptied.remove(claim) : wasRestored && mayBeRestored.contains(pod.namespace()) && word.startsWith(claim + " "))) { startsOnOtherData++; } else if (differs) {
+          boolean differs = left != null && !left.equals(word);
+          boolean wasRestored = restored.remove(volume);
+          if (differs
+              && (word == null
+                  ? mayBeEmptied.remove(claim)
+                  : wasRestored
+                      && mayBeRestored.contains(pod.namespace())
+                      && word.startsWith(claim + " "))) {
+            startsOnOtherData++;
+          } else if (differs) {
             losses.add("pod %s starts on %s, and had left %s".formatted(pod.name(), word, left));
           }
           startsOnCopies += copies.remove(volume) ? 1 : 0;

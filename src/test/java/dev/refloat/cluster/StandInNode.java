@@ -1,5 +1,4 @@
 package dev.refloat.cluster;
-import java.util.Set;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -17,6 +16,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,9 +28,9 @@ import java.util.stream.Stream;
  * <p>An image name that contains {@code missing} cannot be pulled, {@code crash} exits with 1,
  * {@code unready} never passes its readiness probe, and {@code slow-N} needs N seconds. The
  * annotation {@link #ACTS_AS} stands in for the image name of a running pod; with {@code linger} in
- * it the pod does not finish terminating. With the annotation {@link #NODES} a set's pods take those nodes in turn. A resize is made at once, unless
- * it is to 1Ti of memory, which is infeasible. A pod crashes if its env has a ConfigMap's key
- * CONFIG, and that is bad.
+ * it the pod does not finish terminating. With the annotation {@link #NODES} a set's pods take
+ * those nodes in turn. A resize is made at once, unless it is to 1Ti of memory, which is
+ * infeasible. A pod crashes if its env has a ConfigMap's key CONFIG, and that is bad.
  */
 public final class StandInNode implements AutoCloseable {
   public static final String ACTS_AS = "stand-in/acts-as";
@@ -44,7 +44,10 @@ public final class StandInNode implements AutoCloseable {
   private final Map<String, Instant> started = new ConcurrentHashMap<>();
   private final Map<String, Boolean> badConfig = new ConcurrentHashMap<>();
   private final StandInServers servers = new StandInServers();
-  private final Map<String, StandInProgram> programs = new ConcurrentHashMap<>(); private final Map<String, Boolean> successes = new ConcurrentHashMap<>(); private final Set<String> silentNodes = ConcurrentHashMap.newKeySet(); private final Api api;
+  private final Map<String, StandInProgram> programs = new ConcurrentHashMap<>();
+  private final Map<String, Boolean> successes = new ConcurrentHashMap<>();
+  private final Set<String> silentNodes = ConcurrentHashMap.newKeySet();
+  private final Api api;
   private final AutoCloseable pods;
 
   private final Optional<StandInDisks> disks;
@@ -58,22 +61,50 @@ public final class StandInNode implements AutoCloseable {
   }
 
   public static void setNode(Cluster cluster, String name, boolean ready) {
-    cluster.apply("{apiVersion: v1, kind: Node, metadata: {name: %1$s, labels: {%2$s: %1$s}}}".formatted(name, HOSTNAME)); reportNode(cluster.api(), name, ready); }
+    cluster.apply(
+        "{apiVersion: v1, kind: Node, metadata: {name: %1$s, labels: {%2$s: %1$s}}}"
+            .formatted(name, HOSTNAME));
+    reportNode(cluster.api(), name, ready);
+  }
 
-/** From now on that answers for the namespace's pods, in place of the names of their images. */
-public void run(String namespace, StandInProgram program) { programs.put(namespace, program); }
+  /** From now on that answers for the namespace's pods, in place of the names of their images. */
+  public void run(String namespace, StandInProgram program) {
+    programs.put(namespace, program);
+  }
 
-/** As in a power loss: its pods turn unready, and none starts or finishes terminating. */
-public void silence(String node) { silentNodes.add(node); reportNode(api, node, false);
- for (JsonNode pod : api.list(ApiType.POD, "", "")) { if (pod.at("/spec/nodeName").asText().equals(node)) { try { reportUnready(Json.copy(pod).put("apiVersion", "v1").put("kind", "Pod")); } catch (ApiException outdated) {
- // The change that came first brings the pod to tend.
- } } } }
+  /** As in a power loss: its pods turn unready, and none starts or finishes terminating. */
+  public void silence(String node) {
+    silentNodes.add(node);
+    reportNode(api, node, false);
+    for (JsonNode pod : api.list(ApiType.POD, "", "")) {
+      if (pod.at("/spec/nodeName").asText().equals(node)) {
+        try {
+          reportUnready(Json.copy(pod).put("apiVersion", "v1").put("kind", "Pod"));
+        } catch (ApiException outdated) {
+          // The change that came first brings the pod to tend.
+        }
+      }
+    }
+  }
 
-public void revive(String node) { reportNode(api, node, true); silentNodes.remove(node); }
+  public void revive(String node) {
+    reportNode(api, node, true);
+    silentNodes.remove(node);
+  }
 
-private void reportUnready(JsonNode pod) { servers.stop(Meta.of(pod).uid()); if (Pod.condition(pod, "Ready").path("status").asText().equals("True")) { ObjectNode status = Json.copy(pod.path("status")); status.putArray("conditions").add(condition(pod, "PodScheduled", true)).add(condition(pod, "Ready", false)); report(pod, status); } }
+  private void reportUnready(JsonNode pod) {
+    servers.stop(Meta.of(pod).uid());
+    if (Pod.condition(pod, "Ready").path("status").asText().equals("True")) {
+      ObjectNode status = Json.copy(pod.path("status"));
+      status
+          .putArray("conditions")
+          .add(condition(pod, "PodScheduled", true))
+          .add(condition(pod, "Ready", false));
+      report(pod, status);
+    }
+  }
 
-private static void reportNode(Api api, String name, boolean ready) {
+  private static void reportNode(Api api, String name, boolean ready) {
     JsonNode status =
         Yaml.parse(
             "status: {conditions: [{type: Ready, status: '%s'}]}"
@@ -86,9 +117,12 @@ private static void reportNode(Api api, String name, boolean ready) {
     String script =
         meta.annotation(ACTS_AS)
             .orElse(String.join(" ", pod.at("/spec/containers").findValuesAsText("image")));
-    if (silentNodes.contains(pod.at("/spec/nodeName").asText())) { reportUnready(pod); return Optional.of(Duration.ofMillis(500)); }
-Optional<StandInProgram> program = Optional.ofNullable(programs.get(meta.namespace()));
-if (meta.deleting()) {
+    if (silentNodes.contains(pod.at("/spec/nodeName").asText())) {
+      reportUnready(pod);
+      return Optional.of(Duration.ofMillis(500));
+    }
+    Optional<StandInProgram> program = Optional.ofNullable(programs.get(meta.namespace()));
+    if (meta.deleting()) {
       servers.stop(meta.uid());
       if (!script.contains("linger")) {
         disks.ifPresent(some -> some.stop(meta.uid()));
@@ -108,7 +142,13 @@ if (meta.deleting()) {
       return new StandInScheduler(api).bind(pod) ? Optional.empty() : reportUnschedulable(pod);
     }
     if (pod.at("/spec/restartPolicy").asText().equals("Never") && !script.contains("missing")) {
-      report(pod, runOnce(pod, program.map(own -> successes.computeIfAbsent(meta.uid(), uid -> own.succeeds(pod))).orElse(!script.contains("sick"))));
+      report(
+          pod,
+          runOnce(
+              pod,
+              program
+                  .map(own -> successes.computeIfAbsent(meta.uid(), uid -> own.succeeds(pod)))
+                  .orElse(!script.contains("sick"))));
       return Optional.empty();
     }
     Matcher slow = SLOW.matcher(script);
@@ -124,7 +164,17 @@ if (meta.deleting()) {
     ObjectNode status = run(pod, starting ? "unready" : startedOnBadConfig(pod) ? "crash" : script);
     reportResources(pod, status);
     Optional.ofNullable(new PodTemplate(pod).ports().get("stand-in"))
-        .ifPresent(port -> status.put("podIP", servers.serve(meta.uid(), port, program.<StandInServers.Replies>map(own -> path -> Optional.of(own.answers(pod, path))).orElse(StandInServers.following(script)))));
+        .ifPresent(
+            port ->
+                status.put(
+                    "podIP",
+                    servers.serve(
+                        meta.uid(),
+                        port,
+                        program
+                            .<StandInServers.Replies>map(
+                                own -> path -> Optional.of(own.answers(pod, path)))
+                            .orElse(StandInServers.following(script)))));
     if (status.findValuesAsText("reason").contains("ImagePullBackOff")
         && !pod.path("status").has("containerStatuses")) {
       warn(meta, "Failed", "Failed to pull image");
@@ -165,9 +215,19 @@ if (meta.deleting()) {
     api.send(Request.create(ApiType.EVENT.in(pod.namespace()), event));
   }
 
-  private Optional<Duration> reportUnschedulable(JsonNode pod) { ObjectNode status = Json.object().put("phase", "Pending"); status.putArray("conditions").add(condition(pod, "PodScheduled", false).put("reason", "Unschedulable").put("message", "No node matches the pod's node selector.")); report(pod, status); return Optional.of(Duration.ofSeconds(5)); }
+  private Optional<Duration> reportUnschedulable(JsonNode pod) {
+    ObjectNode status = Json.object().put("phase", "Pending");
+    status
+        .putArray("conditions")
+        .add(
+            condition(pod, "PodScheduled", false)
+                .put("reason", "Unschedulable")
+                .put("message", "No node matches the pod's node selector."));
+    report(pod, status);
+    return Optional.of(Duration.ofSeconds(5));
+  }
 
-private static ObjectNode run(JsonNode pod, String script) {
+  private static ObjectNode run(JsonNode pod, String script) {
     boolean ready = Stream.of("missing", "crash", "unready", "done").noneMatch(script::contains);
     ObjectNode status =
         Json.object()

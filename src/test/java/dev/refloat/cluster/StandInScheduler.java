@@ -2,11 +2,11 @@ package dev.refloat.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import dev.refloat.api.Meta;
 import dev.refloat.workload.Pod;
 import java.util.List;
 import java.util.Map;
@@ -35,14 +35,19 @@ record StandInScheduler(Api api) {
   private List<String> nodesFor(JsonNode pod) {
     Map<String, String> selector = Json.strings(pod.at("/spec/nodeSelector"));
     if (selector.isEmpty()) {
-      return List.of(Meta.of(pod).annotation(StandInNode.NODES).orElse(StandInNode.NODE).split(","));
+      return List.of(
+          Meta.of(pod).annotation(StandInNode.NODES).orElse(StandInNode.NODE).split(","));
     }
     if (selector.containsKey(StandInNode.HOSTNAME)) {
       return List.of(selector.get(StandInNode.HOSTNAME));
     }
-    String labels = selector.entrySet().stream().map(Object::toString).collect(Collectors.joining(","));
+    String labels =
+        selector.entrySet().stream().map(Object::toString).collect(Collectors.joining(","));
     return api.list(ApiType.NODE, "", labels).stream()
-        .filter(node -> !node.at("/spec/unschedulable").asBoolean() && Pod.condition(node, "Ready").path("status").asText().equals("True"))
+        .filter(
+            node ->
+                !node.at("/spec/unschedulable").asBoolean()
+                    && Pod.condition(node, "Ready").path("status").asText().equals("True"))
         .map(node -> Meta.of(node).name())
         .toList();
   }

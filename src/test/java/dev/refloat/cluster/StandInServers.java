@@ -17,14 +17,20 @@ final class StandInServers implements AutoCloseable {
   private final Map<String, HttpServer> servers = new ConcurrentHashMap<>();
   private final Map<String, Replies> replies = new ConcurrentHashMap<>();
 
-interface Replies {
-/** Whether all is well; empty for no answer. */
-Optional<Boolean> to(String path); }
+  interface Replies {
+    /** Whether all is well; empty for no answer. */
+    Optional<Boolean> to(String path);
+  }
 
-static Replies following(String script) { return path -> Optional.of(path.equals("/leader") ? script.contains("leads") : !script.contains("sick")).filter(any -> !script.contains("hangs")); }
+  static Replies following(String script) {
+    return path ->
+        Optional.of(path.equals("/leader") ? script.contains("leads") : !script.contains("sick"))
+            .filter(any -> !script.contains("hangs"));
+  }
 
   /** Returns the pod's IP. */
-  String serve(String uid, int port, Replies own) { replies.put(uid, own);
+  String serve(String uid, int port, Replies own) {
+    replies.put(uid, own);
     return servers
         .computeIfAbsent(uid, any -> start(uid, port))
         .getAddress()
@@ -42,7 +48,11 @@ static Replies following(String script) { return path -> Optional.of(path.equals
       server.createContext(
           "/",
           exchange -> {
-            Optional<Boolean> well = replies.getOrDefault(uid, following("")).to(exchange.getRequestURI().getPath()); if (well.isPresent()) { exchange.sendResponseHeaders(well.get() ? 200 : 503, -1);exchange.close();
+            Optional<Boolean> well =
+                replies.getOrDefault(uid, following("")).to(exchange.getRequestURI().getPath());
+            if (well.isPresent()) {
+              exchange.sendResponseHeaders(well.get() ? 200 : 503, -1);
+              exchange.close();
             }
           });
       server.start();

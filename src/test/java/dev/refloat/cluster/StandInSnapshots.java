@@ -2,12 +2,12 @@ package dev.refloat.cluster;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Meta;
 import dev.refloat.json.Json;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
-import dev.refloat.api.Meta;
 import io.fabric8.kubernetes.api.model.GenericKubernetesResource;
 import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.time.Duration;
@@ -59,7 +59,12 @@ public final class StandInSnapshots implements AutoCloseable {
     cluster.apply(CRD.formatted("VolumeSnapshot", "volumesnapshots", "Namespaced"));
     cluster.apply(CRD.formatted("VolumeSnapshotClass", "volumesnapshotclasses", "Cluster"));
     Await.until("the CRDs of snapshots", () -> createsClass(cluster));
-    this.informer = cluster.client().genericKubernetesResources(ApiType.VOLUME_SNAPSHOT.apiVersion(), "VolumeSnapshot").inAnyNamespace().inform();
+    this.informer =
+        cluster
+            .client()
+            .genericKubernetesResources(ApiType.VOLUME_SNAPSHOT.apiVersion(), "VolumeSnapshot")
+            .inAnyNamespace()
+            .inform();
     this.snapshots = new StandIn<>(informer, this::tend);
   }
 
@@ -80,12 +85,18 @@ public final class StandInSnapshots implements AutoCloseable {
     ObjectNode status = Json.object().put("readyToUse", cut.isPresent());
     if (cut.isEmpty()) {
       Meta meta = Meta.of(snapshot);
-      Optional<JsonNode> claim = api.find(ApiType.CLAIM, meta.namespace(), snapshot.at("/spec/source/persistentVolumeClaimName").asText());
+      Optional<JsonNode> claim =
+          api.find(
+              ApiType.CLAIM,
+              meta.namespace(),
+              snapshot.at("/spec/source/persistentVolumeClaimName").asText());
       if (claim.isEmpty()) {
         return Optional.of(TIME_TO_BE_READY);
       }
       disks.cut(meta, claim.get());
-      status.put("creationTime", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString()).set("restoreSize", claim.get().at("/status/capacity/storage"));
+      status
+          .put("creationTime", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString())
+          .set("restoreSize", claim.get().at("/status/capacity/storage"));
     } else if (Instant.now().isBefore(cut.get().plus(TIME_TO_BE_READY))) {
       return Optional.of(Duration.ofMillis(500));
     }

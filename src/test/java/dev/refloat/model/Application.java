@@ -106,7 +106,8 @@ public final class Application {
   }
 
   private void run(ObjectNode helper) {
-String task = taskOf(helper); Map<String, String> env = envOf(helper);
+    String task = taskOf(helper);
+    Map<String, String> env = envOf(helper);
     String pod = env.get("REFLOAT_POD");
     ObjectNode ran = helper.deepCopy();
     ran.withObjectProperty("spec").putIfAbsent("nodeName", TextNode.valueOf("some-node"));
@@ -125,8 +126,7 @@ String task = taskOf(helper); Map<String, String> env = envOf(helper);
       } else if (silent.contains(pod)) {
         status.withObject("/state/running");
       } else {
-        boolean well =
-            passes(task, env);
+        boolean well = passes(task, env);
         status
             .withObject("/state/terminated")
             .put("exitCode", well ? 0 : 1)
@@ -139,13 +139,29 @@ String task = taskOf(helper); Map<String, String> env = envOf(helper);
     store.put(ran);
   }
 
-  static String taskOf(JsonNode helper) { return helper.at("/metadata/labels").path(Keys.TASK).asText(); }
+  static String taskOf(JsonNode helper) {
+    return helper.at("/metadata/labels").path(Keys.TASK).asText();
+  }
 
-static Map<String, String> envOf(JsonNode helper) { Map<String, String> env = new HashMap<>(); helper.at("/spec/containers/0/env").forEach(variable -> env.put(variable.path("name").asText(), variable.path("value").asText())); return env; }
+  static Map<String, String> envOf(JsonNode helper) {
+    Map<String, String> env = new HashMap<>();
+    helper
+        .at("/spec/containers/0/env")
+        .forEach(
+            variable -> env.put(variable.path("name").asText(), variable.path("value").asText()));
+    return env;
+  }
 
-boolean passes(String task, Map<String, String> env) { String pod = env.get("REFLOAT_POD"); return switch (task) { case "handover" -> handOver(pod, env.get("REFLOAT_SUCCESSOR")); case "leave", "join" -> hook(task, pod, env.get("REFLOAT_PEER")); default -> answer(task, pod); }; }
+  boolean passes(String task, Map<String, String> env) {
+    String pod = env.get("REFLOAT_POD");
+    return switch (task) {
+      case "handover" -> handOver(pod, env.get("REFLOAT_SUCCESSOR"));
+      case "leave", "join" -> hook(task, pod, env.get("REFLOAT_PEER"));
+      default -> answer(task, pod);
+    };
+  }
 
-private boolean hook(String task, String member, String peer) {
+  private boolean hook(String task, String member, String peer) {
     asked.add(task + " " + member + " at " + peer);
     if (failingHooks.contains(task)) {
       return false;

@@ -87,7 +87,11 @@ public final class ConfigJudge {
             .get(ApiType.resource(kind), "db")
             .filter(resource -> resource.at("/status/conditions/0/status").asText().equals("True"))
             .isPresent();
-    boolean begins = ready && !wasReady; wasReady = ready; if (begins) { requirePodsOnTheSource(); }
+    boolean begins = ready && !wasReady;
+    wasReady = ready;
+    if (begins) {
+      requirePodsOnTheSource();
+    }
   }
 
   /** Also for a pass whose watches have told it everything. */

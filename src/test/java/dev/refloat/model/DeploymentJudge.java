@@ -29,15 +29,19 @@ final class DeploymentJudge {
 
   /** Notes the approval that status asks for as given, and returns it. */
   Optional<String> noteApproval() {
-    Optional<String> approval = Optional.ofNullable(resource().at("/status/rollout/approval").textValue()).filter(any -> deployment().isPresent());
-    approval.ifPresent(any -> approved.add(release(deployment().orElseThrow().at("/spec/template"))));
+    Optional<String> approval =
+        Optional.ofNullable(resource().at("/status/rollout/approval").textValue())
+            .filter(any -> deployment().isPresent());
+    approval.ifPresent(
+        any -> approved.add(release(deployment().orElseThrow().at("/spec/template"))));
     return approval;
   }
 
   /** The most pods that one release without an approval has now, extra pods included. */
   int unapprovedPods() {
     return store.pods().stream()
-        .filter(pod -> !Fields.deleting(pod) && !awaitsCollector(pod)).map(this::release)
+        .filter(pod -> !Fields.deleting(pod) && !awaitsCollector(pod))
+        .map(this::release)
         .filter(release -> !release.equals(Spec.GOOD) && !approved.contains(release))
         .collect(Collectors.groupingBy(release -> release, Collectors.summingInt(any -> 1)))
         .values()
@@ -49,12 +53,19 @@ final class DeploymentJudge {
   boolean judgeUpdate(JsonNode before) {
     JsonNode after = deployment().orElseThrow();
     String release = release(after.at("/spec/template"));
-    boolean begins = !after.at("/spec/paused").asBoolean() && (before.at("/spec/paused").asBoolean() || !release(before.at("/spec/template")).equals(release));
-    if (!begins || controller.pods().stream().noneMatch(pod -> Fields.healthy(pod) && !release(pod).equals(release))) {
+    boolean begins =
+        !after.at("/spec/paused").asBoolean()
+            && (before.at("/spec/paused").asBoolean()
+                || !release(before.at("/spec/template")).equals(release));
+    if (!begins
+        || controller.pods().stream()
+            .noneMatch(pod -> Fields.healthy(pod) && !release(pod).equals(release))) {
       return false;
     }
     assertThat(Fields.annotated(resource(), "paused")).as("a rollout began in a pause").isFalse();
-    assertThat(store.get(ApiType.CLAIM, CLAIM).filter(Fields::deleting)).as("a rollout began that costs a claim").isEmpty();
+    assertThat(store.get(ApiType.CLAIM, CLAIM).filter(Fields::deleting))
+        .as("a rollout began that costs a claim")
+        .isEmpty();
     if (resource().at("/spec/rollout").has("steps") && !release.equals(Spec.GOOD)) {
       assertThat(approved).as("a rollout began without its approval").contains(release);
     }
@@ -62,12 +73,22 @@ final class DeploymentJudge {
   }
 
   void judgeReady() {
-    assertThat(controller.pods()).as("the pods, when status says Ready").hasSize(Fields.replicas(resource())).allMatch(pod -> Fields.healthy(pod) && Fields.image(pod).equals(Fields.image(resource().at("/spec/template"))));
+    assertThat(controller.pods())
+        .as("the pods, when status says Ready")
+        .hasSize(Fields.replicas(resource()))
+        .allMatch(
+            pod ->
+                Fields.healthy(pod)
+                    && Fields.image(pod).equals(Fields.image(resource().at("/spec/template"))));
   }
 
-  private boolean awaitsCollector(JsonNode pod) { return store.all(ApiType.REPLICA_SET).stream().map(Fields::uid).noneMatch(Fields.controller(pod)::equals); }
+  private boolean awaitsCollector(JsonNode pod) {
+    return store.all(ApiType.REPLICA_SET).stream()
+        .map(Fields::uid)
+        .noneMatch(Fields.controller(pod)::equals);
+  }
 
-/** Its image, and its copy of a ConfigMap unless that is the first. */
+  /** Its image, and its copy of a ConfigMap unless that is the first. */
   private String release(JsonNode podOrTemplate) {
     List<String> config = ConfigMaps.namedBy(podOrTemplate);
     firstConfig = firstConfig.isEmpty() ? config : firstConfig;

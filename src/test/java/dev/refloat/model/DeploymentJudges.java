@@ -30,16 +30,26 @@ final class DeploymentJudges implements Mirror.Judges {
 
   @Override
   public void after(Change change) {
-    if (change.isOf("Deployment") && change.differsAt("/spec") && !change.before().isMissingNode() && !change.after().isMissingNode()) {
-      mirror.judge("an update of a Deployment", change.raced(), () -> releases.judgeUpdate(change.before()));
+    if (change.isOf("Deployment")
+        && change.differsAt("/spec")
+        && !change.before().isMissingNode()
+        && !change.after().isMissingNode()) {
+      mirror.judge(
+          "an update of a Deployment", change.raced(), () -> releases.judgeUpdate(change.before()));
     }
     if (change.isOfOwnPod() && change.before().isMissingNode()) {
-      mirror.judge("the template of a pod that is created", false, () ->
-          assertThat(releases.unapprovedPods()).as("the pods of a release that nobody approved").isLessThanOrEqualTo(1));
+      mirror.judge(
+          "the template of a pod that is created",
+          false,
+          () ->
+              assertThat(releases.unapprovedPods())
+                  .as("the pods of a release that nobody approved")
+                  .isLessThanOrEqualTo(1));
     }
     if (change.saysReady()) {
       mirror.judge("Ready", change.raced(), releases::judgeReady);
     }
-    mirror.judge("copies of config, at each write", change.raced() && change.saysReady(), config::look);
+    mirror.judge(
+        "copies of config, at each write", change.raced() && change.saysReady(), config::look);
   }
 }

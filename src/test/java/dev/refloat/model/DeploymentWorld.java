@@ -7,7 +7,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Kind;
 import dev.refloat.api.State;
 import dev.refloat.api.Workload;
-import dev.refloat.api.WorkloadStatus;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
@@ -19,12 +18,9 @@ import dev.refloat.operator.Pass;
 import dev.refloat.operator.execute.Calls;
 import dev.refloat.operator.report.Metrics;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 
 /**
  * One Deployment's world. Each write that lets Kubernetes take its pods, and each Ready, is judged
@@ -58,7 +54,7 @@ public final class DeploymentWorld {
           .metadata("namespace: " + Store.NAMESPACE)
           .spec("strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}")
           .pod("volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]".formatted(CLAIM));
-  
+
   private int requestsLeft;
   private Calls calls = new Calls(app::ask);
 
@@ -87,7 +83,16 @@ public final class DeploymentWorld {
 
   /** As the command does it, if status asks for an approval of the latest spec. */
   public DeploymentWorld approve() {
-judge.noteApproval().ifPresent(approval -> edit(last -> last.metadata("annotations: {refloat.dev/approved: '%s'}".formatted(approval)))); return this; }
+    judge
+        .noteApproval()
+        .ifPresent(
+            approval ->
+                edit(
+                    last ->
+                        last.metadata(
+                            "annotations: {refloat.dev/approved: '%s'}".formatted(approval))));
+    return this;
+  }
 
   public DeploymentWorld deleteClaim() {
     store.get(ApiType.CLAIM, CLAIM).ifPresent(claim -> store.delete(Cluster.path(claim), false));
@@ -233,7 +238,8 @@ judge.noteApproval().ifPresent(approval -> edit(last -> last.metadata("annotatio
     JsonNode answer = store.send(request);
     before
         .filter(old -> request.method().equals("PUT") && !old.equals(deployment()))
-        .filter(judge::judgeUpdate).ifPresent(any -> rolloutsLetGo++);
+        .filter(judge::judgeUpdate)
+        .ifPresent(any -> rolloutsLetGo++);
     if (workload().isReady() && !was.isReady()) {
       judge.judgeReady();
     }

@@ -1,5 +1,4 @@
 package dev.refloat.model;
-import java.util.stream.Stream;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -33,6 +32,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * The sets a, b and c of one group, under one operator. It judges each Ready pod that the operator
@@ -221,10 +221,15 @@ public final class GroupWorld {
     assertThat(down).as("pods of other sets that were down when %s went", name).isEmpty();
   }
 
-  private List<String> down(String name) { return Stream.concat(podsDown(store, name).stream(), store.podsOf(name).stream().filter(pod -> lacksChecks(name, pod)).map(Fields::name)).toList(); }
+  private List<String> down(String name) {
+    return Stream.concat(
+            podsDown(store, name).stream(),
+            store.podsOf(name).stream().filter(pod -> lacksChecks(name, pod)).map(Fields::name))
+        .toList();
+  }
 
-/** Those that are missing, not Ready, or being scaled away. */
-static List<String> podsDown(Store store, String name) {
+  /** Those that are missing, not Ready, or being scaled away. */
+  static List<String> podsDown(Store store, String name) {
     List<String> down = new ArrayList<>();
     int wanted = store.get(Store.SET, name).map(Fields::replicas).orElse(0);
     for (int index = 0; index < wanted; index++) {
@@ -233,8 +238,7 @@ static List<String> podsDown(Store store, String name) {
       }
     }
     store.podsOf(name).stream()
-        .filter(
-            pod -> !Fields.healthy(pod) || Fields.ordinal(pod) >= wanted)
+        .filter(pod -> !Fields.healthy(pod) || Fields.ordinal(pod) >= wanted)
         .forEach(pod -> down.add(Fields.name(pod)));
     return down;
   }

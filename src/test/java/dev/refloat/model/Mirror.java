@@ -54,7 +54,10 @@ public final class Mirror {
     }
 
     boolean endsPod() {
-      return isOfOwnPod() && !before.isMissingNode() && !Fields.deleting(before) && (after.isMissingNode() || Fields.deleting(after));
+      return isOfOwnPod()
+          && !before.isMissingNode()
+          && !Fields.deleting(before)
+          && (after.isMissingNode() || Fields.deleting(after));
     }
 
     boolean isOfResource() {
@@ -63,11 +66,14 @@ public final class Mirror {
 
     /** For the first time, or for another generation. */
     boolean saysReady() {
-      return isOfResource() && isReady(after) && !(isReady(before) && !differsAt("/status/observedGeneration"));
+      return isOfResource()
+          && isReady(after)
+          && !(isReady(before) && !differsAt("/status/observedGeneration"));
     }
 
     private static boolean isReady(JsonNode resource) {
-      return resource.at("/status/conditions/0/status").asText().equals("True") && resource.at("/status/observedGeneration").equals(resource.at("/metadata/generation"));
+      return resource.at("/status/conditions/0/status").asText().equals("True")
+          && resource.at("/status/observedGeneration").equals(resource.at("/metadata/generation"));
     }
   }
 
@@ -100,7 +106,8 @@ public final class Mirror {
   private final Map<String, String> pathsByKey = new HashMap<>();
   private final Map<String, Ender> endersByUid = new HashMap<>();
   private Optional<Judges> judges = Optional.empty();
-  private volatile long revision; private long writes;
+  private volatile long revision;
+  private long writes;
 
   public Mirror(Kind kind, String name, Log log) {
     this.kind = kind;
@@ -118,7 +125,8 @@ public final class Mirror {
 
   /** Call it once the workload is Ready on its first template. */
   public synchronized void beginJudging() {
-    judges = Optional.of(kind == Kind.STATEFUL_SET ? new SetJudges(this) : new DeploymentJudges(this));
+    judges =
+        Optional.of(kind == Kind.STATEFUL_SET ? new SetJudges(this) : new DeploymentJudges(this));
   }
 
   public synchronized void stopJudging() {
@@ -134,8 +142,13 @@ public final class Mirror {
   public synchronized void write(long at, String key, String json) {
     JsonNode after = json.isEmpty() ? MissingNode.getInstance() : real.translate(json);
     String path = after.isMissingNode() ? pathsByKey.remove(key) : Cluster.path(after);
-    Change change = new Change(objects.containsKey(path) ? objects.get(path) : MissingNode.getInstance(), after, races.overtook(key));
-    world.store.now = Instant.now(); writes++;
+    Change change =
+        new Change(
+            objects.containsKey(path) ? objects.get(path) : MissingNode.getInstance(),
+            after,
+            races.overtook(key));
+    world.store.now = Instant.now();
+    writes++;
     judges.ifPresent(some -> some.before(change));
     if (after instanceof ObjectNode object) {
       objects.put(path, object);
@@ -150,7 +163,8 @@ public final class Mirror {
       races.disturb(at);
     }
     // The other set's turn does not hold a scale-up or a recreate.
-    if (disturbs(change) || (change.isOf("StatefulSet") && change.differsAt("/metadata/generation"))) {
+    if (disturbs(change)
+        || (change.isOf("StatefulSet") && change.differsAt("/metadata/generation"))) {
       partner.ifPresent(other -> other.races.disturb(at));
     }
   }
@@ -181,9 +195,11 @@ public final class Mirror {
     revision = at;
   }
 
-  public synchronized long writes() { return writes; }
+  public synchronized long writes() {
+    return writes;
+  }
 
-public boolean hasSeen(JsonNode realObject) {
+  public boolean hasSeen(JsonNode realObject) {
     return revision >= realObject.at("/metadata/resourceVersion").asLong();
   }
 
@@ -223,12 +239,17 @@ public boolean hasSeen(JsonNode realObject) {
   }
 
   public synchronized JsonNode resource() {
-    return world.store.get(ApiType.resource(kind), "db").map(JsonNode.class::cast).orElse(MissingNode.getInstance());
+    return world
+        .store
+        .get(ApiType.resource(kind), "db")
+        .map(JsonNode.class::cast)
+        .orElse(MissingNode.getInstance());
   }
 
   /** What the model's program says when that pod is asked. It elects a leader if it has none. */
   public synchronized boolean answers(String pod, String path) {
-    List<String> healthy = world.store.pods().stream().filter(Fields::healthy).map(Fields::name).toList();
+    List<String> healthy =
+        world.store.pods().stream().filter(Fields::healthy).map(Fields::name).toList();
     if (world.app.leaders.stream().noneMatch(healthy::contains)) {
       world.app.leaders.clear();
       healthy.stream().findFirst().ifPresent(world.app.leaders::add);

@@ -14,7 +14,8 @@ import org.junit.jupiter.api.Test;
 
 /** The judges fail for writes of a real shape. Each set has three old pods, and a new template. */
 class MirrorTest {
-  private static final Map<String, String> REVISIONS = Map.of(Spec.GOOD, "db-77b78848cf", Spec.NEXT, "db-5d6c9f4b8");
+  private static final Map<String, String> REVISIONS =
+      Map.of(Spec.GOOD, "db-77b78848cf", Spec.NEXT, "db-5d6c9f4b8");
 
   private final List<String> violations = new ArrayList<>();
   private long revision;
@@ -72,20 +73,29 @@ class MirrorTest {
 
   @Test
   void readyIsUntrueWhileAPodIsOld() {
-    write(db, "managedstatefulsets", resource(Spec.NEXT).at("", "status: {observedGeneration: 1, conditions: [{type: Ready, status: 'True'}]}").object());
+    write(
+        db,
+        "managedstatefulsets",
+        resource(Spec.NEXT)
+            .at("", "status: {observedGeneration: 1, conditions: [{type: Ready, status: 'True'}]}")
+            .object());
     assertThat(violations).singleElement().asString().startsWith("Ready: ").contains(Spec.NEXT);
   }
 
   private Mirror inRelease() {
-    Mirror mirror = new Mirror(Kind.STATEFUL_SET, "db", new Mirror.Log() {
-      @Override
-      public void judged(String what) {}
+    Mirror mirror =
+        new Mirror(
+            Kind.STATEFUL_SET,
+            "db",
+            new Mirror.Log() {
+              @Override
+              public void judged(String what) {}
 
-      @Override
-      public void violated(String words) {
-        violations.add(words);
-      }
-    });
+              @Override
+              public void violated(String words) {
+                violations.add(words);
+              }
+            });
     template(mirror, Spec.GOOD);
     List.of(0, 1, 2).forEach(ordinal -> pod(mirror, ordinal, Spec.GOOD));
     mirror.beginJudging();
@@ -98,28 +108,49 @@ class MirrorTest {
   }
 
   private void template(Mirror mirror, String image) {
-    Spec set = resource(image).asNative().partition(1).metadata("{uid: set, annotations: {refloat.dev/gate: closed}}");
+    Spec set =
+        resource(image)
+            .asNative()
+            .partition(1)
+            .metadata("{uid: set, annotations: {refloat.dev/gate: closed}}");
     write(mirror, "managedstatefulsets", resource(image).object());
-    write(mirror, "controllerrevisions", Yaml.parse("{apiVersion: apps/v1, kind: ControllerRevision, metadata: {name: %s}, data: {spec: {template: %s}}}".formatted(REVISIONS.get(image), set.object().at("/spec/template"))));
+    write(
+        mirror,
+        "controllerrevisions",
+        Yaml.parse(
+            "{apiVersion: apps/v1, kind: ControllerRevision, metadata: {name: %s}, data: {spec: {template: %s}}}"
+                .formatted(REVISIONS.get(image), set.object().at("/spec/template"))));
     write(mirror, "statefulsets", set.object());
   }
 
   private void pod(Mirror mirror, int ordinal, String image) {
-    write(mirror, "pods", Yaml.parse(
-        """
-        apiVersion: v1
-        kind: Pod
-        metadata: {name: db-%d, uid: '%d', labels: {controller-revision-hash: %s}}
-        spec: {containers: [{image: '%s'}]}
-        status:
-          phase: Running
-          conditions: [{type: PodScheduled, status: 'True'}, {type: Ready, status: 'True'}]
-          containerStatuses: [{state: {running: {}}}]
-        """.formatted(ordinal, revision, REVISIONS.get(image), image)));
+    write(
+        mirror,
+        "pods",
+        Yaml.parse(
+            """
+            apiVersion: v1
+            kind: Pod
+            metadata: {name: db-%d, uid: '%d', labels: {controller-revision-hash: %s}}
+            spec: {containers: [{image: '%s'}]}
+            status:
+              phase: Running
+              conditions: [{type: PodScheduled, status: 'True'}, {type: Ready, status: 'True'}]
+              containerStatuses: [{state: {running: {}}}]
+            """
+                .formatted(ordinal, revision, REVISIONS.get(image), image)));
   }
 
   private void end(Mirror mirror, int ordinal, Ender ender) {
-    mirror.willEnd(mirror.read(world -> Fields.uid(world.store.pods().stream().filter(pod -> Fields.ordinal(pod) == ordinal).findFirst().orElseThrow())), ender);
+    mirror.willEnd(
+        mirror.read(
+            world ->
+                Fields.uid(
+                    world.store.pods().stream()
+                        .filter(pod -> Fields.ordinal(pod) == ordinal)
+                        .findFirst()
+                        .orElseThrow())),
+        ender);
     mirror.write(++revision, "pods/db-" + ordinal, "");
     mirror.reached(revision);
   }

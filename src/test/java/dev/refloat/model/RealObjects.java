@@ -1,10 +1,8 @@
 package dev.refloat.model;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.json.Json;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +22,10 @@ final class RealObjects {
   }
 
   ObjectNode translate(String json) {
-    String named = REVISION.matcher(json.replace(workload, "db")).replaceAll(name -> revisions.getOrDefault(name.group(), name.group()));
+    String named =
+        REVISION
+            .matcher(json.replace(workload, "db"))
+            .replaceAll(name -> revisions.getOrDefault(name.group(), name.group()));
     ObjectNode object = (ObjectNode) Json.parse(named);
     ObjectNode meta = object.withObjectProperty("metadata").put("namespace", Store.NAMESPACE);
     meta.remove("managedFields");
@@ -38,9 +39,15 @@ final class RealObjects {
   }
 
   /** An approval names its revision. */
-String approval(String translated) { String approval = translated; for (Map.Entry<String, String> revision : revisions.entrySet()) { approval = approval.replace(revision.getValue(), revision.getKey()); } return approval.replaceFirst("^db-", workload + "-"); }
+  String approval(String translated) {
+    String approval = translated;
+    for (Map.Entry<String, String> revision : revisions.entrySet()) {
+      approval = approval.replace(revision.getValue(), revision.getKey());
+    }
+    return approval.replaceFirst("^db-", workload + "-");
+  }
 
-/** The model numbers a Deployment's pods too. */
+  /** The model numbers a Deployment's pods too. */
   String podName(String real) {
     String name = real.replace(workload, "db");
     return deploymentPods.getOrDefault(name, name);
@@ -52,7 +59,12 @@ String approval(String translated) { String approval = translated; for (Map.Entr
     }
     pod.withObjectProperty("metadata").put("name", podName(Fields.name(pod)));
     ObjectNode status = pod.withObjectProperty("status");
-    List<JsonNode> ready = status.path("conditions").valueStream().filter(condition -> condition.path("type").asText().equals("Ready")).toList();
+    List<JsonNode> ready =
+        status
+            .path("conditions")
+            .valueStream()
+            .filter(condition -> condition.path("type").asText().equals("Ready"))
+            .toList();
     status.set("conditions", Json.array(ready));
     if (status.has("containerStatuses")) {
       status.put("startedAt", "");
@@ -85,7 +97,8 @@ String approval(String translated) { String approval = translated; for (Map.Entr
   private static void sort(JsonNode node) {
     node.forEach(RealObjects::sort);
     if (node instanceof ObjectNode object) {
-      List<Map.Entry<String, JsonNode>> fields = object.deepCopy().propertyStream().sorted(Map.Entry.comparingByKey()).toList();
+      List<Map.Entry<String, JsonNode>> fields =
+          object.deepCopy().propertyStream().sorted(Map.Entry.comparingByKey()).toList();
       object.removeAll();
       fields.forEach(field -> object.set(field.getKey(), field.getValue()));
     }

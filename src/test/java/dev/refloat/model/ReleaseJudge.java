@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 
 /**
  * Judges a StatefulSet's releases and its scaling by what the user and the pods truly did, with
- * none of the planner's code. The steps, if any, allow one pod, then two, then all. {@link Volumes}, {@link
- * PodEndings} and {@link SafetyRules} judge data, healthy pods and Ready.
+ * none of the planner's code. The steps, if any, allow one pod, then two, then all. {@link
+ * Volumes}, {@link PodEndings} and {@link SafetyRules} judge data, healthy pods and Ready.
  */
 public final class ReleaseJudge {
   /** What tells one template from another in these stories. */
@@ -83,16 +83,21 @@ public final class ReleaseJudge {
     world.evictor.take = this::lose;
   }
 
-public void approve() { noteApproval().ifPresent(world::annotate); }
+  public void approve() {
+    noteApproval().ifPresent(world::annotate);
+  }
 
-/** Notes the approval that status asks for as given, and returns it. */
-Optional<String> noteApproval() {
- RolloutStatus rollout = world.workload().status().rollout();
- if (rollout == null || rollout.approval() == null) { return Optional.empty(); }
- Optional<ObjectNode> revision = world.store.get(ApiType.REVISION, rollout.revision());
- revision.ifPresent(found -> approved.add(Release.of(found.at("/data/spec/template")) + "/" + rollout.step()));
- return revision.map(any -> rollout.approval());
-}
+  /** Notes the approval that status asks for as given, and returns it. */
+  Optional<String> noteApproval() {
+    RolloutStatus rollout = world.workload().status().rollout();
+    if (rollout == null || rollout.approval() == null) {
+      return Optional.empty();
+    }
+    Optional<ObjectNode> revision = world.store.get(ApiType.REVISION, rollout.revision());
+    revision.ifPresent(
+        found -> approved.add(Release.of(found.at("/data/spec/template")) + "/" + rollout.step()));
+    return revision.map(any -> rollout.approval());
+  }
 
   /** Call it whenever the cluster may have changed. */
   public void look() {
@@ -107,7 +112,8 @@ Optional<String> noteApproval() {
         .keySet()
         .removeIf(taking -> !taking.endsWith(" " + Release.of(set.get().at("/spec/template"))));
     Release release = Release.of(set.get().at("/spec/template"));
-    boolean passed = isApproved(release, 2)
+    boolean passed =
+        isApproved(release, 2)
             && Fields.replicas(set.get()) > 0
             && world.store.pods().stream()
                 .filter(pod -> !Fields.surplus(pod, set.get()))
@@ -179,7 +185,11 @@ Optional<String> noteApproval() {
   }
 
   private boolean asksFor(String stage) {
-    return world.store.get(Store.RESOURCE, "db").filter(resource -> resource.at("/spec/rollout").has(stage)).isPresent();
+    return world
+        .store
+        .get(Store.RESOURCE, "db")
+        .filter(resource -> resource.at("/spec/rollout").has(stage))
+        .isPresent();
   }
 
   private static boolean isRolledBack(JsonNode set) {
@@ -236,7 +246,8 @@ Optional<String> noteApproval() {
                         && !Fields.surplus(other, world.set())
                         && !Fields.deleting(other))
             .toList();
-    assertThat(world.app.passed).as("the checked pods, when %s is taken", Fields.name(pod))
+    assertThat(world.app.passed)
+        .as("the checked pods, when %s is taken", Fields.name(pod))
         .containsAll(
             onIt.stream()
                 .filter(other -> asksFor("checks") && !Fields.hasFinalizer(pod, "migration"))

@@ -33,15 +33,18 @@ final class SafetyRules {
     this.endings = endings;
   }
 
-  void seeSet() { set = store.get(Store.SET, "db").map(JsonNode.class::cast).orElse(set); }
+  void seeSet() {
+    set = store.get(Store.SET, "db").map(JsonNode.class::cast).orElse(set);
+  }
 
- void before(Request request) { seeSet();
+  void before(Request request) {
+    seeSet();
     if (request.method().equals("GET")
         || request.query().containsKey("dryRun")
         || request.path().endsWith("/events")) {
       return;
     }
-    
+
     assertThat(request.path()).as("touch only what is ours").doesNotContain("stranger");
     if (request.path().contains("persistentvolumeclaims")) {
       assertThat(request.method().equals("DELETE") && !store.hasVolumes)

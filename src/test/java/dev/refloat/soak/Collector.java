@@ -44,8 +44,6 @@ final class Collector implements AutoCloseable {
     }
   }
 
-  
-
   @Override
   public void close() throws IOException {
     process.close();

@@ -1,11 +1,11 @@
 package dev.refloat.soak;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.refloat.cluster.Yaml;
-import dev.refloat.fixture.Helm;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.cluster.Cluster;
 import dev.refloat.cluster.LocalCluster;
+import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.ChartAccount;
+import dev.refloat.fixture.Helm;
 import dev.refloat.kube.ApiException;
 import dev.refloat.kube.ApiType;
 import dev.refloat.soak.watcher.Watcher;
@@ -21,28 +21,74 @@ final class Installation implements AutoCloseable {
 
   private static final String WEBHOOK = "refloat." + Soak.NAMESPACE + ".drains";
 
-private final Cluster cluster;
+  private final Cluster cluster;
   private final StandInPrometheus prometheus = new StandInPrometheus();
   private final List<OperatorPod> pods = new ArrayList<>();
 
-  Installation(LocalCluster local, Tampering tampering, Watcher watcher, Tenants tenants, Path logs, Tally tally)
+  Installation(
+      LocalCluster local,
+      Tampering tampering,
+      Watcher watcher,
+      Tenants tenants,
+      Path logs,
+      Tally tally)
       throws IOException {
     this.cluster = local.cluster();
     String token = ChartAccount.token(cluster, Soak.NAMESPACE);
-    List<Integer> ports = LocalCluster.freePorts(2); guardDrains(ports.get(0)); for (String identity : List.of("refloat-a", "refloat-b")) {
+    List<Integer> ports = LocalCluster.freePorts(2);
+    guardDrains(ports.get(0));
+    for (String identity : List.of("refloat-a", "refloat-b")) {
       FaultyProxy proxy =
-          new FaultyProxy(local, token, request -> { Optional<Fault> fault = tampering.choose(request); if (fault.filter(some -> some != Fault.REPLIES_LOST).isEmpty()) { tenants.operatorSends(request); } return fault; }, watcher::operatorDeleted);
+          new FaultyProxy(
+              local,
+              token,
+              request -> {
+                Optional<Fault> fault = tampering.choose(request);
+                if (fault.filter(some -> some != Fault.REPLIES_LOST).isEmpty()) {
+                  tenants.operatorSends(request);
+                }
+                return fault;
+              },
+              watcher::operatorDeleted);
       Path kubeconfig = proxy.writeKubeconfig(local.file(identity));
-      List<String> flags = List.of("--prometheus-url=" + prometheus.url(), "--drain-webhook=" + WEBHOOK, "--drain-host=127.0.0.1", "--drain-port=" + ports.get(pods.size())); pods.add(new OperatorPod(identity, kubeconfig, flags, proxy, logs, tally));
+      List<String> flags =
+          List.of(
+              "--prometheus-url=" + prometheus.url(),
+              "--drain-webhook=" + WEBHOOK,
+              "--drain-host=127.0.0.1",
+              "--drain-port=" + ports.get(pods.size()));
+      pods.add(new OperatorPod(identity, kubeconfig, flags, proxy, logs, tally));
     }
   }
 
   /** No Service works here, so the API server calls the first copy, whether or not that leads. */
-private void guardDrains(int port) {
- String rendered = Helm.V4.command("template").and("refloat", Helm.CHART, "--namespace", Soak.NAMESPACE, "--show-only", "templates/drains.yaml", "--set", "image.repository=none,drains.enabled=true").run().orThrow();
- for (ObjectNode object : Yaml.parseAll(rendered)) { if (object.has("webhooks")) { object.withObject("/webhooks/0").putObject("clientConfig").put("url", "https://127.0.0.1:" + port + "/evictions"); } cluster.apply(object); } }
+  private void guardDrains(int port) {
+    String rendered =
+        Helm.V4
+            .command("template")
+            .and(
+                "refloat",
+                Helm.CHART,
+                "--namespace",
+                Soak.NAMESPACE,
+                "--show-only",
+                "templates/drains.yaml",
+                "--set",
+                "image.repository=none,drains.enabled=true")
+            .run()
+            .orThrow();
+    for (ObjectNode object : Yaml.parseAll(rendered)) {
+      if (object.has("webhooks")) {
+        object
+            .withObject("/webhooks/0")
+            .putObject("clientConfig")
+            .put("url", "https://127.0.0.1:" + port + "/evictions");
+      }
+      cluster.apply(object);
+    }
+  }
 
-List<OperatorPod> pods() {
+  List<OperatorPod> pods() {
     return pods;
   }
 

@@ -20,7 +20,10 @@ final class Leftovers {
     world.store.helpers().forEach(pod -> found.add("the helper pod " + Fields.name(pod)));
     for (ApiType type : List.of(ApiType.POD, ApiType.CLAIM, ApiType.REVISION)) {
       world.store.all(type).stream()
-          .filter(object -> object.at("/metadata/finalizers").toString().contains("refloat.dev/") || Fields.name(object).endsWith(".refloat"))
+          .filter(
+              object ->
+                  object.at("/metadata/finalizers").toString().contains("refloat.dev/")
+                      || Fields.name(object).endsWith(".refloat"))
           .forEach(object -> found.add("a finalizer on, or the record, " + Fields.name(object)));
     }
     if (spec.object().at("/spec/rollout").has("membership") && !world.app.members.equals(PODS)) {
@@ -28,7 +31,10 @@ final class Leftovers {
     }
     JsonNode asked = spec.object().at("/spec/volumeClaimTemplates/0/spec/storageClassName");
     world.store.all(ApiType.CLAIM).stream()
-        .filter(claim -> PODS.contains(Fields.name(claim).replace("data-", "")) && !claim.at("/spec/storageClassName").equals(asked))
+        .filter(
+            claim ->
+                PODS.contains(Fields.name(claim).replace("data-", ""))
+                    && !claim.at("/spec/storageClassName").equals(asked))
         .forEach(claim -> found.add("the class of " + Fields.name(claim)));
     return found;
   }

@@ -14,12 +14,18 @@ final class Manifests {
 
   /** It has each feature for which it is told yes. */
   static Spec statefulSet(String name, BooleanSupplier has, boolean choice) {
-    Spec set = common(Spec.statefulSet(name), choice).copying().sized("100m", "64Mi")
-        .spec("persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}")
-        .policy(choice ? "Parallel" : "OrderedReady")
-        .rollout("steps: [{replicas: 1, approval: true}, {replicas: 2, approval: true}]");
+    Spec set =
+        common(Spec.statefulSet(name), choice)
+            .copying()
+            .sized("100m", "64Mi")
+            .spec("persistentVolumeClaimRetentionPolicy: {whenDeleted: Delete}")
+            .policy(choice ? "Parallel" : "OrderedReady")
+            .rollout("steps: [{replicas: 1, approval: true}, {replicas: 2, approval: true}]");
     if (has.getAsBoolean()) {
-      set = set.rollout("leader: {httpGet: {port: stand-in, path: /leader}, handover: {command: [step-down]}}");
+      set =
+          set.rollout(
+              "leader: {httpGet: {port: stand-in, path: /leader}, handover: {command:"
+                  + " [step-down]}}");
     }
     if (has.getAsBoolean()) {
       set = set.rollout("membership: {leave: {command: [leave]}, join: {command: [join]}}");
@@ -49,11 +55,16 @@ final class Manifests {
 
   /** The judge reads envFrom, and the stand-in for the kubelet the key CONFIG. */
   static Spec readingConfig(Spec spec) {
-    return ConfigMaps.reading(spec).container("env: [{name: CONFIG, valueFrom: {configMapKeyRef: {name: %s, key: CONFIG}}}]".formatted(ConfigMaps.SOURCE));
+    return ConfigMaps.reading(spec)
+        .container(
+            "env: [{name: CONFIG, valueFrom: {configMapKeyRef: {name: %s, key: CONFIG}}}]"
+                .formatted(ConfigMaps.SOURCE));
   }
 
   static JsonNode configMap(String namespace, String mode) {
-    return Yaml.parse("{apiVersion: v1, kind: ConfigMap, metadata: {namespace: %s, name: %s}, data: {CONFIG: %s}}".formatted(namespace, ConfigMaps.SOURCE, mode));
+    return Yaml.parse(
+        "{apiVersion: v1, kind: ConfigMap, metadata: {namespace: %s, name: %s}, data: {CONFIG: %s}}"
+            .formatted(namespace, ConfigMaps.SOURCE, mode));
   }
 
   static JsonNode budget(String namespace) {
@@ -63,13 +74,16 @@ final class Manifests {
         kind: PodDisruptionBudget
         metadata: {name: db, namespace: %s}
         spec: {maxUnavailable: 1, selector: {matchLabels: {app: db}}}
-        """.formatted(namespace));
+        """
+            .formatted(namespace));
   }
 
   private static Spec common(Spec spec, boolean checksByPod) {
     return spec.serving()
         .pod("nodeSelector: {%s}".formatted(ThreeNodes.LABEL))
         .spec("progressDeadlineSeconds: " + DEADLINE_SECONDS)
-        .rollout("checks: [{name: well, %s, intervalSeconds: 1, failureLimit: 3}]".formatted(checksByPod ? "run: {command: [check]}" : "httpGet: {port: stand-in}"));
+        .rollout(
+            "checks: [{name: well, %s, intervalSeconds: 1, failureLimit: 3}]"
+                .formatted(checksByPod ? "run: {command: [check]}" : "httpGet: {port: stand-in}"));
   }
 }

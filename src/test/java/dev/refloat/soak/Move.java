@@ -13,7 +13,9 @@ enum Move {
   PAUSE(2),
   FREEZE(1),
   ABORT(2),
-  RESTORE(2), RESEED(1), LOSE_POD(5),
+  RESTORE(2),
+  RESEED(1),
+  LOSE_POD(5),
   ELECT(1),
   SICKEN(1),
   BREAK_HOOK(1);

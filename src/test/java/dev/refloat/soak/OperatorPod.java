@@ -1,5 +1,4 @@
 package dev.refloat.soak;
-import java.util.List;
 
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.Cluster;
@@ -10,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -38,7 +38,8 @@ final class OperatorPod implements AutoCloseable {
 
   OperatorPod(
       String identity,
-      Path kubeconfig, List<String> flags,
+      Path kubeconfig,
+      List<String> flags,
       FaultyProxy proxy,
       Path logs,
       Tally tally) {
@@ -59,9 +60,8 @@ final class OperatorPod implements AutoCloseable {
           new Daemon(
               Cluster.jar("run", "--leader-elect", "--identity=" + identity, "--watch-seconds=4")
                   .and("--lease-namespace=" + Soak.NAMESPACE, "--copy-image=rsync")
-                  .and(
-                      "--http-host=127.0.0.1",
-                      "--http-port=" + port).and(flags.toArray(String[]::new))
+                  .and("--http-host=127.0.0.1", "--http-port=" + port)
+                  .and(flags.toArray(String[]::new))
                   .with("JAVA_TOOL_OPTIONS", "-XX:+UseSerialGC -Xmx256m")
                   .with("KUBECONFIG", kubeconfig),
               logs.resolve("%s-%03d.log".formatted(identity, lives)));

@@ -7,7 +7,12 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Brings about one fault, and returns when it has had its effect. */
 record Saboteur(
-    LocalCluster local, Installation installation, Collector collector, Tampering tampering, ThreeNodes nodes, Outage outage) {
+    LocalCluster local,
+    Installation installation,
+    Collector collector,
+    Tampering tampering,
+    ThreeNodes nodes,
+    Outage outage) {
 
   void cause(Fault fault) {
     try {
@@ -16,7 +21,10 @@ record Saboteur(
         case LEADER_FROZEN -> freezeLeaderPastItsLease();
         case WATCHES_STALLED -> stallLeadersWatches();
         case API_SERVER_RESTARTED -> local.restartApiServer();
-        case CONTROLLER_MANAGER_RESTARTED -> local.restartControllerManager(); case OPERATOR_DOWN -> outage.cause(); case NODE_LOST -> nodes.loseOne(); case NODE_DRAINED -> nodes.drainOne();
+        case CONTROLLER_MANAGER_RESTARTED -> local.restartControllerManager();
+        case OPERATOR_DOWN -> outage.cause();
+        case NODE_LOST -> nodes.loseOne();
+        case NODE_DRAINED -> nodes.drainOne();
         case COLLECTOR_LAGGED -> collector.lag();
         case WATCHES_DROPPED ->
             Patience.until("a watch to drop", () -> leader().proxy().dropWatches());

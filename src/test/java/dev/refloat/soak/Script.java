@@ -1,5 +1,4 @@
 package dev.refloat.soak;
-import java.util.Set;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.fixture.Spec;
@@ -10,6 +9,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -97,7 +97,11 @@ record Script(List<Spec> fleet, List<Step> steps, List<Spec> closing, List<Fault
   /** The others each stop all work for many seconds. */
   private static List<Fault> commonFaults() {
     return Stream.of(Fault.values())
-        .filter(fault -> Set.of(Fault.Target.CONNECTION, Fault.Target.NODE, Fault.Target.DRAIN).contains(fault.target())).flatMap(fault -> Collections.nCopies(2, fault).stream())
+        .filter(
+            fault ->
+                Set.of(Fault.Target.CONNECTION, Fault.Target.NODE, Fault.Target.DRAIN)
+                    .contains(fault.target()))
+        .flatMap(fault -> Collections.nCopies(2, fault).stream())
         .toList();
   }
 

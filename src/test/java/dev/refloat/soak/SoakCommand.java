@@ -1,7 +1,6 @@
 package dev.refloat.soak;
 
 import dev.refloat.cluster.Binaries;
-import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.fixture.Tools;
 import dev.refloat.soak.Tally.Section;
-import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 
@@ -26,7 +25,15 @@ class SoakIT {
     assertThat(tally.of(Section.FAULTS)).hasSize(Fault.values().length);
     assertThat(tally.of(Section.STORIES)).hasSize(Story.values().length);
     assertThat(tally.of(Section.WORK).get("recreates in the fleet")).isPositive();
-    assertThat(tally.of(Section.WORK).get("starts on a copy")).isPositive(); assertThat(tally.total(Section.EDITS)).isEqualTo(EDITS); assertThat(tally.of(Section.MODELS_JUDGES)).containsKeys("a pod that Refloat takes", "the template of a pod that is created", "the cut of a snapshot", "an update of a Deployment", "Ready");
+    assertThat(tally.of(Section.WORK).get("starts on a copy")).isPositive();
+    assertThat(tally.total(Section.EDITS)).isEqualTo(EDITS);
+    assertThat(tally.of(Section.MODELS_JUDGES))
+        .containsKeys(
+            "a pod that Refloat takes",
+            "the template of a pod that is created",
+            "the cut of a snapshot",
+            "an update of a Deployment",
+            "Ready");
     assertThat(tally.of(Section.CHECKS))
         .containsKeys("CLAIM_KEPT", "CAUSE", "BUDGET", "TRUE_READY", "NOT_ADOPTED")
         .containsEntry("ENDING", Script.FEWEST_WORKLOADS);

@@ -10,12 +10,16 @@ import java.util.stream.Collectors;
 /** What happened in a soak, and how often. */
 final class Tally {
   enum Section {
-    EDITS, EDITS_OF_THE_FLEET, FAULTS,
+    EDITS,
+    EDITS_OF_THE_FLEET,
+    FAULTS,
     REQUESTS_STRUCK,
     OPERATOR_RESTARTS,
     WORK,
     STORIES,
-    CHECKS, MODELS_JUDGES, ENDINGS
+    CHECKS,
+    MODELS_JUDGES,
+    ENDINGS
   }
 
   private final Map<Section, Map<String, Integer>> counts = new EnumMap<>(Section.class);

@@ -1,6 +1,4 @@
 package dev.refloat.soak;
-import java.time.Duration;
-import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.cluster.Await;
@@ -14,14 +12,15 @@ import dev.refloat.soak.Tally.Section;
 import dev.refloat.soak.watcher.Check;
 import dev.refloat.soak.watcher.Feed;
 import dev.refloat.soak.watcher.Watcher;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.TimeUnit;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -33,8 +32,22 @@ final class Tenants implements AutoCloseable {
   private static final String TWIN = "dbtwin";
 
   private static final int SETS = 7;
-  private static final Set<String> MIRRORED = Set.of("managedstatefulsets", "manageddeployments", "statefulsets", "deployments", "replicasets", "controllerrevisions", "pods", "persistentvolumeclaims", "poddisruptionbudgets", "configmaps", "volumesnapshots");
-  private static final Pattern REQUEST = Pattern.compile("\\S+ \\S*/namespaces/(" + PREFIX + "[^/]+)/([a-z]+)/([^/? ]+)(/eviction)?.*");
+  private static final Set<String> MIRRORED =
+      Set.of(
+          "managedstatefulsets",
+          "manageddeployments",
+          "statefulsets",
+          "deployments",
+          "replicasets",
+          "controllerrevisions",
+          "pods",
+          "persistentvolumeclaims",
+          "poddisruptionbudgets",
+          "configmaps",
+          "volumesnapshots");
+  private static final Pattern REQUEST =
+      Pattern.compile(
+          "\\S+ \\S*/namespaces/(" + PREFIX + "[^/]+)/([a-z]+)/([^/? ]+)(/eviction)?.*");
 
   final List<Tenant> all = new ArrayList<>();
 
@@ -58,36 +71,45 @@ final class Tenants implements AutoCloseable {
       set = index % 3 == 0 ? Manifests.readingConfig(set) : set;
       add(PREFIX + index, index == SETS - 1 ? set.rollout("group: both") : set, dice);
     }
-    add(PREFIX + (SETS - 1), Manifests.statefulSet(TWIN, dice::nextBoolean, false).rollout("group: both"), dice);
+    add(
+        PREFIX + (SETS - 1),
+        Manifests.statefulSet(TWIN, dice::nextBoolean, false).rollout("group: both"),
+        dice);
     all.get(SETS - 1).mirror.groupWith(all.get(SETS).mirror);
     add(PREFIX + SETS, Manifests.deployment(true), dice);
     add(PREFIX + (SETS + 1), Manifests.deployment(false), dice);
   }
 
   private void add(String namespace, Spec first, Random dice) {
-    Mirror.Log log = new Mirror.Log() {
-      @Override
-      public void judged(String what) {
-        tally.add(Section.MODELS_JUDGES, Map.of(what, 1));
-      }
+    Mirror.Log log =
+        new Mirror.Log() {
+          @Override
+          public void judged(String what) {
+            tally.add(Section.MODELS_JUDGES, Map.of(what, 1));
+          }
 
-      @Override
-      public void violated(String words) {
-        Watcher.Violation violation = new Watcher.Violation(Check.MODELS_JUDGES, namespace + "/" + first.name(), words);
-        if (violations.add(violation)) {
-          journal.note(violation.workload() + " VIOLATION " + violation);
-        }
-      }
-    };
+          @Override
+          public void violated(String words) {
+            Watcher.Violation violation =
+                new Watcher.Violation(Check.MODELS_JUDGES, namespace + "/" + first.name(), words);
+            if (violations.add(violation)) {
+              journal.note(violation.workload() + " VIOLATION " + violation);
+            }
+          }
+        };
     all.add(new Tenant(local, namespace, first, dice.nextLong(), tally, log));
   }
 
   /** Returns once all are Ready. */
   void begin() {
-    all.stream().map(tenant -> tenant.namespace).distinct().forEach(namespace -> {
-      local.cluster().createNamespace(namespace);
-      local.node().run(namespace, programIn(namespace));
-    });
+    all.stream()
+        .map(tenant -> tenant.namespace)
+        .distinct()
+        .forEach(
+            namespace -> {
+              local.cluster().createNamespace(namespace);
+              local.node().run(namespace, programIn(namespace));
+            });
     local.cluster().apply(Manifests.budget(PREFIX + 0));
     all.forEach(tenant -> lanes.add(tenant, tenant::begin));
     lanes.finish();
@@ -97,8 +119,9 @@ final class Tenants implements AutoCloseable {
   private void play(Tenant tenant) {
     while (!ending) {
       // A workload that is held answers at once, and would else get most of the edits.
-boolean isAhead = tenant.edits() > 2 + 1.5 * all.stream().mapToInt(Tenant::edits).average().orElseThrow();
-if (!isAhead && edits.tryAcquire()) {
+      boolean isAhead =
+          tenant.edits() > 2 + 1.5 * all.stream().mapToInt(Tenant::edits).average().orElseThrow();
+      if (!isAhead && edits.tryAcquire()) {
         tenant.playAnEdit();
       } else {
         Await.sleep(Duration.ofMillis(100));
@@ -124,19 +147,29 @@ if (!isAhead && edits.tryAcquire()) {
   }
 
   Optional<Tenant> ownerOf(String namespace, String object) {
-    return all.stream().filter(tenant -> tenant.namespace.equals(namespace) && tenant.name.equals(TWIN) == object.contains(TWIN)).findFirst();
+    return all.stream()
+        .filter(
+            tenant ->
+                tenant.namespace.equals(namespace)
+                    && tenant.name.equals(TWIN) == object.contains(TWIN))
+        .findFirst();
   }
 
   /** Takes each write that etcd has. */
   void stored(Feed.Write write) {
     if (write.plural().equals("minions") && !write.json().isEmpty()) {
-      all.forEach(tenant -> tenant.mirror.nodeChanged(write.revision(), write.name(), ThreeNodes.isReady(Json.parse(write.json()))));
+      all.forEach(
+          tenant ->
+              tenant.mirror.nodeChanged(
+                  write.revision(), write.name(), ThreeNodes.isReady(Json.parse(write.json()))));
     } else if (MIRRORED.contains(write.plural())) {
-      ownerOf(write.namespace(), write.name()).ifPresent(tenant -> {
-        String key = write.plural() + "/" + write.name();
-        journal.note(tenant + " " + TenantTrace.of(key, write.json()));
-        tenant.mirror.write(write.revision(), key, write.json());
-      });
+      ownerOf(write.namespace(), write.name())
+          .ifPresent(
+              tenant -> {
+                String key = write.plural() + "/" + write.name();
+                journal.note(tenant + " " + TenantTrace.of(key, write.json()));
+                tenant.mirror.write(write.revision(), key, write.json());
+              });
     }
     all.forEach(tenant -> tenant.mirror.reached(write.revision()));
   }
@@ -147,16 +180,23 @@ if (!isAhead && edits.tryAcquire()) {
     if (!target.matches() || request.firstLine().contains("dryRun")) {
       return;
     }
-    ownerOf(target.group(1), target.group(3)).map(tenant -> tenant.mirror).ifPresent(mirror -> {
-      if (request.changesSomething()) {
-        mirror.operatorWrites(target.group(2) + "/" + target.group(3));
-      } else if (target.group(2).startsWith("managed")) {
-        mirror.operatorReads();
-      }
-      if (request.deletesPod() || target.group(4) != null) {
-        mirror.willEnd(Json.parse(request.body()).findPath("preconditions").path("uid").asText(), request.deletesPod() ? Mirror.Ender.DELETE_BY_OPERATOR : Mirror.Ender.EVICTION_BY_OPERATOR);
-      }
-    });
+    ownerOf(target.group(1), target.group(3))
+        .map(tenant -> tenant.mirror)
+        .ifPresent(
+            mirror -> {
+              if (request.changesSomething()) {
+                mirror.operatorWrites(target.group(2) + "/" + target.group(3));
+              } else if (target.group(2).startsWith("managed")) {
+                mirror.operatorReads();
+              }
+              if (request.deletesPod() || target.group(4) != null) {
+                mirror.willEnd(
+                    Json.parse(request.body()).findPath("preconditions").path("uid").asText(),
+                    request.deletesPod()
+                        ? Mirror.Ender.DELETE_BY_OPERATOR
+                        : Mirror.Ender.EVICTION_BY_OPERATOR);
+              }
+            });
   }
 
   /** The model's program answers, once its mirror has the pod as the node has it. */

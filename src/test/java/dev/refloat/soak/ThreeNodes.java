@@ -1,7 +1,7 @@
 package dev.refloat.soak;
-import java.util.Map;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.refloat.api.Meta;
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.LocalCluster;
 import dev.refloat.cluster.StandInNode;
@@ -12,11 +12,11 @@ import dev.refloat.kube.Request;
 import dev.refloat.model.Fields;
 import dev.refloat.model.Mirror;
 import dev.refloat.model.World;
-import dev.refloat.api.Meta;
 import dev.refloat.workload.Pod;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 
 /** The nodes of the tenants, in two zones. They are lost and drained, and come back. */
@@ -59,12 +59,18 @@ final class ThreeNodes {
     String node = any();
     patch(node, "spec: {unschedulable: true}");
     List<JsonNode> left = new ArrayList<>();
-    tenants.all.forEach(tenant -> tenant.pods().stream().filter(pod -> pod.at("/spec/nodeName").asText().equals(node)).forEach(left::add));
-    Await.within(LONGEST_DRAIN, () -> {
-      left.removeIf(this::evict);
-      Await.sleep(Duration.ofSeconds(1));
-      return left.isEmpty();
-    });
+    tenants.all.forEach(
+        tenant ->
+            tenant.pods().stream()
+                .filter(pod -> pod.at("/spec/nodeName").asText().equals(node))
+                .forEach(left::add));
+    Await.within(
+        LONGEST_DRAIN,
+        () -> {
+          left.removeIf(this::evict);
+          Await.sleep(Duration.ofSeconds(1));
+          return left.isEmpty();
+        });
     patch(node, "spec: {unschedulable: false}");
   }
 
@@ -91,6 +97,11 @@ final class ThreeNodes {
   }
 
   private void patch(String node, String yaml) {
-    SoakedSet.persist(() -> local.cluster().api().send(Request.mergePatch(ApiType.NODE.at("", node), Yaml.parse(yaml))));
+    SoakedSet.persist(
+        () ->
+            local
+                .cluster()
+                .api()
+                .send(Request.mergePatch(ApiType.NODE.at("", node), Yaml.parse(yaml))));
   }
 }

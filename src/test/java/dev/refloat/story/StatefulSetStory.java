@@ -117,7 +117,8 @@ final class StatefulSetStory {
           db.rounds(3).elapse(Duration.ofSeconds(3));
         }
       }
-      case TIME -> db.elapse(Duration.ofSeconds(db.reason().equals("Snapshotting") ? choice * 8L : choice));
+      case TIME ->
+          db.elapse(Duration.ofSeconds(db.reason().equals("Snapshotting") ? choice * 8L : choice));
       case DEADLINE -> requireVerdictByDeadline();
     }
   }
@@ -286,7 +287,12 @@ final class StatefulSetStory {
   }
 
   private boolean hasVerdict() {
-    return !db.workload().status().condition(State.Reconciling).orElseThrow().status().equals("True")
+    return !db.workload()
+            .status()
+            .condition(State.Reconciling)
+            .orElseThrow()
+            .status()
+            .equals("True")
         || db.reason().equals("AwaitingApproval")
         || db.workload().meta().flagged(Keys.PAUSED)
         || db.store.frozen;

@@ -1,20 +1,16 @@
 package dev.refloat.feature.recreate;
-import dev.refloat.kube.ApiType;
 
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Notice;
-import dev.refloat.api.Reason;
-import dev.refloat.api.StatusMessage;
 import dev.refloat.core.Action;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.Outcome;
-import dev.refloat.core.Persist;
 import dev.refloat.core.RolloutContext;
-import dev.refloat.core.Wait;
 import dev.refloat.core.Writes;
 import dev.refloat.core.rollout.Ordinals;
+import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Deployment;
 import dev.refloat.workload.RecreatePlan;
@@ -34,13 +30,16 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
   /** Far longer than the garbage collector needs to learn of an owner reference. */
   private static final Duration COLLECTOR_CATCH_UP = Duration.ofSeconds(10);
 
-  
-
   Outcome next() {
     if (old.meta().deleting()) {
       List<String> others =
           old.meta().finalizers().stream().filter(name -> !name.equals("orphan")).toList();
-      return guard().or(() -> StuckOrphaning.end(context, record, ApiType.child(old.kind()), old.meta())).orElseGet(() -> others.isEmpty() ? RecreateOutcomes.pause(context, record)
+      return guard()
+          .or(() -> StuckOrphaning.end(context, record, ApiType.child(old.kind()), old.meta()))
+          .orElseGet(
+              () ->
+                  others.isEmpty()
+                      ? RecreateOutcomes.pause(context, record)
                       : RecreateOutcomes.awaiting(
                           context, record, "the finalizers " + others + " of the old one"));
     }

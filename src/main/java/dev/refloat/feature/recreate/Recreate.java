@@ -1,5 +1,4 @@
 package dev.refloat.feature.recreate;
-import dev.refloat.kube.ApiType;
 
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
@@ -16,6 +15,7 @@ import dev.refloat.core.admission.SizeLimits;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.core.status.RecreateProgress;
+import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreatePlan;
@@ -83,7 +83,11 @@ public final class Recreate implements Phase {
     return context
         .snapshot()
         .record()
-        .flatMap(record -> record.meta().deleting() ? StuckOrphaning.end(context, record, ApiType.REVISION, record.meta()) : ownerOfRecord(context, record).or(() -> phase(context, record)));
+        .flatMap(
+            record ->
+                record.meta().deleting()
+                    ? StuckOrphaning.end(context, record, ApiType.REVISION, record.meta())
+                    : ownerOfRecord(context, record).or(() -> phase(context, record)));
   }
 
   /**

@@ -66,7 +66,8 @@ final class RecreateWrites {
   }
 
   /** Ends an orphaning delete if the garbage collector has not. */
- static Action.Write finishOrphaning(ApiType type, Meta deleted) { return Writes.patchMetadata(type, deleted, Json.tree(Map.of("finalizers", List.of())));
+  static Action.Write finishOrphaning(ApiType type, Meta deleted) {
+    return Writes.patchMetadata(type, deleted, Json.tree(Map.of("finalizers", List.of())));
   }
 
   static Action.Write relabel(Dependents dependents, MetadataChange change) {

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Finds what the garbage collector would delete if their owner went before it had orphaned them. */
+/**
+ * Finds what the garbage collector would delete if their owner went before it had orphaned them.
+ */
 public final class SoleDependents implements Reads {
   private record Found(List<String> names) {}
 
@@ -40,9 +42,35 @@ public final class SoleDependents implements Reads {
                         .filter(stalled -> stalled.status().equals("True"))
                         .isPresent())
             .orElse(true);
-deleted(owners).filter(any -> overdue).map(owner -> Stream.of(ApiType.POD, ApiType.CLAIM, ApiType.history(owners.kind())).flatMap(type -> ownedOnlyBy(reading.api(), owner, type)).toList()).ifPresent(names -> reading.put(new Found(names))); }
+    deleted(owners)
+        .filter(any -> overdue)
+        .map(
+            owner ->
+                Stream.of(ApiType.POD, ApiType.CLAIM, ApiType.history(owners.kind()))
+                    .flatMap(type -> ownedOnlyBy(reading.api(), owner, type))
+                    .toList())
+        .ifPresent(names -> reading.put(new Found(names)));
+  }
 
-/** The record of a recreate or its old child, whichever is being deleted. */
-private static Optional<Meta> deleted(Snapshot owners) { return owners.record().flatMap(record -> record.meta().deleting() ? Optional.of(record.meta()) : owners.child().map(Child::meta).filter(old -> old.deleting() && old.uid().equals(record.plan().oldUid()))); }
+  /** The record of a recreate or its old child, whichever is being deleted. */
+  private static Optional<Meta> deleted(Snapshot owners) {
+    return owners
+        .record()
+        .flatMap(
+            record ->
+                record.meta().deleting()
+                    ? Optional.of(record.meta())
+                    : owners
+                        .child()
+                        .map(Child::meta)
+                        .filter(old -> old.deleting() && old.uid().equals(record.plan().oldUid())));
+  }
 
-private static Stream<String> ownedOnlyBy(Api api, Meta owner, ApiType type) { return new Lists(api, owner.namespace()).of(type, "").map(Meta::of).filter(meta -> !meta.deleting() && meta.ownedBy(owner.uid()) && meta.owners().size() == 1).map(meta -> type.plural() + "/" + meta.name()); } }
+  private static Stream<String> ownedOnlyBy(Api api, Meta owner, ApiType type) {
+    return new Lists(api, owner.namespace())
+        .of(type, "")
+        .map(Meta::of)
+        .filter(meta -> !meta.deleting() && meta.ownedBy(owner.uid()) && meta.owners().size() == 1)
+        .map(meta -> type.plural() + "/" + meta.name());
+  }
+}

@@ -37,7 +37,8 @@
  * <p>A garbage collector that missed the replacement of a pod, as across a restart of the API
  * server, can fail to orphan for ever. After a minute Refloat lists the namespace's pods, PVCs and
  * revisions ({@link SoleDependents}). If none has the old child as its only owner, it removes the
- * finalizer {@code orphan} itself. Otherwise it stalls and names them. The same goes for the record.
+ * finalizer {@code orphan} itself. Otherwise it stalls and names them. The same goes for the
+ * record.
  *
  * <p>Under {@code deletionPolicy: Delete} the resource owns the record, so deleting it mid-way
  * takes the pods too. Under {@code Orphan} the record is finished without it. A record that guards

@@ -34,9 +34,10 @@ public final class TakeSnapshots implements Phase {
   /** A watch tells of the cut, so this only finds that the time is up. */
   private static final Pace UNTIL_CUT = Pace.steady(Duration.ofSeconds(1));
 
-  /** A rollback may be held, and must not keep a pod down for long. */ private static final Duration TIME_TO_GO_BACK = Duration.ofSeconds(30);
+  /** A rollback may be held, and must not keep a pod down for long. */
+  private static final Duration TIME_TO_GO_BACK = Duration.ofSeconds(30);
 
-@Override
+  @Override
   public Optional<Outcome> next(RolloutContext context) {
     List<Pod> pods = SnapshotHold.heldPods(context.snapshot());
     if (pods.isEmpty()) {
@@ -102,9 +103,12 @@ public final class TakeSnapshots implements Phase {
       return Optional.empty();
     }
     if (set.filter(live -> isYetToGoBack(context, live)).isPresent()) {
- // Let go now, the pod would start on the release that was given up, and with no snapshot.
- return context.now().isBefore(held.pod().stoppedAt().plus(TIME_TO_GO_BACK)) ? Optional.empty() : cut(held, set.get(), Due.spec(context).orElseThrow()); }
-if (set.filter(live -> isDue(held, live)).isEmpty()) {
+      // Let go now, the pod would start on the release that was given up, and with no snapshot.
+      return context.now().isBefore(held.pod().stoppedAt().plus(TIME_TO_GO_BACK))
+          ? Optional.empty()
+          : cut(held, set.get(), Due.spec(context).orElseThrow());
+    }
+    if (set.filter(live -> isDue(held, live)).isEmpty()) {
       return Optional.of(
           new Act(
               held.discard().orElseGet(() -> SnapshotHold.HOLD.lift(List.of(held.pod()))),
@@ -164,9 +168,16 @@ if (set.filter(live -> isDue(held, live)).isEmpty()) {
     return new Act(failed.noteOn(set), failed.status(held.context()));
   }
 
-  private static boolean isYetToGoBack(RolloutContext context, StatefulSet set) { return Due.spec(context).isPresent() && context.desired().rolledBack().filter(back -> !back.template().equals(set.lastApplied().template())).isPresent(); }
+  private static boolean isYetToGoBack(RolloutContext context, StatefulSet set) {
+    return Due.spec(context).isPresent()
+        && context
+            .desired()
+            .rolledBack()
+            .filter(back -> !back.template().equals(set.lastApplied().template()))
+            .isPresent();
+  }
 
-/** False after a rollback or a scale-down, for example. */
+  /** False after a rollback or a scale-down, for example. */
   private static boolean isDue(HeldPod held, StatefulSet set) {
     return set.wants(held.context().snapshot().ordinal(held.pod().name()).orElseThrow())
         && Due.isFor(held.pod(), SetRollout.of(held.context(), set));

@@ -1,5 +1,4 @@
 package dev.refloat.core.apply;
-import dev.refloat.kube.ApiType;
 
 import static dev.refloat.fixture.Spec.GOOD;
 import static dev.refloat.fixture.Spec.NEXT;
@@ -8,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.fixture.Spec;
 import dev.refloat.json.Json;
+import dev.refloat.kube.ApiType;
 import dev.refloat.model.Fields;
 import dev.refloat.model.Store;
 import dev.refloat.model.World;
@@ -82,19 +82,20 @@ class HeldEditTest {
     assertThat(db.endings.ended).isEmpty();
   }
 
-  @Test void aCollectorThatNeverLetsTheRecordGoIsPassedTooAndTheNextRecreateArrives() {
- World db = World.running(spec -> spec);
- db.collector.wedged = true;
- db.edit(spec -> spec.policy("Parallel")).seconds(70);
- assertThat(db.store.get(ApiType.REVISION, "db.msts.refloat")).get().matches(Fields::deleting);
+  @Test
+  void aCollectorThatNeverLetsTheRecordGoIsPassedTooAndTheNextRecreateArrives() {
+    World db = World.running(spec -> spec);
+    db.collector.wedged = true;
+    db.edit(spec -> spec.policy("Parallel")).seconds(70);
+    assertThat(db.store.get(ApiType.REVISION, "db.msts.refloat")).get().matches(Fields::deleting);
 
- db.edit(spec -> spec.policy("OrderedReady")).seconds(200);
+    db.edit(spec -> spec.policy("OrderedReady")).seconds(200);
 
- assertThat(db.reason()).as(db.message()).isEqualTo("RolledOut");
- assertThat(db.endings.ended).isEmpty();
-}
+    assertThat(db.reason()).as(db.message()).isEqualTo("RolledOut");
+    assertThat(db.endings.ended).isEmpty();
+  }
 
-@Test
+  @Test
   void aClaimThatOnlyTheOldSetOwnsKeepsItsFinalizerOn() {
     World db = World.running(spec -> spec);
     db.collector.wedged = true;

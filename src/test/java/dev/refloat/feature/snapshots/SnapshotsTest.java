@@ -1,5 +1,4 @@
 package dev.refloat.feature.snapshots;
-import dev.refloat.model.Application;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import dev.refloat.core.read.VolumeSnapshots;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.kube.Request;
+import dev.refloat.model.Application;
 import dev.refloat.model.Fields;
 import dev.refloat.model.SnapshotJudge;
 import dev.refloat.model.Volumes;
@@ -219,20 +219,26 @@ class SnapshotsTest {
     assertThat(db.endings.ended).containsExactly("db-1", "db-0");
   }
 
-  @Tag("leader") @Test void aPodThatHasJustStoppedDoesNotStartOnAReleaseThatIsAborted() {
- start(spec -> spec.rollout("{leader: {httpGet: {port: 80, path: /leader}}, steps: [{replicas: 1}]}"));
- db.setImage(Spec.NEXT);
- for (int round = 0; round < 40 && db.endings.ended.isEmpty(); round++) { db.kubernetes().pass(); }
- List<String> started = new ArrayList<>();
- db.endings.alsoJudgeCreation = pod -> started.add(Application.image(pod));
+  @Tag("leader")
+  @Test
+  void aPodThatHasJustStoppedDoesNotStartOnAReleaseThatIsAborted() {
+    start(
+        spec ->
+            spec.rollout("{leader: {httpGet: {port: 80, path: /leader}}, steps: [{replicas: 1}]}"));
+    db.setImage(Spec.NEXT);
+    for (int round = 0; round < 40 && db.endings.ended.isEmpty(); round++) {
+      db.kubernetes().pass();
+    }
+    List<String> started = new ArrayList<>();
+    db.endings.alsoJudgeCreation = pod -> started.add(Application.image(pod));
 
- assertThat(db.kubernetes().user.abort()).isTrue();
- db.seconds(3);
+    assertThat(db.kubernetes().user.abort()).isTrue();
+    db.seconds(3);
 
- assertThat(started).containsExactly(Spec.GOOD);
-}
+    assertThat(started).containsExactly(Spec.GOOD);
+  }
 
-@Test
+  @Test
   void aRevertNeedsNoSnapshot() {
     start(spec -> spec).snapshots.fails = "data-db-1"::equals;
     db.setImage(Spec.NEXT).seconds(2).elapse(TOO_LONG).seconds(2);

@@ -23,8 +23,10 @@ public enum Check {
   /** At each step of a story: it has arrived, and cost no claim and just the pods that it may. */
   STORY,
 
-  /** At each write of a tenant: the judges of the model find nothing wrong. */ MODELS_JUDGES,
-/** With no operator running: a lost pod that no finalizer holds returns. */ RETURNS_ALONE,
- /** The watcher has seen every write. */
+  /** At each write of a tenant: the judges of the model find nothing wrong. */
+  MODELS_JUDGES,
+  /** With no operator running: a lost pod that no finalizer holds returns. */
+  RETURNS_ALONE,
+  /** The watcher has seen every write. */
   SIGHT
 }

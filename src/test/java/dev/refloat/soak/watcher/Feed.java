@@ -1,6 +1,4 @@
 package dev.refloat.soak.watcher;
-import java.util.List;
-import java.util.function.Consumer;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,10 +11,12 @@ import java.net.HttpURLConnection;
 import java.net.Proxy;
 import java.net.URI;
 import java.util.Base64;
+import java.util.List;
+import java.util.function.Consumer;
 
 /**
- * Hands on each write of the cluster, but those of Events. It reads etcd, because watches
- * on the API server have no order between kinds, and skip writes when it restarts.
+ * Hands on each write of the cluster, but those of Events. It reads etcd, because watches on the
+ * API server have no order between kinds, and skip writes when it restarts.
  */
 public final class Feed implements AutoCloseable {
   /** Without it the API server stores protocol buffers. */
@@ -25,20 +25,23 @@ public final class Feed implements AutoCloseable {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /**
- * One write.
- *
- * @param namespace meaningless for an object that has none
- * @param json empty for a removal
- */
-public record Write(long revision, String plural, String namespace, String name, String json) {}
+   * One write.
+   *
+   * @param namespace meaningless for an object that has none
+   * @param json empty for a removal
+   */
+  public record Write(long revision, String plural, String namespace, String name, String json) {}
 
-private final String prefix; private final Consumer<Write> others;
+  private final String prefix;
+  private final Consumer<Write> others;
   private final Watcher watcher;
   private final HttpURLConnection connection;
   private volatile boolean closed;
 
   /** The watcher gets the writes in the namespaces that have the prefix, and others the rest. */
- public Feed(String etcdUrl, String prefix, Watcher watcher, Consumer<Write> others) throws IOException { this.others = others;
+  public Feed(String etcdUrl, String prefix, Watcher watcher, Consumer<Write> others)
+      throws IOException {
+    this.others = others;
     this.prefix = prefix;
     this.watcher = watcher;
     connection =
@@ -73,7 +76,8 @@ private final String prefix; private final Consumer<Write> others;
           deliver(event);
         }
       }
-    } catch (IOException | RuntimeException e) { end = e + " at " + List.of(e.getStackTrace()).subList(0, 5);
+    } catch (IOException | RuntimeException e) {
+      end = e + " at " + List.of(e.getStackTrace()).subList(0, 5);
     }
     if (!closed) {
       watcher.wentBlind(end);
@@ -83,7 +87,18 @@ private final String prefix; private final Consumer<Write> others;
   private void deliver(JsonNode event) throws IOException {
     String[] key = decode(event.at("/kv/key")).split("/", -1);
     String plural = key[Math.max(0, key.length - 3)];
-    if (plural.equals("events")) { return; } if (!key[key.length - 2].startsWith(prefix)) { others.accept(new Write(event.at("/kv/mod_revision").asLong(), key.length == 4 ? key[2] : plural, key[key.length - 2], key[key.length - 1], decode(event.at("/kv/value")))); } else if (event.path("type").asText().equals("DELETE")) {
+    if (plural.equals("events")) {
+      return;
+    }
+    if (!key[key.length - 2].startsWith(prefix)) {
+      others.accept(
+          new Write(
+              event.at("/kv/mod_revision").asLong(),
+              key.length == 4 ? key[2] : plural,
+              key[key.length - 2],
+              key[key.length - 1],
+              decode(event.at("/kv/value"))));
+    } else if (event.path("type").asText().equals("DELETE")) {
       watcher.removed(plural, key[key.length - 1]);
     } else {
       watcher.stored(plural, JSON.readTree(decode(event.at("/kv/value"))));
