@@ -86,7 +86,7 @@ record TableMeasures(Figures figures, int rounds) {
     Fleet.inParallel(
         WORKLOADS,
         index -> {
-          Kind kind = Kind.values()[index % 2];
+          Kind kind = List.of(Kind.values()).get(index % 2);
           ObjectNode manifest =
               spec(kind, "app" + index)
                   .metadata("namespace: team-" + index * NAMESPACES / WORKLOADS)
