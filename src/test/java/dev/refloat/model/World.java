@@ -133,7 +133,7 @@ public final class World {
         .filter(pod -> !Fields.deleting(pod))
         .forEach(
             pod -> {
-              if (Volumes.isCopy(pod)) {
+              if (Volumes.isCopy(pod) || Application.isHelper(pod)) {
                 store.delete(Cluster.path(pod), false);
               } else { evictor.take.accept(Fields.name(pod)); }
             });
