@@ -1,5 +1,4 @@
 package dev.refloat.workload;
-import org.jspecify.annotations.Nullable;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -13,28 +12,9 @@ import dev.refloat.workload.render.PodTemplate;
 import java.util.Optional;
 
 /** A ControllerRevision or a ReplicaSet. */
-public final class Revision {
-  private final Meta meta;
-  private final JsonNode object;
-
-  // Dear to parse, and a pass asks for it once for each pod.
-  private @Nullable Manifest lastApplied;
-
-  private Revision(JsonNode object) {
-    this.meta = Meta.of(object);
-    this.object = object;
-  }
-
+public record Revision(Meta meta, JsonNode object) {
   public static Revision of(JsonNode object) {
-    return new Revision(object);
-  }
-
-  public Meta meta() {
-    return meta;
-  }
-
-  public JsonNode object() {
-    return object;
+    return new Revision(Meta.of(object), object);
   }
 
   /** The pod template of its child at that time. */
@@ -49,10 +29,7 @@ public final class Revision {
 
   /** What was asked of its child at that time, since it copies the child's annotations. */
   public Manifest lastApplied(Kind kind) {
-    if (lastApplied == null || lastApplied.kind() != kind) {
-      lastApplied = Manifest.lastApplied(kind, object);
-    }
-    return lastApplied;
+    return Manifest.lastApplied(kind, object);
   }
 
   /**
@@ -95,15 +72,5 @@ public final class Revision {
         .at("/metadata/annotations")
         .path("deployment.kubernetes.io/revision")
         .asLong(object.path("revision").asLong());
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Revision revision && object.equals(revision.object);
-  }
-
-  @Override
-  public int hashCode() {
-    return meta.hashCode();
   }
 }

@@ -123,7 +123,9 @@ final class SafetyRules {
         if (!target.at("/metadata/labels").has(Keys.TASK)
             && (!store.hasVolumes || Fields.started(target))) {
           checkPodEnd(target, false);
-        }
+        } else if (store.pods().contains(target)) {
+ endings.alsoJudge.accept(target);
+}
       }
       case "StatefulSet" -> checkSetDelete(request);
       case "PersistentVolumeClaim", "VolumeSnapshot", "ConfigMap" -> {}
