@@ -91,8 +91,6 @@ public record SpecField(Field declaration, AnnotatedType type) {
     return declaration.getName();
   }
 
-  
-
   public <A extends Annotation> Optional<A> annotation(Class<A> annotation) {
     return Optional.ofNullable(declaration.getAnnotation(annotation));
   }

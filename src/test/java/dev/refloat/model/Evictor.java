@@ -96,7 +96,8 @@ public final class Evictor {
   }
 
   void before(Request request) {
-    if (request.method().equals("GET") || request.query().containsKey("dryRun")
+    if (request.method().equals("GET")
+        || request.query().containsKey("dryRun")
         || !request.path().matches(".*/pods/db-[0-9]+(/eviction)?")) {
       return;
     }

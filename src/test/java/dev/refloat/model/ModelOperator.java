@@ -82,7 +82,7 @@ final class ModelOperator {
                   == world.workload().meta().generation());
     } catch (ApiException e) {
       assertThat(e.code()).as(e.words()).isEqualTo(ApiException.NO_ANSWER);
- living = Optional.empty();
+      living = Optional.empty();
       calls = new Calls(world.app::ask);
       if (requestsLeft <= 0) {
         watches.restart();
@@ -92,7 +92,16 @@ final class ModelOperator {
 
   private Pass operator() {
     if (living.isEmpty() || !world.operatorRemembers) {
-      living = Optional.of(new Pass(this::send, () -> store.now, METRICS, calls, world.copyImage, watches.cache(), Pass.Scheduling.ALONE));
+      living =
+          Optional.of(
+              new Pass(
+                  this::send,
+                  () -> store.now,
+                  METRICS,
+                  calls,
+                  world.copyImage,
+                  watches.cache(),
+                  Pass.Scheduling.ALONE));
     }
     return living.get();
   }

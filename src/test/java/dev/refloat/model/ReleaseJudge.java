@@ -18,8 +18,8 @@ import java.util.stream.IntStream;
 
 /**
  * Judges a StatefulSet's releases and its scaling by what the user and the pods truly did, with
- * none of the planner's code. The steps, if any, allow one pod, then two, then all. {@link Volumes}, {@link
- * PodEndings} and {@link SafetyRules} judge data, healthy pods and Ready.
+ * none of the planner's code. The steps, if any, allow one pod, then two, then all. {@link
+ * Volumes}, {@link PodEndings} and {@link SafetyRules} judge data, healthy pods and Ready.
  */
 public final class ReleaseJudge {
   /** What tells one template from another in these stories. */
@@ -110,7 +110,8 @@ public final class ReleaseJudge {
         .keySet()
         .removeIf(taking -> !taking.endsWith(" " + Release.of(set.get().at("/spec/template"))));
     Release release = Release.of(set.get().at("/spec/template"));
-    boolean passed = isApproved(release, 2)
+    boolean passed =
+        isApproved(release, 2)
             && Fields.replicas(set.get()) > 0
             && world.store.pods().stream()
                 .filter(pod -> !Fields.surplus(pod, set.get()))
@@ -182,7 +183,11 @@ public final class ReleaseJudge {
   }
 
   private boolean asksFor(String stage) {
-    return world.store.get(Store.RESOURCE, "db").filter(resource -> resource.at("/spec/rollout").has(stage)).isPresent();
+    return world
+        .store
+        .get(Store.RESOURCE, "db")
+        .filter(resource -> resource.at("/spec/rollout").has(stage))
+        .isPresent();
   }
 
   private static boolean isRolledBack(JsonNode set) {
@@ -239,7 +244,8 @@ public final class ReleaseJudge {
                         && !Fields.surplus(other, world.set())
                         && !Fields.deleting(other))
             .toList();
-    assertThat(world.app.passed).as("the checked pods, when %s is taken", Fields.name(pod))
+    assertThat(world.app.passed)
+        .as("the checked pods, when %s is taken", Fields.name(pod))
         .containsAll(
             onIt.stream()
                 .filter(other -> asksFor("checks") && !Fields.hasFinalizer(pod, "migration"))

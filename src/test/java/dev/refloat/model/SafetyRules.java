@@ -40,7 +40,7 @@ final class SafetyRules {
         || request.path().endsWith("/events")) {
       return;
     }
-    
+
     assertThat(request.path()).as("touch only what is ours").doesNotContain("stranger");
     if (request.path().contains("persistentvolumeclaims")) {
       assertThat(request.method().equals("DELETE") && !store.hasVolumes)
@@ -124,8 +124,8 @@ final class SafetyRules {
             && (!store.hasVolumes || Fields.started(target))) {
           checkPodEnd(target, false);
         } else if (store.pods().contains(target)) {
- endings.alsoJudge.accept(target);
-}
+          endings.alsoJudge.accept(target);
+        }
       }
       case "StatefulSet" -> checkSetDelete(request);
       case "PersistentVolumeClaim", "VolumeSnapshot", "ConfigMap" -> {}

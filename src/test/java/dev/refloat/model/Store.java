@@ -36,8 +36,6 @@ public final class Store implements Api {
   public static final ApiType RESOURCE = ApiType.resource(Kind.STATEFUL_SET);
   static final ApiType SET = ApiType.child(Kind.STATEFUL_SET);
 
-  
-
   /**
    * Every pass reads what is not there, and a stack trace costs more than the rest of the reply.
    */
@@ -371,7 +369,9 @@ public final class Store implements Api {
   List<ObjectNode> podsOf(String set) {
     String prefix = ApiType.POD.at(NAMESPACE, set + "-");
     // The colon follows the digits.
-    return objects.subMap(prefix + "0", prefix + ":").values().stream().filter(pod -> Fields.name(pod).lastIndexOf('-') == set.length()).toList();
+    return objects.subMap(prefix + "0", prefix + ":").values().stream()
+        .filter(pod -> Fields.name(pod).lastIndexOf('-') == set.length())
+        .toList();
   }
 
   List<ObjectNode> nodes() {

@@ -135,7 +135,9 @@ public final class World {
             pod -> {
               if (Volumes.isCopy(pod) || Application.isHelper(pod)) {
                 store.delete(Cluster.path(pod), false);
-              } else { evictor.take.accept(Fields.name(pod)); }
+              } else {
+                evictor.take.accept(Fields.name(pod));
+              }
             });
     return this;
   }

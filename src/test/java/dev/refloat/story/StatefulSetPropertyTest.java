@@ -62,7 +62,9 @@ class StatefulSetPropertyTest {
         Tuple.of(100 - trait.percentage, Set.of()), Tuple.of(trait.percentage, Set.of(trait)));
   }
 
-  /** A calm story gives each edit the time to arrive. In a hectic one, edits overtake each other. */
+  /**
+   * A calm story gives each edit the time to arrive. In a hectic one, edits overtake each other.
+   */
   @Provide
   Arbitrary<List<Move>> moves() {
     Arbitrary<Action> calm =
@@ -83,7 +85,10 @@ class StatefulSetPropertyTest {
             Tuple.of(2, Arbitraries.of(Action.class)),
             Tuple.of(4, Arbitraries.of(RELEASE, MOVE, RESEED, RESEED, RESTORE, NODE, DRIVER)),
             Tuple.of(5, Arbitraries.of(APPROVE, ROUNDS, SECONDS, DYING_PASSES, TIME)));
-    return Arbitraries.frequencyOf(Tuple.of(2, movesOf(calm, 70)), Tuple.of(1, movesOf(aboutData, 60)), Tuple.of(3, movesOf(hectic, 240)));
+    return Arbitraries.frequencyOf(
+        Tuple.of(2, movesOf(calm, 70)),
+        Tuple.of(1, movesOf(aboutData, 60)),
+        Tuple.of(3, movesOf(hectic, 240)));
   }
 
   private static Arbitrary<List<Move>> movesOf(Arbitrary<Action> actions, int longest) {
@@ -104,7 +109,7 @@ class StatefulSetPropertyTest {
 
   static List<Outcome> play(StatefulSetStory story, List<Move> moves, long seed) {
     story.play(new Move(DRIVER, seed % 3 == 0 ? 1 : 0));
-story.play(new Move(story.has(Trait.IN_PLACE) && seed % 2 == 0 ? RESIZE : RELEASE, 2));
+    story.play(new Move(story.has(Trait.IN_PLACE) && seed % 2 == 0 ? RESIZE : RELEASE, 2));
     story.play(new Move(ROUNDS, 30));
     moves.forEach(story::play);
     List<Outcome> outcomes = outcomesSoFar(story);

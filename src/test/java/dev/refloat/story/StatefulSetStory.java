@@ -117,7 +117,8 @@ final class StatefulSetStory {
           db.rounds(3).elapse(Duration.ofSeconds(3));
         }
       }
-      case TIME -> db.elapse(Duration.ofSeconds(db.reason().equals("Snapshotting") ? choice * 8L : choice));
+      case TIME ->
+          db.elapse(Duration.ofSeconds(db.reason().equals("Snapshotting") ? choice * 8L : choice));
       case DEADLINE -> requireVerdictByDeadline();
     }
   }
@@ -278,6 +279,9 @@ final class StatefulSetStory {
 
   private void requireVerdictByDeadline() {
     db.watches.heal();
+    // A drain that does not ask while the clock jumps would begin anew, and stop the deadline
+    // again.
+    db.evictor.giveUp();
     int deadlines = 0;
     do {
       db.seconds(2).elapse(Duration.ofSeconds(601)).seconds(1);
@@ -286,7 +290,12 @@ final class StatefulSetStory {
   }
 
   private boolean hasVerdict() {
-    return !db.workload().status().condition(State.Reconciling).orElseThrow().status().equals("True")
+    return !db.workload()
+            .status()
+            .condition(State.Reconciling)
+            .orElseThrow()
+            .status()
+            .equals("True")
         || db.reason().equals("AwaitingApproval")
         || db.workload().meta().flagged(Keys.PAUSED)
         || db.store.frozen;

@@ -21,7 +21,8 @@ final class StorySetup {
           Trait.TRIAL_POD,
           "rollout: {trialPod: true}",
           Trait.LEADER,
-          "rollout: {leader: {httpGet: {port: 80, path: /leader}, handover: {command: [step-down]}}}",
+          "rollout: {leader: {httpGet: {port: 80, path: /leader}, handover: {command:"
+              + " [step-down]}}}",
           Trait.ZONES,
           "rollout: {zoneKey: zone}",
           Trait.MEMBERSHIP,

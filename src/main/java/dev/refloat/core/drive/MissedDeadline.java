@@ -1,8 +1,8 @@
 package dev.refloat.core.drive;
-import dev.refloat.core.status.RecreateProgress;
 
 import dev.refloat.core.Assessment;
 import dev.refloat.core.status.Deadline;
+import dev.refloat.core.status.RecreateProgress;
 import java.util.Optional;
 
 /** Stalls a rollout that has failed, unless it is stalled for a cause of its own. */
@@ -15,7 +15,7 @@ public final class MissedDeadline implements WhileWaiting {
     return new Deadline(waiting.context(), waiting.child())
         .failure(waiting.status())
         .map(failure -> failure.reason().saying(failure.cause()))
- .or(() -> RecreateProgress.overdueForPod(waiting.context(), waiting.status()))
- .map(waiting::stalledBy);
+        .or(() -> RecreateProgress.overdueForPod(waiting.context(), waiting.status()))
+        .map(waiting::stalledBy);
   }
 }

@@ -49,23 +49,44 @@ public final class RecreateProgress {
   }
 
   /**
-   * Present if the record has stood past the deadline for a pod that does not end, as on a node that
-   * is down. The rollout goes on meanwhile, but its own deadline does not apply.
+   * Present if the record has stood past the deadline for a pod that does not end, as on a node
+   * that is down. The rollout goes on meanwhile, but its own deadline does not apply.
    */
-  public static Optional<StatusMessage> overdueForPod(RolloutContext context, StatusMessage waitsFor) {
-    return context.snapshot().record()
+  public static Optional<StatusMessage> overdueForPod(
+      RolloutContext context, StatusMessage waitsFor) {
+    return context
+        .snapshot()
+        .record()
         .filter(record -> !waitsFor.ready())
-.filter(record -> context.snapshot().pods().stream().anyMatch(pod -> pod.meta().deleting() && pod.meta().ownedBy(record.uid())))
+        .filter(
+            record ->
+                context.snapshot().pods().stream()
+                    .anyMatch(pod -> pod.meta().deleting() && pod.meta().ownedBy(record.uid())))
         .flatMap(record -> missedPatience(context, record))
-        .map(patience -> Reason.ProgressDeadlineExceeded.saying("The recreate of " + context.title() + " has not finished within " + patience.toSeconds() + " s. " + waitsFor.message()));
+        .map(
+            patience ->
+                Reason.ProgressDeadlineExceeded.saying(
+                    "The recreate of "
+                        + context.title()
+                        + " has not finished within "
+                        + patience.toSeconds()
+                        + " s. "
+                        + waitsFor.message()));
   }
 
   private static Optional<Duration> missedPatience(RolloutContext context, RecreateRecord record) {
-    return context.snapshot().workload().map(workload -> Collections.max(List.of(workload.options().progressDeadline(), LEAST_PATIENCE))).filter(patience -> context.now().isAfter(record.meta().created().plus(patience)));
+    return context
+        .snapshot()
+        .workload()
+        .map(
+            workload ->
+                Collections.max(List.of(workload.options().progressDeadline(), LEAST_PATIENCE)))
+        .filter(patience -> context.now().isAfter(record.meta().created().plus(patience)));
   }
 
   private static Optional<Assessment> overdue(
-      RolloutContext context, RecreateRecord record, String what) { return missedPatience(context, record)
+      RolloutContext context, RecreateRecord record, String what) {
+    return missedPatience(context, record)
         .map(
             patience ->
                 Assessment.waiting(

@@ -1,22 +1,21 @@
 package dev.refloat.feature.canary;
-import net.jqwik.api.Tag;
-import java.util.Random;
-import java.util.Optional;
-import dev.refloat.api.Kind;
-import dev.refloat.model.ConfigMaps;
-import dev.refloat.model.ConfigJudge;
-import dev.refloat.model.ConfigEdits;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.api.Kind;
 import dev.refloat.cli.adoption.live.AdoptionRunner;
 import dev.refloat.fixture.Spec;
+import dev.refloat.model.ConfigEdits;
+import dev.refloat.model.ConfigJudge;
+import dev.refloat.model.ConfigMaps;
 import dev.refloat.model.DeploymentWorld;
 import dev.refloat.model.LongRun;
 import dev.refloat.model.Stories;
 import dev.refloat.model.UserCommands;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.Random;
 import java.util.stream.IntStream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
@@ -26,6 +25,7 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.RandomDistribution;
+import net.jqwik.api.Tag;
 import net.jqwik.api.Tuple;
 import net.jqwik.api.lifecycle.AddLifecycleHook;
 
@@ -46,7 +46,10 @@ class DeploymentReleasesPropertyTest {
     APPROVE,
     DYING_PASS,
     ROUNDS,
-    TIME, RECREATE, CONFIG }
+    TIME,
+    RECREATE,
+    CONFIG
+  }
 
   record Move(Action action, int choice) {}
 
@@ -73,17 +76,18 @@ class DeploymentReleasesPropertyTest {
   }
 
   private static List<Stories.Outcome> play(List<Move> moves, long seed) {
- boolean readsConfig = new Random(seed).nextInt(3) == 0;
+    boolean readsConfig = new Random(seed).nextInt(3) == 0;
     DeploymentWorld web =
         new DeploymentWorld(
             spec ->
-                (readsConfig ? ConfigMaps.reading(spec) : spec).spec("recovery: {autoRollback: %s}".formatted(seed % 2 == 0))
+                (readsConfig ? ConfigMaps.reading(spec) : spec)
+                    .spec("recovery: {autoRollback: %s}".formatted(seed % 2 == 0))
                     .spec("template: {metadata: {labels: {tier: front}}}")
                     .rollout(
                         "{steps: [{replicas: 1, approval: true}], checks: [{name: well, httpGet:"
                             + " {port: 80}, failureLimit: 2}]}"));
     Optional<ConfigEdits> config = readsConfig ? Optional.of(judgedConfig(web)) : Optional.empty();
-if (seed % 3 != 0) {
+    if (seed % 3 != 0) {
       web.watches.lagByChance(seed);
     }
     for (Move move : moves) {
@@ -99,11 +103,11 @@ if (seed % 3 != 0) {
       assertThat(web.kubernetes().kubernetes().extraPods()).isEmpty();
     } else {
       config.ifPresent(ConfigEdits::editLastTime);
-assertThat(web.edit(spec -> spec.paused(false).replicas(3).image("app:final")).settle())
+      assertThat(web.edit(spec -> spec.paused(false).replicas(3).image("app:final")).settle())
           .as(web::message)
           .isTrue();
       assertThat(web.rounds(3).extraPods()).isEmpty();
-config.ifPresent(ConfigEdits::requireOneCopyLeft);
+      config.ifPresent(ConfigEdits::requireOneCopyLeft);
     }
     assertThat(web.mostUnapproved).isLessThanOrEqualTo(1);
     return List.of(new Stories.Outcome("more than the last rollout", web.rolloutsLetGo > 1, 10));
@@ -145,10 +149,10 @@ config.ifPresent(ConfigEdits::requireOneCopyLeft);
                               .formatted(choice % 2 == 0 ? "front" : "null")))
               .rounds(choice % 12);
       case CONFIG -> {
- config.ifPresent(edits -> edits.play(choice));
- web.rounds(choice / 4);
-}
-case ABORT -> web.user.abort();
+        config.ifPresent(edits -> edits.play(choice));
+        web.rounds(choice / 4);
+      }
+      case ABORT -> web.user.abort();
       case UNDO -> web.edit(spec -> UserCommands.undo(spec, Spec.GOOD));
       case PAUSE -> web.edit(spec -> spec.paused(choice % 4 == 0));
       case APPROVE -> web.rounds(8).approve().rounds(choice % 8);
