@@ -1,4 +1,5 @@
 package dev.refloat.story;
+import dev.refloat.api.Keys;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -112,6 +113,10 @@ final class StoryEnding {
       electIfLeaderIsDown();
       db.rounds(30);
       story.releases.approve();
+      // No pod overtakes a reseed, which may wait for the checks of one that the release would cure.
+      if (db.reason().equals("ProgressDeadlineExceeded")) {
+        db.user.withdraw(Keys.RESEED);
+      }
       db.elapse(Duration.ofSeconds(25));
     }
     assertThat(db.workload().isReady())
