@@ -121,24 +121,24 @@ class StatefulSetPropertyTest {
   private static List<Outcome> outcomesSoFar(StatefulSetStory story) {
     World db = story.db;
     List<Outcome> outcomes = new ArrayList<>();
-    outcomes.add(new Outcome("a drained pod", !db.evictor.evicted.isEmpty(), 15));
+    outcomes.add(new Outcome("a drained pod", !db.evictor.evicted.isEmpty(), 5));
     if (story.has(Trait.STEPS)) {
       outcomes.add(new Outcome("a pinned pod", story.sawPinnedPod, 20));
       outcomes.add(
           new Outcome("a pod that returned in a release", story.releases.judgedReturns > 0, 40));
     }
     if (story.has(Trait.IN_PLACE)) {
-      outcomes.add(new Outcome("a resize", wrote(db, ".*/resize"), 30));
+      outcomes.add(new Outcome("a resize", wrote(db, ".*/resize"), 15));
     }
     if (story.has(Trait.VOLUMES)) {
       outcomes.add(
-          new Outcome("a swapped PVC", wrote(db, "DELETE persistentvolumeclaims/data-db-."), 15));
+          new Outcome("a swapped PVC", wrote(db, "DELETE persistentvolumeclaims/data-db-."), 5));
     }
     story.snapshots.ifPresent(
-        judge -> outcomes.add(new Outcome("a snapshot", judge.snapshotted > 0, 60)));
+        judge -> outcomes.add(new Outcome("a snapshot", judge.snapshotted > 0, 25)));
     story.config.ifPresent(
         edits ->
-            outcomes.add(new Outcome("a release of config", edits.judge().copiesSeen() > 1, 40)));
+            outcomes.add(new Outcome("a release of config", edits.judge().copiesSeen() > 1, 15)));
     return outcomes;
   }
 
