@@ -13,28 +13,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** A ControllerRevision or a ReplicaSet. */
-public final class Revision {
-  private final Meta meta;
-  private final JsonNode object;
-
-  // Dear to parse, and a pass asks for it once for each pod.
-  private @Nullable Manifest lastApplied;
-
-  private Revision(JsonNode object) {
-    this.meta = Meta.of(object);
-    this.object = object;
-  }
-
+public record Revision(Meta meta, JsonNode object) {
   public static Revision of(JsonNode object) {
-    return new Revision(object);
-  }
-
-  public Meta meta() {
-    return meta;
-  }
-
-  public JsonNode object() {
-    return object;
+    return new Revision(Meta.of(object), object);
   }
 
   /** The pod template of its child at that time. */
@@ -49,10 +30,7 @@ public final class Revision {
 
   /** What was asked of its child at that time, since it copies the child's annotations. */
   public Manifest lastApplied(Kind kind) {
-    if (lastApplied == null || lastApplied.kind() != kind) {
-      lastApplied = Manifest.lastApplied(kind, object);
-    }
-    return lastApplied;
+    return Manifest.lastApplied(kind, object);
   }
 
   /**
@@ -95,15 +73,5 @@ public final class Revision {
         .at("/metadata/annotations")
         .path("deployment.kubernetes.io/revision")
         .asLong(object.path("revision").asLong());
-  }
-
-  @Override
-  public boolean equals(@Nullable Object other) {
-    return other instanceof Revision revision && object.equals(revision.object);
-  }
-
-  @Override
-  public int hashCode() {
-    return meta.hashCode();
   }
 }

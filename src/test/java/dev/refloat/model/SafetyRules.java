@@ -127,6 +127,8 @@ final class SafetyRules {
         if (!target.at("/metadata/labels").has(Keys.TASK)
             && (!store.hasVolumes || Fields.started(target))) {
           checkPodEnd(target, false);
+        } else if (store.pods().contains(target)) {
+          endings.alsoJudge.accept(target);
         }
       }
       case "StatefulSet" -> checkSetDelete(request);

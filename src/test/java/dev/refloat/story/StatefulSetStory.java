@@ -279,6 +279,9 @@ final class StatefulSetStory {
 
   private void requireVerdictByDeadline() {
     db.watches.heal();
+    // A drain that does not ask while the clock jumps would begin anew, and stop the deadline
+    // again.
+    db.evictor.giveUp();
     int deadlines = 0;
     do {
       db.seconds(2).elapse(Duration.ofSeconds(601)).seconds(1);
