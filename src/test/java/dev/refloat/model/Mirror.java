@@ -95,7 +95,9 @@ public final class Mirror {
     void violated(String words);
   }
 
-  final World world = new World(1);
+  public static final String EXCUSED = "excused, as somebody came between read and write: ";
+
+final World world = new World(1);
   final Races races = new Races();
   final RealObjects real;
   Optional<Mirror> partner = Optional.empty();
@@ -126,7 +128,7 @@ public final class Mirror {
   /** Call it once the workload is Ready on its first template. */
   public synchronized void beginJudging() {
     judges =
-        Optional.of(kind == Kind.STATEFUL_SET ? new SetJudges(this) : new DeploymentJudges(this));
+        Optional.of(kind == Kind.STATEFUL_SET ? new MirroredSet(this) : new MirroredDeployment(this));
   }
 
   public synchronized void stopJudging() {
@@ -211,7 +213,9 @@ public final class Mirror {
     races.operatorWrites(key);
   }
 
-  /** Call it before the request is sent. A user's request counts before the operator's. */
+  public void operatorWasRefused(String key) { races.operatorWasRefused(key); }
+
+/** Call it before the request is sent. A user's request counts before the operator's. */
   public synchronized void willEnd(String podUid, Ender ender) {
     endersByUid.merge(podUid, ender, (first, second) -> first == Ender.USER ? first : second);
   }
@@ -272,7 +276,7 @@ public final class Mirror {
       return true;
     } catch (AssertionError violation) {
       if (raced) {
-        log.judged("excused, as a user or a node came between read and write");
+        log.judged(EXCUSED + what);
       } else {
         log.violated(what + ": " + String.valueOf(violation.getMessage()).replaceAll("\\s+", " "));
       }

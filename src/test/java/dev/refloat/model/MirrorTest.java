@@ -1,4 +1,5 @@
 package dev.refloat.model;
+import java.util.function.UnaryOperator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -71,7 +72,23 @@ class MirrorTest {
     assertThat(violations).singleElement().asString().contains("pods of the other set");
   }
 
-  @Test
+  @Test void aPodThatRefloatTookMustNotReturnOnTheReleaseWithNoSnapshot() {
+ Mirror saved = inRelease(spec -> spec.snapshots("{}"));
+ end(saved, 2, Ender.EVICTION_BY_OPERATOR);
+ pod(saved, 2, Spec.NEXT);
+ assertThat(violations).singleElement().asString().contains("the PVCs with a snapshot");
+}
+
+@Test void aRefusedRequestIsNoExcuseForTheNext() {
+ db.operatorReads(); db.operatorWrites("pods/db-2"); db.operatorWasRefused("pods/db-2");
+ end(db, 0, Ender.USER);
+
+ db.operatorReads(); db.operatorWrites("pods/db-2");
+ end(db, 2, Ender.EVICTION_BY_OPERATOR);
+ assertThat(violations).singleElement().asString().contains("pods that were down");
+}
+
+@Test
   void readyIsUntrueWhileAPodIsOld() {
     write(
         db,
@@ -82,7 +99,9 @@ class MirrorTest {
     assertThat(violations).singleElement().asString().startsWith("Ready: ").contains(Spec.NEXT);
   }
 
-  private Mirror inRelease() {
+  private Mirror inRelease() { return inRelease(spec -> spec); }
+
+ private Mirror inRelease(UnaryOperator<Spec> more) {
     Mirror mirror =
         new Mirror(
             Kind.STATEFUL_SET,
@@ -96,24 +115,22 @@ class MirrorTest {
                 violations.add(words);
               }
             });
-    template(mirror, Spec.GOOD);
+    template(mirror, more.apply(resource(Spec.GOOD)));
     List.of(0, 1, 2).forEach(ordinal -> pod(mirror, ordinal, Spec.GOOD));
     mirror.beginJudging();
-    template(mirror, Spec.NEXT);
+    template(mirror, more.apply(resource(Spec.NEXT)));
     return mirror;
   }
 
   private static Spec resource(String image) {
-    return Spec.statefulSet("db").image(image).policy("Parallel").gated().metadata("generation: 1");
+    return Spec.statefulSet("db").image(image).policy("Parallel").rollout("steps: [{replicas: 1, approval: true}]").metadata("generation: 1");
   }
 
-  private void template(Mirror mirror, String image) {
-    Spec set =
-        resource(image)
+  private void template(Mirror mirror, Spec resource) { String image = Fields.image(resource.object().at("/spec/template")); Spec set = resource
             .asNative()
             .partition(1)
             .metadata("{uid: set, annotations: {refloat.dev/gate: closed}}");
-    write(mirror, "managedstatefulsets", resource(image).object());
+    write(mirror, "managedstatefulsets", resource.object());
     write(
         mirror,
         "controllerrevisions",
@@ -132,7 +149,7 @@ class MirrorTest {
             apiVersion: v1
             kind: Pod
             metadata: {name: db-%d, uid: '%d', labels: {controller-revision-hash: %s}}
-            spec: {containers: [{image: '%s'}]}
+            spec: {containers: [{image: '%s'}], volumes: [{persistentVolumeClaim: {claimName: data-db-%1$d}}]}
             status:
               phase: Running
               conditions: [{type: PodScheduled, status: 'True'}, {type: Ready, status: 'True'}]

@@ -23,7 +23,9 @@ final class Races {
     readBeforeRequest.putIfAbsent(path, lastRead);
   }
 
-  synchronized void disturb(long revision) {
+  synchronized void operatorWasRefused(String path) { readBeforeRequest.remove(path); }
+
+synchronized void disturb(long revision) {
     lastDisturbance = revision;
   }
 

@@ -24,7 +24,7 @@ final class Collector implements AutoCloseable {
   Collector(LocalCluster local, Watcher watcher) throws IOException {
     String token = Yaml.read(local.cluster().kubeconfig()).at("/users/0/user/token").asText();
     this.watcher = watcher;
-    this.proxy = new FaultyProxy(local, token, request -> Optional.empty(), uid -> {});
+    this.proxy = new FaultyProxy(local, token, request -> Optional.empty(), (request, code) -> {});
     this.process = local.detachGarbageCollector(proxy.writeKubeconfig(local.file("collector")));
   }
 

@@ -1,4 +1,5 @@
 package dev.refloat.soak;
+import java.util.function.ObjIntConsumer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -43,21 +44,20 @@ final class FaultyProxy implements AutoCloseable {
   private final SSLSocketFactory tls;
   private final String token;
   private final Function<Message, Optional<Fault>> tampering;
-  private final Consumer<String> podDeleted;
+  private final ObjIntConsumer<Message> answered;
   private volatile boolean podWatchHeld;
 
-  /** The consumer gets the UID of each pod that a request through this proxy has deleted. */
+  /** The consumer gets each write that the server has answered, with the status code. */
   FaultyProxy(
       LocalCluster local,
       String token,
       Function<Message, Optional<Fault>> tampering,
-      Consumer<String> podDeleted)
-      throws IOException {
+      ObjIntConsumer<Message> answered) throws IOException {
     this.serverPort = local.port();
     this.tls = trusting(local);
     this.token = token;
     this.tampering = tampering;
-    this.podDeleted = podDeleted;
+    this.answered = answered;
     threads.execute(this::accept);
   }
 
@@ -144,7 +144,7 @@ final class FaultyProxy implements AutoCloseable {
     private volatile boolean onPods;
     private volatile boolean stalled;
     private volatile boolean loseReply;
-    private volatile String podToDelete = "";
+    private volatile Optional<Message> write = Optional.empty();
 
     Link(Socket client) {
       this.client = client;
@@ -183,10 +183,7 @@ final class FaultyProxy implements AutoCloseable {
         loseReply = fault != null;
         watch = request.opensWatch();
         onPods = request.firstLine().contains("/pods?");
-        podToDelete =
-            request.deletesPod()
-                ? Json.parse(request.body()).at("/preconditions/uid").asText()
-                : "";
+        write = Optional.of(request).filter(Message::changesSomething);
         request.with("Authorization: Bearer " + token).writeTo(server.getOutputStream());
         return true;
       }
@@ -199,10 +196,7 @@ final class FaultyProxy implements AutoCloseable {
       try {
         InputStream in = server.getInputStream();
         for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-          if (!podToDelete.isEmpty()
-              && new String(buffer, 0, count, ISO_8859_1).startsWith("HTTP/1.1 2")) {
-            podDeleted.accept(podToDelete);
-          }
+          String head = new String(buffer, 0, Math.min(count, 12), ISO_8859_1); if (head.matches("HTTP/1.1 [0-9]{3}")) { write.ifPresent(request -> answered.accept(request, Integer.parseInt(head.substring(9)))); }
           while (podWatchHeld && watch && onPods) {
             Await.sleep(Duration.ofMillis(50));
           }

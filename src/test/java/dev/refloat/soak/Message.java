@@ -1,4 +1,5 @@
 package dev.refloat.soak;
+import dev.refloat.json.Json;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -73,7 +74,9 @@ record Message(String head, String body) {
     return changesSomething() && head.startsWith("DELETE ") && firstLine().contains("/pods/");
   }
 
-  boolean createsChildIn(String namespace) {
+  /** Of the pod that it deletes or evicts. */ String podUid() { return Json.parse(body).findPath("preconditions").path("uid").asText(); }
+
+boolean createsChildIn(String namespace) {
     return changesSomething()
         && firstLine()
             .matches(

@@ -1,4 +1,6 @@
 package dev.refloat.soak;
+import java.util.Map;
+import dev.refloat.model.Mirror;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -26,7 +28,7 @@ class SoakIT {
     assertThat(tally.of(Section.STORIES)).hasSize(Story.values().length);
     assertThat(tally.of(Section.WORK).get("recreates in the fleet")).isPositive();
     assertThat(tally.of(Section.WORK).get("starts on a copy")).isPositive();
-    assertThat(tally.total(Section.EDITS)).isEqualTo(EDITS);
+    assertThat(tally.of(Section.MODELS_JUDGES).entrySet().stream().filter(count -> count.getKey().startsWith(Mirror.EXCUSED)).mapToInt(Map.Entry::getValue).sum()).as("the writes that were excused").isLessThan(tally.of(Section.MODELS_JUDGES).get("a pod that Refloat takes")); assertThat(tally.total(Section.EDITS)).isEqualTo(EDITS);
     assertThat(tally.of(Section.MODELS_JUDGES))
         .containsKeys(
             "a pod that Refloat takes",
@@ -35,7 +37,7 @@ class SoakIT {
             "an update of a Deployment",
             "Ready");
     assertThat(tally.of(Section.CHECKS))
-        .containsKeys("CLAIM_KEPT", "CAUSE", "BUDGET", "TRUE_READY", "NOT_ADOPTED")
+        .containsKeys("CLAIM_KEPT", "CAUSE", "BUDGET", "TRUE_READY", "NOT_ADOPTED", "RETURNS_ALONE")
         .containsEntry("ENDING", Script.FEWEST_WORKLOADS);
   }
 }

@@ -28,13 +28,13 @@ import java.util.stream.Stream;
 
 /** The user of one workload that has many features at once. For one thread to use. */
 final class Tenant {
-  private static final List<Move> MOVES =
-      Stream.of(Move.values())
-          .flatMap(move -> Collections.nCopies(move.weight, move).stream())
+  private static final List<UserAction> ACTIONS =
+      Stream.of(UserAction.values())
+          .flatMap(action -> Collections.nCopies(action.weight, action).stream())
           .toList();
 
   /** Some edits overtake the last at once, some in its middle, and some wait for its end. */
-  private static final List<Integer> WRITES_BETWEEN_MOVES =
+  private static final List<Integer> WRITES_BETWEEN_ACTIONS =
       List.of(0, 2, 4, 7, 10, 15, 20, 30, 45, 70, 400);
 
   /** About so many come between an edit and the return of its first pod. */
@@ -79,24 +79,24 @@ final class Tenant {
     mirror.beginJudging();
   }
 
-  /** Makes moves until one is an edit, which changes the resource or its ConfigMap. */
+  /** Acts until it has made an edit, which changes the resource or its ConfigMap. */
   void playAnEdit() {
     for (boolean edited = false; !edited; ) {
-      Move move = MOVES.get(dice.nextInt(MOVES.size()));
+      UserAction action = ACTIONS.get(dice.nextInt(ACTIONS.size()));
       int choice = dice.nextInt(120);
-      int writes = WRITES_BETWEEN_MOVES.get(dice.nextInt(WRITES_BETWEEN_MOVES.size()));
+      int writes = WRITES_BETWEEN_ACTIONS.get(dice.nextInt(WRITES_BETWEEN_ACTIONS.size()));
       // Else most of a run would be spent in a hold.
       if (dice.nextBoolean() || writes > 30) {
         heal();
       }
       List<Object> before = List.of(spec.object().path("spec"), config, isPaused());
-      play(move, choice);
+      play(action, choice);
       edited = !before.equals(List.of(spec.object().path("spec"), config, isPaused()));
       if (edited) {
         edits.incrementAndGet();
-        tally.count(Section.EDITS, spec.kind().nativeKind() + " " + move, toString());
+        tally.count(Section.EDITS, spec.kind().nativeKind() + " " + action, toString());
       }
-      watch(edited ? writes : writes / 3);
+      awaitWrites(edited ? writes : writes / 3);
     }
   }
 
@@ -104,10 +104,10 @@ final class Tenant {
     return edits.get();
   }
 
-  private void play(Move move, int choice) {
+  private void play(UserAction action, int choice) {
     boolean isSet = spec.kind() == Kind.STATEFUL_SET;
 
-    switch (move) {
+    switch (action) {
       case RELEASE -> edit(last -> last.image("app:r" + ++releases));
       case BAD_RELEASE -> edit(last -> last.image(choice % 2 == 0 ? Spec.SICK : Spec.CRASHING));
       case SCALE -> edit(last -> last.replicas(choice % 10 == 0 ? 0 : 1 + choice % 4));
@@ -159,9 +159,9 @@ final class Tenant {
   }
 
   /**
-   * The next move comes after so many writes of the workload, or at its verdict if that is first.
+   * The next action comes after so many writes of the workload, or at its verdict if that is first.
    */
-  private void watch(int writes) {
+  private void awaitWrites(int writes) {
     long until = mirror.writes() + writes;
     if (!Patience.suffices(() -> approveAnd(() -> mirror.writes() >= until || hasVerdict()))) {
       log.violated("it is neither Ready nor Stalled long after its deadline: " + says());
@@ -263,18 +263,18 @@ final class Tenant {
   private void releaseAndRestore() {
     if (spec.object().at("/spec/storage").has("snapshots")) {
       edit(last -> last.image("app:r" + ++releases));
-      watch(WRITES_OF_A_RESTART);
-      disks.allowRestores(namespace);
-      command("abort", target(), "--restore", "--force");
-      watch(WRITES_OF_A_RESTART);
+      awaitWrites(WRITES_OF_A_RESTART);
+      disks.allowRestores(namespace); command("abort", target(), "--restore", "--force");
+      awaitWrites(WRITES_OF_A_RESTART);
     }
   }
 
   private void reseed(String pod) {
     if (spec.kind() == Kind.STATEFUL_SET) {
-      disks.allowReseed(namespace, "data-" + pod);
-      command("reseed", pod, "--force");
-      watch(WRITES_OF_A_RESTART);
+      boolean wasAllowed = disks.allowReseed(namespace, "data-" + pod, true); Cli reseed = command("reseed", pod, "--force");
+// With the server away, the request may have been written all the same.
+if (reseed.exitCode() != 0 && !reseed.err().contains("no answer")) { disks.allowReseed(namespace, "data-" + pod, wasAllowed); }
+      awaitWrites(WRITES_OF_A_RESTART);
     }
   }
 
@@ -283,17 +283,10 @@ final class Tenant {
   }
 
   /** It may well refuse, as when there is nothing to abort. */
-  private void command(String... words) {
-    Stream<String> where =
-        Stream.of("-n", namespace, "--kubeconfig", cluster.kubeconfig().toString());
-    if (Cli.offline("", Stream.concat(Stream.of(words), where).toArray(String[]::new)).exitCode()
-        == 0) {
-      tally.count(
-          Section.WORK,
-          "the command " + words[0] + (words.length > 2 ? " " + words[2] : ""),
-          toString());
-    }
-  }
+private Cli command(String... words) { Stream<String> where = Stream.of("-n", namespace, "--kubeconfig", cluster.kubeconfig().toString());
+ Cli ended = Cli.offline("", Stream.concat(Stream.of(words), where).toArray(String[]::new));
+ tally.count(Section.WORK, "the command %s%s, exit code %d".formatted(words[0], words.length > 2 ? " " + words[2] : "", ended.exitCode()), this + " " + ended.err().strip());
+ if (ended.exitCode() == 2) { log.violated("a wrong flag: " + ended.err()); } return ended; }
 
   private void losePod(int choice) {
     List<JsonNode> pods = pods();

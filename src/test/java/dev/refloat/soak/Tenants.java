@@ -191,7 +191,7 @@ final class Tenants implements AutoCloseable {
               }
               if (request.deletesPod() || target.group(4) != null) {
                 mirror.willEnd(
-                    Json.parse(request.body()).findPath("preconditions").path("uid").asText(),
+                    request.podUid(),
                     request.deletesPod()
                         ? Mirror.Ender.DELETE_BY_OPERATOR
                         : Mirror.Ender.EVICTION_BY_OPERATOR);
@@ -199,7 +199,9 @@ final class Tenants implements AutoCloseable {
             });
   }
 
-  /** The model's program answers, once its mirror has the pod as the node has it. */
+  void operatorWasRefused(Message write) { Matcher target = REQUEST.matcher(write.firstLine()); if (target.matches()) { ownerOf(target.group(1), target.group(3)).ifPresent(tenant -> tenant.mirror.operatorWasRefused(target.group(2) + "/" + target.group(3))); } }
+
+/** The model's program answers, once its mirror has the pod as the node has it. */
   private StandInProgram programIn(String namespace) {
     return new StandInProgram() {
       @Override

@@ -84,7 +84,7 @@ final class ThreeNodes {
       tally.count(Tally.Section.WORK, "evictions by a drain", meta.namespace() + "/" + meta.name());
       return true;
     } catch (ApiException refused) {
-      if (refused.code() == 429) {
+      if (refused.code() != ApiException.NO_ANSWER) {
         mirror.stays(Fields.uid(pod));
         tally.add(Tally.Section.WORK, Map.of("refused evictions", 1));
       }

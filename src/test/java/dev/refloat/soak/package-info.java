@@ -12,12 +12,11 @@
  * have steps with approvals, and a check. Each set also moves its data, and has by chance a leader,
  * membership, zones, resizes in place, a trial pod, autoRollback and snapshots. The first has them
  * all, and a PodDisruptionBudget. Two sets are a group. Three sets and the Deployments read a
- * ConfigMap. Each {@link Tenant} makes one {@link Move} after the other, and ends with a good
+ * ConfigMap. Each {@link Tenant} makes one {@link UserAction} after the other, and ends with a good
  * release that must arrive.
  *
  * <p>Each write of a tenant is copied from etcd into a {@link dev.refloat.model.Mirror}, where the
- * model's judges see it. They excuse a write of the operator only if a user or a node changed
- * something after its last fresh read, and the run counts those. A set's data is a word that a pod
+ * model's judges see it. They excuse a write of the operator if a user or a node changed something after its last fresh read, and the run counts those. {@code MirroredSet} also lets a pod return on either template if it never ran, or was lost while the controller had yet to see a new spec. Nor does it know how far the operator's watches are, so a pod that is lost under OnDelete may return new. A set's data is a word that a pod
  * rewrites when it starts and stops, and that a copy pod and a snapshot copy.
  *
  * <h2>The fleet</h2>

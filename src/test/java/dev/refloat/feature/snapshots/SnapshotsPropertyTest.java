@@ -27,7 +27,7 @@ import net.jqwik.api.lifecycle.AddLifecycleHook;
 
 /**
  * Releases that no step or check guards, on nodes that fail, with a driver that fails, and an
- * operator that dies. {@code SnapshotStoriesPropertyTest} has the releases in stages.
+ * operator that dies. {@code StatefulSetPropertyTest} has the releases in stages.
  */
 @Tag("migration")
 class SnapshotsPropertyTest {

@@ -7,12 +7,12 @@ import dev.refloat.model.Mirror.Change;
 import java.util.Optional;
 
 /** Calls the judges of a Deployment for a real write, as {@link DeploymentWorld} does. */
-final class DeploymentJudges implements Mirror.Judges {
+final class MirroredDeployment implements Mirror.Judges {
   private final Mirror mirror;
   private final DeploymentJudge releases;
   private final ConfigJudge config;
 
-  DeploymentJudges(Mirror mirror) {
+  MirroredDeployment(Mirror mirror) {
     this.mirror = mirror;
     this.releases = new DeploymentJudge(mirror.world.store);
     this.config = new ConfigJudge(mirror.world.store, Kind.DEPLOYMENT);

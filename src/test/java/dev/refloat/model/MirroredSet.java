@@ -18,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Calls the judges of a StatefulSet for a real write, as the model's own parts do for theirs. */
-final class SetJudges implements Mirror.Judges {
+final class MirroredSet implements Mirror.Judges {
   private final Mirror mirror;
   private final World world;
   private final SafetyRules rules;
@@ -29,7 +29,7 @@ final class SetJudges implements Mirror.Judges {
   /** The real controller works from a cache, so it may act on any of these. The latest is last. */
   private final List<JsonNode> specsInPlay = new ArrayList<>();
 
-  SetJudges(Mirror mirror) {
+  MirroredSet(Mirror mirror) {
     this.mirror = mirror;
     this.world = mirror.world;
     JsonNode spec = mirror.resource().path("spec");

@@ -1,7 +1,7 @@
 package dev.refloat.soak;
 
 /** What a {@link Tenant} does next. The weight is how often, of the sum of all. */
-enum Move {
+enum UserAction {
   RELEASE(8),
   BAD_RELEASE(2),
   SCALE(5),
@@ -22,7 +22,7 @@ enum Move {
 
   final int weight;
 
-  Move(int weight) {
+  UserAction(int weight) {
     this.weight = weight;
   }
 }
