@@ -17,8 +17,8 @@ public record HelperPodsSpec(
   Optional<String> mistake(Map<String, String> selected) {
     if (!selected.isEmpty() && labels.entrySet().containsAll(selected.entrySet())) {
       return Optional.of(
-          "spec.helperPods.labels match the selector, so Services and disruption budgets would take"
-              + " a helper pod for one of the workload's");
+          "spec.helperPods.labels match the selector, so Services and PodDisruptionBudgets would"
+              + " take a helper pod for one of the workload's");
     }
     return Stream.concat(labels.keySet().stream(), annotations.keySet().stream())
         .filter(key -> key.startsWith(Keys.PREFIX))

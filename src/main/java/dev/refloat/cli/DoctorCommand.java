@@ -132,5 +132,8 @@ final class DoctorCommand extends ClusterCommand {
         });
     unchecked.forEach(out::println);
     out.println(findings.size() + " finding(s) in " + examined + " native workload(s).");
+    if (selection.isEmpty()) {
+      out.println("For Refloat's own workloads: kubectl refloat status -A");
+    }
   }
 }

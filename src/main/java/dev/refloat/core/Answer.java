@@ -34,6 +34,7 @@ public sealed interface Answer {
    * @param byBudget whether a disruption budget refused an eviction
    * @param cannotGrow whether a claim's class does not let it grow
    * @param lacksRight whether Refloat's role does not allow it
+   * @param forNow whether it asks to be tried again later, by the code 429
    */
   record Refused(
       String words,
@@ -42,7 +43,8 @@ public sealed interface Answer {
       boolean byBudget,
       boolean byWebhook,
       boolean cannotGrow,
-      boolean lacksRight)
+      boolean lacksRight,
+      boolean forNow)
       implements Answer {
     public boolean byQuota() {
       return quota.isPresent();

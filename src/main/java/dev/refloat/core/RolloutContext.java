@@ -1,5 +1,6 @@
 package dev.refloat.core;
 
+import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.StatusMessage;
@@ -150,6 +151,13 @@ public final class RolloutContext {
   public String command(String words) {
     return "kubectl refloat %s -n %s %s/%s"
         .formatted(words, snapshot.namespace(), snapshot.kind().shortName(), snapshot.name());
+  }
+
+  /** The way out of a suspension. The command needs a resource. */
+  public String toResume() {
+    return snapshot.unmanaged()
+        ? "To go on, remove the annotation " + Keys.SUSPEND + "."
+        : "To go on: " + command("resume");
   }
 
   public StatusMessage applying() {

@@ -127,6 +127,7 @@ import dev.refloat.gate.method.DeletePod;
 import dev.refloat.gate.method.EvictPod;
 import dev.refloat.gate.rule.BudgetAllows;
 import dev.refloat.gate.rule.ClaimSurvives;
+import dev.refloat.gate.rule.EvictionAccepted;
 import dev.refloat.gate.rule.NewPodsWork;
 import dev.refloat.gate.rule.NodeIsReady;
 import dev.refloat.gate.rule.NodeToReturnTo;
@@ -266,6 +267,7 @@ public final class Features {
       new SnapshotsReady(),
       new DrainGoesFirst(),
       new BudgetAllows(),
+      new EvictionAccepted(),
       new OneZone(),
       new GroupHasRoom(),
       new OthersChecked(),

@@ -101,6 +101,7 @@ class DoctorIT extends ClusterTest {
     Cli doctor = Cli.offline("", "doctor", "--kubeconfig", viewer, "-n", stage.namespace());
 
     assertThat(doctor.err()).isEmpty();
-    assertThat(doctor.out()).contains("/db: Stuck", "Priority classes were not checked");
+    assertThat(doctor.out())
+        .contains("/db: Stuck", "Priority classes were not checked", "kubectl refloat status -A");
   }
 }

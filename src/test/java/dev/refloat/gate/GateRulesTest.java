@@ -370,6 +370,23 @@ class GateRulesTest {
   }
 
   @Test
+  void evictionAcceptedKeepsAPodWhoseEvictionAPolicyDeniesAndSaysSo() {
+    World db = World.running(Spec::gated);
+    db.store.denies = request -> request.path().endsWith("/eviction");
+
+    db.setImage(Spec.NEXT).rounds(10);
+
+    db.assertBlocked("EvictionAccepted", "db-2");
+    assertThat(db.reason()).isEqualTo("WriteRefused");
+    assertThat(db.message())
+        .startsWith("Pod db-2 could not be evicted: a policy denies it")
+        .doesNotContain("Budget");
+    assertThat(db.endings.ended).isEmpty();
+    db.store.denies = request -> false;
+    assertThat(db.settle()).isTrue();
+  }
+
+  @Test
   void unreadyLongEnoughKeepsAnUnreadyPodForTwoMinutes() {
     World db =
         World.running(spec -> byDelete(spec).replicas(1).gated()).actAs("db-0", Spec.NEVER_READY);
@@ -409,6 +426,7 @@ class GateRulesTest {
     db.edit(spec -> spec.suspended(true)).rounds(3).promote().rounds(5);
 
     db.assertBlocked("NotSuspended", "db-2");
+    assertThat(db.message()).endsWith("kubectl refloat resume -n model msts/db");
     assertThat(db.writes).containsExactly("PUT statefulsets/db");
   }
 

@@ -63,7 +63,7 @@ class NeighboursIT extends ClusterTest {
             });
 
     try (policy) {
-      assertThat(db.setImage(NEXT).awaitBlock("BudgetAllows"))
+      assertThat(db.setImage(NEXT).awaitBlock("EvictionAccepted"))
           .contains("admission webhook", "Allow that eviction");
       assertThat(db.replacedPods()).isEmpty();
     }

@@ -61,8 +61,7 @@ public record History(RolloutContext context, Optional<Child> child, List<Revisi
 
   public List<Entry> entries() {
     List<Entry> entries = new ArrayList<>();
-    for (int index = 0; index < revisions.size(); index++) {
-      Revision revision = revisions.get(index);
+    for (Revision revision : revisions) {
       PodTemplate template = revision.template();
       entries.add(
           new Entry(
@@ -71,9 +70,25 @@ public record History(RolloutContext context, Optional<Child> child, List<Revisi
               revision.meta().created().toString(),
               child.filter(live -> live.template().sameAs(template)).isPresent(),
               template.images(),
-              index == 0 ? List.of() : changes(revisions.get(index - 1).template(), template)));
+              before(revision).map(old -> changes(old.template(), template)).orElse(List.of())));
     }
     return entries;
+  }
+
+  /**
+   * The revision that this one replaced. One that comes back, as after an abort, gets a new number
+   * but keeps its age, so the numbers alone do not tell.
+   */
+  private Optional<Revision> before(Revision revision) {
+    Comparator<Revision> byAge =
+        Comparator.comparing((Revision each) -> each.meta().created())
+            .thenComparingLong(Revision::number);
+    List<Revision> older =
+        revisions.stream().filter(each -> byAge.compare(each, revision) < 0).toList();
+    return older.stream()
+        .filter(each -> each.number() == revision.number() - 1)
+        .findFirst()
+        .or(() -> older.stream().max(byAge));
   }
 
   /** Another copy of a ConfigMap shows as that ConfigMap, and not as each field that names it. */

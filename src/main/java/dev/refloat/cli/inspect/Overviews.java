@@ -2,6 +2,7 @@ package dev.refloat.cli.inspect;
 
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
+import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.State;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Warning;
@@ -20,6 +21,8 @@ import dev.refloat.workload.Revision;
 import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ConfigReferences;
 import dev.refloat.workload.render.Fallback;
+import dev.refloat.workload.render.PodTemplate;
+import dev.refloat.workload.render.Renderer;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -103,6 +106,7 @@ final class Overviews {
     List<Overview.RevisionLine> revisions = new ArrayList<>();
     Set<String> mounted = new HashSet<>();
     int updated = 0;
+    boolean refused = reason.equals(Reason.PodRefused.name()) && lacksWantedTemplate(snapshot);
     for (Revision revision : history) {
       List<Pod> pods =
           snapshot.pods().stream()
@@ -116,7 +120,8 @@ final class Overviews {
               .toList();
       // A paused Deployment has no ReplicaSet for its new template.
       boolean wanted =
-          revision.equals(history.get(0))
+          !refused
+              && revision.equals(history.get(0))
               && child
                   .flatMap(Child::asDeployment)
                   .filter(live -> live.paused() && !live.template().sameAs(revision.template()))
@@ -200,6 +205,18 @@ final class Overviews {
         claim.meta().deleting() ? "Terminating" : claim.phase(),
         claim.capacity(),
         claim.spec().size());
+  }
+
+  /** Whether an edit of the pod template has yet to arrive, so that no revision has it. */
+  private static boolean lacksWantedTemplate(Snapshot snapshot) {
+    PodTemplate wanted =
+        Renderer.render(snapshot.workload().orElseThrow(), RefloatSpec.DeletionPolicy.Delete)
+            .template();
+    return snapshot
+        .child()
+        .map(live -> new ConfigReferences(live.lastApplied().template()).withSources())
+        .filter(applied -> !applied.equals(new ConfigReferences(wanted).withSources()))
+        .isPresent();
   }
 
   private static boolean goesBack(Snapshot snapshot) {

@@ -37,6 +37,10 @@ public record Summary(
   public static final Set<String> UNUSED_FIELDS =
       Set.of("spec", "managedFields", "history", "tracking");
 
+  /** Beside these the rule adds nothing, and "TrialFailed (TrialPassed)" would only confuse. */
+  private static final Set<String> NAME_THEIR_RULE =
+      Set.of(Reason.TrialFailed.name(), Reason.Suspended.name());
+
   /** Stalled, then Reconciling, then Ready with something to say. The longest wait comes first. */
   public static final Comparator<Summary> TROUBLE_FIRST =
       Comparator.comparing(Summary::state)
@@ -60,6 +64,7 @@ public record Summary(
           verdict.reason()
               + rollout
                   .map(RolloutStatus::blockedBy)
+                  .filter(any -> !NAME_THEIR_RULE.contains(verdict.reason()))
                   .map(blocker -> " (" + blocker.rule() + ")")
                   .orElse(""));
     }
@@ -72,6 +77,7 @@ public record Summary(
     status.drains().forEach(drain -> waits.add("drain of " + drain.pod()));
     status.warnings().stream()
         .map(Warning::reason)
+        .filter(reason -> !reason.equals(verdict.reason()))
         .distinct()
         .forEach(reason -> waits.add("warning " + reason));
     return new Summary(

@@ -1,6 +1,7 @@
 package dev.refloat.cli.preview;
 
 import dev.refloat.api.Keys;
+import dev.refloat.api.Message;
 import dev.refloat.api.Meta;
 import dev.refloat.api.Reason;
 import dev.refloat.api.StatusMessage;
@@ -164,13 +165,14 @@ public final class DoctorFindings {
     } else if (child instanceof Deployment deployment && deployment.missedDeadline()) {
       found.accept(
           Problem.Stuck,
-          snapshot.title()
-              + " has missed its progress deadline. "
-              + status.message()
-              + " To go back: kubectl -n %s rollout undo deployment/%s"
-                  .formatted(snapshot.namespace(), snapshot.name()));
+          Message.of(snapshot.title() + " has missed its progress deadline.")
+              .and(status.words())
+              .withWayOut(
+                  "To go back: kubectl -n %s rollout undo deployment/%s"
+                      .formatted(snapshot.namespace(), snapshot.name()))
+              .text());
     } else if (status.reason().topic() == Reason.Topic.FAILING_POD && blocked(snapshot, child)) {
-      found.accept(Problem.Failing, status.message() + afterTheFix(child));
+      found.accept(Problem.Failing, status.words().and(new Message(afterTheFix(child), "")).text());
     }
     if (!managed && child.keepsGatesStrategy()) {
       found.accept(
@@ -227,7 +229,7 @@ public final class DoctorFindings {
 
   private static String afterTheFix(Child child) {
     return child instanceof StatefulSet set && set.strategy().rolling()
-        ? " A corrected template may not reach the pod until it is deleted; Refloat does that for a"
+        ? "A corrected template may not reach the pod until it is deleted; Refloat does that for a"
             + " set with the label "
             + Keys.RECOVER
             + "=true."

@@ -48,17 +48,11 @@ public final class OutOfReach implements ChildPhase {
                         + owner.name()
                         + ". Nothing was changed. Give this resource another name.")
             .orElse(
-                "is not managed by Refloat. Nothing was changed. If Helm, Argo CD or Flux applies"
-                    + " it, use the command adopt, which also keeps them from deleting it;"
-                    + " otherwise: kubectl -n "
-                    + child.meta().namespace()
-                    + " annotate "
-                    + child.kind().nativeKind().toLowerCase(Locale.ROOT)
-                    + " "
-                    + child.meta().name()
-                    + " "
-                    + Keys.ADOPT
-                    + "=true");
+                "is not managed by Refloat. Nothing was changed. To take it over: kubectl refloat adopt -n %s %s/%s"
+                    .formatted(
+                        child.meta().namespace(),
+                        child.kind().nativeKind().toLowerCase(Locale.ROOT),
+                        child.meta().name()));
     return Optional.of(
         new Wait(Reason.NameTaken.saying(context.title() + " exists already and " + whose)));
   }
@@ -79,11 +73,10 @@ public final class OutOfReach implements ChildPhase {
     return new Wait(
         Reason.Suspended.saying(
             context.title()
-                + " is not as this resource asks, and Refloat is suspended. Remove the annotation "
+                + " is not as this resource asks, and Refloat is suspended by the annotation "
                 + Keys.SUSPEND
-                + " from the resource and the "
-                + context.snapshot().kind().nativeKind()
-                + " to go on."));
+                + ". "
+                + context.toResume()));
   }
 
   /** Whether the child is somebody else's, so that status must not count its pods. */

@@ -1,15 +1,18 @@
 package dev.refloat.core.status;
 
 import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
 import dev.refloat.api.PastRelease;
 import dev.refloat.api.PastRelease.Outcome;
 import dev.refloat.api.RolloutStatus;
+import dev.refloat.api.StageTracking;
 import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Deployment;
+import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Fallback;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -67,7 +70,7 @@ public final class ReleaseHistory {
         || last == null
         || last.step() == null
         || last.approval() == null
-        || !workload.meta().annotation(Keys.APPROVED).equals(Optional.of(last.approval()))) {
+        || !isApproved(last.approval())) {
       return;
     }
     PastRelease newest = releases.get(0);
@@ -81,6 +84,22 @@ public final class ReleaseHistory {
                       Stream.of(new PastRelease.Approval(step, null, now())))
                   .toList()));
     }
+  }
+
+  /** By {@code promote}, or by {@code promote --full}. */
+  private boolean isApproved(String approval) {
+    String given = workload.meta().annotation(Keys.APPROVED).orElse("");
+    StageTracking stages = workload.status().tracking().stages();
+    return given.equals(approval)
+        || (workload.kind() == Kind.DEPLOYMENT
+            && stages != null
+            && given.equals(stages.id() + "/all"))
+        || context
+            .snapshot()
+            .child()
+            .flatMap(Child::asStatefulSet)
+            .flatMap(StatefulSet::promotion)
+            .isPresent();
   }
 
   /** A release that had succeeded can be aborted too, if it crashed in its first minute. */

@@ -44,7 +44,7 @@ public final class Warnings {
                   + (snapshot.kind() == Kind.DEPLOYMENT && !workload.meta().flagged(Keys.SUSPEND)
                       ? ". A rollout undo would remove it from the Deployment, so annotate the"
                           + " resource first."
-                      : ". Remove it to go on.")));
+                      : ". " + context.toResume())));
     }
     if (snapshot.record().filter(record -> record.plan().resumesRollout()).isPresent()) {
       warnings.add(rolloutResumes(snapshot));

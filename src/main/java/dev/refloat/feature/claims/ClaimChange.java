@@ -123,6 +123,7 @@ final class ClaimChange implements ClaimEdit.Needs {
             "cannot get other claim templates while its partition keeps pods on the old ones",
             "Set the partition to 0, or revert.")
         .or(this::lackOfVolumes)
+        .or(this::lackOfClass)
         .or(() -> change.added().isEmpty() ? Optional.empty() : cannotReplacePods(admission))
         .or(
             () ->
@@ -160,6 +161,35 @@ final class ClaimChange implements ClaimEdit.Needs {
                     Reason.ClaimRefused,
                     "gets a new claim template, but " + words,
                     "Correct the class, or create it."));
+  }
+
+  /** The next scale-up would leave a PVC that is never bound. A move checks its classes itself. */
+  private Optional<Obstacle> lackOfClass() {
+    return context.snapshot().facts().supply().stream()
+        .filter(any -> !replacing.isOn(context))
+        .flatMap(
+            supply ->
+                coming.claimTemplates().stream()
+                    .filter(template -> getsNewClass(template, supply.classOf(template)))
+                    .flatMap(template -> supply.lack(template, 1).stream()))
+        .findFirst()
+        .flatMap(
+            words ->
+                hold(
+                    true,
+                    Reason.ClaimRefused,
+                    "gets another class for its future PVCs, but " + words,
+                    "Correct the class, or create it."));
+  }
+
+  /** A template may always be made to match the PVCs that it has. */
+  private boolean getsNewClass(ClaimTemplate template, String storageClass) {
+    return ClaimTemplate.named(set.claimTemplates(), template.name())
+            .filter(old -> !old.storageClass().equals(template.storageClass()))
+            .isPresent()
+        && context.snapshot().claimsOf(set).stream()
+            .filter(claim -> claim.templateName().equals(template.name()) && claim.live().bound())
+            .noneMatch(claim -> claim.live().spec().storageClassName().equals(storageClass));
   }
 
   private Stream<ClaimTemplate> added() {

@@ -19,7 +19,11 @@ public final class ConfigExists implements Rule {
     }
     return ConfigRelease.of(rollout.context())
         .flatMap(release -> release.damageIn(rollout.set().template()).findFirst())
-        .map(words -> Objection.lasting(Reason.ConfigHeld, "Its successor needs " + words));
+        .map(
+            words ->
+                Objection.lasting(
+                    Reason.ConfigHeld,
+                    "The successor of pod " + candidate.pod().name() + " needs " + words));
   }
 
   @Override

@@ -25,7 +25,9 @@ public final class PeerIsReady implements Rule {
             reseed ->
                 Objection.lasting(
                     Reason.ReseedHeld,
-                    reseed.withWayOut(context, "It keeps its data, since " + NO_PEER)));
+                    reseed.withWayOut(
+                        context,
+                        "Pod " + candidate.pod().name() + " keeps its data, since " + NO_PEER)));
   }
 
   @Override

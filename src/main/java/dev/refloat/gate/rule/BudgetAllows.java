@@ -30,7 +30,7 @@ public final class BudgetAllows implements Rule {
         .or(
             () ->
                 refusal(candidate, rollout)
-                    .filter(any -> !needsDelete(candidate, rollout))
+                    .filter(Answer.Refused::byBudget)
                     .map(refusal -> ofRefusal(refusal)));
   }
 
@@ -92,9 +92,7 @@ public final class BudgetAllows implements Rule {
 
   private static Objection ofRefusal(Answer.Refused refusal) {
     return Objection.passing(
-            "It could not be evicted: "
-                + refusal.words()
-                + (refusal.byBudget() ? ". Allow one disruption." : ". Allow that eviction."))
+            "It could not be evicted: " + refusal.words() + ". Allow one disruption.")
         .unlessPromoted()
         .butPassing();
   }
@@ -105,7 +103,11 @@ public final class BudgetAllows implements Rule {
         && rollout.ordinals().down().stream().allMatch(index -> index == candidate.index());
   }
 
-  private static Optional<Answer.Refused> refusal(Candidate candidate, SetRollout rollout) {
+  /** The server's refusal to evict the pod, if an eviction is how it would go. */
+  static Optional<Answer.Refused> refusal(Candidate candidate, SetRollout rollout) {
+    if (!candidate.ready() || needsDelete(candidate, rollout)) {
+      return Optional.empty();
+    }
     Action.Write evict = new Action.Evict(candidate.pod().meta());
     return rollout
         .context()

@@ -18,7 +18,11 @@ public final class NewPodsWork implements Rule {
         .map(
             pod ->
                 Objection.lasting(
-                        "It is Ready, and " + pod.name() + " fails on the wanted revision.")
-                    .unlessPromoted());
+                    "It is Ready, and " + pod.name() + " fails on the wanted revision."))
+        // In a release, a promotion would only break the other pods too, so status does not offer
+        // it.
+        .map(
+            objection ->
+                rollout.desired().goesBack(rollout.set()) ? objection.unlessPromoted() : objection);
   }
 }

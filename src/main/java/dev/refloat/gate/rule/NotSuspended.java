@@ -1,6 +1,5 @@
 package dev.refloat.gate.rule;
 
-import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.core.Objection;
 import dev.refloat.core.rollout.Occasion;
@@ -14,8 +13,7 @@ public final class NotSuspended implements Rule {
   @Override
   public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
     return Objection.lasting(
-            Reason.Suspended,
-            "Refloat is suspended. Remove the annotation " + Keys.SUSPEND + " to go on.")
+            Reason.Suspended, "Refloat is suspended. " + rollout.context().toResume())
         .when(rollout.desired().suspended());
   }
 

@@ -33,9 +33,20 @@ public final class WithinMaxUnavailable implements Rule {
             .toList();
     int allowance = allowance(candidate, rollout);
     if (down.size() >= allowance) {
-      Objection full =
-          Objection.passing("With it more than " + allowance + " pod(s) would be down.");
-      return Optional.of(down.stream().anyMatch(rollout::staysDown) ? full.unlessPromoted() : full);
+      String words = "With it more than " + allowance + " pod(s) would be down.";
+      List<Long> stuck = down.stream().filter(rollout::staysDown).toList();
+      if (stuck.isEmpty()) {
+        return Optional.of(Objection.passing(words));
+      }
+      // Status offers no promotion of a release whose own pod does not come up.
+      boolean releaseFails =
+          !rollout.desired().goesBack(rollout.set())
+              && !rollout.set().hasUpdateRevision(candidate.pod())
+              && stuck.stream()
+                  .flatMap(index -> ordinals.at(index).stream())
+                  .anyMatch(rollout.set()::hasUpdateRevision);
+      return Optional.of(
+          releaseFails ? Objection.lasting(words) : Objection.lasting(words).unlessPromoted());
     }
     // The controller measures minReadySeconds by the cluster's clock, which may not be ours.
     int uncounted =

@@ -51,7 +51,8 @@ public final class Refusals {
         refusal.byDisruptionBudget(),
         refusal.fromWebhook(),
         words.contains("only dynamically provisioned pvc can be resized"),
-        words.contains("is forbidden: User \""));
+        words.contains("is forbidden: User \""),
+        refusal.code() == 429);
   }
 
   private static Map<String, BigDecimal> amounts(String list) {

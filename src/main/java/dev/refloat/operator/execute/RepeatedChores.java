@@ -53,6 +53,7 @@ public final class RepeatedChores {
                 false,
                 false,
                 false,
+                false,
                 false));
   }
 

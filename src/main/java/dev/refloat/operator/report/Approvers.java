@@ -2,8 +2,10 @@ package dev.refloat.operator.report;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Keys;
+import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.PastRelease;
+import dev.refloat.api.RolloutStatus;
 import dev.refloat.api.Text;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
@@ -43,6 +45,13 @@ final class Approvers {
 
   private static @Nullable String manager(Api api, Workload workload) {
     Meta meta = workload.meta();
+    RolloutStatus rollout = workload.status().rollout();
+    // A StatefulSet's promote --full is not in the annotation, which may be an earlier step's.
+    if (workload.kind() == Kind.STATEFUL_SET
+        && (rollout == null
+            || !meta.annotation(Keys.APPROVED).orElse("").equals(rollout.approval()))) {
+      return null;
+    }
     JsonNode resource =
         api.send(Request.get(ApiType.resource(workload.kind()).at(meta.namespace(), meta.name())));
     return Json.items(resource.at("/metadata/managedFields")).stream()

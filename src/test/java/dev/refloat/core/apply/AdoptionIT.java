@@ -25,6 +25,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -205,15 +206,13 @@ class AdoptionIT extends ClusterTest {
         .send(Request.create(type.in(into.namespace()), copy).with("fieldManager", "backup"));
   }
 
-  /** By the command that the status gives. */
+  /** By the annotation alone, which the command in the status writes too. */
   private App adopt(Spec spec) {
     App app = stage.apply(spec);
-    String advice = app.awaitReason(Reason.NameTaken);
-    stage
-        .cluster()
-        .kubectl(advice.substring(advice.indexOf("kubectl ") + "kubectl ".length()).split(" ", -1))
-        .run()
-        .orThrow();
+    String target = spec.kind().nativeKind().toLowerCase(Locale.ROOT) + "/" + spec.name();
+    assertThat(app.awaitReason(Reason.NameTaken))
+        .endsWith("kubectl refloat adopt -n " + stage.namespace() + " " + target);
+    stage.kubectl("annotate", target, Keys.ADOPT + "=true").run().orThrow();
     return app.awaitReady();
   }
 

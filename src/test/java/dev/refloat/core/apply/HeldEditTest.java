@@ -67,6 +67,18 @@ class HeldEditTest {
   }
 
   @Test
+  void aClassThatDoesNotExistHoldsAnEditThatOnlyFuturePvcsWouldFollow() {
+    World db = World.storing(1, spec -> spec);
+
+    db.edit(spec -> spec.claim("spec: {storageClassName: nope}")).seconds(3);
+
+    assertThat(db.reason()).isEqualTo("ClaimRefused");
+    assertThat(db.message()).contains("no StorageClass nope");
+    assertThat(db.writes).isEmpty();
+    assertThat(db.edit(spec -> spec.claim("spec: {storageClassName: other}")).settle()).isTrue();
+  }
+
+  @Test
   void aCollectorThatNeverFinishesIsPassedAfterAMinute() {
     World db = World.running(spec -> spec);
     db.collector.wedged = true;

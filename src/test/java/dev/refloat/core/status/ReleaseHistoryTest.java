@@ -43,6 +43,17 @@ class ReleaseHistoryTest {
   }
 
   @Test
+  void aFullPromotionApprovesTheStepThatWaits() {
+    World db = World.running(spec -> spec.rollout(APPROVAL)).setImage(NEXT).seconds(10);
+
+    assertThat(db.promote().settle()).isTrue();
+
+    assertThat(history(db).get(0).approvals())
+        .extracting(PastRelease.Approval::step)
+        .containsExactly(1);
+  }
+
+  @Test
   void anAbortIsOneEventAndItsRevertIsNoRelease() {
     World db = World.running(spec -> spec.rollout(APPROVAL)).setImage(NEXT).seconds(10);
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.fixture.Spec;
 import dev.refloat.model.World;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -39,6 +40,21 @@ class IncidentsTest {
         .doesNotContain("promote");
     assertThat(db.seconds(20).message())
         .endsWith("kubectl refloat promote --full -n model msts/db");
+  }
+
+  @Test
+  void noPromotionIsOfferedToATemplateOnWhichAPodFails() {
+    for (String image : List.of(Spec.UNPULLABLE, Spec.CRASHING, Spec.NEVER_READY)) {
+      World db =
+          World.running(Spec::gated)
+              .setImage(image)
+              .seconds(10)
+              .elapse(Duration.ofHours(1))
+              .seconds(3);
+
+      assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
+      assertThat(db.message()).doesNotContain("promote");
+    }
   }
 
   @Test
