@@ -47,14 +47,14 @@ public record Message(String problem, String wayOut) {
     return endsWithCommand(wayOut);
   }
 
-  public boolean hasRoom() {
+  public boolean hasRoomForASentence() {
     return sentences(problem).size() < 2;
   }
 
   /** Adds the other's problem. If the other has a way out, that replaces this one's. */
   public Message and(Message other) {
     String both =
-        hasRoom() || other.problem.isEmpty()
+        hasRoomForASentence() || other.problem.isEmpty()
             ? (problem + " " + other.problem).strip()
             : problem.replaceFirst("\\.$", "") + ", and " + inLowerCase(other.problem);
     return new Message(both, other.wayOut.isEmpty() ? wayOut : other.wayOut);

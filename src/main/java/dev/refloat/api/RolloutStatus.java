@@ -96,19 +96,19 @@ public record RolloutStatus(
     }
 
     /**
-     * Adds this rule to what status says. If that is full, only a rule that explains the way out is
-     * added.
+     * Adds this rule to what status says. If status has two sentences already, a third is worth its
+     * place only if the rule's own words lead to the way out.
      */
     public Message addedTo(Message status, boolean promotable) {
       if (status.quotes(Message.of(message))) {
-        return status.hasRoom() ? status.and(new Message(holds() + ".", "")) : status;
+        return status.hasRoomForASentence() ? status.and(new Message(holds() + ".", "")) : status;
       }
       Message own = words();
       boolean explainsWayOut =
           own.hasCommand()
               || (promotable && !status.hasCommand())
               || (!own.wayOut().isEmpty() && own.wayOut().equals(status.wayOut()));
-      if (!status.hasRoom() && !explainsWayOut) {
+      if (!status.hasRoomForASentence() && !explainsWayOut) {
         return status;
       }
       return status.and(status.wayOut().isEmpty() || own.hasCommand() ? own : own.withWayOut(""));

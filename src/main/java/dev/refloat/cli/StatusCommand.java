@@ -92,6 +92,7 @@ final class StatusCommand extends ClusterCommand {
       print(seen);
       if (seen.states().stream().anyMatch(Verdict::managed)) {
         operatorDown
+            .exceptionally(failure -> List.of())
             .completeOnTimeout(List.of(), FOR_A_HINT.toMillis(), TimeUnit.MILLISECONDS)
             .join()
             .forEach(

@@ -34,8 +34,8 @@ import java.util.stream.Stream;
  * @param goesAtOnce whether a delete removes it with no time spent terminating
  * @param onlyFinalizersLeft whether it is deleted, and would be gone but for its finalizers
  * @param neverReady whether its status proves that it has not been Ready for a moment
- * @param crashLooped whether a container was restarted, and neither of its last two runs lasted
- *     {@link #STEADY}. A pod that has ended still shows this.
+ * @param endedInCrashLoop whether a container was restarted, and neither of its last two runs
+ *     lasted {@link #STEADY}. A pod that has ended still shows this.
  */
 public record Pod(
     Meta meta,
@@ -58,7 +58,7 @@ public record Pod(
     boolean onlyFinalizersLeft,
     PodResources resources,
     boolean neverReady,
-    boolean crashLooped) {
+    boolean endedInCrashLoop) {
   public static final String REVISION_LABEL = "controller-revision-hash";
 
   /** Stands for the revision of a pod that is being resized. No revision has this name. */
@@ -97,7 +97,7 @@ public record Pod(
         pod.at("/metadata/deletionGracePeriodSeconds").asInt(-1) == 0,
         PodResources.of(pod),
         neverReady(pod),
-        crashLooped(pod));
+        endedInCrashLoop(pod));
   }
 
   /**
@@ -114,8 +114,11 @@ public record Pod(
             .isPresent();
   }
 
-  /** The kubelet makes up an end with no times for a container that is removed with its pod. */
-  private static boolean crashLooped(JsonNode pod) {
+  /**
+   * It is meant for a pod that has ended. An end with no times is no run: the kubelet makes one up
+   * for a container that is removed with its pod.
+   */
+  private static boolean endedInCrashLoop(JsonNode pod) {
     return Json.items(pod.at("/status/containerStatuses")).stream()
         .anyMatch(
             status ->
@@ -202,7 +205,7 @@ public record Pod(
         onlyFinalizersLeft,
         resources,
         neverReady,
-        crashLooped);
+        endedInCrashLoop);
   }
 
   public String name() {

@@ -10,7 +10,6 @@ import dev.refloat.json.Json;
 import dev.refloat.workload.render.Manifest;
 import dev.refloat.workload.render.PodTemplate;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** A ControllerRevision or a ReplicaSet. */
 public record Revision(Meta meta, JsonNode object) {

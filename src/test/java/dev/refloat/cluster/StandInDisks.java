@@ -64,7 +64,11 @@ public final class StandInDisks implements AutoCloseable {
     mayBeRestored.add(namespace);
   }
 
-  /** Sets whether a pod may start on that claim with no data, once. Returns what held before. */ public synchronized boolean allowReseed(String namespace, String claim, boolean allowed) { String key = namespace + "/" + claim; return allowed ? !mayBeEmptied.add(key) : mayBeEmptied.remove(key); }
+  /** Sets whether a pod may start on that claim with no data, once. Returns what held before. */
+  public synchronized boolean allowReseed(String namespace, String claim, boolean allowed) {
+    String key = namespace + "/" + claim;
+    return allowed ? !mayBeEmptied.add(key) : mayBeEmptied.remove(key);
+  }
 
   /** Once the binder has found no volume for it. */
   void provision(JsonNode claim) {

@@ -15,7 +15,10 @@ import java.util.regex.Pattern;
 final class MessageJudge {
   private static final int MOST_SENTENCES = 3;
   private static final Pattern END_OF_SENTENCE = Pattern.compile("\\. ");
+
+  /** In "kubectl changed" and "kubectl and" it is only named. */
   private static final Pattern COMMAND = Pattern.compile("kubectl (?!changed|and )");
+
   private static final Pattern AFTER_COMMAND = Pattern.compile("[.,;:)]( |$)| (and|or|to) ");
 
   /** The API server itself says "the pod's disruption budget". */
@@ -30,7 +33,7 @@ final class MessageJudge {
     if (request.method().equals("PATCH") && request.path().endsWith("/status")) {
       request.body().findValues("value").forEach(MessageJudge::judgeStatus);
     } else if (request.method().equals("POST") && request.path().endsWith("/events")) {
-      // Of the Events, only that of a stall may offer it, and that is judged in status.
+      // Of the Events, only that of a stall may offer promote --full, and that is judged in status.
       judge(request.body().path("message").asText(), true);
     } else if (request.method().equals("PATCH")) {
       JsonNode answer = request.body().at("/metadata/annotations").path(Keys.DRAIN_ANSWER);

@@ -97,7 +97,7 @@ public final class Mirror {
 
   public static final String EXCUSED = "excused, as somebody came between read and write: ";
 
-final World world = new World(1);
+  final World world = new World(1);
   final Races races = new Races();
   final RealObjects real;
   Optional<Mirror> partner = Optional.empty();
@@ -128,7 +128,8 @@ final World world = new World(1);
   /** Call it once the workload is Ready on its first template. */
   public synchronized void beginJudging() {
     judges =
-        Optional.of(kind == Kind.STATEFUL_SET ? new MirroredSet(this) : new MirroredDeployment(this));
+        Optional.of(
+            kind == Kind.STATEFUL_SET ? new MirroredSet(this) : new MirroredDeployment(this));
   }
 
   public synchronized void stopJudging() {
@@ -213,9 +214,11 @@ final World world = new World(1);
     races.operatorWrites(key);
   }
 
-  public void operatorWasRefused(String key) { races.operatorWasRefused(key); }
+  public void operatorWasRefused(String key) {
+    races.operatorWasRefused(key);
+  }
 
-/** Call it before the request is sent. A user's request counts before the operator's. */
+  /** Call it before the request is sent. A user's request counts before the operator's. */
   public synchronized void willEnd(String podUid, Ender ender) {
     endersByUid.merge(podUid, ender, (first, second) -> first == Ender.USER ? first : second);
   }

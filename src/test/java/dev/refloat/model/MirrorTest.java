@@ -1,5 +1,4 @@
 package dev.refloat.model;
-import java.util.function.UnaryOperator;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import dev.refloat.model.Mirror.Ender;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 /** The judges fail for writes of a real shape. Each set has three old pods, and a new template. */
@@ -72,23 +72,28 @@ class MirrorTest {
     assertThat(violations).singleElement().asString().contains("pods of the other set");
   }
 
-  @Test void aPodThatRefloatTookMustNotReturnOnTheReleaseWithNoSnapshot() {
- Mirror saved = inRelease(spec -> spec.snapshots("{}"));
- end(saved, 2, Ender.EVICTION_BY_OPERATOR);
- pod(saved, 2, Spec.NEXT);
- assertThat(violations).singleElement().asString().contains("the PVCs with a snapshot");
-}
+  @Test
+  void aPodThatRefloatTookMustNotReturnOnTheReleaseWithNoSnapshot() {
+    Mirror saved = inRelease(spec -> spec.snapshots("{}"));
+    end(saved, 2, Ender.EVICTION_BY_OPERATOR);
+    pod(saved, 2, Spec.NEXT);
+    assertThat(violations).singleElement().asString().contains("the PVCs with a snapshot");
+  }
 
-@Test void aRefusedRequestIsNoExcuseForTheNext() {
- db.operatorReads(); db.operatorWrites("pods/db-2"); db.operatorWasRefused("pods/db-2");
- end(db, 0, Ender.USER);
+  @Test
+  void aRefusedRequestIsNoExcuseForTheNext() {
+    db.operatorReads();
+    db.operatorWrites("pods/db-2");
+    db.operatorWasRefused("pods/db-2");
+    end(db, 0, Ender.USER);
 
- db.operatorReads(); db.operatorWrites("pods/db-2");
- end(db, 2, Ender.EVICTION_BY_OPERATOR);
- assertThat(violations).singleElement().asString().contains("pods that were down");
-}
+    db.operatorReads();
+    db.operatorWrites("pods/db-2");
+    end(db, 2, Ender.EVICTION_BY_OPERATOR);
+    assertThat(violations).singleElement().asString().contains("pods that were down");
+  }
 
-@Test
+  @Test
   void readyIsUntrueWhileAPodIsOld() {
     write(
         db,
@@ -99,9 +104,11 @@ class MirrorTest {
     assertThat(violations).singleElement().asString().startsWith("Ready: ").contains(Spec.NEXT);
   }
 
-  private Mirror inRelease() { return inRelease(spec -> spec); }
+  private Mirror inRelease() {
+    return inRelease(spec -> spec);
+  }
 
- private Mirror inRelease(UnaryOperator<Spec> more) {
+  private Mirror inRelease(UnaryOperator<Spec> more) {
     Mirror mirror =
         new Mirror(
             Kind.STATEFUL_SET,
@@ -123,10 +130,17 @@ class MirrorTest {
   }
 
   private static Spec resource(String image) {
-    return Spec.statefulSet("db").image(image).policy("Parallel").rollout("steps: [{replicas: 1, approval: true}]").metadata("generation: 1");
+    return Spec.statefulSet("db")
+        .image(image)
+        .policy("Parallel")
+        .rollout("steps: [{replicas: 1, approval: true}]")
+        .metadata("generation: 1");
   }
 
-  private void template(Mirror mirror, Spec resource) { String image = Fields.image(resource.object().at("/spec/template")); Spec set = resource
+  private void template(Mirror mirror, Spec resource) {
+    String image = Fields.image(resource.object().at("/spec/template"));
+    Spec set =
+        resource
             .asNative()
             .partition(1)
             .metadata("{uid: set, annotations: {refloat.dev/gate: closed}}");

@@ -23,9 +23,11 @@ final class Races {
     readBeforeRequest.putIfAbsent(path, lastRead);
   }
 
-  synchronized void operatorWasRefused(String path) { readBeforeRequest.remove(path); }
+  synchronized void operatorWasRefused(String path) {
+    readBeforeRequest.remove(path);
+  }
 
-synchronized void disturb(long revision) {
+  synchronized void disturb(long revision) {
     lastDisturbance = revision;
   }
 

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 /** Gives a real workload's objects the names and the shape that the model's have. */
 final class RealObjects {
   /** Kubernetes writes the digits of a revision's hash as these characters. */
-private static final Pattern REVISION = Pattern.compile("\\bdb-[4-9b-f]{6,10}\\b");
+  private static final Pattern REVISION = Pattern.compile("\\bdb-[4-9b-f]{6,10}\\b");
 
   private final String workload;
   private final Map<String, String> revisions = new HashMap<>();

@@ -32,7 +32,8 @@ public final class SnapshotJudge {
 
   private final World world;
   private final Set<String> takenOrHeld = new HashSet<>();
-  private final Set<String> toBeReseeded = new HashSet<>(); private final Set<String> cutAtRest = new HashSet<>();
+  private final Set<String> toBeReseeded = new HashSet<>();
+  private final Set<String> cutAtRest = new HashSet<>();
   private final Set<String> failedPods = new HashSet<>();
   private final Map<String, JsonNode> lastByName = new HashMap<>();
 
@@ -88,7 +89,13 @@ public final class SnapshotJudge {
   }
 
   private void lookAtSet(JsonNode set) {
-    lastByName.forEach((name, pod) -> { if (note(set, "reseed").contains('"' + name + '"')) { toBeReseeded.add(Fields.uid(pod)); } }); String failure = note(set, "snapshot-failed");
+    lastByName.forEach(
+        (name, pod) -> {
+          if (note(set, "reseed").contains('"' + name + '"')) {
+            toBeReseeded.add(Fields.uid(pod));
+          }
+        });
+    String failure = note(set, "snapshot-failed");
     if (!failure.isEmpty()) {
       failedPods.add(Json.parse(failure).path("podUid").asText());
     }
@@ -163,7 +170,8 @@ public final class SnapshotJudge {
       return;
     }
     // A pod that was reseeded starts on empty PVCs, and its old volumes are kept as they are.
-    if (toBeReseeded.contains(Fields.uid(before)) && world.volumes.dataOf(Fields.claims(before).get(0)) == null) {
+    if (toBeReseeded.contains(Fields.uid(before))
+        && world.volumes.dataOf(Fields.claims(before).get(0)) == null) {
       return;
     }
     // No partition brings such a pod back as it was, without bringing another back older.

@@ -127,6 +127,9 @@ public final class Store implements Api {
   private final NavigableMap<String, ObjectNode> objects = new TreeMap<>();
   private int versions;
 
+  /** What an earlier release stored has that release's words, which status may quote. */
+  private boolean loaded;
+
   /** Hears of each change. */
   interface Watcher {
     void changed(String path, JsonNode object, boolean deleted);
@@ -144,7 +147,9 @@ public final class Store implements Api {
 
   @Override
   public JsonNode send(Request request) {
-    MessageJudge.judge(request);
+    if (!loaded) {
+      MessageJudge.judge(request);
+    }
     String path = request.path().replace("/status", "");
     if (volumesForbidden
         && (path.contains("/persistentvolumes/")
@@ -481,6 +486,7 @@ public final class Store implements Api {
     objects.clear();
     objects.putAll(byPath);
     versions = 1_000_000;
+    loaded = true;
     now = time;
   }
 

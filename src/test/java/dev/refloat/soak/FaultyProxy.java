@@ -1,11 +1,9 @@
 package dev.refloat.soak;
-import java.util.function.ObjIntConsumer;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.refloat.cluster.Await;
 import dev.refloat.cluster.LocalCluster;
-import dev.refloat.json.Json;
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,8 +23,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ObjIntConsumer;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
@@ -52,7 +50,8 @@ final class FaultyProxy implements AutoCloseable {
       LocalCluster local,
       String token,
       Function<Message, Optional<Fault>> tampering,
-      ObjIntConsumer<Message> answered) throws IOException {
+      ObjIntConsumer<Message> answered)
+      throws IOException {
     this.serverPort = local.port();
     this.tls = trusting(local);
     this.token = token;
@@ -196,7 +195,11 @@ final class FaultyProxy implements AutoCloseable {
       try {
         InputStream in = server.getInputStream();
         for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-          String head = new String(buffer, 0, Math.min(count, 12), ISO_8859_1); if (head.matches("HTTP/1.1 [0-9]{3}")) { write.ifPresent(request -> answered.accept(request, Integer.parseInt(head.substring(9)))); }
+          String head = new String(buffer, 0, Math.min(count, 12), ISO_8859_1);
+          if (head.matches("HTTP/1.1 [0-9]{3}")) {
+            write.ifPresent(
+                request -> answered.accept(request, Integer.parseInt(head.substring(9))));
+          }
           while (podWatchHeld && watch && onPods) {
             Await.sleep(Duration.ofMillis(50));
           }

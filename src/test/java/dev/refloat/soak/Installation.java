@@ -49,7 +49,13 @@ final class Installation implements AutoCloseable {
                 }
                 return fault;
               },
-              (request, code) -> { if (code / 100 == 4) { tenants.operatorWasRefused(request); } else if (code / 100 == 2 && request.deletesPod()) { watcher.operatorDeleted(request.podUid()); } });
+              (request, code) -> {
+                if (code / 100 == 4) {
+                  tenants.operatorWasRefused(request);
+                } else if (code / 100 == 2 && request.deletesPod()) {
+                  watcher.operatorDeleted(request.podUid());
+                }
+              });
       Path kubeconfig = proxy.writeKubeconfig(local.file(identity));
       List<String> flags =
           List.of(

@@ -1,8 +1,8 @@
 package dev.refloat.soak;
-import dev.refloat.json.Json;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.refloat.json.Json;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -74,9 +74,12 @@ record Message(String head, String body) {
     return changesSomething() && head.startsWith("DELETE ") && firstLine().contains("/pods/");
   }
 
-  /** Of the pod that it deletes or evicts. */ String podUid() { return Json.parse(body).findPath("preconditions").path("uid").asText(); }
+  /** Of the pod that it deletes or evicts. */
+  String podUid() {
+    return Json.parse(body).findPath("preconditions").path("uid").asText();
+  }
 
-boolean createsChildIn(String namespace) {
+  boolean createsChildIn(String namespace) {
     return changesSomething()
         && firstLine()
             .matches(

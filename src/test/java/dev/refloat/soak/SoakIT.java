@@ -1,12 +1,12 @@
 package dev.refloat.soak;
-import java.util.Map;
-import dev.refloat.model.Mirror;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.fixture.Tools;
+import dev.refloat.model.Mirror;
 import dev.refloat.soak.Tally.Section;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /** The short soak: each kind of edit and each kind of fault at least once. */
@@ -28,7 +28,14 @@ class SoakIT {
     assertThat(tally.of(Section.STORIES)).hasSize(Story.values().length);
     assertThat(tally.of(Section.WORK).get("recreates in the fleet")).isPositive();
     assertThat(tally.of(Section.WORK).get("starts on a copy")).isPositive();
-    assertThat(tally.of(Section.MODELS_JUDGES).entrySet().stream().filter(count -> count.getKey().startsWith(Mirror.EXCUSED)).mapToInt(Map.Entry::getValue).sum()).as("the writes that were excused").isLessThan(tally.of(Section.MODELS_JUDGES).get("a pod that Refloat takes")); assertThat(tally.total(Section.EDITS)).isEqualTo(EDITS);
+    assertThat(
+            tally.of(Section.MODELS_JUDGES).entrySet().stream()
+                .filter(count -> count.getKey().startsWith(Mirror.EXCUSED))
+                .mapToInt(Map.Entry::getValue)
+                .sum())
+        .as("the writes that were excused")
+        .isLessThan(tally.of(Section.MODELS_JUDGES).get("a pod that Refloat takes"));
+    assertThat(tally.total(Section.EDITS)).isEqualTo(EDITS);
     assertThat(tally.of(Section.MODELS_JUDGES))
         .containsKeys(
             "a pod that Refloat takes",

@@ -264,16 +264,20 @@ final class Tenant {
     if (spec.object().at("/spec/storage").has("snapshots")) {
       edit(last -> last.image("app:r" + ++releases));
       awaitWrites(WRITES_OF_A_RESTART);
-      disks.allowRestores(namespace); command("abort", target(), "--restore", "--force");
+      disks.allowRestores(namespace);
+      command("abort", target(), "--restore", "--force");
       awaitWrites(WRITES_OF_A_RESTART);
     }
   }
 
   private void reseed(String pod) {
     if (spec.kind() == Kind.STATEFUL_SET) {
-      boolean wasAllowed = disks.allowReseed(namespace, "data-" + pod, true); Cli reseed = command("reseed", pod, "--force");
-// With the server away, the request may have been written all the same.
-if (reseed.exitCode() != 0 && !reseed.err().contains("no answer")) { disks.allowReseed(namespace, "data-" + pod, wasAllowed); }
+      boolean wasAllowed = disks.allowReseed(namespace, "data-" + pod, true);
+      Cli reseed = command("reseed", pod, "--force");
+      // With the server away, the request may have been written all the same.
+      if (reseed.exitCode() != 0 && !reseed.err().contains("no answer")) {
+        disks.allowReseed(namespace, "data-" + pod, wasAllowed);
+      }
       awaitWrites(WRITES_OF_A_RESTART);
     }
   }
@@ -283,10 +287,20 @@ if (reseed.exitCode() != 0 && !reseed.err().contains("no answer")) { disks.allow
   }
 
   /** It may well refuse, as when there is nothing to abort. */
-private Cli command(String... words) { Stream<String> where = Stream.of("-n", namespace, "--kubeconfig", cluster.kubeconfig().toString());
- Cli ended = Cli.offline("", Stream.concat(Stream.of(words), where).toArray(String[]::new));
- tally.count(Section.WORK, "the command %s%s, exit code %d".formatted(words[0], words.length > 2 ? " " + words[2] : "", ended.exitCode()), this + " " + ended.err().strip());
- if (ended.exitCode() == 2) { log.violated("a wrong flag: " + ended.err()); } return ended; }
+  private Cli command(String... words) {
+    Stream<String> where =
+        Stream.of("-n", namespace, "--kubeconfig", cluster.kubeconfig().toString());
+    Cli ended = Cli.offline("", Stream.concat(Stream.of(words), where).toArray(String[]::new));
+    tally.count(
+        Section.WORK,
+        "the command %s%s, exit code %d"
+            .formatted(words[0], words.length > 2 ? " " + words[2] : "", ended.exitCode()),
+        this + " " + ended.err().strip());
+    if (ended.exitCode() == 2) {
+      log.violated("a wrong flag: " + ended.err());
+    }
+    return ended;
+  }
 
   private void losePod(int choice) {
     List<JsonNode> pods = pods();

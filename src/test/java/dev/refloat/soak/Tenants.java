@@ -199,9 +199,16 @@ final class Tenants implements AutoCloseable {
             });
   }
 
-  void operatorWasRefused(Message write) { Matcher target = REQUEST.matcher(write.firstLine()); if (target.matches()) { ownerOf(target.group(1), target.group(3)).ifPresent(tenant -> tenant.mirror.operatorWasRefused(target.group(2) + "/" + target.group(3))); } }
+  void operatorWasRefused(Message write) {
+    Matcher target = REQUEST.matcher(write.firstLine());
+    if (target.matches()) {
+      ownerOf(target.group(1), target.group(3))
+          .ifPresent(
+              tenant -> tenant.mirror.operatorWasRefused(target.group(2) + "/" + target.group(3)));
+    }
+  }
 
-/** The model's program answers, once its mirror has the pod as the node has it. */
+  /** The model's program answers, once its mirror has the pod as the node has it. */
   private StandInProgram programIn(String namespace) {
     return new StandInProgram() {
       @Override

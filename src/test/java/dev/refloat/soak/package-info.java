@@ -16,8 +16,12 @@
  * release that must arrive.
  *
  * <p>Each write of a tenant is copied from etcd into a {@link dev.refloat.model.Mirror}, where the
- * model's judges see it. They excuse a write of the operator if a user or a node changed something after its last fresh read, and the run counts those. {@code MirroredSet} also lets a pod return on either template if it never ran, or was lost while the controller had yet to see a new spec. Nor does it know how far the operator's watches are, so a pod that is lost under OnDelete may return new. A set's data is a word that a pod
- * rewrites when it starts and stops, and that a copy pod and a snapshot copy.
+ * model's judges see it. They excuse a write of the operator if a user or a node changed something
+ * after its last fresh read, and the run counts those. {@code MirroredSet} also lets a pod return
+ * on either template if it never ran, or was lost while the controller had yet to see a new spec.
+ * Nor does it know how far the operator's watches are, so a pod that is lost under OnDelete may
+ * return new. A set's data is a word that a pod rewrites when it starts and stops, and that a copy
+ * pod and a snapshot copy.
  *
  * <h2>The fleet</h2>
  *

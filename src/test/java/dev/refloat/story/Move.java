@@ -44,7 +44,8 @@ record Move(Action action, int choice) {
     TIME,
     DEADLINE;
 
-    @SuppressWarnings("ImmutableEnumChecker") final List<Trait> needs;
+    @SuppressWarnings("ImmutableEnumChecker")
+    final List<Trait> needs;
 
     Action(Trait... needs) {
       this.needs = List.of(needs);

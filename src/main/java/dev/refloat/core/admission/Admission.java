@@ -236,9 +236,9 @@ public final class Admission {
     }
     if (context.snapshot().unmanaged()) {
       return "Correct spec.template or remove the cause; if only Kubernetes' controllers may create"
-          + " pods here,  delete the stuck pod yourself.";
+          + " pods here, delete the stuck pod yourself.";
     }
     return "Correct spec.template or remove the cause; if only Kubernetes' controllers may create"
-        + " pods here,  set spec.checkPodAdmission to false.";
+        + " pods here, set spec.checkPodAdmission to false.";
   }
 }

@@ -31,7 +31,8 @@ public final class DrainWarning implements Reports {
 
   private static Warning warning(Pod pod, DrainAnswer answer, Duration deadline) {
     Message rule = answer.words(pod.name());
-    // A delete would cost that pod its PVC, so the rule's own way out stands.
+    // A delete would cost that pod its PVC, so the rule's own way out stands. That rule is asked
+    // first, so an answer names it whenever it objects.
     boolean losesData = answer.rule().equals(ClaimSurvives.class.getSimpleName());
     String delete =
         "To take the pod regardless: kubectl -n "

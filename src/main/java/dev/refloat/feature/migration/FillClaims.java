@@ -211,7 +211,7 @@ record FillClaims(DataMover mover) {
   }
 
   private MoveStep begin(List<FillTargets.Target> needed) {
-    String words = "beginning to fill " + needed.size() + " PVCs";
+    String words = "beginning to fill " + needed.size() + " PVC(s)";
     if (mover.storage().copyImage().filter(String::isEmpty).isPresent()) {
       return mover.held(MigrationRights.NO_IMAGE);
     }

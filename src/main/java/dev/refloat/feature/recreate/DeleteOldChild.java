@@ -167,7 +167,7 @@ record DeleteOldChild(RolloutContext context, RecreateRecord record, Child old) 
                 EventReason.ClaimsProtected.saying(
                     "Marked "
                         + patches.size()
-                        + " PVCs of "
+                        + " PVC(s) of "
                         + context.title()
                         + " Prune=false for Argo CD.")));
   }

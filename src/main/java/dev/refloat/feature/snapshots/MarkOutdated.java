@@ -49,9 +49,13 @@ public final class MarkOutdated implements WhenIdle {
         : Optional.empty();
   }
 
-  /** For a pod that has ended. Nobody may have seen it run, so its last status must tell. */
+  /**
+   * For a pod that has ended. Nobody may have seen it run, so its last status must tell. A short
+   * run with no crash counts too: else a restore would drop the writes of a pod that a quick second
+   * release has overtaken.
+   */
   static Stream<Action.Write> marksAfterEnd(RolloutContext context, StatefulSet set, Pod pod) {
-    boolean worked = pod.started() && !pod.neverReady() && !pod.crashLooped();
+    boolean worked = pod.started() && !pod.neverReady() && !pod.endedInCrashLoop();
     return worked ? marks(context, set, pod) : Stream.empty();
   }
 

@@ -31,7 +31,7 @@ public final class BudgetAllows implements Rule {
             () ->
                 refusal(candidate, rollout)
                     .filter(Answer.Refused::byBudget)
-                    .map(refusal -> ofRefusal(refusal)));
+                    .map(BudgetAllows::ofRefusal));
   }
 
   /** Else a set would leave its partition for an eviction that is refused. */
@@ -90,6 +90,10 @@ public final class BudgetAllows implements Rule {
         : Optional.of(Objection.lasting(never + ". Allow one disruption.").unlessPromoted());
   }
 
+  /**
+   * A dry run may pass where the eviction does not, so this must not send the set back to a
+   * partition.
+   */
   private static Objection ofRefusal(Answer.Refused refusal) {
     return Objection.passing(
             "It could not be evicted: " + refusal.words() + ". Allow one disruption.")
