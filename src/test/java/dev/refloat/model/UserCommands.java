@@ -1,4 +1,5 @@
 package dev.refloat.model;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -66,6 +67,15 @@ public record UserCommands(Store store, Kind kind) {
     child()
         .ifPresent(
             set -> new Switches(store, workload()).removeFromChild(Child.of(kind, set), key));
+  }
+
+  /** For a restore or a reseed at a random moment, which the command may well refuse. */
+  public static void unlessRefused(Runnable command) {
+    try {
+      command.run();
+    } catch (IllegalStateException refusal) {
+      assertThat(refusal).hasMessageMatching(".* (cannot be (restored|reseeded): |is being recreated).*");
+    }
   }
 
   private boolean abort(boolean restores) {

@@ -138,7 +138,11 @@ public final class Volumes {
     return all().stream().anyMatch(volume -> latest.get(pod).equals(content.get(folder(volume))));
   }
 
-  public void sync() {
+  public void requireNoTraceOfAMove() {
+assertThat(store.all().toString()).doesNotContain("refloat.dev/migration", "refloat.dev/copy-for", "refloat.dev/reclaim-policy", "Retain\",\"capacity", "Released", "Available");
+}
+
+public void sync() {
     if (!store.hasVolumes) {
       return;
     }

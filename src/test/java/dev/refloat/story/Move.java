@@ -1,6 +1,6 @@
 package dev.refloat.story;
 
-import java.util.List;
+import java.util.Optional;
 
 /**
  * One thing that happens in a story.
@@ -8,7 +8,7 @@ import java.util.List;
  * @param choice from 0 to 39. It picks the pod, the count or the image, and how many rounds follow.
  */
 record Move(Action action, int choice) {
-  /** A story that lacks an action's traits passes over it. */
+  /** A story that lacks an action's trait passes over it. */
   enum Action {
     RELEASE,
     SCALE,
@@ -44,10 +44,14 @@ record Move(Action action, int choice) {
     TIME,
     DEADLINE;
 
-    final List<Trait> needs;
+    final Optional<Trait> needs;
 
-    Action(Trait... needs) {
-      this.needs = List.of(needs);
+    Action() {
+      this.needs = Optional.empty();
+    }
+
+    Action(Trait needs) {
+      this.needs = Optional.of(needs);
     }
   }
 

@@ -1,4 +1,5 @@
 package dev.refloat.story;
+import dev.refloat.model.UserCommands;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -56,7 +57,7 @@ final class StatefulSetStory {
   }
 
   void play(Move move) {
-    if (!traits.containsAll(move.action().needs)) {
+    if (!move.action().needs.map(this::has).orElse(true)) {
       return;
     }
     act(move.action(), move.choice());
@@ -85,8 +86,8 @@ final class StatefulSetStory {
       case ABORT -> db.user.abort();
       case UNDO -> db.edit(releases.proven.get(choice % releases.proven.size())::undo);
       case RETRY -> retry();
-      case RESTORE -> unlessRefused(db.user::abortAndRestore);
-      case RESEED -> unlessRefused(() -> db.user.reseed("db-" + choice % 3));
+      case RESTORE -> UserCommands.unlessRefused(db.user::abortAndRestore);
+      case RESEED -> UserCommands.unlessRefused(() -> db.user.reseed("db-" + choice % 3));
       case WITHDRAW -> db.user.withdraw(choice % 2 == 0 ? Keys.RESEED : Keys.RESTORE);
       case DELETE_SET -> deleteSet(choice % 2 == 1);
       case LOSE_POD -> releases.lose(pod);
@@ -149,15 +150,6 @@ final class StatefulSetStory {
   private void retry() {
     releases.retried();
     db.edit(spec -> spec.spec("recovery: {retry: '%d'}".formatted(++edits)));
-  }
-
-  private static void unlessRefused(Runnable command) {
-    try {
-      command.run();
-    } catch (IllegalStateException refusal) {
-      assertThat(refusal)
-          .hasMessageMatching("(?s).*(cannot be (restored|reseeded)|is being recreated).*");
-    }
   }
 
   /** Status must have had the time to note what the set knew, and a record would own the pods. */

@@ -150,15 +150,7 @@ final class StoryEnding {
 
   private void requireStorageAtRest() {
     assertThat(db.snapshots.all()).allMatch(Snapshotter::isReady);
-    assertThat(db.store.all().toString())
-        .as("what a move has left")
-        .doesNotContain(
-            "refloat.dev/migration",
-            "refloat.dev/copy-for",
-            "refloat.dev/reclaim-policy",
-            "Retain\",\"capacity",
-            "Released",
-            "Available");
+    db.volumes.requireNoTraceOfAMove();
     assertThat(db.store.all(ApiType.CLAIM).stream().map(Fields::name).map(db.volumes::dataOf))
         .as("the data that was replaced, on retired PVCs")
         .containsAll(db.volumes.judge.replaced);

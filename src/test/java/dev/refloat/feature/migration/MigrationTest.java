@@ -79,14 +79,7 @@ class MigrationTest {
     assertThat(db.rounds(3).settle()).as(db.message()).isTrue();
     db.seconds(2);
     assertThat(db.workload().isReady()).as(db.message()).isTrue();
-    assertThat(db.store.all().toString())
-        .doesNotContain(
-            "refloat.dev/migration",
-            "refloat.dev/copy-for",
-            "refloat.dev/reclaim-policy",
-            "Retain\",\"capacity",
-            "Released",
-            "Available");
+    db.volumes.requireNoTraceOfAMove();
     assertThat(db.store.all(ApiType.CLAIM))
         .filteredOn(claim -> Fields.name(claim).contains("retired"))
         .matches(claims -> retired < 0 || claims.size() == retired, retired + " retired");

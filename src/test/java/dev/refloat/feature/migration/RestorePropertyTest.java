@@ -1,4 +1,5 @@
 package dev.refloat.feature.migration;
+import dev.refloat.model.UserCommands;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -132,8 +133,8 @@ class RestorePropertyTest {
               List.of(DataJudge.CONVERTS_AND_CRASHES, DataJudge.CONVERTS, Spec.GOOD, Spec.NEXT)
                   .get(choice % 4));
       case ABORT -> db.user.abort();
-      case RESTORE -> unlessRefused(db.user::abortAndRestore);
-      case RESEED -> unlessRefused(() -> db.user.reseed(pod));
+      case RESTORE -> UserCommands.unlessRefused(db.user::abortAndRestore);
+      case RESEED -> UserCommands.unlessRefused(() -> db.user.reseed(pod));
       case WITHDRAW -> db.user.withdraw(choice % 2 == 0 ? Keys.RESEED : Keys.RESTORE);
       case REPLICAS -> db.edit(spec -> spec.replicas(1 + choice % 3));
       case POLICY -> db.edit(spec -> spec.policy(choice % 2 == 0 ? "Parallel" : "OrderedReady"));
@@ -176,15 +177,6 @@ class RestorePropertyTest {
           db.rounds(1).elapse(Duration.ofSeconds(1));
         }
       }
-    }
-  }
-
-  private static void unlessRefused(Runnable command) {
-    try {
-      command.run();
-    } catch (IllegalStateException refusal) {
-      assertThat(refusal)
-          .hasMessageMatching(".* (cannot be (restored|reseeded): |is being recreated).*");
     }
   }
 }
