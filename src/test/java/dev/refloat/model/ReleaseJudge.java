@@ -199,7 +199,11 @@ public final class ReleaseJudge {
 
   private void taken(JsonNode pod) {
     // A reseed waits at no step, and so must bring the pod back on the template that it had.
-    if (world.store.get(Store.SET, "db").filter(set -> Fields.isToBeReseeded(pod, set)).isPresent()) {
+    if (world
+        .store
+        .get(Store.SET, "db")
+        .filter(set -> Fields.isToBeReseeded(pod, set))
+        .isPresent()) {
       return;
     }
     either.add(Fields.name(pod));

@@ -1,4 +1,5 @@
 package dev.refloat.model;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -74,7 +75,8 @@ public record UserCommands(Store store, Kind kind) {
     try {
       command.run();
     } catch (IllegalStateException refusal) {
-      assertThat(refusal).hasMessageMatching(".* (cannot be (restored|reseeded): |is being recreated).*");
+      assertThat(refusal)
+          .hasMessageMatching(".* (cannot be (restored|reseeded): |is being recreated).*");
     }
   }
 

@@ -139,10 +139,17 @@ public final class Volumes {
   }
 
   public void requireNoTraceOfAMove() {
-assertThat(store.all().toString()).doesNotContain("refloat.dev/migration", "refloat.dev/copy-for", "refloat.dev/reclaim-policy", "Retain\",\"capacity", "Released", "Available");
-}
+    assertThat(store.all().toString())
+        .doesNotContain(
+            "refloat.dev/migration",
+            "refloat.dev/copy-for",
+            "refloat.dev/reclaim-policy",
+            "Retain\",\"capacity",
+            "Released",
+            "Available");
+  }
 
-public void sync() {
+  public void sync() {
     if (!store.hasVolumes) {
       return;
     }

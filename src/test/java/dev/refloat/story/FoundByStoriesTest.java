@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.refloat.model.World;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The faults that random stories have found where features meet, each told in a few steps. */
 class FoundByStoriesTest {
@@ -18,6 +20,20 @@ class FoundByStoriesTest {
 
     assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
     assertThat(db.message()).contains("recreate", "db-2", node);
+    assertThat(db.startNode(node).settle()).as(db::message).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2})
+  void aScaleDownThatWaitsForAPodOnAStoppedNodeStallsAtTheDeadline(int replicas) {
+    World db = World.onThreeNodes(1, spec -> spec);
+    String node = db.nodeOf("db-2");
+    db.stopNode(node).edit(spec -> spec.replicas(replicas)).seconds(5);
+
+    db.elapse(Duration.ofSeconds(601)).seconds(2);
+
+    assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
+    assertThat(db.message()).contains("scale-down", "db-2", node);
     assertThat(db.startNode(node).settle()).as(db::message).isTrue();
   }
 }

@@ -1,5 +1,4 @@
 package dev.refloat.story;
-import dev.refloat.model.UserCommands;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,6 +15,7 @@ import dev.refloat.model.DataJudge;
 import dev.refloat.model.Fields;
 import dev.refloat.model.ReleaseJudge;
 import dev.refloat.model.SnapshotJudge;
+import dev.refloat.model.UserCommands;
 import dev.refloat.model.World;
 import java.time.Duration;
 import java.util.List;

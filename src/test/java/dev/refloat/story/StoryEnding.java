@@ -1,8 +1,8 @@
 package dev.refloat.story;
-import dev.refloat.api.Keys;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.api.Keys;
 import dev.refloat.cli.adoption.live.AdoptionRunner;
 import dev.refloat.kube.ApiType;
 import dev.refloat.model.ConfigEdits;
@@ -113,7 +113,8 @@ final class StoryEnding {
       electIfLeaderIsDown();
       db.rounds(30);
       story.releases.approve();
-      // No pod overtakes a reseed, which may wait for the checks of one that the release would cure.
+      // No pod overtakes a reseed, which may wait for the checks of one that the release would
+      // cure.
       if (db.reason().equals("ProgressDeadlineExceeded")) {
         db.user.withdraw(Keys.RESEED);
       }

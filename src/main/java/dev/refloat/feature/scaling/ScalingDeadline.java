@@ -6,6 +6,7 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.drive.Waiting;
 import dev.refloat.core.drive.WhileWaiting;
 import dev.refloat.core.stage.CurrentStages;
+import dev.refloat.workload.StatefulSet;
 import java.util.Optional;
 
 /**
@@ -30,6 +31,34 @@ public final class ScalingDeadline implements WhileWaiting {
                             + " made no progress for "
                             + context.options().progressDeadlineSeconds()
                             + " s. To give it up, set spec.replicas back. "
-                            + waiting.status().message())));
+                            + waiting.status().message())))
+        .or(() -> ofPodThatNeverEnds(waiting));
+  }
+
+  /** Kubernetes makes this scale-down, and waits for ever for a pod on a node that is down. */
+  private static Optional<Assessment> ofPodThatNeverEnds(Waiting waiting) {
+    RolloutContext context = waiting.context();
+    if (!(waiting.child() instanceof StatefulSet set)
+        || waiting.status().ready()
+        || waiting.status().stalls()) {
+      return Optional.empty();
+    }
+    boolean overdue =
+        context.snapshot().podsOf(set).stream()
+            .filter(pod -> context.snapshot().ordinal(pod.name()).stream().noneMatch(set::wants))
+            .flatMap(pod -> pod.meta().deletion().stream())
+            .anyMatch(due -> context.now().isAfter(due.plus(context.options().progressDeadline())));
+    if (!overdue) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        waiting.stalledBy(
+            Reason.ProgressDeadlineExceeded.saying(
+                "The scale-down of "
+                    + context.title()
+                    + " made no progress for "
+                    + context.options().progressDeadlineSeconds()
+                    + " s. "
+                    + waiting.status().message())));
   }
 }

@@ -1,5 +1,4 @@
 package dev.refloat.feature.migration;
-import dev.refloat.model.UserCommands;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,6 +10,7 @@ import dev.refloat.model.DataJudge;
 import dev.refloat.model.Fields;
 import dev.refloat.model.LongRun;
 import dev.refloat.model.Stories;
+import dev.refloat.model.UserCommands;
 import dev.refloat.model.World;
 import java.time.Duration;
 import java.util.List;
