@@ -111,6 +111,9 @@ public final class Keys {
   /** Label on a recreate's record; its value is the child's kind. */
   public static final String RECORD = PREFIX + "record";
 
+  /** Finalizer on a pod whose PVCs are being replaced, and on the record of that. */
+  public static final String MIGRATION = PREFIX + "migration";
+
   /** Annotation on a record: since when the child has been known to retain its claims. */
   public static final String RETAINED_AT = PREFIX + "retained-at";
 

@@ -15,6 +15,7 @@ import dev.refloat.model.DataJudge;
 import dev.refloat.model.Fields;
 import dev.refloat.model.ReleaseJudge;
 import dev.refloat.model.SnapshotJudge;
+import dev.refloat.model.Store;
 import dev.refloat.model.UserCommands;
 import dev.refloat.model.World;
 import java.time.Duration;
@@ -32,6 +33,8 @@ final class StatefulSetStory {
 
   private final Set<Trait> traits;
   private int edits;
+  private long lastReadyGeneration = -1;
+  private boolean wasHeld;
 
   StatefulSetStory(Set<Trait> drawn, long seed) {
     traits = StorySetup.completed(drawn);
@@ -39,6 +42,12 @@ final class StatefulSetStory {
     releases = new ReleaseJudge(db, has(Trait.MEMBERSHIP));
     snapshots = has(Trait.SNAPSHOTS) ? Optional.of(new SnapshotJudge(db)) : Optional.empty();
     config = has(Trait.CONFIG) ? Optional.of(judgedConfig(db)) : Optional.empty();
+    Runnable judges = db.afterWrite;
+    db.afterWrite =
+        () -> {
+          judges.run();
+          noteVerdict();
+        };
   }
 
   private static ConfigEdits judgedConfig(World db) {
@@ -50,6 +59,19 @@ final class StatefulSetStory {
           judge.look();
         };
     return new ConfigEdits(db.store, db.watches, judge, db::rounds);
+  }
+
+  private void noteVerdict() {
+    db.store
+        .get(Store.RESOURCE, "db")
+        .map(resource -> resource.path("status"))
+        .ifPresent(
+            status -> {
+              if (status.at("/conditions/0/status").asText().equals("True")) {
+                lastReadyGeneration = status.path("observedGeneration").asLong();
+              }
+              wasHeld |= status.at("/conditions/0/reason").asText().equals("MigrationHeld");
+            });
   }
 
   boolean has(Trait trait) {
@@ -274,6 +296,7 @@ final class StatefulSetStory {
     // A drain that does not ask while the clock jumps would begin anew, and stop the deadline
     // again.
     db.evictor.giveUp();
+    wasHeld = false;
     int deadlines = 0;
     do {
       db.seconds(2).elapse(Duration.ofSeconds(601)).seconds(1);
@@ -289,6 +312,11 @@ final class StatefulSetStory {
             .status()
             .equals("True")
         || db.reason().equals("AwaitingApproval")
+        // A failed copy is Stalled between its tries.
+        || wasHeld
+        // A pod that fails at rest keeps no change from arriving, and has no deadline.
+        || (db.reason().equals("PodNotReady")
+            && lastReadyGeneration == db.workload().meta().generation())
         || db.workload().meta().flagged(Keys.PAUSED)
         || db.store.frozen;
   }

@@ -8,7 +8,7 @@ final class MoveKeys {
    * Finalizer on a pod that must not return before its data is copied; annotation on the record of
    * that.
    */
-  static final String MIGRATION = Keys.PREFIX + "migration";
+  static final String MIGRATION = Keys.MIGRATION;
 
   /**
    * Label on copy pods, and on claims that are not complete yet: the workload that they are for.

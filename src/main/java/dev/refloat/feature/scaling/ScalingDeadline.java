@@ -35,7 +35,7 @@ public final class ScalingDeadline implements WhileWaiting {
                             + waiting.status().words().cause()
                             + ". "
                             + wayOut(waiting.status().words()))))
-.or(() -> ofPodThatNeverEnds(waiting));
+        .or(() -> ofPodThatNeverEnds(waiting));
   }
 
   private static String wayOut(Message wait) {
@@ -66,6 +66,10 @@ public final class ScalingDeadline implements WhileWaiting {
                     + context.title()
                     + " made no progress for "
                     + context.options().progressDeadlineSeconds()
-                    + " s: " + new Message(waiting.status().words().cause() + ".", waiting.status().words().wayOut()).text())));
+                    + " s: "
+                    + new Message(
+                            waiting.status().words().cause() + ".",
+                            waiting.status().words().wayOut())
+                        .text())));
   }
 }

@@ -1,5 +1,6 @@
 package dev.refloat.feature.snapshots;
 
+import dev.refloat.api.Keys;
 import dev.refloat.api.SnapshotsSpec;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.ClaimRequests;
@@ -41,9 +42,17 @@ final class Due {
         && !rollout.rollsBack()
         && !claimsOf(pod, context.snapshot().claims()).isEmpty()
         && !isRestartOrRevert(pod, rollout)
-        // Its volumes are kept as they are, and a snapshot would keep their PVCs from being
-        // deleted.
-        && !new ClaimRequests(context).pods().contains(pod.name());
+        && !getsOtherVolumes(pod, context);
+  }
+
+  /**
+   * A restore or a reseed keeps its volumes as they are, and a snapshot would keep their PVCs from
+   * being deleted. But a pod that stopped before that was asked for returns on the PVCs that it
+   * had.
+   */
+  private static boolean getsOtherVolumes(Pod pod, RolloutContext context) {
+    return new ClaimRequests(context).pods().contains(pod.name())
+        && (!pod.meta().deleting() || pod.meta().finalizers().contains(Keys.MIGRATION));
   }
 
   /** A revert to the last good template must work also if it is the snapshots that fail. */

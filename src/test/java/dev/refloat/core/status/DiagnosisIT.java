@@ -253,7 +253,7 @@ class DiagnosisIT extends ClusterTest {
       delimiter = '|',
       textBlock =
           """
-          volumes: [{name: v, persistentVolumeClaim: {claimName: single}}] | the ReadWriteOnce claim single
+          volumes: [{name: v, persistentVolumeClaim: {claimName: single}}] | the ReadWriteOnce PVC single
           containers: [{name: app, image: app, ports: [{containerPort: 80, hostPort: 8080}]}] | the host port 8080
           affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: zone, labelSelector: {matchLabels: {app: web}}}]}} | a required anti-affinity on zone
           topologySpreadConstraints: [{topologyKey: zone, maxSkew: 1, minDomains: 4, whenUnsatisfiable: DoNotSchedule, labelSelector: {matchLabels: {app: web}}}] | a topology spread over zone

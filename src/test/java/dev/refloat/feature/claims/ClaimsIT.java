@@ -195,7 +195,7 @@ class ClaimsIT extends ClusterTest {
         Reason.ImmutableChange,
         "OnDelete");
     JsonNode budget = budget(0);
-    assertHeld(db, spec -> spec.plusClaim("logs"), Reason.ImmutableChange, "PodDisruptionBudget");
+    assertHeld(db, spec -> spec.plusClaim("logs"), Reason.ImmutableChange, "Allow one disruption");
     stage.cluster().delete(budget, "Background");
     actAs("db-1", Spec.NEVER_READY);
     db.awaitReason(Reason.RollingOut);

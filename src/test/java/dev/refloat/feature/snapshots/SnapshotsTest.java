@@ -3,6 +3,7 @@ package dev.refloat.feature.snapshots;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
 import dev.refloat.api.Tracking;
 import dev.refloat.api.Warning;
 import dev.refloat.cluster.Yaml;
@@ -236,6 +237,18 @@ class SnapshotsTest {
     db.seconds(3);
 
     assertThat(started).containsExactly(Spec.GOOD);
+  }
+
+  @Test
+  void aReseedThatIsAskedForOnceThePodHasStoppedDoesNotCostItsSnapshot() {
+    start(spec -> spec).snapshots.timeToCut = Duration.ofSeconds(10);
+    assertThat(db.setImage(Spec.NEXT).seconds(2).reason()).isEqualTo("Snapshotting");
+
+    db.user.reseed("db-2");
+    db.seconds(2).user.withdraw(Keys.RESEED);
+
+    assertThat(db.settle()).as(db::message).isTrue();
+    assertThat(judge.snapshotted).isEqualTo(3);
   }
 
   @Test

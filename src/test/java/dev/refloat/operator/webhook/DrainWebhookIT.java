@@ -87,7 +87,9 @@ class DrainWebhookIT extends ClusterTest {
 
     // Refloat's own evictions pass its webhook.
     db.setImage(Spec.NEXT).awaitReady();
-    assertThat(standby.log()).doesNotContain("WARN", "ERROR");
+    // The webhook and the leader both annotate a pod, and either may lose several races in a row.
+    assertThat(standby.log().lines().filter(line -> !line.contains("the object has been modified")))
+        .noneMatch(line -> line.contains("WARN") || line.contains("ERROR"));
 
     standby.close();
     assertThat(Stream.of("db-0", "db-1", "db-2").map(pod -> evict(pod, ""))).containsOnly("");
