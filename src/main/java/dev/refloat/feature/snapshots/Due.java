@@ -39,7 +39,7 @@ final class Due {
     RolloutContext context = rollout.context();
     return spec(context).isPresent()
         && !rollout.onWantedRevision(pod)
-        && !rollout.rollsBack()
+        && !goesBack(rollout)
         && !claimsOf(pod, context.snapshot().claims()).isEmpty()
         && !isRestartOrRevert(pod, rollout)
         && !getsOtherVolumes(pod, context);
@@ -55,7 +55,10 @@ final class Due {
         && (!pod.meta().deleting() || pod.meta().finalizers().contains(Keys.MIGRATION));
   }
 
-  /** A revert to the last good template must work also if it is the snapshots that fail. */
+  /** A release that was given promote --full has no stages left either, but is no rollback. */
+private static boolean goesBack(SetRollout rollout) { return rollout.promotion().isPresent() ? rollout.desired().goesBack(rollout.set()) : rollout.rollsBack(); }
+
+/** A revert to the last good template must work also if it is the snapshots that fail. */
   private static boolean isRestartOrRevert(Pod pod, SetRollout rollout) {
     StatefulSet set = rollout.set();
     return rollout.workload().status().tracking().isGood(set.digests())

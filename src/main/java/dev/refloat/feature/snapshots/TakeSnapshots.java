@@ -34,8 +34,7 @@ public final class TakeSnapshots implements Phase {
   /** A watch tells of the cut, so this only finds that the time is up. */
   private static final Pace UNTIL_CUT = Pace.steady(Duration.ofSeconds(1));
 
-  /** A rollback may be held, and must not keep a pod down for long. */
-  private static final Duration TIME_TO_GO_BACK = Duration.ofSeconds(30);
+  
 
   @Override
   public Optional<Outcome> next(RolloutContext context) {
@@ -48,8 +47,9 @@ public final class TakeSnapshots implements Phase {
         || NamespaceEnds.isSo(context.snapshot())) {
       return Optional.of(new Act(SnapshotHold.HOLD.lift(pods), context.applying()));
     }
-    List<HeldPod> ended = HeldPod.allOf(context);
-    Optional<Outcome> write = ended.stream().flatMap(held -> write(held).stream()).findFirst();
+    // Let go now, a pod would start on the release that was given up.
+if (isYetToGoBack(context)) { return Optional.empty(); }
+Optional<Outcome> write = firstWrite(context);
     if (write.isPresent()) {
       return write;
     }
@@ -65,13 +65,18 @@ public final class TakeSnapshots implements Phase {
 
   @Override
   public Optional<Outcome> whenLaterPhasesWait(RolloutContext context, Assessment theirs) {
-    return waiting(context)
+// A rollback that is held must not keep a pod down.
+Optional<Outcome> write = isYetToGoBack(context) ? firstWrite(context) : Optional.empty();
+if (write.isPresent()) { return write; }
+return waiting(context)
         .map(TakeSnapshots::waitFor)
         .map(own -> theirs.status().stalls() ? own.saying(theirs.status()) : own)
         .map(own -> own.keepingTurn(theirs.keepsTurn()).outcome());
   }
 
-  private static Assessment waitFor(HeldPod held) {
+  private static Optional<Outcome> firstWrite(RolloutContext context) { return HeldPod.allOf(context).stream().flatMap(held -> write(held).stream()).findFirst(); }
+
+private static Assessment waitFor(HeldPod held) {
     return Assessment.waiting(held.status()).at(held.isUnmounted() ? UNTIL_CUT : WHILE_HELD);
   }
 
@@ -101,12 +106,6 @@ public final class TakeSnapshots implements Phase {
         && Due.spec(context).isPresent()
         && context.snapshot().child().filter(live -> !context.desired().owns(live)).isEmpty()) {
       return Optional.empty();
-    }
-    if (set.filter(live -> isYetToGoBack(context, live)).isPresent()) {
-      // Let go now, the pod would start on the release that was given up, and with no snapshot.
-      return context.now().isBefore(held.pod().stoppedAt().plus(TIME_TO_GO_BACK))
-          ? Optional.empty()
-          : cut(held, set.get(), Due.spec(context).orElseThrow());
     }
     if (set.filter(live -> isDue(held, live)).isEmpty()) {
       return Optional.of(
@@ -168,19 +167,13 @@ public final class TakeSnapshots implements Phase {
     return new Act(failed.noteOn(set), failed.status(held.context()));
   }
 
-  private static boolean isYetToGoBack(RolloutContext context, StatefulSet set) {
-    return Due.spec(context).isPresent()
-        && context
-            .desired()
-            .rolledBack()
-            .filter(back -> !back.template().equals(set.lastApplied().template()))
-            .isPresent();
-  }
+/** Whether a rollback is decided, and the StatefulSet still has the template that failed. */
+private static boolean isYetToGoBack(RolloutContext context) { return Due.spec(context).isPresent() && steadySet(context).flatMap(set -> context.desired().rolledBack().filter(back -> !back.template().equals(set.lastApplied().template()))).isPresent(); }
 
   /** False after a rollback or a scale-down, for example. */
   private static boolean isDue(HeldPod held, StatefulSet set) {
     return set.wants(held.context().snapshot().ordinal(held.pod().name()).orElseThrow())
-        && Due.isFor(held.pod(), SetRollout.of(held.context(), set));
+        && (isYetToGoBack(held.context()) || Due.isFor(held.pod(), SetRollout.of(held.context(), set)));
   }
 
   private static boolean isGivenUp(HeldPod held, StatefulSet set) {
