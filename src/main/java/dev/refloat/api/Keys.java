@@ -114,6 +114,9 @@ public final class Keys {
   /** Finalizer on a pod whose PVCs are being replaced, and on the record of that. */
   public static final String MIGRATION = PREFIX + "migration";
 
+  /** Finalizer on a pod whose PVCs are to be snapshotted before it returns. */
+  public static final String SNAPSHOT = PREFIX + "snapshot";
+
   /** Annotation on a record: since when the child has been known to retain its claims. */
   public static final String RETAINED_AT = PREFIX + "retained-at";
 

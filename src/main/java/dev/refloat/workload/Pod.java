@@ -122,13 +122,19 @@ public record Pod(
     return Json.items(pod.at("/status/containerStatuses")).stream()
         .anyMatch(
             status ->
-                hasRunTwice(status) && status.findValues("terminated").stream().noneMatch(Pod::ranSteadily));
+                hasRunTwice(status)
+                    && status.findValues("terminated").stream().noneMatch(Pod::ranSteadily));
   }
 
   /** A pod that is deleted in its back-off has its last run in state, and nothing in lastState. */
-private static boolean hasRunTwice(JsonNode status) { return status.at("/lastState/terminated/finishedAt").isTextual() || (status.path("restartCount").asInt() > 0 && status.path("lastState").isEmpty() && status.at("/state/terminated/finishedAt").isTextual()); }
+  private static boolean hasRunTwice(JsonNode status) {
+    return status.at("/lastState/terminated/finishedAt").isTextual()
+        || (status.path("restartCount").asInt() > 0
+            && status.path("lastState").isEmpty()
+            && status.at("/state/terminated/finishedAt").isTextual());
+  }
 
-private static boolean ranSteadily(JsonNode run) {
+  private static boolean ranSteadily(JsonNode run) {
     return Meta.time(run.path("startedAt"))
         .flatMap(
             start -> Meta.time(run.path("finishedAt")).map(end -> Duration.between(start, end)))

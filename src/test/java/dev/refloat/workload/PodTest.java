@@ -33,19 +33,22 @@ class PodTest {
     }
   }
 
-  @ParameterizedTest @CsvSource({"2, true", "0, false"}) void aPodThatIsDeletedInItsBackOffShowsOnlyItsLastRun(int restarts, boolean looped) {
- String status = """
- status:
-   containerStatuses:
-     - restartCount: %d
-       lastState: {}
-       state: {terminated: {exitCode: 1, startedAt: "2030-01-01T00:00:55Z", finishedAt: "2030-01-01T00:00:59Z"}}
- """;
+  @ParameterizedTest
+  @CsvSource({"2, true", "0, false"})
+  void aPodThatIsDeletedInItsBackOffShowsOnlyItsLastRun(int restarts, boolean looped) {
+    String status =
+        """
+        status:
+          containerStatuses:
+            - restartCount: %d
+              lastState: {}
+              state: {terminated: {exitCode: 1, startedAt: "2030-01-01T00:00:55Z", finishedAt: "2030-01-01T00:00:59Z"}}
+        """;
 
- assertThat(Pod.of(Yaml.parse(status.formatted(restarts))).endedInCrashLoop()).isEqualTo(looped);
-}
+    assertThat(Pod.of(Yaml.parse(status.formatted(restarts))).endedInCrashLoop()).isEqualTo(looped);
+  }
 
-@Test
+  @Test
   void sidecarsAddToAFootprintAndInitContainersOnlyRaiseItsPeak() {
     Footprint footprint =
         Footprint.of(

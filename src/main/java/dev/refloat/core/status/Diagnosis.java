@@ -126,10 +126,13 @@ record Diagnosis(RolloutContext context) {
 
   Optional<StatusMessage> overdueTermination(Collection<Pod> pods) {
     return pods.stream()
-        // Such a pod only waits for its turn to return, and the cause lies with another.
+        // Such a pod only waits for its turn to return or for its snapshots, and not for its node.
+
         .filter(
             pod ->
-                !(pod.onlyFinalizersLeft() && pod.meta().finalizers().equals(List.of(Keys.CANARY))))
+                !(pod.onlyFinalizersLeft()
+                    && !pod.meta().finalizers().isEmpty()
+                    && List.of(Keys.CANARY, Keys.SNAPSHOT).containsAll(pod.meta().finalizers())))
         .filter(
             pod ->
                 pod.meta()

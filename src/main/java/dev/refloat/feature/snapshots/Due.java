@@ -56,9 +56,13 @@ final class Due {
   }
 
   /** A release that was given promote --full has no stages left either, but is no rollback. */
-private static boolean goesBack(SetRollout rollout) { return rollout.promotion().isPresent() ? rollout.desired().goesBack(rollout.set()) : rollout.rollsBack(); }
+  private static boolean goesBack(SetRollout rollout) {
+    return rollout.promotion().isPresent()
+        ? rollout.desired().goesBack(rollout.set())
+        : rollout.rollsBack();
+  }
 
-/** A revert to the last good template must work also if it is the snapshots that fail. */
+  /** A revert to the last good template must work also if it is the snapshots that fail. */
   private static boolean isRestartOrRevert(Pod pod, SetRollout rollout) {
     StatefulSet set = rollout.set();
     return rollout.workload().status().tracking().isGood(set.digests())

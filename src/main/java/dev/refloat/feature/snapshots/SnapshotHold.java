@@ -22,7 +22,7 @@ public final class SnapshotHold implements HoldsPods, WhileStopped {
 
   @Override
   public String label() {
-    return Keys.PREFIX + "snapshot";
+    return Keys.SNAPSHOT;
   }
 
   @Override

@@ -34,8 +34,6 @@ public final class TakeSnapshots implements Phase {
   /** A watch tells of the cut, so this only finds that the time is up. */
   private static final Pace UNTIL_CUT = Pace.steady(Duration.ofSeconds(1));
 
-  
-
   @Override
   public Optional<Outcome> next(RolloutContext context) {
     List<Pod> pods = SnapshotHold.heldPods(context.snapshot());
@@ -48,8 +46,10 @@ public final class TakeSnapshots implements Phase {
       return Optional.of(new Act(SnapshotHold.HOLD.lift(pods), context.applying()));
     }
     // Let go now, a pod would start on the release that was given up.
-if (isYetToGoBack(context)) { return Optional.empty(); }
-Optional<Outcome> write = firstWrite(context);
+    if (isYetToGoBack(context)) {
+      return Optional.empty();
+    }
+    Optional<Outcome> write = firstWrite(context);
     if (write.isPresent()) {
       return write;
     }
@@ -65,18 +65,22 @@ Optional<Outcome> write = firstWrite(context);
 
   @Override
   public Optional<Outcome> whenLaterPhasesWait(RolloutContext context, Assessment theirs) {
-// A rollback that is held must not keep a pod down.
-Optional<Outcome> write = isYetToGoBack(context) ? firstWrite(context) : Optional.empty();
-if (write.isPresent()) { return write; }
-return waiting(context)
+    // A rollback that is held must not keep a pod down.
+    Optional<Outcome> write = isYetToGoBack(context) ? firstWrite(context) : Optional.empty();
+    if (write.isPresent()) {
+      return write;
+    }
+    return waiting(context)
         .map(TakeSnapshots::waitFor)
         .map(own -> theirs.status().stalls() ? own.saying(theirs.status()) : own)
         .map(own -> own.keepingTurn(theirs.keepsTurn()).outcome());
   }
 
-  private static Optional<Outcome> firstWrite(RolloutContext context) { return HeldPod.allOf(context).stream().flatMap(held -> write(held).stream()).findFirst(); }
+  private static Optional<Outcome> firstWrite(RolloutContext context) {
+    return HeldPod.allOf(context).stream().flatMap(held -> write(held).stream()).findFirst();
+  }
 
-private static Assessment waitFor(HeldPod held) {
+  private static Assessment waitFor(HeldPod held) {
     return Assessment.waiting(held.status()).at(held.isUnmounted() ? UNTIL_CUT : WHILE_HELD);
   }
 
@@ -167,13 +171,24 @@ private static Assessment waitFor(HeldPod held) {
     return new Act(failed.noteOn(set), failed.status(held.context()));
   }
 
-/** Whether a rollback is decided, and the StatefulSet still has the template that failed. */
-private static boolean isYetToGoBack(RolloutContext context) { return Due.spec(context).isPresent() && steadySet(context).flatMap(set -> context.desired().rolledBack().filter(back -> !back.template().equals(set.lastApplied().template()))).isPresent(); }
+  /** Whether a rollback is decided, and the StatefulSet still has the template that failed. */
+  private static boolean isYetToGoBack(RolloutContext context) {
+    return Due.spec(context).isPresent()
+        && steadySet(context)
+            .flatMap(
+                set ->
+                    context
+                        .desired()
+                        .rolledBack()
+                        .filter(back -> !back.template().equals(set.lastApplied().template())))
+            .isPresent();
+  }
 
   /** False after a rollback or a scale-down, for example. */
   private static boolean isDue(HeldPod held, StatefulSet set) {
     return set.wants(held.context().snapshot().ordinal(held.pod().name()).orElseThrow())
-        && (isYetToGoBack(held.context()) || Due.isFor(held.pod(), SetRollout.of(held.context(), set)));
+        && (isYetToGoBack(held.context())
+            || Due.isFor(held.pod(), SetRollout.of(held.context(), set)));
   }
 
   private static boolean isGivenUp(HeldPod held, StatefulSet set) {

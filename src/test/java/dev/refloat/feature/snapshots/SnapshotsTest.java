@@ -251,28 +251,40 @@ class SnapshotsTest {
     assertThat(judge.snapshotted).isEqualTo(3);
   }
 
-  @Test void aFullPromotionAtAStepSkipsNoSnapshot() {
- start(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]"));
- assertThat(db.setImage(Spec.NEXT).seconds(10).reason()).isEqualTo("AwaitingApproval");
+  @Test
+  void aFullPromotionAtAStepSkipsNoSnapshot() {
+    start(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]"));
+    assertThat(db.setImage(Spec.NEXT).seconds(10).reason()).isEqualTo("AwaitingApproval");
 
- assertThat(db.promote().settle()).as(db::message).isTrue();
+    assertThat(db.promote().settle()).as(db::message).isTrue();
 
- assertThat(snapshots()).hasSize(3);
-}
+    assertThat(snapshots()).hasSize(3);
+  }
 
-@Test void aPodWhoseSnapshotIsCutWithTheOperatorDownDoesNotStartOnAReleaseThatIsAborted() {
- start(spec -> spec).snapshots.timeToCut = Duration.ofSeconds(10);
- assertThat(db.setImage(Spec.NEXT).seconds(2).reason()).isEqualTo("Snapshotting");
- List<String> started = new ArrayList<>();
- db.endings.alsoJudgeCreation = pod -> started.add(Application.image(pod));
+  @Test
+  void aPodWhoseSnapshotIsCutWithTheOperatorDownDoesNotStartOnAReleaseThatIsAborted() {
+    start(spec -> spec).snapshots.timeToCut = Duration.ofSeconds(10);
+    assertThat(db.setImage(Spec.NEXT).seconds(2).reason()).isEqualTo("Snapshotting");
+    List<String> started = new ArrayList<>();
+    db.endings.alsoJudgeCreation = pod -> started.add(Application.image(pod));
 
- assertThat(db.user.abort()).isTrue();
- db.elapse(Duration.ofSeconds(60)).kubernetes().seconds(3);
+    assertThat(db.user.abort()).isTrue();
+    db.elapse(Duration.ofSeconds(60)).kubernetes().seconds(3);
 
- assertThat(started).containsExactly(Spec.GOOD);
-}
+    assertThat(started).containsExactly(Spec.GOOD);
+  }
 
-@Test
+  @Test
+  void aSlowSnapshotIsNotBlamedOnTheNode() {
+    start(spec -> spec.spec("progressDeadlineSeconds: 30")).snapshots.timeToCut =
+        Duration.ofSeconds(100);
+
+    db.setImage(Spec.NEXT).seconds(2).elapse(Duration.ofSeconds(90)).seconds(1);
+
+    assertThat(db.message()).contains("db-2").doesNotContain("repair or remove the node");
+  }
+
+  @Test
   void aRevertNeedsNoSnapshot() {
     start(spec -> spec).snapshots.fails = "data-db-1"::equals;
     db.setImage(Spec.NEXT).seconds(2).elapse(TOO_LONG).seconds(2);
