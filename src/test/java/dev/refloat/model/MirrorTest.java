@@ -93,7 +93,16 @@ class MirrorTest {
     assertThat(violations).singleElement().asString().contains("pods that were down");
   }
 
-  @Test
+  @Test void theReadyPodsOfASetThatIsBeingRecreatedAreNotDown() {
+ Mirror other = inRelease();
+ db.groupWith(other);
+ other.write(++revision, "statefulsets/db", "");
+
+ end(db, 2, Ender.EVICTION_BY_OPERATOR);
+ assertThat(violations).isEmpty();
+}
+
+@Test
   void readyIsUntrueWhileAPodIsOld() {
     write(
         db,

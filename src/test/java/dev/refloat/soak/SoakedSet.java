@@ -31,7 +31,7 @@ final class SoakedSet {
     }
   }
 
-  private static final int MOST_WAITS = 3;
+  static final int MOST_WAITS = 3;
 
   final String namespace;
   private final Cluster cluster;

@@ -163,14 +163,23 @@ final class Tenant {
    */
   private void awaitWrites(int writes) {
     long until = mirror.writes() + writes;
-    if (!Patience.suffices(() -> approveAnd(() -> mirror.writes() >= until || hasVerdict()))) {
+    if (!comesTo(() -> mirror.writes() >= until || hasVerdict())) {
       log.violated("it is neither Ready nor Stalled long after its deadline: " + says());
     } else if (isReady()) {
       wereReady.add(spec);
     }
   }
 
-  private boolean approveAnd(BooleanSupplier condition) {
+  /** A move of several pods under faults takes long, so it waits on while pods come and go. */
+private boolean comesTo(BooleanSupplier condition) {
+ for (int waits = 0; waits < SoakedSet.MOST_WAITS; waits++) { List<String> before = podUids();
+  if (Patience.suffices(() -> approveAnd(condition))) { return true; }
+  if (podUids().equals(before)) { return false; } }
+ return false; }
+
+private List<String> podUids() { return mirror.read(world -> world.store.pods().stream().map(Fields::uid).toList()); }
+
+private boolean approveAnd(BooleanSupplier condition) {
     String given = spec.object().at("/metadata/annotations").path("refloat.dev/approved").asText();
     mirror
         .approve()
@@ -217,7 +226,7 @@ final class Tenant {
     heal();
     configure("last");
     edit(last -> last.replicas(3).image("app:final").spec("progressDeadlineSeconds: 600"));
-    if (!Patience.suffices(() -> approveAnd(() -> isReady() && leftovers().isEmpty()))) {
+    if (!comesTo(() -> isReady() && leftovers().isEmpty())) {
       log.violated("a good release does not arrive: " + says() + " " + leftovers());
     }
     tally.count(
