@@ -232,8 +232,9 @@ public final class GroupWorld {
   static List<String> podsDown(Store store, String name) {
     List<String> down = new ArrayList<>();
     int wanted = store.get(Store.SET, name).map(Fields::replicas).orElse(0);
-// In a recreate the pods run on, with no set or with an interim one that leaves them out.
-boolean scales = store.get(Store.SET, name).filter(set -> !Fields.annotated(set, "interim")).isPresent();
+    // In a recreate the pods run on, with no set or with an interim one that leaves them out.
+    boolean scales =
+        store.get(Store.SET, name).filter(set -> !Fields.annotated(set, "interim")).isPresent();
     for (int index = 0; index < wanted; index++) {
       if (store.get(ApiType.POD, name + "-" + index).isEmpty()) {
         down.add(name + "-" + index);

@@ -93,16 +93,17 @@ class MirrorTest {
     assertThat(violations).singleElement().asString().contains("pods that were down");
   }
 
-  @Test void theReadyPodsOfASetThatIsBeingRecreatedAreNotDown() {
- Mirror other = inRelease();
- db.groupWith(other);
- other.write(++revision, "statefulsets/db", "");
+  @Test
+  void theReadyPodsOfASetThatIsBeingRecreatedAreNotDown() {
+    Mirror other = inRelease();
+    db.groupWith(other);
+    other.write(++revision, "statefulsets/db", "");
 
- end(db, 2, Ender.EVICTION_BY_OPERATOR);
- assertThat(violations).isEmpty();
-}
+    end(db, 2, Ender.EVICTION_BY_OPERATOR);
+    assertThat(violations).isEmpty();
+  }
 
-@Test
+  @Test
   void readyIsUntrueWhileAPodIsOld() {
     write(
         db,

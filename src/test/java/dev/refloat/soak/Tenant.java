@@ -171,15 +171,24 @@ final class Tenant {
   }
 
   /** A move of several pods under faults takes long, so it waits on while pods come and go. */
-private boolean comesTo(BooleanSupplier condition) {
- for (int waits = 0; waits < SoakedSet.MOST_WAITS; waits++) { List<String> before = podUids();
-  if (Patience.suffices(() -> approveAnd(condition))) { return true; }
-  if (podUids().equals(before)) { return false; } }
- return false; }
+  private boolean comesTo(BooleanSupplier condition) {
+    for (int waits = 0; waits < SoakedSet.MOST_WAITS; waits++) {
+      List<String> before = podUids();
+      if (Patience.suffices(() -> approveAnd(condition))) {
+        return true;
+      }
+      if (podUids().equals(before)) {
+        return false;
+      }
+    }
+    return false;
+  }
 
-private List<String> podUids() { return mirror.read(world -> world.store.pods().stream().map(Fields::uid).toList()); }
+  private List<String> podUids() {
+    return mirror.read(world -> world.store.pods().stream().map(Fields::uid).toList());
+  }
 
-private boolean approveAnd(BooleanSupplier condition) {
+  private boolean approveAnd(BooleanSupplier condition) {
     String given = spec.object().at("/metadata/annotations").path("refloat.dev/approved").asText();
     mirror
         .approve()

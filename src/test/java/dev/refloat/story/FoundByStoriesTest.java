@@ -2,6 +2,7 @@ package dev.refloat.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.fixture.Spec;
 import dev.refloat.model.World;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -21,6 +22,24 @@ class FoundByStoriesTest {
     assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
     assertThat(db.message()).contains("recreate", "db-2", node);
     assertThat(db.startNode(node).settle()).as(db::message).isTrue();
+  }
+
+  @Test
+  void aReseedDoesNotKeepAReleaseFromReplacingTheCanaryThatItWaitsFor() {
+    World db =
+        World.storing(
+            1,
+            spec ->
+                spec.policy("Parallel")
+                    .rollout(
+                        "{steps: [{replicas: 1}], checks: [{name: well, httpGet: {port: 80}}]}"));
+    assertThat(db.setImage(Spec.SICK).seconds(5).reason()).isEqualTo("CheckFailing");
+    db.user.reseed("db-0");
+    db.seconds(5);
+
+    assertThat(db.setImage(Spec.NEXT).settle()).as(db::message).isTrue();
+
+    assertThat(db.volumes.judge.drops).containsExactly("reseed db-0");
   }
 
   @ParameterizedTest

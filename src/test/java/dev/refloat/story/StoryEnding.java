@@ -2,7 +2,6 @@ package dev.refloat.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.refloat.api.Keys;
 import dev.refloat.cli.adoption.live.AdoptionRunner;
 import dev.refloat.kube.ApiType;
 import dev.refloat.model.ConfigEdits;
@@ -113,11 +112,6 @@ final class StoryEnding {
       electIfLeaderIsDown();
       db.rounds(30);
       story.releases.approve();
-      // No pod overtakes a reseed, which may wait for the checks of one that the release would
-      // cure.
-      if (db.reason().equals("ProgressDeadlineExceeded")) {
-        db.user.withdraw(Keys.RESEED);
-      }
       db.elapse(Duration.ofSeconds(25));
     }
     assertThat(db.workload().isReady())

@@ -26,7 +26,16 @@ public final class ClaimsToReseed implements Cause {
             pod ->
                 rollout.onWantedRevision(pod)
                     || !new ClaimRequests(rollout.context()).lacksPeer(pod.name()))
+        .filter(pod -> !pod.ready() || !anotherRunsATemplateThatWasGivenUp(pod, rollout))
         .toList();
+  }
+
+  /** That one goes first. The reseed may wait for its checks, which only its successor can pass. */
+  private static boolean anotherRunsATemplateThatWasGivenUp(Pod pod, SetRollout rollout) {
+    return rollout.onOldRevision().stream()
+        .anyMatch(
+            other ->
+                !other.equals(pod) && !other.revision().equals(rollout.set().currentRevision()));
   }
 
   @Override
