@@ -200,12 +200,16 @@ public final class ReleaseJudge {
   }
 
   private void taken(JsonNode pod) {
-    // A reseed waits at no step, and so must bring the pod back on the template that it had.
+    // A reseed waits at no step, so its pod gets the release only if the step has room for it.
+
     if (world
         .store
         .get(Store.SET, "db")
         .filter(set -> Fields.isToBeReseeded(pod, set))
         .isPresent()) {
+      if (stepHasRoom()) {
+        either.add(Fields.name(pod));
+      }
       return;
     }
     either.add(Fields.name(pod));
@@ -223,6 +227,13 @@ public final class ReleaseJudge {
         .as("how often %s was taken for %s", Fields.name(pod), coming)
         .isLessThan(3);
     requireChecksAndApprovals(pod, coming);
+  }
+
+  private boolean stepHasRoom() {
+    Release coming = Release.of(world.set().at("/spec/template"));
+    long onIt = world.store.pods().stream().filter(pod -> Release.of(pod).equals(coming)).count();
+    return IntStream.rangeClosed(1, (int) Math.min(2, onIt))
+        .allMatch(step -> isApproved(coming, step));
   }
 
   /** A resize takes a pod and brings it back in one write. */
