@@ -31,7 +31,7 @@ class DiagnosisIT extends ClusterTest {
       textBlock =
           """
           FailedAttachVolume | Multi-Attach error for volume v | cannot attach a volume: Multi-Attach error for volume v.
-          Unhealthy | Readiness probe failed: a secret from the log | fails the readiness probe of container app. It is
+          Unhealthy | Readiness probe failed: a secret from the log | fails the readiness probe of container app. Correct
           Unhealthy | Readiness probe failed: HTTP probe failed with statuscode: 503 | of container app: statuscode: 503.
           """)
   void anEventOfTheKubeletIsQuotedAndItsRepeatsCauseNoWrite(
@@ -69,7 +69,7 @@ class DiagnosisIT extends ClusterTest {
           app:unready | FailedSync | odd | is not started by its kubelet: odd
           app:unready | FailedPodSandBoxStatus | lost | gets no sandbox: lost
           app:unready | FailedMountOnFilesystemMismatch | xfs | cannot mount a volume: xfs
-          app:unready | Unhealthy | Liveness probe failed: secret | fails the liveness probe of container app. It
+          app:unready | Unhealthy | Liveness probe failed: secret | fails the liveness probe of container app. Correct
           app:crash | Unhealthy | Liveness probe failed: secret | exit code 1): the liveness probe of container app has failed.
           app:crash | FailedPostStartHook | secret | exit code 1): the postStart hook of container app has failed.
           """)
