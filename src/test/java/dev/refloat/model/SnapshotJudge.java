@@ -146,8 +146,8 @@ public final class SnapshotJudge {
       return;
     }
     takenOrHeld.add(Fields.uid(pod));
-
-    if (Fields.healthy(pod)) {
+    // A reseed waits for no snapshot.
+    if (Fields.healthy(pod) && !Fields.isToBeReseeded(pod, world.set())) {
       assertThat(world.snapshots.all())
           .as("the snapshots, when %s is taken", Fields.name(pod))
           .filteredOn(
