@@ -132,10 +132,6 @@ public final class Mirror {
             kind == Kind.STATEFUL_SET ? new MirroredSet(this) : new MirroredDeployment(this));
   }
 
-  public synchronized void stopJudging() {
-    judges = Optional.empty();
-  }
-
   /**
    * Takes a write of the workload's.
    *
