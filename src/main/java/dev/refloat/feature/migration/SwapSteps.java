@@ -1,17 +1,23 @@
 package dev.refloat.feature.migration;
 
+import dev.refloat.api.Keys;
 import dev.refloat.core.Action;
 import dev.refloat.core.Writes;
 import dev.refloat.kube.ApiType;
 import dev.refloat.workload.Claim;
+import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.Volume;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 
 /**
  * The writes to a swap's PVCs and volumes that several phases need. Each is empty once it is done.
  */
 record SwapSteps(Swap swap) {
+  private static final Duration FOR_A_CLAIM_TO_GO = Duration.ofMinutes(1);
+
   Optional<MoveStep> retainOld(MigrationPlan.Move move) {
     return isMissedByReseed(move.oldVolume())
         ? Optional.empty()
@@ -78,24 +84,48 @@ record SwapSteps(Swap swap) {
           .map(
               pod ->
                   mover().take(Writes.deletePod(pod.meta()), "removing a pod that came too early"))
-          .or(
-              () ->
-                  Optional.of(
-                      mover()
-                          .awaitBriskly(
-                              "waiting for the old PVC "
-                                  + move.claim()
-                                  + " to go"
-                                  + swap.otherUser()
-                                      .map(
-                                          pod ->
-                                              ", which pod "
-                                                  + pod.name()
-                                                  + " keeps. Delete that pod")
-                                      .orElse(""),
-                              swap.since())));
+          .or(() -> Optional.of(awaitUnused(move)));
     }
     return Optional.empty();
+  }
+
+  /** Kubernetes keeps a deleted PVC for as long as a pod names it, even one that has stopped. */
+  private MoveStep awaitUnused(MigrationPlan.Move move) {
+    String old = "the old PVC " + move.claim();
+    String user =
+        swap.otherUser()
+            .map(pod -> ", which pod " + pod.name() + " keeps. Delete that pod")
+            .orElse("");
+    if (!mover().olderThan(swap.since(), FOR_A_CLAIM_TO_GO)) {
+      return mover().awaitBriskly("waiting for " + old + " to go" + user, swap.since());
+    }
+    Optional<Pod> stopped = swap.pod().filter(pod -> pod.onlyFinalizersLeft() && user.isEmpty());
+    if (stopped.isEmpty()) {
+      return mover()
+          .held(
+              old
+                  + " does not go"
+                  + (user.isEmpty()
+                      ? ". See why: kubectl -n "
+                          + mover().namespace()
+                          + " describe pvc "
+                          + move.claim()
+                      : user));
+    }
+    List<String> finalizers = stopped.get().meta().finalizers();
+    // Under OrderedReady a canary's finalizer stays while a lower pod fails, and only an edit may
+    // cure that pod.
+    return mover()
+        .held(
+            "pod %s has stopped, but keeps %s while it has the finalizer %s. %s"
+                .formatted(
+                    stopped.get().name(),
+                    old,
+                    String.join(", ", finalizers),
+                    finalizers.equals(List.of(Keys.CANARY))
+                        ? "That goes once the pods below it are Ready, so mend those"
+                        : "Have its owner remove that"))
+        .sharing();
   }
 
   /** Empty once the claim is there again, and bound to the volume that is reserved for it. */
