@@ -32,8 +32,13 @@ public record VolumeSnapshot(
   /** The label by which a workload's snapshots are found. */
   public static final String SNAPSHOT_OF = Keys.PREFIX + "snapshot-of";
 
-  /** Annotation: its pod has since worked again on the template that it left. */
+  /**
+   * Annotation: its pod has since worked again on the template that it left. The value is {@code
+   * true}, or {@link #BRIEFLY} if it did for less than a minute.
+   */
   public static final String OUTDATED = Keys.PREFIX + "outdated";
+
+  public static final String BRIEFLY = "briefly";
 
   /**
    * Annotation: Refloat has yet to see it cut while its pod is held, so it may have later writes.
@@ -164,7 +169,12 @@ public record VolumeSnapshot(
   }
 
   public boolean isOutdated() {
-    return meta.flagged(OUTDATED);
+    return meta.annotation(OUTDATED).isPresent();
+  }
+
+  /** Whether its pod ran so briefly that it may not have come to read its data. */
+  public boolean isOutdatedOnlyBriefly() {
+    return meta.annotation(OUTDATED).equals(Optional.of(BRIEFLY));
   }
 
   /** Whether its pod ran that template, in this spelling or another. */

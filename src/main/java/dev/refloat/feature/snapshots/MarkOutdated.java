@@ -36,7 +36,7 @@ public final class MarkOutdated implements WhenIdle {
     boolean dueSoon = false;
     for (Pod pod : context.snapshot().podsOf(set.get())) {
       Optional<Action.Write> mark =
-          marks(context, set.get(), pod)
+          marks(context, set.get(), pod, "true")
               .filter(write -> pod.ready() && context.refusal(write).isEmpty())
               .findFirst();
       if (mark.isPresent() && pod.available(Pod.STEADY, context.now())) {
@@ -52,15 +52,19 @@ public final class MarkOutdated implements WhenIdle {
   /**
    * For a pod that has ended. Nobody may have seen it run, so its last status must tell. A short
    * run with no crash counts too: else a restore would drop the writes of a pod that a quick second
-   * release has overtaken.
+   * release has overtaken. But that pod may have been about to crash, so the snapshot is kept.
    */
   static Stream<Action.Write> marksAfterEnd(RolloutContext context, StatefulSet set, Pod pod) {
     boolean worked = pod.started() && !pod.neverReady() && !pod.endedInCrashLoop();
-    return worked ? marks(context, set, pod) : Stream.empty();
+    boolean briefly = pod.stoppedAt().isBefore(pod.meta().created().plus(Pod.STEADY));
+    return worked
+        ? marks(context, set, pod, briefly ? VolumeSnapshot.BRIEFLY : "true")
+        : Stream.empty();
   }
 
   /** For the snapshots that earlier pods of that name left on this pod's template. */
-  private static Stream<Action.Write> marks(RolloutContext context, StatefulSet set, Pod pod) {
+  private static Stream<Action.Write> marks(
+      RolloutContext context, StatefulSet set, Pod pod, String how) {
     return VolumeSnapshots.allOf(context.snapshot()).stream()
         .filter(
             snapshot ->
@@ -71,6 +75,6 @@ public final class MarkOutdated implements WhenIdle {
                     && RestorePoint.runs(context, set, pod, snapshot.origin().fromTemplate()))
         .map(
             snapshot ->
-                SnapshotWrites.annotate(snapshot, VolumeSnapshot.OUTDATED, Optional.of("true")));
+                SnapshotWrites.annotate(snapshot, VolumeSnapshot.OUTDATED, Optional.of(how)));
   }
 }

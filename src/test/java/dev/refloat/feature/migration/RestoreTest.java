@@ -386,6 +386,18 @@ class RestoreTest {
         .contains(snapshots.get(1).name());
   }
 
+  @Test
+  void aPodThatGoesBeforeItsFirstCrashOnConvertedDataDoesNotCostItsFirstSnapshot() {
+    World db = db(spec -> spec.replicas(1).snapshots("keep: 1")).elapse(Duration.ofMinutes(2));
+    db.setImage(DataJudge.CONVERTS_AND_CRASHES).seconds(10).user.abort();
+    String first = Fields.name(db.seconds(10).snapshots.all().get(0));
+    db.actAs("db-0", DataJudge.CONVERTS).seconds(1);
+
+    db.edit(spec -> spec.container("env: [{name: TRY, value: again}]")).seconds(60);
+
+    assertThat(db.snapshots.all()).hasSize(2).extracting(Fields::name).contains(first);
+  }
+
   /** With no readiness probe, a pod is Ready in each turn of its crash loop. */
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
