@@ -71,6 +71,16 @@ public record Tracking(
             .map(asked -> new Template(asked, proof == null ? "" : proof.stored()));
   }
 
+  /**
+   * The same, but a template that has crashed stays good until the workload goes back from it. It
+   * is no way back, yet all pods have had it, and none may return on an older one unasked.
+   */
+  public Tracking ignoringCrash() {
+    return proof != null && proof.crashed() && !proof.left()
+        ? withGood(goodTemplate, proof.with(proof.since(), false, false))
+        : this;
+  }
+
   /** Whether that is the template to go back to, in this spelling or another. */
   public boolean isGood(Template template) {
     return wayBack().filter(template::sameAs).isPresent();
@@ -92,6 +102,11 @@ public record Tracking(
                     proof.older().stream()))
         .distinct()
         .toList();
+  }
+
+  /** Whether a release has reached a pod, also one that a scale-down has removed since. */
+  public boolean releaseHasBegun() {
+    return proof != null && proof.overtaken();
   }
 
   /** Whether the pods are being checked again after a revert. */
@@ -122,12 +137,26 @@ public record Tracking(
       @JsonPropertyDescription(
               "Whether a container exited in that minute, and it has not run for a minute since.")
           boolean crashed,
+      @JsonPropertyDescription("Whether the workload has gone back from it since it crashed.")
+          @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+          boolean left,
+      @JsonPropertyDescription("Whether a pod has had an unproven template since all had this one.")
+          @JsonInclude(JsonInclude.Include.NON_DEFAULT)
+          boolean overtaken,
       @JsonPropertyDescription("The good template before it.") @Nullable Template earlier,
       @JsonPropertyDescription("Digests of the good templates before it, for undo.")
           @JsonInclude(JsonInclude.Include.NON_EMPTY)
           List<String> older) {
     public Proof {
       older = List.copyOf(requireNonNullElse(older, List.of()));
+    }
+
+    public Proof with(@Nullable String begun, boolean hasCrashed, boolean wasLeft) {
+      return new Proof(stored, revision, begun, hasCrashed, wasLeft, overtaken, earlier, older);
+    }
+
+    public Proof withOvertaken(boolean isSo) {
+      return new Proof(stored, revision, since, crashed, left, isSo, earlier, older);
     }
   }
 
@@ -151,6 +180,8 @@ public record Tracking(
   public record Clock(
       @JsonPropertyDescription("Digest of the revision and template.") String rollout,
       @JsonPropertyDescription("The most progress seen.") int best,
+      @JsonPropertyDescription("The most pods of a StatefulSet seen to have left an old template.")
+          @Nullable Integer taken,
       @JsonPropertyDescription("The replicas that this was measured against.") int replicas,
       @JsonPropertyDescription("The partition at which the rollout has arrived, if any.")
           @Nullable Integer parkedAt,

@@ -81,10 +81,13 @@ public record DesiredState(
   public boolean asksForUnproven() {
     Tracking tracking = workload.status().tracking();
     return rolledBack.isEmpty()
-        && tracking
-            .wayBack()
-            .filter(good -> !good.asked().equals(asked.template().digest()))
-            .isPresent()
+        && Stream.of(tracking, tracking.ignoringCrash())
+            .allMatch(
+                known ->
+                    known
+                        .wayBack()
+                        .filter(good -> !good.asked().equals(asked.template().digest()))
+                        .isPresent())
         && !undoesToGood(asked.template());
   }
 

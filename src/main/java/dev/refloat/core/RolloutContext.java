@@ -4,6 +4,7 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Reason;
 import dev.refloat.api.RefloatSpec;
 import dev.refloat.api.StatusMessage;
+import dev.refloat.api.Tracking;
 import dev.refloat.api.Workload;
 import dev.refloat.api.WorkloadStatus;
 import dev.refloat.workload.Child;
@@ -114,6 +115,11 @@ public final class RolloutContext {
 
   public Workload workload() {
     return desired().workload();
+  }
+
+  /** What status remembers of the templates that the pods have had, whether or not one crashed. */
+  public Tracking proven() {
+    return workload().status().tracking().ignoringCrash();
   }
 
   public RefloatSpec options() {

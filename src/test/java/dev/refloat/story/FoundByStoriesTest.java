@@ -3,8 +3,11 @@ package dev.refloat.story;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.fixture.Spec;
+import dev.refloat.model.Fields;
 import dev.refloat.model.World;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -54,5 +57,72 @@ class FoundByStoriesTest {
     assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
     assertThat(db.message()).contains("scale-down", "db-2", node);
     assertThat(db.startNode(node).settle()).as(db::message).isTrue();
+  }
+
+  @Test
+  void aSwapThatWaitsForAStoppedCanaryLetsThroughTheEditThatCuresALowerPod() {
+    World db =
+        World.storing(
+            1,
+            spec ->
+                spec.copying()
+                    .rollout(
+                        "{steps: [{replicas: 1, approval: true}], leader: {httpGet: {port: 80,"
+                            + " path: /leader}}}"));
+    StatefulSetStory.only(db.app.leaders, "db-2");
+    db.edit(spec -> spec.image(Spec.CRASHING).claim("spec: {storageClassName: other}"));
+    for (int round = 0;
+        round < 500 && db.store.pods().stream().noneMatch(Fields::deleting);
+        round++) {
+      db.rounds(1).elapse(Duration.ofSeconds(1));
+    }
+    db.actAs("db-0", Spec.CRASHING).seconds(90);
+
+    assertThat(db.reason()).as(db::message).isEqualTo("MigrationHeld");
+    assertThat(db.message()).contains("refloat.dev/canary", "pods below it");
+    db.edit(spec -> spec.image("app:3").rollout("steps: null"));
+    assertThat(db.settle()).as(db::message).isTrue();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 2})
+  void aPodThatIsAddedAgainInAPauseDoesNotReturnOnTheOldTemplate(int replicas) {
+    World db = World.running(spec -> spec.rollout("{}")).setImage(Spec.CRASHING).seconds(3);
+    assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.CRASHING);
+    db.edit(spec -> spec.paused(true).replicas(replicas)).seconds(5);
+    List<String> started = new ArrayList<>();
+    db.endings.alsoJudgeCreation =
+        pod -> started.add(Fields.name(pod) + " " + pod.at("/spec/containers/0/image").asText());
+
+    db.edit(spec -> spec.image(Spec.NEXT).replicas(3)).seconds(5);
+
+    assertThat(started).contains("db-2 " + Spec.NEXT).doesNotContain("db-2 " + Spec.GOOD);
+  }
+
+  @Test
+  void anOldPodThatIsLostAsAnApprovedReleaseIsOvertakenReturnsOld() {
+    World db = World.running(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]"));
+    db.setImage(Spec.NEXT).seconds(3).store.timeToStop = Duration.ofSeconds(5);
+    db.lose("db-0").approve().rounds(3).setImage("app:3");
+    for (int pass = 0;
+        pass < 10 && !db.set().at("/spec/template").toString().contains("app:3");
+        pass++) {
+      db.pass();
+    }
+
+    db.elapse(Duration.ofSeconds(6)).kubernetes().kubernetes().kubernetes();
+
+    assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.NEXT);
+  }
+
+  @Test
+  void aPodThatHasWaitedLongForItsBudgetLeavesItsSuccessorTheWholeDeadline() {
+    World db = World.running(spec -> spec.rollout("{}").spec("recovery: {autoRollback: true}"));
+    db.protect("db", "maxUnavailable: 0").setImage(Spec.NEXT).seconds(3);
+    db.elapse(Duration.ofSeconds(590)).store.timeToStop = Duration.ofSeconds(20);
+
+    db.protect("db", "maxUnavailable: 1").seconds(90);
+
+    assertThat(db.images()).as(db::message).containsOnly(Spec.NEXT);
   }
 }

@@ -114,7 +114,7 @@ final class StatefulSetStory {
       case DELETE_SET -> deleteSet(choice % 2 == 1);
       case LOSE_POD -> releases.lose(pod);
       case DRAIN_POD -> db.drainPod(pod);
-      case CRASH_POD -> crash(pod);
+      case CRASH_POD -> crash(pod, choice < 20 ? 61 : 0);
       case READY_FOR_A_MOMENT -> makeReadyForAMoment(pod);
       case ELECT -> elect(choice);
       case SICKEN -> only(db.app.sick, "db-" + choice % 10);
@@ -189,10 +189,10 @@ final class StatefulSetStory {
         .anyMatch(revision -> Fields.name(revision).endsWith(".refloat"));
   }
 
-  /** A crash in its first minute would cost a template its standing, which no judge follows. */
-  private void crash(String pod) {
+  /** A crash in its first minute costs a template its standing. */
+  private void crash(String pod, int after) {
     if (db.store.get(ApiType.POD, pod).filter(Fields::healthy).isPresent()) {
-      db.elapse(Duration.ofSeconds(61)).actAs(pod, Spec.CRASHING);
+      db.elapse(Duration.ofSeconds(after)).actAs(pod, Spec.CRASHING);
     }
   }
 

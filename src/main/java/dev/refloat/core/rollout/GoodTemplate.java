@@ -50,6 +50,20 @@ public final class GoodTemplate {
         .or(() -> remembered(tracking));
   }
 
+  /**
+   * The template that all pods had before the release, for those that must return as they were. The
+   * way back from a template that has crashed is older, and so does not stand in for it.
+   */
+  public static Optional<PodTemplate> beforeRelease(
+      RolloutContext context, Optional<? extends Child> child) {
+    Tracking tracking = context.workload().status().tracking();
+    Tracking proven = context.proven();
+    return child
+        .flatMap(live -> of(live, context.snapshot().history(), proven))
+        .or(() -> remembered(proven))
+        .filter(template -> proven.equals(tracking) || hasCrashed(template, tracking));
+  }
+
   /** The copy in status, for when the child and its revisions were deleted. */
   public static Optional<PodTemplate> remembered(Tracking tracking) {
     return Fallback.rememberedBy(tracking)
@@ -131,7 +145,7 @@ public final class GoodTemplate {
    * good.
    */
   public static boolean wasNeverGood(RolloutContext context, StatefulSet set, String revision) {
-    Tracking tracking = context.workload().status().tracking();
+    Tracking tracking = context.proven();
     return tracking.wayBack().isPresent()
         && digestsOf(context, set, revision).isPresent()
         && !wasEverGood(context, set, revision);
@@ -139,7 +153,7 @@ public final class GoodTemplate {
 
   /** Of one of the set's revisions: whether it is good, or was until a later one took its place. */
   public static boolean wasEverGood(RolloutContext context, StatefulSet set, String revision) {
-    Tracking tracking = context.workload().status().tracking();
+    Tracking tracking = context.proven();
     return digestsOf(context, set, revision)
         .filter(template -> tracking.isGood(template) || tracking.wasGood(template.asked()))
         .isPresent();

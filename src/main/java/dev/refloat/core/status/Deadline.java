@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A rollout's clock. It belongs to one template, and starts anew only when more pods are available
- * on it than ever before, so that readiness which flaps cannot hold it off.
+ * on it, or have gone for it, than ever before. So readiness that flaps cannot hold it off.
  */
 public record Deadline(RolloutContext context, Child child, Optional<CanaryProgress> stages) {
   public Deadline(RolloutContext context, Child child) {
@@ -48,23 +48,31 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
     if (last == null || !rollout.equals(last.rollout())) {
       last =
           new Tracking.Clock(
-              rollout, Integer.MIN_VALUE, child.replicas(), null, null, false, release);
+              rollout, Integer.MIN_VALUE, null, child.replicas(), null, null, false, release);
     }
     if (last.finished() || provesTemplate()) {
-      return new Tracking.Clock(rollout, 0, 0, null, null, true, null);
+      return new Tracking.Clock(rollout, 0, null, 0, null, null, true, null);
     }
     int progress = progress();
     // Scaling moves the count without being progress, and may put the old best out of reach.
     int best = last.replicas() == child.replicas() ? last.best() : progress;
+    // A pod that has waited long for its eviction must leave its successor the whole deadline.
+    int taken = taken();
+    int mostTaken =
+        last.taken() != null && last.replicas() == child.replicas() ? last.taken() : taken;
     // A new release may bring what the pods lack, and gets the time to show that.
     String since =
-        last.since() == null || progress > best || !Objects.equals(release, last.release())
+        last.since() == null
+                || progress > best
+                || taken > mostTaken
+                || !Objects.equals(release, last.release())
             ? context.now().toString()
             : last.since();
     Integer parkedAt = parkedAt(last.parkedAt());
     return new Tracking.Clock(
         rollout,
         Math.max(progress, best),
+        Math.max(taken, mostTaken),
         child.replicas(),
         parkedAt,
         parkedAt == null && runs() ? since : null,
@@ -208,6 +216,18 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
             .map(staged -> staged.available(staged.extraPods()).size())
             .orElse(0)
         - (child.count("replicas") - child.count("updatedReplicas"));
+  }
+
+  /** A Deployment's progress counts its old pods already. */
+  private int taken() {
+    if (!(child instanceof StatefulSet set)) {
+      return 0;
+    }
+    return set.replicas()
+        - (int)
+            Ordinals.of(context, set).wanted().stream()
+                .filter(pod -> !set.hasUpdateRevision(pod) && !pod.meta().deleting())
+                .count();
   }
 
   private boolean runs() {

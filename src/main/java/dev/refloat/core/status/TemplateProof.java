@@ -2,8 +2,11 @@ package dev.refloat.core.status;
 
 import dev.refloat.api.Keys;
 import dev.refloat.api.Tracking;
+import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -31,7 +34,10 @@ public record TemplateProof(Deadline deadline) {
   public Tracking advanced() {
     Tracking last = deadline.context().workload().status().tracking();
     Tracking judged =
-        last.proof() == null ? last : last.withGood(last.goodTemplate(), judged(last.proof()));
+        last.proof() == null
+            ? last
+            : last.withGood(
+                last.goodTemplate(), judged(last, last.proof()).withOvertaken(isOvertaken(last)));
     Child child = deadline.child();
     // The interim set of a recreate has the old template, which no resource has asked for in that
     // form.
@@ -49,6 +55,8 @@ public record TemplateProof(Deadline deadline) {
               deadline.revision(),
               deadline.context().now().toString(),
               false,
+              false,
+              false,
               judged.wayBack().orElse(null),
               judged.goodSoFar().stream().skip(1).limit(MOST_REMEMBERED).toList()));
     }
@@ -56,10 +64,22 @@ public record TemplateProof(Deadline deadline) {
         ? judged
         : last.withGood(
             now.asked(),
-            new Tracking.Proof(now.stored(), deadline.revision(), null, false, null, List.of()));
+            new Tracking.Proof(
+                now.stored(), deadline.revision(), null, false, false, false, null, List.of()));
   }
 
-  private Tracking.Proof judged(Tracking.Proof proof) {
+  private boolean isOvertaken(Tracking last) {
+    RolloutContext context = deadline.context();
+    return deadline.child() instanceof StatefulSet set
+        && !deadline.provesTemplate()
+        && (last.releaseHasBegun()
+            || context.snapshot().podsOf(set).stream()
+                .map(Pod::revision)
+                .distinct()
+                .anyMatch(revision -> GoodTemplate.wasNeverGood(context, set, revision)));
+  }
+
+  private Tracking.Proof judged(Tracking last, Tracking.Proof proof) {
     if (proof.since() == null) {
       return proof;
     }
@@ -69,19 +89,15 @@ public record TemplateProof(Deadline deadline) {
             .filter(pod -> !pod.meta().deleting())
             .toList();
     if (proof.crashed()) {
+      boolean hasIt = deadline.child().template().storedDigest().equals(proof.stored());
       boolean steady =
-          deadline.child().template().storedDigest().equals(proof.stored())
-              && deadline.provesTemplate()
-              && pods.stream().allMatch(this::readyForAMinute);
-      return steady
-          ? new Tracking.Proof(
-              proof.stored(), proof.revision(), null, false, proof.earlier(), proof.older())
-          : proof;
+          hasIt && deadline.provesTemplate() && pods.stream().allMatch(this::readyForAMinute);
+      boolean left = !hasIt && (proof.left() || last.isGood(deadline.child().digests()));
+      return steady ? proof.with(null, false, false) : proof.with(proof.since(), true, left);
     }
     boolean crashed =
         pods.stream().anyMatch(pod -> pod.isOf(proof.revision()) && exitedEarly(pod, since));
-    return new Tracking.Proof(
-        proof.stored(), proof.revision(), proof.since(), crashed, proof.earlier(), proof.older());
+    return proof.with(proof.since(), crashed, false);
   }
 
   /** A crash loop overwrites the time of the first exit, but not since when the pod is unready. */

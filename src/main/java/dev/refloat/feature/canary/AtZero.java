@@ -38,7 +38,7 @@ public final class AtZero implements Restraint, Reports {
     if (!limited || !desired.asksForUnproven()) {
       return Optional.empty();
     }
-    Tracking tracking = context.workload().status().tracking();
+    Tracking tracking = context.proven();
     Optional<Child> child =
         context.snapshot().record().map(RecreateRecord::old).or(context.snapshot()::child);
     if (child
@@ -49,9 +49,7 @@ public final class AtZero implements Restraint, Reports {
         .isPresent()) {
       return Optional.empty();
     }
-    return child
-        .flatMap(live -> GoodTemplate.of(live, context.snapshot().history(), tracking))
-        .or(() -> GoodTemplate.remembered(tracking))
+    return GoodTemplate.beforeRelease(context, child)
         .filter(
             good ->
                 !good.equals(wanted.template())
@@ -74,7 +72,7 @@ public final class AtZero implements Restraint, Reports {
   public boolean keepsCountInHold(RolloutContext context, Child child) {
     return child.replicas() == 0
         && context.desired().asksForUnproven()
-        && context.workload().status().tracking().isGood(child.digests())
+        && context.proven().isGood(child.digests())
         && !CanaryStage.updated(context).isEmpty();
   }
 

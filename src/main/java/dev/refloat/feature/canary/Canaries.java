@@ -28,7 +28,9 @@ record Canaries(RolloutContext context, StatefulSet set, ReturnTemplates returns
         && context.workload().hasStages()
         && !context.desired().suspended()
         && !Replacing.notedOn(set.meta()).changesClaims()
-        && (Revisions.isLimited(context, set) || isHeld())
+        && (Revisions.isLimited(context, set)
+            || isHeld()
+            || (isOvertaken() && context.options().rollout().testsReleases()))
         && (Revisions.currentHasPods(context, set) || Revisions.currentIsGood(context, set))
         && !Pins.areRefused(context);
   }
@@ -59,10 +61,14 @@ record Canaries(RolloutContext context, StatefulSet set, ReturnTemplates returns
     boolean scalesUp =
         desired.heldBy(HeldScaleUp.class).isPresent()
             || desired.wanted().replicas().orElse(0) > set.replicas();
-    boolean overtaken =
-        desired.asksForUnproven()
-            && !desired.wanted().template().equals(set.lastApplied().template());
-    return areGuarded() && (noPartitionFits() || scalesUp || overtaken);
+    return areGuarded() && (noPartitionFits() || scalesUp || isOvertaken());
+  }
+
+  /** Whether a further release is about to be written to the set. */
+  private boolean isOvertaken() {
+    DesiredState desired = context.desired();
+    return desired.asksForUnproven()
+        && !desired.wanted().template().equals(set.lastApplied().template());
   }
 
   /** Whether the old pod must be pinned before it is taken, to return on the new template. */

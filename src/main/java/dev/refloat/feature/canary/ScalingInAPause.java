@@ -44,7 +44,7 @@ public final class ScalingInAPause implements Restraint {
                     && pause.holds(set.promotion()))
         .flatMap(
             set ->
-                GoodTemplate.of(set, snapshot.history(), context.workload().status().tracking())
+                GoodTemplate.beforeRelease(context, Optional.of(set))
                     .filter(
                         good ->
                             set.misfit(good).isEmpty()
@@ -67,6 +67,7 @@ public final class ScalingInAPause implements Restraint {
         Revisions.currentIsGood(context, set)
             && context.snapshot().podsOf(set).stream()
                 .allMatch(pod -> pod.revision().equals(set.currentRevision()));
-    return scales && allOld;
+    // A pod that had the release, and that a scale-down took, must not return on the old template.
+    return scales && allOld && !context.proven().releaseHasBegun();
   }
 }

@@ -86,6 +86,8 @@ class RecoveryClockTest {
 
     world.elapse(Duration.ofSeconds(500));
     letStart("db-2");
+    // The surplus pods go, and then the next one for the release.
+    rounds(4);
     world.elapse(Duration.ofSeconds(500));
     rounds(1);
     assertThat(world.reason()).isEqualTo("RollingOut");
