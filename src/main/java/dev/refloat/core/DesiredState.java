@@ -91,6 +91,18 @@ public record DesiredState(
         && !undoesToGood(asked.template());
   }
 
+  /**
+   * Whether the child's template has yet to prove itself. That stays so once a promotion has ended
+   * its stages, which may be before the last pod has it.
+   */
+  public boolean isReleasing(Child child) {
+    Tracking tracking = workload.status().tracking();
+    return tracking.wayBack().isPresent()
+        && !tracking.isGood(child.digests())
+        && !tracking.ignoringCrash().isGood(child.digests())
+        && !goesBack(child);
+  }
+
   /** Whether the command undo has written that template, and it had proved itself. */
   public boolean undoesToGood(PodTemplate template) {
     return workload

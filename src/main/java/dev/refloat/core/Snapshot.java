@@ -173,6 +173,11 @@ public record Snapshot(
         .toList();
   }
 
+  /** By name, and so also between the two StatefulSets of a recreate. */
+  public boolean hasPodThatStays() {
+    return pods.stream().anyMatch(pod -> pod.stays() && ordinal(pod.name()).isPresent());
+  }
+
   /** A claim that is being deleted, and that one of these pods keeps alive. */
   public Optional<Claim> terminatingClaimOf(List<Pod> users) {
     return claims.stream()

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.RolloutStatus;
+import dev.refloat.api.Workload;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import java.util.ArrayList;
@@ -60,6 +61,7 @@ public final class ReleaseJudge {
   private final World world;
   private final boolean hasHooks;
   private final Set<String> approved = new HashSet<>();
+  private final Set<Release> promoted = new HashSet<>();
   private final Map<String, Integer> takings = new HashMap<>();
   private final Map<String, Release> lastSeenByUid = new HashMap<>();
 
@@ -85,6 +87,24 @@ public final class ReleaseJudge {
 
   public void approve() {
     noteApproval().ifPresent(world::annotate);
+  }
+
+  /** With --full. The command refuses until the latest spec has been taken up. */
+  public void promote() {
+    Workload workload = world.workload();
+    if (workload.isReady()
+        || workload.status().observedGeneration() < workload.meta().generation()
+        || world.store.get(Store.SET, "db").isEmpty()
+        || !world
+            .set()
+            .at("/status/observedGeneration")
+            .equals(world.set().at("/metadata/generation"))) {
+      return;
+    }
+    Release release = Release.of(world.set().at("/spec/template"));
+    promoted.add(release);
+    approved.addAll(List.of(release + "/1", release + "/2"));
+    world.promote();
   }
 
   /** Notes the approval that status asks for as given, and returns it. */
@@ -142,6 +162,13 @@ public final class ReleaseJudge {
                         .filter(pod -> !Fields.deleting(pod))
                         .isEmpty())
             .toList();
+    if (promoted.contains(release)) {
+      // Such a pod was due on the release, and Refloat cannot tell whether it came and went.
+      IntStream.range(Fields.partition(set.get()), Fields.replicas(set.get()))
+          .mapToObj(index -> Fields.podAt(index, set.get()))
+          .filter(name -> away.contains(name) && !updated.contains(name))
+          .forEach(either::add);
+    }
     if (Fields.onDelete(set.get())
         && away.stream().anyMatch(name -> updated.contains(name) || either.contains(name))) {
       away.stream().filter(name -> !updated.contains(name)).forEach(either::add);
@@ -269,7 +296,11 @@ public final class ReleaseJudge {
         .as("the checked pods, when %s is taken", Fields.name(pod))
         .containsAll(
             onIt.stream()
-                .filter(other -> asksFor("checks") && !Fields.hasFinalizer(pod, "migration"))
+                .filter(
+                    other ->
+                        asksFor("checks")
+                            && !promoted.contains(coming)
+                            && !Fields.hasFinalizer(pod, "migration"))
                 .map(Fields::uid)
                 .toList());
     IntStream.rangeClosed(1, asksFor("steps") ? Math.min(2, onIt.size()) : 0)

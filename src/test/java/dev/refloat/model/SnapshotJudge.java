@@ -127,7 +127,9 @@ public final class SnapshotJudge {
     assertThat(Fields.deleting(pod.get()) && pod.get().at("/status").has("phase"))
         .as("the pod of %s has ended", Fields.name(snapshot))
         .isTrue();
-    if (Fields.claims(pod.get()).get(0).equals(Snapshotter.claimOf(snapshot))) {
+    // One that never started may be the first on a reseeded PVC.
+    if (Fields.started(pod.get())
+        && Fields.claims(pod.get()).get(0).equals(Snapshotter.claimOf(snapshot))) {
       assertThat(data)
           .as("the data in %s", Fields.name(snapshot))
           .isEqualTo(world.volumes.latest.getOrDefault(Fields.name(pod.get()), ""));
@@ -146,8 +148,10 @@ public final class SnapshotJudge {
       return;
     }
     takenOrHeld.add(Fields.uid(pod));
-    // A reseed waits for no snapshot.
-    if (Fields.healthy(pod) && !Fields.isToBeReseeded(pod, world.set())) {
+    // Neither a reseed nor a promoted release waits for another pod's snapshot.
+    if (Fields.healthy(pod)
+        && !Fields.annotated(world.set(), "promoted")
+        && !Fields.isToBeReseeded(pod, world.set())) {
       assertThat(world.snapshots.all())
           .as("the snapshots, when %s is taken", Fields.name(pod))
           .filteredOn(

@@ -1,6 +1,7 @@
 package dev.refloat.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 
 import dev.refloat.fixture.Spec;
 import dev.refloat.model.Fields;
@@ -8,8 +9,11 @@ import dev.refloat.model.World;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvFileSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The faults that random stories have found where features meet, each told in a few steps. */
@@ -90,9 +94,7 @@ class FoundByStoriesTest {
     World db = World.running(spec -> spec.rollout("{}")).setImage(Spec.CRASHING).seconds(3);
     assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.CRASHING);
     db.edit(spec -> spec.paused(true).replicas(replicas)).seconds(5);
-    List<String> started = new ArrayList<>();
-    db.endings.alsoJudgeCreation =
-        pod -> started.add(Fields.name(pod) + " " + pod.at("/spec/containers/0/image").asText());
+    List<String> started = starts(db);
 
     db.edit(spec -> spec.image(Spec.NEXT).replicas(3)).seconds(5);
 
@@ -116,13 +118,71 @@ class FoundByStoriesTest {
   }
 
   @Test
-  void aPodThatHasWaitedLongForItsBudgetLeavesItsSuccessorTheWholeDeadline() {
-    World db = World.running(spec -> spec.rollout("{}").spec("recovery: {autoRollback: true}"));
-    db.protect("db", "maxUnavailable: 0").setImage(Spec.NEXT).seconds(3);
-    db.elapse(Duration.ofSeconds(590)).store.timeToStop = Duration.ofSeconds(20);
+  void aPodThatHasWaitedLongForTheGateLeavesItsSuccessorTheWholeDeadline() {
+    World db =
+        World.running(
+            spec ->
+                spec.rollout("leader: {httpGet: {port: 80, path: /leader}}")
+                    .spec("recovery: {autoRollback: true}"));
+    db.app.leaders.clear();
+    assertThat(db.setImage(Spec.NEXT).seconds(3).images()).containsOnly(Spec.GOOD);
+    db.elapse(Duration.ofSeconds(585)).store.timeToStop = Duration.ofSeconds(20);
 
-    db.protect("db", "maxUnavailable: 1").seconds(90);
+    db.app.leaders.add("db-0");
+    db.seconds(120);
 
     assertThat(db.images()).as(db::message).containsOnly(Spec.NEXT);
+  }
+
+  @Test
+  void aPromotedReleaseThatIsNotYetAvailableWakesFromZeroAsItWas() {
+    World db =
+        World.running(spec -> spec.replicas(1).rollout("{steps: [{replicas: 1, approval: true}]}"));
+    db.setImage(Spec.NEVER_READY).seconds(3).promote().seconds(3);
+
+    List<String> started = starts(db.edit(spec -> spec.replicas(0)).seconds(3));
+
+    db.edit(spec -> spec.replicas(1)).seconds(3);
+
+    assertThat(started).containsOnly("db-0 " + Spec.NEVER_READY);
+  }
+
+  @Test
+  void thePodsBelowThePartitionOfAPromotedReleaseAreSnapshottedToo() {
+    World db =
+        World.storing(
+            1,
+            spec ->
+                spec.snapshots("{}")
+                    .partition(2)
+                    .rollout("{steps: [{replicas: 1, approval: true}]}"));
+    db.setImage(Spec.NEXT).seconds(20).promote().seconds(5);
+
+    assertThat(db.edit(spec -> spec.partition(0)).settle()).as(db::message).isTrue();
+
+    assertThat(db.snapshots.all()).hasSize(3);
+  }
+
+  /** These need a race, or too many steps to tell. A line has the story as a failure prints it. */
+  @ParameterizedTest(name = "{0}")
+  @CsvFileSource(resources = "/stories/found.csv", delimiter = '|', maxCharsPerColumn = 10_000)
+  void aStoryThatBrokeAGuaranteeNoLongerDoes(String what, long seed, String traits, String moves) {
+    StatefulSetStory story =
+        new StatefulSetStory(
+            Stream.of(traits.split(", ")).map(Trait::valueOf).collect(Collectors.toSet()), seed);
+
+    assertThatNoException()
+        .isThrownBy(
+            () ->
+                StatefulSetPropertyTest.play(
+                    story, Stream.of(moves.split(", ")).map(Move::parse).toList(), seed));
+  }
+
+  /** The name and the image of each pod that is created from now on. */
+  private static List<String> starts(World db) {
+    List<String> started = new ArrayList<>();
+    db.endings.alsoJudgeCreation =
+        pod -> started.add(Fields.name(pod) + " " + pod.at("/spec/containers/0/image").asText());
+    return started;
   }
 }

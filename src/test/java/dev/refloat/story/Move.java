@@ -17,6 +17,7 @@ record Move(Action action, int choice) {
     MOVE(Trait.VOLUMES),
     CONFIG(Trait.CONFIG),
     APPROVE(Trait.STEPS),
+    PROMOTE,
     PAUSE,
     FREEZE,
     ABORT,
@@ -53,6 +54,11 @@ record Move(Action action, int choice) {
     Action(Trait needs) {
       this.needs = Optional.of(needs);
     }
+  }
+
+  static Move parse(String text) {
+    String[] parts = text.split(":", 2);
+    return new Move(Action.valueOf(parts[0]), Integer.parseInt(parts[1]));
   }
 
   @Override

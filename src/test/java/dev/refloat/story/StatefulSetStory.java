@@ -103,6 +103,7 @@ final class StatefulSetStory {
       case MOVE -> db.edit(spec -> withOtherStorage(spec, choice));
       case CONFIG -> config.orElseThrow().play(choice);
       case APPROVE -> releases.approve();
+      case PROMOTE -> releases.promote();
       case PAUSE -> db.edit(spec -> spec.paused(choice % 4 == 0));
       case FREEZE -> freeze(choice % 4 == 0);
       case ABORT -> db.user.abort();

@@ -70,7 +70,7 @@ public final class CurrentStages {
     }
     DesiredState desired = context.desired();
     boolean waking =
-        stored.staged()
+        (stored.staged() || tracking.releaseHasBegun())
             && desired.asksForUnproven()
             && tracking.isGood(child.digests())
             && !child.lastApplied().template().equals(desired.asked().template());

@@ -187,7 +187,7 @@ public record StagedRollout(
 
   /** Whether the pods go back to a template that has no steps to pass. */
   public boolean rollsBack() {
-    return !state.staged() && awaitsWord();
+    return !state.staged() && awaitsWord() && !desired().isReleasing(child);
   }
 
   /** The pod that is next to go for a scale-down which passes the gate, unless it is missing. */

@@ -71,7 +71,7 @@ public record TemplateProof(Deadline deadline) {
   private boolean isOvertaken(Tracking last) {
     RolloutContext context = deadline.context();
     return deadline.child() instanceof StatefulSet set
-        && !deadline.provesTemplate()
+        && context.desired().asksForUnproven()
         && (last.releaseHasBegun()
             || context.snapshot().podsOf(set).stream()
                 .map(Pod::revision)

@@ -1,11 +1,13 @@
 package dev.refloat.feature.canary;
 
+import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Tracking;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.Restraint;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.Snapshot;
 import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.status.Reports;
@@ -90,6 +92,9 @@ public final class AtZero implements Restraint, Reports {
     if (good.replicas().orElse(child.replicas()) == 0) {
       return Optional.of(good);
     }
+    if (isBeingRecreatedWith(context, good) && hasCanariesToWake(context)) {
+      return Optional.of(good.withReplicas(0));
+    }
     if (isBeingRecreatedWith(context, good) || (hasGood && isFillingUp(context, child))) {
       return Optional.of(good);
     }
@@ -126,6 +131,17 @@ public final class AtZero implements Restraint, Reports {
                 record.replacement().lastApplied().template().equals(good.template())
                     && context.now().isBefore(record.meta().created().plus(FOR_A_RECREATE)))
         .isPresent();
+  }
+
+  /** They need the new template, which a set gets only after its recreate. */
+  private static boolean hasCanariesToWake(RolloutContext context) {
+    Snapshot snapshot = context.snapshot();
+    return snapshot
+            .child()
+            .filter(set -> set.replicas() == 0 && set.meta().annotation(Keys.INTERIM).isEmpty())
+            .isPresent()
+        && !snapshot.hasPodThatStays()
+        && !CanaryStage.updated(context).isEmpty();
   }
 
   /**

@@ -77,7 +77,9 @@ record Canaries(RolloutContext context, StatefulSet set, ReturnTemplates returns
         && !taken.cause().keepsTemplate()
         && !returns.isAhead(taken.pod())
         && areGuarded()
-        && (closure().isPresent() || returns.hasOldPodAbove(taken.index()));
+        && (closure().isPresent()
+            || returns.hasOldPodAbove(taken.index())
+            || returns.awaitsOldPod());
   }
 
   /**

@@ -68,8 +68,10 @@ public final class CanaryStage implements Stage, PodOrder {
       StagedRollout rollout, List<StageProgress> earlier, List<Notice> news) {
     RolloutContext context = rollout.context();
     boolean asleep = rollout.change().asleep();
+    // A promotion ends the stages before the template has proved itself.
+    boolean unproven = rollout.state().staged() || rollout.desired().asksForUnproven();
     if (!(rollout.child() instanceof StatefulSet set)
-        || !rollout.state().staged()
+        || !unproven
         || rollout.state().rechecks()
         || !(asleep ? rollout.desired().asksForUnproven() : Revisions.hasUnproven(context, set))) {
       return Optional.empty();

@@ -67,6 +67,9 @@ public final class HeldScaleUp implements Restraint, Reports {
       // Its status cannot be trusted yet, so the pods that it has yet to create still come old.
       return coming.closedWith(Closure.ALL);
     }
+    if (!limited && sameTemplate && wouldAddPodOnWrongTemplate(context, live, coming)) {
+      return coming.closedWith(Closure.ON_DELETE);
+    }
     if (!limited
         || !coming.closed()
         || !live.observed()
@@ -151,6 +154,25 @@ public final class HeldScaleUp implements Restraint, Reports {
             .findFirst()
             .orElse(asked)
         : count;
+  }
+
+  /**
+   * After a promotion or the last approval, the set may still have the partition above all pods.
+   * That gives the current revision to a pod that has left it, or spreads one that was never good.
+   */
+  private static boolean wouldAddPodOnWrongTemplate(
+      RolloutContext context, StatefulSet live, StatefulSet coming) {
+    if (!coming.closed() || !coming.strategy().rolling() || live.hasOneRevision()) {
+      return false;
+    }
+    return IntStream.range(
+            Math.max(live.replicas(), coming.lastApplied().strategy().partition()),
+            Math.min(coming.replicas(), coming.strategy().partition()))
+        .anyMatch(
+            index ->
+                !Revisions.currentIsGood(context, live)
+                    || CanaryStage.updated(context)
+                        .contains(Integer.toString(live.firstOrdinal() + index)));
   }
 
   private static boolean isUnprovenRelease(RolloutContext context) {

@@ -111,6 +111,11 @@ final class ReturnTemplates {
     return indexes().anyMatch(higher -> higher > index && !needsNew(higher) && !isAway(higher));
   }
 
+  /** Whether the partition is about to bring back an old pod. OnDelete would bring it back new. */
+  boolean awaitsOldPod() {
+    return set.strategy().rolling() && away().anyMatch(index -> !needsNew(index));
+  }
+
   /**
    * The strategy where no partition fits. If an old pod and an updated one are due together, the
    * updated one wins.

@@ -107,9 +107,7 @@ record EditInGap(RolloutContext context, RecreateRecord record) {
         child instanceof StatefulSet
             && child.replicas() == 0
             && context.desired().wanted().replicas().isPresent()
-            && context.snapshot().pods().stream()
-                .noneMatch(
-                    pod -> pod.stays() && context.snapshot().ordinal(pod.name()).isPresent());
+            && !context.snapshot().hasPodThatStays();
     boolean scales =
         !isOff
             && (child.replicas() < old.replicas() || firstOrdinal(child) != firstOrdinal(old))

@@ -35,6 +35,8 @@ public final class NewResources extends OldRevision implements PodOrder {
    */
   @Override
   public boolean keepsOthersWaiting(Pod pod, SetRollout rollout) {
-    return pod.resizing();
+    return ResizeNote.on(pod)
+        .filter(note -> note.to().equals(rollout.set().updateRevision()))
+        .isPresent();
   }
 }

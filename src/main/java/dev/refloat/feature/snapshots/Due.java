@@ -31,6 +31,7 @@ final class Due {
     return cause.comesBack()
         && !cause.keepsPod()
         && !cause.drains()
+        && !cause.isRequested()
         && isFor(candidate.pod(), rollout);
   }
 
@@ -39,7 +40,7 @@ final class Due {
     RolloutContext context = rollout.context();
     return spec(context).isPresent()
         && !rollout.onWantedRevision(pod)
-        && !goesBack(rollout)
+        && !rollout.rollsBack()
         && !claimsOf(pod, context.snapshot().claims()).isEmpty()
         && !isRestartOrRevert(pod, rollout)
         && !getsOtherVolumes(pod, context);
@@ -47,19 +48,11 @@ final class Due {
 
   /**
    * A restore or a reseed keeps its volumes as they are, and a snapshot would keep their PVCs from
-   * being deleted. But a pod that stopped before that was asked for returns on the PVCs that it
-   * had.
+   * being deleted. But until the pod is held for that, it may be lost or go for the release.
    */
   private static boolean getsOtherVolumes(Pod pod, RolloutContext context) {
     return new ClaimRequests(context).pods().contains(pod.name())
-        && (!pod.meta().deleting() || pod.meta().finalizers().contains(Keys.MIGRATION));
-  }
-
-  /** A release that was given promote --full has no stages left either, but is no rollback. */
-  private static boolean goesBack(SetRollout rollout) {
-    return rollout.promotion().isPresent()
-        ? rollout.desired().goesBack(rollout.set())
-        : rollout.rollsBack();
+        && pod.meta().finalizers().contains(Keys.MIGRATION);
   }
 
   /** A revert to the last good template must work also if it is the snapshots that fail. */
