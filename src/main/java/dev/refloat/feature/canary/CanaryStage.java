@@ -69,7 +69,10 @@ public final class CanaryStage implements Stage, PodOrder {
     RolloutContext context = rollout.context();
     boolean asleep = rollout.change().asleep();
     // A promotion ends the stages before the template has proved itself.
-    boolean unproven = rollout.state().staged() || rollout.desired().asksForUnproven();
+    StageTracking state = rollout.state();
+    boolean unproven =
+        state.staged()
+            || (rollout.desired().asksForUnproven() && !state.proven().equals(state.change()));
     if (!(rollout.child() instanceof StatefulSet set)
         || !unproven
         || rollout.state().rechecks()
@@ -87,7 +90,7 @@ public final class CanaryStage implements Stage, PodOrder {
               ordinal -> {
                 if (!asleep && hasHadUnproven(context, set, pod)) {
                   ordinals.add(Integer.toString(ordinal));
-                } else if (pod.stays()
+                } else if ((pod.stays() || isBelowPartition(set, ordinal))
                     && ((currentIsGood && pod.revision().equals(set.currentRevision()))
                         || GoodTemplate.wasEverGood(context, set, pod.revision()))) {
                   ordinals.remove(Integer.toString(ordinal));
@@ -113,11 +116,20 @@ public final class CanaryStage implements Stage, PodOrder {
         new Updated(currentIsGood ? List.of(updated) : List.of(updated, ahead(rollout, set))));
   }
 
-  /** A rollback that the next release has overtaken leaves pods on the template that failed. */
+  /**
+   * A rollback that the next release has overtaken leaves pods on the template that failed. A
+   * revert that comes with a move has stages, though its template is good.
+   */
   private static boolean hasHadUnproven(RolloutContext context, StatefulSet set, Pod pod) {
-    return set.hasUpdateRevision(pod)
-        || (Pins.isPinned(pod) && pod.meta().deleting())
+    boolean hasOrIsDue =
+        set.hasUpdateRevision(pod) || (Pins.isPinned(pod) && pod.meta().deleting());
+    return (hasOrIsDue && !context.proven().isGood(set.digests()))
         || GoodTemplate.wasNeverGood(context, set, pod.revision());
+  }
+
+  /** An old pod there returns old once it has no pin, as when its snapshot has failed. */
+  private static boolean isBelowPartition(StatefulSet set, int ordinal) {
+    return set.strategy().rolling() && ordinal - set.firstOrdinal() < set.strategy().partition();
   }
 
   private static StageTracking.Task ahead(StagedRollout rollout, StatefulSet set) {

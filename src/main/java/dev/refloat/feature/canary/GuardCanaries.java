@@ -64,7 +64,15 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
     if (set.isEmpty()) {
       return lift(context, pinned);
     }
-    return set.filter(live -> live.observed() && (!pinned.isEmpty() || !live.hasOneRevision()))
+    if (!set.get().observed()) {
+      return pinUnobserved(context, set.get());
+    }
+    List<Pod> stranded = stranded(context, set.get());
+    if (!stranded.isEmpty()) {
+      return pin(context, stranded)
+          .or(() -> lift(context, pinned.stream().filter(pod -> !stranded.contains(pod)).toList()));
+    }
+    return set.filter(live -> !pinned.isEmpty() || !live.hasOneRevision())
         .flatMap(live -> guard(Canaries.of(context, live), pinned));
   }
 
@@ -107,6 +115,52 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
                 !Pins.isPinned(pod)
                     && Canaries.of(rollout.context(), rollout.set()).mustPin(candidate))
         .map(pod -> Pins.pin(List.of(pod)));
+  }
+
+  /**
+   * The canaries of a set that was deleted, and has only its last good template again. One that is
+   * lost must wait for the release, which a held edit may keep from the set for long.
+   */
+  private static List<Pod> stranded(RolloutContext context, StatefulSet set) {
+    if (!set.hasOneRevision()
+        || !context.desired().asksForUnproven()
+        || !context.proven().isGood(set.digests())) {
+      return List.of();
+    }
+    return onRecord(context, set);
+  }
+
+  /**
+   * Until the controller has seen a partition above all pods, nothing else pins a canary that has
+   * just returned.
+   */
+  private static Optional<Outcome> pinUnobserved(RolloutContext context, StatefulSet set) {
+    boolean exposed =
+        set.closure().equals(Optional.of(Closure.ALL))
+            && !set.hasOneRevision()
+            && context.desired().asksForUnproven();
+    return exposed ? pin(context, onRecord(context, set)) : Optional.empty();
+  }
+
+  /** The wanted pods that status knows as updated, and that have left the current revision. */
+  private static List<Pod> onRecord(RolloutContext context, StatefulSet set) {
+    Set<String> updated = CanaryStage.updated(context);
+    // By name and not by owner, since a recreate hands no terminating pod to the new set.
+    return context.snapshot().pods().stream()
+        .filter(pod -> !pod.revision().equals(set.currentRevision()))
+        .filter(
+            pod ->
+                context.snapshot().ordinal(pod.name()).stream()
+                    .anyMatch(at -> set.wants(at) && updated.contains(Integer.toString(at))))
+        .toList();
+  }
+
+  private static Optional<Outcome> pin(RolloutContext context, List<Pod> pods) {
+    List<Pod> unpinned =
+        pods.stream().filter(pod -> !Pins.isPinned(pod) && !pod.meta().deleting()).toList();
+    return unpinned.isEmpty() || Pins.areRefused(context) || context.desired().suspended()
+        ? Optional.empty()
+        : Optional.of(new Act(Pins.pin(unpinned), context.applying()));
   }
 
   /**
