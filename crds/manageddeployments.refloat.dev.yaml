@@ -5908,7 +5908,7 @@ spec:
                         description: When the most progress was seen; absent while the clock stands.
                         type: string
                       taken:
-                        description: The most pods of a StatefulSet seen to have left an old template.
+                        description: The most ordinals seen without a pod on an old template.
                         format: int32
                         maximum: 2147483647
                         minimum: -2147483648
@@ -5997,20 +5997,20 @@ spec:
                             type: string
                         type: object
                         x-kubernetes-preserve-unknown-fields: true
-                      left:
-                        description: Whether the workload has gone back from it since it crashed.
-                        type: boolean
                       older:
                         description: "Digests of the good templates before it, for undo."
                         items:
                           type: string
                         type: array
-                      overtaken:
+                      releaseHasBegun:
                         description: Whether a pod has had an unproven template since all had this one.
                         type: boolean
                       revision:
                         description: Its ControllerRevision or ReplicaSet.
                         type: string
+                      rolledBack:
+                        description: Whether the workload has gone back from it since it crashed.
+                        type: boolean
                       since:
                         description: When its first minute began; absent if that no longer matters.
                         type: string

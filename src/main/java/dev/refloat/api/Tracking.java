@@ -72,12 +72,12 @@ public record Tracking(
   }
 
   /**
-   * The same, but a template that has crashed stays good until the workload goes back from it. It
-   * is no way back, yet all pods have had it, and none may return on an older one unasked.
+   * This tracking, as if the last good template had not crashed. All pods have had that template,
+   * so only a rollback may give them an older one.
    */
   public Tracking ignoringCrash() {
-    return proof != null && proof.crashed() && !proof.left()
-        ? withGood(goodTemplate, proof.with(proof.since(), false, false))
+    return proof != null && proof.crashed() && !proof.rolledBack()
+        ? withGood(goodTemplate, proof.withCrash(false, false))
         : this;
   }
 
@@ -106,7 +106,7 @@ public record Tracking(
 
   /** Whether a release has reached a pod, also one that a scale-down has removed since. */
   public boolean releaseHasBegun() {
-    return proof != null && proof.overtaken();
+    return proof != null && proof.releaseHasBegun();
   }
 
   /** Whether the pods are being checked again after a revert. */
@@ -139,10 +139,10 @@ public record Tracking(
           boolean crashed,
       @JsonPropertyDescription("Whether the workload has gone back from it since it crashed.")
           @JsonInclude(JsonInclude.Include.NON_DEFAULT)
-          boolean left,
+          boolean rolledBack,
       @JsonPropertyDescription("Whether a pod has had an unproven template since all had this one.")
           @JsonInclude(JsonInclude.Include.NON_DEFAULT)
-          boolean overtaken,
+          boolean releaseHasBegun,
       @JsonPropertyDescription("The good template before it.") @Nullable Template earlier,
       @JsonPropertyDescription("Digests of the good templates before it, for undo.")
           @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -151,12 +151,18 @@ public record Tracking(
       older = List.copyOf(requireNonNullElse(older, List.of()));
     }
 
-    public Proof with(@Nullable String begun, boolean hasCrashed, boolean wasLeft) {
-      return new Proof(stored, revision, begun, hasCrashed, wasLeft, overtaken, earlier, older);
+    public Proof withCrash(boolean hasCrashed, boolean isRolledBack) {
+      return new Proof(
+          stored, revision, since, hasCrashed, isRolledBack, releaseHasBegun, earlier, older);
     }
 
-    public Proof withOvertaken(boolean isSo) {
-      return new Proof(stored, revision, since, crashed, left, isSo, earlier, older);
+    /** Once it has run for a minute after a crash. */
+    public Proof steady() {
+      return new Proof(stored, revision, null, false, false, releaseHasBegun, earlier, older);
+    }
+
+    public Proof withReleaseBegun(boolean isSo) {
+      return new Proof(stored, revision, since, crashed, rolledBack, isSo, earlier, older);
     }
   }
 
@@ -180,7 +186,7 @@ public record Tracking(
   public record Clock(
       @JsonPropertyDescription("Digest of the revision and template.") String rollout,
       @JsonPropertyDescription("The most progress seen.") int best,
-      @JsonPropertyDescription("The most pods of a StatefulSet seen to have left an old template.")
+      @JsonPropertyDescription("The most ordinals seen without a pod on an old template.")
           @Nullable Integer taken,
       @JsonPropertyDescription("The replicas that this was measured against.") int replicas,
       @JsonPropertyDescription("The partition at which the rollout has arrived, if any.")

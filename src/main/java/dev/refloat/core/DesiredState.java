@@ -81,13 +81,10 @@ public record DesiredState(
   public boolean asksForUnproven() {
     Tracking tracking = workload.status().tracking();
     return rolledBack.isEmpty()
+        && tracking.ignoringCrash().wayBack().isPresent()
         && Stream.of(tracking, tracking.ignoringCrash())
-            .allMatch(
-                known ->
-                    known
-                        .wayBack()
-                        .filter(good -> !good.asked().equals(asked.template().digest()))
-                        .isPresent())
+            .flatMap(known -> known.wayBack().stream())
+            .noneMatch(good -> good.asked().equals(asked.template().digest()))
         && !undoesToGood(asked.template());
   }
 
@@ -97,7 +94,7 @@ public record DesiredState(
    */
   public boolean isReleasing(Child child) {
     Tracking tracking = workload.status().tracking();
-    return tracking.wayBack().isPresent()
+    return tracking.ignoringCrash().wayBack().isPresent()
         && !tracking.isGood(child.digests())
         && !tracking.ignoringCrash().isGood(child.digests())
         && !goesBack(child);

@@ -118,8 +118,23 @@ public final class RolloutContext {
   }
 
   /** What status remembers of the templates that the pods have had, whether or not one crashed. */
-  public Tracking proven() {
-    return workload().status().tracking().ignoringCrash();
+  public Tracking trackingIgnoringCrash() {
+    Tracking tracking = workload().status().tracking();
+    return hasGoneBackFromCrash() ? tracking : tracking.ignoringCrash();
+  }
+
+  /**
+   * Whether the last good template has crashed, and the child was given the one before it. Status
+   * may not have noted that yet.
+   */
+  public boolean hasGoneBackFromCrash() {
+    Tracking tracking = workload().status().tracking();
+    Tracking.Proof proof = tracking.proof();
+    return proof != null
+        && proof.crashed()
+        && !desired().asked().template().digest().equals(tracking.goodTemplate())
+        && (proof.rolledBack()
+            || snapshot().child().filter(child -> tracking.isGood(child.digests())).isPresent());
   }
 
   public RefloatSpec options() {

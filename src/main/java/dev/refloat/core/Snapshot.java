@@ -173,7 +173,7 @@ public record Snapshot(
         .toList();
   }
 
-  /** By name, and so also between the two StatefulSets of a recreate. */
+  /** Whether a pod with one of the set's names stays. A recreate changes their owners. */
   public boolean hasPodThatStays() {
     return pods.stream().anyMatch(pod -> pod.stays() && ordinal(pod.name()).isPresent());
   }

@@ -34,11 +34,11 @@ public record VolumeSnapshot(
 
   /**
    * Annotation: its pod has since worked again on the template that it left. The value is {@code
-   * true}, or {@link #BRIEFLY} if it did for less than a minute.
+   * true}, or {@link #UNCONFIRMED} if the pod was not seen Ready for a minute.
    */
   public static final String OUTDATED = Keys.PREFIX + "outdated";
 
-  public static final String BRIEFLY = "briefly";
+  public static final String UNCONFIRMED = "unconfirmed";
 
   /**
    * Annotation: Refloat has yet to see it cut while its pod is held, so it may have later writes.
@@ -172,9 +172,9 @@ public record VolumeSnapshot(
     return meta.annotation(OUTDATED).isPresent();
   }
 
-  /** Whether its pod ran so briefly that it may not have come to read its data. */
-  public boolean isOutdatedOnlyBriefly() {
-    return meta.annotation(OUTDATED).equals(Optional.of(BRIEFLY));
+  /** Whether the pod that outdated it may have been about to crash on its data. */
+  public boolean mayStillBeNeeded() {
+    return meta.annotation(OUTDATED).equals(Optional.of(UNCONFIRMED));
   }
 
   /** Whether its pod ran that template, in this spelling or another. */

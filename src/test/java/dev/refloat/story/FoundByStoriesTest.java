@@ -83,7 +83,7 @@ class FoundByStoriesTest {
     db.actAs("db-0", Spec.CRASHING).seconds(90);
 
     assertThat(db.reason()).as(db::message).isEqualTo("MigrationHeld");
-    assertThat(db.message()).contains("refloat.dev/canary", "pods below it");
+    assertThat(db.message()).contains("refloat.dev/canary", "get the other pods Ready");
     db.edit(spec -> spec.image("app:3").rollout("steps: null"));
     assertThat(db.settle()).as(db::message).isTrue();
   }
@@ -184,5 +184,16 @@ class FoundByStoriesTest {
     db.endings.alsoJudgeCreation =
         pod -> started.add(Fields.name(pod) + " " + pod.at("/spec/containers/0/image").asText());
     return started;
+  }
+
+  @Test
+  void anOldPodThatIsLostBesideACrashingCanaryDoesNotPutOffTheRollback() {
+    World db = World.running(spec -> spec.rollout("{}").spec("recovery: {autoRollback: true}"));
+    db.setImage(Spec.CRASHING).seconds(3).elapse(Duration.ofSeconds(500));
+    db.store.timeToStop = Duration.ofSeconds(2);
+
+    db.lose("db-0").seconds(5).elapse(Duration.ofSeconds(100)).seconds(2);
+
+    assertThat(db.reason()).isEqualTo("RolledBack");
   }
 }

@@ -57,7 +57,7 @@ public final class GoodTemplate {
   public static Optional<PodTemplate> beforeRelease(
       RolloutContext context, Optional<? extends Child> child) {
     Tracking tracking = context.workload().status().tracking();
-    Tracking proven = context.proven();
+    Tracking proven = context.trackingIgnoringCrash();
     return child
         .flatMap(live -> of(live, context.snapshot().history(), proven))
         .or(() -> remembered(proven))
@@ -145,7 +145,7 @@ public final class GoodTemplate {
    * good.
    */
   public static boolean wasNeverGood(RolloutContext context, StatefulSet set, String revision) {
-    Tracking tracking = context.proven();
+    Tracking tracking = context.trackingIgnoringCrash();
     return tracking.wayBack().isPresent()
         && digestsOf(context, set, revision).isPresent()
         && !wasEverGood(context, set, revision);
@@ -153,7 +153,7 @@ public final class GoodTemplate {
 
   /** Of one of the set's revisions: whether it is good, or was until a later one took its place. */
   public static boolean wasEverGood(RolloutContext context, StatefulSet set, String revision) {
-    Tracking tracking = context.proven();
+    Tracking tracking = context.trackingIgnoringCrash();
     return digestsOf(context, set, revision)
         .filter(template -> tracking.isGood(template) || tracking.wasGood(template.asked()))
         .isPresent();

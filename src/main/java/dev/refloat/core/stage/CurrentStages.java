@@ -63,7 +63,7 @@ public final class CurrentStages {
    * that is under way.
    */
   private static PodChange unlessAsleep(RolloutContext context, Child child, PodChange change) {
-    Tracking tracking = context.proven();
+    Tracking tracking = context.trackingIgnoringCrash();
     StageTracking stored = tracking.stages();
     if (stored == null) {
       return change;

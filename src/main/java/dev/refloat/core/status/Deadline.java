@@ -223,9 +223,14 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
     if (!(child instanceof StatefulSet set)) {
       return 0;
     }
+    // Beside a new pod that fails, an old one goes only if it is lost or drained.
+    Collection<Pod> pods = Ordinals.of(context, set).wanted();
+    if (pods.stream().anyMatch(pod -> set.hasUpdateRevision(pod) && pod.fails())) {
+      return 0;
+    }
     return set.replicas()
         - (int)
-            Ordinals.of(context, set).wanted().stream()
+            pods.stream()
                 .filter(pod -> !set.hasUpdateRevision(pod) && !pod.meta().deleting())
                 .count();
   }

@@ -37,7 +37,7 @@ public record TemplateProof(Deadline deadline) {
         last.proof() == null
             ? last
             : last.withGood(
-                last.goodTemplate(), judged(last, last.proof()).withOvertaken(isOvertaken(last)));
+                last.goodTemplate(), judged(last.proof()).withReleaseBegun(releaseHasBegun(last)));
     Child child = deadline.child();
     // The interim set of a recreate has the old template, which no resource has asked for in that
     // form.
@@ -68,7 +68,7 @@ public record TemplateProof(Deadline deadline) {
                 now.stored(), deadline.revision(), null, false, false, false, null, List.of()));
   }
 
-  private boolean isOvertaken(Tracking last) {
+  private boolean releaseHasBegun(Tracking last) {
     RolloutContext context = deadline.context();
     return deadline.child() instanceof StatefulSet set
         && context.desired().asksForUnproven()
@@ -79,7 +79,7 @@ public record TemplateProof(Deadline deadline) {
                 .anyMatch(revision -> GoodTemplate.wasNeverGood(context, set, revision)));
   }
 
-  private Tracking.Proof judged(Tracking last, Tracking.Proof proof) {
+  private Tracking.Proof judged(Tracking.Proof proof) {
     if (proof.since() == null) {
       return proof;
     }
@@ -92,12 +92,12 @@ public record TemplateProof(Deadline deadline) {
       boolean hasIt = deadline.child().template().storedDigest().equals(proof.stored());
       boolean steady =
           hasIt && deadline.provesTemplate() && pods.stream().allMatch(this::readyForAMinute);
-      boolean left = !hasIt && (proof.left() || last.isGood(deadline.child().digests()));
-      return steady ? proof.with(null, false, false) : proof.with(proof.since(), true, left);
+      boolean rolledBack = deadline.context().hasGoneBackFromCrash();
+      return steady ? proof.steady() : proof.withCrash(true, rolledBack);
     }
     boolean crashed =
         pods.stream().anyMatch(pod -> pod.isOf(proof.revision()) && exitedEarly(pod, since));
-    return proof.with(proof.since(), crashed, false);
+    return proof.withCrash(crashed, false);
   }
 
   /** A crash loop overwrites the time of the first exit, but not since when the pod is unready. */

@@ -40,7 +40,7 @@ public final class AtZero implements Restraint, Reports {
     if (!limited || !desired.asksForUnproven()) {
       return Optional.empty();
     }
-    Tracking tracking = context.proven();
+    Tracking tracking = context.trackingIgnoringCrash();
     Optional<Child> child =
         context.snapshot().record().map(RecreateRecord::old).or(context.snapshot()::child);
     if (child
@@ -74,7 +74,7 @@ public final class AtZero implements Restraint, Reports {
   public boolean keepsCountInHold(RolloutContext context, Child child) {
     return child.replicas() == 0
         && context.desired().asksForUnproven()
-        && context.proven().isGood(child.digests())
+        && context.trackingIgnoringCrash().isGood(child.digests())
         && !CanaryStage.updated(context).isEmpty();
   }
 
@@ -133,7 +133,7 @@ public final class AtZero implements Restraint, Reports {
         .isPresent();
   }
 
-  /** They need the new template, which a set gets only after its recreate. */
+  /** They need the new template, which the set gets only after its recreate. */
   private static boolean hasCanariesToWake(RolloutContext context) {
     Snapshot snapshot = context.snapshot();
     return snapshot

@@ -30,7 +30,7 @@ record Canaries(RolloutContext context, StatefulSet set, ReturnTemplates returns
         && !Replacing.notedOn(set.meta()).changesClaims()
         && (Revisions.isLimited(context, set)
             || isHeld()
-            || (isOvertaken() && context.options().rollout().testsReleases()))
+            || (nextReleaseIsPending() && context.options().rollout().testsReleases()))
         && (Revisions.currentHasPods(context, set) || Revisions.currentIsGood(context, set))
         && !Pins.areRefused(context);
   }
@@ -61,11 +61,11 @@ record Canaries(RolloutContext context, StatefulSet set, ReturnTemplates returns
     boolean scalesUp =
         desired.heldBy(HeldScaleUp.class).isPresent()
             || desired.wanted().replicas().orElse(0) > set.replicas();
-    return areGuarded() && (noPartitionFits() || scalesUp || isOvertaken());
+    return areGuarded() && (noPartitionFits() || scalesUp || nextReleaseIsPending());
   }
 
   /** Whether a further release is about to be written to the set. */
-  private boolean isOvertaken() {
+  private boolean nextReleaseIsPending() {
     DesiredState desired = context.desired();
     return desired.asksForUnproven()
         && !desired.wanted().template().equals(set.lastApplied().template());

@@ -123,7 +123,7 @@ public final class CanaryStage implements Stage, PodOrder {
   private static boolean hasHadUnproven(RolloutContext context, StatefulSet set, Pod pod) {
     boolean hasOrIsDue =
         set.hasUpdateRevision(pod) || (Pins.isPinned(pod) && pod.meta().deleting());
-    return (hasOrIsDue && !context.proven().isGood(set.digests()))
+    return (hasOrIsDue && !context.trackingIgnoringCrash().isGood(set.digests()))
         || GoodTemplate.wasNeverGood(context, set, pod.revision());
   }
 

@@ -124,10 +124,10 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
   private static List<Pod> stranded(RolloutContext context, StatefulSet set) {
     if (!set.hasOneRevision()
         || !context.desired().asksForUnproven()
-        || !context.proven().isGood(set.digests())) {
+        || !context.trackingIgnoringCrash().isGood(set.digests())) {
       return List.of();
     }
-    return onRecord(context, set);
+    return knownCanaries(context, set);
   }
 
   /**
@@ -139,11 +139,11 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
         set.closure().equals(Optional.of(Closure.ALL))
             && !set.hasOneRevision()
             && context.desired().asksForUnproven();
-    return exposed ? pin(context, onRecord(context, set)) : Optional.empty();
+    return exposed ? pin(context, knownCanaries(context, set)) : Optional.empty();
   }
 
   /** The wanted pods that status knows as updated, and that have left the current revision. */
-  private static List<Pod> onRecord(RolloutContext context, StatefulSet set) {
+  private static List<Pod> knownCanaries(RolloutContext context, StatefulSet set) {
     Set<String> updated = CanaryStage.updated(context);
     // By name and not by owner, since a recreate hands no terminating pod to the new set.
     return context.snapshot().pods().stream()

@@ -206,7 +206,7 @@ public final class HeldScaleUp implements Restraint, Reports {
       RolloutContext context, StatefulSet live, StatefulSet coming) {
     if (live.meta().annotation(Keys.INTERIM).isPresent()) {
       return context.options().rollout().testsReleases()
-          && !context.proven().isGood(coming.digests());
+          && !context.trackingIgnoringCrash().isGood(coming.digests());
     }
     return isUnprovenRelease(context)
         && coming.lastApplied().template().equals(context.desired().asked().template());

@@ -17,7 +17,7 @@ final class Revisions {
 
   /** False for a change that leaves the template alone, such as a move. */
   static boolean hasUnproven(RolloutContext context, StatefulSet set) {
-    return !set.hasOneRevision() || !context.proven().isGood(set.digests());
+    return !set.hasOneRevision() || !context.trackingIgnoringCrash().isGood(set.digests());
   }
 
   /**
@@ -37,7 +37,7 @@ final class Revisions {
   }
 
   static boolean currentIsGood(RolloutContext context, StatefulSet set) {
-    Tracking tracking = context.proven();
+    Tracking tracking = context.trackingIgnoringCrash();
     if (tracking.wayBack().isEmpty()) {
       return !set.hasOneRevision() && currentHasPods(context, set);
     }

@@ -68,6 +68,6 @@ public final class ScalingInAPause implements Restraint {
             && context.snapshot().podsOf(set).stream()
                 .allMatch(pod -> pod.revision().equals(set.currentRevision()));
     // A pod that had the release, and that a scale-down took, must not return on the old template.
-    return scales && allOld && !context.proven().releaseHasBegun();
+    return scales && allOld && !context.trackingIgnoringCrash().releaseHasBegun();
   }
 }

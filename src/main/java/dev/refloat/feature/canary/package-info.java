@@ -19,7 +19,7 @@
  * is not the good one.
  *
  * <p>A set with no pods forgets its old revision, and so does a new one. {@link AtZero} gives it
- * back.
+ * back. The canaries that outlive a deleted set stay pinned until the new one has the release.
  */
 @NullMarked
 package dev.refloat.feature.canary;

@@ -46,9 +46,9 @@ public final class ChecksStage implements Stage {
         outdated.stream()
             .filter(pod -> pod.revision().equals(rollout.change().revision()))
             .toList();
-    boolean overtakes =
+    boolean memberJoinsFirst =
         scaling != null && scaling.member() != null && unmoved.size() < outdated.size();
-    return overtakes
+    return memberJoinsFirst
         ? Stream.concat(rollout.onNewTemplate().stream(), unmoved.stream()).toList()
         : rollout.onNewTemplate();
   }

@@ -96,36 +96,42 @@ record SwapSteps(Swap swap) {
         swap.otherUser()
             .map(pod -> ", which pod " + pod.name() + " keeps. Delete that pod")
             .orElse("");
-    if (!mover().olderThan(swap.since(), FOR_A_CLAIM_TO_GO)) {
+    boolean overdue =
+        swap.original(move)
+            .flatMap(claim -> claim.meta().deletion())
+            .filter(since -> mover().olderThan(since, FOR_A_CLAIM_TO_GO))
+            .isPresent();
+    if (!overdue) {
       return mover().awaitBriskly("waiting for " + old + " to go" + user, swap.since());
     }
-    Optional<Pod> stopped = swap.pod().filter(pod -> pod.onlyFinalizersLeft() && user.isEmpty());
-    if (stopped.isEmpty()) {
-      return mover()
-          .held(
-              old
-                  + " does not go"
-                  + (user.isEmpty()
-                      ? ". See why: kubectl -n "
-                          + mover().namespace()
-                          + " describe pvc "
-                          + move.claim()
-                      : user));
+    if (!user.isEmpty()) {
+      return mover().held("it waits for " + old + user);
     }
-    List<String> finalizers = stopped.get().meta().finalizers();
     // Under OrderedReady a canary's finalizer stays while a lower pod fails, and only an edit may
     // cure that pod.
-    return mover()
-        .held(
-            "pod %s has stopped, but keeps %s while it has the finalizer %s. %s"
-                .formatted(
-                    stopped.get().name(),
-                    old,
-                    String.join(", ", finalizers),
-                    finalizers.equals(List.of(Keys.CANARY))
-                        ? "That goes once the pods below it are Ready, so mend those"
-                        : "Have its owner remove that"))
-        .sharing();
+    return swap.pod()
+        .filter(Pod::onlyFinalizersLeft)
+        .map(pod -> mover().held(keptBy(pod, old)).sharing())
+        .orElseGet(
+            () ->
+                mover()
+                    .held(
+                        "%s is still Terminating. See why: kubectl -n %s describe pvc %s"
+                            .formatted(old, mover().namespace(), move.claim())));
+  }
+
+  private static String keptBy(Pod stopped, String claim) {
+    List<String> finalizers = stopped.meta().finalizers();
+    List<String> others =
+        finalizers.stream().filter(name -> !name.startsWith(Keys.PREFIX)).toList();
+    return "pod %s has stopped, but keeps %s while it has the finalizer %s. %s"
+        .formatted(
+            stopped.name(),
+            claim,
+            String.join(", ", others.isEmpty() ? finalizers : others),
+            others.isEmpty()
+                ? "Refloat removes that once the pod can return, so get the other pods Ready"
+                : "Have its owner remove that");
   }
 
   /** Empty once the claim is there again, and bound to the volume that is reserved for it. */

@@ -56,10 +56,7 @@ public final class MarkOutdated implements WhenIdle {
    */
   static Stream<Action.Write> marksAfterEnd(RolloutContext context, StatefulSet set, Pod pod) {
     boolean worked = pod.started() && !pod.neverReady() && !pod.endedInCrashLoop();
-    boolean briefly = pod.stoppedAt().isBefore(pod.meta().created().plus(Pod.STEADY));
-    return worked
-        ? marks(context, set, pod, briefly ? VolumeSnapshot.BRIEFLY : "true")
-        : Stream.empty();
+    return worked ? marks(context, set, pod, VolumeSnapshot.UNCONFIRMED) : Stream.empty();
   }
 
   /** For the snapshots that earlier pods of that name left on this pod's template. */

@@ -112,7 +112,7 @@ public final class Retention implements WhenIdle {
       return false;
     }
     return !snapshot.isOutdated()
-        || snapshot.isOutdatedOnlyBriefly()
+        || snapshot.mayStillBeNeeded()
         || newestFirst.stream()
             .filter(other -> other.claim().equals(snapshot.claim()) && other.isFrom(good))
             .findFirst()

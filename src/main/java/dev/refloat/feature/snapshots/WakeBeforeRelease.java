@@ -40,7 +40,7 @@ public final class WakeBeforeRelease implements Restraint, Reports {
                 desired.owns(set)
                     && set.immutableChanges(wanted).isEmpty()
                     && !set.lastApplied().template().equals(wanted.template())
-                    && context.proven().isGood(set.digests())
+                    && context.trackingIgnoringCrash().isGood(set.digests())
                     && isWaking(context, set, wanted.replicas().orElse(set.replicas())))
         .map(
             set ->

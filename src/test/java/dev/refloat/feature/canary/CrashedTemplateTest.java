@@ -60,7 +60,8 @@ class CrashedTemplateTest {
   void aDeletedSetDoesNotReturnOnTheReleaseBefore() {
     db.setImage(THIRD).seconds(40).deleteSet(false).seconds(10);
 
-    assertThat(db.images()).hasSize(3);
+    assertThat(db.images()).containsExactly(THIRD, THIRD, THIRD);
+    assertThat(db.workload().status().toString()).contains("BeyondStep");
     assertThat(started).doesNotContain(GOOD);
   }
 
@@ -70,5 +71,16 @@ class CrashedTemplateTest {
 
     assertThat(scaleTo(3).images()).containsExactly(GOOD, GOOD, THIRD);
     assertThat(started).doesNotContain(NEXT);
+  }
+
+  @Test
+  void aRevertThatIsOvertakenAtOnceSettlesOnTheTemplateThatItWentBackTo() {
+    scaleTo(0).setImage(GOOD);
+    while (!db.set().at("/spec/template").toString().contains(GOOD)) {
+      db.kubernetes().pass();
+    }
+    db.setImage(THIRD).kubernetes().seconds(3);
+
+    assertThat(scaleTo(3).images()).containsExactly(GOOD, GOOD, THIRD);
   }
 }
