@@ -5983,6 +5983,9 @@ spec:
                   proof:
                     description: How the last template that was fully available has fared since.
                     properties:
+                      copy:
+                        description: "After a crash, the template as JSON, in case the workload is deleted."
+                        type: string
                       crashed:
                         description: "Whether a container exited in that minute, and it has not run for a minute since."
                         type: boolean

@@ -143,6 +143,9 @@ public record Tracking(
       @JsonPropertyDescription("Whether a pod has had an unproven template since all had this one.")
           @JsonInclude(JsonInclude.Include.NON_DEFAULT)
           boolean releaseHasBegun,
+      @JsonPropertyDescription(
+              "After a crash, the template as JSON, in case the workload is deleted.")
+          @Nullable String copy,
       @JsonPropertyDescription("The good template before it.") @Nullable Template earlier,
       @JsonPropertyDescription("Digests of the good templates before it, for undo.")
           @JsonInclude(JsonInclude.Include.NON_EMPTY)
@@ -153,16 +156,21 @@ public record Tracking(
 
     public Proof withCrash(boolean hasCrashed, boolean isRolledBack) {
       return new Proof(
-          stored, revision, since, hasCrashed, isRolledBack, releaseHasBegun, earlier, older);
+          stored, revision, since, hasCrashed, isRolledBack, releaseHasBegun, copy, earlier, older);
     }
 
     /** Once it has run for a minute after a crash. */
     public Proof steady() {
-      return new Proof(stored, revision, null, false, false, releaseHasBegun, earlier, older);
+      return new Proof(stored, revision, null, false, false, releaseHasBegun, null, earlier, older);
+    }
+
+    public Proof withCopy(@Nullable String template) {
+      return new Proof(
+          stored, revision, since, crashed, rolledBack, releaseHasBegun, template, earlier, older);
     }
 
     public Proof withReleaseBegun(boolean isSo) {
-      return new Proof(stored, revision, since, crashed, rolledBack, isSo, earlier, older);
+      return new Proof(stored, revision, since, crashed, rolledBack, isSo, copy, earlier, older);
     }
   }
 

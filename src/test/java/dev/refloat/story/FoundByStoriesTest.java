@@ -196,4 +196,24 @@ class FoundByStoriesTest {
 
     assertThat(db.reason()).isEqualTo("RolledBack");
   }
+
+  @Test
+  void aRevertWaitsForASwapWhoseStoppedPodHasAnothersFinalizerAndIsThenMovedBack() {
+    World db =
+        World.storing(
+            1, spec -> spec.copying().replicas(1).claim("spec: {storageClassName: fixed}"));
+    db.patch(db.store.pods().get(0), "metadata: {finalizers: [example.com/keep]}");
+    String set =
+        Fields.uid(
+            db.edit(spec -> spec.claim("spec: {storageClassName: other}")).seconds(90).set());
+
+    db.edit(spec -> spec.claim("spec: {storageClassName: fixed}")).seconds(10);
+
+    assertThat(db.reason()).isEqualTo("MigrationHeld");
+    assertThat(db.message()).contains("example.com/keep");
+    assertThat(Fields.uid(db.set())).isEqualTo(set);
+    db.patch(db.store.pods().get(0), "metadata: {finalizers: null}");
+    assertThat(db.settle()).as(db::message).isTrue();
+    assertThat(db.writes).filteredOn("DELETE persistentvolumeclaims/data-db-0"::equals).hasSize(2);
+  }
 }

@@ -1,8 +1,10 @@
 package dev.refloat.core.rollout;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.refloat.api.Tracking;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
+import dev.refloat.json.Json;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.Revision;
@@ -61,7 +63,15 @@ public final class GoodTemplate {
     return child
         .flatMap(live -> of(live, context.snapshot().history(), proven))
         .or(() -> remembered(proven))
-        .filter(template -> proven.equals(tracking) || hasCrashed(template, tracking));
+        .filter(template -> proven.equals(tracking) || hasCrashed(template, tracking))
+        .or(
+            () ->
+                Optional.ofNullable(tracking.proof())
+                    .filter(any -> !proven.equals(tracking))
+                    .map(Tracking.Proof::copy)
+                    .map(Json::parseIfValid)
+                    .filter(JsonNode::isObject)
+                    .map(PodTemplate::new));
   }
 
   /** The copy in status, for when the child and its revisions were deleted. */

@@ -4,12 +4,15 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Tracking;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.GoodTemplate;
+import dev.refloat.json.Json;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Which template is good.
@@ -57,6 +60,7 @@ public record TemplateProof(Deadline deadline) {
               false,
               false,
               false,
+              null,
               judged.wayBack().orElse(null),
               judged.goodSoFar().stream().skip(1).limit(MOST_REMEMBERED).toList()));
     }
@@ -65,7 +69,15 @@ public record TemplateProof(Deadline deadline) {
         : last.withGood(
             now.asked(),
             new Tracking.Proof(
-                now.stored(), deadline.revision(), null, false, false, false, null, List.of()));
+                now.stored(),
+                deadline.revision(),
+                null,
+                false,
+                false,
+                false,
+                null,
+                null,
+                List.of()));
   }
 
   private boolean releaseHasBegun(Tracking last) {
@@ -93,11 +105,22 @@ public record TemplateProof(Deadline deadline) {
       boolean steady =
           hasIt && deadline.provesTemplate() && pods.stream().allMatch(this::readyForAMinute);
       boolean rolledBack = deadline.context().hasGoneBackFromCrash();
-      return steady ? proof.steady() : proof.withCrash(true, rolledBack);
+      return steady
+          ? proof.steady()
+          : proof.withCrash(true, rolledBack).withCopy(rolledBack ? null : copy());
     }
     boolean crashed =
         pods.stream().anyMatch(pod -> pod.isOf(proof.revision()) && exitedEarly(pod, since));
     return proof.withCrash(crashed, false);
+  }
+
+  /** Only a release that must prove itself has pods return on the template before it. */
+  private @Nullable String copy() {
+    RolloutContext context = deadline.context();
+    return GoodTemplate.beforeRelease(context, Optional.of(deadline.child()))
+        .filter(any -> context.options().rollout().testsReleases())
+        .map(template -> Json.write(template.node()))
+        .orElse(null);
   }
 
   /** A crash loop overwrites the time of the first exit, but not since when the pod is unready. */

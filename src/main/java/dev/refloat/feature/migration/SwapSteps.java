@@ -107,11 +107,9 @@ record SwapSteps(Swap swap) {
     if (!user.isEmpty()) {
       return mover().held("it waits for " + old + user);
     }
-    // Under OrderedReady a canary's finalizer stays while a lower pod fails, and only an edit may
-    // cure that pod.
     return swap.pod()
         .filter(Pod::onlyFinalizersLeft)
-        .map(pod -> mover().held(keptBy(pod, old)).sharing())
+        .map(pod -> keptBy(pod, old))
         .orElseGet(
             () ->
                 mover()
@@ -120,18 +118,35 @@ record SwapSteps(Swap swap) {
                             .formatted(old, mover().namespace(), move.claim())));
   }
 
-  private static String keptBy(Pod stopped, String claim) {
+  private MoveStep keptBy(Pod stopped, String claim) {
+    String words =
+        "pod "
+            + stopped.name()
+            + " has stopped, but keeps "
+            + claim
+            + " while it has the finalizer ";
     List<String> finalizers = stopped.meta().finalizers();
     List<String> others =
         finalizers.stream().filter(name -> !name.startsWith(Keys.PREFIX)).toList();
-    return "pod %s has stopped, but keeps %s while it has the finalizer %s. %s"
-        .formatted(
-            stopped.name(),
-            claim,
-            String.join(", ", others.isEmpty() ? finalizers : others),
-            others.isEmpty()
-                ? "Refloat removes that once the pod can return, so get the other pods Ready"
-                : "Have its owner remove that");
+    if (!others.isEmpty()) {
+      return mover().held(words + String.join(", ", others) + ". Have its owner remove that");
+    }
+    MoveStep held =
+        mover()
+            .held(
+                words
+                    + String.join(", ", finalizers)
+                    + ". To let it return, get the other pods Ready, and change no PVC template"
+                    + " until then");
+    // Under OrderedReady a canary's finalizer stays while a lower pod fails, and only an edit may
+    // cure that pod. But a recreated set could make the PVC from another template than the copy's.
+    boolean recreates =
+        mover()
+            .set()
+            .flatMap(set -> mover().desired().map(state -> set.immutableChanges(state.wanted())))
+            .filter(List::isEmpty)
+            .isEmpty();
+    return recreates ? held : held.sharing();
   }
 
   /** Empty once the claim is there again, and bound to the volume that is reserved for it. */

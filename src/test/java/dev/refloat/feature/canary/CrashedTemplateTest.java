@@ -57,11 +57,10 @@ class CrashedTemplateTest {
   }
 
   @Test
-  void aDeletedSetDoesNotReturnOnTheReleaseBefore() {
+  void thePodsOfADeletedSetReturnAsTheyWere() {
     db.setImage(THIRD).seconds(40).deleteSet(false).seconds(10);
 
-    assertThat(db.images()).containsExactly(THIRD, THIRD, THIRD);
-    assertThat(db.workload().status().toString()).contains("BeyondStep");
+    assertThat(db.images()).containsExactly(NEXT, NEXT, THIRD);
     assertThat(started).doesNotContain(GOOD);
   }
 
