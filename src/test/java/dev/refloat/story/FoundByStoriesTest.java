@@ -64,7 +64,7 @@ class FoundByStoriesTest {
   }
 
   @Test
-  void aSwapThatWaitsForAStoppedCanaryLetsThroughTheEditThatCuresALowerPod() {
+  void aStoppedCanaryDoesNotKeepItsSwapFromEndingWhileALowerPodCrashes() {
     World db =
         World.storing(
             1,
@@ -82,9 +82,7 @@ class FoundByStoriesTest {
     }
     db.actAs("db-0", Spec.CRASHING).seconds(90);
 
-    assertThat(db.reason()).as(db::message).isEqualTo("MigrationHeld");
-    assertThat(db.message()).contains("refloat.dev/canary", "get the other pods Ready");
-    db.edit(spec -> spec.image("app:3").rollout("steps: null"));
+    db.edit(spec -> spec.image("app:3").policy("Parallel").rollout("steps: null"));
     assertThat(db.settle()).as(db::message).isTrue();
   }
 

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * On which template each ordinal must return, and under which strategy it would. An index counts
@@ -128,17 +129,37 @@ final class ReturnTemplates {
     return missingNew || !mayReturn().isEmpty() ? Closure.ON_DELETE : Closure.ALL;
   }
 
-  /** The pinned pods that have stopped, and that the controller would create at once. */
+  /**
+   * The pinned pods that have stopped, and that the controller would create at once. One that keeps
+   * a deleted PVC does not wait long for that: a move waits for the PVC, and every edit for the
+   * move, even the one that would cure a lower pod.
+   */
   List<Pod> mayReturn() {
     boolean oldOneFirst = next().anyMatch(index -> !needsNew(index));
-    return next()
-        .filter(index -> set.parallel() || IntStream.range(0, index).allMatch(this::isAvailable))
-        .mapToObj(this::at)
-        .flatMap(Optional::stream)
-        .filter(
-            pod -> pod.onlyFinalizersLeft() && pod.meta().finalizers().equals(List.of(Keys.CANARY)))
-        .filter(pod -> !oldOneFirst || context.now().isAfter(pod.stoppedAt().plus(PATIENCE)))
-        .toList();
+    Stream<Pod> due =
+        next()
+            .filter(
+                index -> set.parallel() || IntStream.range(0, index).allMatch(this::isAvailable))
+            .mapToObj(this::at)
+            .flatMap(Optional::stream)
+            .filter(ReturnTemplates::hasOnlyPinLeft)
+            .filter(pod -> !oldOneFirst || context.now().isAfter(pod.stoppedAt().plus(PATIENCE)));
+    Stream<Pod> inTheWay =
+        pods.values().stream().filter(pod -> hasOnlyPinLeft(pod) && hasKeptDeletedClaim(pod));
+    return Stream.concat(due, inTheWay).distinct().toList();
+  }
+
+  private static boolean hasOnlyPinLeft(Pod pod) {
+    return pod.onlyFinalizersLeft() && pod.meta().finalizers().equals(List.of(Keys.CANARY));
+  }
+
+  private boolean hasKeptDeletedClaim(Pod pod) {
+    return context
+        .snapshot()
+        .terminatingClaimOf(List.of(pod))
+        .flatMap(claim -> claim.meta().deletion())
+        .filter(since -> context.now().isAfter(since.plus(PATIENCE)))
+        .isPresent();
   }
 
   IntStream away() {

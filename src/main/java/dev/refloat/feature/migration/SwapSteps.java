@@ -9,7 +9,6 @@ import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.Volume;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 
 /**
@@ -107,46 +106,24 @@ record SwapSteps(Swap swap) {
     if (!user.isEmpty()) {
       return mover().held("it waits for " + old + user);
     }
-    return swap.pod()
-        .filter(Pod::onlyFinalizersLeft)
-        .map(pod -> keptBy(pod, old))
-        .orElseGet(
-            () ->
-                mover()
-                    .held(
-                        "%s is still Terminating. See why: kubectl -n %s describe pvc %s"
-                            .formatted(old, mover().namespace(), move.claim())));
+    return mover()
+        .held(
+            swap.pod()
+                .filter(Pod::onlyFinalizersLeft)
+                .flatMap(pod -> keptBy(pod, old))
+                .orElse(
+                    "%s is still Terminating. See why: kubectl -n %s describe pvc %s"
+                        .formatted(old, mover().namespace(), move.claim())));
   }
 
-  private MoveStep keptBy(Pod stopped, String claim) {
-    String words =
-        "pod "
-            + stopped.name()
-            + " has stopped, but keeps "
-            + claim
-            + " while it has the finalizer ";
-    List<String> finalizers = stopped.meta().finalizers();
-    List<String> others =
-        finalizers.stream().filter(name -> !name.startsWith(Keys.PREFIX)).toList();
-    if (!others.isEmpty()) {
-      return mover().held(words + String.join(", ", others) + ". Have its owner remove that");
-    }
-    MoveStep held =
-        mover()
-            .held(
-                words
-                    + String.join(", ", finalizers)
-                    + ". To let it return, get the other pods Ready, and change no PVC template"
-                    + " until then");
-    // Under OrderedReady a canary's finalizer stays while a lower pod fails, and only an edit may
-    // cure that pod. But a recreated set could make the PVC from another template than the copy's.
-    boolean recreates =
-        mover()
-            .set()
-            .flatMap(set -> mover().desired().map(state -> set.immutableChanges(state.wanted())))
-            .filter(List::isEmpty)
-            .isEmpty();
-    return recreates ? held : held.sharing();
+  private static Optional<String> keptBy(Pod stopped, String claim) {
+    return stopped.meta().finalizers().stream()
+        .filter(name -> !name.startsWith(Keys.PREFIX))
+        .findFirst()
+        .map(
+            name ->
+                "pod %s has stopped, but keeps %s while it has the finalizer %s. Have its owner remove that"
+                    .formatted(stopped.name(), claim, name));
   }
 
   /** Empty once the claim is there again, and bound to the volume that is reserved for it. */
