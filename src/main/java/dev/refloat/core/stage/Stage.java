@@ -36,6 +36,11 @@ public interface Stage extends Feature {
     return List.of();
   }
 
+  /** The pod that it lets go ahead of all other Ready ones, if any. */
+  default Optional<Pod> holdsUpOthers(StagedRollout rollout) {
+    return Optional.empty();
+  }
+
   /** Checks with that interval must repeat each answer from before this time. */
   default Optional<Instant> repeatChecksBefore(StagedRollout rollout, Duration interval) {
     return Optional.empty();

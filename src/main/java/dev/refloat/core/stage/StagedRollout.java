@@ -24,6 +24,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -135,9 +136,24 @@ public record StagedRollout(
         .toList();
   }
 
-  /** The updated pods, and the extra ones. */
+  /** The pods that steps count and checks judge. */
   public List<Pod> onNewTemplate() {
-    return Stream.concat(change.updated().stream(), extraPods().stream()).toList();
+    return Stream.of(change.updated(), extraPods(), keptFromMove()).flatMap(List::stream).toList();
+  }
+
+  /**
+   * A pod that has the template and lacks only its move usually goes next, and counts after that.
+   * If a pod on another template must go before it, the two would wait for each other. So it counts
+   * as it is.
+   */
+  private List<Pod> keptFromMove() {
+    Predicate<Pod> hasTemplate = pod -> pod.revision().equals(change.revision());
+    return context
+        .features()
+        .first(Stage.class, stage -> stage.holdsUpOthers(this))
+        .filter(hasTemplate.negate())
+        .map(any -> change.outdated().stream().filter(hasTemplate).toList())
+        .orElse(List.of());
   }
 
   public Optional<Instant> repeatChecksBefore(Duration interval) {

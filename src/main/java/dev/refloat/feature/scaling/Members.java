@@ -1,7 +1,9 @@
 package dev.refloat.feature.scaling;
 
+import dev.refloat.api.CheckSpec;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.Ordinals;
+import dev.refloat.core.stage.SpotCheck;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
@@ -13,6 +15,11 @@ import java.util.Optional;
  * joining.
  */
 record Members(StagedRollout rollout, StatefulSet set, Optional<MemberNote> note) {
+  static Members of(StagedRollout rollout) {
+    StatefulSet set = (StatefulSet) rollout.child();
+    return new Members(rollout, set, MemberNote.on(set));
+  }
+
   int count() {
     return set.replicas();
   }
@@ -38,6 +45,27 @@ record Members(StagedRollout rollout, StatefulSet set, Optional<MemberNote> note
   Optional<MemberNote> joining() {
     return note.filter(
         found -> !found.leaving() && found.index(set) >= 0 && found.index(set) < count());
+  }
+
+  /** The checks of the member that joins, as status has them. */
+  SpotCheck checkAfterJoin() {
+    return SpotCheck.stored(
+        rollout, CheckSpec.When.After, "joined", note.map(MemberNote::text).orElse(""));
+  }
+
+  /**
+   * The member that has joined and does not pass a check. This goes by status alone, so that the
+   * stages before scaling see the same in each pass as the gate does.
+   */
+  Optional<Pod> failingNewcomer() {
+    return checkAfterJoin()
+        .task()
+        .trouble()
+        .flatMap(
+            last ->
+                joining()
+                    .flatMap(this::podOf)
+                    .filter(pod -> StagedRollout.key(pod).equals(last.about())));
   }
 
   Optional<Pod> podOf(MemberNote member) {

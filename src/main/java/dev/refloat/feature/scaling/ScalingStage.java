@@ -8,7 +8,6 @@ import dev.refloat.core.stage.Stage;
 import dev.refloat.core.stage.StageProgress;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.workload.Pod;
-import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -31,8 +30,7 @@ public final class ScalingStage implements Stage {
     if (!HeldCount.isOn(rollout.context())) {
       return Optional.empty();
     }
-    StatefulSet set = (StatefulSet) rollout.child();
-    Members members = new Members(rollout, set, MemberNote.on(set));
+    Members members = Members.of(rollout);
     Optional<Hook> hook =
         members
             .note()
@@ -54,6 +52,13 @@ public final class ScalingStage implements Stage {
         new Scaling(members, hook, check(members, hook), releaseIsHealthy(members, earlier)));
   }
 
+  @Override
+  public Optional<Pod> holdsUpOthers(StagedRollout rollout) {
+    return HeldCount.isOn(rollout.context())
+        ? Members.of(rollout).failingNewcomer()
+        : Optional.empty();
+  }
+
   private static SpotCheck check(Members members, Optional<Hook> hook) {
     StagedRollout rollout = members.rollout();
     if (members.shrinks()) {
@@ -66,11 +71,8 @@ public final class ScalingStage implements Stage {
           .of(mustBeChecked(members, hook, highest) ? List.of(highest) : List.of())
           .validFor(BEFORE_CHECK_VALID_FOR);
     }
-    return SpotCheck.stored(
-            rollout,
-            CheckSpec.When.After,
-            "joined",
-            members.note().map(MemberNote::text).orElse(""))
+    return members
+        .checkAfterJoin()
         .of(
             rollout.available(
                 members
