@@ -1,0 +1,25 @@
+package dev.refloat.feature.claims;
+
+import dev.refloat.api.Reason;
+import dev.refloat.api.StatusMessage;
+import dev.refloat.core.Obstacle;
+import dev.refloat.core.RolloutContext;
+import java.util.Optional;
+
+/** How a held change of claim templates is told. */
+final class ClaimHold {
+  private ClaimHold() {}
+
+  static Optional<Obstacle> of(RolloutContext context, Reason reason, String cause, String advice) {
+    return Optional.of(new Obstacle.Hold(status(context, reason, cause, advice)));
+  }
+
+  static Optional<Obstacle> when(
+      RolloutContext context, boolean applies, Reason reason, String cause, String advice) {
+    return applies ? of(context, reason, cause, advice) : Optional.empty();
+  }
+
+  static StatusMessage status(RolloutContext context, Reason reason, String cause, String advice) {
+    return reason.saying(context.title() + " " + cause + ". Nothing was changed. " + advice);
+  }
+}
