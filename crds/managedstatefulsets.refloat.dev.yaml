@@ -6677,7 +6677,7 @@ spec:
                     description: How the last template that was fully available has fared since.
                     properties:
                       copy:
-                        description: "After a crash, the template as JSON, in case the workload is deleted."
+                        description: "The template that crashed, as JSON, in case the StatefulSet or Deployment is deleted."
                         type: string
                       crashed:
                         description: "Whether a container exited in that minute, and it has not run for a minute since."

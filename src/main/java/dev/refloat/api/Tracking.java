@@ -144,7 +144,8 @@ public record Tracking(
           @JsonInclude(JsonInclude.Include.NON_DEFAULT)
           boolean releaseHasBegun,
       @JsonPropertyDescription(
-              "After a crash, the template as JSON, in case the workload is deleted.")
+              "The template that crashed, as JSON, in case the StatefulSet or Deployment is"
+                  + " deleted.")
           @Nullable String copy,
       @JsonPropertyDescription("The good template before it.") @Nullable Template earlier,
       @JsonPropertyDescription("Digests of the good templates before it, for undo.")

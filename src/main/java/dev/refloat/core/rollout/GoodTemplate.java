@@ -59,15 +59,16 @@ public final class GoodTemplate {
   public static Optional<PodTemplate> beforeRelease(
       RolloutContext context, Optional<? extends Child> child) {
     Tracking tracking = context.workload().status().tracking();
-    Tracking proven = context.trackingIgnoringCrash();
+    Tracking ignoringCrash = context.trackingIgnoringCrash();
+    boolean crashed = !ignoringCrash.equals(tracking);
     return child
-        .flatMap(live -> of(live, context.snapshot().history(), proven))
-        .or(() -> remembered(proven))
-        .filter(template -> proven.equals(tracking) || hasCrashed(template, tracking))
+        .flatMap(live -> of(live, context.snapshot().history(), ignoringCrash))
+        .or(() -> remembered(ignoringCrash))
+        .filter(template -> !crashed || hasCrashed(template, tracking))
         .or(
             () ->
                 Optional.ofNullable(tracking.proof())
-                    .filter(any -> !proven.equals(tracking))
+                    .filter(any -> crashed)
                     .map(Tracking.Proof::copy)
                     .map(Json::parseIfValid)
                     .filter(JsonNode::isObject)

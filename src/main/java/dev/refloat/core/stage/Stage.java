@@ -36,8 +36,8 @@ public interface Stage extends Feature {
     return List.of();
   }
 
-  /** The pod that it lets go ahead of all other Ready ones, if any. */
-  default Optional<Pod> holdsUpOthers(StagedRollout rollout) {
+  /** The pod that must be replaced before any other Ready pod may go. */
+  default Optional<Pod> podThatMustGoFirst(StagedRollout rollout) {
     return Optional.empty();
   }
 

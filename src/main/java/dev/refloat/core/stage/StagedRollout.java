@@ -12,6 +12,7 @@ import dev.refloat.core.DesiredState;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.core.rollout.Ordinals;
+import dev.refloat.core.rollout.OutdatedPods;
 import dev.refloat.task.Helper;
 import dev.refloat.task.HelperOwner;
 import dev.refloat.task.Helpers;
@@ -138,22 +139,29 @@ public record StagedRollout(
 
   /** The pods that steps count and checks judge. */
   public List<Pod> onNewTemplate() {
-    return Stream.of(change.updated(), extraPods(), keptFromMove()).flatMap(List::stream).toList();
+    return Stream.of(change.updated(), extraPods(), keptFromRestOfChange())
+        .flatMap(List::stream)
+        .toList();
   }
 
   /**
-   * A pod that has the template and lacks only its move usually goes next, and counts after that.
-   * If a pod on another template must go before it, the two would wait for each other. So it counts
-   * as it is.
+   * Say that db-1 has the new template, but not yet its new volume, Service or PVC. Usually it goes
+   * next, and the step counts it then. But if a pod on an older template must go first, that pod
+   * would wait for the step, the step for db-1, and db-1 for that pod. So db-1 counts now.
    */
-  private List<Pod> keptFromMove() {
+  private List<Pod> keptFromRestOfChange() {
     Predicate<Pod> hasTemplate = pod -> pod.revision().equals(change.revision());
-    return context
-        .features()
-        .first(Stage.class, stage -> stage.holdsUpOthers(this))
-        .filter(hasTemplate.negate())
-        .map(any -> change.outdated().stream().filter(hasTemplate).toList())
-        .orElse(List.of());
+    List<Pod> pods = change.outdated().stream().filter(hasTemplate).toList();
+    return pods.isEmpty() || podThatMustGoFirst().filter(hasTemplate.negate()).isEmpty()
+        ? List.of()
+        : pods;
+  }
+
+  private Optional<Pod> podThatMustGoFirst() {
+    return child
+        .asStatefulSet()
+        .flatMap(set -> new OutdatedPods(context, set).lowestLackingClaim())
+        .or(() -> context.features().first(Stage.class, stage -> stage.podThatMustGoFirst(this)));
   }
 
   public Optional<Instant> repeatChecksBefore(Duration interval) {

@@ -206,7 +206,7 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
       return stages
           .filter(CanaryProgress::unproven)
           .map(CanaryProgress::rollout)
-          .map(staged -> staged.available(staged.onNewTemplate()).size())
+          .map(staged -> staged.available(staged.change().updated()).size())
           .orElseGet(() -> arrived(set, Ordinals.of(context, set).wanted()));
     }
     int available = newestReplicaSet().map(Revision::availableReplicas).orElse(0);
@@ -223,7 +223,7 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
     if (!(child instanceof StatefulSet set)) {
       return 0;
     }
-    // Beside a new pod that fails, an old one goes only if it is lost or drained.
+    // While a new pod fails, a lost or drained old pod must not count as progress.
     Collection<Pod> pods = Ordinals.of(context, set).wanted();
     if (pods.stream().anyMatch(pod -> set.hasUpdateRevision(pod) && pod.fails())) {
       return 0;

@@ -114,7 +114,10 @@ public record TemplateProof(Deadline deadline) {
     return proof.withCrash(crashed, false);
   }
 
-  /** Only a release that must prove itself has pods return on the template before it. */
+  /**
+   * The crashed template as JSON, so that pods can return on it if the StatefulSet is deleted. Only
+   * a resource with stages needs it.
+   */
   private @Nullable String copy() {
     RolloutContext context = deadline.context();
     return GoodTemplate.beforeRelease(context, Optional.of(deadline.child()))

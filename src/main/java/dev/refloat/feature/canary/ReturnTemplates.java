@@ -130,9 +130,9 @@ final class ReturnTemplates {
   }
 
   /**
-   * The pinned pods that have stopped, and that the controller would create at once. One that keeps
-   * a deleted PVC does not wait long for that: a move waits for the PVC, and every edit for the
-   * move, even the one that would cure a lower pod.
+   * The pinned pods that have stopped, and that the controller would create at once. A stopped pod
+   * whose PVC has been Terminating for a while also loses its pin. Otherwise the move would wait
+   * for the PVC, the pin for a crashing lower pod, and that pod's cure for the move.
    */
   List<Pod> mayReturn() {
     boolean oldOneFirst = next().anyMatch(index -> !needsNew(index));
@@ -145,7 +145,7 @@ final class ReturnTemplates {
             .filter(ReturnTemplates::hasOnlyPinLeft)
             .filter(pod -> !oldOneFirst || context.now().isAfter(pod.stoppedAt().plus(PATIENCE)));
     Stream<Pod> inTheWay =
-        pods.values().stream().filter(pod -> hasOnlyPinLeft(pod) && hasKeptDeletedClaim(pod));
+        pods.values().stream().filter(pod -> hasOnlyPinLeft(pod) && blocksClaimDeletion(pod));
     return Stream.concat(due, inTheWay).distinct().toList();
   }
 
@@ -153,7 +153,7 @@ final class ReturnTemplates {
     return pod.onlyFinalizersLeft() && pod.meta().finalizers().equals(List.of(Keys.CANARY));
   }
 
-  private boolean hasKeptDeletedClaim(Pod pod) {
+  private boolean blocksClaimDeletion(Pod pod) {
     return context
         .snapshot()
         .terminatingClaimOf(List.of(pod))

@@ -27,7 +27,7 @@ final class ClaimChange implements ClaimEdit.Needs {
   private final Child coming;
   private final Replacing change;
   private final Replacing unfinished;
-  private final ClaimUpgrades upgrades;
+  private final ClaimPatches patches;
 
   ClaimChange(RolloutContext context, Child set, Child coming) {
     this.context = context;
@@ -36,7 +36,7 @@ final class ClaimChange implements ClaimEdit.Needs {
     this.coming = replacing.noteEdit(context, set, coming);
     this.change = set.changesTo(coming);
     this.unfinished = Replacing.notedOn(set.meta());
-    this.upgrades = new ClaimUpgrades(context, replacing, set, this.coming, change);
+    this.patches = new ClaimPatches(context, replacing, set, this.coming, change);
   }
 
   /** The replacement, with a note of what its pods and claims have yet to catch up with. */
@@ -48,7 +48,7 @@ final class ClaimChange implements ClaimEdit.Needs {
             .note()
             .map(note -> coming.annotated(Keys.REPLACING, note))
             .orElse(coming),
-        upgrades.growing());
+        patches.growing());
   }
 
   /**
@@ -116,22 +116,22 @@ final class ClaimChange implements ClaimEdit.Needs {
             () ->
                 change.added().isEmpty()
                     ? Optional.empty()
-                    : new PodReplacement(context, set, coming, change, unfinished)
+                    : new PodsCanBeReplaced(context, set, coming, change, unfinished)
                         .obstacle(admission))
         .or(
             () ->
                 templates.equals(set.lastApplied().claimTemplates())
                     ? Optional.empty()
                     : admission.ofClaims(coming, templates))
-        .or(() -> upgrades.refusal(admission))
+        .or(() -> patches.refusal(admission))
         .or(
             () ->
                 replacing.obstacle(
                     context,
                     replacing.toReplace(context, coming.withUid(set.uid())).stream()
-                        .filter(claim -> !upgrades.patches().containsKey(claim.meta()))
+                        .filter(claim -> !patches.all().containsKey(claim.meta()))
                         .toList()))
-        .or(() -> storage.exceedsQuota(upgrades.patches()));
+        .or(() -> storage.exceedsQuota(patches.all()));
   }
 
   /**
@@ -139,6 +139,6 @@ final class ClaimChange implements ClaimEdit.Needs {
    */
   @Override
   public Optional<Outcome> upgrade() {
-    return upgrades.next();
+    return patches.next();
   }
 }

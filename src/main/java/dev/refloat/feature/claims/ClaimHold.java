@@ -6,7 +6,7 @@ import dev.refloat.core.Obstacle;
 import dev.refloat.core.RolloutContext;
 import java.util.Optional;
 
-/** How a held change of claim templates is told. */
+/** Builds the status message for a change of claim templates that is held. */
 final class ClaimHold {
   private ClaimHold() {}
 

@@ -11,7 +11,7 @@ import java.util.Optional;
 
 /**
  * No Ready pod goes for a release, a move or a drain while a member is leaving or has yet to join,
- * since the program may be one short until then. The member itself may go if it fails a check,
+ * since the program may be one short until then. The member itself may go if it is unable to join,
  * since the release may be the cure.
  */
 public final class MemberJoins implements Rule, PodOrder {
@@ -21,7 +21,7 @@ public final class MemberJoins implements Rule, PodOrder {
   public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
     return rollout
         .stage(Scaling.class)
-        .filter(scaling -> candidate.ready() && !scaling.failsChecks(candidate.pod()))
+        .filter(scaling -> candidate.ready() && !scaling.needsCure(candidate.pod()))
         .flatMap(Scaling::holdsRestarts)
         .map(
             objection -> new Objection(objection.words(), objection.reason(), objection.lasting()));
@@ -36,7 +36,7 @@ public final class MemberJoins implements Rule, PodOrder {
   public boolean keepsOthersWaiting(Pod pod, SetRollout rollout) {
     return rollout
         .stage(Scaling.class)
-        .filter(scaling -> scaling.failsChecks(pod) && scaling.awaitsJoin().isPresent())
+        .filter(scaling -> scaling.needsCure(pod) && scaling.awaitsJoin().isPresent())
         .isPresent();
   }
 }

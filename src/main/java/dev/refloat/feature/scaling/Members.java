@@ -1,12 +1,14 @@
 package dev.refloat.feature.scaling;
 
 import dev.refloat.api.CheckSpec;
+import dev.refloat.api.StageTracking;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.stage.SpotCheck;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
 
@@ -54,18 +56,21 @@ record Members(StagedRollout rollout, StatefulSet set, Optional<MemberNote> note
   }
 
   /**
-   * The member that has joined and does not pass a check. This goes by status alone, so that the
-   * stages before scaling see the same in each pass as the gate does.
+   * The joining member, if a check has trouble with it or it is long overdue to be available. The
+   * check's answer is the one in status, so that the stages before scaling see what the gate sees.
    */
-  Optional<Pod> failingNewcomer() {
-    return checkAfterJoin()
-        .task()
-        .trouble()
-        .flatMap(
-            last ->
-                joining()
-                    .flatMap(this::podOf)
-                    .filter(pod -> StagedRollout.key(pod).equals(last.about())));
+  Optional<Pod> unableToJoin() {
+    Optional<String> inTrouble = checkAfterJoin().task().trouble().map(StageTracking.Last::about);
+    return joining()
+        .flatMap(this::podOf)
+        .filter(pod -> inTrouble.equals(Optional.of(StagedRollout.key(pod))) || isOverdue(pod));
+  }
+
+  /** A pod whose readiness flaps is never checked, and never counts as stuck. */
+  private boolean isOverdue(Pod pod) {
+    Instant due =
+        pod.meta().created().plus(rollout.context().options().stuckAfter()).plus(set.minReady());
+    return !pod.available(set.minReady(), rollout.now()) && rollout.now().isAfter(due);
   }
 
   Optional<Pod> podOf(MemberNote member) {

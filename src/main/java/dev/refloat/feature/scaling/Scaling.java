@@ -100,9 +100,11 @@ record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean re
                         any -> members.asked() > members.count() && !scaleUpIsHeld() && !waking()));
   }
 
-  /** Whether that pod is the member that is joining, and only a failing check is in its way. */
-  boolean failsChecks(Pod pod) {
-    return members.failingNewcomer().filter(member -> member.name().equals(pod.name())).isPresent()
+  /**
+   * Whether that pod is the member that is joining, and is unable to although its hook has passed.
+   */
+  boolean needsCure(Pod pod) {
+    return members.unableToJoin().filter(member -> member.name().equals(pod.name())).isPresent()
         && hook.flatMap(Hook::waits).isEmpty();
   }
 

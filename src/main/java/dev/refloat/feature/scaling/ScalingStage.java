@@ -53,9 +53,9 @@ public final class ScalingStage implements Stage {
   }
 
   @Override
-  public Optional<Pod> holdsUpOthers(StagedRollout rollout) {
+  public Optional<Pod> podThatMustGoFirst(StagedRollout rollout) {
     return HeldCount.isOn(rollout.context())
-        ? Members.of(rollout).failingNewcomer()
+        ? Members.of(rollout).unableToJoin()
         : Optional.empty();
   }
 

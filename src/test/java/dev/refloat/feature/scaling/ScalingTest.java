@@ -293,6 +293,19 @@ class ScalingTest {
   }
 
   @Test
+  void aReleaseReachesAJoiningMemberThatIsNeverReadyForLongEnough() {
+    World db = members(3, spec -> spec.rollout(WELL).spec("minReadySeconds: 60"));
+    db.edit(spec -> spec.replicas(4)).seconds(3).setImage(Spec.NEXT);
+
+    for (int flap = 0; flap < 12 && db.endings.ended.isEmpty(); flap++) {
+      db.actAs("db-3", Spec.NEVER_READY).seconds(1).actAs("db-3", Spec.GOOD).seconds(1);
+      db.elapse(Duration.ofSeconds(40));
+    }
+
+    assertThat(db.endings.ended).as(db::message).containsExactly("db-3");
+  }
+
+  @Test
   void aScaleToZeroDoesNotLetNewOrdinalsPast() {
     World db = World.running(spec -> spec.rollout("membership: {}"));
 

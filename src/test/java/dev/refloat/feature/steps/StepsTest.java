@@ -315,4 +315,18 @@ class StepsTest {
     assertThat(db.reason()).isEqualTo("StepPaused");
     assertThat(db.settle()).isTrue();
   }
+
+  @Test
+  void aCanaryCountsWhileALowerPodMustGetAnAddedPvcFirst() {
+    World db = atCanary(CHECK);
+    String mounts =
+        db.spec().object().at("/spec/template/spec/containers/0/volumeMounts").toString();
+
+    db.edit(spec -> spec.plusClaim("logs").container("volumeMounts: " + mounts)).seconds(5);
+
+    assertThat(db.reason()).as(db::message).isEqualTo("AwaitingApproval");
+    assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.NEXT);
+    assertThat(db.approve().settle()).as(db::message).isTrue();
+    assertThat(db.endings.ended).containsExactly("db-2", "db-0", "db-1", "db-2");
+  }
 }

@@ -25,19 +25,19 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** The patches that bring existing PVCs to the size and attributes of new claim templates. */
-record ClaimUpgrades(
+record ClaimPatches(
     RolloutContext context, ClaimReplacement replacing, Child set, Child coming, Replacing change) {
   /** The next dry run or write, if any is left. */
   Optional<Outcome> next() {
     Optional<Action.DryRun> question =
         overgrown().entrySet().stream()
-            .<Action.DryRun>map(ClaimUpgrades::dryRun)
+            .<Action.DryRun>map(ClaimPatches::dryRun)
             .filter(dryRun -> !context.answers().containsKey(dryRun))
             .findFirst();
     if (question.isPresent()) {
       return question.map(Ask::new);
     }
-    Map<Meta, ClaimUpgrade> patches = patches();
+    Map<Meta, ClaimUpgrade> patches = all();
     // A server that drops the field would take the same patch for ever.
     patches
         .entrySet()
@@ -63,7 +63,7 @@ record ClaimUpgrades(
   }
 
   Optional<Obstacle> refusal(Admission admission) {
-    return patches().entrySet().stream()
+    return all().entrySet().stream()
         .flatMap(claim -> refusedUpgrade(admission, claim.getKey(), claim.getValue()).stream())
         .findFirst();
   }
@@ -100,7 +100,7 @@ record ClaimUpgrades(
   /**
    * Only for what is raised now: a claim that an earlier change left behind must not hold this one.
    */
-  Map<Meta, ClaimUpgrade> patches() {
+  Map<Meta, ClaimUpgrade> all() {
     boolean copies = replacing.isOn(context);
     List<TemplatedClaim> staying =
         context.snapshot().claimsOf(set).stream()

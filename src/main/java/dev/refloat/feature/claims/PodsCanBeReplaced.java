@@ -15,7 +15,7 @@ import dev.refloat.workload.render.Replacing;
 import java.util.Optional;
 
 /** Whether each pod can be replaced, as an added claim template needs. */
-record PodReplacement(
+record PodsCanBeReplaced(
     RolloutContext context, Child set, Child coming, Replacing change, Replacing unfinished) {
   /**
    * The controller does nothing at all for a set while a pod lacks a claim, so that must not last.
