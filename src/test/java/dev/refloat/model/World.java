@@ -398,6 +398,15 @@ public final class World {
     return store.pods().stream().map(pod -> pod.at("/spec/containers/0/image").asText()).toList();
   }
 
+  /** The name and the image of each pod that is created from now on. */
+  public List<String> starts() {
+    List<String> started = new ArrayList<>();
+    endings.alsoJudgeCreation =
+        endings.alsoJudgeCreation.andThen(
+            pod -> started.add(Fields.name(pod) + " " + Application.image(pod)));
+    return started;
+  }
+
   /** "Open", or how the set is closed: "OnDelete" or its partition. */
   public String gate() {
     return !Fields.annotated(set(), "gate")

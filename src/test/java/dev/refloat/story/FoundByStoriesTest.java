@@ -7,7 +7,6 @@ import dev.refloat.fixture.Spec;
 import dev.refloat.model.Fields;
 import dev.refloat.model.World;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -92,7 +91,7 @@ class FoundByStoriesTest {
     World db = World.running(spec -> spec.rollout("{}")).setImage(Spec.CRASHING).seconds(3);
     assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.CRASHING);
     db.edit(spec -> spec.paused(true).replicas(replicas)).seconds(5);
-    List<String> started = starts(db);
+    List<String> started = db.starts();
 
     db.edit(spec -> spec.image(Spec.NEXT).replicas(3)).seconds(5);
 
@@ -138,7 +137,7 @@ class FoundByStoriesTest {
         World.running(spec -> spec.replicas(1).rollout("{steps: [{replicas: 1, approval: true}]}"));
     db.setImage(Spec.NEVER_READY).seconds(3).promote().seconds(3);
 
-    List<String> started = starts(db.edit(spec -> spec.replicas(0)).seconds(3));
+    List<String> started = db.edit(spec -> spec.replicas(0)).seconds(3).starts();
 
     db.edit(spec -> spec.replicas(1)).seconds(3);
 
@@ -174,14 +173,6 @@ class FoundByStoriesTest {
             () ->
                 StatefulSetPropertyTest.play(
                     story, Stream.of(moves.split(", ")).map(Move::parse).toList(), seed));
-  }
-
-  /** The name and the image of each pod that is created from now on. */
-  private static List<String> starts(World db) {
-    List<String> started = new ArrayList<>();
-    db.endings.alsoJudgeCreation =
-        pod -> started.add(Fields.name(pod) + " " + pod.at("/spec/containers/0/image").asText());
-    return started;
   }
 
   @Test

@@ -1,13 +1,11 @@
 package dev.refloat.feature.canary;
 
-import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.api.Tracking;
 import dev.refloat.core.DesiredState;
 import dev.refloat.core.Restraint;
 import dev.refloat.core.RolloutContext;
-import dev.refloat.core.Snapshot;
 import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.status.Reports;
@@ -42,7 +40,7 @@ public final class AtZero implements Restraint, Reports {
     }
     Tracking tracking = context.trackingIgnoringCrash();
     Optional<Child> child =
-        context.snapshot().record().map(RecreateRecord::old).or(context.snapshot()::child);
+        recreate(context).map(RecreateRecord::old).or(context.snapshot()::child);
     if (child
         .filter(
             live ->
@@ -92,9 +90,6 @@ public final class AtZero implements Restraint, Reports {
     if (good.replicas().orElse(child.replicas()) == 0) {
       return Optional.of(good);
     }
-    if (isBeingRecreatedWith(context, good) && hasCanariesToWake(context)) {
-      return Optional.of(good.withReplicas(0));
-    }
     if (isBeingRecreatedWith(context, good) || (hasGood && isFillingUp(context, child))) {
       return Optional.of(good);
     }
@@ -102,10 +97,7 @@ public final class AtZero implements Restraint, Reports {
       // Once the good revision is the current one, a single write wakes the old pods and the
       // updated ones.
       boolean knowsGood =
-          hasGood
-              && context.snapshot().record().isEmpty()
-              && set.observed()
-              && set.hasOneRevision();
+          hasGood && recreate(context).isEmpty() && set.observed() && set.hasOneRevision();
       boolean recreates = !set.immutableChanges(good).isEmpty();
       return Optional.of(good.withReplicas(0)).filter(any -> !knowsGood || recreates);
     }
@@ -114,7 +106,7 @@ public final class AtZero implements Restraint, Reports {
             any ->
                 child.replicas() == 0
                     || (hasGood
-                        && context.snapshot().record().isEmpty()
+                        && recreate(context).isEmpty()
                         && !controllerHasSeenTemplate(context, child)));
   }
 
@@ -123,9 +115,7 @@ public final class AtZero implements Restraint, Reports {
    * that is lost.
    */
   private static boolean isBeingRecreatedWith(RolloutContext context, Manifest good) {
-    return context
-        .snapshot()
-        .record()
+    return recreate(context)
         .filter(
             record ->
                 record.replacement().lastApplied().template().equals(good.template())
@@ -133,15 +123,12 @@ public final class AtZero implements Restraint, Reports {
         .isPresent();
   }
 
-  /** They need the new template, which the set gets only after its recreate. */
-  private static boolean hasCanariesToWake(RolloutContext context) {
-    Snapshot snapshot = context.snapshot();
-    return snapshot
-            .child()
-            .filter(set -> set.replicas() == 0 && set.meta().annotation(Keys.INTERIM).isEmpty())
-            .isPresent()
-        && !snapshot.hasPodThatStays()
-        && !CanaryStage.updated(context).isEmpty();
+  /**
+   * A new StatefulSet that has taken over counts like any other. With the last good template and
+   * its full count, it would start its missing canaries on that template.
+   */
+  private static Optional<RecreateRecord> recreate(RolloutContext context) {
+    return context.snapshot().record().filter(any -> BetweenSets.isSo(context.snapshot()));
   }
 
   /**
@@ -150,7 +137,7 @@ public final class AtZero implements Restraint, Reports {
    */
   private static boolean isFillingUp(RolloutContext context, Child child) {
     if (!(child instanceof StatefulSet set)
-        || context.snapshot().record().isPresent()
+        || recreate(context).isPresent()
         || context.snapshot().facts().creationFailure().isPresent()
         || Revisions.currentIsGood(context, set)) {
       return false;

@@ -1,6 +1,5 @@
 package dev.refloat.feature.canary;
 
-import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.core.Act;
 import dev.refloat.core.Action;
@@ -53,7 +52,8 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
     if (context.ifResource().isEmpty() || NamespaceEnds.isSo(snapshot)) {
       return lift(context, pinned);
     }
-    if (isBetweenSets(snapshot)) {
+    // No pin is lifted then.
+    if (BetweenSets.isSo(snapshot)) {
       return pinLateCanaries(context);
     }
     Optional<StatefulSet> set =
@@ -272,26 +272,5 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
             .filter(set -> !NamespaceEnds.isSo(context.snapshot()))
             .map(set -> Rollout.usual(context, set).act(lift, context.applying()))
             .orElseGet(() -> new Act(lift, context.applying())));
-  }
-
-  /**
-   * In a recreate no pin is lifted until the new set has its own template and all pods that run.
-   */
-  private static boolean isBetweenSets(Snapshot snapshot) {
-    return snapshot
-        .record()
-        .filter(
-            record ->
-                snapshot
-                        .child()
-                        .filter(
-                            set ->
-                                !set.uid().equals(record.plan().oldUid())
-                                    && set.meta().annotation(Keys.INTERIM).isEmpty())
-                        .isEmpty()
-                    || snapshot.pods().stream()
-                        .anyMatch(
-                            pod -> !pod.meta().deleting() && pod.meta().controlledBy(record.uid())))
-        .isPresent();
   }
 }

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Each ordinal keeps its template, also when the next event comes in the middle of the last. */
 class CanaryRacesTest {
@@ -137,6 +139,31 @@ class CanaryRacesTest {
 
     assertThat(db.edit(spec -> spec.replicas(1)).seconds(20).images())
         .containsExactly(Spec.CRASHING);
+  }
+
+  /** A terminating pod keeps the record of the recreate, while the others are scaled away. */
+  @ParameterizedTest
+  @CsvSource({"OrderedReady, 0, true", "Parallel, 1, true", "Parallel, 6, false"})
+  void aCanaryReturnsAsOneIfTheScaleToZeroIsWithdrawnWhileOldPodsRun(
+      String policy, int after, boolean lostInGap) {
+    World db =
+        World.running(spec -> spec.policy(policy).rollout(STEP)).setImage(Spec.CRASHING).seconds(3);
+    List<String> started = db.starts();
+    db.store.timeToStop = Duration.ofSeconds(4);
+    db.patch(db.store.pods().get(0), "metadata: {finalizers: [example.com/keep]}");
+    db.holdGap(spec -> spec.replicas(0)).lose("db-0").endGap();
+    if (lostInGap) {
+      db.lose("db-2");
+    }
+    for (int second = 0; second < after; second++) {
+      db.rounds(1).elapse(Duration.ofSeconds(1));
+    }
+
+    db.edit(spec -> spec.replicas(3)).seconds(10);
+    db.patch(db.store.pods().get(0), "metadata: {finalizers: null}").seconds(20);
+
+    assertThat(started).doesNotContain("db-2 " + GOOD);
+    assertThat(db.images()).containsExactly(GOOD, GOOD, Spec.CRASHING);
   }
 
   @Test
