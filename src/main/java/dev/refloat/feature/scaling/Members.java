@@ -8,7 +8,6 @@ import dev.refloat.core.stage.SpotCheck;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.Optional;
 
@@ -56,21 +55,14 @@ record Members(StagedRollout rollout, StatefulSet set, Optional<MemberNote> note
   }
 
   /**
-   * The joining member, if a check has trouble with it or it is long overdue to be available. The
-   * check's answer is the one in status, so that the stages before scaling see what the gate sees.
+   * The joining member, if a check has trouble with it. The check's answer is the one in status, so
+   * that the stages before scaling see what the gate sees.
    */
   Optional<Pod> unableToJoin() {
     Optional<String> inTrouble = checkAfterJoin().task().trouble().map(StageTracking.Last::about);
     return joining()
         .flatMap(this::podOf)
-        .filter(pod -> inTrouble.equals(Optional.of(StagedRollout.key(pod))) || isOverdue(pod));
-  }
-
-  /** A pod whose readiness flaps is never checked, and never counts as stuck. */
-  private boolean isOverdue(Pod pod) {
-    Instant due =
-        pod.meta().created().plus(rollout.context().options().stuckAfter()).plus(set.minReady());
-    return !pod.available(set.minReady(), rollout.now()) && rollout.now().isAfter(due);
+        .filter(pod -> inTrouble.equals(Optional.of(StagedRollout.key(pod))));
   }
 
   Optional<Pod> podOf(MemberNote member) {

@@ -293,7 +293,7 @@ class ScalingTest {
   }
 
   @Test
-  void aReleaseReachesAJoiningMemberThatIsNeverReadyForLongEnough() {
+  void aReleaseReachesAJoiningMemberWhoseReadinessFlaps() {
     World db = members(3, spec -> spec.rollout(WELL).spec("minReadySeconds: 60"));
     db.edit(spec -> spec.replicas(4)).seconds(3).setImage(Spec.NEXT);
 
