@@ -97,7 +97,7 @@ public record DesiredState(
     return tracking.ignoringCrash().wayBack().isPresent()
         && !tracking.isGood(child.digests())
         && !tracking.ignoringCrash().isGood(child.digests())
-        && !goesBack(child);
+        && !goesBackToGood(child);
   }
 
   /** Whether the command undo has written that template, and it had proved itself. */
@@ -162,15 +162,21 @@ public record DesiredState(
 
   /** Whether the child's template is one that it was returned to, by a rollback, abort or undo. */
   public boolean goesBack(Child child) {
+    return goesBackToGood(child)
+        || workload
+            .meta()
+            .annotation(Keys.UNDONE_TO)
+            .filter(digest -> digest.equals(child.lastApplied().template().digest()))
+            .isPresent();
+  }
+
+  /** The same, but not after an undo to a template that was never good, which is a release. */
+  public boolean goesBackToGood(Child child) {
     PodTemplate template = child.lastApplied().template();
     return Fallback.notedOn(child.meta())
             .filter(note -> note.cause() != null && note.template().equals(template))
             .isPresent()
-        || workload
-            .meta()
-            .annotation(Keys.UNDONE_TO)
-            .filter(digest -> digest.equals(template.digest()))
-            .isPresent();
+        || undoesToGood(template);
   }
 
   /**

@@ -123,9 +123,8 @@ public final class SetRollout {
 
   /** Whether the pods return to a template that has no stages to pass. */
   public boolean rollsBack() {
-    return stages
-        .map(progress -> !progress.unproven() && !desired().isReleasing(set))
-        .orElseGet(() -> desired().goesBack(set));
+    return !desired().isReleasing(set)
+        && stages.map(progress -> !progress.unproven()).orElseGet(() -> desired().goesBack(set));
   }
 
   public boolean keepsOthersWaiting(Pod pod) {

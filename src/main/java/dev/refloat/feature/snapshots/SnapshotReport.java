@@ -69,7 +69,7 @@ public final class SnapshotReport implements Reports, Previews {
     Optional<Tracking.Template> good = tracking.wayBack();
     if (good.isEmpty()
         || tracking.isGood(set.digests())
-        || context.desired().goesBack(set)
+        || context.desired().goesBackToGood(set)
         || pod.meta().annotation(Keys.RESIZED).isPresent()) {
       return false;
     }

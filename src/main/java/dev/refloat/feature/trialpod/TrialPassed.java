@@ -17,8 +17,10 @@ public final class TrialPassed implements StageRule {
     if (!candidate.cause().drains()) {
       return waits;
     }
-    // In a rollback every pod that goes returns on the template that is being tried.
-    return waits.filter(objection -> candidate.ready() && rollout.rollsBack());
+    // In a rollback or an undo, every pod that goes returns on the template that is being tried.
+    boolean goesBack =
+        rollout.rollsBack() || (!stages.unproven() && rollout.desired().goesBack(rollout.set()));
+    return waits.filter(objection -> candidate.ready() && goesBack);
   }
 
   @Override

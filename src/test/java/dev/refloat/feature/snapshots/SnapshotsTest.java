@@ -7,6 +7,7 @@ import dev.refloat.api.Tracking;
 import dev.refloat.api.Warning;
 import dev.refloat.fixture.Spec;
 import dev.refloat.model.Fields;
+import dev.refloat.model.UserCommands;
 import dev.refloat.workload.VolumeSnapshot;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,6 +67,17 @@ class SnapshotsTest extends SnapshotScenario {
     assertThat(db.promote().settle()).as(db::message).isTrue();
 
     assertThat(snapshots()).hasSize(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{}", "rollout: {}"})
+  void anUndoToATemplateThatWasNeverGoodIsSnapshottedLikeARelease(String fields) {
+    start(spec -> spec.replicas(1).spec(fields)).setImage(Spec.CRASHING).seconds(5);
+
+    db.edit(spec -> UserCommands.undo(spec, Spec.NEXT));
+
+    assertThat(db.settle()).as(db::message).isTrue();
+    assertThat(judge.snapshotted).isEqualTo(2);
   }
 
   @Test
