@@ -9,6 +9,7 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -80,7 +81,7 @@ record Nodes(Store store) {
     return store.all(ApiType.POD).stream().filter(pod -> Fields.node(pod).equals(name)).toList();
   }
 
-  void sync() {
+  void sync(Consumer<JsonNode> beforeLoss) {
     if (!store.hasNodes) {
       return;
     }
@@ -90,7 +91,7 @@ record Nodes(Store store) {
           schedule(pod);
         }
       } else if (!runs(pod)) {
-        abandon(pod);
+        abandon(pod, beforeLoss);
       }
     }
   }
@@ -99,7 +100,7 @@ record Nodes(Store store) {
    * On a node that is silent it stays Terminating. On one that is gone it goes, with no kubelet's
    * word.
    */
-  private void abandon(ObjectNode pod) {
+  private void abandon(ObjectNode pod, Consumer<JsonNode> beforeLoss) {
     Optional<ObjectNode> node = get(Fields.node(pod));
     boolean ended =
         pod.at("/status").has("phase") && !pod.at("/status").toString().contains("running");
@@ -112,6 +113,7 @@ record Nodes(Store store) {
         && pod.at("/status").has("phase")) {
       store.put(Yaml.merge(pod, Yaml.parse("metadata: {deletionGracePeriodSeconds: 0}")));
     } else if (node.isEmpty() && !ended && !pod.at("/status").has("phase")) {
+      beforeLoss.accept(pod);
       store.delete(
           Cluster.path(
               store.put(
@@ -123,6 +125,7 @@ record Nodes(Store store) {
           false);
     } else if (!Fields.deleting(pod)
         && node.filter(found -> since(found).plusSeconds(300).isAfter(store.now)).isEmpty()) {
+      beforeLoss.accept(pod);
       store.delete(Cluster.path(pod), false);
     }
   }

@@ -34,6 +34,9 @@ public final class PodEndings {
   /** A further judge of the pods that a scale-down removes. */
   public Consumer<JsonNode> alsoJudgeSurplus = pod -> {};
 
+  /** Hears of each pod that Kubernetes is about to delete because its node has failed. */
+  Consumer<JsonNode> goesWithNode = pod -> {};
+
   private final Store store;
   private final Disruptions disruptions;
   final GapRules gap;

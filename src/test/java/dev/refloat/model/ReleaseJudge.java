@@ -81,6 +81,7 @@ public final class ReleaseJudge {
     world.endings.alsoJudge = this::taken;
     world.endings.alsoJudgeCreation = this::created;
     world.endings.alsoJudgeSurplus = this::removed;
+    world.endings.goesWithNode = pod -> noteLoss(Fields.name(pod));
     world.afterWrite = this::look;
     world.evictor.take = this::lose;
   }
@@ -175,8 +176,14 @@ public final class ReleaseJudge {
     }
   }
 
-  /** A pod that is lost while no set or no partition stands cannot be kept on its template. */
   public void lose(String pod) {
+    noteLoss(pod);
+    world.lose(pod);
+    look();
+  }
+
+  /** A pod that is lost while no set or no partition stands cannot be kept on its template. */
+  private void noteLoss(String pod) {
     if (world
         .store
         .get(Store.SET, "db")
@@ -191,8 +198,6 @@ public final class ReleaseJudge {
         .get(ApiType.POD, pod)
         .filter(found -> Fields.hasFinalizer(found, "canary") && !updated.contains(pod))
         .ifPresent(any -> either.add(pod));
-    world.lose(pod);
-    look();
   }
 
   public void excuse(String pod) {

@@ -318,7 +318,7 @@ public final class World {
   }
 
   public void kubelet() {
-    nodes.sync();
+    nodes.sync(endings.goesWithNode);
     endings.unseenTrouble |= kubelet.run();
     app.run();
     volumes.sync();

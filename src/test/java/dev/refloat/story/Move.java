@@ -22,6 +22,8 @@ record Move(Action action, int choice) {
     FREEZE,
     ABORT,
     UNDO,
+    /** To any earlier image, be it one that never proved itself. */
+    UNDO_BLINDLY,
     RETRY,
     RESTORE(Trait.RESTORES),
     RESEED(Trait.VOLUMES),

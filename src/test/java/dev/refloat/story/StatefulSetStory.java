@@ -19,6 +19,7 @@ import dev.refloat.model.Store;
 import dev.refloat.model.UserCommands;
 import dev.refloat.model.World;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -32,6 +33,7 @@ final class StatefulSetStory {
   boolean sawPinnedPod;
 
   private final Set<Trait> traits;
+  private final List<String> released = new ArrayList<>();
   private int edits;
   private long lastReadyGeneration = -1;
   private boolean wasHeld;
@@ -95,7 +97,7 @@ final class StatefulSetStory {
   private void act(Move.Action action, int choice) {
     String pod = "db-" + choice % 4;
     switch (action) {
-      case RELEASE -> db.setImage(image(choice));
+      case RELEASE -> release(image(choice));
       case SCALE -> db.edit(spec -> spec.replicas(choice % 6));
       case RECREATE -> db.edit(spec -> spec.policy(choice % 2 == 0 ? "Parallel" : "OrderedReady"));
       case RESIZE ->
@@ -108,6 +110,7 @@ final class StatefulSetStory {
       case FREEZE -> freeze(choice % 4 == 0);
       case ABORT -> db.user.abort();
       case UNDO -> db.edit(releases.proven.get(choice % releases.proven.size())::undo);
+      case UNDO_BLINDLY -> undoBlindly(choice);
       case RETRY -> retry();
       case RESTORE -> UserCommands.unlessRefused(db.user::abortAndRestore);
       case RESEED -> UserCommands.unlessRefused(() -> db.user.reseed("db-" + choice % 3));
@@ -144,6 +147,17 @@ final class StatefulSetStory {
       case TIME ->
           db.elapse(Duration.ofSeconds(db.reason().equals("Snapshotting") ? choice * 8L : choice));
       case DEADLINE -> requireVerdictByDeadline();
+    }
+  }
+
+  private void release(String image) {
+    released.add(image);
+    db.setImage(image);
+  }
+
+  private void undoBlindly(int choice) {
+    if (!released.isEmpty()) {
+      db.edit(spec -> UserCommands.undo(spec, released.get(choice % released.size())));
     }
   }
 
