@@ -91,6 +91,12 @@ record TrialPod(StagedRollout rollout, StageTracking.Task task) implements Stage
     return rollout.spec().trialPod() || !checkImages(rollout).isEmpty();
   }
 
+  /** An undo to a template that was never good must pass the trial that the resource asks for. */
+  private boolean mayBeWaived() {
+    return rollout.change().goesBack()
+        && !(askedFor() && rollout.desired().isReleasing(rollout.child()));
+  }
+
   /** Why a rollback goes on with no trial. Only a fault of the template may hold one. */
   Optional<String> waived() {
     return task.answer()
@@ -234,8 +240,7 @@ record TrialPod(StagedRollout rollout, StageTracking.Task task) implements Stage
     Optional<String> refusal =
         HelperStart.refusals(rollout.context(), attempt(), false).values().stream().findFirst();
     if (refusal.isPresent()) {
-      Verdict.Result result =
-          rollout.change().goesBack() ? Verdict.Result.CannotRun : Verdict.Result.Failed;
+      Verdict.Result result = mayBeWaived() ? Verdict.Result.CannotRun : Verdict.Result.Failed;
       return task.withIfNews(last(result.saying("is refused: " + refusal.get()), ""));
     }
     return rollout.helpers(attempt()).stream()
@@ -266,7 +271,7 @@ record TrialPod(StagedRollout rollout, StageTracking.Task task) implements Stage
         !hasNode
             && (helper.pod().visiblyBroken()
                 || !rollout.now().isBefore(helper.meta().created().plus(FAILING_POD_LIVES)));
-    if (rollout.change().goesBack() && (byNode.isPresent() || findsNoNode)) {
+    if (mayBeWaived() && (byNode.isPresent() || findsNoNode)) {
       return task.with(last(Verdict.Result.CannotRun.saying(byNode.orElse("finds no node")), ""));
     }
     if (byNode.isPresent()) {
@@ -316,6 +321,6 @@ record TrialPod(StagedRollout rollout, StageTracking.Task task) implements Stage
             "The trial pod "
                 + last.words()
                 + ". Correct the resource or remove the cause, and it is tried again by itself.");
-    return rollout.change().goesBack() ? failed.unlessPromoted() : failed;
+    return mayBeWaived() ? failed.unlessPromoted() : failed;
   }
 }

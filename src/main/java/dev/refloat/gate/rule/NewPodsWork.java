@@ -19,10 +19,11 @@ public final class NewPodsWork implements Rule {
             pod ->
                 Objection.lasting(
                     "It is Ready, and " + pod.name() + " fails on the wanted revision."))
-        // In a release, a promotion would only break the other pods too, so status does not offer
-        // it.
+        // Status offers no promotion of a release, which would only break the other pods too.
         .map(
             objection ->
-                rollout.desired().goesBack(rollout.set()) ? objection.unlessPromoted() : objection);
+                rollout.desired().goesBackToGood(rollout.set())
+                    ? objection.unlessPromoted()
+                    : objection);
   }
 }

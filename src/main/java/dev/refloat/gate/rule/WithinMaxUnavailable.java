@@ -40,7 +40,7 @@ public final class WithinMaxUnavailable implements Rule {
       }
       // Status offers no promotion of a release whose own pod does not come up.
       boolean releaseFails =
-          !rollout.desired().goesBack(rollout.set())
+          !rollout.desired().goesBackToGood(rollout.set())
               && !rollout.set().hasUpdateRevision(candidate.pod())
               && stuck.stream()
                   .flatMap(index -> ordinals.at(index).stream())
