@@ -170,7 +170,7 @@ public record DesiredState(
             .isPresent();
   }
 
-  /** The same, but not after an undo to a template that was never good, which is a release. */
+  /** Whether a rollback, abort or undo has returned the child to a good template. */
   public boolean goesBackToGood(Child child) {
     PodTemplate template = child.lastApplied().template();
     return Fallback.notedOn(child.meta())

@@ -121,7 +121,7 @@ public final class SetRollout {
     return stages;
   }
 
-  /** Whether the pods return to a template that has no stages to pass. */
+  /** Whether the pods return to a good template. An undo to any other is a release. */
   public boolean rollsBack() {
     return !desired().isReleasing(set)
         && stages.map(progress -> !progress.unproven()).orElseGet(() -> desired().goesBack(set));

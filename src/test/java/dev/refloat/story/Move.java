@@ -23,7 +23,7 @@ record Move(Action action, int choice) {
     ABORT,
     UNDO,
     /** To any earlier image, be it one that never proved itself. */
-    UNDO_BLINDLY,
+    UNDO_TO_ANY_RELEASE,
     RETRY,
     RESTORE(Trait.RESTORES),
     RESEED(Trait.VOLUMES),

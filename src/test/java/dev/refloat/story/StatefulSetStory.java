@@ -2,6 +2,7 @@ package dev.refloat.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
@@ -35,7 +36,7 @@ final class StatefulSetStory {
   private final Set<Trait> traits;
   private final List<String> released = new ArrayList<>();
   private int edits;
-  private long lastReadyGeneration = -1;
+  private long arrivedGeneration = -1;
   private boolean wasHeld;
 
   StatefulSetStory(Set<Trait> drawn, long seed) {
@@ -69,11 +70,20 @@ final class StatefulSetStory {
         .map(resource -> resource.path("status"))
         .ifPresent(
             status -> {
-              if (status.at("/conditions/0/status").asText().equals("True")) {
-                lastReadyGeneration = status.path("observedGeneration").asLong();
+              if (status.at("/conditions/0/status").asText().equals("True")
+                  || onlyReseeds(status)) {
+                arrivedGeneration = status.path("observedGeneration").asLong();
               }
               wasHeld |= status.at("/conditions/0/reason").asText().equals("MigrationHeld");
             });
+  }
+
+  /** A reseed is no edit, so the edit before it has arrived once all pods are available on it. */
+  private static boolean onlyReseeds(JsonNode status) {
+    int replicas = status.path("replicas").asInt();
+    return status.at("/conditions/0/reason").asText().equals("Reseeding")
+        && status.path("availableReplicas").asInt() == replicas
+        && status.path("updatedReplicas").asInt() == replicas;
   }
 
   boolean has(Trait trait) {
@@ -110,7 +120,7 @@ final class StatefulSetStory {
       case FREEZE -> freeze(choice % 4 == 0);
       case ABORT -> db.user.abort();
       case UNDO -> db.edit(releases.proven.get(choice % releases.proven.size())::undo);
-      case UNDO_BLINDLY -> undoBlindly(choice);
+      case UNDO_TO_ANY_RELEASE -> undoToAnyRelease(choice);
       case RETRY -> retry();
       case RESTORE -> UserCommands.unlessRefused(db.user::abortAndRestore);
       case RESEED -> UserCommands.unlessRefused(() -> db.user.reseed("db-" + choice % 3));
@@ -155,7 +165,7 @@ final class StatefulSetStory {
     db.setImage(image);
   }
 
-  private void undoBlindly(int choice) {
+  private void undoToAnyRelease(int choice) {
     if (!released.isEmpty()) {
       db.edit(spec -> UserCommands.undo(spec, released.get(choice % released.size())));
     }
@@ -331,7 +341,7 @@ final class StatefulSetStory {
         || wasHeld
         // A pod that fails at rest keeps no change from arriving, and has no deadline.
         || (db.reason().equals("PodNotReady")
-            && lastReadyGeneration == db.workload().meta().generation())
+            && arrivedGeneration == db.workload().meta().generation())
         || db.workload().meta().flagged(Keys.PAUSED)
         || db.store.frozen;
   }

@@ -40,7 +40,7 @@ public final class AtZero implements Restraint, Reports {
     }
     Tracking tracking = context.trackingIgnoringCrash();
     Optional<Child> child =
-        recreate(context).map(RecreateRecord::old).or(context.snapshot()::child);
+        recreateBeforeTakeover(context).map(RecreateRecord::old).or(context.snapshot()::child);
     if (child
         .filter(
             live ->
@@ -97,7 +97,10 @@ public final class AtZero implements Restraint, Reports {
       // Once the good revision is the current one, a single write wakes the old pods and the
       // updated ones.
       boolean knowsGood =
-          hasGood && recreate(context).isEmpty() && set.observed() && set.hasOneRevision();
+          hasGood
+              && recreateBeforeTakeover(context).isEmpty()
+              && set.observed()
+              && set.hasOneRevision();
       boolean recreates = !set.immutableChanges(good).isEmpty();
       return Optional.of(good.withReplicas(0)).filter(any -> !knowsGood || recreates);
     }
@@ -106,7 +109,7 @@ public final class AtZero implements Restraint, Reports {
             any ->
                 child.replicas() == 0
                     || (hasGood
-                        && recreate(context).isEmpty()
+                        && recreateBeforeTakeover(context).isEmpty()
                         && !controllerHasSeenTemplate(context, child)));
   }
 
@@ -115,7 +118,7 @@ public final class AtZero implements Restraint, Reports {
    * that is lost.
    */
   private static boolean isBeingRecreatedWith(RolloutContext context, Manifest good) {
-    return recreate(context)
+    return recreateBeforeTakeover(context)
         .filter(
             record ->
                 record.replacement().lastApplied().template().equals(good.template())
@@ -124,10 +127,10 @@ public final class AtZero implements Restraint, Reports {
   }
 
   /**
-   * A new StatefulSet that has taken over counts like any other. With the last good template and
-   * its full count, it would start its missing canaries on that template.
+   * The record, until the new StatefulSet has taken over. If that kept the last good template any
+   * longer, it would start its missing canaries on it.
    */
-  private static Optional<RecreateRecord> recreate(RolloutContext context) {
+  private static Optional<RecreateRecord> recreateBeforeTakeover(RolloutContext context) {
     return context.snapshot().record().filter(any -> BetweenSets.isSo(context.snapshot()));
   }
 
@@ -137,7 +140,7 @@ public final class AtZero implements Restraint, Reports {
    */
   private static boolean isFillingUp(RolloutContext context, Child child) {
     if (!(child instanceof StatefulSet set)
-        || recreate(context).isPresent()
+        || recreateBeforeTakeover(context).isPresent()
         || context.snapshot().facts().creationFailure().isPresent()
         || Revisions.currentIsGood(context, set)) {
       return false;

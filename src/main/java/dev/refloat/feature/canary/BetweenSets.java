@@ -5,8 +5,8 @@ import dev.refloat.core.Snapshot;
 import dev.refloat.workload.RecreateRecord;
 
 /**
- * The part of a StatefulSet's recreate before the new set has its own template and all pods that
- * run. The record may stay much longer, for a pod that is terminating.
+ * A recreate, until the new StatefulSet has its real template and owns every pod that is not
+ * terminating. The record may stay much longer. For a Deployment it is the whole recreate.
  */
 final class BetweenSets {
   private BetweenSets() {}

@@ -52,7 +52,7 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
     if (context.ifResource().isEmpty() || NamespaceEnds.isSo(snapshot)) {
       return lift(context, pinned);
     }
-    // No pin is lifted then.
+    // Pins stay until the new StatefulSet has taken over.
     if (BetweenSets.isSo(snapshot)) {
       return pinLateCanaries(context);
     }

@@ -17,10 +17,10 @@ public final class TrialPassed implements StageRule {
     if (!candidate.cause().drains()) {
       return waits;
     }
-    // In a rollback or an undo, every pod that goes returns on the template that is being tried.
-    boolean goesBack =
+    // This holds in a rollback, and in an undo with no steps left to pass.
+    boolean returnsOnTriedTemplate =
         rollout.rollsBack() || (!stages.unproven() && rollout.desired().goesBack(rollout.set()));
-    return waits.filter(objection -> candidate.ready() && goesBack);
+    return waits.filter(objection -> candidate.ready() && returnsOnTriedTemplate);
   }
 
   @Override
