@@ -29,20 +29,21 @@ public final class HeldScaleUp implements Restraint, Reports {
       return Optional.empty();
     }
     // A recreate is for one count, and the rest follows after it.
-    int allowed =
+    Optional<Integer> ofRecreate =
         context
             .snapshot()
             .record()
             .filter(any -> context.options().rollout().testsReleases())
-            .map(record -> Math.max(record.old().replicas(), record.replacement().replicas()))
-            .or(
-                () ->
-                    context
-                        .snapshot()
-                        .statefulSet()
-                        .filter(set -> asked > set.replicas())
-                        .map(set -> allowed(context, set, asked)))
-            .orElse(asked);
+            .map(record -> Math.max(record.old().replicas(), record.replacement().replicas()));
+    int most = Math.min(asked, ofRecreate.orElse(asked));
+    int allowed =
+        context
+            .snapshot()
+            .statefulSet()
+            .filter(set -> ofRecreate.isEmpty() || !BetweenSets.isSo(context.snapshot()))
+            .filter(set -> most > set.replicas())
+            .map(set -> allowed(context, set, most))
+            .orElse(most);
     return Optional.of(
             new Hold(
                 HeldScaleUp.class,

@@ -166,6 +166,25 @@ class CanaryRacesTest {
     assertThat(db.images()).containsExactly(GOOD, GOOD, Spec.CRASHING);
   }
 
+  @Tag("leader")
+  @Test
+  void aCanaryBetweenOldPodsWakesAloneWhileATerminatingPodKeepsTheRecordOfARecreate() {
+    World db =
+        World.running(
+            spec -> spec.rollout(STEP).rollout("leader: {httpGet: {port: 80, path: /leader}}"));
+    db.app.leaders.clear();
+    db.app.leaders.add("db-2");
+    assertThat(db.setImage(NEXT).seconds(5).images()).containsExactly(GOOD, NEXT, GOOD);
+    List<String> started = db.starts();
+    db.patch(db.store.pods().get(2), "metadata: {finalizers: [example.com/keep]}");
+    db.lose("db-2").edit(spec -> spec.replicas(0).policy("Parallel")).seconds(15);
+
+    db.edit(spec -> spec.replicas(3)).seconds(15);
+    db.patch(db.store.pods().get(2), "metadata: {finalizers: null}").seconds(15);
+
+    assertThat(started).containsOnly("db-0 " + GOOD, "db-1 " + NEXT, "db-2 " + GOOD);
+  }
+
   @Test
   void anOrdinalThatIsBackOnTheGoodTemplateIsNoCanaryWhateverKubernetesTakesForCurrent() {
     World db = World.running(spec -> spec.replicas(1).rollout(STEP)).setImage(NEXT).seconds(5);
