@@ -6749,6 +6749,32 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  scaling:
+                    description: The clock of a change of replicas.
+                    properties:
+                      left:
+                        description: The fewest pods seen left to add or remove.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
+                        type: integer
+                      reached:
+                        description: How many pods have come up; any above are being added.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
+                        type: integer
+                      since:
+                        description: When that was first seen.
+                        type: string
+                      to:
+                        description: The replicas that the workload is being scaled to.
+                        format: int32
+                        maximum: 2147483647
+                        minimum: -2147483648
+                        type: integer
+                    type: object
+                    x-kubernetes-preserve-unknown-fields: true
                   stages:
                     description: How far the latest change has come through spec.rollout.
                     properties:

@@ -44,18 +44,20 @@ public record Tracking(
     @JsonPropertyDescription("What the set tells the other sets of its group.")
         @Nullable GroupTurn turn,
     @JsonPropertyDescription("The copies of spec.rollout.configMaps.")
-        @Nullable ConfigTracking config) {
+        @Nullable ConfigTracking config,
+    @JsonPropertyDescription("The clock of a change of replicas.") @Nullable Scaling scaling) {
   public static final Tracking NONE = ofRollout(null);
 
   public static Tracking ofRollout(@Nullable Rollout rollout) {
     return new Tracking(
-        null, rollout, null, null, null, null, null, null, null, null, null, null, null, null);
+        null, rollout, null, null, null, null, null, null, null, null, null, null, null, null,
+        null);
   }
 
   public Tracking withGood(@Nullable String template, @Nullable Proof its) {
     return new Tracking(
         baseline, rollout, recovery, clock, template, fault, stages, edit, its, replicas, hadFields,
-        fallback, turn, config);
+        fallback, turn, config, scaling);
   }
 
   /** Whether the set waits for nothing but another set of its group. No deadline runs then. */
@@ -205,6 +207,23 @@ public record Tracking(
       @JsonPropertyDescription("Whether all pods have been available on it.") boolean finished,
       @JsonPropertyDescription("The value of spec.releaseDigest, if there is one.")
           @Nullable String release) {}
+
+  /** How far a change of the count has come. Only the first field is set while no clock runs. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  @JsonIgnoreProperties(ignoreUnknown = true)
+  public record Scaling(
+      @JsonPropertyDescription("How many pods have come up; any above are being added.")
+          int reached,
+      @JsonPropertyDescription("The replicas that the workload is being scaled to.")
+          @Nullable Integer to,
+      @JsonPropertyDescription("The fewest pods seen left to add or remove.")
+          @Nullable Integer left,
+      @JsonPropertyDescription("When that was first seen.") @Nullable String since) {
+    /** Whether the clock goes on as it is: for the same count, and with no progress. */
+    public boolean runsFor(int count, int leftNow) {
+      return to != null && to == count && left != null && left <= leftNow;
+    }
+  }
 
   /** An edit of the child that status tells of for a while. */
   @JsonIgnoreProperties(ignoreUnknown = true)

@@ -6,7 +6,7 @@ import dev.refloat.core.status.RecreateProgress;
 import java.util.Optional;
 
 /** Stalls a rollout that has failed, unless it is stalled for a cause of its own. */
-public final class MissedDeadline implements WhileWaiting {
+public final class MissedDeadline implements StallsAtDeadline {
   @Override
   public Optional<Assessment> explain(Waiting waiting) {
     if (waiting.status().stalls()) {

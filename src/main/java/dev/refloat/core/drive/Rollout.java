@@ -83,7 +83,7 @@ public final class Rollout {
 
   /**
    * Continues the rollout while a recreate waits to begin, since the recreate may be waiting for a
-   * pod that only the rollout can take.
+   * pod that only the rollout can take. It stalls when what it waits for does.
    */
   public static Rollout beforeRecreate(RolloutContext context, Child child, StatusMessage status) {
     return new Rollout(
@@ -94,7 +94,10 @@ public final class Rollout {
         waiting ->
             waiting
                 .stageOutcome()
-                .orElseGet(() -> ReplicasDuringHold.followOrWait(context, child, status)));
+                .orElseGet(
+                    () ->
+                        ReplicasDuringHold.followOrWait(
+                            context, child, waiting.overdue().orElse(status))));
   }
 
   /** For a native object with no resource, which has no stages and no deadline. */

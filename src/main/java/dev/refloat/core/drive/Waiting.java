@@ -6,6 +6,7 @@ import dev.refloat.core.Assessment;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.stage.StageWork;
+import dev.refloat.core.status.Progress;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Pod;
 import java.util.Map;
@@ -53,6 +54,17 @@ public record Waiting(
               rollout, feature.explain(waiting).orElse(waiting.assessment), stageWork, toPrepare);
     }
     return waiting.assessment.outcome();
+  }
+
+  /** What status would say if nothing else were waiting, provided that a deadline has passed. */
+  Optional<StatusMessage> overdue() {
+    Waiting plain = new Waiting(rollout, Progress.of(context(), child()), stageWork, toPrepare);
+    return context()
+        .features()
+        .first(StallsAtDeadline.class, deadline -> deadline.explain(plain))
+        .or(() -> Optional.of(plain.assessment))
+        .map(Assessment::status)
+        .filter(StatusMessage::stalls);
   }
 
   Optional<Outcome> stageQuestion() {

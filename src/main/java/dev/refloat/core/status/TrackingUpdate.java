@@ -79,7 +79,8 @@ public final class TrackingUpdate {
         context
             .features()
             .first(TracksConfig.class, feature -> feature.config(context))
-            .orElse(null));
+            .orElse(null),
+        child.map(live -> new ScalingClock(context, live).advanced()).orElse(before.scaling()));
   }
 
   /** The way back belongs to the resource, so that it outlives the child and its revisions. */

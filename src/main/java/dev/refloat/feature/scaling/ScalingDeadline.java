@@ -4,17 +4,17 @@ import dev.refloat.api.Message;
 import dev.refloat.api.Reason;
 import dev.refloat.core.Assessment;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.drive.StallsAtDeadline;
 import dev.refloat.core.drive.Waiting;
-import dev.refloat.core.drive.WhileWaiting;
 import dev.refloat.core.stage.CurrentStages;
-import dev.refloat.workload.StatefulSet;
+import dev.refloat.core.status.ScalingClock;
 import java.util.Optional;
 
 /**
  * Stalls a scaling that makes no progress. It comes after the rollback in the list of features, and
  * so never causes one.
  */
-public final class ScalingDeadline implements WhileWaiting {
+public final class ScalingDeadline implements StallsAtDeadline {
   @Override
   public Optional<Assessment> explain(Waiting waiting) {
     RolloutContext context = waiting.context();
@@ -35,7 +35,7 @@ public final class ScalingDeadline implements WhileWaiting {
                             + waiting.status().words().cause()
                             + ". "
                             + wayOut(waiting.status().words()))))
-        .or(() -> ofPodThatNeverEnds(waiting));
+        .or(() -> ofKubernetes(waiting));
   }
 
   private static String wayOut(Message wait) {
@@ -43,33 +43,24 @@ public final class ScalingDeadline implements WhileWaiting {
         + (wait.hasCommand() ? ". " + wait.wayOut() : ".");
   }
 
-  /** Kubernetes makes this scale-down, and waits for ever for a pod on a node that is down. */
-  private static Optional<Assessment> ofPodThatNeverEnds(Waiting waiting) {
+  /** Kubernetes would wait for ever, as for a pod that crashes or is on a node that is down. */
+  private static Optional<Assessment> ofKubernetes(Waiting waiting) {
     RolloutContext context = waiting.context();
-    if (!(waiting.child() instanceof StatefulSet set)
-        || waiting.status().ready()
-        || waiting.status().stalls()) {
+    ScalingClock clock = new ScalingClock(context, waiting.child());
+    if (waiting.status().ready() || waiting.status().stalls() || !clock.isOverdue()) {
       return Optional.empty();
     }
-    boolean overdue =
-        context.snapshot().podsOf(set).stream()
-            .filter(pod -> context.snapshot().ordinal(pod.name()).stream().noneMatch(set::wants))
-            .flatMap(pod -> pod.meta().deletion().stream())
-            .anyMatch(due -> context.now().isAfter(due.plus(context.options().progressDeadline())));
-    if (!overdue) {
-      return Optional.empty();
-    }
+    Message wait = waiting.status().words();
     return Optional.of(
         waiting.stalledBy(
             Reason.ProgressDeadlineExceeded.saying(
-                "The scale-down of "
-                    + context.title()
-                    + " made no progress for "
-                    + context.options().progressDeadlineSeconds()
-                    + " s: "
-                    + new Message(
-                            waiting.status().words().cause() + ".",
-                            waiting.status().words().wayOut())
-                        .text())));
+                new Message(
+                    "The %s of %s made no progress for %d s: %s."
+                        .formatted(
+                            clock.surplus().isEmpty() ? "scale-up" : "scale-down",
+                            context.title(),
+                            context.options().progressDeadline().toSeconds(),
+                            wait.cause()),
+                    wait.wayOut()))));
   }
 }
