@@ -353,6 +353,10 @@ public final class World {
     return this;
   }
 
+  public void setController() {
+    controller.sync();
+  }
+
   /** Each of its parts gets one turn. */
   public World kubernetes() {
     controller.sync();

@@ -17,7 +17,6 @@ import dev.refloat.workload.render.MetadataChange;
 import dev.refloat.workload.render.ResourceOwner;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -102,19 +101,8 @@ final class RecreateWrites {
 
   /** Puts the child in the record's place as their controller, with no moment between. */
   static Action.Write transfer(Meta record, Child child, Dependents dependents) {
-    // A StatefulSet scales down from the highest pod that it sees, so it must see that first.
-    List<Meta> pods =
-        dependents.pods().stream()
-            .sorted(
-                Comparator.comparing((Meta pod) -> pod.name().length())
-                    .thenComparing(Meta::name)
-                    .reversed())
-            .toList();
     return new Action.Batch(
-        forEach(
-            dependents.with(pods, dependents.history()),
-            (type, dependent) -> transfer(record, child, type, dependent)),
-        true);
+        forEach(dependents, (type, dependent) -> transfer(record, child, type, dependent)), true);
   }
 
   private static Action.Write transfer(Meta record, Child child, ApiType type, Meta dependent) {

@@ -1,14 +1,22 @@
 package dev.refloat.feature.recreate;
 
 import dev.refloat.api.Kind;
+import dev.refloat.api.Meta;
 import dev.refloat.core.Outcome;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Pod;
 import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.Revision;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Gives a child what the record holds for it. At no moment is any of it without a controller. */
 record TransferOwnership(RolloutContext context, RecreateRecord record, Child child) {
@@ -56,7 +64,34 @@ record TransferOwnership(RolloutContext context, RecreateRecord record, Child ch
     }
     return Optional.of(
         RecreateOutcomes.take(
-            context, record, RecreateWrites.transfer(record.meta(), child, held)));
+            context,
+            record,
+            RecreateWrites.transfer(
+                record.meta(), child, held.with(inOrder(held), held.history()))));
+  }
+
+  /**
+   * A StatefulSet scales down from the highest pod that it sees, so it must see that early. But one
+   * old pod comes first. With only updated pods, and as many as it wants, the set would take its
+   * rollout for finished, and give the new template to every pod that is lost.
+   */
+  private List<Meta> inOrder(Dependents held) {
+    Snapshot snapshot = context.snapshot();
+    Set<String> names = held.pods().stream().map(Meta::name).collect(Collectors.toSet());
+    List<Pod> ascending =
+        snapshot.pods().stream()
+            .filter(pod -> names.contains(pod.name()))
+            .sorted(Comparator.comparing(pod -> snapshot.ordinal(pod.name()).orElseThrow()))
+            .toList();
+    Optional<Pod> old =
+        child
+            .asStatefulSet()
+            .filter(set -> !set.hasOneRevision())
+            .flatMap(
+                set -> ascending.stream().filter(pod -> !set.hasUpdateRevision(pod)).findFirst());
+    List<Pod> descending = new ArrayList<>(ascending);
+    Collections.reverse(descending);
+    return Stream.concat(old.stream(), descending.stream()).distinct().map(Pod::meta).toList();
   }
 
   /**

@@ -185,6 +185,26 @@ class CanaryRacesTest {
     assertThat(started).containsOnly("db-0 " + GOOD, "db-1 " + NEXT, "db-2 " + GOOD);
   }
 
+  /** The controller runs between the writes that give it the pods, one by one. */
+  @ParameterizedTest
+  @CsvSource({"OrderedReady, Parallel", "Parallel, OrderedReady"})
+  void aRecreateThatScalesDownToAsManyPodsAsItHasCanariesKeepsTheOldRevision(
+      String before, String after) {
+    World db =
+        World.running(
+            spec ->
+                spec.replicas(4)
+                    .policy(before)
+                    .rollout("steps: [{replicas: 50%, approval: true}]"));
+    assertThat(db.setImage(NEXT).seconds(5).images()).containsExactly(GOOD, GOOD, NEXT, NEXT);
+    db.store.timeToStop = Duration.ofSeconds(2);
+    db.afterWrite = db::setController;
+
+    db.edit(spec -> spec.replicas(2).policy(after)).seconds(20);
+
+    assertThat(db.lose("db-0").seconds(5).images()).containsExactly(GOOD, NEXT);
+  }
+
   @Test
   void anOrdinalThatIsBackOnTheGoodTemplateIsNoCanaryWhateverKubernetesTakesForCurrent() {
     World db = World.running(spec -> spec.replicas(1).rollout(STEP)).setImage(NEXT).seconds(5);
