@@ -65,7 +65,7 @@ public final class Fields {
     return index(pod, set) < 0 || index(pod, set) >= replicas(set);
   }
 
-  static String revision(JsonNode pod) {
+  public static String revision(JsonNode pod) {
     return pod.path("metadata").path("labels").path("controller-revision-hash").asText();
   }
 

@@ -2,11 +2,9 @@ package dev.refloat.story;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
-import dev.refloat.api.State;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.model.Application;
@@ -16,7 +14,6 @@ import dev.refloat.model.DataJudge;
 import dev.refloat.model.Fields;
 import dev.refloat.model.ReleaseJudge;
 import dev.refloat.model.SnapshotJudge;
-import dev.refloat.model.Store;
 import dev.refloat.model.UserCommands;
 import dev.refloat.model.World;
 import java.time.Duration;
@@ -35,9 +32,8 @@ final class StatefulSetStory {
 
   private final Set<Trait> traits;
   private final List<String> released = new ArrayList<>();
+  private final DeadlineJudge deadlines;
   private int edits;
-  private long arrivedGeneration = -1;
-  private boolean wasHeld;
 
   StatefulSetStory(Set<Trait> drawn, long seed) {
     traits = StorySetup.completed(drawn);
@@ -45,11 +41,12 @@ final class StatefulSetStory {
     releases = new ReleaseJudge(db, has(Trait.MEMBERSHIP));
     snapshots = has(Trait.SNAPSHOTS) ? Optional.of(new SnapshotJudge(db)) : Optional.empty();
     config = has(Trait.CONFIG) ? Optional.of(judgedConfig(db)) : Optional.empty();
+    deadlines = new DeadlineJudge(db);
     Runnable judges = db.afterWrite;
     db.afterWrite =
         () -> {
           judges.run();
-          noteVerdict();
+          deadlines.look();
         };
   }
 
@@ -64,28 +61,6 @@ final class StatefulSetStory {
     return new ConfigEdits(db.store, db.watches, judge, db::rounds);
   }
 
-  private void noteVerdict() {
-    db.store
-        .get(Store.RESOURCE, "db")
-        .map(resource -> resource.path("status"))
-        .ifPresent(
-            status -> {
-              if (status.at("/conditions/0/status").asText().equals("True")
-                  || onlyReseeds(status)) {
-                arrivedGeneration = status.path("observedGeneration").asLong();
-              }
-              wasHeld |= status.at("/conditions/0/reason").asText().equals("MigrationHeld");
-            });
-  }
-
-  /** A reseed is no edit, so the edit before it has arrived once all pods are available on it. */
-  private static boolean onlyReseeds(JsonNode status) {
-    int replicas = status.path("replicas").asInt();
-    return status.at("/conditions/0/reason").asText().equals("Reseeding")
-        && status.path("availableReplicas").asInt() == replicas
-        && status.path("updatedReplicas").asInt() == replicas;
-  }
-
   boolean has(Trait trait) {
     return traits.contains(trait);
   }
@@ -94,6 +69,7 @@ final class StatefulSetStory {
     if (!move.action().needs.map(this::has).orElse(true)) {
       return;
     }
+    deadlines.look();
     act(move.action(), move.choice());
     releases.look();
     snapshots.ifPresent(SnapshotJudge::look);
@@ -156,7 +132,7 @@ final class StatefulSetStory {
       }
       case TIME ->
           db.elapse(Duration.ofSeconds(db.reason().equals("Snapshotting") ? choice * 8L : choice));
-      case DEADLINE -> requireVerdictByDeadline();
+      case DEADLINE -> deadlines.requireVerdict();
     }
   }
 
@@ -314,35 +290,5 @@ final class StatefulSetStory {
                         && pod.at("/metadata/finalizers")
                             .valueStream()
                             .allMatch(name -> name.asText().equals("refloat.dev/canary")));
-  }
-
-  private void requireVerdictByDeadline() {
-    db.watches.heal();
-    // A drain that does not ask while the clock jumps would begin anew, and stop the deadline
-    // again.
-    db.evictor.giveUp();
-    wasHeld = false;
-    int deadlines = 0;
-    do {
-      db.seconds(2).elapse(Duration.ofSeconds(601)).seconds(1);
-    } while (!hasVerdict() && ++deadlines < 12);
-    assertThat(hasVerdict()).as("after the deadline: %s", db.workload().status()).isTrue();
-  }
-
-  private boolean hasVerdict() {
-    return !db.workload()
-            .status()
-            .condition(State.Reconciling)
-            .orElseThrow()
-            .status()
-            .equals("True")
-        || db.reason().equals("AwaitingApproval")
-        // A failed copy is Stalled between its tries.
-        || wasHeld
-        // A pod that fails at rest keeps no change from arriving, and has no deadline.
-        || (db.reason().equals("PodNotReady")
-            && arrivedGeneration == db.workload().meta().generation())
-        || db.workload().meta().flagged(Keys.PAUSED)
-        || db.store.frozen;
   }
 }
