@@ -215,7 +215,8 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
   }
 
   private String words(StepSpec step, Stop stop) {
-    String start = title() + " has " + pods(step) + " pod(s) on the new template, and ";
+    String start =
+        title() + " has " + rollout.onNewTemplate().size() + " pod(s) on the new template, and ";
     return stop == Stop.Paused
         ? start + "pauses until " + pauseEnd().orElseThrow().truncatedTo(ChronoUnit.SECONDS) + "."
         : start

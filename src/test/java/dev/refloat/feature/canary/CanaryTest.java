@@ -207,6 +207,7 @@ class CanaryTest {
 
     assertThat(db.images()).containsExactly(GOOD, NEXT, NEXT);
     assertThat(db.workload().status().warnings()).map(Warning::reason).contains("BeyondStep");
+    assertThat(db.message()).contains("has 2 pod(s) on the new template");
   }
 
   @Test
