@@ -93,14 +93,18 @@ public final class ReturningPods {
     Optional<JsonNode> generation =
         store
             .get(Store.RESOURCE, "db")
-            .filter(
-                resource ->
-                    !resource.at("/status/conditions/0/reason").asText().equals("RolledBack"))
+            .filter(resource -> !isRolledBack(resource))
             .map(resource -> resource.at("/metadata/generation"));
     if (before.heldUnder().isPresent() && before.heldUnder().equals(generation)) {
       returnedInHold++;
       assertThat(Fields.revision(pod)).as("%s, lost in a hold", what).isEqualTo(before.revision());
     }
+  }
+
+  /** An edit of a ConfigMap shows as the reason in place of the rollback. */
+  private static boolean isRolledBack(JsonNode resource) {
+    return resource.at("/status/conditions/0/reason").asText().equals("RolledBack")
+        || resource.at("/status/tracking/fallback").asText().contains("\"cause\":\"");
   }
 
   private boolean isHeld(JsonNode resource, JsonNode set) {

@@ -30,6 +30,8 @@ record Move(Action action, int choice) {
     WITHDRAW(Trait.VOLUMES),
     DELETE_SET,
     LOSE_POD,
+    /** Loses a pod that another's finalizer then keeps Terminating, or lets all such pods go. */
+    LINGER,
     DRAIN_POD,
     CRASH_POD,
     READY_FOR_A_MOMENT(Trait.RESTORES),

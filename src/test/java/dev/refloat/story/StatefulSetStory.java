@@ -24,6 +24,8 @@ import java.util.Set;
 
 /** Plays moves on a StatefulSet with those traits, under all the model's judges. */
 final class StatefulSetStory {
+  private static final String ANOTHERS_FINALIZER = "example.com/keep";
+
   final World db;
   final ReleaseJudge releases;
   final Optional<SnapshotJudge> snapshots;
@@ -103,6 +105,7 @@ final class StatefulSetStory {
       case WITHDRAW -> db.user.withdraw(choice % 2 == 0 ? Keys.RESEED : Keys.RESTORE);
       case DELETE_SET -> deleteSet(choice % 2 == 1);
       case LOSE_POD -> releases.lose(pod);
+      case LINGER -> linger(pod, choice % 3 > 0);
       case DRAIN_POD -> db.drainPod(pod);
       case CRASH_POD -> crash(pod, choice < 20 ? 61 : 0);
       case READY_FOR_A_MOMENT -> makeReadyForAMoment(pod);
@@ -188,6 +191,32 @@ final class StatefulSetStory {
   boolean hasRecord() {
     return db.store.all(ApiType.REVISION).stream()
         .anyMatch(revision -> Fields.name(revision).endsWith(".refloat"));
+  }
+
+  private void linger(String name, boolean begins) {
+    endLingering();
+    db.store
+        .get(ApiType.POD, name)
+        .filter(pod -> begins && !Fields.deleting(pod))
+        .ifPresent(
+            pod -> {
+              ObjectNode kept = pod.deepCopy();
+              kept.withArray("/metadata/finalizers").add(ANOTHERS_FINALIZER);
+              db.store.put(kept);
+              releases.lose(name);
+            });
+  }
+
+  void endLingering() {
+    for (ObjectNode pod : db.store.pods()) {
+      ObjectNode freed = pod.deepCopy();
+      freed
+          .withArray("/metadata/finalizers")
+          .removeIf(finalizer -> finalizer.asText().equals(ANOTHERS_FINALIZER));
+      if (freed.at("/metadata/finalizers").size() < pod.at("/metadata/finalizers").size()) {
+        db.store.put(freed);
+      }
+    }
   }
 
   /** A crash in its first minute costs a template its standing. */

@@ -27,6 +27,7 @@ final class StoryEnding {
 
   void play(long seed) {
     db.evictor.giveUp();
+    story.endLingering();
     db.watches.heal();
     db.store.timeToStop = Duration.ZERO;
     int ending = Math.floorMod(seed, 9);
