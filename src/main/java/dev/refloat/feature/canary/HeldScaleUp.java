@@ -143,8 +143,9 @@ public final class HeldScaleUp implements Restraint, Reports {
       return asked;
     }
     boolean addsNew = returns.needsNew(count);
+    // At zero no pod gets a pin, and AtZero would take back a template that came with no count.
     boolean mayAdd =
-        returns.unpinned().isEmpty()
+        (count == 0 || returns.unpinned().isEmpty())
             && (addsNew
                 ? returns.away().noneMatch(index -> index < count)
                     && (set.parallel() || IntStream.range(0, count).allMatch(returns::isAvailable))

@@ -194,7 +194,7 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
         .map(
             step ->
                 stop()
-                    .map(stop -> Objection.lasting(stop.reason, words(step, stop)))
+                    .map(stop -> Objection.lasting(stop.reason, words(stop)))
                     .orElseGet(() -> arriving(step)));
   }
 
@@ -214,7 +214,7 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
             + " pod(s) to be available on the new template, and to pass any checks.");
   }
 
-  private String words(StepSpec step, Stop stop) {
+  private String words(Stop stop) {
     String start =
         title() + " has " + rollout.onNewTemplate().size() + " pod(s) on the new template, and ";
     return stop == Stop.Paused

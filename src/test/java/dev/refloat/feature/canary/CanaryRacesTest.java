@@ -185,6 +185,18 @@ class CanaryRacesTest {
     assertThat(started).containsOnly("db-0 " + GOOD, "db-1 " + NEXT, "db-2 " + GOOD);
   }
 
+  @Test
+  void aScaleToZeroThatCrashingCanariesHoldUpIsWithdrawnWithACorrectedTemplate() {
+    World db = World.running(spec -> spec.rollout("steps: [{replicas: 2, approval: true}]"));
+    db.setImage(NEXT).seconds(5).actAs("db-1", Spec.CRASHING).actAs("db-2", Spec.CRASHING);
+    db.edit(spec -> spec.replicas(0).paused(true)).seconds(3);
+    assertThat(db.images()).containsExactly(GOOD, NEXT, NEXT);
+
+    db.edit(spec -> spec.replicas(3).paused(false).image("app:3")).seconds(120);
+
+    assertThat(db.images()).as(db::message).containsExactly(GOOD, "app:3", "app:3");
+  }
+
   /** The controller runs between the writes that give it the pods, one by one. */
   @ParameterizedTest
   @CsvSource({"OrderedReady, Parallel", "Parallel, OrderedReady"})
