@@ -57,6 +57,21 @@ class ScalingIT extends ClusterTest {
   }
 
   @Test
+  void aScaleDownBehindACrashingPodStallsAndSoDoesTheRecreateThatWaitsForIt() {
+    App db = stage.running(Spec.statefulSet("db"));
+    actAs("db-0", Spec.CRASHING);
+
+    db.awaitBroken("db-0").edit(spec -> spec.replicas(2).spec("progressDeadlineSeconds: 2"));
+
+    assertThat(db.awaitReason(Reason.ProgressDeadlineExceeded)).contains("scale-down", "db-0");
+    assertThat(
+            db.edit(spec -> spec.policy("Parallel")).awaitReason(Reason.ProgressDeadlineExceeded))
+        .contains("scale-down", "db-0");
+    db.edit(spec -> spec.spec("progressDeadlineSeconds: null")).lose("db-0").awaitReady();
+    assertThat(db.images()).hasSize(2);
+  }
+
+  @Test
   void aHelperPodThatIsKeptForItsLogsDoesNotCountAgainstABudget() {
     App db =
         stage.running(
