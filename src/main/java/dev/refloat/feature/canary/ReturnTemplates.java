@@ -166,8 +166,13 @@ final class ReturnTemplates {
     return indexes().filter(this::isAway);
   }
 
+  /** By a finalizer, or under OrderedReady by a lower pod that fails. */
   boolean isKeptFromReturning(int index) {
-    return at(index).filter(pod -> !pod.meta().finalizers().isEmpty()).isPresent();
+    return at(index).filter(pod -> !pod.meta().finalizers().isEmpty()).isPresent()
+        || (!set.parallel()
+            && IntStream.range(0, index)
+                .anyMatch(
+                    lower -> at(lower).filter(pod -> pod.stays() && pod.fails()).isPresent()));
   }
 
   boolean isAvailable(int index) {
