@@ -67,13 +67,17 @@ public final class AtZero implements Restraint, Reports {
                     Optional.of(context.applying()).filter(any -> !staysAtZero(context))));
   }
 
-  /** The pods that had the new template must not wake on the last good one. */
+  /** The pods that had the new template must not wake, or be added again, on the last good one. */
   @Override
   public boolean keepsCountInHold(RolloutContext context, Child child) {
-    return child.replicas() == 0
-        && context.desired().asksForUnproven()
+    Manifest wanted = context.desired().wanted();
+    int asked = wanted.replicas().orElse(0);
+    return context.desired().asksForUnproven()
         && context.trackingIgnoringCrash().isGood(child.digests())
-        && !CanaryStage.updated(context).isEmpty();
+        && CanaryStage.updated(context).stream()
+            .mapToInt(ordinal -> Integer.parseInt(ordinal) - wanted.firstOrdinal())
+            .anyMatch(
+                index -> child.replicas() == 0 || (child.replicas() <= index && index < asked));
   }
 
   @Override
