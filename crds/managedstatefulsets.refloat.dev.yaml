@@ -119,7 +119,7 @@ spec:
                 nullable: true
                 type: string
               progressDeadlineSeconds:
-                description: How long a rollout may make no progress before this resource is Stalled. 600 by default.
+                description: How long a change may make no progress before this resource is Stalled. 600 by default.
                 format: int32
                 maximum: 2147483647
                 minimum: 1
@@ -6759,13 +6759,13 @@ spec:
                         minimum: -2147483648
                         type: integer
                       reached:
-                        description: How many pods have come up; any above are being added.
+                        description: The count before the pods that are being added.
                         format: int32
                         maximum: 2147483647
                         minimum: -2147483648
                         type: integer
                       since:
-                        description: When that was first seen.
+                        description: When it last made progress.
                         type: string
                       to:
                         description: The replicas that the workload is being scaled to.

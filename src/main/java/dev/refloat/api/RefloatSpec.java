@@ -47,7 +47,7 @@ public record RefloatSpec(
     @JsonPropertyDescription("What happens to the data in the PVCs.") @StatefulSetOnly
         StorageSpec storage,
     @JsonPropertyDescription(
-            "How long a rollout may make no progress before this resource is Stalled. 600 by"
+            "How long a change may make no progress before this resource is Stalled. 600 by"
                 + " default.")
         @Default("600")
         @Min(1)

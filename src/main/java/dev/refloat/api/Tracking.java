@@ -212,18 +212,12 @@ public record Tracking(
   @JsonInclude(JsonInclude.Include.NON_NULL)
   @JsonIgnoreProperties(ignoreUnknown = true)
   public record Scaling(
-      @JsonPropertyDescription("How many pods have come up; any above are being added.")
-          int reached,
+      @JsonPropertyDescription("The count before the pods that are being added.") int reached,
       @JsonPropertyDescription("The replicas that the workload is being scaled to.")
           @Nullable Integer to,
       @JsonPropertyDescription("The fewest pods seen left to add or remove.")
           @Nullable Integer left,
-      @JsonPropertyDescription("When that was first seen.") @Nullable String since) {
-    /** Whether the clock goes on as it is: for the same count, and with no progress. */
-    public boolean runsFor(int count, int leftNow) {
-      return to != null && to == count && left != null && left <= leftNow;
-    }
-  }
+      @JsonPropertyDescription("When it last made progress.") @Nullable String since) {}
 
   /** An edit of the child that status tells of for a while. */
   @JsonIgnoreProperties(ignoreUnknown = true)

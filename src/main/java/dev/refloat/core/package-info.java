@@ -21,6 +21,7 @@
  *       does.
  *   <li>{@code Phase}: decide a whole pass, as {@code Recreate} does.
  *   <li>{@code WhileWaiting}: work while no pod can go, as {@code ClaimSync} does.
+ *   <li>{@code StallsAtDeadline}: end a long wait as Stalled, as {@code ScalingDeadline} does.
  *   <li>{@code WhenIdle}: use a pass that has nothing else to do, as {@code AnswerDrains} does.
  *   <li>{@code AwaitedEviction}: name a pod that somebody else is to evict, as {@code AnswerDrains}
  *       does.

@@ -56,14 +56,15 @@ public record Waiting(
     return waiting.assessment.outcome();
   }
 
-  /** What status would say if nothing else were waiting, provided that a deadline has passed. */
+  /** What status would say if no recreate were waiting, provided that this is Stalled. */
   Optional<StatusMessage> overdue() {
-    Waiting plain = new Waiting(rollout, Progress.of(context(), child()), stageWork, toPrepare);
+    StatusMessage ofPods = Progress.of(context(), child()).status().blockedAs(status());
+    Waiting plain = new Waiting(rollout, Assessment.waiting(ofPods), stageWork, toPrepare);
     return context()
         .features()
         .first(StallsAtDeadline.class, deadline -> deadline.explain(plain))
-        .or(() -> Optional.of(plain.assessment))
         .map(Assessment::status)
+        .or(() -> Optional.of(ofPods))
         .filter(StatusMessage::stalls);
   }
 

@@ -10,7 +10,9 @@ import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -39,12 +41,18 @@ public record ScalingClock(RolloutContext context, Child child) {
     if (left == 0) {
       return new Tracking.Scaling(count, null, null, null);
     }
-    if (stands()) {
+    if (halted()) {
       return new Tracking.Scaling(reached, null, null, null);
     }
-    return last != null && last.runsFor(count, left)
-        ? last
-        : new Tracking.Scaling(reached, count, left, context.now().toString());
+    String now = context.now().toString();
+    if (last == null || last.left() == null) {
+      return new Tracking.Scaling(reached, count, left, now);
+    }
+    // Another count is no progress, or an autoscaler could hold the deadline off for ever.
+    if (!Objects.equals(last.to(), count)) {
+      return new Tracking.Scaling(reached, count, left, last.since());
+    }
+    return left < last.left() ? new Tracking.Scaling(reached, count, left, now) : last;
   }
 
   public boolean isOverdue() {
@@ -63,7 +71,7 @@ public record ScalingClock(RolloutContext context, Child child) {
             .isPresent();
   }
 
-  /** The pods that a scale-down has yet to remove. Nothing keeps those of a Deployment. */
+  /** The pods that a scale-down has yet to remove. Empty for a Deployment. */
   public List<Pod> surplus() {
     return child instanceof StatefulSet set ? Ordinals.of(context, set).allSurplus() : List.of();
   }
@@ -74,12 +82,20 @@ public record ScalingClock(RolloutContext context, Child child) {
     }
     // A Deployment's rollout counts the added pods too, and may never have all of them at once.
     Tracking.Clock rollout = context.workload().status().tracking().clock();
-    return reached < child.replicas() && rollout != null && rollout.finished()
-        ? Math.max(0, child.replicas() - child.count("availableReplicas"))
-        : 0;
+    if (reached == child.replicas() || rollout == null || !rollout.finished()) {
+      return 0;
+    }
+    long added =
+        context.snapshot().podsOf(child).stream()
+            .filter(Pod::stays)
+            .sorted(Comparator.comparing(pod -> pod.meta().created()))
+            .skip(reached)
+            .filter(pod -> pod.available(child.minReady(), context.now()))
+            .count();
+    return Math.max(0, child.replicas() - reached - (int) added);
   }
 
-  private boolean stands() {
+  private boolean halted() {
     return context.desired().suspended()
         || RolloutPolicy.of(context, child).paused()
         || ClaimReplacement.of(context).stopsDeadline(context, child);

@@ -131,8 +131,8 @@ public final class AtZero implements Restraint, Reports {
   }
 
   /**
-   * The record, until the new StatefulSet has taken over. If that kept the last good template any
-   * longer, it would start its missing canaries on it.
+   * The record, until the new StatefulSet has taken over. After that, the set would start missing
+   * canaries on the last good template.
    */
   private static Optional<RecreateRecord> recreateBeforeTakeover(RolloutContext context) {
     return context.snapshot().record().filter(any -> BetweenSets.isSo(context.snapshot()));

@@ -17,7 +17,7 @@ public final class TrialPassed implements StageRule {
     if (!candidate.cause().drains()) {
       return waits;
     }
-    // This holds in a rollback, and in an undo with no steps left to pass.
+    // True in a rollback, and in an undo with no steps left to pass.
     boolean returnsOnTriedTemplate =
         rollout.rollsBack() || (!stages.unproven() && rollout.desired().goesBack(rollout.set()));
     return waits.filter(objection -> candidate.ready() && returnsOnTriedTemplate);

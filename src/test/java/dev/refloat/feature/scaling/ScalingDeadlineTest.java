@@ -79,6 +79,39 @@ class ScalingDeadlineTest {
   }
 
   @Test
+  void aCountThatKeepsChangingDoesNotHoldTheDeadlineOff() {
+    World db = atRest("{}");
+    World.THREE_NODES.forEach(db::cordon);
+
+    for (int count : List.of(5, 6, 5)) {
+      after(db.edit(spec -> spec.replicas(count)), 250);
+    }
+
+    assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
+  }
+
+  @Test
+  void aRecreateThatStallsBehindAHeldReleaseNamesTheRule() {
+    World db = atRest("rollout: {}").actAs("db-0", Spec.CRASHING);
+    db.edit(spec -> spec.partition(1).replicas(2)).seconds(3);
+
+    after(db.edit(spec -> spec.image(Spec.NEXT).policy("Parallel")), 601);
+
+    assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
+    assertThat(db.message()).contains("db-0", "Rule ");
+  }
+
+  @Test
+  void aDeploymentsScaleUpHasArrivedThoughAnOlderPodCrashes() {
+    DeploymentWorld web = new DeploymentWorld(spec -> spec.replicas(2));
+    web.elapse(Duration.ofSeconds(100)).rounds(3).crashPod(0).rounds(3);
+
+    web.edit(spec -> spec.replicas(3)).rounds(5).elapse(Duration.ofSeconds(601)).rounds(3);
+
+    assertThat(web.reason()).isEqualTo("PodNotReady");
+  }
+
+  @Test
   void eachPodThatComesUpIsProgress() {
     World db = World.running(spec -> spec.policy("Parallel"));
     List<String> added = List.of("db-3", "db-4", "db-5");
