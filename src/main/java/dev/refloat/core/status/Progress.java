@@ -200,11 +200,7 @@ public final class Progress {
       return Optional.of(
           Assessment.waiting(Reason.Paused.saying(context.title() + " is paused." + advice)));
     }
-    Diagnosis diagnosis = new Diagnosis(context);
-    return FailingPod.of(context, deployment)
-        .map(failing -> diagnosis.of(failing, diagnosis.advice(failing.pod())))
-        .or(() -> diagnosis.refusedCreation(deployment))
-        .or(() -> diagnosis.overdueTermination(pods))
+    return troubleOfPods(context, deployment)
         .map(Assessment::waiting)
         .or(
             () ->
@@ -215,6 +211,16 @@ public final class Progress {
                             + replicas
                             + " updated pod(s) to be available"
                             + awaited(context, deployment, pods))));
+  }
+
+  /** Names a pod that fails, cannot be created or does not end, paused or not. */
+  public static Optional<StatusMessage> troubleOfPods(
+      RolloutContext context, Deployment deployment) {
+    Diagnosis diagnosis = new Diagnosis(context);
+    return FailingPod.of(context, deployment)
+        .map(failing -> diagnosis.of(failing, diagnosis.advice(failing.pod())))
+        .or(() -> diagnosis.refusedCreation(deployment))
+        .or(() -> diagnosis.overdueTermination(context.snapshot().podsOf(deployment)));
   }
 
   private static String awaited(RolloutContext context, Deployment deployment, List<Pod> pods) {

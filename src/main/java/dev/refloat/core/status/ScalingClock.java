@@ -6,6 +6,7 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
+import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
@@ -41,7 +42,7 @@ public record ScalingClock(RolloutContext context, Child child) {
     if (left == 0) {
       return new Tracking.Scaling(count, null, null, null);
     }
-    if (halted()) {
+    if (halted() || timedByRollout()) {
       return new Tracking.Scaling(reached, null, null, null);
     }
     String now = context.now().toString();
@@ -80,11 +81,6 @@ public record ScalingClock(RolloutContext context, Child child) {
     if (child instanceof StatefulSet set) {
       return Ordinals.of(context, set).down().tailSet((long) reached).size();
     }
-    // A Deployment's rollout counts the added pods too, and may never have all of them at once.
-    Tracking.Clock rollout = context.workload().status().tracking().clock();
-    if (reached == child.replicas() || rollout == null || !rollout.finished()) {
-      return 0;
-    }
     long added =
         context.snapshot().podsOf(child).stream()
             .filter(Pod::stays)
@@ -93,6 +89,12 @@ public record ScalingClock(RolloutContext context, Child child) {
             .filter(pod -> pod.available(child.minReady(), context.now()))
             .count();
     return Math.max(0, child.replicas() - reached - (int) added);
+  }
+
+  /** A Deployment's rollout counts the added pods too, and may never have all of them at once. */
+  private boolean timedByRollout() {
+    Tracking.Clock rollout = context.workload().status().tracking().clock();
+    return child instanceof Deployment && (rollout == null || rollout.since() != null);
   }
 
   private boolean halted() {

@@ -7,6 +7,7 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.drive.StallsAtDeadline;
 import dev.refloat.core.drive.Waiting;
 import dev.refloat.core.stage.CurrentStages;
+import dev.refloat.core.status.Progress;
 import dev.refloat.core.status.ScalingClock;
 import java.util.Optional;
 
@@ -50,7 +51,14 @@ public final class ScalingDeadline implements StallsAtDeadline {
     if (waiting.status().ready() || waiting.status().stalls() || !clock.isOverdue()) {
       return Optional.empty();
     }
-    Message wait = waiting.status().words();
+    // At a step, a Deployment's status tells only of the step.
+    Message wait =
+        waiting
+            .child()
+            .asDeployment()
+            .flatMap(deployment -> Progress.troubleOfPods(context, deployment))
+            .orElse(waiting.status())
+            .words();
     return Optional.of(
         waiting.stalledBy(
             Reason.ProgressDeadlineExceeded.saying(

@@ -156,4 +156,29 @@ class ScalingDeadlineTest {
     assertThat(web.message()).contains("scale-up", "crashes");
     assertThat(web.losePod(1).settle()).as(web::message).isTrue();
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1", "'50%'"})
+  void aDeploymentsScaleUpAtAStepStallsOnlyIfAnAddedPodFails(String canaries) {
+    DeploymentWorld web =
+        new DeploymentWorld(
+            spec ->
+                spec.replicas(1)
+                    .spec("recovery: {autoRollback: true}")
+                    .rollout("steps: [{replicas: %s, approval: true}]".formatted(canaries)));
+    web.elapse(Duration.ofSeconds(100)).edit(spec -> spec.image(Spec.NEXT)).rounds(15);
+
+    web.edit(spec -> spec.replicas(2)).rounds(10).elapse(Duration.ofSeconds(601)).rounds(3);
+    assertThat(web.reason()).isEqualTo("AwaitingApproval");
+
+    web.edit(spec -> spec.replicas(3));
+    for (int round = 0; round < 10 && web.ownPods().size() < 3; round++) {
+      web.rounds(1);
+    }
+    web.crashPod(2).rounds(10).elapse(Duration.ofSeconds(601)).rounds(3);
+
+    assertThat(web.reason()).isEqualTo("ProgressDeadlineExceeded");
+    assertThat(web.message()).contains("scale-up", "crashes");
+    assertThat(web.losePod(2).rounds(5).reason()).isEqualTo("AwaitingApproval");
+  }
 }
