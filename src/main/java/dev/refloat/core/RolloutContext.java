@@ -24,6 +24,7 @@ public final class RolloutContext {
   private final Optional<DesiredState> desired;
   private final Map<Action, Answer> answers;
   private final Instant now;
+  private final Instant workingSince;
   private final Map<List<Object>, Object> derived = new HashMap<>();
 
   private RolloutContext(
@@ -31,23 +32,31 @@ public final class RolloutContext {
       Snapshot snapshot,
       Optional<DesiredState> desired,
       Map<Action, Answer> answers,
-      Instant now) {
+      Instant now,
+      Instant workingSince) {
     this.features = features;
     this.snapshot = snapshot;
     this.desired = desired;
     this.answers = answers;
     this.now = now;
+    this.workingSince = workingSince;
   }
 
   public static RolloutContext of(FeatureList features, Snapshot snapshot, Instant now) {
-    RolloutContext context = unrestrained(features, snapshot, now);
+    return of(features, snapshot, now, Instant.MIN);
+  }
+
+  /** For an operator that may have been down, or without its API server, until workingSince. */
+  public static RolloutContext of(
+      FeatureList features, Snapshot snapshot, Instant now, Instant workingSince) {
+    RolloutContext context = unrestrained(features, snapshot, now, workingSince);
     if (context.desired.isEmpty() || snapshot.unmanaged()) {
       return context;
     }
     for (Restraint restraint : features.all(Restraint.class)) {
       Optional<DesiredState> held = restraint.hold(context).map(context.desired()::with);
       if (held.isPresent()) {
-        context = new RolloutContext(features, snapshot, held, Map.of(), now);
+        context = new RolloutContext(features, snapshot, held, Map.of(), now, workingSince);
       }
     }
     return context;
@@ -55,24 +64,30 @@ public final class RolloutContext {
 
   /** For a preview, which tells where an edit ends. No {@link Restraint} holds any part of it. */
   public static RolloutContext unrestrained(FeatureList features, Snapshot snapshot, Instant now) {
+    return unrestrained(features, snapshot, now, Instant.MIN);
+  }
+
+  private static RolloutContext unrestrained(
+      FeatureList features, Snapshot snapshot, Instant now, Instant workingSince) {
     return new RolloutContext(
         features,
         snapshot,
         snapshot.workload().map(workload -> DesiredState.of(features, workload, snapshot)),
         Map.of(),
-        now);
+        now,
+        workingSince);
   }
 
   /** Returns a copy that also knows the answer to a question, or the refusal of a write. */
   public RolloutContext with(Action action, Answer answer) {
     Map<Action, Answer> all = new HashMap<>(answers);
     all.put(action, answer);
-    return new RolloutContext(features, snapshot, desired, Map.copyOf(all), now);
+    return new RolloutContext(features, snapshot, desired, Map.copyOf(all), now, workingSince);
   }
 
   /** The same pass after it has read again. No question is asked twice. */
   public RolloutContext withAnswersOf(RolloutContext earlier) {
-    return new RolloutContext(features, snapshot, desired, earlier.answers, now);
+    return new RolloutContext(features, snapshot, desired, earlier.answers, now, workingSince);
   }
 
   /** If the resource is gone, the rules judge by what that child itself asks for. */
@@ -84,7 +99,8 @@ public final class RolloutContext {
             snapshot,
             Optional.of(DesiredState.of(features, child.standIn(WorkloadStatus.NONE), snapshot)),
             answers,
-            now);
+            now,
+            workingSince);
   }
 
   public FeatureList features() {
@@ -101,6 +117,14 @@ public final class RolloutContext {
 
   public Instant now() {
     return now;
+  }
+
+  /**
+   * Whether the operator has been at work for all of the last deadline. If not, a rollout that has
+   * missed its deadline may only have been waiting for the operator.
+   */
+  public boolean workedForWholeDeadline() {
+    return !workingSince.isAfter(now.minus(options().progressDeadline()));
   }
 
   /** Empty if the resource is gone. A recreate and a move are finished all the same. */

@@ -27,6 +27,7 @@ final class Dispatcher implements AutoCloseable {
   private final UnownedPasses unowned = new UnownedPasses(this::runUnowned);
   private final Map<Subject, Known> resources = new ConcurrentHashMap<>();
   private final Map<Subject, Instant> runningSince = new ConcurrentHashMap<>();
+  private final Map<Subject, Instant> firstPasses = new ConcurrentHashMap<>();
   private final Set<Subject> turnedAway = new HashSet<>();
   private volatile boolean leading;
 
@@ -46,6 +47,7 @@ final class Dispatcher implements AutoCloseable {
   /** Its last pass takes it out of the metrics, and carries on a recreate. */
   void gone(Subject subject) {
     resources.remove(subject);
+    firstPasses.remove(subject);
     wake(subject);
   }
 
@@ -62,6 +64,16 @@ final class Dispatcher implements AutoCloseable {
     if (leading && !resources.containsKey(subject)) {
       unowned.wake(subject);
     }
+  }
+
+  /**
+   * When a pass first asked this of the resource. A standby runs no pass, so its time does not
+   * count.
+   */
+  Instant firstPass(Subject subject) {
+    return resources.containsKey(subject)
+        ? firstPasses.computeIfAbsent(subject, any -> Instant.now())
+        : Instant.now();
   }
 
   boolean guardsDrains(Subject subject) {

@@ -52,10 +52,15 @@ public final class Pass {
    * @param shard the labels of the resources that it looks after, if not all
    * @param wake asks for another pass, as when a call has its answer
    * @param busy whether other passes are waiting
+   * @param firstPass when this operator began to work on a workload
    */
-  public record Scheduling(Optional<String> shard, Consumer<Subject> wake, BooleanSupplier busy) {
+  public record Scheduling(
+      Optional<String> shard,
+      Consumer<Subject> wake,
+      BooleanSupplier busy,
+      Function<Subject, Instant> firstPass) {
     public static final Scheduling ALONE =
-        new Scheduling(Optional.empty(), subject -> {}, () -> false);
+        new Scheduling(Optional.empty(), subject -> {}, () -> false, subject -> Instant.MIN);
   }
 
   private final Api server;
@@ -158,7 +163,7 @@ public final class Pass {
       return Optional.of(
           run(cache.view(server, subject, FreshReads.ALL), subject, Optional.empty()));
     }
-    failedPasses.forget(subject);
+    failedPasses.gone(subject);
     withRecord.remove(subject);
     observer
         .child(kind, namespace, name)
@@ -218,7 +223,7 @@ public final class Pass {
                   Planner::next,
                   call -> calls.answer(subject, call, () -> scheduling.wake().accept(subject)),
                   chores)
-              .from(view, contextOf(view, owners));
+              .from(view, contextOf(view, subject, owners));
       if (result.outcome() instanceof Act act) {
         failedPasses.ended(subject, act, clock.get());
       }
@@ -252,8 +257,13 @@ public final class Pass {
     }
   }
 
-  private RolloutContext contextOf(Api api, Snapshot owners) {
-    return RolloutContext.of(features, new Observer(api, features).complete(owners), clock.get());
+  private RolloutContext contextOf(Api api, Subject subject, Snapshot owners) {
+    return RolloutContext.of(
+        features,
+        new Observer(api, features).complete(owners),
+        clock.get(),
+        Collections.max(
+            List.of(scheduling.firstPass().apply(subject), failedPasses.lastOutage(subject))));
   }
 
   /**
@@ -270,6 +280,7 @@ public final class Pass {
     }
     return contextOf(
         api,
+        subject,
         new Observer(api, features)
             .owners(subject.kind(), subject.namespace(), subject.name(), again));
   }

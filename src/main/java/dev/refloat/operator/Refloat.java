@@ -83,7 +83,8 @@ public final class Refloat implements AutoCloseable {
             new Calls(new HttpProbes(settings.prometheus())::ask),
             settings.copyImage(),
             cache,
-            new Pass.Scheduling(settings.selector(), dispatcher::wake, queue::busy));
+            new Pass.Scheduling(
+                settings.selector(), dispatcher::wake, queue::busy, dispatcher::firstPass));
     this.labelPass = new LabelPass(api, Instant::now, metrics, cache, settings.selector());
     this.autoscalers =
         new AutoscalerPoll(api, settings, dispatcher::wake, dispatcher::withoutReplicas);

@@ -18,6 +18,7 @@ import dev.refloat.operator.Pass;
 import dev.refloat.operator.execute.Calls;
 import dev.refloat.operator.report.Metrics;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -55,6 +56,7 @@ public final class DeploymentWorld {
           .spec("strategy: {type: RollingUpdate, rollingUpdate: {maxSurge: 1, maxUnavailable: 0}}")
           .pod("volumes: [{name: data, persistentVolumeClaim: {claimName: %s}}]".formatted(CLAIM));
 
+  private Instant operatorStarted = Instant.MIN;
   private int requestsLeft;
   private Calls calls = new Calls(app::ask);
 
@@ -124,6 +126,13 @@ public final class DeploymentWorld {
     return this;
   }
 
+  /** Kubernetes goes on for that time with no operator, and then a new one starts. */
+  public DeploymentWorld operatorDown(Duration time) {
+    kubernetes().elapse(time).kubernetes();
+    operatorStarted = store.now;
+    return this;
+  }
+
   public DeploymentWorld elapse(Duration time) {
     store.now = store.now.plus(time);
     return this;
@@ -141,7 +150,8 @@ public final class DeploymentWorld {
               calls,
               "",
               watches.cache(),
-              Pass.Scheduling.ALONE)
+              new Pass.Scheduling(
+                  Optional.empty(), subject -> {}, () -> false, subject -> operatorStarted))
           .run(Kind.DEPLOYMENT, Store.NAMESPACE, "db");
     } catch (ApiException e) {
       assertThat(e.code()).as(e.words()).isEqualTo(ApiException.NO_ANSWER);

@@ -22,6 +22,7 @@ import dev.refloat.operator.execute.Calls;
 import dev.refloat.operator.report.Metrics;
 import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -156,7 +157,7 @@ public final class GroupWorld {
               calls,
               "rsync",
               watches.cache(),
-              new Pass.Scheduling(shard, subject -> {}, () -> false))
+              new Pass.Scheduling(shard, subject -> {}, () -> false, subject -> Instant.MIN))
           .run(Kind.STATEFUL_SET, Store.NAMESPACE, name);
     } catch (ApiException e) {
       assertThat(e.code() == ApiException.NO_ANSWER || e.outdated()).as(e.words()).isTrue();

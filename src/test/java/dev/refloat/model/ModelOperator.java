@@ -101,7 +101,11 @@ final class ModelOperator {
                   calls,
                   world.copyImage,
                   watches.cache(),
-                  Pass.Scheduling.ALONE));
+                  new Pass.Scheduling(
+                      Optional.empty(),
+                      subject -> {},
+                      () -> false,
+                      subject -> world.operatorStarted)));
     }
     return living.get();
   }

@@ -19,6 +19,7 @@ import dev.refloat.kube.Request;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.StatefulSet;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -74,6 +75,8 @@ public final class World {
 
   /** For a judge that must see every state that the operator leaves. */
   public Runnable afterWrite = () -> {};
+
+  Instant operatorStarted = Instant.MIN;
 
   public World(long seed) {
     operator = new ModelOperator(this, seed);
@@ -308,6 +311,13 @@ public final class World {
     for (int second = 0; second < count; second++) {
       elapse(Duration.ofSeconds(1)).rounds(30);
     }
+    return this;
+  }
+
+  /** Kubernetes goes on for that time with no operator, and then a new one starts. */
+  public World operatorDown(Duration time) {
+    kubernetes().elapse(time).kubernetes();
+    operatorStarted = store.now;
     return this;
   }
 

@@ -169,12 +169,33 @@ public record Deadline(RolloutContext context, Child child, Optional<CanaryProgr
         && !context.now().isBefore(Instant.parse(since).plus(allowance(Instant.parse(since))));
   }
 
+  /**
+   * Whether an outage of the operator could be all that is wrong. It takes the pods and runs the
+   * checks, so without it a healthy release misses its deadline too. A new pod that fails does so
+   * with or without the operator.
+   */
+  public boolean mayBeDueToOutage(Failure failure) {
+    return failure.reason() == Reason.ProgressDeadlineExceeded
+        && !context.workedForWholeDeadline()
+        && pods().filter(Pod::fails).noneMatch(this::isNew);
+  }
+
+  private boolean isNew(Pod pod) {
+    return child instanceof StatefulSet set
+        ? set.hasUpdateRevision(pod)
+        : !context.snapshot().oldPodsOf(child).contains(pod);
+  }
+
+  private Stream<Pod> pods() {
+    return Stream.concat(
+        context.snapshot().podsOf(child).stream(),
+        stages.stream().flatMap(known -> known.rollout().extraPods().stream()));
+  }
+
   /** The deadline, and minReadySeconds for each Ready pod that has had to wait those out since. */
   private Duration allowance(Instant since) {
     long waiting =
-        Stream.concat(
-                context.snapshot().podsOf(child).stream(),
-                stages.stream().flatMap(known -> known.rollout().extraPods().stream()))
+        pods()
             .filter(
                 pod ->
                     pod.ready()

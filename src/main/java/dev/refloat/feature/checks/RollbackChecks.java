@@ -61,17 +61,18 @@ record RollbackChecks(
                     .filter(pod -> !exempt.contains(StagedRollout.key(pod)))
                     .toList());
     boolean late =
-        asked
-            .awaited()
-            .filter(
-                pod ->
-                    !rollout
-                        .now()
-                        .isBefore(
-                            pod.hasTemplateSince()
-                                .plus(rollout.child().minReady())
-                                .plus(rollout.workload().options().progressDeadline())))
-            .isPresent();
+        rollout.context().workedForWholeDeadline()
+            && asked
+                .awaited()
+                .filter(
+                    pod ->
+                        !rollout
+                            .now()
+                            .isBefore(
+                                pod.hasTemplateSince()
+                                    .plus(rollout.child().minReady())
+                                    .plus(rollout.workload().options().progressDeadline())))
+                .isPresent();
     return Optional.of(
         new RollbackChecks(
             rollout,

@@ -30,6 +30,10 @@ import java.util.Optional;
  * With {@code recovery.autoRollback}, returns a rollout that has failed to the last good template.
  */
 public final class Rollback implements WhileWaiting {
+  private static final String AFTER_OUTAGE =
+      "The operator was interrupted meanwhile, so the release gets that time again before a"
+          + " rollback.";
+
   @Override
   public Optional<Outcome> work(Waiting waiting) {
     RolloutContext context = waiting.context();
@@ -43,7 +47,10 @@ public final class Rollback implements WhileWaiting {
               .rollout()
               .act(Writes.annotate(child, Keys.FALLBACK, Optional.empty()), context.applying()));
     }
-    Optional<Fallback> note = failure(waiting).flatMap(failure -> note(waiting, failure));
+    Optional<Fallback> note =
+        failure(waiting)
+            .filter(failure -> !deadline.mayBeDueToOutage(failure))
+            .flatMap(failure -> note(waiting, failure));
     if (note.isEmpty()) {
       return Optional.empty();
     }
@@ -73,6 +80,10 @@ public final class Rollback implements WhileWaiting {
                     failure
                         .reason()
                         .saying(failure.words().and(Message.of(whyNoWayBack(waiting)))));
+              }
+              if (new Deadline(waiting.context(), waiting.child()).mayBeDueToOutage(failure)) {
+                return waiting.stalledBy(
+                    failure.reason().saying(failure.words().and(Message.of(AFTER_OUTAGE))));
               }
               StatusMessage hold =
                   obstacle(waiting.context(), waiting.child(), note.get())

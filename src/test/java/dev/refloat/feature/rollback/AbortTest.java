@@ -40,6 +40,18 @@ class AbortTest {
   }
 
   @Test
+  void aRollbackKeepsItsChecksAfterAnOutageOfTheOperator() {
+    World db = atStep();
+    db.app.sick.addAll(List.of("db-0", "db-2"));
+    db.user.abort();
+
+    db.seconds(30).operatorDown(Duration.ofHours(1)).seconds(30);
+
+    db.assertBlocked("ChecksPass", "db-1");
+    assertThat(db.elapse(Duration.ofMinutes(10)).seconds(2).images()).containsOnly(Spec.GOOD);
+  }
+
+  @Test
   void aPodThatFailsItsCheckOnTheFailedTemplateGoesBackAtOnce() {
     World db = atStep();
     db.app.sick.addAll(List.of("db-1", "db-2"));

@@ -143,17 +143,40 @@ public class RollbackIT extends ClusterTest {
     assertThat(awaitRolledBack(app)).contains("made no progress for 3 s");
   }
 
+  private void startClockLongAgo(App app) {
+    ObjectNode longAgo = Yaml.parse("status: {tracking: {clock: {since: '2020-01-01T00:00:00Z'}}}");
+    stage
+        .cluster()
+        .api()
+        .send(Request.mergePatch(Cluster.path(app.resource()) + "/status", longAgo));
+  }
+
+  @Test
+  void aDeadlineThatPassedWhileTheOperatorWasDownCausesNoRollback() {
+    App app =
+        stage.running(
+            app(Kind.STATEFUL_SET)
+                .spec("recovery: {autoRollback: true}")
+                .rollout("checks: [{name: writes, run: {command: [write]}}]"));
+    app.setImage(Spec.SICK).awaitReason(Reason.CheckFailing);
+    operator.close();
+    startClockLongAgo(app);
+
+    operator.start();
+
+    assertThat(app.awaitReason(Reason.ProgressDeadlineExceeded))
+        .contains("operator was interrupted");
+    assertThat(app.images()).containsExactly(GOOD, Spec.SICK);
+    awaitRolledBack(app.edit(spec -> spec.spec(AUTO)));
+  }
+
   @Test
   void aFixThatArrivesAtTheDeadlineGetsAClockOfItsOwn() {
     App app = stage.running(app(Kind.DEPLOYMENT).spec("strategy: {type: Recreate}"));
     app.edit(spec -> spec.spec("recovery: {autoRollback: true}").image(CRASHING))
         .awaitReason(Reason.PodNotReady);
     operator.close();
-    ObjectNode longAgo = Yaml.parse("status: {tracking: {clock: {since: '2020-01-01T00:00:00Z'}}}");
-    stage
-        .cluster()
-        .api()
-        .send(Request.mergePatch(Cluster.path(app.resource()) + "/status", longAgo));
+    startClockLongAgo(app);
 
     app.setImage(NEXT);
     operator.start();
