@@ -27,7 +27,7 @@ final class Dispatcher implements AutoCloseable {
   private final UnownedPasses unowned = new UnownedPasses(this::runUnowned);
   private final Map<Subject, Known> resources = new ConcurrentHashMap<>();
   private final Map<Subject, Instant> runningSince = new ConcurrentHashMap<>();
-  private final Map<Subject, Instant> firstPasses = new ConcurrentHashMap<>();
+  private final Outages outages = new Outages();
   private final Set<Subject> turnedAway = new HashSet<>();
   private volatile boolean leading;
 
@@ -47,7 +47,6 @@ final class Dispatcher implements AutoCloseable {
   /** Its last pass takes it out of the metrics, and carries on a recreate. */
   void gone(Subject subject) {
     resources.remove(subject);
-    firstPasses.remove(subject);
     wake(subject);
   }
 
@@ -66,14 +65,8 @@ final class Dispatcher implements AutoCloseable {
     }
   }
 
-  /**
-   * When a pass first asked this of the resource. A standby runs no pass, so its time does not
-   * count.
-   */
-  Instant firstPass(Subject subject) {
-    return resources.containsKey(subject)
-        ? firstPasses.computeIfAbsent(subject, any -> Instant.now())
-        : Instant.now();
+  Instant workingSince(Subject subject) {
+    return outages.workingSince(subject, Instant.now());
   }
 
   boolean guardsDrains(Subject subject) {
@@ -102,6 +95,7 @@ final class Dispatcher implements AutoCloseable {
     boolean again;
     try {
       next = pass.apply(subject);
+      outages.passSucceeded(subject, Instant.now(), next);
     } catch (RuntimeException e) {
       log(subject, e);
       throw e;

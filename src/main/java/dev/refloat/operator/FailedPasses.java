@@ -2,7 +2,6 @@ package dev.refloat.operator;
 
 import dev.refloat.core.Act;
 import dev.refloat.kube.ApiException;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,36 +13,20 @@ final class FailedPasses {
   /** In a row. A few are routine, since controllers write to the same objects. */
   private static final int ROUTINE = 8;
 
-  /** Passes that fail for this long have kept a rollout waiting. */
-  private static final Duration OUTAGE = Duration.ofSeconds(10);
-
   private record Streak(int passes, Instant since, int lastWrite) {}
 
   private final Map<Subject, Streak> streaks = new ConcurrentHashMap<>();
-  private final Map<Subject, Instant> outages = new ConcurrentHashMap<>();
 
   /** Notes a pass that failed. Returns since when they have. */
   Instant failed(Subject subject, Instant now) {
-    Instant since =
-        streaks
-            .merge(
-                subject,
-                new Streak(1, now, 0),
-                (last, first) ->
-                    new Streak(
-                        last.passes() + 1,
-                        last.passes() == 0 ? now : last.since(),
-                        last.lastWrite()))
-            .since();
-    if (!now.isBefore(since.plus(OUTAGE))) {
-      outages.put(subject, now);
-    }
-    return since;
-  }
-
-  /** The last failure of the last long run of them, or {@link Instant#MIN}. */
-  Instant lastOutage(Subject subject) {
-    return outages.getOrDefault(subject, Instant.MIN);
+    return streaks
+        .merge(
+            subject,
+            new Streak(1, now, 0),
+            (last, first) ->
+                new Streak(
+                    last.passes() + 1, last.passes() == 0 ? now : last.since(), last.lastWrite()))
+        .since();
   }
 
   boolean routine(Subject subject) {
@@ -81,10 +64,5 @@ final class FailedPasses {
 
   void forget(Subject subject) {
     streaks.remove(subject);
-  }
-
-  void gone(Subject subject) {
-    forget(subject);
-    outages.remove(subject);
   }
 }

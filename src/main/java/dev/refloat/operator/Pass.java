@@ -52,13 +52,13 @@ public final class Pass {
    * @param shard the labels of the resources that it looks after, if not all
    * @param wake asks for another pass, as when a call has its answer
    * @param busy whether other passes are waiting
-   * @param firstPass when this operator began to work on a workload
+   * @param workingSince since when it has worked on a workload without a break
    */
   public record Scheduling(
       Optional<String> shard,
       Consumer<Subject> wake,
       BooleanSupplier busy,
-      Function<Subject, Instant> firstPass) {
+      Function<Subject, Instant> workingSince) {
     public static final Scheduling ALONE =
         new Scheduling(Optional.empty(), subject -> {}, () -> false, subject -> Instant.MIN);
   }
@@ -163,7 +163,7 @@ public final class Pass {
       return Optional.of(
           run(cache.view(server, subject, FreshReads.ALL), subject, Optional.empty()));
     }
-    failedPasses.gone(subject);
+    failedPasses.forget(subject);
     withRecord.remove(subject);
     observer
         .child(kind, namespace, name)
@@ -262,8 +262,7 @@ public final class Pass {
         features,
         new Observer(api, features).complete(owners),
         clock.get(),
-        Collections.max(
-            List.of(scheduling.firstPass().apply(subject), failedPasses.lastOutage(subject))));
+        scheduling.workingSince().apply(subject));
   }
 
   /**

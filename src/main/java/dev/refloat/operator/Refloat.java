@@ -84,7 +84,7 @@ public final class Refloat implements AutoCloseable {
             settings.copyImage(),
             cache,
             new Pass.Scheduling(
-                settings.selector(), dispatcher::wake, queue::busy, dispatcher::firstPass));
+                settings.selector(), dispatcher::wake, queue::busy, dispatcher::workingSince));
     this.labelPass = new LabelPass(api, Instant::now, metrics, cache, settings.selector());
     this.autoscalers =
         new AutoscalerPoll(api, settings, dispatcher::wake, dispatcher::withoutReplicas);

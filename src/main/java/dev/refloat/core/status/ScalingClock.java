@@ -91,7 +91,10 @@ public record ScalingClock(RolloutContext context, Child child) {
     return Math.max(0, child.replicas() - reached - (int) added);
   }
 
-  /** A Deployment's rollout counts the added pods too, and may never have all of them at once. */
+  /**
+   * A Deployment that rolls may never have all added pods at once, so its rollout's clock times
+   * them. This clock takes over once that one is known to stand.
+   */
   private boolean timedByRollout() {
     Tracking.Clock rollout = context.workload().status().tracking().clock();
     return child instanceof Deployment && (rollout == null || rollout.since() != null);

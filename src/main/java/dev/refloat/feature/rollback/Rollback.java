@@ -31,8 +31,7 @@ import java.util.Optional;
  */
 public final class Rollback implements WhileWaiting {
   private static final String AFTER_OUTAGE =
-      "The operator was interrupted meanwhile, so the release gets that time again before a"
-          + " rollback.";
+      "The operator was interrupted meanwhile, so a rollback waits for one more deadline.";
 
   @Override
   public Optional<Outcome> work(Waiting waiting) {

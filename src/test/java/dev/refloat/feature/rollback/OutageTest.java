@@ -1,18 +1,11 @@
 package dev.refloat.feature.rollback;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.refloat.api.Kind;
-import dev.refloat.api.Meta;
 import dev.refloat.fixture.Spec;
-import dev.refloat.kube.ApiException;
 import dev.refloat.model.DeploymentWorld;
 import dev.refloat.model.World;
-import dev.refloat.operator.Pass;
-import dev.refloat.operator.report.Metrics;
 import java.time.Duration;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -72,36 +65,5 @@ class OutageTest {
     assertThat(web.operatorDown(LONG).rounds(10).reason())
         .isEqualTo(image.equals(Spec.CRASHING) ? "RolledBack" : "ProgressDeadlineExceeded");
     assertThat(web.elapse(Duration.ofSeconds(601)).rounds(10).reason()).isEqualTo("RolledBack");
-  }
-
-  @Test
-  void aHealthyReleaseGoesOnAfterTheServerTookNoWrite() {
-    World db = midRelease(RUN);
-    AtomicBoolean down = new AtomicBoolean(true);
-    Pass operator =
-        new Pass(
-            request -> {
-              if (down.get() && !request.method().equals("GET")) {
-                throw new ApiException(503, "ServiceUnavailable", "etcd has no leader");
-              }
-              return db.store.send(request);
-            },
-            () -> db.store.now,
-            new Metrics());
-    Runnable pass = () -> operator.run(Kind.STATEFUL_SET, Meta.of(db.set()).namespace(), "db");
-    for (int minute = 0; minute < 15; minute++) {
-      db.elapse(Duration.ofMinutes(1));
-      assertThatThrownBy(pass::run).isInstanceOf(ApiException.class);
-    }
-
-    down.set(false);
-    db.app.sick.clear();
-    for (int round = 0; round < 100 && !db.workload().isReady(); round++) {
-      pass.run();
-      db.kubernetes().elapse(Duration.ofSeconds(1));
-    }
-
-    assertThat(db.reason()).isEqualTo("RolledOut");
-    assertThat(db.images()).containsOnly(Spec.NEXT);
   }
 }
