@@ -12,6 +12,7 @@ import dev.refloat.core.Phase;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.admission.Admission;
 import dev.refloat.core.admission.SizeLimits;
+import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.core.rollout.Ordinals;
 import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.core.status.RecreateProgress;
@@ -23,6 +24,7 @@ import dev.refloat.workload.RecreateRecord;
 import dev.refloat.workload.Revision;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.PodTemplate;
+import java.util.List;
 import java.util.Optional;
 
 /**
@@ -131,7 +133,7 @@ public final class Recreate implements Phase {
   }
 
   /**
-   * The template of the old set's current revision, for the {@link InterimChild} of a set in
+   * The template of the old set's revision in force, for the {@link InterimChild} of a set in
    * mid-rollout. A recovery, a partition or an unproven release needs it. Otherwise it is recorded
    * in case a partition follows, but not if a missing or added pod would start on it.
    */
@@ -146,19 +148,43 @@ public final class Recreate implements Phase {
             || (context.options().rollout().testsReleases() && context.desired().asksForUnproven())
             || (Ordinals.of(context, set).complete() && coming.replicas() <= set.replicas());
     boolean rolling = !set.hasOneRevision() || changesTemplate(set, coming);
+    String inForce = revisionInForce(context, set);
     return context.snapshot().historyOf(set).stream()
         .filter(
             revision ->
                 matters
                     && rolling
                     && coming.strategy().rolling()
-                    && revision.meta().name().equals(set.currentRevision()))
+                    && revision.meta().name().equals(inForce))
         .findFirst()
         .map(Revision::template)
         .filter(
             template ->
                 coming.selector().matches(template.labels())
                     && !set.changesTo(coming).changesClaims());
+  }
+
+  /**
+   * The current revision, unless no pod has that any more. Under OnDelete it does not advance, and
+   * a new set that learnt no other would bring each lost pod back on an unproven release.
+   */
+  private static String revisionInForce(RolloutContext context, StatefulSet set) {
+    Ordinals ordinals = Ordinals.of(context, set);
+    List<String> ofPods = ordinals.wanted().stream().map(Pod::revision).toList();
+    boolean outdated =
+        context.options().rollout().testsReleases()
+            && context.desired().asksForUnproven()
+            && ordinals.complete()
+            && !ofPods.contains(set.currentRevision());
+    return ofPods.stream()
+        .filter(
+            revision ->
+                outdated
+                    && GoodTemplate.digestsOf(context, set, revision)
+                        .filter(context.trackingIgnoringCrash()::isGood)
+                        .isPresent())
+        .findFirst()
+        .orElse(set.currentRevision());
   }
 
   /**

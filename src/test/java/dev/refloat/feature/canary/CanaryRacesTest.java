@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each ordinal keeps its template, also when the next event comes in the middle of the last. */
 class CanaryRacesTest {
@@ -48,6 +49,50 @@ class CanaryRacesTest {
     assertThat(db.images()).containsExactly(NEXT, NEXT, "app:third");
 
     assertThat(db.lose("db-0").seconds(3).images()).containsExactly(NEXT, NEXT, "app:third");
+  }
+
+  /** At a step, with a current revision that no pod has, as after a release that came quickly. */
+  private static World withOutdatedCurrentRevision(String leader) {
+    World db = World.running(spec -> spec.rollout("leader: {httpGet: {port: 80, path: /leader}}"));
+    db.app.leaders.clear();
+    db.app.leaders.add(leader);
+    String first = db.set().at("/status/currentRevision").asText();
+    assertThat(db.setImage(NEXT).settle()).as(db::message).isTrue();
+    db.elapse(Duration.ofMinutes(2)).edit(spec -> spec.rollout(STEP).image("app:third")).seconds(5);
+    db.patchSet("status: {currentRevision: %s}".formatted(first)).seconds(2);
+    assertThat(db.set().at("/status/currentRevision").asText()).isEqualTo(first);
+    assertThat(db.images()).containsExactlyInAnyOrder(NEXT, NEXT, "app:third");
+    return db;
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"db-0", "db-2"})
+  void afterARecreateEachPodReturnsAsItWasThoughNoneHadTheCurrentRevision(String leader) {
+    World db = withOutdatedCurrentRevision(leader);
+    List<String> before = db.images();
+
+    db.edit(spec -> spec.policy("Parallel")).seconds(20);
+
+    for (String pod : List.of("db-0", "db-1", "db-2")) {
+      assertThat(db.lose(pod).seconds(5).images()).as("after losing %s", pod).isEqualTo(before);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"db-0", "db-2"})
+  void aCanaryThatIsLostAtAnyMomentOfSuchARecreateReturnsNew(String leader) {
+    for (int passes = 0; passes < 25; passes++) {
+      World db = withOutdatedCurrentRevision(leader);
+      int canary = db.images().indexOf("app:third");
+      db.edit(spec -> spec.policy("Parallel"));
+      for (int pass = 0; pass < passes; pass++) {
+        db.rounds(1).elapse(Duration.ofSeconds(1));
+      }
+
+      db.lose("db-" + canary).seconds(40);
+
+      assertThat(db.images().get(canary)).as("after %d passes", passes).isEqualTo("app:third");
+    }
   }
 
   @Test
