@@ -96,6 +96,14 @@ class CanaryRacesTest {
   }
 
   @Test
+  void aPodThatCanOnlyReturnOlderOrNewerReturnsNewerAndStatusWarns() {
+    World db = withOutdatedCurrentRevision("db-0").lose("db-0").seconds(5);
+
+    assertThat(db.images()).containsExactly("app:third", NEXT, "app:third");
+    assertThat(db.workload().status().warnings()).asString().contains("BeyondStep");
+  }
+
+  @Test
   void aScaleUpWaitsForACanaryThatCameAndWentUnseen() {
     World db = World.running(spec -> spec.policy("Parallel").rollout(STEP)).setImage(NEXT);
     while (db.endings.ended.isEmpty()) {
