@@ -36,6 +36,9 @@ public final class Application {
   /** Pods that fail checks whatever their image. */
   public final Set<String> sick = new HashSet<>();
 
+  /** The UIDs of pods that fail checks until they are replaced. */
+  final Set<String> spoilt = new HashSet<>();
+
   /** Pods that give no answer. */
   public final Set<String> silent = new HashSet<>();
 
@@ -97,12 +100,17 @@ public final class Application {
     if (task.equals("leader")) {
       return leaders.contains(name);
     }
-    boolean well =
-        !sick.contains(name) && pod.filter(found -> !image(found).equals(Spec.SICK)).isPresent();
+    boolean well = pod.filter(this::isWell).isPresent();
     if (well) {
       passed.add(Fields.uid(pod.orElseThrow()));
     }
     return well;
+  }
+
+  boolean isWell(JsonNode pod) {
+    return !sick.contains(Fields.name(pod))
+        && !spoilt.contains(Fields.uid(pod))
+        && !image(pod).equals(Spec.SICK);
   }
 
   private void run(ObjectNode helper) {

@@ -33,6 +33,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -63,6 +64,10 @@ public final class GroupWorld {
   private final Kubelet kubelet = new Kubelet(store);
   private final GarbageCollector collector = new GarbageCollector(store);
   private final Map<String, Spec> specs = new TreeMap<>();
+
+  /** The names of the pods whose successors must pass the checks. A lost pod's need not. */
+  private final Set<String> replaced = new HashSet<>();
+
   private final Set<String> inPass = new HashSet<>();
 
   private Calls calls = new Calls(app::ask);
@@ -120,7 +125,18 @@ public final class GroupWorld {
   }
 
   public GroupWorld lose(String pod) {
+    replaced.remove(pod);
+    remove(pod);
+    return this;
+  }
+
+  private void remove(String pod) {
     store.get(ApiType.POD, pod).ifPresent(found -> store.delete(Cluster.path(found), false));
+  }
+
+  /** The pod fails them until it is replaced. */
+  public GroupWorld failChecks(String pod) {
+    store.get(ApiType.POD, pod).ifPresent(found -> app.spoilt.add(Fields.uid(found)));
     return this;
   }
 
@@ -179,13 +195,28 @@ public final class GroupWorld {
       throw new ApiException(ApiException.NO_ANSWER, "", "never sent");
     }
     Optional<ObjectNode> pod = readyPodTakenBy(request);
+    Set<String> leaving = leaving();
     JsonNode reply = store.send(request);
-    pod.ifPresent(this::judge);
+    // A member counts as taken once it is told to leave, and is then removed whatever happens.
+    leaving().stream()
+        .filter(member -> !leaving.contains(member))
+        .flatMap(member -> store.get(ApiType.POD, member).filter(Fields::healthy).stream())
+        .forEach(this::judge);
+    pod.filter(found -> !leaving.contains(Fields.name(found))).ifPresent(this::judge);
+    pod.ifPresent(this::noteTaken);
     if (!request.method().equals("GET") && deaths.filter(by -> by.nextInt(12) == 0).isPresent()) {
       dead = true;
       throw new ApiException(ApiException.NO_ANSWER, "", "reply lost");
     }
     return reply;
+  }
+
+  private Set<String> leaving() {
+    return store.all(Store.SET).stream()
+        .map(set -> Json.parseIfValid(set.at("/metadata/annotations").path(Keys.MEMBER).asText()))
+        .filter(note -> note.path("leaving").asBoolean())
+        .map(note -> note.path("pod").asText())
+        .collect(Collectors.toSet());
   }
 
   private Optional<ObjectNode> readyPodTakenBy(Request request) {
@@ -205,21 +236,31 @@ public final class GroupWorld {
   }
 
   private void evicted(String pod) {
-    store.get(ApiType.POD, pod).filter(Fields::healthy).ifPresent(this::judge);
-    lose(pod);
+    Optional<ObjectNode> healthy = store.get(ApiType.POD, pod).filter(Fields::healthy);
+    healthy.ifPresent(this::judge);
+    healthy.ifPresent(this::noteTaken);
+    remove(pod);
+  }
+
+  private void noteTaken(ObjectNode pod) {
+    taken.add(Fields.name(pod));
+    replaced.add(Fields.name(pod));
   }
 
   private void judge(ObjectNode pod) {
     String name = Fields.name(pod);
-    taken.add(name);
     String own = name.substring(0, name.lastIndexOf('-'));
+    // Such a pod is of no use to its set, and waits only for the pods that are really down.
+    boolean countsAsDown = lacksChecks(own, pod) || !app.isWell(pod);
     List<String> down =
         specs.keySet().stream()
             .filter(other -> !other.equals(own) && groupOf(other).equals(groupOf(own)))
-            .flatMap(other -> down(other).stream())
+            .flatMap(other -> (countsAsDown ? podsDown(store, other) : down(other)).stream())
             .filter(other -> !excused.contains(other))
             .toList();
-    assertThat(down).as("pods of other sets that were down when %s went", name).isEmpty();
+    assertThat(down)
+        .as("pods of other sets that were down when %s went: %s %s", name, taken, this)
+        .isEmpty();
   }
 
   private List<String> down(String name) {
@@ -250,7 +291,7 @@ public final class GroupWorld {
   private boolean lacksChecks(String set, ObjectNode pod) {
     return specs.get(set).object().at("/spec/rollout").has("checks")
         && !Fields.image(pod).equals(Spec.GOOD)
-        && taken.contains(Fields.name(pod))
+        && replaced.contains(Fields.name(pod))
         && !app.passed.contains(Fields.uid(pod));
   }
 

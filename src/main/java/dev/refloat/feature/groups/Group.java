@@ -10,9 +10,11 @@ import dev.refloat.gate.Candidate;
 import dev.refloat.workload.render.Promotion;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -67,6 +69,12 @@ record Group(String name, GroupedSet self, List<GroupedSet> others, Optional<Str
                                 .towardDrainOf(request.pod(), now)
                                 .keeps(request, now))
                     .isPresent());
+  }
+
+  /** Whether that pod is up but counts as down, and so does a pod of another set. */
+  boolean failsAlongWithAnotherSet(String pod, Instant now) {
+    return self.isUpButCountedDown(pod, now)
+        && others.stream().anyMatch(other -> !other.upButCountedDown(now).isEmpty());
   }
 
   private List<GroupedSet> allBut(GroupedSet member) {
@@ -157,7 +165,10 @@ record Group(String name, GroupedSet self, List<GroupedSet> others, Optional<Str
             "The release of StatefulSet %s of group %s has failed or is stalled, and must be corrected or reverted. %s"
                 .formatted(other.name(), name, see(other)));
       }
-      if (other.turn().releasing() && !begun) {
+      // The other release cannot finish first if it waits for this very pod to be replaced.
+      boolean waitsForPod =
+          other.request().isPresent() && member.isUpButCountedDown(request.pod(), now);
+      if (other.turn().releasing() && !begun && !waitsForPod) {
         return Optional.of(
             "StatefulSet %s of group %s finishes its release first. %s"
                 .formatted(other.name(), name, see(other)));
@@ -168,16 +179,18 @@ record Group(String name, GroupedSet self, List<GroupedSet> others, Optional<Str
 
   private Optional<String> podDown(
       GroupedSet other, GroupedSet member, GroupTurn.Request request, Instant now) {
-    List<String> excused =
-        member
-            .promotion()
-            .filter(any -> member.drainOf(request.pod(), now).isEmpty())
-            .map(Promotion::down)
-            .orElse(List.of());
-    // Otherwise two sets that each have a failing pod could never replace them.
-    boolean failsToo = member.isUnchecked(request.pod());
+    Set<String> excused = new HashSet<>();
+    member
+        .promotion()
+        .filter(any -> member.drainOf(request.pod(), now).isEmpty())
+        .map(Promotion::down)
+        .ifPresent(excused::addAll);
+    // Otherwise two sets that each have a failing pod could never replace or remove them.
+    if (member.isUpButCountedDown(request.pod(), now)) {
+      excused.addAll(other.upButCountedDown(now));
+    }
     for (Map.Entry<String, String> pod : other.down(now).entrySet()) {
-      if (!excused.contains(pod.getKey()) && !(failsToo && other.isUnchecked(pod.getKey()))) {
+      if (!excused.contains(pod.getKey())) {
         return Optional.of(
             "Pod %s of StatefulSet %s of group %s %s. %s"
                 .formatted(pod.getKey(), other.name(), name, pod.getValue(), see(other)));

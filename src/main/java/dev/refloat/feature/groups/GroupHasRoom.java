@@ -6,12 +6,14 @@ import dev.refloat.core.Objection;
 import dev.refloat.core.rollout.Occasion;
 import dev.refloat.core.rollout.WaitsFor;
 import dev.refloat.gate.Candidate;
+import dev.refloat.gate.PodOrder;
 import dev.refloat.gate.Rule;
 import dev.refloat.gate.SetRollout;
+import dev.refloat.workload.Pod;
 import java.util.Optional;
 
 /** A Ready pod goes only while its set holds the group's turn, and no other set has a pod down. */
-public final class GroupHasRoom implements Rule {
+public final class GroupHasRoom implements Rule, PodOrder {
   @Override
   public Optional<Objection> check(Candidate candidate, SetRollout rollout) {
     Optional<Group> group =
@@ -31,6 +33,17 @@ public final class GroupHasRoom implements Rule {
 
   static GroupTurn.Request request(Group group, Candidate candidate, SetRollout rollout) {
     return group.request(candidate.pod().name(), candidate.occasion(rollout) == Occasion.RELEASE);
+  }
+
+  /**
+   * While two sets each have a failing pod, only those pods may go. If each asked for a healthy one
+   * first, both would wait for ever.
+   */
+  @Override
+  public boolean keepsOthersWaiting(Pod pod, SetRollout rollout) {
+    return Group.of(rollout.context())
+        .filter(group -> group.failsAlongWithAnotherSet(pod.name(), rollout.context().now()))
+        .isPresent();
   }
 
   /** A set with a group rests closed, so its controller takes no pod. */

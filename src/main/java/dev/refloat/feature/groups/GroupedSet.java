@@ -52,6 +52,29 @@ record GroupedSet(Workload workload, List<StatefulSet> sets, List<Pod> pods, Gro
     Map<String, String> down = new TreeMap<>();
     turn.away().forEach(pod -> down.put(pod, "does not count as back yet"));
     turn.unchecked().forEach(pod -> down.put(pod, "has not passed its checks"));
+    down.putAll(seenDown(now));
+    return down;
+  }
+
+  /**
+   * The pods that are available, and count as down only on their set's word: they lack their
+   * checks, or are leaving or joining.
+   */
+  Set<String> upButCountedDown(Instant now) {
+    Set<String> names = new HashSet<>(down(now).keySet());
+    names.retainAll(pods.stream().map(Pod::name).toList());
+    names.removeAll(seenDown(now).keySet());
+    return names;
+  }
+
+  boolean isUpButCountedDown(String pod, Instant now) {
+    // Sorting asks this of every pod, so the short lists are looked at first.
+    return (turn.away().contains(pod) || turn.unchecked().contains(pod))
+        && upButCountedDown(now).contains(pod);
+  }
+
+  private Map<String, String> seenDown(Instant now) {
+    Map<String, String> down = new TreeMap<>();
     Set<String> missing = wantedPods();
     Duration minReady = sets.stream().findFirst().map(StatefulSet::minReady).orElse(Duration.ZERO);
     for (Pod pod : pods) {
@@ -68,12 +91,6 @@ record GroupedSet(Workload workload, List<StatefulSet> sets, List<Pod> pods, Gro
     }
     missing.forEach(pod -> down.put(pod, "does not exist"));
     return down;
-  }
-
-  /** Whether that pod is Ready, and is down only for want of its checks. */
-  boolean isUnchecked(String pod) {
-    return turn.unchecked().contains(pod)
-        && pods.stream().anyMatch(own -> own.name().equals(pod) && own.ready() && own.stays());
   }
 
   /** A resource that has never had working pods and has no StatefulSet lacks nothing. */

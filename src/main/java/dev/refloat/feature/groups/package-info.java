@@ -17,7 +17,8 @@
  * </ol>
  *
  * <p>A set that is kept by another's pods or release is passed over in the queue. So it never keeps
- * the set that it waits for.
+ * the set that it waits for. Two sets that each have a failing pod keep each other's healthy pods,
+ * so both ask for the failing one first, and that waits only for pods that are really down.
  */
 @NullMarked
 package dev.refloat.feature.groups;

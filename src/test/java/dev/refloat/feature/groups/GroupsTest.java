@@ -299,6 +299,74 @@ class GroupsTest {
         .containsExactly("a-1 leaves", "a-1", "b-1 leaves", "b-1", "c-1 leaves", "c-1");
   }
 
+  /** Pod a-2 is added, and fails the checks until it is replaced. */
+  private static void addFailingMember(GroupWorld group) {
+    group.app.sick.add("a-2");
+    group.edit("a", spec -> spec.replicas(3)).seconds(3).failChecks("a-2").app.sick.clear();
+  }
+
+  @Tag("checks")
+  @Tag("scaling")
+  @Test
+  void aMemberThatCannotJoinAndAFailingPodOfAnotherSetAreBothReplaced() {
+    GroupWorld group = GroupWorld.running(spec -> spec.rollout(CHECKS));
+    addFailingMember(group.edit("b", spec -> spec.image(Spec.SICK)).seconds(3));
+
+    assertSettles(group.editAll(GroupsTest::next));
+
+    assertThat(group.taken.subList(0, 3)).containsExactlyInAnyOrder("b-1", "b-1", "a-2");
+  }
+
+  @Tag("scaling")
+  @Test
+  void scaleUpsWhoseMembersCannotJoinCanAllBeWithdrawn() {
+    GroupWorld group =
+        GroupWorld.running(spec -> spec.rollout("membership: {join: {command: [join]}}"));
+    group.app.failingHooks.add("join");
+    group.editAll(spec -> spec.replicas(3)).seconds(3);
+
+    assertSettles(group.editAll(spec -> spec.replicas(2)));
+
+    assertThat(group.taken).containsExactlyInAnyOrder("a-2", "b-2", "c-2");
+  }
+
+  @Tag("checks")
+  @Tag("scaling")
+  @Tag("steps")
+  @Test
+  void aMemberThatCannotJoinIsReplacedAheadOfAReleaseOnlyOnceThatWaitsForIt() {
+    GroupWorld group =
+        GroupWorld.running(
+            spec -> spec.rollout(CHECKS).rollout("steps: [{replicas: 1, pauseSeconds: 30}]"));
+    addFailingMember(group.edit("b", GroupsTest::next).seconds(3));
+
+    group.edit("a", GroupsTest::next).seconds(3);
+
+    assertThat(group.taken).containsExactly("b-1");
+    assertSettles(group);
+    assertThat(group.taken).startsWith("b-1", "a-2");
+  }
+
+  @Tag("checks")
+  @Tag("scaling")
+  @Test
+  void failingPodsOfTwoSetsAreReplacedBeforeTheirScaleDownsTakeAHealthyOne() {
+    GroupWorld group = GroupWorld.running(spec -> spec.replicas(3).rollout(CHECKS));
+    // The group holds no broken pod, so the release reaches both sets.
+    group.actAs("a-0", Spec.CRASHING).actAs("b-0", Spec.CRASHING).seconds(1);
+    group
+        .editAll(spec -> spec.image(Spec.SICK))
+        .seconds(3)
+        .elapse(Duration.ofMinutes(5))
+        .seconds(3);
+    assertThat(List.of(group.images("a"), group.images("b")))
+        .containsOnly(List.of(Spec.SICK, Spec.GOOD, Spec.GOOD));
+
+    assertSettles(group.editAll(spec -> next(spec).replicas(2)));
+
+    assertThat(group.taken.subList(0, 2)).containsExactlyInAnyOrder("a-0", "b-0");
+  }
+
   @Test
   void aDeletedSetHoldsNobody() {
     GroupWorld group = group().editAll(GroupsTest::next);
