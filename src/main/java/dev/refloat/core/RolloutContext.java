@@ -119,6 +119,11 @@ public final class RolloutContext {
     return now;
   }
 
+  /** Since when the operator has worked on this workload without a break. */
+  public Instant workingSince() {
+    return workingSince;
+  }
+
   /**
    * Whether the operator has been at work for all of the last deadline. If not, a rollout that has
    * missed its deadline may only have been waiting for the operator.

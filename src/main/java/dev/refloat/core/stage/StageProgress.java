@@ -6,6 +6,7 @@ import dev.refloat.api.Warning;
 import dev.refloat.core.Action;
 import dev.refloat.core.Objection;
 import dev.refloat.workload.Pod;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -34,6 +35,14 @@ public interface StageProgress {
   /** Whether the pause of a step must start again. */
   default boolean interruptsSteps() {
     return false;
+  }
+
+  /**
+   * If a repeated question got its answer in this pass: when that was due. It is present in one
+   * pass only, since the answer is stored along with whatever follows from it.
+   */
+  default Optional<Instant> answerWasDue() {
+    return Optional.empty();
   }
 
   /** Whether this stage holds the rollout, and not merely a pod that is on its way. */

@@ -66,6 +66,11 @@ record CheckRun(
     return new CheckRun(rollout, check, changed, targets);
   }
 
+  /** The one that status had before this pass. */
+  Optional<StageTracking.Last> earlierAnswer() {
+    return rollout.state().task(task.name(), task.digest()).answer();
+  }
+
   private Attempt attempt() {
     return Attempt.of(rollout, task, check.probe(), Boolean.toString(task.usable()));
   }

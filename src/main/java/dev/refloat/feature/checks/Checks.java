@@ -9,6 +9,10 @@ import dev.refloat.core.stage.StageProgress;
 import dev.refloat.core.stage.StageReport;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.workload.Pod;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -40,6 +44,21 @@ record Checks(StagedRollout rollout, List<CheckRun> all, List<NewCheck> fresh)
   public boolean interruptsSteps() {
     return inForce().anyMatch(run -> !run.check().before() && run.task().trouble().isPresent())
         || failure().isPresent();
+  }
+
+  /** All checks count as one, so that an outage of the operator is made up for once. */
+  @Override
+  public Optional<Instant> answerWasDue() {
+    List<CheckRun> repeated = inForce().filter(run -> !run.check().before()).toList();
+    if (repeated.stream().allMatch(run -> run.task().answer().equals(run.earlierAnswer()))) {
+      return Optional.empty();
+    }
+    Duration interval =
+        Collections.min(repeated.stream().map(run -> run.check().interval()).toList());
+    return repeated.stream()
+        .flatMap(run -> run.earlierAnswer().stream())
+        .map(answer -> Instant.parse(answer.at()).plus(interval))
+        .max(Comparator.naturalOrder());
   }
 
   @Override

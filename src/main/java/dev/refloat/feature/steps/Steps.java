@@ -1,7 +1,5 @@
 package dev.refloat.feature.steps;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.refloat.api.EventReason;
 import dev.refloat.api.Keys;
 import dev.refloat.api.Notice;
@@ -144,7 +142,9 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
     }
     StepSpec step = current().get();
     boolean othersPassed = earlier.stream().allMatch(StageProgress::passed);
+    Optional<Instant> start = Optional.ofNullable(state.since()).map(Instant::parse);
     if (arrived < pods(step)
+        || start.filter(time -> PauseAfterOutage.lostAPod(rollout, step, time)).isPresent()
         || earlier.stream().anyMatch(StageProgress::interruptsSteps)
         || rollout.change().halted()
         || (state.since() == null && !othersPassed)) {
@@ -154,7 +154,11 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
           new StageTracking.StepState(
               state.passed(), state.reached(), null, state.approvedAt(), interrupted));
     }
-    String since = requireNonNullElse(state.since(), rollout.now().toString());
+    String since =
+        start
+            .map(time -> PauseAfterOutage.start(rollout, step, time, earlier))
+            .orElse(rollout.now())
+            .toString();
     Steps waiting =
         with(new StageTracking.StepState(
                 state.passed(), step.summary(), since, state.approvedAt(), state.interrupted()))
