@@ -13,11 +13,11 @@ final class Order {
 
   /**
    * Broken pods go first, then other unready pods, then Ready ones. Among the Ready pods, one that
-   * keeps the others waiting comes first, unless the order is fixed by {@link Cause#lowestFirst}. A
-   * scale-down is next, since it spares its pod a restart. Then come the pods that go from the
-   * lowest ordinal up, and then those that a feature puts first. The rest go zone by zone: the zone
-   * that is begun comes first, and zones with a leader come last. Within a zone, followers go
-   * before leaders, and the highest ordinal goes first, as with the controller.
+   * keeps the others waiting comes first, unless new PVCs fix the order. A scale-down is next,
+   * since it spares its pod a restart. Then come the pods that go from the lowest ordinal up, and
+   * then those that a feature puts first. The rest go zone by zone: the zone that is begun comes
+   * first, and zones with a leader come last. Within a zone, followers go before leaders, and the
+   * highest ordinal goes first, as with the controller.
    */
   static Comparator<Candidate> of(SetRollout rollout, Collection<Candidate> all) {
     Function<Candidate, String> zone =
@@ -33,13 +33,15 @@ final class Order {
             .filter(candidate -> leaders.contains(candidate.index()))
             .map(zone)
             .collect(Collectors.toSet());
-    boolean noneAscends = all.stream().noneMatch(Order::ascends);
+    // A reseed goes early only so as not to wait, but new PVCs must come from the lowest pod up.
+    boolean orderIsFree =
+        all.stream().noneMatch(candidate -> ascends(candidate) && !candidate.cause().isRequested());
     String begun = rollout.stages().map(progress -> progress.state().zone()).orElse("");
     return Comparator.comparing(Candidate::ready)
         .thenComparing(candidate -> !candidate.ready() && !candidate.pod().visiblyBroken())
         .thenComparing(
             candidate ->
-                !(noneAscends && candidate.ready() && rollout.keepsOthersWaiting(candidate.pod())))
+                !(orderIsFree && candidate.ready() && rollout.keepsOthersWaiting(candidate.pod())))
         .thenComparing(candidate -> !candidate.cause().scalesDown())
         .thenComparing(candidate -> !ascends(candidate))
         .thenComparing(candidate -> !(isFree(candidate) && rollout.goesFirst(candidate.pod())))

@@ -37,7 +37,7 @@ public final class Application {
   public final Set<String> sick = new HashSet<>();
 
   /** The UIDs of pods that fail checks until they are replaced. */
-  final Set<String> spoilt = new HashSet<>();
+  final Set<String> failingUntilReplaced = new HashSet<>();
 
   /** Pods that give no answer. */
   public final Set<String> silent = new HashSet<>();
@@ -109,7 +109,7 @@ public final class Application {
 
   boolean isWell(JsonNode pod) {
     return !sick.contains(Fields.name(pod))
-        && !spoilt.contains(Fields.uid(pod))
+        && !failingUntilReplaced.contains(Fields.uid(pod))
         && !image(pod).equals(Spec.SICK);
   }
 

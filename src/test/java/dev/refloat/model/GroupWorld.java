@@ -68,6 +68,9 @@ public final class GroupWorld {
   /** The names of the pods whose successors must pass the checks. A lost pod's need not. */
   private final Set<String> replaced = new HashSet<>();
 
+  /** Their releases skip the checks. */
+  private final Set<String> promoted = new HashSet<>();
+
   private final Set<String> inPass = new HashSet<>();
 
   private Calls calls = new Calls(app::ask);
@@ -134,9 +137,9 @@ public final class GroupWorld {
     store.get(ApiType.POD, pod).ifPresent(found -> store.delete(Cluster.path(found), false));
   }
 
-  /** The pod fails them until it is replaced. */
+  /** The pod fails its checks until it is replaced. */
   public GroupWorld failChecks(String pod) {
-    store.get(ApiType.POD, pod).ifPresent(found -> app.spoilt.add(Fields.uid(found)));
+    store.get(ApiType.POD, pod).ifPresent(found -> app.failingUntilReplaced.add(Fields.uid(found)));
     return this;
   }
 
@@ -148,6 +151,7 @@ public final class GroupWorld {
 
   /** As the command does it. */
   public GroupWorld promote(String name) {
+    promoted.add(name);
     StatefulSet set = new StatefulSet(store.get(Store.SET, name).orElseThrow());
     new Switches(store, workload(name))
         .annotateChild(set, Keys.PROMOTED, Promotions.of(store, workload(name), set).note());
@@ -291,6 +295,7 @@ public final class GroupWorld {
   private boolean lacksChecks(String set, ObjectNode pod) {
     return specs.get(set).object().at("/spec/rollout").has("checks")
         && !Fields.image(pod).equals(Spec.GOOD)
+        && !promoted.contains(set)
         && replaced.contains(Fields.name(pod))
         && !app.passed.contains(Fields.uid(pod));
   }

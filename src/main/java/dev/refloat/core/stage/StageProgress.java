@@ -37,11 +37,8 @@ public interface StageProgress {
     return false;
   }
 
-  /**
-   * If a repeated question got its answer in this pass: when that was due. It is present in one
-   * pass only, since the answer is stored along with whatever follows from it.
-   */
-  default Optional<Instant> answerWasDue() {
+  /** When the check that answered in this pass was due. Empty in other passes. */
+  default Optional<Instant> checkDueAt() {
     return Optional.empty();
   }
 

@@ -66,7 +66,7 @@ record CheckRun(
     return new CheckRun(rollout, check, changed, targets);
   }
 
-  /** The one that status had before this pass. */
+  /** The check's answer before this pass. */
   Optional<StageTracking.Last> earlierAnswer() {
     return rollout.state().task(task.name(), task.digest()).answer();
   }

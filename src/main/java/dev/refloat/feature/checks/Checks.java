@@ -46,9 +46,12 @@ record Checks(StagedRollout rollout, List<CheckRun> all, List<NewCheck> fresh)
         || failure().isPresent();
   }
 
-  /** All checks count as one, so that an outage of the operator is made up for once. */
+  /**
+   * It goes by the newest answer and the shortest interval, so that one outage extends a pause
+   * once.
+   */
   @Override
-  public Optional<Instant> answerWasDue() {
+  public Optional<Instant> checkDueAt() {
     List<CheckRun> repeated = inForce().filter(run -> !run.check().before()).toList();
     if (repeated.stream().allMatch(run -> run.task().answer().equals(run.earlierAnswer()))) {
       return Optional.empty();

@@ -72,9 +72,40 @@ record Group(String name, GroupedSet self, List<GroupedSet> others, Optional<Str
   }
 
   /** Whether that pod is up but counts as down, and so does a pod of another set. */
-  boolean failsAlongWithAnotherSet(String pod, Instant now) {
+  boolean countsAsDownWithAnotherSet(String pod, Instant now) {
     return self.isUpButCountedDown(pod, now)
         && others.stream().anyMatch(other -> !other.upButCountedDown(now).isEmpty());
+  }
+
+  /**
+   * Present if this set and another each have a failing pod, and each must take a healthy one
+   * first, as for an added PVC template. Only the user can end that.
+   */
+  Optional<StatusMessage> deadlock(GroupTurn.Request request, Instant now) {
+    return failingPodBehind(self, request, now)
+        .flatMap(
+            own ->
+                others.stream()
+                    .flatMap(
+                        other ->
+                            other
+                                .request()
+                                .flatMap(theirs -> failingPodBehind(other, theirs, now))
+                                .stream())
+                    .findFirst()
+                    .map(
+                        theirs ->
+                            Reason.AwaitingGroup.saying(
+                                "Pods %s and %s of group %s both count as down, and each of their StatefulSets must restart a healthy pod first."
+                                    .formatted(own, theirs, name))));
+  }
+
+  private static Optional<String> failingPodBehind(
+      GroupedSet member, GroupTurn.Request request, Instant now) {
+    Set<String> failing = member.upButCountedDown(now);
+    return failing.contains(request.pod()) || member.drainOf(request.pod(), now).isPresent()
+        ? Optional.empty()
+        : failing.stream().min(Comparator.naturalOrder());
   }
 
   private List<GroupedSet> allBut(GroupedSet member) {

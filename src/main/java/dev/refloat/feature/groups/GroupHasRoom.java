@@ -24,7 +24,12 @@ public final class GroupHasRoom implements Rule, PodOrder {
     GroupTurn.Request request = request(group.get(), candidate, rollout);
     Optional<StatusMessage> obstacle = group.get().obstacle(request, rollout.context().now());
     if (obstacle.isPresent()) {
-      return obstacle.map(Objection::lasting);
+      return group
+          .get()
+          .deadlock(request, rollout.context().now())
+          .filter(any -> rollout.promotion().isEmpty())
+          .map(why -> Objection.lasting(why).unlessPromoted())
+          .or(() -> obstacle.map(Objection::lasting));
     }
     return Objection.passing(
             "Its StatefulSet has yet to take the turn of group " + group.get().name() + ".")
@@ -42,7 +47,7 @@ public final class GroupHasRoom implements Rule, PodOrder {
   @Override
   public boolean keepsOthersWaiting(Pod pod, SetRollout rollout) {
     return Group.of(rollout.context())
-        .filter(group -> group.failsAlongWithAnotherSet(pod.name(), rollout.context().now()))
+        .filter(group -> group.countsAsDownWithAnotherSet(pod.name(), rollout.context().now()))
         .isPresent();
   }
 

@@ -52,18 +52,18 @@ record GroupedSet(Workload workload, List<StatefulSet> sets, List<Pod> pods, Gro
     Map<String, String> down = new TreeMap<>();
     turn.away().forEach(pod -> down.put(pod, "does not count as back yet"));
     turn.unchecked().forEach(pod -> down.put(pod, "has not passed its checks"));
-    down.putAll(seenDown(now));
+    down.putAll(unavailable(now));
     return down;
   }
 
   /**
-   * The pods that are available, and count as down only on their set's word: they lack their
-   * checks, or are leaving or joining.
+   * The pods that are available, and count as down only because their set's status lists them: they
+   * lack their checks, or are leaving or joining.
    */
   Set<String> upButCountedDown(Instant now) {
     Set<String> names = new HashSet<>(down(now).keySet());
     names.retainAll(pods.stream().map(Pod::name).toList());
-    names.removeAll(seenDown(now).keySet());
+    names.removeAll(unavailable(now).keySet());
     return names;
   }
 
@@ -73,7 +73,7 @@ record GroupedSet(Workload workload, List<StatefulSet> sets, List<Pod> pods, Gro
         && upButCountedDown(now).contains(pod);
   }
 
-  private Map<String, String> seenDown(Instant now) {
+  private Map<String, String> unavailable(Instant now) {
     Map<String, String> down = new TreeMap<>();
     Set<String> missing = wantedPods();
     Duration minReady = sets.stream().findFirst().map(StatefulSet::minReady).orElse(Duration.ZERO);

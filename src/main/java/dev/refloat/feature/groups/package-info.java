@@ -17,7 +17,7 @@
  * </ol>
  *
  * <p>A set that is kept by another's pods or release is passed over in the queue. So it never keeps
- * the set that it waits for. Two sets that each have a failing pod keep each other's healthy pods,
+ * the set that it waits for. Two sets that each have a failing pod block each other's healthy pods,
  * so both ask for the failing one first, and that waits only for pods that are really down.
  */
 @NullMarked

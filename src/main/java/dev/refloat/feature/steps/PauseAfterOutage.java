@@ -8,8 +8,8 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * Keeps a step's pause from passing on time that nobody watched. A canary may have crashed or
- * failed its checks while the operator was down, and look well again by now.
+ * Keeps an outage of the operator from ending a step's pause. A canary may have crashed or failed
+ * its checks while the operator was down, and look well again by now.
  */
 final class PauseAfterOutage {
   /** A pod's time comes from its node's clock, which may be ahead of the operator's. */
@@ -32,11 +32,11 @@ final class PauseAfterOutage {
    * Moves the start of the pause by the time in which its checks were due and the operator was
    * down. The pause does not start again, or an operator that restarts often would never end it.
    */
-  static Instant start(
+  static Instant shiftedStart(
       StagedRollout rollout, StepSpec step, Instant start, List<StageProgress> earlier) {
     Instant back = rollout.context().workingSince();
     return earlier.stream()
-        .flatMap(stage -> stage.answerWasDue().stream())
+        .flatMap(stage -> stage.checkDueAt().stream())
         .map(due -> due.isBefore(start) ? start : due)
         .filter(due -> due.isBefore(back) && due.isBefore(start.plus(step.pause())))
         .findFirst()

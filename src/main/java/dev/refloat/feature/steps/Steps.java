@@ -156,7 +156,7 @@ record Steps(StagedRollout rollout, StageTracking.StepState state, int arrived) 
     }
     String since =
         start
-            .map(time -> PauseAfterOutage.start(rollout, step, time, earlier))
+            .map(time -> PauseAfterOutage.shiftedStart(rollout, step, time, earlier))
             .orElse(rollout.now())
             .toString();
     Steps waiting =

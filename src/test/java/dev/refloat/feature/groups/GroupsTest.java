@@ -299,6 +299,18 @@ class GroupsTest {
         .containsExactly("a-1 leaves", "a-1", "b-1 leaves", "b-1", "c-1 leaves", "c-1");
   }
 
+  /** It reaches that pod of both a and b, since the group holds no broken pod. */
+  private static void releaseSickImageToPod(GroupWorld group, int ordinal) {
+    group.actAs("a-" + ordinal, Spec.CRASHING).actAs("b-" + ordinal, Spec.CRASHING).seconds(1);
+    group
+        .editAll(spec -> spec.image(Spec.SICK))
+        .seconds(3)
+        .elapse(Duration.ofMinutes(5))
+        .seconds(3);
+    assertThat(List.of("a", "b"))
+        .allSatisfy(set -> assertThat(group.images(set).indexOf(Spec.SICK)).isEqualTo(ordinal));
+  }
+
   /** Pod a-2 is added, and fails the checks until it is replaced. */
   private static void addFailingMember(GroupWorld group) {
     group.app.sick.add("a-2");
@@ -334,7 +346,7 @@ class GroupsTest {
   @Tag("scaling")
   @Tag("steps")
   @Test
-  void aMemberThatCannotJoinIsReplacedAheadOfAReleaseOnlyOnceThatWaitsForIt() {
+  void aMemberThatCannotJoinIsReplacedAheadOfAReleaseOnlyWhenThatReleaseWaitsForIt() {
     GroupWorld group =
         GroupWorld.running(
             spec -> spec.rollout(CHECKS).rollout("steps: [{replicas: 1, pauseSeconds: 30}]"));
@@ -352,19 +364,32 @@ class GroupsTest {
   @Test
   void failingPodsOfTwoSetsAreReplacedBeforeTheirScaleDownsTakeAHealthyOne() {
     GroupWorld group = GroupWorld.running(spec -> spec.replicas(3).rollout(CHECKS));
-    // The group holds no broken pod, so the release reaches both sets.
-    group.actAs("a-0", Spec.CRASHING).actAs("b-0", Spec.CRASHING).seconds(1);
-    group
-        .editAll(spec -> spec.image(Spec.SICK))
-        .seconds(3)
-        .elapse(Duration.ofMinutes(5))
-        .seconds(3);
-    assertThat(List.of(group.images("a"), group.images("b")))
-        .containsOnly(List.of(Spec.SICK, Spec.GOOD, Spec.GOOD));
+    releaseSickImageToPod(group, 0);
 
     assertSettles(group.editAll(spec -> next(spec).replicas(2)));
 
     assertThat(group.taken.subList(0, 2)).containsExactlyInAnyOrder("a-0", "b-0");
+  }
+
+  @Tag("checks")
+  @Tag("recreate")
+  @Test
+  void setsThatMustEachRestartAHealthyPodBeforeTheirFailingOneStallWithAWayOut() {
+    GroupWorld group = GroupWorld.running(spec -> spec.rollout(CHECKS));
+    releaseSickImageToPod(group, 1);
+
+    group
+        .editAll(spec -> next(spec).plusClaim("logs"))
+        .seconds(5)
+        .elapse(Duration.ofHours(1))
+        .seconds(2);
+
+    assertThat(group.taken).isEmpty();
+    assertThat(group.ready("a").message())
+        .contains("Pods a-1 and b-1 of group zones both count as down")
+        .endsWith("promote --full -n model msts/a");
+    group.excused.add("b-1");
+    assertSettles(group.promote("a"));
   }
 
   @Test

@@ -290,6 +290,22 @@ class ReseedTest {
     assertThat(group.workload("a").status().storage().retired()).hasSize(1);
   }
 
+  @Tag("checks")
+  @Tag("scaling")
+  @Test
+  void itDoesNotKeepAMemberThatCannotJoinFromItsCure() {
+    World db =
+        db(spec -> spec.rollout("{membership: {}, checks: [{name: well, httpGet: {port: 80}}]}"));
+    db.app.sick.add("db-3");
+    reseed(db.edit(spec -> spec.replicas(4)).seconds(5), "db-1").seconds(3);
+
+    db.setImage(Spec.NEXT).seconds(10);
+
+    assertThat(db.endings.ended).as(db::message).startsWith("db-3");
+    db.app.sick.clear();
+    assertThat(db.settle()).as(db::message).isTrue();
+  }
+
   @Test
   void aResourceWithMembershipHooksIsRefused() {
     World db = db(spec -> spec.rollout("membership: {join: {command: [join]}}"));
