@@ -33,12 +33,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /**
- * The sets a, b and c of one group, under one operator. It judges each Ready pod that the operator
- * takes by the true state of the other sets.
+ * The sets a, b and c of one group, under one operator. {@link GroupJudge} sees each of its
+ * requests.
  */
 public final class GroupWorld {
   public static final List<String> SETS = List.of("a", "b", "c");
@@ -64,13 +62,7 @@ public final class GroupWorld {
   private final Kubelet kubelet = new Kubelet(store);
   private final GarbageCollector collector = new GarbageCollector(store);
   private final Map<String, Spec> specs = new TreeMap<>();
-
-  /** The names of the pods whose successors must pass the checks. A lost pod's need not. */
-  private final Set<String> replaced = new HashSet<>();
-
-  /** Their releases skip the checks. */
-  private final Set<String> promoted = new HashSet<>();
-
+  private final GroupJudge judge = new GroupJudge(this, specs);
   private final Set<String> inPass = new HashSet<>();
 
   private Calls calls = new Calls(app::ask);
@@ -128,7 +120,7 @@ public final class GroupWorld {
   }
 
   public GroupWorld lose(String pod) {
-    replaced.remove(pod);
+    judge.replaced.remove(pod);
     remove(pod);
     return this;
   }
@@ -151,7 +143,7 @@ public final class GroupWorld {
 
   /** As the command does it. */
   public GroupWorld promote(String name) {
-    promoted.add(name);
+    judge.promoted.add(name);
     StatefulSet set = new StatefulSet(store.get(Store.SET, name).orElseThrow());
     new Switches(store, workload(name))
         .annotateChild(set, Keys.PROMOTED, Promotions.of(store, workload(name), set).note());
@@ -169,9 +161,10 @@ public final class GroupWorld {
       return Optional.empty();
     }
     watches.deliver();
+    Map<String, Integer> counts = judge.counts();
     try {
       return new Pass(
-              this::send,
+              request -> send(request, counts),
               () -> store.now,
               METRICS,
               calls,
@@ -192,22 +185,13 @@ public final class GroupWorld {
     }
   }
 
-  private JsonNode send(Request request) {
+  private JsonNode send(Request request, Map<String, Integer> countsAtStart) {
     beforeRequest.accept(request);
     watches.deliver();
     if (dead) {
       throw new ApiException(ApiException.NO_ANSWER, "", "never sent");
     }
-    Optional<ObjectNode> pod = readyPodTakenBy(request);
-    Set<String> leaving = leaving();
-    JsonNode reply = store.send(request);
-    // A member counts as taken once it is told to leave, and is then removed whatever happens.
-    leaving().stream()
-        .filter(member -> !leaving.contains(member))
-        .flatMap(member -> store.get(ApiType.POD, member).filter(Fields::healthy).stream())
-        .forEach(this::judge);
-    pod.filter(found -> !leaving.contains(Fields.name(found))).ifPresent(this::judge);
-    pod.ifPresent(this::noteTaken);
+    JsonNode reply = judge.send(request, countsAtStart);
     if (!request.method().equals("GET") && deaths.filter(by -> by.nextInt(12) == 0).isPresent()) {
       dead = true;
       throw new ApiException(ApiException.NO_ANSWER, "", "reply lost");
@@ -215,93 +199,9 @@ public final class GroupWorld {
     return reply;
   }
 
-  private Set<String> leaving() {
-    return store.all(Store.SET).stream()
-        .map(set -> Json.parseIfValid(set.at("/metadata/annotations").path(Keys.MEMBER).asText()))
-        .filter(note -> note.path("leaving").asBoolean())
-        .map(note -> note.path("pod").asText())
-        .collect(Collectors.toSet());
-  }
-
-  private Optional<ObjectNode> readyPodTakenBy(Request request) {
-    String name = request.path().replace("/eviction", "").replaceFirst(".*/", "");
-    if (request.query().containsKey("dryRun")) {
-      return Optional.empty();
-    }
-    if (request.method().equals("PUT") && request.path().contains("/statefulsets/")) {
-      int count = Fields.replicas(request.body());
-      return count > 0 && count < Fields.replicas(store.get(Store.SET, name).orElseThrow())
-          ? store.get(ApiType.POD, name + "-" + count).filter(Fields::healthy)
-          : Optional.empty();
-    }
-    return request.path().endsWith("/eviction") || request.method().equals("DELETE")
-        ? store.get(ApiType.POD, name).filter(Fields::healthy)
-        : Optional.empty();
-  }
-
   private void evicted(String pod) {
-    Optional<ObjectNode> healthy = store.get(ApiType.POD, pod).filter(Fields::healthy);
-    healthy.ifPresent(this::judge);
-    healthy.ifPresent(this::noteTaken);
+    judge.evicted(pod);
     remove(pod);
-  }
-
-  private void noteTaken(ObjectNode pod) {
-    taken.add(Fields.name(pod));
-    replaced.add(Fields.name(pod));
-  }
-
-  private void judge(ObjectNode pod) {
-    String name = Fields.name(pod);
-    String own = name.substring(0, name.lastIndexOf('-'));
-    // Such a pod is of no use to its set, and waits only for the pods that are really down.
-    boolean countsAsDown = lacksChecks(own, pod) || !app.isWell(pod);
-    List<String> down =
-        specs.keySet().stream()
-            .filter(other -> !other.equals(own) && groupOf(other).equals(groupOf(own)))
-            .flatMap(other -> (countsAsDown ? podsDown(store, other) : down(other)).stream())
-            .filter(other -> !excused.contains(other))
-            .toList();
-    assertThat(down)
-        .as("pods of other sets that were down when %s went: %s %s", name, taken, this)
-        .isEmpty();
-  }
-
-  private List<String> down(String name) {
-    return Stream.concat(
-            podsDown(store, name).stream(),
-            store.podsOf(name).stream().filter(pod -> lacksChecks(name, pod)).map(Fields::name))
-        .toList();
-  }
-
-  /** Those that are missing, not Ready, or being scaled away. */
-  static List<String> podsDown(Store store, String name) {
-    List<String> down = new ArrayList<>();
-    int wanted = store.get(Store.SET, name).map(Fields::replicas).orElse(0);
-    // In a recreate the pods run on, with no set or with an interim one that leaves them out.
-    boolean scales =
-        store.get(Store.SET, name).filter(set -> !Fields.annotated(set, "interim")).isPresent();
-    for (int index = 0; index < wanted; index++) {
-      if (store.get(ApiType.POD, name + "-" + index).isEmpty()) {
-        down.add(name + "-" + index);
-      }
-    }
-    store.podsOf(name).stream()
-        .filter(pod -> !Fields.healthy(pod) || (scales && Fields.ordinal(pod) >= wanted))
-        .forEach(pod -> down.add(Fields.name(pod)));
-    return down;
-  }
-
-  private boolean lacksChecks(String set, ObjectNode pod) {
-    return specs.get(set).object().at("/spec/rollout").has("checks")
-        && !Fields.image(pod).equals(Spec.GOOD)
-        && !promoted.contains(set)
-        && replaced.contains(Fields.name(pod))
-        && !app.passed.contains(Fields.uid(pod));
-  }
-
-  private String groupOf(String set) {
-    return specs.get(set).object().at("/spec/rollout/group").asText(set);
   }
 
   /** Each of its parts gets one turn. */

@@ -197,7 +197,7 @@ final class MirroredSet implements Mirror.Judges {
         .filter(any -> Fields.healthy(pod))
         .ifPresent(
             other ->
-                assertThat(GroupWorld.podsDown(other.world.store, "db"))
+                assertThat(GroupJudge.podsDown(other.world.store, "db"))
                     .as("pods of the other set that were down when %s went", Fields.name(pod))
                     .isEmpty());
   }

@@ -3,6 +3,8 @@ package dev.refloat.feature.groups;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.fixture.Spec;
+import dev.refloat.kube.ApiType;
+import dev.refloat.model.Fields;
 import dev.refloat.model.GroupWorld;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -90,6 +92,7 @@ class GroupsPropertyTest {
       }
     }
     group.app.failingHooks.clear();
+    electMissingLeaders(group);
     group.editAll(spec -> spec.image("app:4").paused(false)).seconds(2);
 
     group.killByChance(Optional.empty());
@@ -100,6 +103,15 @@ class GroupsPropertyTest {
     assertThat(group.settle()).as("%s", group).isTrue();
     assertThat(GroupWorld.SETS)
         .allSatisfy(set -> assertThat(group.images(set)).containsOnly("app:4"));
+  }
+
+  /** A leader that was not Ready may have been scaled away with no handover. */
+  private static void electMissingLeaders(GroupWorld group) {
+    group.app.leaders.removeIf(
+        pod -> group.store.get(ApiType.POD, pod).filter(Fields::healthy).isEmpty());
+    GroupWorld.SETS.stream()
+        .filter(set -> group.app.leaders.stream().noneMatch(pod -> pod.startsWith(set)))
+        .forEach(set -> group.app.leaders.add(set + "-0"));
   }
 
   /** A leader does not hand over to a pod that fails its checks. Status gives this way out. */
