@@ -62,6 +62,10 @@ final class GroupJudge {
         .filter(pod -> !leaving.contains(Fields.name(pod)))
         .forEach(pod -> judge(pod, joining.contains(Fields.name(pod)), counts));
     taken.ifPresent(this::note);
+    if (request.path().contains("/statefulsets/")) {
+      // A pod that is scaled away has no successor. One that is added later takes no turn.
+      taken.map(Fields::name).ifPresent(replaced::remove);
+    }
     return reply;
   }
 

@@ -54,7 +54,7 @@ class GroupsPropertyTest {
 
   static LongStream seeds() {
     long first = Long.getLong("model.seed", 0);
-    return LongStream.range(first, first + Long.getLong("model.stories", 12));
+    return LongStream.range(first, first + Long.getLong("model.stories", 36));
   }
 
   @ParameterizedTest
