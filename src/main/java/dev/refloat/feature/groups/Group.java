@@ -191,15 +191,16 @@ record Group(String name, GroupedSet self, List<GroupedSet> others, Optional<Str
     // A release that has begun does not wait for another that has, or each would wait for ever.
     boolean begun = member.turn().releasing();
     for (GroupedSet other : rest) {
+      if (other.request().isPresent() && member.isUpButCountedDown(request.pod(), now)) {
+        // Its release or rollback cannot end first, since it waits for this very pod.
+        continue;
+      }
       if (other.turn().failed()) {
         return Optional.of(
             "The release of StatefulSet %s of group %s has failed or is stalled, and must be corrected or reverted. %s"
                 .formatted(other.name(), name, see(other)));
       }
-      // The other release cannot finish first if it waits for this very pod to be replaced.
-      boolean waitsForPod =
-          other.request().isPresent() && member.isUpButCountedDown(request.pod(), now);
-      if (other.turn().releasing() && !begun && !waitsForPod) {
+      if (other.turn().releasing() && !begun) {
         return Optional.of(
             "StatefulSet %s of group %s finishes its release first. %s"
                 .formatted(other.name(), name, see(other)));

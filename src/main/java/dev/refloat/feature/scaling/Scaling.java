@@ -108,6 +108,11 @@ record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean re
         && hook.flatMap(Hook::waits).isEmpty();
   }
 
+  /** Whether the count was lowered again while a member was joining. */
+  private boolean isWithdrawn() {
+    return members.joining().isPresent() && members.shrinks();
+  }
+
   /** Whether the next member is noted, and something else keeps the count from rising. */
   private boolean scaleUpIsHeld() {
     return members
@@ -137,8 +142,12 @@ record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean re
           ? Optional.empty()
           : Optional.of(MemberNote.write(set, members.count() - 1, false));
     }
+    if (isWithdrawn()) {
+      // Its note stays until it is removed, since it never came to count as a member.
+      return Optional.empty();
+    }
     if (awaitsJoin().isPresent()) {
-      return members.shrinks() ? Optional.empty() : join().or(check::ask);
+      return join().or(check::ask);
     }
     if (members.asked() > members.count()) {
       return Optional.of(MemberNote.write(set, members.count(), false));
@@ -188,7 +197,7 @@ record Scaling(Members members, Optional<Hook> hook, SpotCheck check, boolean re
   public Stream<String> leavingOrJoining() {
     return members
         .leaving()
-        .or(() -> members.joining().filter(any -> awaitsJoin().isPresent()))
+        .or(() -> members.joining().filter(any -> isWithdrawn() || awaitsJoin().isPresent()))
         .map(MemberNote::pod)
         .stream();
   }

@@ -18,11 +18,10 @@ import org.junit.jupiter.api.Test;
 
 /** The model judges each pod that goes, so a story need only show that the others do go. */
 class GroupsTest {
-  private static final String CHECKS = "checks: [{name: well, httpGet: {port: 80}}]";
-  private static final String ROLLS_BACK =
-      "{progressDeadlineSeconds: 60, recovery: {autoRollback: true}}";
+  static final String CHECKS = "checks: [{name: well, httpGet: {port: 80}}]";
+  static final String ROLLS_BACK = "{progressDeadlineSeconds: 60, recovery: {autoRollback: true}}";
 
-  private static Spec next(Spec spec) {
+  static Spec next(Spec spec) {
     return spec.image(Spec.NEXT);
   }
 
@@ -35,7 +34,7 @@ class GroupsTest {
     assertThat(group.ready(set).message()).contains("Rule GroupHasRoom", words);
   }
 
-  private static void assertSettles(GroupWorld group) {
+  static void assertSettles(GroupWorld group) {
     assertThat(group.settle()).as("%s", group).isTrue();
   }
 
@@ -297,99 +296,6 @@ class GroupsTest {
 
     assertThat(group.taken)
         .containsExactly("a-1 leaves", "a-1", "b-1 leaves", "b-1", "c-1 leaves", "c-1");
-  }
-
-  /** It reaches that pod of both a and b, since the group holds no broken pod. */
-  private static void releaseSickImageToPod(GroupWorld group, int ordinal) {
-    group.actAs("a-" + ordinal, Spec.CRASHING).actAs("b-" + ordinal, Spec.CRASHING).seconds(1);
-    group
-        .editAll(spec -> spec.image(Spec.SICK))
-        .seconds(3)
-        .elapse(Duration.ofMinutes(5))
-        .seconds(3);
-    assertThat(List.of("a", "b"))
-        .allSatisfy(set -> assertThat(group.images(set).indexOf(Spec.SICK)).isEqualTo(ordinal));
-  }
-
-  /** Pod a-2 is added, and fails the checks until it is replaced. */
-  private static void addFailingMember(GroupWorld group) {
-    group.app.sick.add("a-2");
-    group.edit("a", spec -> spec.replicas(3)).seconds(3).failChecks("a-2").app.sick.clear();
-  }
-
-  @Tag("checks")
-  @Tag("scaling")
-  @Test
-  void aMemberThatCannotJoinAndAFailingPodOfAnotherSetAreBothReplaced() {
-    GroupWorld group = GroupWorld.running(spec -> spec.rollout(CHECKS));
-    addFailingMember(group.edit("b", spec -> spec.image(Spec.SICK)).seconds(3));
-
-    assertSettles(group.editAll(GroupsTest::next));
-
-    assertThat(group.taken.subList(0, 3)).containsExactlyInAnyOrder("b-1", "b-1", "a-2");
-  }
-
-  @Tag("scaling")
-  @Test
-  void scaleUpsWhoseMembersCannotJoinCanAllBeWithdrawn() {
-    GroupWorld group =
-        GroupWorld.running(spec -> spec.rollout("membership: {join: {command: [join]}}"));
-    group.app.failingHooks.add("join");
-    group.editAll(spec -> spec.replicas(3)).seconds(3);
-
-    assertSettles(group.editAll(spec -> spec.replicas(2)));
-
-    assertThat(group.taken).containsExactlyInAnyOrder("a-2", "b-2", "c-2");
-  }
-
-  @Tag("checks")
-  @Tag("scaling")
-  @Tag("steps")
-  @Test
-  void aMemberThatCannotJoinIsReplacedAheadOfAReleaseOnlyWhenThatReleaseWaitsForIt() {
-    GroupWorld group =
-        GroupWorld.running(
-            spec -> spec.rollout(CHECKS).rollout("steps: [{replicas: 1, pauseSeconds: 30}]"));
-    addFailingMember(group.edit("b", GroupsTest::next).seconds(3));
-
-    group.edit("a", GroupsTest::next).seconds(3);
-
-    assertThat(group.taken).containsExactly("b-1");
-    assertSettles(group);
-    assertThat(group.taken).startsWith("b-1", "a-2");
-  }
-
-  @Tag("checks")
-  @Tag("scaling")
-  @Test
-  void failingPodsOfTwoSetsAreReplacedBeforeTheirScaleDownsTakeAHealthyOne() {
-    GroupWorld group = GroupWorld.running(spec -> spec.replicas(3).rollout(CHECKS));
-    releaseSickImageToPod(group, 0);
-
-    assertSettles(group.editAll(spec -> next(spec).replicas(2)));
-
-    assertThat(group.taken.subList(0, 2)).containsExactlyInAnyOrder("a-0", "b-0");
-  }
-
-  @Tag("checks")
-  @Tag("recreate")
-  @Test
-  void setsThatMustEachRestartAHealthyPodBeforeTheirFailingOneStallWithAWayOut() {
-    GroupWorld group = GroupWorld.running(spec -> spec.rollout(CHECKS));
-    releaseSickImageToPod(group, 1);
-
-    group
-        .editAll(spec -> next(spec).plusClaim("logs"))
-        .seconds(5)
-        .elapse(Duration.ofHours(1))
-        .seconds(2);
-
-    assertThat(group.taken).isEmpty();
-    assertThat(group.ready("a").message())
-        .contains("Pods a-1 and b-1 of group zones both count as down")
-        .endsWith("promote --full -n model msts/a");
-    group.excused.add("b-1");
-    assertSettles(group.promote("a"));
   }
 
   @Test
