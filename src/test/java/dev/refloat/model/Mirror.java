@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * One workload of a real cluster, copied write by write into a {@link World} whose own controllers
@@ -123,6 +124,11 @@ public final class Mirror {
   public void groupWith(Mirror other) {
     partner = Optional.of(other);
     other.partner = Optional.of(this);
+  }
+
+  /** This workload, and the other set of its group if it has one. */
+  public Stream<Mirror> group() {
+    return Stream.concat(Stream.of(this), partner.stream());
   }
 
   /** Call it once the workload is Ready on its first template. */

@@ -184,8 +184,14 @@ final class Tenant {
     return false;
   }
 
+  /** Those of the whole group, since a set rightly waits while the other one rolls. */
   private List<String> podUids() {
-    return mirror.read(world -> world.store.pods().stream().map(Fields::uid).toList());
+    return mirror
+        .group()
+        .flatMap(
+            set ->
+                set.read(world -> world.store.pods().stream().map(Fields::uid).toList()).stream())
+        .toList();
   }
 
   private boolean approveAnd(BooleanSupplier condition) {
