@@ -50,6 +50,7 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
     StatefulSet old = (StatefulSet) record.old();
     return record
         .templateInForce()
+        .or(() -> beforeLateRelease(old, owned))
         .filter(
             inForce ->
                 owned.strategy().rolling()
@@ -58,6 +59,24 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
         .flatMap(inForce -> interim(old, owned, inForce))
         .map(interim -> interim.annotated(Keys.INTERIM, which))
         .orElseGet(() -> direct(child));
+  }
+
+  /**
+   * The old set's template, if a release came only after the record was written. The record then
+   * has no template in force, since no rollout was under way.
+   */
+  private Optional<PodTemplate> beforeLateRelease(StatefulSet old, StatefulSet coming) {
+    boolean isLate =
+        !coming.hasTemplateOf(old)
+            && record.replacement().hasTemplateOf(old)
+            && !old.changesTo(coming).changesClaims();
+    return context
+        .ifResource()
+        .filter(desired -> isLate && desired.asksForUnproven())
+        .filter(
+            any -> context.options().rollout().testsReleases() || coming.strategy().partition() > 0)
+        .filter(any -> context.trackingIgnoringCrash().isGood(old.digests()))
+        .map(any -> old.template());
   }
 
   /**
