@@ -104,9 +104,11 @@ final class ReseedCommand extends ClusterCommand {
       throw new Failure(
           refusal.get().replaceFirst(" To withdraw it: .*", "") + " The request is withdrawn.");
     }
-    boolean paused = workload.meta().flagged(Keys.PAUSED);
-    return RolloutCommand.unlessFrozen(
-        switches, paused ? "is to be reseeded once the pause ends" : "is to be reseeded");
+    String when =
+        workload.meta().flagged(Keys.PAUSED)
+            ? " once the pause ends"
+            : plan.waitsForRelease() ? " once the release has reached it" : "";
+    return RolloutCommand.unlessFrozen(switches, "is to be reseeded" + when);
   }
 
   private static Optional<String> awaitRefusal(Api api, Workload workload)

@@ -3,6 +3,7 @@ package dev.refloat.cli.inspect;
 import dev.refloat.api.Text;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.rollout.ClaimRequests;
+import dev.refloat.core.stage.ReseedInRelease;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.ClaimRequest;
 import dev.refloat.workload.StatefulSet;
@@ -15,8 +16,9 @@ import java.util.Optional;
  * What {@code reseed} would do.
  *
  * @param drops a line for each PVC
+ * @param waitsForRelease whether a release must reach the pod first
  */
-public record ReseedPlan(ClaimRequest request, List<String> drops) {
+public record ReseedPlan(ClaimRequest request, List<String> drops, boolean waitsForRelease) {
 
   /** Throws {@link IllegalStateException} with the cause if it cannot be done. */
   public static ReseedPlan of(History history, String pod, boolean force) {
@@ -74,7 +76,10 @@ public record ReseedPlan(ClaimRequest request, List<String> drops) {
                                 : ", and its volume "
                                     + claim.live().volumeName()
                                     + " is kept as a retired PVC")))
-            .toList());
+            .toList(),
+        context.snapshot().podsOf(set).stream()
+            .filter(live -> live.name().equals(pod))
+            .anyMatch(live -> ReseedInRelease.waitsForRelease(context, set, live)));
   }
 
   /** Data that no node can reach any more is no reason to keep the pod down. */

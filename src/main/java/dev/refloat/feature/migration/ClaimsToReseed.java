@@ -3,6 +3,7 @@ package dev.refloat.feature.migration;
 import dev.refloat.api.Reason;
 import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.core.rollout.Occasion;
+import dev.refloat.core.stage.ReseedInRelease;
 import dev.refloat.gate.Cause;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Pod;
@@ -26,6 +27,10 @@ public final class ClaimsToReseed implements Cause {
             pod ->
                 rollout.onWantedRevision(pod)
                     || !new ClaimRequests(rollout.context()).lacksPeer(pod.name()))
+        .filter(
+            pod ->
+                !rollout.underWay()
+                    || !ReseedInRelease.waitsForRelease(rollout.context(), rollout.set(), pod))
         .filter(pod -> !pod.ready() || !anotherRunsATemplateThatWasGivenUp(pod, rollout))
         .toList();
   }
