@@ -43,6 +43,8 @@ record Move(Action action, int choice) {
     COPIES(Trait.VOLUMES),
     DRIVER(Trait.SNAPSHOTS),
     OPERATOR_DOWN,
+    /** The operator is away for minutes, wherever its work stands. */
+    OUTAGE,
     DYING_PASSES,
     ROUNDS,
     SECONDS,

@@ -8,6 +8,7 @@ import static dev.refloat.story.Move.Action.DYING_PASSES;
 import static dev.refloat.story.Move.Action.LOSE_POD;
 import static dev.refloat.story.Move.Action.MOVE;
 import static dev.refloat.story.Move.Action.NODE;
+import static dev.refloat.story.Move.Action.OUTAGE;
 import static dev.refloat.story.Move.Action.PAUSE;
 import static dev.refloat.story.Move.Action.RECREATE;
 import static dev.refloat.story.Move.Action.RELEASE;
@@ -79,12 +80,13 @@ class StatefulSetPropertyTest {
             Tuple.of(1, Arbitraries.of(Action.class)),
             Tuple.of(2, Arbitraries.of(LOSE_POD, UNDO, PAUSE, RECREATE, APPROVE, MOVE, CONFIG)),
             Tuple.of(3, Arbitraries.of(RELEASE, RESIZE)),
+            Tuple.of(1, Arbitraries.just(OUTAGE)),
             Tuple.of(4, Arbitraries.just(SCALE)));
     Arbitrary<Action> aboutData =
         Arbitraries.frequencyOf(
             Tuple.of(2, Arbitraries.of(Action.class)),
             Tuple.of(4, Arbitraries.of(RELEASE, MOVE, RESEED, RESEED, RESTORE, NODE, DRIVER)),
-            Tuple.of(5, Arbitraries.of(APPROVE, ROUNDS, SECONDS, DYING_PASSES, TIME)));
+            Tuple.of(5, Arbitraries.of(APPROVE, ROUNDS, SECONDS, DYING_PASSES, TIME, OUTAGE)));
     return Arbitraries.frequencyOf(
         Tuple.of(2, movesOf(calm, 70)),
         Tuple.of(1, movesOf(aboutData, 60)),

@@ -75,7 +75,8 @@ final class StatefulSetStory {
     act(move.action(), move.choice());
     releases.look();
     snapshots.ifPresent(SnapshotJudge::look);
-    db.rounds(move.choice() / 10);
+    // The next move comes before the operator is back.
+    db.rounds(move.action() == Move.Action.OUTAGE ? 0 : move.choice() / 10);
     sawPinnedPod |= db.store.pods().stream().anyMatch(pod -> Fields.hasFinalizer(pod, "canary"));
     assertThat(db.collector.collected)
         .as("destroyed by the collector")
@@ -121,6 +122,12 @@ final class StatefulSetStory {
       case COPIES -> changeCopies(choice);
       case DRIVER -> changeDriver(choice);
       case OPERATOR_DOWN -> losePodWithOperatorDown(pod);
+      case OUTAGE -> {
+        for (int pass = 0; pass < choice % 5; pass++) {
+          db.rounds(1).elapse(Duration.ofSeconds(1));
+        }
+        db.operatorDown(Duration.ofSeconds(70 + choice * 4L));
+      }
       case DYING_PASSES -> {
         for (int pass = 0; pass < 8; pass++) {
           db.passDyingAt(8 + (choice + pass * 5) % (has(Trait.VOLUMES) ? 28 : 18));
