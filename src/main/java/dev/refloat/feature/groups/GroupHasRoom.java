@@ -27,7 +27,7 @@ public final class GroupHasRoom implements Rule, PodOrder {
       return group
           .get()
           .deadlock(request, rollout.context().now())
-          .filter(any -> rollout.promotion().isEmpty())
+          .filter(any -> rollout.promotion().isEmpty() && group.get().spansShards().isEmpty())
           .map(why -> Objection.lasting(why).unlessPromoted())
           .or(() -> obstacle.map(Objection::lasting));
     }

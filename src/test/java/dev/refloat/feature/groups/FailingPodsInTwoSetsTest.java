@@ -10,6 +10,7 @@ import dev.refloat.fixture.Spec;
 import dev.refloat.model.GroupWorld;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -108,6 +109,20 @@ class FailingPodsInTwoSetsTest {
         .endsWith("promote --full -n model msts/a");
     group.excused.add("b-1");
     assertSettles(group.promote("a"));
+  }
+
+  @Tag("checks")
+  @Tag("recreate")
+  @Test
+  void aGroupThatAlsoSpansShardsSaysThatFirstSinceNoPromotionWouldHelp() {
+    GroupWorld group = GroupWorld.running(spec -> spec.rollout(CHECKS));
+    group.shard = Optional.of("shard=one");
+    releaseSickImageToPod(group, 1);
+    group.editAll(spec -> next(spec).plusClaim("logs")).seconds(5);
+
+    group.edit("c", spec -> spec.metadata("labels: {shard: two}")).seconds(3);
+
+    assertThat(group.ready("a").reason()).isEqualTo("GroupSpansShards");
   }
 
   @Tag("checks")
