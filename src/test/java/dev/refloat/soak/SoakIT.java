@@ -6,6 +6,7 @@ import dev.refloat.fixture.Tools;
 import dev.refloat.model.Mirror;
 import dev.refloat.soak.Tally.Section;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -22,7 +23,13 @@ class SoakIT {
 
     Tally tally = outcome.tally();
     System.out.print(tally);
-    assertThat(outcome.violations()).as("violations; see " + logs).isEmpty();
+    List<String> before =
+        outcome.violations().isEmpty()
+            ? List.of()
+            : Journal.leadingTo(outcome.violations().get(0), logs);
+    assertThat(outcome.violations())
+        .as("violations; see %s. Before the first:%n%s", logs, String.join("\n", before))
+        .isEmpty();
     assertThat(tally.of(Section.EDITS_OF_THE_FLEET)).hasSize(Edit.values().length);
     assertThat(tally.of(Section.FAULTS)).hasSize(Fault.values().length);
     assertThat(tally.of(Section.STORIES)).hasSize(Story.values().length);
