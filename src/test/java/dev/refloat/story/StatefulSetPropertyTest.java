@@ -29,9 +29,7 @@ import dev.refloat.story.Move.Action;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -54,13 +52,7 @@ import net.jqwik.api.lifecycle.AddLifecycleHook;
 class StatefulSetPropertyTest {
   @Provide
   Arbitrary<Set<Trait>> traits() {
-    return Combinators.combine(Stream.of(Trait.values()).map(this::byChance).toList())
-        .as(drawn -> drawn.stream().flatMap(Set::stream).collect(Collectors.toSet()));
-  }
-
-  private Arbitrary<Set<Trait>> byChance(Trait trait) {
-    return Arbitraries.frequency(
-        Tuple.of(100 - trait.percentage, Set.of()), Tuple.of(trait.percentage, Set.of(trait)));
+    return Trait.byChance();
   }
 
   /**

@@ -1,5 +1,13 @@
 package dev.refloat.story;
 
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Combinators;
+import net.jqwik.api.Tuple;
+
 /** What a story's StatefulSet or cluster has, each in that percentage of the stories. */
 enum Trait {
   STEPS(75),
@@ -27,9 +35,19 @@ enum Trait {
   /** Without it each pass is that of a new operator, with only the cache left to it. */
   OPERATOR_REMEMBERS(70);
 
-  final int percentage;
+  private final int percentage;
 
   Trait(int percentage) {
     this.percentage = percentage;
+  }
+
+  static Arbitrary<Set<Trait>> byChance() {
+    return Combinators.combine(Stream.of(values()).map(Trait::orNone).toList())
+        .as(drawn -> drawn.stream().flatMap(Set::stream).collect(Collectors.toSet()));
+  }
+
+  private Arbitrary<Set<Trait>> orNone() {
+    return Arbitraries.frequency(
+        Tuple.of(100 - percentage, Set.of()), Tuple.of(percentage, Set.of(this)));
   }
 }
