@@ -140,7 +140,8 @@ record Nodes(Store store) {
                     .filter(
                         claim ->
                             !Fields.deleting(claim)
-                                && (claim.has("status") || Volumes.waitsForPod(claim)))
+                                && (claim.has("status")
+                                    || (Volumes.waitsForPod(claim) && !hasReservedVolume(claim))))
                     .isPresent())) {
       return;
     }
@@ -181,6 +182,14 @@ record Nodes(Store store) {
                             "metadata: {annotations: {%s: %s}}"
                                 .formatted(Volumes.SELECTED, node)))));
     store.put(Yaml.merge(pod, Yaml.parse("{status: null, spec: {nodeName: %s}}".formatted(node))));
+  }
+
+  /** The PVC gets that volume whichever node is picked, and the real scheduler then picks anew. */
+  private boolean hasReservedVolume(JsonNode claim) {
+    return store.volumes().stream()
+        .map(volume -> volume.at("/spec/claimRef"))
+        .filter(ref -> ref.path("name").asText().equals(Fields.name(claim)))
+        .anyMatch(ref -> ref.path("uid").asText(Fields.uid(claim)).equals(Fields.uid(claim)));
   }
 
   /** Whether a pod of that template could be put on some node, or no volume ties it down. */
