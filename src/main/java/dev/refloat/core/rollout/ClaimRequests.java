@@ -51,8 +51,24 @@ public record ClaimRequests(RolloutContext context) {
   /** The pods whose PVCs are still those that the request names. */
   public List<String> openPods(ClaimRequest request) {
     return request.pods().stream()
-        .filter(pod -> request.claimsOf(pod).stream().allMatch(this::isOpen))
+        .filter(pod -> claimsThatCount(request, pod).stream().allMatch(this::isOpen))
         .toList();
+  }
+
+  /**
+   * Those whose PVC template has been removed since are left out, if the rest are all that the pod
+   * has. After a rename they are not, and the pod would lose only a part of its data.
+   */
+  private List<ClaimRequest.Entry> claimsThatCount(ClaimRequest request, String pod) {
+    List<ClaimRequest.Entry> named = request.claimsOf(pod);
+    List<String> templated =
+        set().stream()
+            .flatMap(set -> set.claimTemplates().stream())
+            .map(template -> template.claimOf(pod))
+            .toList();
+    List<ClaimRequest.Entry> left =
+        named.stream().filter(entry -> templated.contains(entry.claim())).toList();
+    return !left.isEmpty() && left.size() == templated.size() ? left : named;
   }
 
   /** The pods that are to go for either request. */

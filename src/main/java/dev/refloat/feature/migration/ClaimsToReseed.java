@@ -2,11 +2,13 @@ package dev.refloat.feature.migration;
 
 import dev.refloat.api.Reason;
 import dev.refloat.core.rollout.ClaimRequests;
+import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.core.rollout.Occasion;
 import dev.refloat.core.stage.ReseedInRelease;
 import dev.refloat.gate.Cause;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Pod;
+import dev.refloat.workload.StatefulSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -27,20 +29,30 @@ public final class ClaimsToReseed implements Cause {
             pod ->
                 rollout.onWantedRevision(pod)
                     || !new ClaimRequests(rollout.context()).lacksPeer(pod.name()))
-        .filter(
-            pod ->
-                !rollout.underWay()
-                    || !ReseedInRelease.waitsForRelease(rollout.context(), rollout.set(), pod))
-        .filter(pod -> !pod.ready() || !anotherRunsATemplateThatWasGivenUp(pod, rollout))
+        .filter(pod -> !pod.ready() || !comesLater(pod, rollout))
         .toList();
+  }
+
+  /** A reseed is first in the order, so one that must wait for other pods would keep them all. */
+  private static boolean comesLater(Pod pod, SetRollout rollout) {
+    return rollout.outdated().beyondController(rollout.ordinals().index(pod))
+        || anotherRunsATemplateThatWasGivenUp(pod, rollout)
+        || (rollout.underWay()
+            && ReseedInRelease.waitsForRelease(rollout.context(), rollout.set(), pod));
   }
 
   /** That one goes first. The reseed may wait for its checks, which only its successor can pass. */
   private static boolean anotherRunsATemplateThatWasGivenUp(Pod pod, SetRollout rollout) {
+    StatefulSet set = rollout.set();
     return rollout.onOldRevision().stream()
+        .filter(other -> !other.equals(pod))
+        .map(Pod::revision)
+        .filter(revision -> !revision.equals(set.currentRevision()))
+        // A set that was recreated for an added PVC has no old revision as its current one.
         .anyMatch(
-            other ->
-                !other.equals(pod) && !other.revision().equals(rollout.set().currentRevision()));
+            revision ->
+                !set.hasOneRevision()
+                    || !GoodTemplate.wasEverGood(rollout.context(), set, revision));
   }
 
   @Override

@@ -54,6 +54,35 @@ class ReseedAtAStepTest {
     assertEndsAfterApproval(db, "db-1");
   }
 
+  private static World withCanaryOfAnAddedPvc() {
+    World db = db(3).edit(spec -> spec.plusClaim("logs").image(NEXT)).seconds(25);
+    assertThat(db.images()).as(db::message).containsExactly(NEXT, GOOD, GOOD);
+    return db;
+  }
+
+  @Test
+  void theCanaryOfAnAddedPvcIsReseededWithNoApproval() {
+    World db = withCanaryOfAnAddedPvc();
+
+    db.user.reseed("db-0");
+
+    assertThat(db.seconds(15).volumes.judge.drops).contains("reseed db-0");
+    assertThat(db.images()).containsExactly(NEXT, GOOD, GOOD);
+  }
+
+  @Test
+  void aReseedThatWaitsKeepsNoAbortWaitingAndOutlivesTheRevert() {
+    World db = withCanaryOfAnAddedPvc();
+    db.user.reseed("db-2");
+
+    db.seconds(5).user.abort();
+    assertThat(db.seconds(25).images()).as(db::message).containsOnly(GOOD);
+
+    db.edit(spec -> spec.minusClaim("logs").image(GOOD).spec("allowClaimRemoval: [logs]"));
+    assertThat(db.seconds(40).settle()).as(db::message).isTrue();
+    assertThat(db.volumes.judge.drops).containsExactly("reseed db-2");
+  }
+
   @Test
   void aPodOnAnOvertakenReleaseWaitsForTheStep() {
     World db =
