@@ -8,6 +8,7 @@ import dev.refloat.core.RolloutContext;
 import dev.refloat.core.Snapshot;
 import dev.refloat.core.drive.RolloutDriver;
 import dev.refloat.core.rollout.Ordinals;
+import dev.refloat.core.rollout.RolloutPolicy;
 import dev.refloat.workload.Child;
 import dev.refloat.workload.Deployment;
 import dev.refloat.workload.Pod;
@@ -53,7 +54,7 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
         .or(() -> beforeLateRelease(old, owned))
         .filter(
             inForce ->
-                owned.strategy().rolling()
+                RolloutPolicy.of(context, owned).rolls()
                     && owned.firstOrdinal() == old.firstOrdinal()
                     && owned.selector().matches(inForce.labels()))
         .flatMap(inForce -> interim(old, owned, inForce))

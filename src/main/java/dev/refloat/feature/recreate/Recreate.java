@@ -154,7 +154,7 @@ public final class Recreate implements Phase {
             revision ->
                 matters
                     && rolling
-                    && coming.strategy().rolling()
+                    && (coming.strategy().rolling() || context.options().gated())
                     && revision.meta().name().equals(inForce))
         .findFirst()
         .map(Revision::template)

@@ -167,6 +167,7 @@ public final class Children {
       spec.withObjectProperty("persistentVolumeClaimRetentionPolicy").put("whenScaled", "Retain");
     }
     // Not the replica count: a scale-up meanwhile must not start a rollback of running pods.
+    spec.withObject("/updateStrategy").put("type", "RollingUpdate");
     spec.withObject("/updateStrategy/rollingUpdate").put("partition", 1 << 30);
     Manifest target = Manifest.lastApplied(Kind.STATEFUL_SET, set);
     return noting(

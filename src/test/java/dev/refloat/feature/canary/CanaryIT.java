@@ -94,6 +94,25 @@ class CanaryIT extends ClusterTest {
   }
 
   @Test
+  void aSetThatAsksForOnDeleteKeepsItsOldTemplateThroughARecreate() {
+    App db =
+        stage.running(
+            Spec.statefulSet("db")
+                .replicas(2)
+                .spec("updateStrategy: {type: OnDelete}")
+                .rollout(STEP));
+    db.edit(spec -> spec.policy("Parallel").image(NEXT)).awaitReason(Reason.AwaitingApproval);
+    String lost = db.pod("db-0").orElseThrow().meta().uid();
+
+    db.lose("db-0")
+        .await(
+            "to have it again",
+            () -> db.pod("db-0").filter(pod -> !pod.meta().uid().equals(lost)).isPresent());
+
+    assertThat(db.images()).containsExactly(GOOD, NEXT);
+  }
+
+  @Test
   void kubernetesKeepsTheOldTemplateThroughAScaleDownToAsManyPodsAsAreUpdated() {
     App db =
         stage.running(

@@ -15,6 +15,7 @@ import dev.refloat.model.UserCommands;
 import dev.refloat.model.World;
 import dev.refloat.operator.Pass;
 import dev.refloat.operator.report.Metrics;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Tag;
@@ -218,6 +219,20 @@ class CanaryTest {
     db.setImage(NEXT).endGap().seconds(15).lose("db-0").seconds(2);
 
     assertThat(db.images()).containsExactly(GOOD, GOOD, NEXT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aSetThatAsksForOnDeleteKeepsItsOldTemplateThroughARecreate(boolean releaseComesLate) {
+    World db =
+        World.running(spec -> spec.rollout(STEP).spec("updateStrategy: {type: OnDelete}"))
+            .holdGap(spec -> releaseComesLate ? spec : spec.image(NEXT));
+    assertThat(db.inGap()).isTrue();
+
+    db.operatorDown(Duration.ofMinutes(2)).setImage(NEXT).endGap().seconds(15);
+
+    assertThat(db.lose("db-0").seconds(2).images()).containsExactly(GOOD, GOOD, NEXT);
+    assertThat(db.approve().settle()).as(db::message).isTrue();
   }
 
   @Test
