@@ -105,9 +105,9 @@ final class ReseedCommand extends ClusterCommand {
           refusal.get().replaceFirst(" To withdraw it: .*", "") + " The request is withdrawn.");
     }
     String when =
-        workload.meta().flagged(Keys.PAUSED)
-            ? " once the pause ends"
-            : plan.waitsForRelease() ? " once the release has reached it" : "";
+        plan.waitsForRelease()
+            ? " once the release has reached it"
+            : workload.meta().flagged(Keys.PAUSED) ? " once the pause ends" : "";
     return RolloutCommand.unlessFrozen(switches, "is to be reseeded" + when);
   }
 

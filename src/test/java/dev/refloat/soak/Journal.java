@@ -28,7 +28,7 @@ final class Journal implements AutoCloseable {
     file = new PrintWriter(Files.newBufferedWriter(logs.resolve(NAME), UTF_8), true);
   }
 
-  /** The last lines about that workload, up to its first violation. A build may keep no files. */
+  /** The last lines about that workload, up to its first violation. CI may not keep the logs. */
   static List<String> leadingTo(Watcher.Violation violation, Path logs) throws IOException {
     List<String> lines =
         Files.readAllLines(logs.resolve(NAME)).stream()

@@ -79,12 +79,12 @@ class OutagePropertyTest {
   }
 
   private static List<Outcome> play(StatefulSetStory story, List<Move> moves, long seed) {
-    boolean struckARecord = false;
+    boolean outageHitRecreateOrMove = false;
     for (Move move : moves) {
       story.play(move);
-      struckARecord |= move.action() == OUTAGE && story.hasRecord();
+      outageHitRecreateOrMove |= move.action() == OUTAGE && story.hasRecord();
     }
     new StoryEnding(story).play(seed);
-    return List.of(new Outcome("an outage in a recreate or a move", struckARecord, 10));
+    return List.of(new Outcome("an outage in a recreate or a move", outageHitRecreateOrMove, 10));
   }
 }

@@ -56,8 +56,9 @@ public record ClaimRequests(RolloutContext context) {
   }
 
   /**
-   * Those whose PVC template has been removed since are left out, if the rest are all that the pod
-   * has. After a rename they are not, and the pod would lose only a part of its data.
+   * Ignores a requested PVC whose template was removed, if the request covers every remaining
+   * template. After a rename it does not, so the request lapses instead of replacing only some
+   * PVCs.
    */
   private List<ClaimRequest.Entry> claimsThatCount(ClaimRequest request, String pod) {
     List<ClaimRequest.Entry> named = request.claimsOf(pod);

@@ -27,6 +27,7 @@ public final class GroupHasRoom implements Rule, PodOrder {
       return group
           .get()
           .deadlock(request, rollout.context().now())
+          // The deadlock offers a promotion, which does not help across shards.
           .filter(any -> rollout.promotion().isEmpty() && group.get().spansShards().isEmpty())
           .map(why -> Objection.lasting(why).unlessPromoted())
           .or(() -> obstacle.map(Objection::lasting));

@@ -29,12 +29,15 @@ public final class ClaimsToReseed implements Cause {
             pod ->
                 rollout.onWantedRevision(pod)
                     || !new ClaimRequests(rollout.context()).lacksPeer(pod.name()))
-        .filter(pod -> !pod.ready() || !comesLater(pod, rollout))
+        .filter(pod -> !pod.ready() || !waitsForOtherPods(pod, rollout))
         .toList();
   }
 
-  /** A reseed is first in the order, so one that must wait for other pods would keep them all. */
-  private static boolean comesLater(Pod pod, SetRollout rollout) {
+  /**
+   * A reseed sorts first, so it would block the pods that it waits for. It is left out until they
+   * have gone. A rollout that is not under way has no stages to ask yet.
+   */
+  private static boolean waitsForOtherPods(Pod pod, SetRollout rollout) {
     return rollout.outdated().beyondController(rollout.ordinals().index(pod))
         || anotherRunsATemplateThatWasGivenUp(pod, rollout)
         || (rollout.underWay()
@@ -48,7 +51,8 @@ public final class ClaimsToReseed implements Cause {
         .filter(other -> !other.equals(pod))
         .map(Pod::revision)
         .filter(revision -> !revision.equals(set.currentRevision()))
-        // A set that was recreated for an added PVC has no old revision as its current one.
+        // After a recreate for an added PVC, the current revision is already the new one. A pod on
+        // an earlier good revision is then only waiting its turn.
         .anyMatch(
             revision ->
                 !set.hasOneRevision()

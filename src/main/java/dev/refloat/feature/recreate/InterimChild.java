@@ -63,17 +63,14 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
   }
 
   /**
-   * The old set's template, if a release came only after the record was written. The record then
-   * has no template in force, since no rollout was under way.
+   * The old set's template, if the record has none in force and an edit since has made one needed.
+   * Usually that edit is a release.
    */
   private Optional<PodTemplate> beforeLateRelease(StatefulSet old, StatefulSet coming) {
-    boolean isLate =
-        !coming.hasTemplateOf(old)
-            && record.replacement().hasTemplateOf(old)
-            && !old.changesTo(coming).changesClaims();
+    boolean fits = !coming.hasTemplateOf(old) && !old.changesTo(coming).changesClaims();
     return context
         .ifResource()
-        .filter(desired -> isLate && desired.asksForUnproven())
+        .filter(desired -> fits && desired.asksForUnproven())
         .filter(
             any -> context.options().rollout().testsReleases() || coming.strategy().partition() > 0)
         .filter(any -> context.trackingIgnoringCrash().isGood(old.digests()))

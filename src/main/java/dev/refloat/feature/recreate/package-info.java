@@ -22,9 +22,9 @@
  *       would make new ReplicaSets.
  *   <li>Orphan-delete the child, remove the stuck pod if this is a recovery, relabel if the
  *       selector changes, and create the replacement. The time with no child is the gap. In the
- *       middle of a rollout, a set is first created on the revision in force, which it would
- *       otherwise not know, and with only the low ordinals that had that revision ({@link
- *       InterimChild}). So no lost pod returns on an older template.
+ *       middle of a rollout, or if an unproven release has come since, a set is first created on
+ *       the revision in force, which it would otherwise not know, and with only the low ordinals
+ *       that had that revision ({@link InterimChild}). So no lost pod returns on an older template.
  *   <li>Once its controller has seen its latest spec, put the replacement in the record's place, in
  *       one write for each pod. Then drop the record.
  * </ol>

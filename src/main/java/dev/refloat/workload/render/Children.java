@@ -166,8 +166,9 @@ public final class Children {
       // In case it meets the other pods after all, as in a restore from a backup of this moment.
       spec.withObjectProperty("persistentVolumeClaimRetentionPolicy").put("whenScaled", "Retain");
     }
-    // Not the replica count: a scale-up meanwhile must not start a rollback of running pods.
+    // A partition needs RollingUpdate, even if the resource asks for OnDelete.
     spec.withObject("/updateStrategy").put("type", "RollingUpdate");
+    // Not the replica count: a scale-up meanwhile must not start a rollback of running pods.
     spec.withObject("/updateStrategy/rollingUpdate").put("partition", 1 << 30);
     Manifest target = Manifest.lastApplied(Kind.STATEFUL_SET, set);
     return noting(

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -55,7 +56,7 @@ class ReleaseInSlowRecreateTest {
 
   @ParameterizedTest
   @MethodSource("moments")
-  void anOldPodThatIsLostAtTheStepReturnsOld(Change change, int passes) {
+  void aPodLostAtTheStepReturnsOnTheOldTemplate(Change change, int passes) {
     World db = heldUp(change, passes).setImage(NEXT).seconds(25);
     assertThat(db.images()).as(db::message).containsExactly(GOOD, GOOD, NEXT);
 
@@ -64,7 +65,7 @@ class ReleaseInSlowRecreateTest {
 
   @ParameterizedTest
   @MethodSource("moments")
-  void anOldPodThatIsLostAsTheReleaseComesReturnsOld(Change change, int passes) {
+  void aPodLostJustBeforeTheReleaseReturnsOnTheOldTemplate(Change change, int passes) {
     World db = heldUp(change, passes);
     List<String> starts = db.starts();
 
@@ -72,5 +73,17 @@ class ReleaseInSlowRecreateTest {
 
     assertThat(db.images()).as(db::message).containsExactly(GOOD, GOOD, NEXT);
     assertThat(starts).doesNotContain("db-0 " + NEXT);
+  }
+
+  @Test
+  void theOldTemplateIsKeptIfAnAddedPvcIsWithdrawnInTheGap() {
+    World db =
+        World.running(spec -> spec.rollout("steps: [{replicas: 1, approval: true}]"))
+            .holdGap(spec -> spec.plusClaim("logs").image(NEXT));
+    assertThat(db.inGap()).isTrue();
+
+    db.edit(spec -> spec.minusClaim("logs").policy("OrderedReady")).endGap().seconds(25);
+
+    assertThat(db.lose("db-0").seconds(3).images()).containsExactly(GOOD, GOOD, NEXT);
   }
 }

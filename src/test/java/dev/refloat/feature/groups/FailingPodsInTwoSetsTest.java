@@ -114,7 +114,7 @@ class FailingPodsInTwoSetsTest {
   @Tag("checks")
   @Tag("recreate")
   @Test
-  void aGroupThatAlsoSpansShardsSaysThatFirstSinceNoPromotionWouldHelp() {
+  void aDeadlockedGroupThatSpansShardsReportsGroupSpansShards() {
     GroupWorld group = GroupWorld.running(spec -> spec.rollout(CHECKS));
     group.shard = Optional.of("shard=one");
     releaseSickImageToPod(group, 1);

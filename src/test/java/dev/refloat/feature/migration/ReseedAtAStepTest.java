@@ -71,7 +71,7 @@ class ReseedAtAStepTest {
   }
 
   @Test
-  void aReseedThatWaitsKeepsNoAbortWaitingAndOutlivesTheRevert() {
+  void aWaitingReseedDoesNotBlockAnAbortAndRunsAfterTheRevert() {
     World db = withCanaryOfAnAddedPvc();
     db.user.reseed("db-2");
 
@@ -81,6 +81,17 @@ class ReseedAtAStepTest {
     db.edit(spec -> spec.minusClaim("logs").image(GOOD).spec("allowClaimRemoval: [logs]"));
     assertThat(db.seconds(40).settle()).as(db::message).isTrue();
     assertThat(db.volumes.judge.drops).containsExactly("reseed db-2");
+  }
+
+  @Test
+  void aPodThatWouldReturnWithANewServiceWaitsForTheStep() {
+    World db = db(2).edit(spec -> spec.spec("serviceName: other")).seconds(25);
+    assertThat(db.reason()).isEqualTo("AwaitingApproval");
+
+    db.user.reseed("db-0");
+
+    assertThat(db.seconds(15).endings.ended).hasSize(1);
+    assertEndsAfterApproval(db, "db-0");
   }
 
   @Test
