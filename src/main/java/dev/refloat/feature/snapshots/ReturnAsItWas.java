@@ -151,7 +151,17 @@ public final class ReturnAsItWas implements ChildPhase {
             ordinals.index(pod) + 1, set.strategy().rolling() ? set.strategy().partition() : 0);
     return !set.parallel()
         && LongStream.range(from, partitionFor(context, set, pod))
-            .anyMatch(index -> ordinals.at(index).isEmpty());
+            .anyMatch(
+                index ->
+                    ordinals.at(index).isEmpty()
+                        && !isOrphanOnCurrentRevision(context, set, ordinals.name(index)));
+  }
+
+  /** A recreated set adopts no pod that is terminating, but the pod still shows its template. */
+  private static boolean isOrphanOnCurrentRevision(
+      RolloutContext context, StatefulSet set, String name) {
+    return context.snapshot().pods().stream()
+        .anyMatch(pod -> pod.name().equals(name) && pod.revision().equals(set.currentRevision()));
   }
 
   private static boolean isCreatingBelow(RolloutContext context, StatefulSet set, int partition) {
