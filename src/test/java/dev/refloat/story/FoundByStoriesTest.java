@@ -49,19 +49,6 @@ class FoundByStoriesTest {
   }
 
   @Test
-  void aReleaseBehindAReseedWhosePeersFailTheirChecksStallsWithAWayOut() {
-    World db =
-        World.storing(1, spec -> spec.rollout("checks: [{name: well, httpGet: {port: 80}}]"));
-    db.app.sick.add("db-1");
-    db.user.reseed("db-0");
-    db.seconds(5).setImage(Spec.NEXT).seconds(5).elapse(Duration.ofSeconds(601)).seconds(15);
-
-    assertThat(db.reason()).isEqualTo("ProgressDeadlineExceeded");
-    assertThat(db.message()).contains("Check well fails on pod db-1", "promote --full");
-    assertThat(db.promote().seconds(30).images()).containsOnly(Spec.NEXT);
-  }
-
-  @Test
   void aPodThatRanAPromotedReleaseWhichCrashedDoesNotWakeOnTheOlderTemplate() {
     World db =
         World.running(spec -> spec.replicas(2).rollout("steps: [{replicas: 1, approval: true}]"));

@@ -3,6 +3,7 @@ package dev.refloat.feature.migration;
 import dev.refloat.api.CheckSpec;
 import dev.refloat.api.Notice;
 import dev.refloat.api.StageTracking;
+import dev.refloat.core.Action;
 import dev.refloat.core.Objection;
 import dev.refloat.core.rollout.ClaimRequests;
 import dev.refloat.core.rollout.WaitsFor;
@@ -11,6 +12,7 @@ import dev.refloat.core.stage.Stage;
 import dev.refloat.core.stage.StageProgress;
 import dev.refloat.core.stage.StagedRollout;
 import dev.refloat.gate.Candidate;
+import dev.refloat.gate.PodOrder;
 import dev.refloat.gate.Preparation;
 import dev.refloat.gate.SetRollout;
 import dev.refloat.workload.Pod;
@@ -25,11 +27,22 @@ import java.util.stream.Stream;
  * The checks before a reseed. The other pods must pass theirs, since one may still be refilling
  * from an earlier reseed. Then the pod itself must pass those with {@code when: Before}.
  */
-public final class ReseedChecks implements Stage, Preparation {
+public final class ReseedChecks implements Stage, Preparation, PodOrder {
   /** An older pass may no longer be true by the time that the pod goes. */
   private static final Duration VALID = Duration.ofMinutes(5);
 
   private record Asked(SpotCheck others, SpotCheck own) implements StageProgress {
+    /** The pod that failed the last check, or gave no answer. */
+    Optional<Pod> failingPeer() {
+      return others.awaited().filter(any -> others.task().trouble().isPresent());
+    }
+
+    /** A reseed that has stood back for the release must still learn that its peer is well. */
+    @Override
+    public Optional<Action> ask(Optional<Pod> next) {
+      return failingPeer().flatMap(any -> others.ask());
+    }
+
     @Override
     public Stream<String> helpers() {
       return Stream.concat(others.helpers(), own.helpers());
@@ -60,6 +73,20 @@ public final class ReseedChecks implements Stage, Preparation {
                   SpotCheck.stored(rollout, CheckSpec.When.Before, "reseed/own", request.id())
                       .of(ready.getOrDefault(true, List.of())));
             });
+  }
+
+  /** A peer that fails the checks, and has yet to get the template that may cure it. */
+  static Optional<Pod> peerToCure(SetRollout rollout) {
+    return rollout
+        .stage(Asked.class)
+        .flatMap(Asked::failingPeer)
+        .filter(rollout.onOldRevision()::contains);
+  }
+
+  /** If the release took the requested pod first, that would be reseeded with no checks. */
+  @Override
+  public boolean keepsOthersWaiting(Pod pod, SetRollout rollout) {
+    return peerToCure(rollout).filter(pod::equals).isPresent();
   }
 
   @Override
