@@ -138,7 +138,11 @@ public final class ReleaseJudge {
             && Fields.replicas(set.get()) > 0
             && world.store.pods().stream()
                 .filter(pod -> !Fields.surplus(pod, set.get()))
-                .allMatch(pod -> Release.of(pod).equals(release));
+                // A promotion ends the stages, but proves nothing of a release that crashes.
+                .allMatch(
+                    pod ->
+                        Release.of(pod).equals(release)
+                            && (!promoted.contains(release) || Fields.healthy(pod)));
     if (passed
         && !proven.contains(release)
         && !resource.get().at("/status/tracking/stages/staged").asBoolean()) {
