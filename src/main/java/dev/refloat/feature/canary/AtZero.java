@@ -70,6 +70,10 @@ public final class AtZero implements Restraint, Reports {
   /** The pods that had the new template must not wake, or be added again, on the last good one. */
   @Override
   public boolean keepsCountInHold(RolloutContext context, Child child) {
+    return wouldAddUpdatedPod(context, child);
+  }
+
+  private static boolean wouldAddUpdatedPod(RolloutContext context, Child child) {
     Manifest wanted = context.desired().wanted();
     int asked = wanted.replicas().orElse(0);
     return context.desired().asksForUnproven()
@@ -93,6 +97,14 @@ public final class AtZero implements Restraint, Reports {
     boolean hasGood = child.lastApplied().template().equals(good.template());
     if (good.replicas().orElse(child.replicas()) == 0) {
       return Optional.of(good);
+    }
+    // A deleted set has just returned without its highest canaries, which wait for the release.
+    if (hasGood
+        && child instanceof StatefulSet
+        && context.snapshot().record().isEmpty()
+        && !controllerHasSeenTemplate(context, child)
+        && wouldAddUpdatedPod(context, child)) {
+      return Optional.of(good.withReplicas(child.replicas()));
     }
     if (isBeingRecreatedWith(context, good) || (hasGood && isFillingUp(context, child))) {
       return Optional.of(good);
@@ -192,6 +204,7 @@ public final class AtZero implements Restraint, Reports {
     // An updated ordinal above all running pods is added later, when it can get the new template.
     int highest =
         context.snapshot().pods().stream()
+            .filter(pod -> !pod.meta().deleting())
             .flatMapToInt(pod -> context.snapshot().ordinal(pod.name()).stream())
             .max()
             .orElseThrow();

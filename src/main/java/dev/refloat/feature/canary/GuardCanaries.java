@@ -62,7 +62,7 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
             .filter(
                 live -> live.closed() && !live.meta().deleting() && context.desired().owns(live));
     if (set.isEmpty()) {
-      return lift(context, pinned);
+      return lift(context, pinned.stream().filter(pod -> !awaitsNewSet(context, pod)).toList());
     }
     if (!set.get().observed()) {
       return pinUnobserved(context, set.get());
@@ -115,6 +115,20 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
                 !Pins.isPinned(pod)
                     && Canaries.of(rollout.context(), rollout.set()).mustPin(candidate))
         .map(pod -> Pins.pin(List.of(pod)));
+  }
+
+  /**
+   * Whether the user has deleted the set and left its pods. The set returns with its last good
+   * template, and would give that to a canary that is terminating.
+   */
+  private static boolean awaitsNewSet(RolloutContext context, Pod pod) {
+    return context.desired().asksForUnproven()
+        && !context.desired().suspended()
+        && context
+            .snapshot()
+            .child()
+            .map(set -> set.meta().finalizers().contains("orphan"))
+            .orElse(pod.meta().controller().isEmpty());
   }
 
   /**

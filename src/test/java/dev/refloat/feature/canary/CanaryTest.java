@@ -172,6 +172,30 @@ class CanaryTest {
     assertThat(db.deleteSet(false).seconds(3).images()).containsExactly(GOOD, GOOD, NEXT);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"Parallel", "OrderedReady"})
+  void aPinnedCanaryThatIsLostAsTheSetIsDeletedWithoutItsPodsReturnsNew(String policy) {
+    World db = pinned(policy);
+    List<String> started = db.starts();
+
+    db.lose("db-2").deleteSet(true).seconds(10);
+
+    assertThat(started).containsExactly("db-2 " + NEXT);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Parallel", "OrderedReady"})
+  void theHighestPodThatIsStoppingAsTheSetIsDeletedWithoutItsPodsReturnsNew(String policy) {
+    World db = World.running(spec -> spec.policy(policy).rollout(STEP)).setImage(NEXT).seconds(2);
+    List<String> started = db.starts();
+    db.store.timeToStop = Duration.ofSeconds(1);
+
+    db.lose("db-2").deleteSet(true).pass().pass().elapse(Duration.ofSeconds(2));
+    db.kubernetes().kubernetes().seconds(10);
+
+    assertThat(started).containsExactly("db-2 " + NEXT);
+  }
+
   @Test
   void aRollbackAndTheWayBackOutliveTheSet() {
     World db =
