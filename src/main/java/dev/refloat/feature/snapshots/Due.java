@@ -37,13 +37,21 @@ final class Due {
 
   /** Whether a release would reach the pod's data if its successor had the set's template. */
   static boolean isFor(Pod pod, SetRollout rollout) {
+    return isForItsPresentData(pod, rollout) && !getsOtherVolumes(pod, rollout.context());
+  }
+
+  /** A reseed may be withdrawn while its pod stops. The release then reaches the old data. */
+  static boolean isIfWithdrawn(Candidate candidate, SetRollout rollout) {
+    return candidate.cause().keepsTemplate() && isForItsPresentData(candidate.pod(), rollout);
+  }
+
+  private static boolean isForItsPresentData(Pod pod, SetRollout rollout) {
     RolloutContext context = rollout.context();
     return spec(context).isPresent()
         && !rollout.onWantedRevision(pod)
         && !rollout.rollsBack()
         && !claimsOf(pod, context.snapshot().claims()).isEmpty()
-        && !isRestartOrRevert(pod, rollout)
-        && !getsOtherVolumes(pod, context);
+        && !isRestartOrRevert(pod, rollout);
   }
 
   /**

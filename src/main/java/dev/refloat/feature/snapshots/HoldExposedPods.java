@@ -91,7 +91,7 @@ public final class HoldExposedPods implements Phase, WhenIdle {
     }
     SetRollout rollout = SetRollout.of(context, set);
     return Candidates.of(rollout).stream()
-        .filter(candidate -> Due.isFor(candidate, rollout))
+        .filter(candidate -> Due.isFor(candidate, rollout) || Due.isIfWithdrawn(candidate, rollout))
         .map(Candidate::pod)
         .toList();
   }

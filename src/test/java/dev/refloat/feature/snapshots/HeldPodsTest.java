@@ -3,6 +3,7 @@ package dev.refloat.feature.snapshots;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.refloat.api.Keys;
 import dev.refloat.cluster.Yaml;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
@@ -117,6 +118,25 @@ class HeldPodsTest extends SnapshotScenario {
     db.elapse(Duration.ofSeconds(60)).kubernetes().seconds(3);
 
     assertThat(started).containsExactly(Spec.GOOD);
+  }
+
+  @Tag("migration")
+  @ParameterizedTest
+  @ValueSource(strings = {"OrderedReady", "Parallel"})
+  void aPodWhoseReseedIsWithdrawnAsItStopsGetsNoReleaseWithoutASnapshot(String policy) {
+    start(spec -> spec.copying().policy(policy)).store.timeToStop = Duration.ofSeconds(5);
+    db.setImage(Spec.NEXT).seconds(2).edit(spec -> spec.paused(true)).seconds(10);
+    assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.NEXT);
+    // No partition brings db-2 back on a release that is overtaken.
+    db.user.reseed("db-2");
+    db.edit(spec -> spec.image("app:3").paused(false)).seconds(3);
+    assertThat(Fields.hasFinalizer(db.store.pods().get(2), "migration")).isTrue();
+
+    db.user.withdraw(Keys.RESEED);
+
+    assertThat(db.seconds(60).images()).containsOnly("app:3");
+    assertThat(db.volumes.judge.drops).isEmpty();
+    assertThat(judge.snapshotted).isEqualTo(4);
   }
 
   @Test
