@@ -57,11 +57,15 @@ public record ReseedPlan(ClaimRequest request, List<String> drops, boolean waits
     if (obstacle.isPresent()) {
       throw refusal(pod, obstacle.get());
     }
+    List<ClaimRequest.Entry> entries =
+        claims.stream().map(claim -> ClaimRequest.Entry.of(claim, "")).toList();
+    boolean needsPeer = !ready.isEmpty();
     return new ReseedPlan(
-        ClaimRequest.ofReseed(
-            history.workload(),
-            claims.stream().map(claim -> ClaimRequest.Entry.of(claim, "")).toList(),
-            !ready.isEmpty()),
+        // A new request would call off the one that is under way, and restart the pod again.
+        requests
+            .reseed()
+            .filter(open -> open.claims().equals(entries) && open.needsPeer() == needsPeer)
+            .orElseGet(() -> ClaimRequest.ofReseed(history.workload(), entries, needsPeer)),
         claims.stream()
             .map(
                 claim ->

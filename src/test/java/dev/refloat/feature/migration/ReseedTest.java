@@ -44,6 +44,17 @@ class ReseedTest {
     assertThat(db.store.pods()).noneMatch(pod -> Fields.hasFinalizer(pod, "restore"));
   }
 
+  @Test
+  void theCommandGivenAgainAsThePodStopsRestartsItOnlyOnce() {
+    World db = db(spec -> spec);
+    db.store.timeToStop = Duration.ofSeconds(5);
+    assertThat(reseed(db, "db-1").seconds(2).message()).contains("waiting for pod db-1 to stop");
+
+    assertThat(reseed(db, "db-1").seconds(30).endings.ended).containsExactly("db-1");
+
+    assertKept(db, "reseed db-1");
+  }
+
   static List<String> retiredData(World db) {
     return db.store.all(ApiType.CLAIM).stream()
         .map(Fields::name)
