@@ -2,6 +2,7 @@ package dev.refloat.feature.canary;
 
 import dev.refloat.api.Keys;
 import dev.refloat.core.RolloutContext;
+import dev.refloat.core.rollout.GoodTemplate;
 import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import dev.refloat.workload.render.Closure;
@@ -73,7 +74,17 @@ final class ReturnTemplates {
         || (index < set.replicas()
             && !set.hasOneRevision()
             && set.strategy().rolling()
-            && index >= set.strategy().partition());
+            && index >= set.strategy().partition()
+            && !undoesGoodTemplate());
+  }
+
+  /**
+   * Whether the set is going from its good template back to an earlier one. A pod that is away then
+   * has had no unproven template, and the next release must not count it as a canary.
+   */
+  private boolean undoesGoodTemplate() {
+    return Revisions.currentIsGood(context, set)
+        && GoodTemplate.wasEverGood(context, set, set.updateRevision());
   }
 
   /** Whether the pod has left the set's current revision. */
