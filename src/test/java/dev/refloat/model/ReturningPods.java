@@ -93,7 +93,8 @@ public final class ReturningPods {
     Optional<JsonNode> generation =
         store
             .get(Store.RESOURCE, "db")
-            .filter(resource -> !isRolledBack(resource))
+            // A rollback or a promotion ends the hold, as an edit does.
+            .filter(resource -> !isRolledBack(resource) && !Fields.annotated(set, "promoted"))
             .map(resource -> resource.at("/metadata/generation"));
     if (before.heldUnder().isPresent() && before.heldUnder().equals(generation)) {
       returnedInHold++;
