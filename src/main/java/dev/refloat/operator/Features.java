@@ -64,6 +64,7 @@ import dev.refloat.feature.migration.MovedClaims;
 import dev.refloat.feature.migration.NamespaceDeletion;
 import dev.refloat.feature.migration.PeerIsReady;
 import dev.refloat.feature.migration.ReseedChecks;
+import dev.refloat.feature.migration.ReseedReport;
 import dev.refloat.feature.migration.RestoreAdvice;
 import dev.refloat.feature.migration.RestoreHold;
 import dev.refloat.feature.migration.StartMove;
@@ -314,6 +315,7 @@ public final class Features {
       new DrainWarning(),
       new ResizeWarning(),
       new StorageReport(),
+      new ReseedReport(),
       new SnapshotReport(),
 
       // For plan, and for what outlives a resource.

@@ -11,19 +11,13 @@ import dev.refloat.workload.Pod;
 import dev.refloat.workload.StatefulSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** A user has asked for a pod to get empty PVCs. That brings no release further. */
 public final class ClaimsToReseed implements Cause {
   @Override
   public List<Pod> pods(SetRollout rollout) {
-    return rollout.ordinals().wanted().stream()
-        .filter(
-            pod ->
-                !pod.meta().deleting()
-                    && Replacement.of(rollout.context(), pod.name())
-                        .filter(found -> !found.isRestore())
-                        .isPresent())
-
+    return requested(rollout)
         // Without a peer it gets a new template first. That may be what its peers wait for.
         .filter(
             pod ->
@@ -31,6 +25,23 @@ public final class ClaimsToReseed implements Cause {
                     || !new ClaimRequests(rollout.context()).lacksPeer(pod.name()))
         .filter(pod -> !pod.ready() || !waitsForOtherPods(pod, rollout))
         .toList();
+  }
+
+  /** The pod that is to be reseeded, if the release goes first. */
+  static Optional<Pod> waitingForOtherPods(SetRollout rollout) {
+    return requested(rollout)
+        .filter(pod -> pod.ready() && waitsForOtherPods(pod, rollout))
+        .findFirst();
+  }
+
+  private static Stream<Pod> requested(SetRollout rollout) {
+    return rollout.ordinals().wanted().stream()
+        .filter(
+            pod ->
+                !pod.meta().deleting()
+                    && Replacement.of(rollout.context(), pod.name())
+                        .filter(found -> !found.isRestore())
+                        .isPresent());
   }
 
   /**

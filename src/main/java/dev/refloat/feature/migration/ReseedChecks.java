@@ -37,7 +37,7 @@ public final class ReseedChecks implements Stage, Preparation, PodOrder {
       return others.awaited().filter(any -> others.task().trouble().isPresent());
     }
 
-    /** A reseed that has stood back for the release must still learn that its peer is well. */
+    /** The failing peer is still checked while a release goes first, since it may recover. */
     @Override
     public Optional<Action> ask(Optional<Pod> next) {
       return failingPeer().flatMap(any -> others.ask());
@@ -83,7 +83,10 @@ public final class ReseedChecks implements Stage, Preparation, PodOrder {
         .filter(rollout.onOldRevision()::contains);
   }
 
-  /** If the release took the requested pod first, that would be reseeded with no checks. */
+  /**
+   * The failing peer goes first. Else the release could stop the pod that is to be reseeded, and a
+   * pod that is not Ready is reseeded with no checks.
+   */
   @Override
   public boolean keepsOthersWaiting(Pod pod, SetRollout rollout) {
     return peerToCure(rollout).filter(pod::equals).isPresent();

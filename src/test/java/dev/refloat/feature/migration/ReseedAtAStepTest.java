@@ -51,6 +51,7 @@ class ReseedAtAStepTest {
     db.user.reseed("db-1");
 
     assertThat(db.seconds(15).images()).containsExactly(NEXT, GOOD);
+    assertThat(db.message()).contains("reseed of pod db-1 waits for the release");
     assertEndsAfterApproval(db, "db-1");
   }
 

@@ -6,6 +6,7 @@ import static dev.refloat.fixture.Spec.SICK;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.refloat.model.World;
+import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,7 +31,7 @@ class ReseedBehindFailingPeerTest {
   }
 
   @Test
-  void aPeerThatTheReleaseDoesNotCureStillKeepsThePodsData() {
+  void theReseedStillWaitsIfTheReleaseDoesNotCureThePeerAndStallsWithAWayOut() {
     World db = World.storing(1, spec -> spec.rollout(CHECKS));
     db.app.sick.add("db-1");
     db.user.reseed("db-2");
@@ -39,7 +40,11 @@ class ReseedBehindFailingPeerTest {
 
     assertThat(db.images()).containsExactly(GOOD, NEXT, GOOD);
     assertThat(db.message()).contains("Check well fails on pod db-1");
+    assertThat(db.elapse(Duration.ofSeconds(601)).seconds(15).reason())
+        .isEqualTo("ProgressDeadlineExceeded");
+    assertThat(db.message()).contains("db-1", "promote --full");
     assertThat(db.volumes.judge.drops).isEmpty();
+    assertThat(db.promote().seconds(30).images()).containsOnly(NEXT);
   }
 
   @Tag("steps")
@@ -51,6 +56,7 @@ class ReseedBehindFailingPeerTest {
     db.setImage(NEXT).seconds(5).app.sick.add("db-1");
     db.user.reseed("db-0");
     assertThat(db.seconds(30).volumes.judge.drops).isEmpty();
+    assertThat(db.message()).contains("reseed of pod db-0 waits for pod db-1, which fails");
 
     db.app.sick.clear();
 

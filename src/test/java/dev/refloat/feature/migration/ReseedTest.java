@@ -45,7 +45,7 @@ class ReseedTest {
   }
 
   @Test
-  void theCommandGivenAgainAsThePodStopsRestartsItOnlyOnce() {
+  void repeatingAReseedWhileThePodStopsRestartsItOnce() {
     World db = db(spec -> spec);
     db.store.timeToStop = Duration.ofSeconds(5);
     assertThat(reseed(db, "db-1").seconds(2).message()).contains("waiting for pod db-1 to stop");
