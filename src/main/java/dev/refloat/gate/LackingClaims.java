@@ -96,7 +96,7 @@ public final class LackingClaims implements ChildPhase {
             + names
             + " of "
             + context.title()
-            + " lack a PVC of its claim templates, and until they have it Kubernetes does nothing"
+            + " lack a PVC of its PVC templates, and until they have it Kubernetes does nothing"
             + " for any higher pod. "
             + (Replacing.notedOn(set.meta()).added().isEmpty()
                 ? "Delete"

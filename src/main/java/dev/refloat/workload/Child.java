@@ -179,7 +179,7 @@ public abstract sealed class Child implements ChildCopies<Child> permits Statefu
     return template.mountsWithoutVolume().stream()
         .filter(name -> !claimTemplateNames().contains(name))
         .findFirst()
-        .map(name -> "it mounts " + name + ", which is no claim template any more.");
+        .map(name -> "it mounts " + name + ", which is no PVC template any more.");
   }
 
   /** What its pods would lack if the other took its place. */

@@ -16,7 +16,7 @@ import java.util.UUID;
  * <p>It names the PVCs and the resource by UID. So it is carried out once, since a replaced PVC has
  * another UID, and it means nothing in a copy that comes back from a backup.
  *
- * @param id tells it from an earlier request for the same PVCs
+ * @param id distinguishes this request from an earlier one for the same PVCs
  * @param needsPeer for a reseed: whether another pod must be Ready when the pod goes
  * @param template for a restore: the template that the snapshots belong to
  * @param lastSnapshot for a restore: the number of the newest snapshot that the command saw

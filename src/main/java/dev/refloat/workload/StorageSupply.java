@@ -43,7 +43,7 @@ public record StorageSupply(List<StorageClass> classes, List<Volume> free) {
     }
     String noClass =
         name.isEmpty()
-            ? "claim template " + template.name() + " gets no StorageClass"
+            ? "PVC template " + template.name() + " gets no StorageClass"
             : "there is no StorageClass " + name;
     return Optional.of(
         noClass

@@ -19,7 +19,7 @@ record MoveCase(Stage stage, StandInDisks disks, boolean managed, Consumer<Strin
         Spec.statefulSet(managed ? "class" : "class-native")
             .claim("spec: {storageClassName: standard}");
     App app = stage.running(managed ? spec.spec("storage: {migration: Copy}") : spec.asNative());
-    progress.accept("changing the class of the claim template");
+    progress.accept("changing the class of the PVC template");
     try {
       app.edit(old -> old.claim("spec: {storageClassName: fixed}")).awaitReady();
     } catch (ApiException refused) {

@@ -87,7 +87,10 @@ public final class Adopting implements Route {
       annotations.put(Keys.ADOPT, "true");
     }
     String says =
-        "guard " + state.title() + " from Helm, Argo CD and Flux" + (owned ? "" : ", and offer it");
+        "guard "
+            + state.title()
+            + " from Helm, Argo CD and Flux"
+            + (owned ? "" : ", and mark it for adoption");
     return annotations.isEmpty()
         ? Optional.empty()
         : Optional.of(

@@ -122,7 +122,7 @@ public record ReseedPlan(ClaimRequest request, List<String> drops, boolean waits
 
   private static Optional<String> ofClaims(List<TemplatedClaim> claims) {
     if (claims.isEmpty()) {
-      return Optional.of("it has no PVC from a claim template that has a volume");
+      return Optional.of("it has no PVC from a PVC template that has a volume");
     }
     for (TemplatedClaim claim : claims) {
       String name = "PVC " + claim.meta().name();
@@ -136,7 +136,7 @@ public record ReseedPlan(ClaimRequest request, List<String> drops, boolean waits
                 + claim.live().spec().size()
                 + ", and its successor would get only the "
                 + claim.template().spec().size()
-                + " of its claim template. Raise that first");
+                + " of its PVC template. Raise that first");
       }
     }
     return Optional.empty();

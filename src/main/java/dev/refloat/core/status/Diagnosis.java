@@ -75,7 +75,7 @@ record Diagnosis(RolloutContext context) {
               return differences(claim).isEmpty()
                   ? of(
                       failing,
-                      " Remove the cause; if that takes another claim template, also " + delete)
+                      " Remove the cause; if that takes another PVC template, also " + delete)
                   : Reason.ClaimNeverBound.saying(
                       of(
                               failing,

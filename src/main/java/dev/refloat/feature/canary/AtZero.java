@@ -98,7 +98,8 @@ public final class AtZero implements Restraint, Reports {
     if (good.replicas().orElse(child.replicas()) == 0) {
       return Optional.of(good);
     }
-    // A deleted set has just returned without its highest canaries, which wait for the release.
+    // A deleted set was created again with fewer replicas, to leave out its lost canaries. With the
+    // full count they would start on the last good template.
     if (hasGood
         && child instanceof StatefulSet
         && context.snapshot().record().isEmpty()

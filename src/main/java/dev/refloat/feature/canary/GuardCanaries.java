@@ -127,7 +127,7 @@ public final class GuardCanaries implements Phase, Reads, ClosureKeeper, WhileSt
         && context
             .snapshot()
             .child()
-            .map(set -> set.meta().finalizers().contains("orphan"))
+            .map(set -> set.meta().deleting() && set.meta().finalizers().contains("orphan"))
             .orElse(pod.meta().controller().isEmpty());
   }
 

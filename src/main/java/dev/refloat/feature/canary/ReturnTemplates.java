@@ -75,14 +75,15 @@ final class ReturnTemplates {
             && !set.hasOneRevision()
             && set.strategy().rolling()
             && index >= set.strategy().partition()
-            && !undoesGoodTemplate());
+            && !returnsToEarlierGoodTemplate());
   }
 
   /**
-   * Whether the set is going from its good template back to an earlier one. A pod that is away then
-   * has had no unproven template, and the next release must not count it as a canary.
+   * Whether the set is going from its good template back to an earlier one. A missing or
+   * terminating pod then has had no unproven template, and the next release must not count it as a
+   * canary.
    */
-  private boolean undoesGoodTemplate() {
+  private boolean returnsToEarlierGoodTemplate() {
     return Revisions.currentIsGood(context, set)
         && GoodTemplate.wasEverGood(context, set, set.updateRevision());
   }

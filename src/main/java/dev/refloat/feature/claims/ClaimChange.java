@@ -85,9 +85,10 @@ final class ClaimChange implements ClaimEdit.Needs {
         "would leave the PVCs "
             + leftBehind
             + " behind, and its pods would return without that data",
-        "Bring it into PVCs that do not exist yet with spec.storage.copyFrom, list "
+        "Copy it into new PVCs with spec.storage.copyFrom, give it up with"
+            + " spec.allowClaimRemoval: ["
             + String.join(", ", unconsented)
-            + " in spec.allowClaimRemoval, or revert.");
+            + "], or revert.");
   }
 
   /** Their pods may have written since, so the sources are behind. */
@@ -108,7 +109,7 @@ final class ClaimChange implements ClaimEdit.Needs {
                 && next.strategy().partition() > 0
                 && coming.replicas() > 0,
             Reason.ImmutableChange,
-            "cannot get other claim templates while its partition keeps pods on the old ones",
+            "cannot get other PVC templates while its partition keeps pods on the old ones",
             "Set the partition to 0, or revert.")
         .or(storage::lackOfVolumes)
         .or(storage::lackOfClass)

@@ -76,7 +76,7 @@ record ClaimPatches(
                 context,
                 Reason.ClaimRefused,
                 "needs PVC " + claim.name() + " changed, which would be refused: " + words,
-                "Revert the claim template, remove the cause, or set spec.storage.migration to"
+                "Revert the PVC template, remove the cause, or set spec.storage.migration to"
                     + " Copy."));
   }
 

@@ -61,7 +61,7 @@ public final class ClaimWarnings implements Reports {
                       Warning.Cause.ClaimNotUpdated.saying(
                           "The annotation "
                               + ClaimTemplate.CLASS_ANNOTATION
-                              + " of claim template "
+                              + " of PVC template "
                               + template.name()
                               + " of "
                               + context.title()

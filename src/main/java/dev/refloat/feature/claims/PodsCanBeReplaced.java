@@ -22,7 +22,7 @@ record PodsCanBeReplaced(
    */
   Optional<Obstacle> obstacle(Admission admission) {
     String cause =
-        "gets the claim template "
+        "gets the PVC template "
             + String.join(", ", change.added())
             + ", for which each pod must be replaced, but ";
     // Only a StatefulSet has claim templates.

@@ -29,7 +29,7 @@ record StorageNeeds(
                 ClaimHold.of(
                     context,
                     Reason.ClaimRefused,
-                    "gets a new claim template, but " + words,
+                    "gets a new PVC template, but " + words,
                     "Correct the class, or create it."));
   }
 

@@ -42,7 +42,7 @@ record CopyFailure(CopyPod.Copy copy, CopyRun.End end, String image, boolean sam
           data
               + " does not fit into "
               + target
-              + ". Raise the claim template's size, remove data, or revert";
+              + ". Raise the PVC template's size, remove data, or revert";
       case UNREADABLE ->
           "some of "
               + data

@@ -149,6 +149,6 @@ record CopyPlacement(DataMover mover, PodTemplate template, String podName) {
                                 + " could not return, since "
                                 + why
                                 + ". Make that node usable; if the pod is to run elsewhere, revert"
-                                + " the claim template until it does"));
+                                + " the PVC template until it does"));
   }
 }

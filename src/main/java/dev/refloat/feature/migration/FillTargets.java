@@ -258,7 +258,7 @@ public record FillTargets(RolloutContext context) {
         return Optional.of(
             "copyFrom."
                 + template
-                + " must name a claim template, and other PVCs than its own. Correct"
+                + " must name a PVC template, and other PVCs than its own. Correct"
                 + " spec.storage.copyFrom");
       }
       // Once the set has claims of the template, the sources are the user's to delete.

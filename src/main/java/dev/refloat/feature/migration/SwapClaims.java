@@ -133,7 +133,7 @@ record SwapClaims(Swap swap) {
             swap.fail(
                 "volume "
                     + move.newVolume()
-                    + " is gone, was given to another PVC, or is not as its claim template asks",
+                    + " is gone, was given to another PVC, or is not as its PVC template asks",
                 "the copy cannot be used"));
   }
 

@@ -71,7 +71,7 @@ record SwapObstacles(Swap swap) {
                     + volume.meta().name()
                     + " of PVC "
                     + move.next()
-                    + " is being deleted, or is not as the claim template asks. Check whether an"
+                    + " is being deleted, or is not as the PVC template asks. Check whether an"
                     + " admission policy changes new PVCs, or revert");
   }
 

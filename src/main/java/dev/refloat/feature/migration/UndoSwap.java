@@ -72,7 +72,7 @@ record UndoSwap(Swap swap) {
                                             + move.claim()
                                             + " was deleted, and its volume "
                                             + move.oldVolume()
-                                            + " does not fit the claim template, so its pod would"
+                                            + " does not fit the PVC template, so its pod would"
                                             + " return on an empty one. Revert the template")
                                     .sharing()));
   }

@@ -37,15 +37,18 @@ final class Due {
 
   /** Whether a release would reach the pod's data if its successor had the set's template. */
   static boolean isFor(Pod pod, SetRollout rollout) {
-    return isForItsPresentData(pod, rollout) && !getsOtherVolumes(pod, rollout.context());
+    return releaseWouldReachData(pod, rollout) && !getsOtherVolumes(pod, rollout.context());
   }
 
-  /** A reseed may be withdrawn while its pod stops. The release then reaches the old data. */
-  static boolean isIfWithdrawn(Candidate candidate, SetRollout rollout) {
-    return candidate.cause().keepsTemplate() && isForItsPresentData(candidate.pod(), rollout);
+  /**
+   * Whether the pod goes for a reseed, the one cause that keeps its template, and would need a
+   * snapshot if the user withdrew that while the pod stops.
+   */
+  static boolean isForWithdrawnReseed(Candidate candidate, SetRollout rollout) {
+    return candidate.cause().keepsTemplate() && releaseWouldReachData(candidate.pod(), rollout);
   }
 
-  private static boolean isForItsPresentData(Pod pod, SetRollout rollout) {
+  private static boolean releaseWouldReachData(Pod pod, SetRollout rollout) {
     RolloutContext context = rollout.context();
     return spec(context).isPresent()
         && !rollout.onWantedRevision(pod)

@@ -91,7 +91,9 @@ public final class HoldExposedPods implements Phase, WhenIdle {
     }
     SetRollout rollout = SetRollout.of(context, set);
     return Candidates.of(rollout).stream()
-        .filter(candidate -> Due.isFor(candidate, rollout) || Due.isIfWithdrawn(candidate, rollout))
+        .filter(
+            candidate ->
+                Due.isFor(candidate, rollout) || Due.isForWithdrawnReseed(candidate, rollout))
         .map(Candidate::pod)
         .toList();
   }

@@ -154,11 +154,11 @@ public final class ReturnAsItWas implements ChildPhase {
             .anyMatch(
                 index ->
                     ordinals.at(index).isEmpty()
-                        && !isOrphanOnCurrentRevision(context, set, ordinals.name(index)));
+                        && !existsOnCurrentRevision(context, set, ordinals.name(index)));
   }
 
   /** A recreated set adopts no pod that is terminating, but the pod still shows its template. */
-  private static boolean isOrphanOnCurrentRevision(
+  private static boolean existsOnCurrentRevision(
       RolloutContext context, StatefulSet set, String name) {
     return context.snapshot().pods().stream()
         .anyMatch(pod -> pod.name().equals(name) && pod.revision().equals(set.currentRevision()));

@@ -154,7 +154,7 @@ class DiagnosisIT extends ClusterTest {
         stage.find(ApiType.CLAIM, "data-db-0").orElseThrow(),
         "ProvisioningFailed",
         "no such class");
-    db.awaitMessage("if that takes another claim template, also delete the PVC");
+    db.awaitMessage("if that takes another PVC template, also delete the PVC");
 
     db.edit(
         spec -> spec.claim("{metadata: {annotations: null}, spec: {storageClassName: standard}}"));

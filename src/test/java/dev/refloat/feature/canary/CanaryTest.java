@@ -174,7 +174,7 @@ class CanaryTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"Parallel", "OrderedReady"})
-  void aPinnedCanaryThatIsLostAsTheSetIsDeletedWithoutItsPodsReturnsNew(String policy) {
+  void aPinnedCanaryThatIsLostAsTheSetIsDeletedWithCascadeOrphanReturnsNew(String policy) {
     World db = pinned(policy);
     List<String> started = db.starts();
 
@@ -185,7 +185,7 @@ class CanaryTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"Parallel", "OrderedReady"})
-  void theHighestPodThatIsStoppingAsTheSetIsDeletedWithoutItsPodsReturnsNew(String policy) {
+  void theHighestPodThatIsStoppingAsTheSetIsDeletedWithCascadeOrphanReturnsNew(String policy) {
     World db = World.running(spec -> spec.policy(policy).rollout(STEP)).setImage(NEXT).seconds(2);
     List<String> started = db.starts();
     db.store.timeToStop = Duration.ofSeconds(1);

@@ -111,7 +111,7 @@ class MoveTargetTest {
 
     db.edit(ofClass("other"));
 
-    assertHeld("is not as the claim template asks");
+    assertHeld("is not as the PVC template asks");
   }
 
   @ParameterizedTest

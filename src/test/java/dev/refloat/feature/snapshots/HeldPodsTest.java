@@ -127,7 +127,7 @@ class HeldPodsTest extends SnapshotScenario {
     start(spec -> spec.copying().policy(policy)).store.timeToStop = Duration.ofSeconds(5);
     db.setImage(Spec.NEXT).seconds(2).edit(spec -> spec.paused(true)).seconds(10);
     assertThat(db.images()).containsExactly(Spec.GOOD, Spec.GOOD, Spec.NEXT);
-    // No partition brings db-2 back on a release that is overtaken.
+    // app:3 replaces NEXT, so db-2 can no longer return on NEXT.
     db.user.reseed("db-2");
     db.edit(spec -> spec.image("app:3").paused(false)).seconds(3);
     assertThat(Fields.hasFinalizer(db.store.pods().get(2), "migration")).isTrue();
