@@ -51,7 +51,7 @@ public final class ClaimsToReseed implements Cause {
   private static boolean waitsForOtherPods(Pod pod, SetRollout rollout) {
     return rollout.outdated().beyondController(rollout.ordinals().index(pod))
         || anotherRunsATemplateThatWasGivenUp(pod, rollout)
-        || ReseedChecks.peerToCure(rollout).isPresent()
+        || ReseedChecks.blocksRollout(rollout)
         || (rollout.underWay()
             && ReseedInRelease.waitsForRelease(rollout.context(), rollout.set(), pod));
   }

@@ -75,28 +75,33 @@ public final class ReseedChecks implements Stage, Preparation, PodOrder {
             });
   }
 
-  /** A peer that fails the checks, and has yet to get the template that may cure it. */
-  static Optional<Pod> peerToCure(SetRollout rollout) {
-    return rollout
-        .stage(Asked.class)
-        .flatMap(Asked::failingPeer)
-        .filter(rollout.onOldRevision()::contains);
+  static Optional<Pod> failingPeer(SetRollout rollout) {
+    return rollout.stage(Asked.class).flatMap(Asked::failingPeer);
   }
 
   /**
-   * The failing peer goes first. Else the release could stop the pod that is to be reseeded, and a
-   * pod that is not Ready is reseeded with no checks.
+   * Whether the reseed waits for a failing peer, and would block the release that may cure that
+   * peer, or a rollback.
    */
-  @Override
-  public boolean keepsOthersWaiting(Pod pod, SetRollout rollout) {
-    return peerToCure(rollout).filter(pod::equals).isPresent();
+  static boolean blocksRollout(SetRollout rollout) {
+    List<Pod> old = rollout.onOldRevision();
+    return failingPeer(rollout)
+        .filter(peer -> old.contains(peer) || (rollout.rollsBack() && !old.isEmpty()))
+        .isPresent();
   }
 
+  /** The failing peer goes first unless it leads, which spares the reseeded pod a restart. */
+  @Override
+  public boolean keepsOthersWaiting(Pod pod, SetRollout rollout) {
+    return failingPeer(rollout).filter(pod::equals).isPresent() && !rollout.goesLast(pod);
+  }
+
+  /** A pod that may merely be starting, as after a release or a drain, waits like a Ready one. */
   @Override
   public Optional<Objection> pending(Candidate candidate, SetRollout rollout) {
     return rollout
         .stage(Asked.class)
-        .filter(any -> candidate.cause() instanceof ClaimsToReseed && candidate.ready())
+        .filter(any -> candidate.cause() instanceof ClaimsToReseed && !candidate.stuck())
         .flatMap(asked -> asked.others().waits().or(asked.own()::waits))
         .map(objection -> objection.lasting() ? objection.unlessPromoted() : objection);
   }

@@ -30,7 +30,7 @@ public final class ReseedReport implements Reports {
                 "The reseed of pod "
                     + pod.name()
                     + " waits for "
-                    + ReseedChecks.peerToCure(rollout)
+                    + ReseedChecks.failingPeer(rollout)
                         .map(peer -> "pod " + peer.name() + ", which fails the checks.")
                         .orElse("the release."));
   }

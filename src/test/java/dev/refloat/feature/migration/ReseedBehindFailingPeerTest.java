@@ -5,6 +5,7 @@ import static dev.refloat.fixture.Spec.NEXT;
 import static dev.refloat.fixture.Spec.SICK;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.refloat.fixture.Spec;
 import dev.refloat.model.World;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
@@ -45,6 +46,34 @@ class ReseedBehindFailingPeerTest {
     assertThat(db.message()).contains("db-1", "promote --full");
     assertThat(db.volumes.judge.drops).isEmpty();
     assertThat(db.promote().seconds(30).images()).containsOnly(NEXT);
+  }
+
+  @Test
+  void aPodThatMayMerelyBeStartingStillWaitsForItsPeers() {
+    World db = World.storing(1, spec -> spec.rollout(CHECKS));
+    db.app.sick.add("db-0");
+    db.user.reseed("db-2");
+
+    db.seconds(5).actAs("db-2", Spec.NEVER_READY).seconds(20);
+
+    assertThat(db.volumes.judge.drops).isEmpty();
+    db.app.sick.clear();
+    assertThat(db.seconds(40).volumes.judge.drops).containsExactly("reseed db-2");
+  }
+
+  @Tag("steps")
+  @Test
+  void anAbortTakesTheCanaryBackWithItsDataWhileItsReseedWaits() {
+    World db =
+        World.storing(
+            1, spec -> spec.rollout(CHECKS).rollout("steps: [{replicas: 1, approval: true}]"));
+    db.setImage(NEXT).seconds(5).app.sick.add("db-0");
+    db.user.reseed("db-2");
+
+    assertThat(db.seconds(5).user.abort()).isTrue();
+
+    assertThat(db.seconds(30).images()).as(db::message).containsOnly(GOOD);
+    assertThat(db.volumes.judge.drops).isEmpty();
   }
 
   @Tag("steps")
