@@ -72,7 +72,10 @@ record InterimChild(RolloutContext context, RecreateRecord record) {
         .ifResource()
         .filter(desired -> fits && desired.asksForUnproven())
         .filter(
-            any -> context.options().rollout().testsReleases() || coming.strategy().partition() > 0)
+            any ->
+                context.options().rollout().testsReleases()
+                    || context.options().storage().snapshots().isPresent()
+                    || coming.strategy().partition() > 0)
         .filter(any -> context.trackingIgnoringCrash().isGood(old.digests()))
         .map(any -> old.template());
   }

@@ -18,6 +18,7 @@ import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A stopped pod is held until its snapshot is cut, and no longer. */
@@ -137,6 +138,17 @@ class HeldPodsTest extends SnapshotScenario {
     assertThat(db.seconds(60).images()).containsOnly("app:3");
     assertThat(db.volumes.judge.drops).isEmpty();
     assertThat(judge.snapshotted).isEqualTo(4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"db-0, 5", "db-0, 120", "db-2, 5", "db-2, 120"})
+  void aPodThatIsLostInARecreateIsSnapshottedForAReleaseThatCameMeanwhile(String pod, int seconds) {
+    start(spec -> spec).holdGap(spec -> spec).operatorDown(Duration.ofSeconds(seconds));
+
+    db.setImage(Spec.NEXT).lose(pod).endGap();
+
+    assertThat(db.settle()).as(db::message).isTrue();
+    assertThat(snapshots()).hasSize(3);
   }
 
   @Test
