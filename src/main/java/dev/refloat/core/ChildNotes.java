@@ -17,7 +17,9 @@ public interface ChildNotes extends Feature {
     return updated;
   }
 
-  /** Why a missing child is not created yet, since the notes of an earlier one may still appear. */
+  /**
+   * Why a missing child is not created yet, as when the notes of an earlier one may still appear.
+   */
   default Optional<StatusMessage> beforeCreation(RolloutContext context) {
     return Optional.empty();
   }

@@ -4,7 +4,6 @@ import dev.refloat.api.Workload;
 import dev.refloat.core.Snapshot;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
-import dev.refloat.workload.Child;
 import dev.refloat.workload.StorageClass;
 import dev.refloat.workload.StorageSupply;
 import dev.refloat.workload.Volume;
@@ -16,15 +15,20 @@ import java.util.Optional;
 record StorageSupplies(Api api, Snapshot owners) {
   /** Empty also for a user's command that may not list them. */
   Optional<StorageSupply> read(boolean askedFor) {
-    if (owners.workload().isEmpty() || owners.child().isEmpty() || owners.unmanaged()) {
+    if (owners.workload().isEmpty() || owners.unmanaged()) {
       return Optional.empty();
     }
     Workload workload = owners.workload().get();
-    Child set = owners.child().get();
     List<ClaimTemplate> wanted = ClaimTemplate.allOf(workload.spec());
-    return askedFor || !wanted.equals(set.lastApplied().claimTemplates())
-        ? Rights.ifAllowed(() -> read(wanted))
-        : Optional.empty();
+    // A set that was deleted no longer shows whether its templates were edited.
+    boolean wasDeleted =
+        owners.record().isEmpty() && workload.status().tracking().baseline() != null;
+    boolean mayNeedClaims =
+        owners
+            .child()
+            .map(set -> askedFor || !wanted.equals(set.lastApplied().claimTemplates()))
+            .orElse(wasDeleted && !wanted.isEmpty());
+    return mayNeedClaims ? Rights.ifAllowed(() -> read(wanted)) : Optional.empty();
   }
 
   private StorageSupply read(List<ClaimTemplate> wanted) {

@@ -78,17 +78,10 @@ final class ClaimChange implements ClaimEdit.Needs {
             .filter(claim -> !replacing.keepsDataOf(context, claim))
             .sorted()
             .toList();
-    return ClaimHold.when(
-        context,
-        !leftBehind.isEmpty(),
-        Reason.ClaimRemovalNotAllowed,
-        "would leave the PVCs "
-            + leftBehind
-            + " behind, and its pods would return without that data",
-        "Copy it into new PVCs with spec.storage.copyFrom, give it up with"
-            + " spec.allowClaimRemoval: ["
-            + String.join(", ", unconsented)
-            + "], or revert.");
+    return leftBehind.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new Obstacle.Hold(ClaimHold.leavesBehind(context, "would", leftBehind, unconsented)));
   }
 
   /** Their pods may have written since, so the sources are behind. */

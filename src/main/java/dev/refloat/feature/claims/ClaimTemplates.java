@@ -1,6 +1,8 @@
 package dev.refloat.feature.claims;
 
+import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
+import dev.refloat.api.StatusMessage;
 import dev.refloat.core.ChildNotes;
 import dev.refloat.core.RolloutContext;
 import dev.refloat.core.apply.ClaimEdit;
@@ -9,6 +11,7 @@ import dev.refloat.workload.TemplatedClaim;
 import dev.refloat.workload.render.ClaimUpgrade;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Makes PVCs follow an edit of their claim templates. */
 public final class ClaimTemplates implements ClaimEdit, ChildNotes {
@@ -20,6 +23,13 @@ public final class ClaimTemplates implements ClaimEdit, ChildNotes {
   @Override
   public Map<Meta, ClaimUpgrade> upgrades(List<TemplatedClaim> claims, Child coming) {
     return ClaimGrowth.patches(claims, coming, ClaimGrowth.notedOn(coming));
+  }
+
+  @Override
+  public Optional<StatusMessage> beforeCreation(RolloutContext context) {
+    return context.snapshot().kind() == Kind.STATEFUL_SET
+        ? ClaimsOfDeletedSet.hold(context)
+        : Optional.empty();
   }
 
   /** The PVCs of a new StatefulSet may have outlived one that asked for less. */
