@@ -5874,6 +5874,11 @@ spec:
                         type: string
                     type: object
                     x-kubernetes-preserve-unknown-fields: true
+                  claimTemplates:
+                    description: "The names of the StatefulSet's PVC templates, in case it is deleted."
+                    items:
+                      type: string
+                    type: array
                   clock:
                     description: The clock of the rollout's deadline.
                     properties:

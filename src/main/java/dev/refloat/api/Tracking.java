@@ -45,19 +45,35 @@ public record Tracking(
         @Nullable GroupTurn turn,
     @JsonPropertyDescription("The copies of spec.rollout.configMaps.")
         @Nullable ConfigTracking config,
-    @JsonPropertyDescription("The clock of a change of replicas.") @Nullable Scaling scaling) {
+    @JsonPropertyDescription("The clock of a change of replicas.") @Nullable Scaling scaling,
+    @JsonPropertyDescription("The names of the StatefulSet's PVC templates, in case it is deleted.")
+        @Nullable List<String> claimTemplates) {
   public static final Tracking NONE = ofRollout(null);
 
   public static Tracking ofRollout(@Nullable Rollout rollout) {
     return new Tracking(
-        null, rollout, null, null, null, null, null, null, null, null, null, null, null, null,
+        null, rollout, null, null, null, null, null, null, null, null, null, null, null, null, null,
         null);
   }
 
   public Tracking withGood(@Nullable String template, @Nullable Proof its) {
     return new Tracking(
-        baseline, rollout, recovery, clock, template, fault, stages, edit, its, replicas, hadFields,
-        fallback, turn, config, scaling);
+        baseline,
+        rollout,
+        recovery,
+        clock,
+        template,
+        fault,
+        stages,
+        edit,
+        its,
+        replicas,
+        hadFields,
+        fallback,
+        turn,
+        config,
+        scaling,
+        claimTemplates);
   }
 
   /** Whether the set waits for nothing but another set of its group. No deadline runs then. */

@@ -5,6 +5,7 @@ import dev.refloat.api.Keys;
 import dev.refloat.api.Kind;
 import dev.refloat.api.Workload;
 import dev.refloat.core.ClusterFacts;
+import dev.refloat.core.DeletedSet;
 import dev.refloat.core.FeatureList;
 import dev.refloat.core.Snapshot;
 import dev.refloat.kube.Api;
@@ -163,7 +164,7 @@ record OwnedObjects(Api api, Snapshot owners, boolean mustSee, FeatureList featu
 
   /**
    * By the selector's labels; and by name those that its pods mount, whatever their labels: their
-   * own, and all of a pod that may go.
+   * own, and all of a pod that may go. A deleted set may have no pod left to name its own.
    */
   private List<Claim> claims(Set<String> queries, List<Pod> pods, List<Pod> mayGo) {
     Map<String, Claim> claims = new TreeMap<>();
@@ -181,8 +182,9 @@ record OwnedObjects(Api api, Snapshot owners, boolean mustSee, FeatureList featu
                             name -> name.endsWith("-" + pod.name()) && !claims.containsKey(name)));
     Stream.concat(
             unlisted,
-            mayGo.stream()
-                .flatMap(pod -> pod.claims().stream())
+            Stream.concat(
+                    mayGo.stream().flatMap(pod -> pod.claims().stream()),
+                    DeletedSet.of(owners).stream().flatMap(DeletedSet::changedClaims))
                 .filter(name -> !claims.containsKey(name)))
         .distinct()
         .toList()

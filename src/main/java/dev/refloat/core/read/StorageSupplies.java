@@ -1,6 +1,7 @@
 package dev.refloat.core.read;
 
 import dev.refloat.api.Workload;
+import dev.refloat.core.DeletedSet;
 import dev.refloat.core.Snapshot;
 import dev.refloat.kube.Api;
 import dev.refloat.kube.ApiType;
@@ -20,14 +21,15 @@ record StorageSupplies(Api api, Snapshot owners) {
     }
     Workload workload = owners.workload().get();
     List<ClaimTemplate> wanted = ClaimTemplate.allOf(workload.spec());
-    // A set that was deleted no longer shows whether its templates were edited.
-    boolean wasDeleted =
-        owners.record().isEmpty() && workload.status().tracking().baseline() != null;
     boolean mayNeedClaims =
         owners
             .child()
             .map(set -> askedFor || !wanted.equals(set.lastApplied().claimTemplates()))
-            .orElse(wasDeleted && !wanted.isEmpty());
+            .orElseGet(
+                () ->
+                    DeletedSet.of(owners)
+                        .filter(set -> !set.addedTemplates().isEmpty())
+                        .isPresent());
     return mayNeedClaims ? Rights.ifAllowed(() -> read(wanted)) : Optional.empty();
   }
 

@@ -80,7 +80,12 @@ public final class TrackingUpdate {
             .features()
             .first(TracksConfig.class, feature -> feature.config(context))
             .orElse(null),
-        child.map(live -> new ScalingClock(context, live).advanced()).orElse(before.scaling()));
+        child.map(live -> new ScalingClock(context, live).advanced()).orElse(before.scaling()),
+        written
+            .or(() -> child)
+            .flatMap(Child::asStatefulSet)
+            .map(Child::claimTemplateNames)
+            .orElse(before.claimTemplates()));
   }
 
   /** The way back belongs to the resource, so that it outlives the child and its revisions. */

@@ -1,6 +1,5 @@
 package dev.refloat.feature.claims;
 
-import dev.refloat.api.Kind;
 import dev.refloat.api.Meta;
 import dev.refloat.api.StatusMessage;
 import dev.refloat.core.ChildNotes;
@@ -27,9 +26,7 @@ public final class ClaimTemplates implements ClaimEdit, ChildNotes {
 
   @Override
   public Optional<StatusMessage> beforeCreation(RolloutContext context) {
-    return context.snapshot().kind() == Kind.STATEFUL_SET
-        ? ClaimsOfDeletedSet.hold(context)
-        : Optional.empty();
+    return ClaimsOfDeletedSet.hold(context);
   }
 
   /** The PVCs of a new StatefulSet may have outlived one that asked for less. */

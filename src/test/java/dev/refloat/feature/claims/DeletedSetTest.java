@@ -2,6 +2,7 @@ package dev.refloat.feature.claims;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.model.Fields;
@@ -42,14 +43,45 @@ class DeletedSetTest {
     assertThat(claims(db)).isEqualTo(DATA);
   }
 
-  @Test
-  void consentLetsTheSetReturn() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aRemovalStaysHeldUntilItHasConsent(boolean orphans) {
     World db = World.storing(1, spec -> spec.plusClaim("logs"));
-    db.edit(spec -> spec.minusClaim("logs")).seconds(2).deleteSet(true).seconds(40);
+    db.edit(spec -> spec.minusClaim("logs")).seconds(2).deleteSet(orphans).seconds(40);
     assertThat(db.reason()).isEqualTo("ClaimRemovalNotAllowed");
 
     assertThat(db.edit(spec -> spec.spec("allowClaimRemoval: [logs]")).seconds(5).inGap())
         .isFalse();
+  }
+
+  @Test
+  void aRenameBackDoesNotStartThePodsOnTheDataThatWasLeftBehind() {
+    World db = World.storing(1, spec -> spec.plusClaim("old"));
+    assertThat(db.edit(spec -> spec.minusClaim("old").spec("allowClaimRemoval: [old]")).settle())
+        .isTrue();
+    db.edit(spec -> spec.plusClaim("old").minusClaim("data")).seconds(2);
+
+    db.deleteSet(false).seconds(40);
+
+    assertThat(db.reason()).isEqualTo("ClaimRemovalNotAllowed");
+    assertThat(db.store.pods()).isEmpty();
+  }
+
+  @Test
+  void pvcsWithNoLabelsAreNotLeftBehind() {
+    World db = World.storing(1, spec -> spec).edit(DeletedSetTest::renamed).seconds(2);
+    db.store.all(ApiType.CLAIM).stream()
+        .map(ObjectNode::deepCopy)
+        .forEach(
+            claim -> {
+              claim.withObjectProperty("metadata").remove("labels");
+              db.store.put(claim);
+            });
+
+    db.deleteSet(false).seconds(40);
+
+    assertThat(db.reason()).isEqualTo("ClaimRemovalNotAllowed");
+    assertThat(claims(db)).isEqualTo(DATA);
   }
 
   @Test
@@ -59,7 +91,9 @@ class DeletedSetTest {
         .isTrue();
     db.edit(spec -> spec.spec("allowClaimRemoval: null")).seconds(2);
 
-    assertThat(db.deleteSet(false).settle()).as(db::message).isTrue();
+    assertThat(db.deleteSet(false).edit(spec -> spec.plusClaim("cache")).settle())
+        .as(db::message)
+        .isTrue();
   }
 
   @ParameterizedTest
