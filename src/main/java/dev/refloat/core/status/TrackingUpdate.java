@@ -81,8 +81,9 @@ public final class TrackingUpdate {
             .first(TracksConfig.class, feature -> feature.config(context))
             .orElse(null),
         child.map(live -> new ScalingClock(context, live).advanced()).orElse(before.scaling()),
+        // Also of a set whose adoption is held, since its PVCs outlive it as well.
         written
-            .or(() -> child)
+            .or(() -> context.snapshot().child())
             .flatMap(Child::asStatefulSet)
             .map(Child::claimTemplateNames)
             .orElse(before.claimTemplates()));

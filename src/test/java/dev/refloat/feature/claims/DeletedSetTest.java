@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.refloat.fixture.Spec;
 import dev.refloat.kube.ApiType;
 import dev.refloat.model.Fields;
+import dev.refloat.model.Store;
 import dev.refloat.model.World;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -65,6 +66,20 @@ class DeletedSetTest {
 
     assertThat(db.reason()).isEqualTo("ClaimRemovalNotAllowed");
     assertThat(db.store.pods()).isEmpty();
+  }
+
+  @Test
+  void aRenameThatHoldsAnAdoptionStaysHeld() {
+    World db = World.storing(1, spec -> spec).edit(DeletedSetTest::renamed);
+    ObjectNode set = db.set().deepCopy();
+    set.withObjectProperty("metadata").remove("ownerReferences");
+    db.store.put(set);
+    db.store.put(db.store.get(Store.RESOURCE, "db").orElseThrow().deepCopy().without("status"));
+
+    db.seconds(2).deleteSet(false).seconds(40);
+
+    assertThat(db.reason()).isEqualTo("ClaimRemovalNotAllowed");
+    assertThat(claims(db)).isEqualTo(DATA);
   }
 
   @Test
