@@ -102,8 +102,30 @@ public final class ReseedChecks implements Stage, Preparation, PodOrder {
     return rollout
         .stage(Asked.class)
         .filter(any -> candidate.cause() instanceof ClaimsToReseed && !candidate.stuck())
-        .flatMap(asked -> asked.others().waits().or(asked.own()::waits))
+        .flatMap(
+            asked ->
+                asked
+                    .others()
+                    .waits()
+                    .or(() -> uncheckedPeer(candidate, rollout, asked))
+                    .or(asked.own()::waits))
         .map(objection -> objection.lasting() ? objection.unlessPromoted() : objection);
+  }
+
+  /**
+   * Only Ready pods are checked, so a failing peer that restarts would count as passed. A Ready
+   * candidate needs no such wait, since it does not go while a peer is down.
+   */
+  private static Optional<Objection> uncheckedPeer(
+      Candidate candidate, SetRollout rollout, Asked asked) {
+    if (candidate.ready() || asked.others().checks().isEmpty()) {
+      return Optional.empty();
+    }
+    return rollout.ordinals().down().stream()
+        .filter(index -> index != candidate.index())
+        .findFirst()
+        .map(rollout.ordinals()::name)
+        .map(peer -> Objection.passing("Pod " + peer + " must be Ready and pass its checks."));
   }
 
   @Override

@@ -61,6 +61,20 @@ class ReseedBehindFailingPeerTest {
     assertThat(db.seconds(40).volumes.judge.drops).containsExactly("reseed db-2");
   }
 
+  @Test
+  void aFailingPeerThatStartsAgainWithThePodHasNotPassed() {
+    World db = World.storing(1, spec -> spec.spec("podManagementPolicy: Parallel").rollout(CHECKS));
+    db.app.sick.add("db-0");
+    db.user.reseed("db-1");
+
+    db.seconds(5).actAs("db-0", Spec.NEVER_READY).actAs("db-1", Spec.NEVER_READY).seconds(20);
+
+    assertThat(db.volumes.judge.drops).isEmpty();
+    assertThat(db.message()).contains("db-0");
+    assertThat(db.elapse(Duration.ofMinutes(10)).seconds(20).volumes.judge.drops)
+        .containsExactly("reseed db-1");
+  }
+
   @Tag("steps")
   @Test
   void anAbortTakesTheCanaryBackWithItsDataWhileItsReseedWaits() {
