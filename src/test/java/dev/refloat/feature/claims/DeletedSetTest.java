@@ -72,7 +72,7 @@ class DeletedSetTest {
   void aRenameThatHoldsAnAdoptionStaysHeld() {
     World db = World.storing(1, spec -> spec).edit(DeletedSetTest::renamed);
     ObjectNode set = db.set().deepCopy();
-    set.withObjectProperty("metadata").remove("ownerReferences");
+    set.withObjectProperty("metadata").remove(List.of("ownerReferences", "annotations"));
     db.store.put(set);
     db.store.put(db.store.get(Store.RESOURCE, "db").orElseThrow().deepCopy().without("status"));
 
